@@ -1,0 +1,45 @@
+//! `tickpath judge`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use tickpath::Level;
+
+use crate::flags::{LimitFlags, Problem};
+use crate::status::{Exit, Failure, Result};
+use crate::{inputs, interrupt, progress, workers};
+
+#[derive(Args)]
+pub struct Judge {
+    /// The problem
+    problem: Problem,
+    /// The judge's input [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Judge {
+    pub fn run(&self) -> Result {
+        let path = self.file.clone().unwrap_or_else(|| "-".into());
+        let cases = inputs::cases(self.problem, &path).map_err(Failure::BadInput)?;
+        let line = progress::Line::new();
+        let (limits, mut output) = (line.watch(self.limits.limits()), BufWriter::new(io::stdout()));
+        let answer = |(index, level): (usize, std::result::Result<Level, tickpath::Error>), threads: usize| {
+            let world = level?.build()?;
+            let ticks = interrupt::listening(|| world.ticks(&limits.clone().threads(threads)));
+            ticks.map_err(|stop| Failure::Stopped(format!("case {} {stop}", index + 1)))
+        };
+        // Whoever feeds a pipe or a terminal may be waiting for each answer.
+        let is_live = !path.is_file() || io::IsTerminal::is_terminal(&io::stdout());
+        let print = |answer: Result<Option<u64>>| {
+            writeln!(output, "{}", answer?.map_or(-1, i128::from))?;
+            Ok(if is_live { line.aside(|| output.flush()) } else { Ok(()) }?)
+        };
+        let result = workers::in_order(cases.enumerate(), self.limits.threads(), answer, print);
+        line.finish();
+        output.flush()?;
+        result.map(|()| Exit::Success)
+    }
+}

@@ -1,0 +1,43 @@
+//! `tickpath schema`, `completions` and `man`: references that are generated from the definitions.
+
+use std::io::{self, Write};
+
+use clap::CommandFactory;
+
+use crate::Cli;
+use crate::status::{Exit, Result};
+
+pub fn schema() -> Result {
+    writeln!(io::stdout(), "{}", tickpath::Level::schema())?;
+    Ok(Exit::Success)
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "tickpath", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Exit::Success)
+}
+
+/// One page, with a section for each command.
+pub fn page() -> Result {
+    let (mut root, mut output) = (Cli::command().disable_help_subcommand(true), io::stdout().lock());
+    root.build();
+    let page = clap_mangen::Man::new(root.clone());
+    page.render_title(&mut output)?;
+    page.render_name_section(&mut output)?;
+    page.render_synopsis_section(&mut output)?;
+    page.render_description_section(&mut output)?;
+    page.render_extra_section(&mut output)?;
+    for command in root.get_subcommands() {
+        let (page, mut sections) = (clap_mangen::Man::new(command.clone()), Vec::new());
+        page.render_description_section(&mut sections)?;
+        page.render_synopsis_section(&mut sections)?;
+        page.render_options_section(&mut sections)?;
+        writeln!(output, ".SH \"TICKPATH {}\"", command.get_name().to_uppercase())?;
+        output.write_all(
+            String::from_utf8_lossy(&sections).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ").as_bytes(),
+        )?;
+    }
+    Ok(Exit::Success)
+}

@@ -1,0 +1,87 @@
+//! `tickpath scen`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use clap::Args;
+use tickpath::{Level, Scenario, Trial};
+
+use crate::flags::LimitFlags;
+use crate::interrupt;
+use crate::status::{Exit, Failure, Result, printable};
+
+#[derive(Args)]
+pub struct Scen {
+    /// A Moving AI scenario
+    #[arg(value_name = "FILE.scen")]
+    file: PathBuf,
+    /// The map, in place of the one that the scenario names
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
+    /// List every query, not only those that differ
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Scen {
+    pub fn run(&self) -> Result {
+        let (began, scenario) = (Instant::now(), Scenario::load(&self.file)?);
+        let has_lengths = scenario.trials.iter().any(|trial| trial.length > 0.0);
+        let (mut output, mut differing) = (BufWriter::new(io::stdout().lock()), 0);
+        for trials in scenario.trials.chunk_by(|a, b| self.map.is_some() || a.map == b.map) {
+            let map = self
+                .map
+                .clone()
+                .map_or_else(|| scenario.find_map(&trials[0]), Ok)
+                .map_err(|error| self.blame(&trials[0], error))?;
+            for (trial, ticks) in trials.iter().zip(self.answer(&map, trials)?) {
+                let differs = has_lengths && !ticks.is_some_and(|ticks| trial.agrees_with(ticks));
+                differing += usize::from(differs);
+                if differs || self.all || !has_lengths {
+                    let length = ticks
+                        .map_or("unreachable".into(), |ticks| format!("{:.6}", ticks as f64 / Scenario::STEP as f64));
+                    let stated = if differs { format!(", but the file says {}", trial.length) } else { String::new() };
+                    writeln!(output, "line {}: {} to {} is {length}{stated}", trial.line, trial.start, trial.goal)?;
+                }
+            }
+        }
+        let (count, time) = (scenario.trials.len(), began.elapsed());
+        let verdict = if has_lengths {
+            format!("{} agree, {differing} differ", count - differing)
+        } else {
+            "no stated lengths to compare".into()
+        };
+        writeln!(output, "{count} {}: {verdict}, in {time:.1?}", if count == 1 { "query" } else { "queries" })?;
+        output.flush()?;
+        Ok(if differing == 0 { Exit::Success } else { Exit::No })
+    }
+
+    fn blame(&self, trial: &Trial, error: impl std::fmt::Display) -> Failure {
+        let text = error.to_string();
+        let (message, help) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        Failure::BadInput(format!(
+            "{message}\n --> {}:{}{help}",
+            printable(&self.file.display().to_string()),
+            trial.line
+        ))
+    }
+
+    fn answer(&self, map: &PathBuf, trials: &[Trial]) -> Result<Vec<Option<u64>>> {
+        let planner = Level::load(map)?.body(Scenario::body()).planner()?;
+        let query = |trial: &Trial| match (trial.size, [planner.width(), planner.height()]) {
+            (stated, real) if stated == real => {
+                planner.query(trial.start, trial.goal).map_err(|error| self.blame(trial, error))
+            }
+            ([width, height], [columns, rows]) => {
+                Err(self
+                    .blame(trial, format!("the query is for a {width}x{height} map, but this one is {columns}x{rows}")))
+            }
+        };
+        let queries: Vec<_> = trials.iter().map(query).collect::<Result<_>>()?;
+        interrupt::listening(|| planner.ticks(&queries, &self.limits.limits()))
+            .map_err(|stop| Failure::Stopped(format!("stopped before every query was answered ({})", stop.limit())))
+    }
+}

@@ -1,0 +1,68 @@
+//! `tickpath show`
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use tickpath::{Plan, Scene};
+
+use crate::flags::{LevelFlags, LimitFlags};
+use crate::status::{self, Exit, Failure, Result, printable};
+use crate::{inputs, interrupt, player};
+
+#[derive(Args)]
+pub struct Show {
+    /// The level or map
+    input: PathBuf,
+    /// Show this plan, as `solve --json` prints it, and not the fastest
+    #[arg(long)]
+    plan: Option<PathBuf>,
+    /// Write a .html, .svg or .gif file
+    #[arg(short, long, value_name = "FILE", value_parser = picture)]
+    output: Option<PathBuf>,
+    /// Which case of a judge's input to show
+    #[arg(long, value_name = "N", default_value = "1")]
+    case: NonZeroUsize,
+    #[command(flatten)]
+    level: LevelFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+/// Refuses a name before the search, which may be long.
+fn picture(name: &str) -> std::result::Result<PathBuf, &'static str> {
+    let is_known = [".html", ".htm", ".svg", ".gif"].iter().any(|extension| name.to_lowercase().ends_with(extension));
+    is_known.then(|| name.into()).ok_or("the name must end in .html, .svg or .gif")
+}
+
+impl Show {
+    pub fn run(&self) -> Result {
+        let index = self.case.get() - 1;
+        let world = super::build(&inputs::one(&self.input, &self.level, index)?)?;
+        let (scene, exit) = if let Some(path) = &self.plan {
+            let plan = Plan::load_all(path)?.into_iter().find(|(own, _)| *own == index || self.level.judge.is_none());
+            let (_, plan) =
+                plan.ok_or_else(|| Failure::BadInput(format!("the plan file has no plan for case {}", self.case)))?;
+            (Scene::of_plan(&world, &plan), if world.verify(&plan).is_ok() { Exit::Success } else { Exit::No })
+        } else {
+            let outcome = super::search(&world, &self.limits);
+            (Scene::new(&world, &outcome), Exit::of(&outcome))
+        };
+        interrupt::listening(|| self.present(&scene)).map(|()| exit)
+    }
+
+    fn present(&self, scene: &Scene) -> Result<()> {
+        let verdict = scene.verdict();
+        if let Some(path) = &self.output {
+            let name = printable(&path.display().to_string());
+            scene.save(path).map_err(|cause| Failure::BadInput(format!("cannot write {name}: {cause}")))?;
+            return Ok(writeln!(io::stdout(), "{verdict}\nwrote {name}")?);
+        }
+        let can_play = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        if can_play && scene.moments() > 1 && player::play(scene, status::has_colour()).is_ok() {
+            return Ok(writeln!(io::stdout(), "{verdict}")?);
+        }
+        Ok(write!(io::stdout(), "{verdict}\n\n{}", scene.to_text(status::has_colour()))?)
+    }
+}

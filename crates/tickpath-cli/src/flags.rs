@@ -1,0 +1,140 @@
+//! The flags that several commands share.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use tickpath::{Limits, Overrides, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Problem {
+    /// Programmers 60063
+    Robot,
+    /// Baekjoon 1559, UVa 12607
+    Maze,
+}
+
+impl Problem {
+    pub fn judge(self) -> tickpath::Judge {
+        match self {
+            Self::Robot => tickpath::Judge::Robot,
+            Self::Maze => tickpath::Judge::Maze,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Unknown {
+    Wall,
+    Floor,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Changing the level")]
+pub struct LevelFlags {
+    /// The body's top-left cell; on a ROS map also its centre in metres (1.5m,-2m); or a symbol or name
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
+    start: Option<Place>,
+    /// The goal, written as for --start
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
+    goal: Option<Place>,
+    /// The facing at the start
+    #[arg(long, value_name = "F")]
+    facing: Option<String>,
+    /// The body's length and width, such as 3x2
+    #[arg(long, value_name = "SHAPE")]
+    body: Option<String>,
+    /// Ticks for a step
+    #[arg(long, value_name = "N")]
+    step: Option<u64>,
+    /// Ticks for a quarter turn
+    #[arg(long, value_name = "N")]
+    turn: Option<u64>,
+    /// Ticks for a diagonal step
+    #[arg(long, value_name = "N")]
+    diagonal: Option<u64>,
+    /// Read the input as a judge gives it
+    #[arg(long, value_name = "PROBLEM")]
+    pub judge: Option<Problem>,
+
+    /// Image or ROS map: light is wall
+    #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    negate: Option<bool>,
+    /// ROS map: what unknown cells are [default: wall]
+    #[arg(long, help_heading = "Reading a map file")]
+    unknown: Option<Unknown>,
+    /// ROS map: replaces the file's free_thresh
+    #[arg(long, help_heading = "Reading a map file", value_name = "P")]
+    free_thresh: Option<f64>,
+    /// ROS map: replaces the file's occupied_thresh
+    #[arg(long, help_heading = "Reading a map file", value_name = "P")]
+    occupied_thresh: Option<f64>,
+    /// Tiled map: any tile in these layers is wall
+    #[arg(long, help_heading = "Reading a map file", value_name = "NAMES", value_delimiter = ',')]
+    wall_layers: Option<Vec<String>>,
+    /// Tiled map: these tile ids are wall
+    #[arg(long, help_heading = "Reading a map file", value_name = "IDS", value_delimiter = ',')]
+    wall_tiles: Option<Vec<u32>>,
+    /// Tiled map: every tile but these is wall
+    #[arg(long, help_heading = "Reading a map file", value_name = "IDS", value_delimiter = ',')]
+    floor_tiles: Option<Vec<u32>>,
+}
+
+impl LevelFlags {
+    pub fn overrides(&self) -> Overrides {
+        let mut all = Overrides::default();
+        (all.start, all.goal, all.facing, all.body) =
+            (self.start.clone(), self.goal.clone(), self.facing.clone(), self.body.clone());
+        (all.step, all.turn, all.diagonal) = (self.step, self.turn, self.diagonal);
+        let map = &mut all.map;
+        (map.negate, map.free_thresh, map.occupied_thresh) = (self.negate, self.free_thresh, self.occupied_thresh);
+        (map.wall_layers, map.wall_tiles, map.floor_tiles) =
+            (self.wall_layers.clone(), self.wall_tiles.clone(), self.floor_tiles.clone());
+        map.unknown = self.unknown.map(|unknown| match unknown {
+            Unknown::Wall => tickpath::Unknown::Wall,
+            Unknown::Floor => tickpath::Unknown::Floor,
+        });
+        all
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits")]
+pub struct LimitFlags {
+    /// Stop each search after this long, such as 10s or 500ms
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    time_limit: Option<Duration>,
+    /// Stop a search that needs more, such as 2GiB [default: half of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory_limit: Option<u64>,
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl LimitFlags {
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, usize::from).min(1024)
+    }
+
+    /// The limits, with Ctrl-C as one of them.
+    pub fn limits(&self) -> Limits {
+        let limits = Limits::new().threads(self.threads()).cancel(crate::interrupt::switch());
+        let limits = self.time_limit.into_iter().fold(limits, Limits::time);
+        self.memory_limit.into_iter().fold(limits, Limits::memory)
+    }
+}
+
+fn place(text: &str) -> Result<Place, &'static str> {
+    text.parse().map_err(|_| "write a cell as 3,1 and metres as 1.5m,-2m")
+}
+
+/// A bare number is seconds.
+pub fn duration(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.or_else(|| humantime::parse_duration(text).ok()).ok_or("write a time such as 10s, 500ms or 2m")
+}
+
+fn size(text: &str) -> Result<u64, &'static str> {
+    parse_size::parse_size(text).map_err(|_| "write a size such as 2GiB or 500MB")
+}

@@ -1,0 +1,82 @@
+//! The `tickpath` command as a function, so that the Python package can install the same one.
+//!
+//! This crate holds no rules and no search. To use those from Rust, depend on the `tickpath` crate.
+
+mod commands;
+mod contest;
+mod flags;
+mod inputs;
+mod interrupt;
+mod player;
+mod progress;
+mod status;
+mod workers;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{generate, info, judge, manual, scen, show, solve, stress, verify};
+use crate::status::{Exit, Failure};
+
+/// The provably fastest way across a grid, for a body with a shape, in a world that runs on a clock.
+#[derive(Parser)]
+#[command(name = "tickpath", bin_name = "tickpath", version, max_term_width = 110)]
+#[command(after_help = "Exit codes: 0 solved or passed, 1 unreachable or failed, 2 bad input, 3 stopped by a limit.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find the fastest plan for each level or map
+    Solve(solve::Solve),
+    /// Replay a plan under the rules, and name the first illegal step
+    Verify(verify::Verify),
+    /// Play a plan in the terminal, or write it as HTML, SVG or GIF
+    Show(show::Show),
+    /// Answer a judge's own input, one number a line
+    Judge(judge::Judge),
+    /// Answer a Moving AI scenario, and compare with its stated lengths
+    Scen(scen::Scen),
+    /// Say what was read from a level or map
+    Info(info::Info),
+    /// Print the JSON Schema of a level file
+    Schema,
+    /// Write inputs that the real judge could give
+    Gen(generate::Generate),
+    /// Find and shrink an input on which a solution is wrong. The solution runs unsandboxed
+    Stress(stress::Stress),
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page
+    Man,
+}
+
+/// Runs the command with these arguments, of which the first is the program's name, and returns its exit code.
+///
+/// It takes over Ctrl-C and may end the process, so call it only as a program's whole work.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let command = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command,
+        Err(usage) => return if usage.print().is_err() || usage.use_stderr() { Exit::BadInput.code() } else { 0 },
+    };
+    let result = match command {
+        Command::Solve(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Show(command) => command.run(),
+        Command::Judge(command) => command.run(),
+        Command::Scen(command) => command.run(),
+        Command::Info(command) => command.run(),
+        Command::Schema => manual::schema(),
+        Command::Gen(command) => command.run(),
+        Command::Stress(command) => command.run(),
+        Command::Completions { shell } => manual::completions(shell),
+        Command::Man => manual::page(),
+    };
+    result.unwrap_or_else(Failure::report).code()
+}

@@ -1,0 +1,67 @@
+//! One line on a terminal's standard error, once the work has taken a second.
+
+use std::io::IsTerminal;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
+use tickpath::Limits;
+
+const QUIET_FOR: Duration = Duration::from_secs(1);
+
+#[derive(Clone)]
+pub struct Line {
+    began: Instant,
+    is_wanted: bool,
+    bar: Arc<OnceLock<ProgressBar>>,
+}
+
+impl Line {
+    pub fn new() -> Self {
+        Self { began: Instant::now(), is_wanted: std::io::stderr().is_terminal(), bar: Arc::default() }
+    }
+
+    fn bar(&self) -> Option<&ProgressBar> {
+        let make = || {
+            let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}")
+                .expect("the template is well formed");
+            ProgressBar::new_spinner().with_style(style).with_elapsed(self.began.elapsed())
+        };
+        (self.is_wanted && self.began.elapsed() >= QUIET_FOR).then(|| self.bar.get_or_init(make))
+    }
+
+    /// Makes a search report here.
+    pub fn watch(&self, limits: Limits) -> Limits {
+        if !self.is_wanted {
+            return limits;
+        }
+        let line = self.clone();
+        limits.progress(move |progress| {
+            let best = progress.best.map_or_else(String::new, |best| format!(", best so far {}", HumanCount(best)));
+            let (bound, memory) = (HumanCount(progress.lower_bound), HumanBytes(progress.memory));
+            line.bar()
+                .into_iter()
+                .for_each(|bar| bar.set_message(format!("searching: at least {bound} ticks{best}, {memory}")));
+        })
+    }
+
+    /// Says how much of a longer job is done.
+    pub fn count(&self, done: impl FnOnce() -> String) {
+        if let Some(bar) = self.bar() {
+            bar.set_prefix(format!("{}  ", done()));
+            bar.set_message("");
+        }
+    }
+
+    /// Takes the line away while something is printed.
+    pub fn aside<T>(&self, print: impl FnOnce() -> T) -> T {
+        match self.bar.get() {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
+    }
+
+    pub fn finish(&self) {
+        self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
+    }
+}

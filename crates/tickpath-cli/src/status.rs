@@ -1,0 +1,93 @@
+//! Exit codes, and what goes to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use tickpath::Outcome;
+
+/// In rising order of precedence, for a run with several inputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Success,
+    /// Unreachable, or a check failed.
+    No,
+    Stopped,
+    BadInput,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Self::Success => 0,
+            Self::No => 1,
+            Self::BadInput => 2,
+            Self::Stopped => 3,
+        }
+    }
+
+    pub fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Solved(_) => Self::Success,
+            Outcome::Unreachable(_) => Self::No,
+            Outcome::Stopped(_) => Self::Stopped,
+        }
+    }
+}
+
+/// What ends a command early.
+#[derive(Debug)]
+pub enum Failure {
+    BadInput(String),
+    Stopped(String),
+    Output(io::Error),
+}
+
+pub type Result<T = Exit> = std::result::Result<T, Failure>;
+
+impl Failure {
+    pub fn report(self) -> Exit {
+        match self {
+            // Whoever was reading has had enough, as with `| head`.
+            Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Exit::Success,
+            Self::Output(cause) => error(format_args!("cannot write the output: {cause}")),
+            Self::BadInput(message) => error(message),
+            Self::Stopped(message) => {
+                _ = writeln!(io::stderr(), "{message}");
+                return Exit::Stopped;
+            }
+        }
+        Exit::BadInput
+    }
+}
+
+impl From<tickpath::Error> for Failure {
+    fn from(error: tickpath::Error) -> Self {
+        Self::BadInput(error.to_string())
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::Output(cause)
+    }
+}
+
+pub fn error(message: impl Display) {
+    _ = writeln!(anstream::stderr(), "\x1b[1;31merror:\x1b[0m {message}");
+}
+
+pub fn warn(input: &str, warnings: &[String]) {
+    for warning in warnings {
+        _ = writeln!(anstream::stderr(), "\x1b[1;33mwarning:\x1b[0m {}: {}", printable(input), printable(warning));
+    }
+}
+
+/// A user's text with its control characters escaped, so that a terminal cannot take it for commands.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// Whether standard output takes colours. `NO_COLOR` turns them off.
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}

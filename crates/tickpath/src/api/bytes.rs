@@ -1,0 +1,70 @@
+//! A level and its map in one piece, to send to another process.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, error};
+use crate::formats;
+use crate::grid::{BitGrid, Region};
+use crate::level::{DoorGrid, Level, Map, Sheet, Spec, StoredOverrides, caps};
+use crate::world::mentioned;
+
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    spec: Spec,
+    overrides: StoredOverrides,
+    sheet: Option<Arc<Sheet>>,
+    doors: Option<Arc<DoorGrid>>,
+}
+
+impl Level {
+    /// The level with its map file read in, for [`Level::from_bytes`] in another process of the same version. To keep
+    /// a level, save it as a level file instead.
+    ///
+    /// ```
+    /// let bytes = tickpath::Level::new("@.!").to_bytes()?;
+    /// assert_eq!(tickpath::Level::from_bytes(&bytes)?.build()?.solve().ticks(), Some(2));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut spec = self.spec.clone();
+        let sheet =
+            (!matches!(spec.map, Map::Drawing(_))).then(|| formats::sheet(self, &mentioned(self))).transpose()?;
+        if sheet.is_some() {
+            spec.map = Map::Drawing(String::new());
+        }
+        let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
+        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors })
+            .map_err(|cause| error!("{cause}"))
+    }
+
+    /// Reads what [`Level::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
+        let Packed { mut spec, overrides, sheet, doors } =
+            packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
+        spec.map = sheet.map_or(spec.map, Map::Decoded);
+        spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
+        Ok(Self { overrides: overrides.into(), ..spec.into() })
+    }
+}
+
+impl Packed {
+    /// Whether the decoded parts are as a reader would have made them.
+    fn is_sound(&self) -> bool {
+        let Some(Sheet { floor, marks, names, costs, .. }) = self.sheet.as_deref() else { return self.doors.is_none() };
+        let is_like_floor =
+            |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
+        let is_on_map =
+            |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
+        let is_cost =
+            |costs: &[u32], x: i32, y: i32| caps::SPAN.contains(&costs[y as usize * floor.width() + x as usize].into());
+        caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
+            && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
+            && marks.values().chain(names.values()).all(is_on_map)
+            && costs.iter().all(|costs| {
+                costs.len() as u64 == floor.bounds().area() && floor.cells().all(|at| is_cost(costs, at.x, at.y))
+            })
+    }
+}

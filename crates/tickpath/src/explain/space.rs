@@ -1,0 +1,74 @@
+//! Reasons that hold at any tick: walls, the body's shape and moves, and locks.
+
+use super::Target;
+use crate::grid::{Cell, Direction, ones};
+use crate::plan::{Limit, Reason, ReasonKind};
+use crate::search::{Area, Meter};
+use crate::world::{Body, Goal, Pose, World};
+
+/// For a world with no clock and no locks: why some target cannot be reached even alone, if one cannot.
+pub(super) fn out_of_reach(world: &World, meter: &Meter<'_>) -> Result<Option<Reason>, Limit> {
+    let area = Area::new(world, &[world.start], 0, meter)?;
+    let missed: Vec<Target<'_>> = Target::all(world).filter(|target| !area.meets(&target.goal)).collect();
+    let Some(first) = missed.first() else { return Ok(None) };
+    let point = World { body: Body::point(), goal: Goal::default(), ..world.clone() };
+    let starts: Vec<Pose> = world.covered(world.start).map(|at| Pose { at, facing: 0 }).collect();
+    let point_area = Area::new(&point, &starts, 0, meter)?;
+
+    let walled = missed.iter().find(|target| !point_area.meets(&target.loosened()));
+    let (target, body) = (walled.unwrap_or(first), world.body.description());
+    let closest = target.closest(&area.covered());
+    let closest_text = closest.map_or_else(String::new, |cell| format!(" It comes closest at {cell}."));
+    let is_in_wall =
+        target.goal.cells.as_ref().is_some_and(|cells| cells.cells().all(|cell| world.terrain.is_wall(cell)));
+    let message = match walled {
+        Some(_) if is_in_wall && target.item.is_some() => {
+            format!("{target} is inside a wall. Move it, or give it more `reach`.")
+        }
+        Some(_) if is_in_wall => format!("{target} is inside a wall."),
+        Some(_) => format!("walls cut the {body} off from {target}.{closest_text}"),
+        None if area.meets(&target.loosened()) => {
+            let facing = target.goal.facing.map(|facing| format!(" facing {}", world.body.facings[facing].name));
+            let cover = if target.goal.covers_all && target.goal.cells.is_some() { " on goal cells only" } else { "" };
+            let arrives = if target.goal.cells.is_some() { "can get to the goal, but " } else { "" };
+            format!("the {body} {arrives}cannot end{cover}{}.", facing.unwrap_or_default())
+        }
+        None if world.body.facings.iter().all(|facing| facing.shape.len() == 1) => {
+            format!(
+                "the body's moves cannot get it to {target}, though steps in all four directions could.{closest_text}"
+            )
+        }
+        None => format!("the {body} cannot get to {target}, though a single cell could.{closest_text}"),
+    };
+    Ok(Some(
+        Reason::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message)
+            .about(target, closest),
+    ))
+}
+
+/// For a world with no clock that is solvable without its locks: which lock is in the way.
+pub(super) fn locked_out(world: &World, meter: &Meter<'_>) -> Result<Reason, Limit> {
+    let (area, taken) = Area::with_keys(world, meter)?;
+    let Some(target) = Target::all(world).find(|target| !area.meets(&target.goal)) else {
+        let message = "every key can be reached, but no one plan takes them in an order that opens the way: the body cannot come back from some";
+        return Ok(Reason::new(ReasonKind::Locks, message.into()));
+    };
+    // The lock to blame is the first that a way through open locks would meet.
+    let (shut, covered) = (world.items.shut_locks(taken), area.covered());
+    let mut alone = World { goal: target.goal.clone(), items: Default::default(), ..world.clone() };
+    let plan = crate::search::any_plan(&alone, &meter.aside(None))?;
+    alone.items = std::sync::Arc::new(crate::world::Items { all: Vec::new(), locks: shut.clone() });
+    let met = plan.and_then(|plan| crate::plan::replay(&alone, &plan, |_, _, _| ()).err()?.cell());
+    let borders = |cell: &Cell| Direction::ALL.iter().any(|way| covered.get(*cell + way.offset()));
+    let lock = met.or_else(|| shut.cells().find(borders)).or(shut.first()).unwrap_or_default();
+
+    let keys: Vec<String> =
+        ones(world.items.keys_to(lock).unwrap_or(0)).map(|key| format!("{:?}", world.items.all[key].name)).collect();
+    let cause = if keys.is_empty() {
+        "which has no key".into()
+    } else {
+        format!("and its key {} cannot be taken first", keys.join(" or "))
+    };
+    Ok(Reason::new(ReasonKind::Locks, format!("{target} is behind the lock at {lock}, {cause}."))
+        .about(&target, Some(lock)))
+}

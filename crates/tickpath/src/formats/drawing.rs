@@ -1,0 +1,123 @@
+//! Drawings: of a map, of a shape and of doors.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use fearless_simd::Simd;
+
+use super::Mentioned;
+use crate::error::{Result, error};
+use crate::grid::vector::{equal_to, load_bytes, vectorized};
+use crate::grid::{BitGrid, Cell, Rect, Region, Run, low_bits, ones};
+use crate::level::{DoorGrid, Sheet, caps};
+
+const WALLS: &[u8] = b"#1";
+const FLOORS: &[u8] = b".0 ";
+
+pub fn is_plain(symbol: char) -> bool {
+    u8::try_from(symbol).is_ok_and(|byte| WALLS.contains(&byte) || FLOORS.contains(&byte))
+}
+
+/// Whether a symbol means something without a legend.
+pub fn has_meaning(symbol: char) -> bool {
+    is_plain(symbol) || symbol.is_ascii_alphabetic() || "@!$".contains(symbol)
+}
+
+/// The rows, less blank lines above and below, shared indentation and trailing spaces.
+pub fn rows(text: &str) -> Vec<Cow<'_, str>> {
+    let blank = [' ', '\t', '\r'];
+    let mut rows: Vec<&str> = text.split('\n').map(|row| row.trim_end_matches(blank)).collect();
+    rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
+    rows.drain(..rows.iter().position(|row| !row.is_empty()).unwrap_or(0));
+    let shared =
+        |row: &&str| row.bytes().zip(rows[0].bytes()).take_while(|&(a, b)| a == b && b" \t".contains(&a)).count();
+    let indent = rows.iter().filter(|row| !row.is_empty()).map(shared).min().unwrap_or(0);
+    rows.iter().map(|row| row.get(indent..).unwrap_or_default().into()).collect()
+}
+
+pub fn read(text: &str, mentioned: &Mentioned) -> Result<Sheet> {
+    from_rows(&rows(text), mentioned).map_err(|error| error.at_key("map"))
+}
+
+pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned) -> Result<Sheet> {
+    let widths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
+    let (width, height) = caps::map_size(widths.iter().copied().max().unwrap_or(0) as u64, rows.len() as u64)?;
+    let mut floor = BitGrid::new(width, height);
+    let mut marks: BTreeMap<char, Vec<Run>> = BTreeMap::new();
+    let all_are_plain = !mentioned.iter().any(|&symbol| is_plain(symbol));
+    for (y, row) in rows.iter().enumerate() {
+        let mut mark = |x: usize, symbol: char| {
+            let (runs, cell) = (marks.entry(symbol).or_default(), Cell::new(x as i32, y as i32));
+            match runs.last_mut() {
+                Some(last) if (last.y, last.to) == (cell.y, cell.x) => last.to += 1,
+                _ => runs.push(cell.into()),
+            }
+        };
+        if all_are_plain && widths[y] == row.len() {
+            vectorized!(simd => read_ascii_row(simd, row.as_bytes(), floor.row_mut(y), &mut mark));
+            continue;
+        }
+        for (x, symbol) in row.chars().enumerate() {
+            floor.row_mut(y)[x / 64] |= u64::from(!matches!(symbol, '#' | '1')) << (x % 64);
+            if !is_plain(symbol) || mentioned.contains(&symbol) {
+                mark(x, symbol);
+            }
+        }
+    }
+    let mut sheet = Sheet::from(floor);
+    sheet.marks = marks.into_iter().map(|(symbol, runs)| (symbol, runs.into_iter().collect())).collect();
+    if let Some(y) = widths.iter().position(|&own| own < width) {
+        sheet.warnings.push(format!(
+            "row {y} of the map is {} wide and the widest is {width}, so short rows are filled with wall; \
+             write `.` for floor at the edges",
+            widths[y]
+        ));
+    }
+    Ok(sheet)
+}
+
+#[inline(always)]
+fn read_ascii_row<S: Simd>(simd: S, row: &[u8], floor: &mut [u64], mark: &mut impl FnMut(usize, char)) {
+    for (i, chunk) in row.chunks(64).enumerate() {
+        let bytes = load_bytes(simd, chunk);
+        floor[i] = !(equal_to(bytes, WALLS[0]) | equal_to(bytes, WALLS[1])) & low_bits(chunk.len());
+        let plain = equal_to(bytes, FLOORS[0]) | equal_to(bytes, FLOORS[1]) | equal_to(bytes, FLOORS[2]);
+        for bit in ones(floor[i] & !plain) {
+            mark(64 * i + bit, chunk[bit].into());
+        }
+    }
+}
+
+/// Reads `"3x2"` or a drawing of `#` and `.`, and moves it to the corner.
+pub fn shape(text: &str) -> Result<Region> {
+    let help = "a shape is a size such as \"3x2\", or a drawing of `#` and `.`";
+    let sides = text.split_once(['x', 'X', '×']).map(|(long, wide)| (long.trim().parse(), wide.trim().parse()));
+    if let Some((Ok(long @ 1..), Ok(wide @ 1..))) = sides {
+        caps::count(u64::max(long, wide), caps::SHAPE_SIDE, "cells along a side of the shape")?;
+        return Ok(Rect::of_size(Cell::new(long as i32, wide as i32)).into());
+    }
+    let rows = rows(text);
+    let side = rows.iter().map(|row| row.chars().count()).fold(rows.len(), usize::max);
+    if rows.iter().any(|row| row.contains(|symbol| !"#. ".contains(symbol))) || !text.contains('#') {
+        return Err(error!("{} is not a shape", super::text::quoted(text)).with_help(help));
+    }
+    caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")?;
+    let cells = (0..).zip(&rows).flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| Cell::new(x as i32, y)));
+    Ok(cells.collect::<Region>().cornered().0)
+}
+
+pub fn doors(text: &str, size: Cell) -> Result<DoorGrid> {
+    let (rows, width, height) = (rows(text), size.x as usize, size.y as usize);
+    if let Some(symbol) = rows.iter().flat_map(|row| row.chars()).find(|&symbol| !"NESW.".contains(symbol)) {
+        return Err(error!("{symbol:?} is not a door")
+            .with_help("draw N, E, S, W, or . for no door")
+            .at_symbol(symbol));
+    }
+    if rows.len() != height {
+        return Err(error!("the doors are drawn {} high, but the map is {height} high", rows.len()));
+    }
+    if let Some(y) = rows.iter().position(|row| row.len() != width) {
+        return Err(error!("row {y} of the doors is {} wide, but the map is {width} wide", rows[y].len()));
+    }
+    Ok(b"NESW".map(|letter| BitGrid::from_fn(width, height, |x, y| rows[y].as_bytes()[x] == letter)))
+}

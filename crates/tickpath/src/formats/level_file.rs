@@ -1,0 +1,111 @@
+//! The level file, in TOML or JSON.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::text;
+use crate::error::{Error, Result, error};
+use crate::level::{Level, Source, Spec, Syntax};
+
+pub fn parse(source: Source) -> Result<Level> {
+    let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source.text) };
+    let spec = spec.and_then(|spec| check_format(spec.format).map(|()| spec)).map_err(|error| {
+        // A later format's keys are unknown here, but it is the version that the user needs to hear about.
+        let error = check_format(stated_format(&source)).err().unwrap_or(error);
+        if error.line().is_some() { source.name(error) } else { source.locate(error) }
+    })?;
+    Ok(Level { source: Some(Arc::new(source)), ..spec.into() })
+}
+
+fn check_format(format: Option<u64>) -> Result<()> {
+    match format {
+        None | Some(1) => Ok(()),
+        Some(other) => Err(error!("the level is in format {other}, but this tickpath reads format 1").at_key("format")),
+    }
+}
+
+fn stated_format(source: &Source) -> Option<u64> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u64,
+    }
+    let header: Option<Header> = serde_json::from_str(&source.text).ok().or_else(|| toml::from_str(&source.text).ok());
+    header.map(|header| header.format)
+}
+
+fn from_toml(text: &str) -> Result<Spec> {
+    let document = toml::Deserializer::parse(text)
+        .map_err(|cause| Error::new(cause.message()).at_offset(text, cause.span().map_or(0, |span| span.start)))?;
+    serde_path_to_error::deserialize(document).map_err(|cause| explain(cause.inner().message(), cause.path()))
+}
+
+fn from_json(text: &str) -> Result<Spec> {
+    let mut document = serde_json::Deserializer::from_str(text);
+    let spec = serde_path_to_error::deserialize(&mut document).map_err(|cause| match cause.inner() {
+        inner if inner.is_data() => explain(&text::without_position(inner), cause.path()),
+        inner => text::json_error(inner, text),
+    })?;
+    document.end().map_err(|cause| text::json_error(&cause, text))?;
+    Ok(spec)
+}
+
+/// Puts serde's complaint about a value into the words of the level reference.
+fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
+    let key = path.to_string();
+    for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
+        if let Some((word, expected)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {
+            let known = expected.split('`').skip(1).step_by(2).filter(|&name| name != "$schema");
+            let key = if key.ends_with(word) || noun == "value" { key } else { format!("{key}.{word}") };
+            return error!("unknown {noun} `{word}`").suggest(word, known).at_key(key);
+        }
+    }
+    let plain = [
+        ("expected u64", "expected a whole number, 0 or more"),
+        ("expected u32", "expected a whole number, 0 or more"),
+        ("expected i32", "expected a whole number within the map"),
+        ("expected an array of length 2", "expected a cell, [x, y]"),
+        ("expected a sequence", "expected a list"),
+        ("type: sequence", "type: list"),
+        ("type: map", "type: table"),
+        ("missing field", "missing key"),
+    ];
+    let error = Error::new(plain.iter().fold(message.into(), |message: String, (old, new)| message.replace(old, new)));
+    match key.as_str() {
+        "." => error,
+        "item" | "gate" | "guard" | "body.move" | "body.facing" => {
+            error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key)
+        }
+        "start[0]" | "goal[0]" => {
+            let table = key.trim_end_matches("[0]");
+            error!("`{table}` is a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)
+        }
+        _ => error.at_key(key),
+    }
+}
+
+/// Whether a line of TOML gives the level's map.
+pub fn is_map_key(line: &str) -> bool {
+    let line = line.trim_start().trim_start_matches(['[', '"']);
+    line.strip_prefix("map").is_some_and(|rest| rest.trim_start_matches([' ', '\t', '"']).starts_with(['=', ']', '.']))
+}
+
+/// Whether a JSON object is a Tiled map.
+pub fn has_layers(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        layers: Option<IgnoredAny>,
+    }
+    text.contains("\"layers\"") && serde_json::from_str::<Keys>(text).map_or(true, |keys| keys.layers.is_some())
+}
+
+/// Whether a JSON file is what `tickpath solve --json` prints.
+pub fn is_result(text: &str) -> bool {
+    #[derive(Deserialize)]
+    struct Keys {
+        status: Option<IgnoredAny>,
+        map: Option<IgnoredAny>,
+    }
+    matches!(serde_json::Deserializer::from_str(text).into_iter().next(), Some(Ok(Keys { status: Some(_), map: None })))
+}

@@ -1,0 +1,187 @@
+//! Readers, one file a format. Each gives an ordinary [`Level`], or the [`Sheet`] of one.
+
+pub(crate) mod drawing;
+#[cfg(feature = "image")]
+mod image;
+mod judge;
+pub(crate) mod level_file;
+mod maze;
+mod moving_ai;
+mod robot;
+#[cfg(feature = "ros")]
+mod ros;
+mod scanner;
+mod scenario;
+mod table;
+pub(crate) mod text;
+#[cfg(feature = "tiled")]
+mod tiled;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use judge::{Cases, Judge};
+pub use scenario::{Scenario, Trial};
+
+use crate::error::{Result, error};
+use crate::level::{Level, Map, MapFile, MapOptions, Sheet, Source, Syntax};
+
+/// The symbols that a level gives a meaning of its own, in its legend or as a place.
+pub(crate) type Mentioned = BTreeSet<char>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    Level(Syntax),
+    Image,
+    Ros,
+    Tiled,
+    MovingAi,
+    JsonGrid,
+    /// A drawing, or a grid of fields if it looks like one.
+    Text,
+    Spreadsheet,
+}
+
+impl Format {
+    /// The format that a file's name settles.
+    fn of_name(path: &Path) -> Option<Self> {
+        match extension(path).as_str() {
+            "png" | "pgm" | "pbm" | "ppm" | "pnm" => Some(Self::Image),
+            "yaml" | "yml" => Some(Self::Ros),
+            "tmx" | "tmj" => Some(Self::Tiled),
+            "csv" | "tsv" => Some(Self::Spreadsheet),
+            _ => None,
+        }
+    }
+
+    fn of_text(path: &Path, text: &str) -> Self {
+        let (extension, start) = (extension(path), text.trim_start());
+        let heads_a_table = || start[1..].trim_start_matches('[').starts_with(|c: char| c.is_ascii_lowercase());
+        let has_keys = || text.contains('=') && text.lines().any(level_file::is_map_key);
+        match start.as_bytes().first() {
+            Some(b'{') if level_file::has_layers(text) => Self::Tiled,
+            Some(b'{') => Self::Level(Syntax::Json),
+            Some(b'[') if extension != "toml" && !heads_a_table() => Self::JsonGrid,
+            _ if extension == "json" => Self::Level(Syntax::Json),
+            _ if extension == "toml" && text.contains(['=', '[']) || has_keys() => Self::Level(Syntax::Toml),
+            _ if start.starts_with("<?xml") || start.starts_with("<map") => Self::Tiled,
+            _ if moving_ai::has_header(text) => Self::MovingAi,
+            _ => Self::Text,
+        }
+    }
+
+    fn options(self) -> &'static [&'static str] {
+        match self {
+            Self::Image => &["negate"],
+            Self::Ros => &["negate", "unknown", "free_thresh", "occupied_thresh"],
+            Self::Tiled => &["wall_layers", "wall_tiles", "floor_tiles"],
+            _ => &[],
+        }
+    }
+
+    fn check(self, options: &MapOptions) -> Result<()> {
+        let owner = |option| match option {
+            "negate" => "images and ROS maps",
+            _ if Self::Ros.options().contains(&option) => "ROS maps",
+            _ => "Tiled maps",
+        };
+        match options.given().find(|option| !self.options().contains(option)) {
+            Some(option) => Err(error!("`{option}` is for {}, and this map is not one", owner(option))),
+            None => Ok(()),
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().map_or_else(String::new, |extension| extension.to_string_lossy().to_lowercase())
+}
+
+/// Opens a level file, or a map file as a level with nothing but that map.
+pub(crate) fn load(path: &Path) -> Result<Level> {
+    match Format::of_name(path) {
+        Some(_) => Ok(map_level(path, None)),
+        None => from_text(path, text::read(path)?),
+    }
+}
+
+/// Reads the text of a level or a map. `path` is its name in messages, and what its map file is relative to.
+pub(crate) fn from_text(path: &Path, text: String) -> Result<Level> {
+    let Format::Level(syntax) = Format::of_text(path, &text) else { return Ok(map_level(path, Some(text))) };
+    let mut level = level_file::parse(Source { file: Some(text::name(path)), text, syntax })?;
+    level.folder = path.parent().unwrap_or(path).into();
+    Ok(level)
+}
+
+/// The `.toml` files of a folder and those `.json` files that are levels, sorted.
+pub(crate) fn level_paths(folder: &Path) -> Result<Vec<PathBuf>> {
+    let is_level = |path: &PathBuf| match extension(path).as_str() {
+        "json" => text::read(path).map_or(true, |json| {
+            matches!(Format::of_text(path, &json), Format::Level(_)) && !level_file::is_result(&json)
+        }),
+        other => other == "toml",
+    };
+    let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = entries.map_err(|cause| text::unreadable(folder, &cause))?;
+    paths.retain(|path| !path.is_dir() && is_level(path));
+    paths.sort();
+    if paths.is_empty() {
+        Err(error!("the folder {} has no .toml or .json levels", folder.display()))
+    } else {
+        Ok(paths)
+    }
+}
+
+fn map_level(path: &Path, text: Option<String>) -> Level {
+    let file = MapFile { file: path.into(), options: MapOptions::default(), text: text.map(Arc::new) };
+    Level::on(Map::File(Box::new(file)))
+}
+
+/// Reads or decodes a level's map.
+pub(crate) fn sheet(level: &Level, mentioned: &Mentioned) -> Result<Arc<Sheet>> {
+    let flags = &level.overrides.map;
+    match &level.spec.map {
+        Map::Decoded(sheet) => Format::Text.check(flags).map(|()| sheet.clone()),
+        Map::Drawing(text) => Format::Text.check(flags).and_then(|()| drawing::read(text, mentioned)).map(Arc::new),
+        Map::File(map) => {
+            let (path, mut options) = (text::beside(&level.folder, &map.file), map.options.clone());
+            options.merge(flags);
+            let text = match &map.text {
+                None if Format::of_name(&path) == Some(Format::Image) => text::exists(&path).map(|()| "".into()),
+                None => text::read(&path).map(Cow::Owned),
+                Some(text) => Ok(Cow::Borrowed(text.as_str())),
+            };
+            let text = text.map_err(|error| error.at_key("map.file"))?;
+            read_map(&path, &text, &options, mentioned).map(Arc::new).map_err(|error| error.in_file(text::name(&path)))
+        }
+    }
+}
+
+fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned) -> Result<Sheet> {
+    let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(path, text));
+    format.check(options)?;
+    let grid = match format {
+        #[cfg(feature = "image")]
+        Format::Image => return image::read(path, options),
+        #[cfg(feature = "ros")]
+        Format::Ros => return ros::read(path, text, options),
+        #[cfg(feature = "tiled")]
+        Format::Tiled => return tiled::read(path, text, options),
+        Format::MovingAi => return moving_ai::read(text),
+        Format::JsonGrid => table::from_json(text)?,
+        Format::Spreadsheet | Format::Text => table::from_text(text, format == Format::Spreadsheet, mentioned)?,
+        Format::Level(_) => return Err(error!("this is a level, where a map file is expected")),
+        #[cfg(not(all(feature = "ros", feature = "tiled")))]
+        other => {
+            return Err(error!("this map needs the `{}` feature of tickpath", format!("{other:?}").to_lowercase()));
+        }
+    };
+    let mut sheet = drawing::from_rows(&grid.rows, mentioned)?;
+    sheet.warnings.splice(..0, grid.warnings);
+    if sheet.marks.keys().any(|&symbol| !drawing::has_meaning(symbol)) {
+        let source = Source { file: Some(text::name(path)), text: text.into(), syntax: Syntax::Map(grid.start) };
+        sheet.source = Some(Arc::new(source));
+    }
+    Ok(sheet)
+}

@@ -1,0 +1,52 @@
+//! Moving AI benchmark maps.
+
+use super::text::offset_of;
+use crate::error::{Error, Result, error};
+use crate::grid::BitGrid;
+use crate::level::{Sheet, caps};
+
+pub fn has_header(text: &str) -> bool {
+    let first_words = text.split_whitespace().take(3).map(str::to_ascii_lowercase).collect::<Vec<_>>();
+    matches!(&first_words[..], [kind, _, side] if kind == "type" && (side == "height" || side == "width"))
+        || first_words.starts_with(&["type".into(), "octile".into()])
+}
+
+pub fn read(text: &str) -> Result<Sheet> {
+    let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
+    let end = &text[text.len()..];
+    let mut lines = text.split('\n').map(str::trim).filter(|line| !line.is_empty());
+    let (mut width, mut height) = (None, None);
+    let (width, height) = loop {
+        let line =
+            lines.next().ok_or_else(|| blame(error!("the header does not end with a line that says `map`"), end))?;
+        let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, end));
+        let number = || value.trim().parse().map_err(|_| blame(error!("expected the map's {key} in cells"), value));
+        match (key.to_ascii_lowercase().as_str(), width, height) {
+            ("type", ..) => {}
+            ("width", ..) => width = Some(number()?),
+            ("height", ..) => height = Some(number()?),
+            ("map", Some(width), Some(height)) => {
+                break caps::map_size(width, height).map_err(|error| blame(error, line))?;
+            }
+            _ => return Err(blame(error!("expected `height`, `width` and then `map`"), line)),
+        }
+    };
+
+    let rows: Vec<&str> = lines.take(height + 1).collect();
+    for row in &rows {
+        if let Some(x) =
+            row.bytes().position(|letter| !matches!(letter, b'.' | b'G' | b'S' | b'@' | b'O' | b'T' | b'W'))
+        {
+            let error = error!("{:?} is not a Moving AI terrain", row[x..].chars().next().unwrap_or_default());
+            return Err(blame(error.with_help("floor is . G S, and wall is @ O T W"), &row[x..]));
+        }
+        if row.len() != width {
+            return Err(blame(error!("this row has {} cells, but the header says {width}", row.len()), row));
+        }
+    }
+    match rows.get(height) {
+        Some(extra) => Err(blame(error!("the map goes on past the {height} rows that the header gives"), extra)),
+        None if rows.len() < height => Err(blame(error!("the map ends after {} of {height} rows", rows.len()), end)),
+        None => Ok(BitGrid::from_fn(width, height, |x, y| matches!(rows[y].as_bytes()[x], b'.' | b'G' | b'S')).into()),
+    }
+}

@@ -1,0 +1,117 @@
+//! Moving AI scenarios: lists of queries with their stated lengths.
+
+use std::path::{Path, PathBuf};
+
+use super::text::{self, offset_of, quoted};
+use crate::error::{Error, Result, error};
+use crate::grid::Cell;
+use crate::level::Body;
+
+/// A Moving AI `.scen` file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// The queries, in the file's order.
+    pub trials: Vec<Trial>,
+    folder: PathBuf,
+    own_map: PathBuf,
+}
+
+/// One line of a [`Scenario`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Trial {
+    /// The line of the file, counted from 1.
+    pub line: usize,
+    /// The map's path as the file gives it. [`Scenario::find_map`] resolves it.
+    pub map: String,
+    /// The width and height that the map should have.
+    pub size: [usize; 2],
+    /// Where the route begins.
+    pub start: Cell,
+    /// Where it ends.
+    pub goal: Cell,
+    /// The stated length, with a diagonal as √2.
+    pub length: f64,
+    /// The value of the stated length's last digit.
+    last_digit: f64,
+}
+
+impl Scenario {
+    /// The ticks of a straight step for [`Scenario::body`], which makes them one unit of length.
+    pub const STEP: u64 = 470_832;
+
+    /// The benchmark's body: one cell, whose step and diagonal are 1 : √2 to twelve digits.
+    pub fn body() -> Body {
+        Body::new().step(Self::STEP).diagonal(665_857)
+    }
+
+    /// Reads a scenario file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let trials = parse(&text::read(path)?).map_err(|error| error.in_file(path.display()))?;
+        Ok(Self { trials, folder: path.parent().unwrap_or(path).into(), own_map: path.with_extension("") })
+    }
+
+    /// The map that a trial names: by its path, by its base name beside the scenario, or by the scenario's own name.
+    pub fn find_map(&self, trial: &Trial) -> Result<PathBuf> {
+        let name = trial.map.rsplit(['/', '\\']).next().unwrap_or_default();
+        let has_one_map = self.trials.iter().all(|other| other.map == trial.map);
+        let own_map = Some(self.own_map.clone()).filter(|_| has_one_map);
+        let candidates =
+            [text::beside(&self.folder, trial.map.as_ref()), self.folder.join(name)].into_iter().chain(own_map);
+        candidates.into_iter().find(|path| path.is_file()).ok_or_else(|| {
+            error!("cannot find the map {:?}", trial.map).with_help("put it beside the scenario, or name it with --map")
+        })
+    }
+}
+
+impl Trial {
+    /// Whether a route of so many ticks has the stated length, to within its rounding.
+    pub fn agrees_with(&self, ticks: u64) -> bool {
+        // The second term allows for lengths that were summed with √2 cut short.
+        (ticks as f64 / Scenario::STEP as f64 - self.length).abs() <= self.last_digit * 0.5 + self.length * 1e-7 + 1e-9
+    }
+}
+
+fn parse(text: &str) -> Result<Vec<Trial>> {
+    let lines = (1..).zip(text.split('\n').map(str::trim)).filter(|(_, line)| !line.is_empty());
+    let mut lines = lines.peekable();
+    lines.next_if(|(_, line)| line.to_ascii_lowercase().starts_with("version"));
+    let mut trials: Vec<Trial> = lines.map(|(number, line)| trial(text, number, line)).collect::<Result<_>>()?;
+    // A writer drops trailing zeros, so "8" may be as exact as the longest number in the file.
+    let digits = |trial: &Trial| (trial.length / trial.last_digit).max(1.0).log10().floor();
+    let most_digits = trials.iter().map(digits).fold(0.0, f64::max);
+    let finest = trials.iter().map(|trial| trial.last_digit).fold(0.01, f64::min);
+    for trial in &mut trials {
+        let by_digits = 10_f64.powf(trial.length.max(1.0).log10().floor() - most_digits);
+        trial.last_digit = trial.last_digit.min(by_digits.max(finest)).min(0.1);
+    }
+    if trials.is_empty() { Err(error!("the scenario has no queries")) } else { Ok(trials) }
+}
+
+fn trial(text: &str, number: usize, line: &str) -> Result<Trial> {
+    let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
+    // The map's path may hold spaces, so it is whatever lies between the first field and the last seven.
+    let fields: Vec<&str> = line.split_whitespace().collect();
+    let [_, map, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..] else {
+        let help = "the fields are bucket, map, width, height, start x, start y, goal x, goal y and length";
+        return Err(blame(error!("this line has {} fields, not 9", fields.len()).with_help(help), line));
+    };
+    let whole = |field: &str| {
+        field.parse::<u16>().map_err(|_| blame(error!("expected a number of cells, found {}", quoted(field)), field))
+    };
+    let cell = |x, y| Ok::<_, Error>(Cell::new(whole(x)?.into(), whole(y)?.into()));
+    let stated = length.parse().ok().filter(|length: &f64| length.is_finite() && *length >= 0.0);
+    let (mantissa, exponent) = length.split_once(['e', 'E']).unwrap_or((length, "0"));
+    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    Ok(Trial {
+        line: number,
+        map: text[offset_of(map, text)..offset_of(width, text)].trim().into(),
+        size: [whole(width)?.into(), whole(height)?.into()],
+        start: cell(start_x, start_y)?,
+        goal: cell(goal_x, goal_y)?,
+        length: stated.ok_or_else(|| blame(error!("expected a length, found {}", quoted(length)), length))?,
+        last_digit: 10_f64.powf(exponent.parse().unwrap_or(0.0) - decimals as f64),
+    })
+}

@@ -1,0 +1,96 @@
+//! Text files as people save them: any usual encoding, any line ending.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+use crate::error::{Error, Result, error};
+
+/// Reads a file, or standard input for `-`.
+pub fn read(path: &Path) -> Result<String> {
+    let mut piped = Vec::new();
+    let bytes = if path == "-" { std::io::stdin().read_to_end(&mut piped).map(|_| piped) } else { std::fs::read(path) };
+    decode(bytes.map_err(|cause| unreadable(path, &cause))?).map_err(|error| error.in_file(name(path)))
+}
+
+/// What messages call a file.
+pub fn name(path: &Path) -> String {
+    if path == "-" { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn exists(path: &Path) -> Result<()> {
+    std::fs::metadata(path).map(drop).map_err(|cause| unreadable(path, &cause))
+}
+
+pub fn unreadable(path: &Path, cause: &std::io::Error) -> Error {
+    error!("cannot read {}: {cause}", path.display())
+}
+
+/// The file that `name` means in `folder`, also when it was written on Windows.
+pub fn beside(folder: &Path, name: &Path) -> PathBuf {
+    let path = folder.join(name);
+    match name.to_str() {
+        Some(name) if name.contains('\\') && !path.exists() => folder.join(name.replace('\\', "/")),
+        _ => path,
+    }
+}
+
+/// UTF-16, if the bytes begin with its mark or with a plain character in it.
+pub fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(UTF_16BE),
+        _ => None,
+    }
+}
+
+pub fn decode(bytes: Vec<u8>) -> Result<String> {
+    let text = match wide_encoding(&bytes) {
+        Some(encoding) => match encoding.decode(&bytes) {
+            (text, _, false) => text.into_owned(),
+            _ => return Err(error!("the file is broken UTF-16").with_help("save it as UTF-8")),
+        },
+        None => String::from_utf8(bytes).unwrap_or_else(|old| WINDOWS_1252.decode(old.as_bytes()).0.into_owned()),
+    };
+    if text.contains('\0') {
+        return Err(
+            error!("the file is not text in UTF-8 or UTF-16").with_help("save a spreadsheet as CSV, an image as PNG")
+        );
+    }
+    Ok(tidy(text))
+}
+
+/// Drops a byte-order mark and DOS's end mark, and ends every line with a line feed alone.
+pub fn tidy(mut text: String) -> String {
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
+    text.truncate(text.trim_end_matches('\u{1a}').len());
+    if text.contains('\r') {
+        // The first is what Windows makes of CRLF that is written in text mode.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
+/// Where a slice of `text` begins.
+pub fn offset_of(part: &str, text: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// A short, quoted piece of the input for a message.
+pub fn quoted(text: &str) -> String {
+    let cut = text.floor_char_boundary(24);
+    format!("{:?}{}", &text[..cut], if cut < text.len() { "…" } else { "" })
+}
+
+/// An error for broken JSON, which points into `text`.
+pub fn json_error(cause: &serde_json::Error, text: &str) -> Error {
+    let error = Error::new(without_position(cause));
+    let line = text.split('\n').nth(cause.line().saturating_sub(1)).map_or(text.len(), |line| offset_of(line, text));
+    error.at_offset(text, line + cause.column().saturating_sub(1))
+}
+
+pub fn without_position(cause: &serde_json::Error) -> String {
+    let position = format!(" at line {} column {}", cause.line(), cause.column());
+    cause.to_string().trim_end_matches(&position).into()
+}

@@ -1,0 +1,190 @@
+//! Sets of cells kept as runs along rows, so that a large place or shape costs its height and not its area.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Rect};
+
+/// The cells `from..to` of row `y`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub y: i32,
+    pub from: i32,
+    pub to: i32,
+}
+
+impl Run {
+    pub fn len(self) -> i32 {
+        self.to - self.from
+    }
+
+    pub fn shifted(self, by: Cell) -> Self {
+        Self { y: self.y + by.y, from: self.from + by.x, to: self.to + by.x }
+    }
+}
+
+impl From<Cell> for Run {
+    fn from(cell: Cell) -> Self {
+        Self { y: cell.y, from: cell.x, to: cell.x + 1 }
+    }
+}
+
+/// Runs in reading order, none of which touch.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Region {
+    runs: Vec<Run>,
+}
+
+impl<T: Into<Run>> FromIterator<T> for Region {
+    fn from_iter<I: IntoIterator<Item = T>>(parts: I) -> Self {
+        let mut runs: Vec<Run> = parts.into_iter().map(Into::into).filter(|run| run.len() > 0).collect();
+        runs.sort();
+        runs.dedup_by(|next, kept| {
+            let touches = next.y == kept.y && next.from <= kept.to;
+            if touches {
+                kept.to = kept.to.max(next.to);
+            }
+            touches
+        });
+        Self { runs }
+    }
+}
+
+impl From<Rect> for Region {
+    fn from(Rect { min, max }: Rect) -> Self {
+        Self { runs: (min.y..=max.y).map(|y| Run { y, from: min.x, to: max.x + 1 }).collect() }
+    }
+}
+
+impl From<Cell> for Region {
+    fn from(cell: Cell) -> Self {
+        Self { runs: vec![cell.into()] }
+    }
+}
+
+impl Region {
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// The cells in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.runs.iter().flat_map(|run| (run.from..run.to).map(|x| Cell::new(x, run.y)))
+    }
+
+    /// The cells in reading order, when the region is moved by `at`.
+    pub fn cells_at(&self, at: Cell) -> impl Iterator<Item = Cell> + '_ {
+        self.cells().map(move |cell| cell + at)
+    }
+
+    pub fn first(&self) -> Option<Cell> {
+        self.cells().next()
+    }
+
+    pub fn len(&self) -> u64 {
+        self.runs.iter().map(|run| run.len() as u64).sum()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let boxed = |run: &Run| Rect { min: Cell::new(run.from, run.y), max: Cell::new(run.to - 1, run.y) };
+        self.runs.iter().map(boxed).reduce(Rect::join)
+    }
+
+    /// The runs that share a cell with `run`.
+    fn crossing(&self, run: Run) -> impl Iterator<Item = &Run> {
+        let first = self.runs.partition_point(|own| (own.y, own.to) <= (run.y, run.from));
+        self.runs[first..].iter().take_while(move |own| own.y == run.y && own.from < run.to)
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.crossing(cell.into()).next().is_some()
+    }
+
+    /// Whether `shape`, moved by `at`, shares a cell with this region.
+    pub fn meets(&self, shape: &Self, at: Cell) -> bool {
+        !self.is_empty() && shape.runs.iter().any(|run| self.crossing(run.shifted(at)).next().is_some())
+    }
+
+    pub fn shifted(&self, by: Cell) -> Self {
+        Self { runs: self.runs.iter().map(|run| run.shifted(by)).collect() }
+    }
+
+    /// The region moved so that its bounding box starts at `[0, 0]`, and where that corner was.
+    pub fn cornered(&self) -> (Self, Cell) {
+        let corner = self.bounds().map_or_else(Cell::default, |bounds| bounds.min);
+        (self.shifted(-corner), corner)
+    }
+
+    /// The region after a quarter turn clockwise about the middle of `[0, 0]`.
+    pub fn turned(&self) -> Self {
+        self.cells().map(Cell::turned).collect()
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        self.runs.iter().chain(&other.runs).copied().collect()
+    }
+
+    pub fn intersection(&self, other: &Self) -> Self {
+        let cut = |a: Run, b: &Run| Run { y: a.y, from: a.from.max(b.from), to: a.to.min(b.to) };
+        self.runs.iter().flat_map(|&a| other.crossing(a).map(move |b| cut(a, b))).collect()
+    }
+
+    pub fn without(&self, other: &Self) -> Self {
+        let mut runs = Vec::new();
+        for &(mut rest) in &self.runs {
+            for hole in other.crossing(rest) {
+                runs.push(Run { to: hole.from, ..rest });
+                rest.from = hole.to;
+            }
+            runs.push(rest);
+        }
+        runs.into_iter().collect()
+    }
+
+    pub fn clipped(mut self, to: Rect) -> Self {
+        self.runs.retain_mut(|run| {
+            (run.from, run.to) = (run.from.max(to.min.x), run.to.min(to.max.x + 1));
+            run.len() > 0 && (to.min.y..=to.max.y).contains(&run.y)
+        });
+        self
+    }
+
+    /// The offsets at which `shape` covers at least one cell of this region.
+    pub fn touched_by(&self, shape: &Self) -> Self {
+        let by_run = |part: &Run| -> Self {
+            let widen = |own: &Run| Run { y: own.y - part.y, from: own.from - (part.to - 1), to: own.to - part.from };
+            self.runs.iter().map(widen).collect()
+        };
+        shape.runs.iter().map(by_run).reduce(|a, b| a.union(&b)).unwrap_or_default()
+    }
+
+    /// The offsets at which `shape` covers only cells of this region.
+    pub fn holding(&self, shape: &Self) -> Self {
+        let by_run = |part: &Run| -> Self {
+            let narrow = |own: &Run| Run { y: own.y - part.y, from: own.from - part.from, to: own.to - (part.to - 1) };
+            self.runs.iter().map(narrow).collect()
+        };
+        shape.runs.iter().map(by_run).reduce(|a, b| a.intersection(&b)).unwrap_or_default()
+    }
+
+    /// The cells within Manhattan distance `reach` of this region.
+    pub fn within(&self, reach: i32) -> Self {
+        let row = |y: i32| Run { y, from: y.abs() - reach, to: reach - y.abs() + 1 };
+        self.touched_by(&(-reach..=reach).map(row).collect())
+    }
+
+    /// Whether steps north, east, south and west lead from each cell to every other.
+    pub fn is_connected(&self) -> bool {
+        let mut open: Vec<Run> = self.runs.first().copied().into_iter().collect();
+        let mut seen: rustc_hash::FxHashSet<Run> = open.iter().copied().collect();
+        while let Some(run) = open.pop() {
+            for dy in [-1, 1] {
+                open.extend(self.crossing(run.shifted(Cell::new(0, dy))).filter(|&&next| seen.insert(next)));
+            }
+        }
+        seen.len() == self.runs.len()
+    }
+}

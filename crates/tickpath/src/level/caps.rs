@@ -1,0 +1,54 @@
+//! The limits on a level. Each is checked before anything is allocated for what it limits.
+
+use std::ops::RangeInclusive;
+
+use crate::error::{Result, error};
+
+pub const SIDE: u64 = 32_768;
+pub const CELLS: u64 = 1 << 28;
+pub const SHAPE_SIDE: u64 = 128;
+pub const FACINGS: u64 = 64;
+pub const MOVES: u64 = 4096;
+pub const OFFSET: u64 = 128;
+pub const ITEMS: u64 = 64;
+pub const GATES: u64 = 100_000;
+/// Unbroken stretches of a row, over the places of all gates.
+pub const GATE_RUNS: u64 = 50_000_000;
+pub const GUARDS: u64 = 100_000;
+pub const GUARD_CELLS: u64 = 10_000_000;
+/// Ticks of a move, costs and periods.
+pub const SPAN: RangeInclusive<u64> = 1..=1_000_000;
+pub const DWELL: RangeInclusive<u64> = 0..=1_000_000;
+pub const TICK: RangeInclusive<u64> = 0..=1_000_000_000_000;
+/// The last tick that JSON readers hold exactly.
+pub const LAST_TICK: u64 = (1 << 53) - 1;
+
+/// `123456` as `123,456`.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+pub fn count(number: u64, limit: u64, of_what: &str) -> Result<()> {
+    match number <= limit {
+        true => Ok(()),
+        false => Err(error!("{} {of_what} is past the limit of {}", grouped(number), grouped(limit))),
+    }
+}
+
+/// Checks the value of a key, whose name is only formatted on failure.
+pub fn range(value: u64, range: RangeInclusive<u64>, key: impl std::fmt::Display) -> Result<u64> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let (low, high) = (range.start(), grouped(*range.end()));
+    Err(error!("`{key}` is {}, but its limits are {low} to {high}", grouped(value)).at_key(key))
+}
+
+pub fn map_size(width: u64, height: u64) -> Result<(usize, usize)> {
+    if width == 0 || height == 0 {
+        return Err(error!("the map is empty"));
+    }
+    count(width.max(height), SIDE, "cells along a side of the map")?;
+    count(width * height, CELLS, "cells in the map")?;
+    Ok((width as usize, height as usize))
+}

@@ -1,0 +1,180 @@
+//! The `[[gate]]`, `[[guard]]` and `[doors]` tables.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Place, Ticks, Where};
+use crate::grid::{BitGrid, Cell};
+
+/// Cells that are shut at some ticks.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `at` and `closed`")]
+pub struct Gate {
+    pub(crate) at: Where,
+    pub(crate) closed: Closed,
+    /// Repeats the closing times every so many ticks.
+    pub(crate) period: Option<u64>,
+    /// Is added to the clock before `closed` is consulted.
+    #[serde(default)]
+    pub(crate) phase: u64,
+}
+
+/// When a gate is shut: one interval or a list of them.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Closed {
+    One(Interval),
+    Many(Vec<Interval>),
+}
+
+/// Ticks with both ends included.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Interval {
+    pub from: u64,
+    /// By default, to the end.
+    pub to: Option<u64>,
+}
+
+impl Closed {
+    fn from_value(value: Value) -> Result<Self, String> {
+        match &value {
+            Value::Object(_) => Deserialize::deserialize(value).map(Self::One),
+            Value::Array(parts) if parts.iter().all(Value::is_object) => {
+                Deserialize::deserialize(value).map(Self::Many)
+            }
+            _ => return Err("`closed` is a table such as { from = 10, to = 29 }, or a list of those".into()),
+        }
+        .map_err(|error| error.to_string())
+    }
+
+    pub fn intervals(&self) -> &[Interval] {
+        match self {
+            Self::One(interval) => std::slice::from_ref(interval),
+            Self::Many(intervals) => intervals,
+        }
+    }
+}
+
+deserialize_from_value!(Closed);
+
+impl Gate {
+    /// A gate that is open until it is given closing times.
+    pub fn new(at: impl Into<Place>) -> Self {
+        Self { at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: 0 }
+    }
+
+    /// Shuts it from one tick to another, both included, or with `None` to the end.
+    #[must_use]
+    pub fn closed(mut self, from: u64, to: impl Into<Option<u64>>) -> Self {
+        self.closed = Closed::Many([self.closed.intervals(), &[Interval { from, to: to.into() }]].concat());
+        self
+    }
+
+    setters! {
+        /// Repeats the closing times every so many ticks.
+        period: u64,
+        /// Runs the gate's clock this many ticks ahead.
+        phase: u64,
+    }
+}
+
+/// Someone who walks a route, one cell a tick, and closes the cell that they stand on.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `route`")]
+pub struct Guard {
+    /// Cells, each in the same row or column as the one before. One named twice is a pause.
+    #[schemars(with = "Vec<[u32; 2]>")]
+    pub(crate) route: Vec<Cell>,
+    #[serde(default)]
+    pub(crate) repeat: Repeat,
+    /// How many ticks along the route the guard is at tick 0.
+    #[serde(default)]
+    pub(crate) phase: u64,
+    /// Lets the body trade places with the guard.
+    #[serde(default)]
+    pub(crate) swap: bool,
+}
+
+/// What a guard does at the end of the route.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Repeat {
+    /// Walks back the same way.
+    #[default]
+    Bounce,
+    /// Walks straight on to the first cell.
+    Loop,
+    /// Jumps to the first cell.
+    Wrap,
+    /// Stays for good.
+    Once,
+}
+
+impl Guard {
+    /// A guard who walks straight between these cells and back again.
+    pub fn new(route: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { route: route.into_iter().map(Into::into).collect(), repeat: Repeat::Bounce, phase: 0, swap: false }
+    }
+
+    setters! {
+        /// Sets what the guard does at the end of the route.
+        repeat: Repeat,
+        /// Puts the guard this many ticks along the route at tick 0.
+        phase: u64,
+        /// Lets the body trade places with the guard.
+        swap: bool,
+    }
+}
+
+/// Doors, which the body may only leave the way that they point.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `map`")]
+pub struct Doors {
+    /// A drawing of the map's size in N, E, S, W and . (no door), at tick 0.
+    pub(crate) map: String,
+    /// Ticks between quarter turns, or false for a one-way floor. By default 1.
+    pub(crate) every: Option<Ticks>,
+    #[serde(default)]
+    pub(crate) spin: Spin,
+    /// Stands in for `map` where a reader went straight to bits.
+    #[serde(skip)]
+    pub(crate) decoded: Option<Arc<DoorGrid>>,
+}
+
+/// For north, east, south and west, the doors that point that way at tick 0.
+pub(crate) type DoorGrid = [BitGrid; 4];
+
+/// The way that doors turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Spin {
+    #[default]
+    Clockwise,
+    Counterclockwise,
+}
+
+impl Doors {
+    /// Doors drawn in `N`, `E`, `S`, `W` and `.`, which turn a quarter clockwise each tick.
+    pub fn new(drawing: impl Into<String>) -> Self {
+        Self { map: drawing.into(), every: None, spin: Spin::Clockwise, decoded: None }
+    }
+
+    /// Sets the ticks between quarter turns. With `None` they never turn.
+    #[must_use]
+    pub fn every(mut self, ticks: impl Into<Option<u64>>) -> Self {
+        self.every = Some(Ticks(ticks.into()));
+        self
+    }
+
+    /// Makes them turn the other way.
+    #[must_use]
+    pub fn counterclockwise(mut self) -> Self {
+        self.spin = Spin::Counterclockwise;
+        self
+    }
+}

@@ -1,0 +1,178 @@
+//! A level's map: as it is named in a file, and as a reader hands it over.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Source;
+use crate::grid::{BitGrid, Frame, Region};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Map {
+    Drawing(String),
+    File(Box<MapFile>),
+    #[serde(skip)]
+    Decoded(Arc<Sheet>),
+}
+
+impl Map {
+    fn from_value(value: Value) -> Result<Self, String> {
+        match value {
+            Value::String(drawing) => Ok(Self::Drawing(drawing)),
+            Value::Object(mut table) => {
+                let file = table.remove("file");
+                let options = MapOptions::deserialize(Value::Object(table)).map_err(|error| {
+                    error.to_string().replace("expected one of `negate`", "expected one of `file`, `negate`")
+                })?;
+                let file = file.as_ref().and_then(Value::as_str).ok_or("a `map` table needs the name of a `file`")?;
+                Ok(Self::File(Box::new(MapFile { file: file.into(), options, text: None })))
+            }
+            _ => Err("`map` is a drawing in one string, or a table such as { file = \"depot.yaml\" }".into()),
+        }
+    }
+}
+
+/// A map file, and how to read it.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
+pub(crate) struct MapFile {
+    /// Its path, relative to the level.
+    pub file: PathBuf,
+    #[serde(flatten)]
+    pub options: MapOptions,
+    /// Its text, if that has been read already.
+    #[serde(skip)]
+    pub text: Option<Arc<String>>,
+}
+
+/// How to read a map file. Each option belongs to one format, and is an error with any other.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct MapOptions {
+    /// For an image or a ROS map: light is wall, and dark is floor.
+    pub negate: Option<bool>,
+    /// For a ROS map: what unknown cells are. By default, wall.
+    pub unknown: Option<Unknown>,
+    /// For a ROS map: replaces the file's `free_thresh`.
+    pub free_thresh: Option<f64>,
+    /// For a ROS map: replaces the file's `occupied_thresh`.
+    pub occupied_thresh: Option<f64>,
+    /// For a Tiled map: any tile in these layers is wall.
+    pub wall_layers: Option<Vec<String>>,
+    /// For a Tiled map: these tile ids are wall.
+    pub wall_tiles: Option<Vec<u32>>,
+    /// For a Tiled map: every tile but these is wall.
+    pub floor_tiles: Option<Vec<u32>>,
+}
+
+impl MapOptions {
+    /// Takes the options that `other` sets.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        let other = other.clone();
+        self.negate = other.negate.or(self.negate);
+        self.unknown = other.unknown.or(self.unknown);
+        self.free_thresh = other.free_thresh.or(self.free_thresh);
+        self.occupied_thresh = other.occupied_thresh.or(self.occupied_thresh);
+        self.wall_layers = other.wall_layers.or(self.wall_layers.take());
+        self.wall_tiles = other.wall_tiles.or(self.wall_tiles.take());
+        self.floor_tiles = other.floor_tiles.or(self.floor_tiles.take());
+    }
+
+    /// The names of the options that are set.
+    pub(crate) fn given(&self) -> impl Iterator<Item = &'static str> {
+        let all = [
+            ("negate", self.negate.is_some()),
+            ("unknown", self.unknown.is_some()),
+            ("free_thresh", self.free_thresh.is_some()),
+            ("occupied_thresh", self.occupied_thresh.is_some()),
+            ("wall_layers", self.wall_layers.is_some()),
+            ("wall_tiles", self.wall_tiles.is_some()),
+            ("floor_tiles", self.floor_tiles.is_some()),
+        ];
+        all.into_iter().filter_map(|(name, set)| set.then_some(name))
+    }
+}
+
+/// What the cells that a ROS map calls unknown are taken for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Unknown {
+    /// The body stays out of them.
+    Wall,
+    /// The body may cross them.
+    Floor,
+}
+
+/// "wall", "floor", or the cost of a floor cell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Ground {
+    Named(Surface),
+    Cost(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Surface {
+    Wall,
+    Floor,
+}
+
+impl Ground {
+    fn from_value(value: Value) -> Result<Self, String> {
+        match value {
+            Value::String(_) => Surface::deserialize(value).map(Self::Named).map_err(|error| error.to_string()),
+            _ => value.as_u64().map(Self::Cost).ok_or("expected \"wall\", \"floor\" or a whole-number cost".into()),
+        }
+    }
+}
+
+deserialize_from_value!(Map, Ground);
+
+/// A map as a reader hands it over, before the legend and the rules give its symbols a meaning.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Sheet {
+    /// Every cell that is not wall by default.
+    pub floor: Arc<BitGrid>,
+    /// The cells of each symbol, except plain floor and wall symbols that the level never mentions.
+    pub marks: BTreeMap<char, Region>,
+    /// Places that the file names.
+    pub names: BTreeMap<String, Region>,
+    /// One for each cell, in reading order.
+    pub costs: Option<Arc<[u32]>>,
+    pub frame: Option<Frame>,
+    /// What else `info` should show, such as a Tiled map's layers.
+    pub facts: Vec<(String, String)>,
+    pub warnings: Vec<String>,
+    /// The file that the symbols came from, if it is not the level's own.
+    #[serde(skip)]
+    pub source: Option<Arc<Source>>,
+}
+
+impl From<BitGrid> for Sheet {
+    fn from(floor: BitGrid) -> Self {
+        Self {
+            floor: Arc::new(floor),
+            marks: BTreeMap::new(),
+            names: BTreeMap::new(),
+            costs: None,
+            frame: None,
+            facts: Vec::new(),
+            warnings: Vec::new(),
+            source: None,
+        }
+    }
+}
+
+impl From<Sheet> for Map {
+    fn from(sheet: Sheet) -> Self {
+        Self::Decoded(Arc::new(sheet))
+    }
+}

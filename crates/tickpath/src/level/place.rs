@@ -1,0 +1,135 @@
+//! The ways to name cells.
+
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::error::{Error, error};
+use crate::grid::Cell;
+
+/// Some cells of the map. A cell, a symbol, a name, `"start"` or a `Vec` of places converts into one.
+///
+/// ```
+/// use tickpath::{Level, Place};
+///
+/// let level = Level::new("@...\n....").goal(Place::rectangle((2, 0), (3, 1)));
+/// assert_eq!(level.build()?.solve().ticks(), Some(2));
+/// assert_eq!("3,1".parse::<Place>()?, Place::from((3, 1)));
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place(pub(crate) Where);
+
+/// A symbol, "start", a cell [x, y], a rectangle with both corners included, or a list of these.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged, deny_unknown_fields)]
+#[schemars(rename = "Place")]
+pub(crate) enum Where {
+    Name(String),
+    Cell(#[schemars(with = "[u32; 2]")] Cell),
+    Rectangle {
+        #[schemars(with = "[u32; 2]")]
+        from: Cell,
+        #[schemars(with = "[u32; 2]")]
+        to: Cell,
+    },
+    List(Vec<Where>),
+    /// A point on a map with a scale.
+    #[schemars(skip)]
+    Metres {
+        metres: [f64; 2],
+    },
+}
+
+impl Where {
+    fn from_value(value: Value) -> Result<Self, String> {
+        match value {
+            Value::String(name) => Ok(Self::Name(name)),
+            Value::Array(ref parts) if parts.first().is_some_and(Value::is_number) => cell(&value).map(Self::Cell),
+            Value::Array(parts) => parts.into_iter().map(Self::from_value).collect::<Result<_, _>>().map(Self::List),
+            Value::Object(table) => {
+                if let (1, Some(Ok(metres))) = (table.len(), table.get("metres").cloned().map(serde_json::from_value)) {
+                    return Ok(Self::Metres { metres });
+                }
+                if let Some(key) = table.keys().find(|key| !["from", "to"].contains(&key.as_str())) {
+                    return Err(format!("unknown field `{key}`, expected `from` or `to`"));
+                }
+                let corner = |key: &str| table.get(key).ok_or(format!("a rectangle needs `{key}`")).and_then(cell);
+                Ok(Self::Rectangle { from: corner("from")?, to: corner("to")? })
+            }
+            _ => Err("a place is a symbol, a cell [x, y], a rectangle { from, to }, or a list of those".into()),
+        }
+    }
+
+    /// Calls `visit` with every symbol and name in the place.
+    pub fn names<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
+        match self {
+            Self::Name(name) => visit(name),
+            Self::List(parts) => parts.iter().for_each(|part| part.names(visit)),
+            _ => {}
+        }
+    }
+}
+
+deserialize_from_value!(Where);
+
+fn cell(value: &Value) -> Result<Cell, String> {
+    serde::Deserialize::deserialize(value).map_err(|_| "a cell is two whole numbers, [x, y], within the map".into())
+}
+
+impl Place {
+    /// The box between two corners, both included.
+    pub fn rectangle(from: impl Into<Cell>, to: impl Into<Cell>) -> Self {
+        Self(Where::Rectangle { from: from.into(), to: to.into() })
+    }
+
+    /// A point on a ROS map. As a start it is the body's centre; otherwise it is the cell that holds the point.
+    pub fn metres(x: f64, y: f64) -> Self {
+        Self(Where::Metres { metres: [x, y] })
+    }
+}
+
+/// Reads a place as the command line writes it: `3,1`, `1.5m,-2m`, a symbol or a name.
+impl FromStr for Place {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let pair = text.trim().trim_start_matches(['[', '(']).trim_end_matches([']', ')']);
+        let looks_numeric = pair.starts_with(|c: char| c.is_ascii_digit() || "-+.".contains(c));
+        let Some((x, y)) = pair.split_once(',').filter(|_| looks_numeric).map(|(x, y)| (x.trim(), y.trim())) else {
+            return Ok(text.into());
+        };
+        let metres = |part: &str| part.strip_suffix('m')?.trim().parse().ok().filter(|value: &f64| value.is_finite());
+        match (x.parse(), y.parse(), metres(x), metres(y)) {
+            (Ok(x), Ok(y), ..) => Ok(Cell::new(x, y).into()),
+            (.., Some(x), Some(y)) => Ok(Self::metres(x, y)),
+            _ => Err(error!("{text:?} is not a place").with_help("write a cell as 3,1 and metres as 1.5m,-2m")),
+        }
+    }
+}
+
+impl<T: Into<Cell>> From<T> for Place {
+    fn from(cell: T) -> Self {
+        Self(Where::Cell(cell.into()))
+    }
+}
+
+impl From<char> for Place {
+    fn from(symbol: char) -> Self {
+        Self(Where::Name(symbol.into()))
+    }
+}
+
+impl From<&str> for Place {
+    fn from(name: &str) -> Self {
+        Self(Where::Name(name.into()))
+    }
+}
+
+impl<T: Into<Place>> From<Vec<T>> for Place {
+    fn from(parts: Vec<T>) -> Self {
+        Self(Where::List(parts.into_iter().map(|part| part.into().0).collect()))
+    }
+}

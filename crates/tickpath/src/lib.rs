@@ -1,0 +1,67 @@
+//! The provably fastest way across a grid, for a body that has a shape and turns, in a world that runs on a clock,
+//! with things to collect on the way.
+//!
+//! A [`Level`] is what you write, in a file or in code. Building it gives a checked [`World`], and solving that gives
+//! an [`Outcome`]: a fastest [`Plan`], a [`Reason`] why there is none, or a [`Stop`] at one of your [`Limits`].
+//!
+//! ```
+//! use tickpath::{Body, Level, Outcome};
+//!
+//! let map = "
+//!     @@.##
+//!     ...#.
+//!     .#.##
+//!     ##..#
+//!     ....!";
+//! let world = Level::new(map).body(Body::new().turn(1)).build()?;
+//! if let Outcome::Solved(plan) = world.solve() {
+//!     assert_eq!(plan.ticks(), 7);
+//!     plan.steps().for_each(|step| println!("{}: {step}", step.tick()));
+//! }
+//! # Ok::<(), tickpath::Error>(())
+//! ```
+//!
+//! A [`Planner`] answers many queries on one map. Cells are always `[x, y]`, from the top-left.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `image` | PNG and PNM maps |
+//! | `ros` | ROS maps |
+//! | `tiled` | Tiled maps |
+//! | `render` | `Scene`: a plan as HTML, SVG, GIF or text |
+//! | `full` | all of these |
+
+// Data flows down this list, and each module uses only those above it.
+mod error;
+
+mod grid;
+
+mod level;
+
+mod formats;
+
+mod world;
+
+mod plan;
+
+mod search;
+
+mod explain;
+
+#[cfg(feature = "render")]
+mod render;
+
+mod api;
+
+pub use api::{Planner, Query};
+pub use error::Error;
+pub use formats::{Cases, Judge, Scenario, Trial};
+pub use grid::Cell;
+pub use level::{
+    Body, Clearance, Doors, Facing, Gate, Guard, Item, Level, MapOptions, Move, Overrides, Place, Repeat, Unknown,
+};
+pub use plan::{Limit, Outcome, Plan, Reason, ReasonKind, Step, Stop, Violation};
+#[cfg(feature = "render")]
+pub use render::Scene;
+pub use search::{Cancel, Field, Limits, Progress};
+pub use world::{Info, World};

@@ -1,0 +1,173 @@
+//! The plan file, format 1.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::ser::{SerializeMap, Serializer};
+use serde::{Deserialize, Serialize};
+
+use super::{Name, Outcome, Plan, Row, Step};
+use crate::error::{Error, Result, error};
+use crate::formats::text;
+use crate::grid::Cell;
+
+#[derive(Serialize, Deserialize)]
+struct Entry<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    item: Option<Cow<'a, str>>,
+    tick: u64,
+    at: Cell,
+    #[serde(borrow)]
+    facing: Cow<'a, str>,
+    #[serde(default)]
+    collected: Vec<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    center_m: Option<[f64; 2]>,
+}
+
+impl<'a> From<Step<'a>> for Entry<'a> {
+    fn from(step: Step<'a>) -> Self {
+        Self {
+            action: (step.row > 0).then(|| step.action().into()),
+            item: step.item().map(Cow::from),
+            tick: step.tick(),
+            at: step.at(),
+            facing: step.facing().into(),
+            collected: step.collected().map(Cow::from).collect(),
+            center_m: step.center_m(),
+        }
+    }
+}
+
+struct Steps<'a>(&'a Plan);
+
+impl Serialize for Steps<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.steps().map(Entry::from))
+    }
+}
+
+#[derive(Serialize)]
+struct Why<'a> {
+    kind: String,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
+}
+
+impl Outcome {
+    /// Writes the object that `tickpath solve --json` prints, with no line break. `input` and `index` say which
+    /// level it is for.
+    pub fn write_json(&self, output: impl Write, input: &str, index: usize) -> io::Result<()> {
+        let mut serializer = serde_json::Serializer::new(output);
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("format", &1)?;
+        object.serialize_entry("input", input)?;
+        object.serialize_entry("index", &index)?;
+        object.serialize_entry("status", self.status())?;
+        match self {
+            Self::Solved(_) => {}
+            Self::Unreachable(reason) => {
+                let why = Why { kind: reason.kind().to_string(), message: reason.message(), target: reason.target() };
+                object.serialize_entry("reason", &why)?;
+            }
+            Self::Stopped(stop) => {
+                object.serialize_entry("limit", &stop.limit().to_string())?;
+                object.serialize_entry("lower_bound", &stop.lower_bound())?;
+            }
+        }
+        if let Some(plan) = self.best() {
+            object.serialize_entry("ticks", &plan.ticks())?;
+            object.serialize_entry("start", &Entry::from(plan.start()))?;
+            object.serialize_entry("steps", &Steps(plan))?;
+        }
+        Ok(SerializeMap::end(object)?)
+    }
+
+    /// The object that `tickpath solve --json` prints, with an empty `input`.
+    pub fn to_json(&self) -> String {
+        let mut bytes = Vec::new();
+        self.write_json(&mut bytes, "", 0).expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("JSON is UTF-8")
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a plan, as `tickpath solve --json` prints it")]
+struct File<'a> {
+    format: Option<u64>,
+    #[serde(default)]
+    index: usize,
+    status: Option<String>,
+    ticks: Option<u64>,
+    #[serde(borrow)]
+    start: Option<Entry<'a>>,
+    #[serde(borrow)]
+    steps: Option<Vec<Entry<'a>>>,
+}
+
+impl Plan {
+    /// Reads the plan in one object of `tickpath solve --json`.
+    ///
+    /// ```
+    /// let world = tickpath::Level::new("@.!").build()?;
+    /// let plan = tickpath::Plan::from_json(&world.solve().to_json())?;
+    /// assert!(world.verify(&plan).is_ok());
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn from_json(json: &str) -> Result<Self> {
+        let json = json.trim_start_matches('\u{feff}');
+        serde_json::from_str::<File<'_>>(json).map_err(|cause| text::json_error(&cause, json))?.try_into()
+    }
+
+    /// Reads a file of `tickpath solve --json`, or standard input for `-`: each plan, with the `index` of its level.
+    pub fn load_all(path: impl AsRef<Path>) -> Result<Vec<(usize, Self)>> {
+        let json = text::read(path.as_ref())?;
+        let files: serde_json::Result<Vec<File<'_>>> = serde_json::Deserializer::from_str(&json).into_iter().collect();
+        let plans = files.map_err(|cause| text::json_error(&cause, &json)).and_then(|mut files| {
+            if files.iter().any(|file| file.steps.is_some()) {
+                files.retain(|file| {
+                    file.steps.is_some() || file.status.as_ref().is_none_or(|status| status == "solved")
+                });
+            }
+            let plans: Vec<_> =
+                files.into_iter().map(|file| Ok((file.index, file.try_into()?))).collect::<Result<_>>()?;
+            if plans.is_empty() { Err(error!("the plan file is empty")) } else { Ok(plans) }
+        });
+        plans.map_err(|error| error.in_file(text::name(path.as_ref())))
+    }
+}
+
+impl TryFrom<File<'_>> for Plan {
+    type Error = Error;
+
+    fn try_from(file: File<'_>) -> Result<Self> {
+        if let Some(other) = file.format.filter(|&format| format != 1) {
+            return Err(error!("the plan is in format {other}, but this tickpath reads format 1"));
+        }
+        let (Some(start), Some(steps)) = (file.start, file.steps) else {
+            return Err(match file.status.filter(|status| status != "solved") {
+                Some(status) => error!("this result holds no plan: its status is {status:?}"),
+                None => error!("a plan needs `start` and `steps`"),
+            });
+        };
+        let mut plan = Self { stated_ticks: file.ticks, ..Self::default() };
+        for (row, entry) in [start].into_iter().chain(steps).enumerate() {
+            if plan.names.len() + entry.collected.len() + 3 > usize::from(Name::MAX) {
+                return Err(error!("the plan uses more names than any level has"));
+            }
+            let action = if row == 0 { Some("start") } else { entry.action.as_deref() };
+            let action = plan.intern(action.ok_or_else(|| error!("step {row} has no `action`"))?);
+            let (facing, item) = (plan.intern(&entry.facing), entry.item.map(|item| plan.intern(&item)));
+            plan.rows.push(Row { tick: entry.tick, at: entry.at, facing, action, item });
+            for name in entry.collected {
+                let name = plan.intern(&name);
+                plan.collected.push((row, name));
+            }
+        }
+        Ok(plan)
+    }
+}

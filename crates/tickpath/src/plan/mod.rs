@@ -1,0 +1,169 @@
+//! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
+
+mod closures;
+mod json;
+mod outcome;
+mod verify;
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use outcome::{Limit, Outcome, Reason, ReasonKind, Stop};
+pub use verify::Violation;
+pub(crate) use verify::replay;
+
+use crate::error::Printable;
+use crate::grid::{Cell, Frame};
+
+/// An index into a plan's names.
+pub(crate) type Name = u16;
+
+/// A start and the steps that follow it.
+///
+/// ```
+/// let outcome = tickpath::Level::new("@$\n#!").build()?.solve();
+/// let steps: Vec<String> = outcome.plan().unwrap().steps().map(|step| step.to_string()).collect();
+/// assert_eq!(steps, ["east to [1, 0], takes 1,0", "south to [1, 1]"]);
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    names: Vec<Arc<str>>,
+    name_index: FxHashMap<Arc<str>, Name>,
+    /// The start, then each step. Names are kept apart because a plan can have millions of these.
+    pub(crate) rows: Vec<Row>,
+    /// Each item with the row that takes it, in order.
+    pub(crate) collected: Vec<(usize, Name)>,
+    /// For a map in metres, its frame and the size of each facing.
+    pub(crate) scale: Option<(Frame, FxHashMap<Name, Cell>)>,
+    /// The length that a plan's file claims.
+    stated_ticks: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub tick: u64,
+    pub at: Cell,
+    pub facing: Name,
+    pub action: Name,
+    /// What a collect takes.
+    pub item: Option<Name>,
+}
+
+impl Plan {
+    /// The ticks from the start to the end of the last step.
+    pub fn ticks(&self) -> u64 {
+        self.rows[self.rows.len() - 1].tick.saturating_sub(self.rows[0].tick)
+    }
+
+    /// The tick, pose and items at the start. Its action is `"start"`.
+    pub fn start(&self) -> Step<'_> {
+        self.step(0)
+    }
+
+    /// A step, counted from 1.
+    pub(crate) fn step(&self, row: usize) -> Step<'_> {
+        Step { plan: self, row }
+    }
+
+    /// The steps in order.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + DoubleEndedIterator + Clone {
+        (1..self.rows.len()).map(|row| self.step(row))
+    }
+
+    /// The index of a name, which is added if it is new. The caller keeps their number within a [`Name`].
+    pub(crate) fn intern(&mut self, name: &str) -> Name {
+        self.name_index.get(name).copied().unwrap_or_else(|| {
+            let (name, index) = (Arc::<str>::from(name), self.names.len() as Name);
+            self.names.push(name.clone());
+            self.name_index.insert(name, index);
+            index
+        })
+    }
+
+    fn name(&self, index: Name) -> &str {
+        &self.names[usize::from(index)]
+    }
+}
+
+/// One action of a plan, with the tick and pose at its end.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    plan: &'a Plan,
+    row: usize,
+}
+
+impl<'a> Step<'a> {
+    /// `"wait"`, `"collect"`, or the name of a move.
+    pub fn action(&self) -> &'a str {
+        self.plan.name(self.plan.rows[self.row].action)
+    }
+
+    /// The item that a collect takes.
+    pub fn item(&self) -> Option<&'a str> {
+        self.plan.rows[self.row].item.map(|item| self.plan.name(item))
+    }
+
+    /// The clock when the step ends.
+    pub fn tick(&self) -> u64 {
+        self.plan.rows[self.row].tick
+    }
+
+    /// The top-left cell of the body's bounding box.
+    pub fn at(&self) -> Cell {
+        self.plan.rows[self.row].at
+    }
+
+    /// The name of the body's facing.
+    pub fn facing(&self) -> &'a str {
+        self.plan.name(self.plan.rows[self.row].facing)
+    }
+
+    /// The items that this step takes.
+    pub fn collected(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let Self { plan, row } = *self;
+        let first = plan.collected.partition_point(|&(taker, _)| taker < row);
+        plan.collected[first..].iter().take_while(move |&&(taker, _)| taker == row).map(|&(_, item)| plan.name(item))
+    }
+
+    /// The body's centre in metres, on a map that has a scale.
+    pub fn center_m(&self) -> Option<[f64; 2]> {
+        let ((frame, sizes), Row { at, facing, .. }) = (self.plan.scale.as_ref()?, self.plan.rows[self.row]);
+        let size = sizes.get(&facing)?;
+        let centre =
+            frame.to_metres([f64::from(at.x) + f64::from(size.x) / 2.0, f64::from(at.y) + f64::from(size.y) / 2.0]);
+        // Rounded to a nanometre, so that it does not depend on the last bit of a sine.
+        Some(centre.map(|metres| (metres * 1e9).round() / 1e9 + 0.0))
+    }
+
+    /// The step before this one, or the start.
+    fn previous(&self) -> Self {
+        Self { row: self.row.saturating_sub(1), ..*self }
+    }
+}
+
+/// A phrase such as `turn-left to [2, 0] facing north`.
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (action, before) = (Printable(self.action()), self.previous());
+        match (self.action(), self.item()) {
+            _ if self.row == 0 => write!(f, "start at {}", self.at())?,
+            ("wait", _) => write!(f, "wait {} at {}", self.tick().saturating_sub(before.tick()), self.at())?,
+            ("collect", Some(item)) => write!(f, "collect {} at {}", Printable(item), self.at())?,
+            _ => write!(f, "{action} to {}", self.at())?,
+        }
+        if self.row == 0 || self.facing() != before.facing() {
+            write!(f, " facing {}", Printable(self.facing()))?;
+        }
+        let mut taken = self.collected().filter(|&name| Some(name) != self.item()).enumerate();
+        taken.try_for_each(|(i, name)| write!(f, "{} {}", if i == 0 { ", takes" } else { " and" }, Printable(name)))
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Step({}: {self})", self.tick())
+    }
+}

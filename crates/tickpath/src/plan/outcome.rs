@@ -1,0 +1,208 @@
+//! How a search ends. "Impossible" and "gave up" are different results.
+
+use std::fmt;
+
+use super::Plan;
+use crate::error::Printable;
+use crate::grid::Cell;
+use crate::level::caps::grouped;
+
+/// The result of a search.
+///
+/// ```
+/// use tickpath::{Level, Outcome, ReasonKind};
+///
+/// let Outcome::Unreachable(reason) = Level::new("@A.a!").build()?.solve() else { panic!() };
+/// assert_eq!(reason.kind(), ReasonKind::Locks);
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    /// A plan that is proved fastest.
+    Solved(Plan),
+    /// It is proved that there is no plan.
+    Unreachable(Reason),
+    /// A limit came first.
+    Stopped(Stop),
+}
+
+impl Outcome {
+    /// `"solved"`, `"unreachable"` or `"stopped"`.
+    pub fn status(&self) -> &'static str {
+        match self {
+            Self::Solved(_) => "solved",
+            Self::Unreachable(_) => "unreachable",
+            Self::Stopped(_) => "stopped",
+        }
+    }
+
+    /// The plan, if it is proved fastest.
+    pub fn plan(&self) -> Option<&Plan> {
+        if let Self::Solved(plan) = self { Some(plan) } else { None }
+    }
+
+    /// The answer, if the level is solved.
+    pub fn ticks(&self) -> Option<u64> {
+        self.plan().map(Plan::ticks)
+    }
+
+    /// The fastest plan, or else the best that was found before a limit.
+    pub fn best(&self) -> Option<&Plan> {
+        if let Self::Stopped(stop) = self { stop.best() } else { self.plan() }
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+impl Plan {
+    /// As in `9 ticks (7 steps)`.
+    pub(crate) fn length(&self) -> String {
+        format!("{} ({})", counted(self.ticks(), "tick"), counted(self.steps().len() as u64, "step"))
+    }
+}
+
+/// One sentence, such as `solved in 7 ticks (7 steps)`.
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Solved(plan) => write!(f, "solved in {}", plan.length()),
+            Self::Unreachable(reason) => write!(f, "unreachable: {reason}"),
+            Self::Stopped(stop) => write!(f, "{stop}"),
+        }
+    }
+}
+
+/// Why a level has no plan.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub(crate) kind: ReasonKind,
+    pub(crate) message: String,
+    pub(crate) target: Option<String>,
+    pub(crate) cell: Option<Cell>,
+}
+
+impl Reason {
+    /// What sort of thing is in the way.
+    pub fn kind(&self) -> ReasonKind {
+        self.kind
+    }
+
+    /// What a designer could change, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The name of the item to blame, or `"goal"`.
+    pub fn target(&self) -> Option<&str> {
+        self.target.as_deref()
+    }
+
+    /// The cell that the message points at: where the body comes closest, or the lock or gate in the way.
+    pub fn cell(&self) -> Option<Cell> {
+        self.cell
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", Printable(&self.message))
+    }
+}
+
+/// The first of these that is true of an unreachable level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ReasonKind {
+    /// It is solvable without its gates, guards and doors.
+    Clock,
+    /// It is solvable without its locks as well.
+    Locks,
+    /// Without all those, each target can be reached alone, but no one plan reaches them all.
+    Order,
+    /// A single cell could reach every target that this body cannot.
+    Body,
+    /// Not even a single cell could.
+    Walls,
+    /// A limit came before the kind was settled. The level is still proved unreachable.
+    Unknown,
+}
+
+/// The name used in JSON, such as `locks`.
+impl fmt::Display for ReasonKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// What is known when a search is stopped.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub(crate) limit: Limit,
+    pub(crate) lower_bound: u64,
+    pub(crate) best: Option<Box<Plan>>,
+}
+
+impl Stop {
+    /// The limit that was reached.
+    pub fn limit(&self) -> Limit {
+        self.limit
+    }
+
+    /// No plan takes fewer ticks than this.
+    pub fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+
+    /// The fastest legal plan that was found. A faster one may exist.
+    pub fn best(&self) -> Option<&Plan> {
+        self.best.as_deref()
+    }
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let cause = match self.limit {
+            Limit::Time => "at the time limit",
+            Limit::Memory => "at the memory limit",
+            Limit::Ticks => "at tick 2^53 - 1",
+            Limit::Cancelled => "on request",
+        };
+        write!(f, "stopped {cause}: no plan takes less than {}", counted(self.lower_bound, "tick"))?;
+        match self.best() {
+            Some(plan) => write!(f, ", and the best found takes {}", grouped(plan.ticks())),
+            None => write!(f, ", and none was found"),
+        }
+    }
+}
+
+impl std::error::Error for Stop {}
+
+impl Stop {
+    /// A stop that knows nothing but its limit.
+    pub(crate) fn at(limit: Limit) -> Self {
+        Self { limit, lower_bound: 0, best: None }
+    }
+}
+
+/// What can stop a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Limit {
+    /// The time limit.
+    Time,
+    /// The memory limit.
+    Memory,
+    /// The search would pass tick 2^53 - 1.
+    Ticks,
+    /// The caller cancelled it.
+    Cancelled,
+}
+
+/// The name used in JSON, such as `memory`.
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}

@@ -1,0 +1,251 @@
+//! Replays a plan under the rules, as the rules are written.
+
+use std::fmt;
+
+use super::closures::Closures;
+use super::{Plan, Step};
+use crate::error::Printable;
+use crate::grid::{Cell, Region};
+use crate::level::caps::LAST_TICK;
+use crate::world::{Item, ItemSet, Motion, Pose, World};
+
+/// The first thing that is wrong with a plan.
+#[derive(Clone, Debug)]
+pub struct Violation {
+    step: Option<usize>,
+    cell: Option<Cell>,
+    message: String,
+}
+
+impl Violation {
+    /// The illegal step, counted from 1, or 0 for the start. It is `None` when every step is legal but the plan as a
+    /// whole is not.
+    pub fn step(&self) -> Option<usize> {
+        self.step
+    }
+
+    /// The cell to blame, where there is one.
+    pub fn cell(&self) -> Option<Cell> {
+        self.cell
+    }
+
+    /// The rule that is broken, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.step {
+            Some(step @ 1..) => write!(f, "step {step}: {}", Printable(&self.message)),
+            _ => write!(f, "{}", Printable(&self.message)),
+        }
+    }
+}
+
+impl std::error::Error for Violation {}
+
+type Checked<T = ()> = Result<T, Violation>;
+
+fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
+    Err(Violation { step: None, cell: cell.into(), message })
+}
+
+struct Replay<'a> {
+    world: &'a World,
+    closures: Closures<'a>,
+    pose: Pose,
+    tick: u64,
+    held: ItemSet,
+}
+
+/// Checks a plan. `legal` is told of the start and of each legal step: its pose, its move if any, and the items held.
+pub(crate) fn replay<'a>(
+    world: &'a World,
+    plan: &Plan,
+    mut legal: impl FnMut(Pose, Option<&'a Motion>, ItemSet),
+) -> Checked {
+    let mut state =
+        Replay { world, closures: Closures::new(&world.clock), pose: world.start, tick: world.start_tick, held: 0 };
+    for step in [plan.start()].into_iter().chain(plan.steps()) {
+        let motion = state.perform(step).map_err(|violation| Violation { step: Some(step.row), ..violation })?;
+        legal(state.pose, motion, state.held);
+    }
+    state.check_end()?;
+    match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
+        Some(stated) => {
+            broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
+        }
+        None => Ok(()),
+    }
+}
+
+impl<'a> Replay<'a> {
+    fn perform(&mut self, step: Step<'_>) -> Checked<Option<&'a Motion>> {
+        let facing =
+            self.world.body.facing_named(step.facing()).or_else(|error| broken(None, error.message().into()))?;
+        let (pose, before, mut motion) = (Pose { at: step.at(), facing }, self.held, None);
+        match step.action() {
+            _ if step.row == 0 && (pose, step.tick()) == (self.pose, self.tick) => {}
+            _ if step.row == 0 => {
+                return broken(
+                    self.pose.at,
+                    format!(
+                        "the level starts at {} at tick {}, but the plan does not",
+                        self.describe(self.pose),
+                        self.tick
+                    ),
+                );
+            }
+            _ if step.tick() <= self.tick || step.tick() > LAST_TICK => {
+                return broken(
+                    None,
+                    format!("it begins at tick {}, so it cannot end at tick {}", self.tick, step.tick()),
+                );
+            }
+            action @ ("wait" | "collect") if pose != self.pose => {
+                return broken(
+                    self.pose.at,
+                    format!("a {action} cannot take the body from {}", self.describe(self.pose)),
+                );
+            }
+            "wait" => self.check_open(&self.world.body.facings[facing].shape, self.tick + 1, step.tick())?,
+            "collect" => self.collect(step)?,
+            _ => motion = Some(self.find_move(step, pose)?),
+        }
+        (self.pose, self.tick) = (pose, step.tick());
+        while let Some(i) = self.unheld().find(|&(_, item)| item.dwell == 0 && self.is_available(item)).map(|(i, _)| i)
+        {
+            self.held |= 1 << i;
+        }
+        let is_taken = |name: &&str| self.world.items.named(name).is_some_and(|i| (self.held & !before) >> i & 1 == 1);
+        match step.collected().find(|name| !is_taken(name)) {
+            Some(name) => broken(None, format!("the plan says that {name:?} is collected here, but it is not")),
+            None => Ok(motion),
+        }
+    }
+
+    fn describe(&self, pose: Pose) -> String {
+        format!("{} facing {}", pose.at, self.world.body.facings[pose.facing].name)
+    }
+
+    fn unheld(&self) -> std::vec::IntoIter<(usize, &'a Item)> {
+        self.world.items.all.iter().enumerate().filter(|(i, _)| self.held >> i & 1 == 0).collect::<Vec<_>>().into_iter()
+    }
+
+    fn is_available(&self, item: &Item) -> bool {
+        item.after & !self.held == 0 && item.cells.meets(&self.world.body.facings[self.pose.facing].shape, self.pose.at)
+    }
+
+    fn collect(&mut self, step: Step<'_>) -> Checked {
+        let Some(name) = step.item() else { return broken(None, "a collect must name its `item`".into()) };
+        let Some((i, item)) = self.unheld().find(|(_, item)| *item.name == *name) else {
+            return broken(None, format!("there is no item {name:?} left to collect"));
+        };
+        if let Some((_, earlier)) = self.unheld().find(|(other, _)| item.after >> other & 1 == 1) {
+            return broken(earlier.at.first(), format!("{name:?} must wait for {:?}", earlier.name));
+        }
+        if !self.is_available(item) {
+            return broken(item.at.first(), format!("{name:?} is out of reach from {}", self.pose.at));
+        }
+        if step.tick() - self.tick != item.dwell {
+            return broken(
+                None,
+                format!("collecting {name:?} takes {} ticks, not {}", item.dwell, step.tick() - self.tick),
+            );
+        }
+        self.held |= 1 << i;
+        self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, step.tick())
+    }
+
+    /// Any legal move of the step's name that gives its pose and tick.
+    fn find_move(&mut self, step: Step<'_>, to: Pose) -> Checked<&'a Motion> {
+        let (name, from, moves) = (step.action(), self.pose, &self.world.body.moves);
+        let mut verdict = None;
+        for motion in
+            moves.iter().filter(|own| own.from == from.facing && own.to == to.facing && from.at + own.by == to.at)
+        {
+            if *motion.name == *name {
+                match self.check_move(motion, step.tick()) {
+                    Ok(()) => return Ok(motion),
+                    Err(violation) => _ = verdict.get_or_insert(violation),
+                }
+            }
+        }
+        let none = || {
+            broken(None, format!("the body has no move {name:?} from {} to {}", self.describe(from), self.describe(to)))
+        };
+        verdict.map_or_else(none, Err)
+    }
+
+    fn check_move(&mut self, motion: &Motion, end: u64) -> Checked {
+        let (world, at, tick, name) = (self.world, self.pose.at, self.tick, &motion.name);
+        for cell in [&motion.entered, &motion.kept, &motion.swept].into_iter().flat_map(|cells| cells.cells_at(at)) {
+            if world.terrain.is_wall(cell) {
+                let what = if world.terrain.floor().bounds().contains(cell) { "a wall" } else { "off the map" };
+                return broken(cell, format!("{name} needs {cell}, which is {what}"));
+            }
+            if world.items.keys_to(cell).is_some_and(|keys| keys & self.held == 0) {
+                return broken(cell, format!("{name} needs {cell}, which is locked"));
+            }
+        }
+        let after = Pose { at: at + motion.by, facing: motion.to };
+        if let Some(cell) = world.covered(after).find(|&cell| world.body.facings[motion.to].avoid.contains(cell)) {
+            return broken(cell, format!("the facing {} may not cover {cell}", world.body.facings[motion.to].name));
+        }
+        let duration = motion.ticks * world.covered(after).map(|cell| world.terrain.cost(cell)).max().unwrap_or(1);
+        if end - tick != duration {
+            return broken(None, format!("{name} from tick {tick} ends at tick {}, not {end}", tick + duration));
+        }
+
+        self.check_open(&motion.left, tick, end - 1)?;
+        self.check_open(&motion.kept, tick, end)?;
+        self.check_open(&motion.swept, tick, end)?;
+        self.check_open(&motion.entered, tick + 1, end)?;
+        for cell in motion.entered.cells_at(at).filter(|_| duration == 1) {
+            let mut oncoming = self.closures.guards_over(cell).filter(|guard| !guard.swap && guard.at(tick) == cell);
+            if oncoming.any(|guard| motion.left.contains(guard.at(end) - at)) {
+                return broken(cell, format!("{name} would pass through the guard on {cell} at tick {tick}"));
+            }
+        }
+        let Some(doors) = &world.clock.doors else { return Ok(()) };
+        for cell in motion.left.cells_at(at) {
+            if let Some(way) =
+                doors.at(cell).map(|way| way.turned(doors.turns(tick))).filter(|&way| Some(way) != motion.heading)
+            {
+                return broken(
+                    cell,
+                    format!("{name} cannot leave {cell}: its door points {} at tick {tick}", way.name()),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn check_open(&mut self, offsets: &Region, first: u64, last: u64) -> Checked {
+        let closed = offsets
+            .cells_at(self.pose.at)
+            .filter_map(|cell| Some((self.closures.first_closed(cell, first, last)?, cell)));
+        match closed.min_by_key(|&((tick, _), _)| tick) {
+            Some(((tick, what), cell)) => broken(cell, format!("{what} on {cell} at tick {tick}")),
+            None => Ok(()),
+        }
+    }
+
+    fn check_end(&self) -> Checked {
+        if let Some((_, item)) = self.unheld().find(|(_, item)| item.required) {
+            return broken(item.at.first(), format!("the plan ends without {:?}", item.name));
+        }
+        let goal = &self.world.goal;
+        let is_on_goal = goal.cells.as_ref().is_none_or(|cells| {
+            let mut on_goal = self.world.covered(self.pose).map(|cell| cells.contains(cell));
+            if goal.covers_all { on_goal.all(|on| on) } else { on_goal.any(|on| on) }
+        });
+        if is_on_goal && goal.facing.is_none_or(|facing| facing == self.pose.facing) {
+            return Ok(());
+        }
+        let cell = goal.cells.as_ref().and_then(|cells| cells.first());
+        broken(cell, format!("the plan ends at {}, which does not meet the goal", self.describe(self.pose)))
+    }
+}

@@ -1,0 +1,118 @@
+//! The plan as a GIF, whose size is bounded however long the plan is.
+
+use super::marks::{Ink, Marks, Shape, wrapped};
+use super::raster::{Raster, UNCHANGED, palette};
+use super::scene::{Moment, Scene};
+use crate::grid::Cell;
+
+const WIDEST: f64 = 720.0;
+const NARROWEST: usize = 280;
+const MARGIN: usize = 12;
+const LETTER: usize = 8;
+const LINE: usize = 14;
+const MOST_FRAMES: usize = 300;
+const MOST_BYTES: usize = 4 << 20;
+
+impl Scene {
+    /// The animation: at most 300 frames and 4 MiB, with moments left out evenly to fit.
+    pub fn to_gif(&self) -> Vec<u8> {
+        let mut frames = self.moments.len().min(MOST_FRAMES);
+        loop {
+            let bytes = self.encode(frames).expect("the picture is within a GIF's limits, and memory takes any write");
+            if bytes.len() <= MOST_BYTES || frames <= 2 {
+                return bytes;
+            }
+            frames = (frames * MOST_BYTES / bytes.len() * 9 / 10).max(2);
+        }
+    }
+
+    fn encode(&self, frames: usize) -> Result<Vec<u8>, gif::EncodingError> {
+        let scale = (WIDEST / f64::from(self.size.chebyshev())).min(32.0);
+        let scale = if scale >= 4.0 { scale.floor() } else { scale };
+        let [map_width, map_height] =
+            [self.size.x, self.size.y].map(|cells| (f64::from(cells) * scale).ceil() as usize);
+        let width = map_width.max(NARROWEST) + 2 * MARGIN;
+        let verdict: Vec<String> = wrapped(&self.verdict, (width - 2 * MARGIN) / LETTER).into_iter().take(8).collect();
+        let (height, left) = (map_height + 2 * MARGIN + LINE * (verdict.len() + 1), (width - map_width) / 2);
+        let caption = |raster: &mut Raster, line: usize, ink: Ink, text: &str| {
+            let corner = [MARGIN as f64 - left as f64, (map_height + LETTER + LINE * line) as f64];
+            raster.write(ink, corner.map(|pixels| pixels / scale), LETTER as f64 / scale, text);
+        };
+
+        let mut backdrop = Raster::new(width, height, scale, [left as f64, MARGIN as f64]);
+        self.paint_ground(&mut backdrop, scale);
+        (1..).zip(&verdict).for_each(|(line, text)| {
+            caption(&mut backdrop, line, if self.has_failed { Ink::Guard } else { Ink::Text }, text)
+        });
+        let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &palette())?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        let (mut shown, mut trail_end) = (Vec::new(), 0);
+        for frame in 0..frames {
+            let (moment, is_last) =
+                (self.moments[frame * (self.moments.len() - 1) / (frames - 1).max(1)], frame + 1 == frames);
+            let mut trail = Marks::new(self, scale);
+            trail.trail(&self.steps[std::mem::replace(&mut trail_end, moment.1)..=moment.1]);
+            backdrop.draw(&trail.all);
+            let mut raster = backdrop.clone();
+            raster.draw(&self.moment_marks(moment, scale, is_last).all);
+            caption(&mut raster, 0, Ink::Faint, &self.clock(moment));
+            let pixels = raster.pixels();
+            let delay = if is_last { 200 } else { (1500 / frames).clamp(5, 40) as u16 };
+            encoder.write_frame(&gif::Frame { delay, ..changes(&shown, &pixels, width) })?;
+            shown = pixels;
+        }
+        encoder.into_inner()
+    }
+
+    fn paint_ground(&self, raster: &mut Raster, scale: f64) {
+        let (columns, rows, line) = (f64::from(self.size.x), f64::from(self.size.y), 1.0 / scale);
+        raster.paint([-line, -line], [columns + line, rows + line], |[x, y]| {
+            let ground = self.ground(Cell::new(x.floor() as i32, y.floor() as i32));
+            Some(if ground != Ink::Wall && scale >= 8.0 && x.fract().min(y.fract()) < line {
+                Ink::Grid
+            } else {
+                ground
+            })
+        });
+        let mut marks = Marks::new(self, scale);
+        marks.backdrop();
+        raster.draw(&marks.all);
+    }
+
+    fn moment_marks(&self, moment: Moment, scale: f64, is_last: bool) -> Marks<'_> {
+        let (mut marks, current) = (Marks::new(self, scale), self.current(moment));
+        marks.swept(current);
+        marks.barriers(moment);
+        marks.items(Some(moment.1));
+        let next = self.steps[current];
+        marks.outline(Ink::Body, &self.facing(next).shape.shifted(next.at), 0.05);
+        marks.body(self.steps[moment.1]);
+        marks.pivot(current);
+        marks.goal();
+        marks.guards(moment.0);
+        if is_last {
+            marks.failure();
+        }
+        marks.all.retain(|(_, shape)| !matches!(shape, Shape::Label(_, height, _) if height * scale < 6.0));
+        marks
+    }
+}
+
+/// A frame that holds only the rows that have changed, and within them only the pixels.
+fn changes(shown: &[u8], pixels: &[u8], width: usize) -> gif::Frame<'static> {
+    let differs = |i: &usize| shown.get(*i) != Some(&pixels[*i]);
+    let (first, last) =
+        ((0..pixels.len()).find(differs).unwrap_or(0) / width, (0..pixels.len()).rfind(differs).unwrap_or(0) / width);
+    let buffer: Vec<u8> =
+        (first * width..(last + 1) * width).map(|i| if differs(&i) { pixels[i] } else { UNCHANGED }).collect();
+    let (top, height, dispose) = (first as u16, (last + 1 - first) as u16, gif::DisposalMethod::Keep);
+    gif::Frame {
+        top,
+        width: width as u16,
+        height,
+        dispose,
+        transparent: Some(UNCHANGED),
+        buffer: buffer.into(),
+        ..Default::default()
+    }
+}

@@ -1,0 +1,189 @@
+//! Makes a scene from a world and a plan. This is the only part of the drawing code that consults the rules.
+
+use std::collections::BTreeMap;
+
+use super::scene::{Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, Turn};
+use super::track::Track;
+use crate::explain;
+use crate::grid::{Cell, Region, Run, ones};
+use crate::plan::{Outcome, Plan, replay};
+use crate::world::{self, HEADINGS, ItemSet, NEVER, World};
+
+/// Of a step that is longer than both together, only so many ticks at its beginning and its end are played.
+const LEAD_IN: u64 = 4;
+const LEAD_OUT: u64 = 12;
+
+impl Scene {
+    /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
+    pub fn new(world: &World, outcome: &Outcome) -> Self {
+        let mut scene = Self { verdict: outcome.to_string(), ..describe(world, outcome.best()) };
+        if let Outcome::Unreachable(reason) = outcome {
+            let item = reason.target().and_then(|name| world.items.named(name));
+            scene.target = item.map_or_else(|| scene.goal.clone(), |item| scene.items[item].cells.clone());
+            (scene.reachable, scene.blame, scene.has_failed) = (explain::reachable(world), reason.cell(), true);
+        }
+        scene
+    }
+
+    /// The scene of any plan. An illegal one plays up to the step that breaks a rule, and marks the cell to blame.
+    pub fn of_plan(world: &World, plan: &Plan) -> Self {
+        describe(world, Some(plan))
+    }
+}
+
+fn describe(world: &World, plan: Option<&Plan>) -> Scene {
+    let (mut steps, mut turns, mut turn_of) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let (mut taken, mut held) = (vec![None; world.items.all.len()], 0);
+    let verdict = plan.map(|plan| {
+        replay(world, plan, |pose, motion, now_held: ItemSet| {
+            for item in ones(now_held & !held) {
+                held |= 1 << item;
+                taken[item] = Some((steps.len(), held.count_ones() as usize));
+            }
+            let turn = motion.and_then(|motion| Some((motion, motion.pivot?))).map(|(motion, pivot)| {
+                *turn_of.entry(std::ptr::from_ref(motion)).or_insert_with(|| {
+                    let pivot = [pivot.x, pivot.y].map(|halves| f64::from(halves + 1) / 2.0);
+                    turns.push(Turn {
+                        pivot,
+                        clockwise: motion.to == (motion.from + 1) % 4,
+                        swept: motion.footprint(),
+                    });
+                    turns.len() as u16 - 1
+                })
+            });
+            steps.push(Step { tick: plan.step(steps.len()).tick(), at: pose.at, facing: pose.facing as u8, turn });
+        })
+    });
+    if steps.is_empty() {
+        steps.push(Step { tick: world.start_tick, at: world.start.at, facing: world.start.facing as u8, turn: None });
+    }
+    let violation = verdict.and_then(Result::err);
+    let (items, doors) = (items(world, &taken), world.clock.doors.as_ref());
+    let door_starts: Vec<u64> =
+        doors.and_then(|doors| doors.every).map_or(vec![0], |every| (0..4).map(|turn| turn * every).collect());
+    let door_turns = door_starts.iter().map(|&tick| doors.map_or(0, |doors| doors.turns(tick) as u8)).collect();
+    Scene {
+        title: world.name.clone().unwrap_or_default(),
+        verdict: violation.as_ref().map_or_else(
+            || format!("legal: {}", plan.map_or_else(String::new, Plan::length)),
+            |violation| format!("illegal: {violation}"),
+        ),
+        size: world.terrain.floor().size(),
+        terrain: world.terrain.clone(),
+        reachable: None,
+        doors: doors.map(|doors| doors.grid.clone()),
+        door_turns: Track {
+            offset: 0,
+            period: Some(world.clock.door_period()),
+            starts: door_starts,
+            values: door_turns,
+        },
+        goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
+        facings: facings(&world.body),
+        turns,
+        locks: locks(world, &items),
+        items,
+        gates: world.clock.gates.iter().map(gate).collect(),
+        guards: world.clock.guards.iter().map(guard).collect(),
+        moments: moments(&steps, !world.clock.is_empty()),
+        steps,
+        plan: plan.cloned(),
+        target: Region::default(),
+        blame: violation.as_ref().and_then(|violation| violation.cell()),
+        has_failed: violation.is_some(),
+    }
+}
+
+fn moments(steps: &[Step], has_clock: bool) -> Vec<Moment> {
+    let mut moments = vec![Moment(steps[0].tick, 0)];
+    for (ended, pair) in steps.windows(2).enumerate() {
+        let (begins, ends) = (pair[0].tick, pair[1].tick);
+        let lead_in_ends = ends.min(begins + LEAD_IN);
+        let shown = (begins + 1..lead_in_ends).chain(ends.saturating_sub(LEAD_OUT).max(lead_in_ends)..ends);
+        moments.extend(shown.filter(|_| has_clock).map(|tick| Moment(tick, ended)));
+        moments.push(Moment(ends, ended + 1));
+    }
+    moments
+}
+
+fn facings(body: &world::Body) -> Vec<Facing> {
+    // A body that can neither turn nor tell forward from sideways has no front to speak of.
+    let steps_alike = || {
+        body.moves
+            .iter()
+            .filter(|motion| motion.from == 0 && motion.by.manhattan() == 1)
+            .map(|motion| motion.ticks)
+            .collect::<Vec<_>>()
+    };
+    let has_front = body.has_front
+        && (body.moves.iter().any(|motion| motion.from != motion.to)
+            || !matches!(steps_alike()[..], [a, b, c, d] if [a; 3] == [b, c, d]));
+    let describe = |(i, facing): (usize, &world::Facing)| {
+        let front = has_front.then(|| HEADINGS[i].offset()).and_then(|way| {
+            let off_centre = |cell: Cell| (cell.times(2) - facing.centre()).dot(way.turned());
+            Some((
+                facing.shape.cells().max_by_key(|&cell| (cell.dot(way), -off_centre(cell).abs(), off_centre(cell)))?,
+                way,
+            ))
+        });
+        Facing { name: facing.name.clone(), shape: facing.shape.clone(), size: facing.size, front }
+    };
+    body.facings.iter().enumerate().map(describe).collect()
+}
+
+fn items(world: &World, taken: &[Option<(usize, usize)>]) -> Vec<Item> {
+    let own_letter = |item: &world::Item| item.name.parse::<char>().ok().filter(char::is_ascii_lowercase);
+    let mut spare = ('a'..='z').filter(|&letter| !world.items.all.iter().any(|item| own_letter(item) == Some(letter)));
+    let mut keys: Vec<(&Region, char)> = Vec::new();
+    let mut items = Vec::new();
+    for (item, &taken) in world.items.all.iter().zip(taken) {
+        let key = (!item.opens.is_empty()).then(|| {
+            let colour = keys.iter().position(|(opens, _)| **opens == item.opens).unwrap_or_else(|| {
+                keys.push((&item.opens, own_letter(item).or_else(|| spare.next()).unwrap_or('k')));
+                keys.len() - 1
+            });
+            (keys[colour].1, colour)
+        });
+        items.push(Item { name: item.name.clone(), cells: item.at.clone(), key, required: item.required, taken });
+    }
+    items
+}
+
+/// The locks, grouped by the items that open them.
+fn locks(world: &World, items: &[Item]) -> Vec<Lock> {
+    let mut by_keys: BTreeMap<ItemSet, Vec<Run>> = BTreeMap::new();
+    world
+        .items
+        .locks
+        .cells()
+        .for_each(|cell| by_keys.entry(world.items.keys_to(cell).unwrap_or(0)).or_default().push(cell.into()));
+    let lock = |(keys, cells): (ItemSet, Vec<Run>)| Lock {
+        cells: cells.into_iter().collect(),
+        key: ones(keys).find_map(|key| items[key].key),
+        opened: ones(keys).filter_map(|key| Some(items[key].taken?.0)).min(),
+    };
+    by_keys.into_iter().map(lock).collect()
+}
+
+fn gate(gate: &world::Gate) -> Gate {
+    let changes =
+        gate.closed.iter().flat_map(|&(from, to)| [from, to + 1]).filter(|&tick| tick < gate.period.unwrap_or(NEVER));
+    let mut starts: Vec<u64> = changes.chain([0]).collect();
+    starts.sort_unstable();
+    let unshifted = world::Gate { cells: Region::default(), phase: 0, ..gate.clone() };
+    let values = starts.iter().map(|&tick| unshifted.is_shut(tick)).collect();
+    Gate { cells: gate.cells.clone(), shut: Track { offset: gate.phase, period: gate.period, starts, values } }
+}
+
+fn guard(guard: &world::Guard) -> Guard {
+    let (first, last) = (guard.round[0], guard.round[guard.round.len() - 1]);
+    let mut route = guard.round.clone();
+    route.extend((guard.repeats && (first - last).manhattan() == 1).then_some(first));
+    route.dedup();
+    let is_corner = |i: usize| i == 0 || i + 1 == route.len() || route[i] - route[i - 1] != route[i + 1] - route[i];
+    let route = (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect();
+    Guard {
+        route,
+        at: Track { offset: guard.phase, period: guard.period(), starts: Vec::new(), values: guard.round.clone() },
+    }
+}

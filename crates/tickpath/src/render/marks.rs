@@ -1,0 +1,287 @@
+//! A scene as plain shapes, for the SVG and the GIF. Lengths are in cells.
+
+use super::scene::{Moment, Scene, Step};
+use crate::grid::{Cell, Region};
+
+pub(super) type Point = [f64; 2];
+
+/// Chosen from Okabe and Ito's colours, which colour-blind readers can tell apart. Each kind has its own shape too.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Ink {
+    Floor,
+    Cost1,
+    Cost2,
+    Cost3,
+    Wall,
+    Grid,
+    Text,
+    Faint,
+    Body,
+    Trail,
+    Swept,
+    Goal,
+    Treasure,
+    Guard,
+    Route,
+    Gate,
+    Key1,
+    Key2,
+    Key3,
+    Key4,
+}
+
+/// In the order of [`Ink`].
+pub(super) const COLOURS: [u32; 20] = [
+    0xffffff, 0xf3ecdc, 0xe5d7b8, 0xd1bd92, 0x39404d, 0xe6e9ee, 0x1b1f27, 0x8a93a3, 0x0072b2, 0x56b4e9, 0xd5eaf8,
+    0x009e73, 0xf5c32c, 0xd55e00, 0xf0c0a0, 0x6b4fa0, 0xe69f00, 0xcc79a7, 0x6fcfb4, 0xb0b84a,
+];
+
+pub(super) enum Shape {
+    Cells(Region),
+    Disc(Point, f64),
+    Polygon(Vec<Point>),
+    /// Points and a width.
+    Line(Vec<Point>, f64),
+    /// A middle, a height and the text.
+    Label(Point, f64, String),
+}
+
+pub(super) struct Marks<'a> {
+    pub scene: &'a Scene,
+    /// The cells that a symbol takes up: more than one where cells are too small to see.
+    pub unit: f64,
+    pub all: Vec<(Ink, Shape)>,
+}
+
+pub(super) fn middle(cell: Cell) -> Point {
+    [f64::from(cell.x) + 0.5, f64::from(cell.y) + 0.5]
+}
+
+fn key_ink(key: Option<(char, usize)>) -> Ink {
+    key.map_or(Ink::Faint, |(_, colour)| [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4][colour % 4])
+}
+
+impl Scene {
+    /// The colour of a cell under everything else.
+    pub(super) fn ground(&self, cell: Cell) -> Ink {
+        match () {
+            () if self.terrain.is_wall(cell) => Ink::Wall,
+            () if self.is_reachable(cell) => Ink::Swept,
+            () => [Ink::Floor, Ink::Cost1, Ink::Cost2, Ink::Cost3][self.shade(cell)],
+        }
+    }
+}
+
+impl<'a> Marks<'a> {
+    /// `pixels` is the side of a cell.
+    pub fn new(scene: &'a Scene, pixels: f64) -> Self {
+        Self { scene, unit: (12.0 / pixels).max(1.0), all: Vec::new() }
+    }
+
+    pub fn add(&mut self, ink: Ink, shape: Shape) {
+        self.all.push((ink, shape));
+    }
+
+    /// A polygon given in units about a point, as it looks pointing east.
+    fn symbol(&mut self, ink: Ink, [x, y]: Point, way: Cell, corners: &[Point]) {
+        let (cos, sin) = (f64::from(way.x) * self.unit, f64::from(way.y) * self.unit);
+        self.add(
+            ink,
+            Shape::Polygon(
+                corners
+                    .iter()
+                    .map(|[along, across]| [x + along * cos - across * sin, y + along * sin + across * cos])
+                    .collect(),
+            ),
+        );
+    }
+
+    pub fn ring(&mut self, ink: Ink, [x, y]: Point, radius: f64, width: f64) {
+        let on_circle = |i: u8| (f64::from(i) * std::f64::consts::TAU / 32.0).sin_cos();
+        let points =
+            (0..=32).map(on_circle).map(|(sin, cos)| [x + radius * self.unit * cos, y + radius * self.unit * sin]);
+        self.add(ink, Shape::Line(points.collect(), width * self.unit));
+    }
+
+    pub fn outline(&mut self, ink: Ink, cells: &Region, width: f64) {
+        let mut edge = |from: Cell, to: Cell| {
+            self.add(ink, Shape::Line([from, to].map(|at| [at.x.into(), at.y.into()]).into(), width * self.unit))
+        };
+        for (side, row) in [(1, 0), (-1, 1)] {
+            for run in cells.without(&cells.shifted(Cell::new(0, side))).runs() {
+                edge(Cell::new(run.from, run.y + row), Cell::new(run.to, run.y + row));
+            }
+        }
+        for (y, x) in cells.runs().iter().flat_map(|run| [(run.y, run.from), (run.y, run.to)]) {
+            edge(Cell::new(x, y), Cell::new(x, y + 1));
+        }
+    }
+
+    /// What never moves: the guards' routes, and where the body began.
+    pub fn backdrop(&mut self) {
+        let scene = self.scene;
+        // In a crowd, routes would hide the floor.
+        for guard in scene.guards.iter().filter(|_| scene.guards.len() <= 100) {
+            self.add(Ink::Route, Shape::Line(guard.route.iter().copied().map(middle).collect(), 0.09 * self.unit));
+        }
+        self.outline(Ink::Trail, &scene.facing(scene.steps[0]).shape.shifted(scene.steps[0].at), 0.08);
+    }
+
+    pub fn trail(&mut self, steps: &[Step]) {
+        let mut points: Vec<Point> = Vec::new();
+        for point in steps.iter().map(|&step| self.scene.centre(step)) {
+            let heading = |from: Point, to: Point| (to[1] - from[1]).atan2(to[0] - from[0]);
+            match points[..] {
+                [.., last] if last == point => continue,
+                [.., before, last] if heading(before, last) == heading(last, point) => _ = points.pop(),
+                _ => {}
+            }
+            points.push(point);
+        }
+        self.add(Ink::Trail, Shape::Line(points, 0.16 * self.unit));
+    }
+
+    pub fn swept(&mut self, step: usize) {
+        if let Some((turn, at)) = self.scene.turn(step) {
+            self.add(Ink::Swept, Shape::Cells(turn.swept.shifted(at)));
+        }
+    }
+
+    pub fn pivot(&mut self, step: usize) {
+        if let Some((turn, at)) = self.scene.turn(step) {
+            let point = [f64::from(at.x) + turn.pivot[0], f64::from(at.y) + turn.pivot[1]];
+            self.add(Ink::Text, Shape::Disc(point, 0.14 * self.unit));
+            self.add(Ink::Floor, Shape::Disc(point, 0.08 * self.unit));
+        }
+    }
+
+    /// Doors, gates and locks.
+    pub fn barriers(&mut self, Moment(tick, ended): Moment) {
+        let scene = self.scene;
+        if scene.doors.is_some() && self.unit <= 2.0 {
+            let unit = std::mem::replace(&mut self.unit, 1.0);
+            for (cell, way) in scene.terrain.floor().cells().filter_map(|cell| Some((cell, scene.door(cell, tick)?))) {
+                self.symbol(Ink::Faint, middle(cell), way.offset(), &[[0.42, 0.0], [0.14, 0.18], [0.14, -0.18]]);
+            }
+            self.unit = unit;
+        }
+        for gate in &scene.gates {
+            self.outline(Ink::Gate, &gate.cells, 0.07);
+            if gate.shut.at(tick) {
+                self.add(Ink::Gate, Shape::Cells(gate.cells.clone()));
+                for run in gate.cells.runs() {
+                    let [left, y] = middle(Cell::new(run.from, run.y));
+                    self.add(
+                        Ink::Floor,
+                        Shape::Line(vec![[left - 0.25, y], [left + f64::from(run.len()) - 0.75, y]], 0.14),
+                    );
+                }
+            }
+        }
+        for lock in &scene.locks {
+            let is_open = lock.opened.is_some_and(|step| step <= ended);
+            if is_open {
+                self.outline(key_ink(lock.key), &lock.cells, 0.07)
+            } else {
+                self.add(key_ink(lock.key), Shape::Cells(lock.cells.clone()))
+            }
+            let letter = lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase());
+            for cell in lock.cells.cells().take(if self.unit > 1.0 { 1 } else { 256 }) {
+                self.add(
+                    if is_open { Ink::Faint } else { Ink::Text },
+                    Shape::Label(middle(cell), 0.6 * self.unit, letter.into()),
+                );
+            }
+        }
+    }
+
+    /// The items, with those taken by a step left as outlines.
+    pub fn items(&mut self, ended: Option<usize>) {
+        const DIAMOND: [Point; 4] = [[0.36, 0.0], [0.0, 0.36], [-0.36, 0.0], [0.0, -0.36]];
+        for item in &self.scene.items {
+            let is_taken = item.taken.zip(ended).is_some_and(|((step, _), ended)| step <= ended);
+            for point in item.cells.cells().take(256).map(middle) {
+                match item.key {
+                    _ if is_taken => self.ring(Ink::Faint, point, 0.16, 0.06),
+                    Some((letter, _)) => {
+                        self.add(key_ink(item.key), Shape::Disc(point, 0.4 * self.unit));
+                        self.add(Ink::Text, Shape::Label(point, 0.6 * self.unit, letter.into()));
+                    }
+                    None => {
+                        self.symbol(
+                            Ink::Text,
+                            point,
+                            Cell::new(1, 0),
+                            &DIAMOND.map(|corner| corner.map(|part| 1.2 * part)),
+                        );
+                        self.symbol(
+                            if item.required { Ink::Treasure } else { Ink::Floor },
+                            point,
+                            Cell::new(1, 0),
+                            &DIAMOND,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn body(&mut self, step: Step) {
+        let facing = self.scene.facing(step);
+        self.add(Ink::Body, Shape::Cells(facing.shape.shifted(step.at)));
+        if f64::from(facing.size.chebyshev()) < 0.8 * self.unit {
+            self.add(Ink::Body, Shape::Disc(self.scene.centre(step), 0.4 * self.unit));
+        } else if let Some((cell, way)) = facing.front {
+            let [x, y] = middle(step.at + cell);
+            let tip = [x + 0.4 * f64::from(way.x), y + 0.4 * f64::from(way.y)];
+            self.symbol(Ink::Floor, tip, way, &[[0.0, 0.0], [-0.28, 0.24], [-0.28, -0.24]]);
+        }
+    }
+
+    pub fn goal(&mut self) {
+        let goal = &self.scene.goal;
+        match goal.first().filter(|_| goal.len() == 1).map(middle) {
+            Some(point) => self.ring(Ink::Goal, point, 0.36, 0.14),
+            None => self.outline(Ink::Goal, goal, 0.12),
+        }
+    }
+
+    pub fn guards(&mut self, tick: u64) {
+        for guard in &self.scene.guards {
+            let radius = if self.scene.guards.len() <= 100 { 0.36 * self.unit } else { 0.36 };
+            self.add(Ink::Guard, Shape::Disc(middle(guard.at.at(tick)), radius));
+        }
+    }
+
+    /// The target that cannot be reached, and the cell to blame.
+    pub fn failure(&mut self) {
+        if let Some(bounds) = self.scene.target.bounds() {
+            let ([left, top], [right, bottom]) = (middle(bounds.min), middle(bounds.max));
+            let radius = ((right - left).hypot(bottom - top) / 2.0 + 0.7 * self.unit) / self.unit;
+            self.ring(Ink::Guard, [(left + right) / 2.0, (top + bottom) / 2.0], radius, 0.1);
+        }
+        if let Some([x, y]) = self.scene.blame.map(middle) {
+            let arm = 0.3 * self.unit;
+            for (ink, width) in [(Ink::Floor, 0.3), (Ink::Guard, 0.16)] {
+                [arm, -arm].into_iter().for_each(|rise| {
+                    self.add(ink, Shape::Line(vec![[x - arm, y - rise], [x + arm, y + rise]], width * self.unit))
+                });
+            }
+        }
+    }
+}
+
+/// Breaks a text into lines of at most `width` characters, at spaces where it can.
+pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        let letters: Vec<char> = word.chars().collect();
+        for piece in letters.chunks(width.max(1)).map(String::from_iter) {
+            match lines.last_mut().filter(|line| line.chars().count() + 1 + piece.chars().count() <= width) {
+                Some(line) => *line += &format!(" {piece}"),
+                None => lines.push(piece),
+            }
+        }
+    }
+    lines
+}

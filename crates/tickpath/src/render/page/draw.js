@@ -1,0 +1,250 @@
+// Paints one moment of the scene. Lengths are in cells.
+/* global scene, canvas, view, valueAt, cellsOf, groundAt, doorAt, centreOf, currentStep */
+/* exported draw */
+
+const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+/** The ground is the dearest part to paint, so it is kept until the view or the colours change. */
+const ground = { canvas: document.createElement("canvas"), paintedFor: "" };
+const style = getComputedStyle(document.documentElement);
+/** @type {Map<string, string>} */
+const inks = new Map();
+/** The cells that a symbol takes up: more than one where cells are too small to see. */
+let unit = 1;
+
+/** @param {string} name */
+function ink(name) {
+  if (!inks.has(name)) inks.set(name, style.getPropertyValue(`--${name}`).trim());
+  return inks.get(name) ?? "";
+}
+
+/** @param {Key | null} key */
+const keyInk = (key) => (key ? `key${key[1] % 4}` : "faint");
+
+/**
+ * Fills a path or, given a width, strokes it.
+ * @param {string} name
+ * @param {() => void} trace
+ */
+function paint(name, trace, width = 0) {
+  pen.beginPath();
+  trace();
+  pen.fillStyle = pen.strokeStyle = ink(name);
+  pen.lineWidth = width * unit;
+  if (width > 0) pen.stroke();
+  else pen.fill();
+}
+
+/** @type {(region: Region, at?: Point) => void} */
+const boxes = (region, [x, y] = [0, 0]) => region.runs.forEach((run) => pen.rect(x + run.from, y + run.y, run.to - run.from, 1));
+
+/** @type {(points: number[][]) => void} */
+const lines = (points) => points.forEach(([x, y], i) => (i === 0 ? pen.moveTo(x, y) : pen.lineTo(x, y)));
+
+/** @type {(cell: number[]) => Point} */
+const middle = ([x, y]) => [x + 0.5, y + 0.5];
+
+/** @type {(centre: Point, radius: number) => void} */
+function circle([x, y], radius) {
+  pen.moveTo(x + radius * unit, y);
+  pen.arc(x, y, radius * unit, 0, 2 * Math.PI);
+}
+
+/** @type {(tip: Point, way: Point, size: number) => void} */
+function arrowhead([x, y], [dx, dy], size) {
+  lines([[x, y], [x - size * (dx + 0.8 * dy), y - size * (dy - 0.8 * dx)], [x - size * (dx - 0.8 * dy), y - size * (dy + 0.8 * dx)]]);
+}
+
+/** @type {(region: Region, at?: Point) => void} The edges that are between a cell of the region and one outside it. */
+function outline(region, [left, top] = [0, 0]) {
+  const cells = cellsOf(region, 20000);
+  const inside = new Set(cells.map(([x, y]) => y * 65536 + x));
+  for (const [x, y] of cells) {
+    for (const side of [0, 1]) {
+      if (!inside.has(y * 65536 + x + 2 * side - 1)) lines([[left + x + side, top + y], [left + x + side, top + y + 1]]);
+      if (!inside.has((y + 2 * side - 1) * 65536 + x)) lines([[left + x, top + y + side], [left + x + 1, top + y + side]]);
+    }
+  }
+}
+
+/** @type {(name: string, text: string, centre: Point) => void} */
+function label(name, text, [x, y]) {
+  pen.save();
+  pen.transform(unit / 22, 0, 0, unit / 22, x, y);
+  pen.fillStyle = ink(name);
+  pen.fillText(text, 0, 4.5);
+  pen.restore();
+}
+
+/** Samples the map at each pixel, so the cost does not depend on the map's size. */
+function paintGround() {
+  const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+  const names = ["floor", "cost1", "cost2", "cost3", "wall", "swept", "grid"];
+  const bytes = names.flatMap((name) => [...[1, 3, 5].map((i) => parseInt(ink(name).slice(i, i + 2), 16)), 255]);
+  const colours = new Uint32Array(new Uint8Array(bytes).buffer);
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer);
+  const columns = Int32Array.from({ length: width }, (_, x) => Math.floor((x + 0.5 - view.left) / view.scale));
+  const rows = Int32Array.from({ length: height }, (_, y) => Math.floor((y + 0.5 - view.top) / view.scale));
+  const hasGrid = view.scale >= 8;
+  rows.forEach((row, y) => {
+    if (row < 0 || row >= scene.size[1]) return;
+    if (y > 1 && row === rows[y - 2]) return void pixels.copyWithin(y * width, (y - 1) * width, y * width);
+    for (let x = 0; x < width; x++) {
+      if (columns[x] < 0 || columns[x] >= scene.size[0]) continue;
+      const kind = groundAt(columns[x], row);
+      const isLine = hasGrid && kind !== 4 && (row !== rows[y - 1] || columns[x] !== columns[x - 1]);
+      pixels[y * width + x] = colours[isLine ? 6 : kind];
+    }
+  });
+  Object.assign(ground.canvas, { width, height });
+  ground.canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** @param {Moment} moment */
+function drawBarriers([tick, ended]) {
+  if (scene.doors && view.scale >= 7) {
+    const [left, top] = [view.left, view.top].map((edge) => Math.max(Math.floor(-edge / view.scale), 0));
+    /** @type {Point[]} */
+    const ways = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+    for (let y = top; y < Math.min(top + canvas.clientHeight / view.scale + 1, scene.size[1]); y++) {
+      paint("faint", () => {
+        for (let x = left; x < Math.min(left + canvas.clientWidth / view.scale + 1, scene.size[0]); x++) {
+          const way = ways[doorAt(x, y, tick)];
+          if (way) arrowhead([x + 0.5 + 0.42 * way[0], y + 0.5 + 0.42 * way[1]], way, 0.26);
+        }
+      });
+    }
+  }
+  for (const gate of scene.gates) {
+    if (valueAt(gate.shut, tick)) {
+      paint("gate", () => boxes(gate.cells));
+      paint("floor", () => gate.cells.runs.forEach((run) => pen.rect(run.from + 0.2, run.y + 0.43, run.to - run.from - 0.4, 0.14)));
+    } else {
+      paint("gate", () => outline(gate.cells), 0.07);
+    }
+  }
+  for (const lock of scene.locks) {
+    const isOpen = lock.opened !== null && lock.opened <= ended;
+    paint(keyInk(lock.key), () => (isOpen ? outline : boxes)(lock.cells), isOpen ? 0.07 : 0);
+    for (const cell of cellsOf(lock.cells, unit > 1 ? 1 : 256)) {
+      label(isOpen ? "faint" : "letter", lock.key?.[0].toUpperCase() ?? "?", middle(cell));
+    }
+  }
+}
+
+/** @param {number} ended */
+function drawItems(ended) {
+  for (const item of scene.items) {
+    for (const [x, y] of cellsOf(item.cells, 256).map(middle)) {
+      const size = 0.38 * unit;
+      const diamond = () => lines([[x + size, y], [x, y + size], [x - size, y], [x, y - size], [x + size, y]]);
+      if (item.taken && item.taken[0] <= ended) {
+        paint("panel", () => circle([x, y], 0.36));
+        paint("faint", () => circle([x, y], 0.36), 0.04);
+        label("faint", String(item.taken[1]), [x, y]);
+      } else if (item.key) {
+        paint(keyInk(item.key), () => circle([x, y], 0.4));
+        label("letter", item.key[0], [x, y]);
+      } else {
+        paint(item.required ? "treasure" : "floor", diamond);
+        paint("text", diamond, 0.05);
+      }
+    }
+  }
+}
+
+/**
+ * Draws the body this far from the end of one step to the end of the next.
+ * @param {number} ended
+ * @param {number} part
+ */
+function drawBody(ended, part) {
+  const [step, next] = [scene.steps[ended], scene.steps[ended + 1] ?? scene.steps[ended]];
+  const { shape, size, front } = scene.facings[step.facing];
+  pen.save();
+  pen.translate(...step.at);
+  if (next.turn === null) {
+    pen.translate((centreOf(next)[0] - centreOf(step)[0]) * part, (centreOf(next)[1] - centreOf(step)[1]) * part);
+  } else {
+    const { pivot, clockwise } = scene.turns[next.turn];
+    pen.translate(...pivot);
+    pen.rotate((clockwise ? part : -part) * (Math.PI / 2));
+    pen.translate(-pivot[0], -pivot[1]);
+  }
+  paint("body", () => boxes(shape));
+  if (Math.max(...size) < 0.8 * unit) {
+    paint("body", () => circle([size[0] / 2, size[1] / 2], 0.4));
+  } else if (front) {
+    const [[x, y], way] = front;
+    paint("floor", () => arrowhead([x + 0.5 + 0.4 * way[0], y + 0.5 + 0.4 * way[1]], way, 0.3 * unit));
+  }
+  pen.restore();
+}
+
+/** @type {(tick: number, next: number, part: number) => void} */
+function drawGuards(tick, next, part) {
+  const radius = scene.guards.length <= 100 ? 0.36 : 0.36 / unit;
+  for (const guard of scene.guards) {
+    const [[x, y], [toX, toY]] = [valueAt(guard.at, tick), valueAt(guard.at, next)];
+    const glide = next === tick + 1 && Math.abs(toX - x) + Math.abs(toY - y) === 1 ? part : 0;
+    paint("guard", () => circle(middle([x + (toX - x) * glide, y + (toY - y) * glide]), radius));
+  }
+}
+
+function drawFailure() {
+  cellsOf(scene.target, 1).forEach((cell) => paint("guard", () => circle(middle(cell), 0.7), 0.1));
+  if (!scene.blame) return;
+  const [[x, y], arm] = [middle(scene.blame), 0.3 * unit];
+  const cross = () => [arm, -arm].forEach((rise) => lines([[x - arm, y - rise], [x + arm, y + rise]]));
+  paint("floor", cross, 0.3);
+  paint("guard", cross, 0.16);
+}
+
+/**
+ * Paints a moment, and `part` of the way on to the next.
+ * @param {number} index
+ * @param {number} part
+ */
+function draw(index, part) {
+  const ratio = devicePixelRatio;
+  const paintedFor = String([view.scale, view.left, view.top, canvas.clientWidth, canvas.clientHeight, ratio, document.documentElement.className]);
+  if (ground.paintedFor !== paintedFor) {
+    ground.paintedFor = paintedFor;
+    inks.clear();
+    Object.assign(canvas, { width: canvas.clientWidth * ratio, height: canvas.clientHeight * ratio });
+    paintGround();
+  }
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+  Object.assign(pen, { imageSmoothingEnabled: false, lineCap: "round", lineJoin: "round", textAlign: "center" });
+  pen.font = "bold 13px system-ui, sans-serif";
+  pen.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+  pen.drawImage(ground.canvas, 0, 0);
+  pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
+  unit = Math.max(14 / view.scale, 1);
+
+  const [moment, next] = [scene.moments[index], scene.moments[index + 1] ?? scene.moments[index]];
+  const [tick, ended] = moment;
+  const current = part > 0 ? ended + 1 : currentStep(moment);
+  const [start, step] = [scene.steps[0], scene.steps[current]];
+  const turn = step.turn === null ? null : { ...scene.turns[step.turn], at: scene.steps[current - 1].at };
+  paint("wall", () => pen.rect(0, 0, ...scene.size), 1.5 / view.scale / unit);
+  if (turn) paint("swept", () => boxes(turn.swept, turn.at));
+  if (scene.guards.length <= 100) paint("route", () => scene.guards.forEach((guard) => lines(guard.route.map(middle))), 0.09);
+  drawBarriers(moment);
+  paint("trail", () => outline(scene.facings[start.facing].shape, start.at), 0.08);
+  // A trail of more points than this is thinned, to keep the playing smooth.
+  const every = Math.ceil(ended / 20000);
+  paint("trail", () => lines(scene.steps.filter((_, i) => i === ended || (i < ended && i % every === 0)).map(centreOf)), 0.16);
+  drawItems(ended);
+  if (current > ended) paint("body", () => outline(scene.facings[step.facing].shape, step.at), 0.05);
+  const begins = scene.steps[ended].tick;
+  drawBody(ended, part > 0 ? (tick + (next[0] - tick) * part - begins) / (step.tick - begins) : 0);
+  if (turn) {
+    paint("text", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.14));
+    paint("floor", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.08));
+  }
+  const goal = cellsOf(scene.goal, 2);
+  paint("goal", () => (goal.length === 1 ? circle(middle(goal[0]), 0.36) : outline(scene.goal)), 0.13);
+  drawGuards(tick, next[0], part);
+  if (index === scene.moments.length - 1) drawFailure();
+}

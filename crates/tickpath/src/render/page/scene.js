@@ -1,0 +1,112 @@
+// Looks things up in the scene. It knows no rules: every change is in a table.
+/* exported element, scene, valueAt, cellsOf, groundAt, doorAt, centreOf, currentStep, describeCell */
+
+/** @param {string} id */
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @type {SceneData} */
+const scene = JSON.parse(element("data").textContent ?? "");
+
+/**
+ * @template T
+ * @param {Track<T>} track
+ * @param {number} tick
+ */
+function valueAt(track, tick) {
+  const own = track.period === null ? tick + track.offset : (tick + track.offset) % track.period;
+  const index = track.starts.length === 0 ? own : track.starts.findLastIndex((start) => start <= own);
+  return track.values[Math.min(index, track.values.length - 1)];
+}
+
+/**
+ * @param {Region} region
+ * @param {number} most
+ */
+function cellsOf(region, most) {
+  /** @type {Point[]} */
+  const cells = [];
+  for (const { y, from, to } of region.runs) {
+    for (let x = from; x < to && cells.length < most; x++) cells.push([x, y]);
+  }
+  return cells;
+}
+
+/**
+ * @param {string} packed
+ * @returns {(x: number, y: number) => number}
+ */
+function unpack(packed) {
+  const bytes = atob(packed);
+  const pitch = 8 * Math.ceil(scene.size[0] / 64);
+  return (x, y) => (bytes.charCodeAt(y * pitch + (x >> 3)) >> (x & 7)) & 1;
+}
+
+const floorAt = unpack(scene.floor);
+const reachableAt = unpack(scene.reachable ?? "");
+const shadeBits = (scene.shades ?? []).map(unpack);
+const doorBits = (scene.doors ?? []).map(unpack);
+
+/**
+ * 0 to 3 for floor by its cost, 4 for a wall, 5 for floor that the body can reach in an unreachable level.
+ * @param {number} x
+ * @param {number} y
+ */
+function groundAt(x, y) {
+  if (!floorAt(x, y)) return 4;
+  if (scene.reachable && reachableAt(x, y)) return 5;
+  return scene.shades ? shadeBits[0](x, y) + 2 * shadeBits[1](x, y) : 0;
+}
+
+/**
+ * The quarter turns from north at which a cell's door points, or -1.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} tick
+ */
+function doorAt(x, y, tick) {
+  const first = doorBits.findIndex((bits) => bits(x, y));
+  return first < 0 ? first : (first + valueAt(scene.doorTurns, tick)) % 4;
+}
+
+/**
+ * @param {Step} step
+ * @returns {Point}
+ */
+function centreOf(step) {
+  const [width, height] = scene.facings[step.facing].size;
+  return [step.at[0] + width / 2, step.at[1] + height / 2];
+}
+
+/**
+ * The step that is under way at a moment, or else the one that has just ended.
+ * @param {Moment} moment
+ */
+function currentStep([tick, ended]) {
+  return tick > scene.steps[ended].tick ? ended + 1 : ended;
+}
+
+/**
+ * A cell's coordinates, and what is on it.
+ * @param {Point} cell
+ * @param {Moment} moment
+ */
+function describeCell([x, y], [tick, ended]) {
+  /** @type {(region: Region, at?: Point) => boolean} */
+  const has = (region, [left, top] = [0, 0]) =>
+    region.runs.some((run) => run.y + top === y && run.from + left <= x && x < run.to + left);
+  const step = scene.steps[ended];
+  const facing = scene.facings[step.facing];
+  const things = [
+    ["", "slower floor", "slower floor", "slowest floor", "wall", "reachable"][groundAt(x, y)],
+    has(facing.shape, step.at) && `body, facing ${facing.name}`,
+    scene.guards.some((guard) => String(valueAt(guard.at, tick)) === String([x, y])) && "guard",
+    has(scene.goal) && "goal",
+    doorAt(x, y, tick) >= 0 && `door to the ${["north", "east", "south", "west"][doorAt(x, y, tick)]}`,
+    ...scene.items.map((item) => has(item.cells) && `${item.name}${item.taken && item.taken[0] <= ended ? " (taken)" : ""}`),
+    ...scene.locks.map((lock) => has(lock.cells) && (lock.opened !== null && lock.opened <= ended ? "open lock" : "lock")),
+    ...scene.gates.map((gate) => has(gate.cells) && (valueAt(gate.shut, tick) ? "shut gate" : "open gate")),
+  ];
+  return [`[${x}, ${y}]`, ...things.filter(Boolean)].join(" · ");
+}

@@ -1,0 +1,47 @@
+// The data in the page, as `render/scene.rs` and `render/page.rs` write it.
+
+type Point = [number, number];
+type Key = [letter: string, colour: number];
+type Moment = [tick: number, ended: number];
+
+interface Region {
+  runs: { y: number; from: number; to: number }[];
+}
+
+interface Track<T> {
+  offset: number;
+  period: number | null;
+  starts: number[];
+  values: T[];
+}
+
+interface Step {
+  tick: number;
+  at: Point;
+  facing: number;
+  turn: number | null;
+}
+
+interface SceneData {
+  title: string;
+  verdict: string;
+  size: Point;
+  floor: string;
+  reachable: string | null;
+  shades: string[] | null;
+  doors: string[] | null;
+  doorTurns: Track<number>;
+  goal: Region;
+  facings: { name: string; shape: Region; size: Point; front: [Point, Point] | null }[];
+  turns: { pivot: Point; clockwise: boolean; swept: Region }[];
+  items: { name: string; cells: Region; key: Key | null; required: boolean; taken: Point | null }[];
+  locks: { cells: Region; key: Key | null; opened: number | null }[];
+  gates: { cells: Region; shut: Track<boolean> }[];
+  guards: { route: Point[]; at: Track<Point> }[];
+  steps: Step[];
+  phrases: string[];
+  moments: Moment[];
+  target: Region;
+  blame: Point | null;
+  hasFailed: boolean;
+}

@@ -1,0 +1,187 @@
+//! What there is to see, and where it is at each moment.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::track::Track;
+use crate::error::Printable;
+use crate::grid::{BitGrid, Cell, Direction, Region};
+use crate::level::DoorGrid;
+use crate::level::caps::grouped;
+use crate::plan::Plan;
+use crate::world::Terrain;
+
+/// A world and a plan, ready to be drawn.
+///
+/// ```
+/// let world = tickpath::Level::new("@.#\n#.!").build()?;
+/// let scene = tickpath::Scene::new(&world, &world.solve());
+/// assert!(scene.to_text(false).starts_with("@ v #\n# > !\n"));
+/// assert!(scene.to_svg().starts_with("<svg"));
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Scene {
+    pub(super) title: String,
+    /// The result, as a sentence.
+    pub(super) verdict: String,
+    pub(super) size: Cell,
+    #[serde(skip)]
+    pub(super) terrain: Terrain,
+    /// For an unreachable level, the cells that the body can cover.
+    #[serde(skip)]
+    pub(super) reachable: Option<BitGrid>,
+    #[serde(skip)]
+    pub(super) doors: Option<Arc<DoorGrid>>,
+    /// The quarter turns that the doors have made.
+    pub(super) door_turns: Track<u8>,
+    pub(super) goal: Region,
+    pub(super) facings: Vec<Facing>,
+    pub(super) turns: Vec<Turn>,
+    pub(super) items: Vec<Item>,
+    pub(super) locks: Vec<Lock>,
+    pub(super) gates: Vec<Gate>,
+    pub(super) guards: Vec<Guard>,
+    /// The start, then each legal step.
+    pub(super) steps: Vec<Step>,
+    /// For the words of each step.
+    #[serde(skip)]
+    pub(super) plan: Option<Plan>,
+    /// What to play: every tick, but for those in which nothing can change and the middle of a long wait.
+    pub(super) moments: Vec<Moment>,
+    /// The target that cannot be reached.
+    pub(super) target: Region,
+    /// The cell that a reason or a violation points at.
+    pub(super) blame: Option<Cell>,
+    pub(super) has_failed: bool,
+}
+
+#[derive(Serialize)]
+pub(super) struct Facing {
+    pub name: Arc<str>,
+    pub shape: Region,
+    pub size: Cell,
+    /// The cell that carries the mark of the front, and the way that it points.
+    pub front: Option<(Cell, Cell)>,
+}
+
+/// In offsets from the `at` before it.
+#[derive(Serialize)]
+pub(super) struct Turn {
+    /// In cells from the top-left corner.
+    pub pivot: [f64; 2],
+    pub clockwise: bool,
+    pub swept: Region,
+}
+
+#[derive(Serialize)]
+pub(super) struct Item {
+    pub name: Arc<str>,
+    pub cells: Region,
+    /// For a key, the letter that it shares with its locks, and their colour.
+    pub key: Option<(char, usize)>,
+    pub required: bool,
+    /// The step that takes it, and how many items the body holds with it.
+    pub taken: Option<(usize, usize)>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Lock {
+    pub cells: Region,
+    pub key: Option<(char, usize)>,
+    /// The step after which it is open.
+    pub opened: Option<usize>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Gate {
+    pub cells: Region,
+    pub shut: Track<bool>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Guard {
+    /// The corners of the route.
+    pub route: Vec<Cell>,
+    pub at: Track<Cell>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Step {
+    pub tick: u64,
+    pub at: Cell,
+    pub facing: u8,
+    pub turn: Option<u16>,
+}
+
+/// A tick, and the last step that has ended by then.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Moment(pub u64, pub usize);
+
+impl Scene {
+    /// The result as a sentence, as each picture shows it.
+    pub fn verdict(&self) -> &str {
+        &self.verdict
+    }
+
+    /// The number of moments to play. Long waits are cut short, so it can be far less than the plan's ticks.
+    pub fn moments(&self) -> usize {
+        self.moments.len()
+    }
+
+    pub(super) fn facing(&self, step: Step) -> &Facing {
+        &self.facings[usize::from(step.facing)]
+    }
+
+    /// The middle of the body, in cells from the map's corner.
+    pub(super) fn centre(&self, step: Step) -> [f64; 2] {
+        let size = self.facing(step).size;
+        [f64::from(step.at.x) + f64::from(size.x) / 2.0, f64::from(step.at.y) + f64::from(size.y) / 2.0]
+    }
+
+    /// The step that is under way at a moment, or else the one that has just ended.
+    pub(super) fn current(&self, Moment(tick, ended): Moment) -> usize {
+        ended + usize::from(tick > self.steps[ended].tick)
+    }
+
+    /// The turn that a step is, and the cell that its offsets are from.
+    pub(super) fn turn(&self, step: usize) -> Option<(&Turn, Cell)> {
+        Some((&self.turns[usize::from(self.steps[step].turn?)], self.steps[step - 1].at))
+    }
+
+    pub(super) fn door(&self, cell: Cell, tick: u64) -> Option<Direction> {
+        let way = Direction::ALL
+            .into_iter()
+            .find(|&way| self.doors.as_ref().is_some_and(|doors| doors[way as usize].get(cell)))?;
+        Some(way.turned(self.door_turns.at(tick).into()))
+    }
+
+    /// How dear a floor cell is, from 0 for a cost of 1 to 3 for the dearest.
+    pub(super) fn shade(&self, cell: Cell) -> usize {
+        let (cost, most) = (self.terrain.cost(cell), self.terrain.most_cost);
+        if cost == self.terrain.least_cost {
+            0
+        } else {
+            (3.0 * (cost as f64).ln() / (most as f64).ln()).round().clamp(1.0, 3.0) as usize
+        }
+    }
+
+    pub(super) fn is_reachable(&self, cell: Cell) -> bool {
+        self.reachable.as_ref().is_some_and(|reachable| reachable.get(cell))
+    }
+
+    /// A step in words.
+    pub(super) fn phrase(&self, step: usize) -> String {
+        match (&self.plan, step) {
+            (Some(plan), 1..) => plan.step(step).to_string(),
+            _ => format!("start at {} facing {}", self.steps[0].at, Printable(&self.facing(self.steps[0]).name)),
+        }
+    }
+
+    /// As in `tick 12 of 75`.
+    pub(super) fn clock(&self, Moment(tick, _): Moment) -> String {
+        format!("tick {} of {}", grouped(tick), grouped(self.steps[self.steps.len() - 1].tick))
+    }
+}

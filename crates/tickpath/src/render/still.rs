@@ -1,0 +1,216 @@
+//! The whole route as one SVG picture.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use super::marks::{COLOURS, Ink, Marks, Point, Shape, middle, wrapped};
+use super::scene::Scene;
+use crate::error::Printable;
+use crate::grid::{Cell, Region, Run};
+use crate::level::caps::grouped;
+
+const WIDEST: f64 = 960.0;
+const NARROWEST: f64 = 420.0;
+const MARGIN: f64 = 16.0;
+const LINE: f64 = 19.0;
+/// The ground of a larger map is sampled, to keep the file small.
+const MOST_SAMPLES: i32 = 1000;
+/// More turns or waits than this would bury the route.
+const MOST_NOTES: usize = 24;
+
+/// Makes a user's text safe within XML or HTML.
+pub(super) fn escaped(text: &str) -> String {
+    Printable(text).to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+fn colour(ink: Ink) -> String {
+    format!("#{:06x}", COLOURS[ink as usize])
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+impl Scene {
+    /// A still of the whole route, with the pick-ups numbered. Gates, guards and doors are as at the start.
+    pub fn to_svg(&self) -> String {
+        let (columns, rows) = (f64::from(self.size.x), f64::from(self.size.y));
+        let pixels = (WIDEST / columns.max(rows)).min(44.0);
+        let width = (columns * pixels).max(NARROWEST) + 2.0 * MARGIN;
+        let letters = ((width - 2.0 * MARGIN) / 7.0) as usize;
+        let heading = wrapped(&self.title, letters * 5 / 6)
+            .into_iter()
+            .take(3)
+            .map(|line| (line, " font-weight=\"bold\" font-size=\"15\""));
+        let heading: Vec<_> =
+            heading.chain(wrapped(&self.verdict, letters).into_iter().map(|line| (line, ""))).collect();
+        let top = MARGIN + LINE * heading.len() as f64 + 6.0;
+        let (footer, bottom) = (wrapped(&self.key_to_symbols(), letters), top + rows * pixels + 8.0);
+        let height = bottom + LINE * footer.len() as f64 + MARGIN;
+
+        let (width, height) = (width.ceil(), height.ceil());
+        let mut svg = format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
+             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
+            escaped(&self.verdict)
+        );
+        let heading = (1..).zip(&heading).map(|(i, (line, style))| (MARGIN + LINE * f64::from(i) - 6.0, line, *style));
+        for (y, line, style) in heading.chain(
+            (1..).zip(&footer).map(|(i, line)| (bottom + LINE * f64::from(i) - 4.0, line, " fill-opacity=\".7\"")),
+        ) {
+            _ = writeln!(
+                svg,
+                "<text x=\"{MARGIN}\" y=\"{}\" fill=\"{}\"{style}>{}</text>",
+                rounded(y),
+                colour(Ink::Text),
+                escaped(line)
+            );
+        }
+        _ = writeln!(
+            svg,
+            "<g transform=\"translate({MARGIN} {top}) scale({pixels})\" stroke-linecap=\"round\" stroke-linejoin=\"round\" text-anchor=\"middle\">"
+        );
+        self.still_marks(pixels).all.iter().for_each(|(ink, shape)| write_shape(&mut svg, &colour(*ink), shape));
+        svg + "</g>\n</svg>\n"
+    }
+
+    fn still_marks(&self, pixels: f64) -> Marks<'_> {
+        let (mut marks, start, steps) = (Marks::new(self, pixels), self.moments[0], &self.steps);
+        let mut ground = self.ground_runs();
+        let walls = ground.remove(&Ink::Wall).unwrap_or_default();
+        ground.into_iter().for_each(|(ink, cells)| marks.add(ink, Shape::Cells(cells)));
+        let turns: Vec<usize> = (1..steps.len()).filter(|&step| steps[step].turn.is_some()).collect();
+        let turns = if turns.len() <= MOST_NOTES { &turns[..] } else { &[] };
+        turns.iter().for_each(|&step| marks.swept(step));
+        let (columns, rows) = (f64::from(self.size.x), f64::from(self.size.y));
+        if pixels >= 8.0 {
+            (1..self.size.x)
+                .for_each(|x| marks.add(Ink::Grid, Shape::Line(vec![[x.into(), 0.0], [x.into(), rows]], 1.0 / pixels)));
+            (1..self.size.y).for_each(|y| {
+                marks.add(Ink::Grid, Shape::Line(vec![[0.0, y.into()], [columns, y.into()]], 1.0 / pixels))
+            });
+        }
+        marks.add(Ink::Wall, Shape::Cells(walls));
+        marks.add(
+            Ink::Wall,
+            Shape::Line(vec![[0.0, 0.0], [columns, 0.0], [columns, rows], [0.0, rows], [0.0, 0.0]], 1.5 / pixels),
+        );
+        marks.barriers(start);
+        marks.backdrop();
+        marks.guards(start.0);
+        marks.trail(steps);
+        marks.body(steps[steps.len() - 1]);
+        turns.iter().for_each(|&step| marks.pivot(step));
+        marks.items(None);
+        marks.goal();
+
+        let waits: Vec<usize> = (1..steps.len())
+            .filter(|&step| self.plan.as_ref().is_some_and(|plan| plan.step(step).action() == "wait"))
+            .collect();
+        for &step in waits.iter().filter(|_| waits.len() <= MOST_NOTES && self.doors.is_none()) {
+            let [x, y] = self.centre(steps[step]);
+            let ticks = grouped(steps[step].tick - steps[step - 1].tick);
+            marks.add(Ink::Body, Shape::Label([x, y - 0.45 * marks.unit], 11.0 / pixels, format!("wait {ticks}")));
+        }
+        for (cell, (_, number)) in self.items.iter().filter_map(|item| item.cells.first().zip(item.taken)) {
+            let ([x, y], radius) = (middle(cell), 8.0 / pixels);
+            let badge = [x + 0.3 * marks.unit + radius / 2.0, y - 0.3 * marks.unit - radius / 2.0];
+            marks.add(Ink::Text, Shape::Disc(badge, radius));
+            marks.add(Ink::Floor, Shape::Label(badge, 1.3 * radius, number.to_string()));
+        }
+        marks.failure();
+        marks
+    }
+
+    fn ground_runs(&self) -> BTreeMap<Ink, Region> {
+        let step = (self.size.chebyshev() + MOST_SAMPLES - 1) / MOST_SAMPLES;
+        let mut runs: BTreeMap<Ink, Vec<Run>> = BTreeMap::new();
+        for top in (0..self.size.y).step_by(step as usize) {
+            let inks: Vec<Ink> =
+                (0..self.size.x).step_by(step as usize).map(|x| self.ground(Cell::new(x, top))).collect();
+            let mut from = 0;
+            for same in inks.chunk_by(PartialEq::eq) {
+                let to = (from + step * same.len() as i32).min(self.size.x);
+                runs.entry(same[0]).or_default().extend((top..self.size.y.min(top + step)).map(|y| Run {
+                    y,
+                    from,
+                    to,
+                }));
+                from = to;
+            }
+        }
+        runs.into_iter()
+            .filter(|&(ink, _)| ink != Ink::Floor)
+            .map(|(ink, runs)| (ink, runs.into_iter().collect()))
+            .collect()
+    }
+
+    /// What the symbols mean, and the pick-ups in order.
+    fn key_to_symbols(&self) -> String {
+        let meanings = [
+            (self.steps.len() > 1, "outline: start"),
+            (self.steps.len() > 1, "solid blue: end"),
+            (self.reachable.is_some(), "pale blue: where the body can go"),
+            (!self.target.is_empty(), "orange ring: out of reach"),
+            (!self.goal.is_empty(), "green: goal"),
+            (
+                (1..=MOST_NOTES).contains(&self.steps.iter().filter(|step| step.turn.is_some()).count()),
+                "dot in pale blue: a turn's pivot and sweep",
+            ),
+            (self.terrain.even_cost().is_none(), "sand: slower floor"),
+            (!self.locks.is_empty(), "letters: keys and their locks"),
+            (!self.gates.is_empty(), "purple: gates at the start"),
+            (!self.guards.is_empty(), "orange discs: guards at the start"),
+            (self.doors.is_some(), "arrows: doors at the start"),
+        ];
+        let mut taken: Vec<_> = self.items.iter().filter_map(|item| Some((item.taken?, &item.name))).collect();
+        taken.sort();
+        let picks = taken.iter().map(|((step, number), name)| {
+            format!("({number})\u{a0}{name} at tick\u{a0}{}", grouped(self.steps[*step].tick))
+        });
+        let meanings = meanings.iter().filter(|meaning| meaning.0).map(|meaning| meaning.1.replace(' ', "\u{a0}"));
+        picks.chain(meanings).collect::<Vec<_>>().join("\u{a0}· ")
+    }
+}
+
+fn write_shape(svg: &mut String, colour: &str, shape: &Shape) {
+    let joined = |points: &[Point]| {
+        points.iter().map(|[x, y]| format!("{},{}", rounded(*x), rounded(*y))).collect::<Vec<_>>().join(" ")
+    };
+    _ = match shape {
+        Shape::Cells(cells) => writeln!(svg, "<path fill=\"{colour}\" d=\"{}\"/>", boxes(cells)),
+        Shape::Disc([x, y], radius) => writeln!(
+            svg,
+            "<circle fill=\"{colour}\" cx=\"{}\" cy=\"{}\" r=\"{}\"/>",
+            rounded(*x),
+            rounded(*y),
+            rounded(*radius)
+        ),
+        Shape::Polygon(points) => writeln!(svg, "<polygon fill=\"{colour}\" points=\"{}\"/>", joined(points)),
+        Shape::Line(points, width) => writeln!(
+            svg,
+            "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\" points=\"{}\"/>",
+            rounded(*width),
+            joined(points)
+        ),
+        // Tiny font sizes are drawn badly, so the text is scaled instead.
+        Shape::Label([x, y], height, text) => {
+            let place = format!("translate({} {}) scale({:.5})", rounded(*x), rounded(*y), height / 13.0);
+            writeln!(
+                svg,
+                "<text fill=\"{colour}\" font-weight=\"bold\" y=\"4.4\" transform=\"{place}\">{}</text>",
+                escaped(text)
+            )
+        }
+    };
+}
+
+/// Path data for a region, with equal runs in adjacent rows joined into one box.
+fn boxes(cells: &Region) -> String {
+    let mut runs = cells.runs().to_vec();
+    runs.sort_unstable_by_key(|run| (run.from, run.to, run.y));
+    let stacks = runs.chunk_by(|above, below| above.shifted(Cell::new(0, 1)) == *below);
+    stacks
+        .map(|stack| format!("M{} {}h{2}v{3}h-{2}z", stack[0].from, stack[0].y, stack[0].len(), stack.len()))
+        .collect()
+}

@@ -1,0 +1,239 @@
+//! Pictures for a terminal, two columns to a cell. They use only ASCII, which is as wide in every terminal.
+
+use super::marks::wrapped;
+use super::scene::{Moment, Scene};
+use crate::error::Printable;
+use crate::grid::{Cell, Direction, Rect, Region};
+
+/// A still of a larger map is cut to the route, and then shrunk.
+const LARGEST_STILL: Cell = Cell::new(125, 125);
+
+/// A character, what it stands for, and its colours as the parameters of an escape sequence.
+#[derive(Clone, Copy, PartialEq)]
+struct Glyph(char, &'static str, &'static str);
+
+const WALL: Glyph = Glyph('#', "", "90;100");
+const FLOOR: Glyph = Glyph('.', "", "90");
+const SLOW: Glyph = Glyph('~', "slower floor", "33");
+const REACHABLE: Glyph = Glyph('*', "where the body can go", "36");
+const TRAIL: Glyph = Glyph('*', "trail", "36");
+const ROUTE: Glyph = Glyph('>', "route", "1;36");
+const TURN: Glyph = Glyph('+', "turn", "1;36");
+const SWEPT: Glyph = Glyph('+', "swept by the turn", "36");
+const START: Glyph = Glyph('@', "start", "1;97;44");
+const END: Glyph = Glyph('%', "end", "1;97;44");
+const BODY: Glyph = Glyph('@', "body", "1;97;44");
+const FRONT: Glyph = Glyph('>', "", "1;97;44");
+const PIVOT: Glyph = Glyph('o', "pivot", "1;97;44");
+const GOAL: Glyph = Glyph('!', "goal", "1;30;42");
+const ITEM: Glyph = Glyph('$', "item", "1;33");
+const KEY: Glyph = Glyph('a', "key", "1;35");
+const LOCK: Glyph = Glyph('A', "lock", "1;97;45");
+const OPEN_GATE: Glyph = Glyph('_', "open gate", "35");
+const SHUT_GATE: Glyph = Glyph('=', "shut gate", "1;7;35");
+const GUARD: Glyph = Glyph('&', "guard", "1;97;41");
+const BEAT: Glyph = Glyph(':', "guard's route", "31");
+const DOOR: Glyph = Glyph('>', "door", "90");
+const BLAME: Glyph = Glyph('X', "see the message", "1;97;41");
+
+/// The arrow nearest to an offset.
+fn arrow(way: Cell) -> char {
+    match (way.x.signum(), way.y.signum()) {
+        (1, 0) => '>',
+        (-1, 0) => '<',
+        (0, -1) => '^',
+        (0, 1) => 'v',
+        (x, y) => {
+            if x == y {
+                '\\'
+            } else {
+                '/'
+            }
+        }
+    }
+}
+
+/// A window on the map, in which one glyph stands for a square of `shrink` cells a side.
+struct Canvas<'a> {
+    scene: &'a Scene,
+    window: Rect,
+    shrink: i32,
+    rows: Vec<Vec<Glyph>>,
+}
+
+impl<'a> Canvas<'a> {
+    /// The ground, and whatever stays put or follows the clock.
+    fn new(scene: &'a Scene, window: Rect, shrink: i32, Moment(tick, ended): Moment, shows_doors: bool) -> Self {
+        let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
+            _ if scene.terrain.is_wall(cell) => WALL,
+            Some(way) => Glyph(arrow(way.offset()), DOOR.1, DOOR.2),
+            None if scene.is_reachable(cell) => REACHABLE,
+            None => {
+                if scene.shade(cell) > 0 {
+                    SLOW
+                } else {
+                    FLOOR
+                }
+            }
+        };
+        let steps = |low: i32, high: i32| (low..=high).step_by(shrink as usize);
+        let rows = steps(window.min.y, window.max.y)
+            .map(|y| steps(window.min.x, window.max.x).map(|x| ground(Cell::new(x, y))).collect());
+        let mut canvas = Self { scene, window, shrink, rows: rows.collect() };
+        for guard in scene.guards.iter().filter(|_| scene.guards.len() <= 100 && scene.reachable.is_none()) {
+            guard.at.values.iter().for_each(|&cell| canvas.put(cell, BEAT));
+        }
+        scene
+            .gates
+            .iter()
+            .for_each(|gate| canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE }));
+        canvas.locks(ended);
+        canvas
+    }
+
+    fn put(&mut self, cell: Cell, glyph: Glyph) {
+        if self.window.contains(cell) {
+            let offset = cell - self.window.min;
+            self.rows[(offset.y / self.shrink) as usize][(offset.x / self.shrink) as usize] = glyph;
+        }
+    }
+
+    fn fill(&mut self, cells: &Region, glyph: Glyph) {
+        cells.clone().clipped(self.window).cells().for_each(|cell| self.put(cell, glyph));
+    }
+
+    fn body(&mut self, step: usize, glyph: Glyph) {
+        let (step, scene) = (self.scene.steps[step], self.scene);
+        if Rect::between(step.at, step.at + scene.facing(step).size).overlap(self.window).is_some() {
+            scene.facing(step).shape.cells_at(step.at).for_each(|cell| self.put(cell, glyph));
+        }
+    }
+
+    fn locks(&mut self, ended: usize) {
+        for lock in self.scene.locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
+            self.fill(
+                &lock.cells,
+                Glyph(lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase()), LOCK.1, LOCK.2),
+            );
+        }
+    }
+
+    fn targets(&mut self, ended: Option<usize>) {
+        self.fill(&self.scene.goal, GOAL);
+        for item in
+            self.scene.items.iter().filter(|item| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended))
+        {
+            self.fill(&item.cells, item.key.map_or(ITEM, |(letter, _)| Glyph(letter, KEY.1, KEY.2)));
+        }
+    }
+
+    fn guards(&mut self, tick: u64) {
+        self.scene.guards.iter().for_each(|guard| self.put(guard.at.at(tick), GUARD));
+    }
+
+    fn lines(&self, colour: bool) -> Vec<String> {
+        let line = |row: &Vec<Glyph>| {
+            let same_colours = |same: &[Glyph]| {
+                let text: String = same.iter().flat_map(|glyph| [glyph.0, ' ']).collect();
+                if colour { format!("\x1b[{}m{text}\x1b[0m", same[0].2) } else { text }
+            };
+            row.chunk_by(|a, b| a.2 == b.2).map(same_colours).collect::<String>().trim_end().to_owned()
+        };
+        self.rows.iter().map(line).collect()
+    }
+
+    /// The meaning of each kind of glyph that is to be seen.
+    fn legend(&self) -> String {
+        let mut kinds: Vec<Glyph> = Vec::new();
+        for &glyph in self.rows.iter().flatten().filter(|glyph| !glyph.1.is_empty()) {
+            kinds.extend((!kinds.iter().any(|kind| kind.1 == glyph.1)).then_some(glyph));
+        }
+        let symbol = |kind: &Glyph| {
+            if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
+                Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
+            } else {
+                kind.0.to_string()
+            }
+        };
+        kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.1)).collect::<Vec<_>>().join("   ")
+    }
+}
+
+impl Scene {
+    /// The whole route on the map, and a line that says what the symbols mean. With `colour`, it has ANSI colours.
+    pub fn to_text(&self, colour: bool) -> String {
+        let (map, last) = (Rect::of_size(self.size), self.steps.len() - 1);
+        let poses = self.steps.iter().map(|&step| Rect::between(step.at, step.at + self.facing(step).size));
+        let route = poses
+            .chain(self.target.bounds())
+            .reduce(Rect::join)
+            .and_then(|route| route.grown(Cell::new(4, 4)).overlap(map));
+        let window = route.filter(|_| !Rect::of_size(LARGEST_STILL).contains(map.max)).unwrap_or(map);
+        let shrink = (window.size().chebyshev() + LARGEST_STILL.x - 1) / LARGEST_STILL.x;
+        let mut canvas = Canvas::new(self, window, shrink, self.moments[0], last == 0);
+        canvas.guards(self.steps[0].tick);
+        for (step, pair) in self
+            .steps
+            .windows(2)
+            .enumerate()
+            .filter(|(_, pair)| (pair[0].at, pair[0].facing) != (pair[1].at, pair[1].facing))
+        {
+            let is_turn = pair[0].facing != pair[1].facing;
+            canvas.body(step, if is_turn { TURN } else { Glyph(arrow(pair[1].at - pair[0].at), ROUTE.1, ROUTE.2) });
+        }
+        canvas.body(last, END);
+        canvas.locks(0);
+        canvas.targets(None);
+        canvas.body(0, START);
+        self.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
+
+        let mut lines = canvas.lines(colour);
+        lines.extend([String::new(), canvas.legend()]);
+        if window != map || shrink > 1 {
+            let scale = if shrink > 1 { format!(", {shrink}x{shrink} cells to a symbol") } else { String::new() };
+            lines.push(format!("from {} to {}{scale}", window.min, window.max));
+        }
+        lines.join("\n") + "\n"
+    }
+
+    /// One of the [`Scene::moments`], as at most `rows` lines of `columns` characters. It follows the body across a map
+    /// that does not fit.
+    pub fn moment_to_text(&self, moment: usize, columns: usize, rows: usize, colour: bool) -> Vec<String> {
+        let (is_last, moment) = (moment + 1 >= self.moments.len(), self.moments[moment.min(self.moments.len() - 1)]);
+        let (step, current) = (self.steps[moment.1], self.current(moment));
+        // Anything but ASCII may be two columns wide.
+        let fitted =
+            |text: &str| wrapped(&Printable(text).to_string(), if text.is_ascii() { columns } else { columns / 2 });
+        let verdict: Vec<String> = fitted(&self.verdict).into_iter().take(3).collect();
+        let room = |screen: usize, cells: i32| (screen.clamp(1, 1 << 16) as i32).min(cells);
+        let size = Cell::new(room(columns / 2, self.size.x), room(rows.saturating_sub(verdict.len() + 3), self.size.y));
+        let [x, y] = self.centre(step);
+        let corner = Cell::new(
+            (x as i32 - size.x / 2).clamp(0, self.size.x - size.x),
+            (y as i32 - size.y / 2).clamp(0, self.size.y - size.y),
+        );
+
+        let mut canvas = Canvas::new(self, Rect::between(corner, corner + size - Cell::new(1, 1)), 1, moment, true);
+        (0..moment.1).filter(|_| self.doors.is_none()).for_each(|earlier| canvas.body(earlier, TRAIL));
+        self.gates.iter().filter(|gate| gate.shut.at(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
+        self.turn(current).into_iter().for_each(|(turn, at)| canvas.fill(&turn.swept.shifted(at), SWEPT));
+        canvas.targets(Some(moment.1));
+        canvas.body(moment.1, BODY);
+        if let Some((turn, at)) = self.turn(current) {
+            canvas.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);
+        }
+        self.facing(step)
+            .front
+            .into_iter()
+            .for_each(|(cell, way)| canvas.put(step.at + cell, Glyph(arrow(way), FRONT.1, FRONT.2)));
+        canvas.guards(moment.0);
+        self.blame.into_iter().filter(|_| is_last).for_each(|cell| canvas.put(cell, BLAME));
+
+        let mut lines = verdict;
+        lines.extend(fitted(&format!("{}: {}", self.clock(moment), self.phrase(current))).into_iter().take(1));
+        lines.extend(canvas.lines(colour));
+        lines.extend([String::new(), canvas.legend().chars().take(columns).collect()]);
+        lines.truncate(rows);
+        lines
+    }
+}

@@ -1,0 +1,96 @@
+//! A* over poses. It takes any durations, floor costs and doors, so it is the pose search of last resort.
+
+use rustc_hash::FxHashMap;
+
+use super::exit::Exit;
+use super::field::Field;
+use super::leg::{Arrivals, Leg};
+use super::paged::Paged;
+use super::poses::{Pace, centre};
+use super::queue::Queue;
+use crate::grid::Cell;
+use crate::level::caps::LAST_TICK;
+use crate::plan::Limit;
+use crate::world::{NEVER, Pose};
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    labels: Paged<Label>,
+    queue: Queue<[u16; 3]>,
+}
+
+/// Packed, because there is one for each pose searched.
+#[derive(Clone, Copy)]
+#[repr(C, packed(2))]
+struct Label {
+    ticks: u64,
+    /// The move that led here, or'ed with `SETTLED` once the ticks are final.
+    motion: u16,
+}
+
+const SETTLED: u16 = 1 << 15;
+
+impl Default for Label {
+    fn default() -> Self {
+        Self { ticks: NEVER, motion: 0 }
+    }
+}
+
+/// With `waits` false, turning doors are always open, which gives a lower bound.
+pub(super) fn run(
+    leg: &Leg<'_>,
+    scratch: &mut Scratch,
+    waits: bool,
+    mut field: Option<&mut Field>,
+) -> Result<Arrivals, Limit> {
+    let (board, gait, Scratch { labels, queue }) = (leg.board, &*leg.board.gait, scratch);
+    let sites: FxHashMap<Pose, usize> = leg.sites.iter().copied().zip(0..).collect();
+    let aim =
+        leg.goal.centres(gait).filter(|_| sites.is_empty()).map(|aim| (aim, Pace::new(gait, board.terrain.least_cost)));
+    let estimate = |pose: Pose| aim.as_ref().map_or(0, |(aim, pace)| pace.ticks(aim.gap(centre(gait, pose).into())));
+    let pack = |pose: Pose| [pose.at.x as u16, pose.at.y as u16, pose.facing as u16];
+
+    let (mut arrivals, mut lease) = (Arrivals::new(leg), leg.meter.lease(0)?);
+    labels.reset(board.layout.size, gait.facings.len());
+    labels.at(leg.from).ticks = 0;
+    queue.clear();
+    queue.push(estimate(leg.from), pack(leg.from));
+    for count in 0_u64.. {
+        let Some((key, [x, y, facing])) = queue.pop() else { break };
+        if count % 1024 == 0 {
+            lease.resize(labels.bytes() + queue.bytes()).and_then(|()| leg.poll(key))?;
+        }
+        let pose = Pose { at: Cell::new(x.into(), y.into()), facing: facing.into() };
+        let Label { ticks, motion } = *labels.at(pose);
+        if motion & SETTLED != 0 {
+            continue;
+        }
+        if leg.tick + ticks > LAST_TICK {
+            return leg.poll(ticks).and(Err(Limit::Ticks));
+        }
+        labels.at(pose).motion |= SETTLED;
+        field.iter_mut().for_each(|field| field.cover(&gait.facings[pose.facing].shape, pose.at, ticks));
+        let targets = [sites.get(&pose).copied(), leg.goal.contains(pose).then_some(sites.len())];
+        targets.into_iter().flatten().for_each(|target| arrivals.note(target, ticks));
+        if arrivals.suffice_for(leg) {
+            arrivals.horizon = ticks;
+            arrivals.moves = leg.trace(pose, |pose| (labels.at(pose).motion & !SETTLED).into());
+            return Ok(arrivals);
+        }
+        for motion in gait.leaving[pose.facing].clone() {
+            let Some(next) = board.after(pose, motion) else { continue };
+            let depart = match board.exit(pose.at, motion) {
+                Exit::Barred => continue,
+                exit if waits => exit.next(leg.tick + ticks) - leg.tick,
+                _ => ticks,
+            };
+            let (arrive, label) = (depart + board.duration(motion, next), labels.at(next));
+            if arrive < label.ticks {
+                *label = Label { ticks: arrive, motion: motion as u16 };
+                queue.push(arrive + estimate(next), pack(next));
+            }
+        }
+    }
+    arrivals.horizon = NEVER;
+    Ok(arrivals)
+}

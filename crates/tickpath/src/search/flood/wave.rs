@@ -1,0 +1,311 @@
+//! The flood by ticks: the poses reached by a tick are those reached before, and each move's shift of them.
+//!
+//! Only blocks near the front are touched, so the cost follows the area searched. The list of them is renewed after
+//! each round of a few ticks, from where the round changed something:
+//!
+//! ```text
+//!     # # # # # + . . . .      #  finished blocks
+//!     # # # + + + . . . .      +  awake in this round
+//!     # + + + . . . . . .      .  never touched
+//! ```
+
+use fearless_simd::{prelude::*, u64x8};
+
+use super::{Planes, Trail};
+use crate::grid::vector::vectorized;
+use crate::grid::{Cell, Rect, gcd, ones};
+use crate::plan::Limit;
+use crate::search::board::Board;
+use crate::search::field::Field;
+use crate::search::layout::{BLOCK, Layout, Tap, load, store};
+use crate::search::leg::{Arrivals, Leg};
+use crate::world::{NEVER, Pose};
+
+/// The longest move, and the longest period of the doors, in beats.
+const LONGEST: u64 = 16;
+const SHORTEST_ROUND: u64 = 4;
+/// With more watches than this, each round picks out those on awake blocks.
+const FEW_WATCHES: usize = 48;
+
+/// The wave's own clock.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct Rhythm {
+    /// Ticks to a beat: every move takes a whole number of beats.
+    beat: u64,
+    cost: u64,
+    /// Beats of history to keep: one more than the longest move.
+    slots: usize,
+    /// Beats to a round. A pose that is older than that has made every move that it can.
+    round: u64,
+    /// How far the front can come in a round.
+    radius: Cell,
+}
+
+impl Rhythm {
+    pub fn of(board: &Board) -> Option<Self> {
+        let (gait, cost) = (&board.gait, board.terrain.even_cost()?);
+        let period = board.doors.as_ref().map_or(1, |doors| doors.period());
+        let durations = || gait.moves.iter().map(|motion| motion.ticks * cost);
+        let beat = if period > 1 { 1 } else { durations().reduce(gcd)? };
+        let (shortest, longest) = (durations().min()? / beat, durations().max()? / beat);
+        let round = (longest + period - 1).max(SHORTEST_ROUND);
+        // A beat this long could pass the last tick, which best-first search knows how to report.
+        let is_short = longest.max(period) <= LONGEST && beat <= 1 << 20;
+        (is_short && gait.entering.iter().all(|moves| moves.len() <= Trail::MOST_MOVES)).then(|| Self {
+            beat,
+            cost,
+            slots: longest as usize + 1,
+            round,
+            radius: gait.stride.times(round.div_ceil(shortest) as i32),
+        })
+    }
+}
+
+/// One move at one beat.
+#[derive(Clone, Copy)]
+struct Pull {
+    source: Tap,
+    mask: usize,
+}
+
+/// Some poses of a target.
+#[derive(Clone, Copy)]
+struct Watch {
+    word: usize,
+    bits: u64,
+    facing: usize,
+    target: usize,
+}
+
+struct Wave<'a> {
+    leg: &'a Leg<'a>,
+    layout: Layout,
+    rhythm: Rhythm,
+    /// For each slot a plane a facing; then the same as at the round's start; then the trail.
+    planes: &'a mut Planes,
+    trail: Trail,
+    /// The first word of each awake block, and the cell at its top-left.
+    blocks: Vec<(usize, Cell)>,
+    /// The rounds before this search.
+    first_round: u64,
+}
+
+pub(in crate::search) fn run(
+    leg: &Leg<'_>,
+    rhythm: Rhythm,
+    planes: &mut Planes,
+    field: Option<&mut Field>,
+) -> Result<Arrivals, Limit> {
+    let (layout, facings) = (leg.board.layout, leg.board.gait.facings.len());
+    let trail = Trail::after((rhythm.slots + 1) * facings, leg);
+    let _lease = planes.prepare(trail.planes(facings), leg)?;
+    if planes.awake.is_empty() {
+        planes.awake = vec![0; layout.len / BLOCK];
+    }
+    let mut wave =
+        Wave { leg, layout, rhythm, first_round: planes.round, planes, trail, blocks: Vec::with_capacity(64) };
+    let masks =
+        leg.board.doors.as_ref().map_or(Ok(&leg.board.masks[..]), |doors| leg.board.door_masks(doors, leg.meter))?;
+    vectorized!(simd => wave.run(simd, masks, field))
+}
+
+impl Wave<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(&mut self, simd: S, masks: &[u64], mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
+        let (leg, gait, Rhythm { slots, round, .. }) = (self.leg, &*self.leg.board.gait, self.rhythm);
+        let mut arrivals = Arrivals::new(leg);
+        let (word, bit) = self.layout.locate(leg.from.at);
+        let start = self.base(0, leg.from.facing) + word;
+        self.planes.words[start] = bit;
+        self.planes.round += 1;
+        self.wake(leg.from.at.into());
+        field.iter_mut().for_each(|field| field.cover(&gait.facings[leg.from.facing].shape, leg.from.at, 0));
+
+        let (pulls, cycle) = self.pulls();
+        let all_watches = self.watches(&arrivals);
+        let (mut watches, mut retired) = (all_watches.clone(), Vec::new());
+        let (mut beat, mut slot, mut turn, mut work) = (0, 0, 0, 0);
+        while !arrivals.suffice_for(leg) && !self.blocks.is_empty() {
+            if all_watches.len() > FEW_WATCHES {
+                self.pick_watches(&all_watches, &mut watches);
+            }
+            for _ in 0..round {
+                let earlier = slot;
+                (beat, slot, turn) = (
+                    beat + 1,
+                    if slot + 1 == slots { 0 } else { slot + 1 },
+                    if turn + 1 == cycle { 0 } else { turn + 1 },
+                );
+                let (ticks, mut pulls) = (beat * self.rhythm.beat, &pulls[turn * gait.moves.len()..]);
+                for (facing, entering) in gait.entering.iter().enumerate() {
+                    let (own, bases) = (
+                        pulls.split_off(..entering.len()).unwrap_or_default(),
+                        (self.base(earlier, facing), self.base(slot, facing)),
+                    );
+                    match self.trail.depth {
+                        0 => self.advance::<S, false>(simd, masks, own, facing, bases),
+                        _ => self.advance::<S, true>(simd, masks, own, facing, bases),
+                    }
+                    field.iter_mut().for_each(|field| self.fill(field, facing, bases, ticks));
+                }
+                let now = &self.planes.words[self.base(slot, 0)..];
+                let hit = |watch: &Watch| now[watch.facing * self.layout.len + watch.word] & watch.bits;
+                let Some(&first) = watches.iter().find(|watch| hit(watch) != 0) else { continue };
+                watches.iter().filter(|watch| hit(watch) != 0).for_each(|watch| arrivals.note(watch.target, ticks));
+                if arrivals.suffice_for(leg) {
+                    let end = Pose {
+                        at: self.layout.cell(first.word, hit(&first).trailing_zeros() as usize),
+                        facing: first.facing,
+                    };
+                    (arrivals.horizon, arrivals.moves) = (ticks + 1, self.trail.moves_to(end, &self.planes.words, leg));
+                    return Ok(arrivals);
+                }
+                watches.retain(|watch| arrivals.ticks[watch.target] == NEVER);
+            }
+            work += self.blocks.len();
+            if work > 1024 {
+                work = 0;
+                leg.poll(beat * self.rhythm.beat)?;
+            }
+            self.next_round(simd, slot, &mut retired);
+        }
+        arrivals.horizon = if self.blocks.is_empty() { NEVER } else { 1 };
+        Ok(arrivals)
+    }
+
+    #[inline(always)]
+    fn base(&self, slot: usize, facing: usize) -> usize {
+        (slot * self.leg.board.gait.facings.len() + facing) * self.layout.len
+    }
+
+    /// The moves into each facing, for each beat until slots and doors come round together; and that many beats.
+    fn pulls(&self) -> (Vec<Pull>, usize) {
+        let (board, Rhythm { beat, cost, slots, .. }) = (self.leg.board, self.rhythm);
+        let period = board.doors.as_ref().map_or(1, |doors| doors.period());
+        let cycle = crate::grid::lcm(slots as u64, period);
+        let mut pulls = Vec::with_capacity(cycle as usize * board.gait.moves.len());
+        for (arrival, &i) in
+            (cycle..2 * cycle).flat_map(|arrival| board.gait.entering.iter().flatten().map(move |i| (arrival, i)))
+        {
+            let motion = &board.gait.moves[i];
+            let departure = arrival - motion.ticks * cost / beat;
+            let by_doors = |turns: usize| (turns * board.gait.moves.len() + i) * self.layout.len;
+            let mask = board
+                .doors
+                .as_ref()
+                .map_or(board.mask_base(i), |doors| by_doors(doors.turns(self.leg.tick + departure)));
+            pulls.push(Pull {
+                source: self.layout.tap(-motion.by).on(self.base(departure as usize % slots, motion.from)),
+                mask,
+            });
+        }
+        (pulls, cycle as usize)
+    }
+
+    /// The targets that are still to be found, in the order of their words.
+    fn watches(&self, arrivals: &Arrivals) -> Vec<Watch> {
+        let mut watches: Vec<Watch> = Vec::new();
+        for (target, site) in self.leg.sites.iter().enumerate().filter(|&(target, _)| arrivals.ticks[target] == NEVER) {
+            let (word, bits) = self.layout.locate(site.at);
+            watches.push(Watch { word, bits, facing: site.facing, target });
+        }
+        let target = self.leg.sites.len();
+        if arrivals.ticks[target] == NEVER {
+            watches.extend(self.leg.goal.words(&self.layout).map(|(facing, word, bits)| Watch {
+                word,
+                bits,
+                facing,
+                target,
+            }));
+        }
+        watches.sort_by_key(|watch| watch.word);
+        watches
+    }
+
+    fn pick_watches(&self, all: &[Watch], picked: &mut Vec<Watch>) {
+        picked.clear();
+        for &(block, _) in &self.blocks {
+            let first = all.partition_point(|watch| watch.word < block);
+            picked.extend(all[first..].iter().take_while(|watch| watch.word < block + BLOCK));
+        }
+    }
+
+    /// One beat for one facing.
+    #[inline(always)]
+    fn advance<S: Simd, const RECORDS: bool>(
+        &mut self,
+        simd: S,
+        masks: &[u64],
+        pulls: &[Pull],
+        facing: usize,
+        (earlier, now): (usize, usize),
+    ) {
+        let planes = &mut self.planes.words[..];
+        for &(block, _) in &self.blocks {
+            let mut reached = load(simd, planes, earlier + block);
+            for (code, pull) in pulls.iter().enumerate() {
+                let arriving = pull.source.block(simd, planes, block) & load(simd, masks, pull.mask + block);
+                if RECORDS {
+                    self.trail.mark_block(planes, facing, code, block, arriving & !reached);
+                }
+                reached |= arriving;
+            }
+            store(reached, planes, now + block);
+        }
+    }
+
+    fn fill(&self, field: &mut Field, facing: usize, (earlier, now): (usize, usize), ticks: u64) {
+        let (planes, shape) = (&self.planes.words, &self.leg.board.gait.facings[facing].shape);
+        for &(block, corner) in &self.blocks {
+            for row in 0..BLOCK {
+                let fresh = planes[now + block + row] & !planes[earlier + block + row];
+                ones(fresh).for_each(|bit| field.cover(shape, corner + Cell::new(bit as i32, row as i32), ticks));
+            }
+        }
+    }
+
+    /// Wakes the blocks near what the last round changed, and lets the others sleep.
+    #[inline(always)]
+    fn next_round<S: Simd>(&mut self, simd: S, slot: usize, retired: &mut Vec<(usize, Cell)>) {
+        std::mem::swap(&mut self.blocks, retired);
+        self.blocks.clear();
+        self.planes.round += 1;
+        for &(block, corner) in retired.iter() {
+            let mut changed = u64x8::splat(simd, 0);
+            for facing in 0..self.leg.board.gait.facings.len() {
+                let before = self.base(self.rhythm.slots, facing) + block;
+                let now = load(simd, &self.planes.words, self.base(slot, facing) + block);
+                changed |= now ^ load(simd, &self.planes.words, before);
+                store(now, &mut self.planes.words, before);
+            }
+            let rows = changed.simd_ne(0).to_bitmask();
+            if rows != 0 {
+                let columns = changed.iter().fold(0, |all, row| all | row);
+                let first = Cell::new(columns.trailing_zeros() as i32, rows.trailing_zeros() as i32);
+                self.wake(Rect {
+                    min: corner + first,
+                    max: corner + Cell::new(columns.ilog2() as i32, rows.ilog2() as i32),
+                });
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn wake(&mut self, changed: Rect) {
+        let Some(Rect { min, max }) = changed.grown(self.rhythm.radius).overlap(Rect::of_size(self.layout.size)) else {
+            return;
+        };
+        for strip in min.x as usize / 64..max.x as usize / 64 + 1 {
+            for row in (min.y as usize / BLOCK..max.y as usize / BLOCK + 1).map(|block| block * BLOCK) {
+                let word = self.layout.word(strip, row);
+                let last = std::mem::replace(&mut self.planes.awake[word / BLOCK], self.planes.round);
+                if last != self.planes.round {
+                    self.blocks.push((word, Cell::new(64 * strip as i32, row as i32)));
+                }
+                if last <= self.first_round {
+                    self.planes.written.push(word..word + BLOCK);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,284 @@
+//! The flood under a busy clock. With thousands of guards a safe interval lasts a tick or two, so it is faster to keep,
+//! for each tick and each set of items, a plane of every pose that the body can be in.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::graph::Graph;
+use super::weather::Weather;
+use crate::grid::ones;
+use crate::grid::vector::vectorized;
+use crate::plan::Limit;
+use crate::search::Engine;
+use crate::search::board::Board;
+use crate::search::job::{Found, Job, Want};
+use crate::search::layout::{BLOCK, load, store};
+use crate::search::leg::Attempt;
+use crate::search::route::{Act, Route};
+use crate::world::{ItemSet, Pose};
+
+const LONGEST_ACT: u64 = 16;
+const MOST_ITEMS: u32 = 12;
+/// The storm pays where there is a gate or guard to this many words of a plane.
+const WORDS_FOR_EACH_HAZARD: usize = 2;
+/// It gives up after so many ticks or so many operations on words.
+const MOST_TICKS: u64 = 1 << 16;
+const MOST_WORK: usize = 1 << 33;
+/// Frames are all kept up to this size. Past it, only those that begin a chapter are, and the rest are made again.
+const KEPT_BYTES: usize = 32 << 20;
+const MOST_BYTES: usize = 1 << 30;
+const CHAPTER: usize = 64;
+
+/// For each set of items, a plane for each facing.
+type Frame = BTreeMap<ItemSet, Vec<u64>>;
+
+struct Storm<'a> {
+    job: &'a Job<'a>,
+    board: &'a Board,
+    weather: Weather<'a>,
+    longest: usize,
+    /// By ticks since the start.
+    frames: Vec<Option<Frame>>,
+    /// For each set of keys, the board with their locks open.
+    boards: FxHashMap<ItemSet, Board>,
+    /// For each item, its poses as words of a frame's planes.
+    items: Vec<Vec<(usize, u64)>>,
+}
+
+pub(super) fn run(job: &Job<'_>, graph: &mut Graph<'_>) -> Result<Attempt<Found>, Limit> {
+    let (board, clock, len) = (graph.board, &job.world.clock, graph.board.layout.len);
+    let Some(cost) = board.terrain.even_cost() else { return Ok(Attempt::GaveUp) };
+    let dwells = ones(job.errands.relevant).map(|item| job.errands.items[item].dwell);
+    let longest = job.gait.moves.iter().map(|motion| motion.ticks * cost).chain(dwells).fold(1, u64::max);
+    let hazards = clock.guards.len() + clock.gates.len();
+    let is_small = || job.gait.moves.iter().map(|motion| motion.footprint().len()).sum::<u64>() <= 1024;
+    let suits = || {
+        let is_busy = hazards >= 16 && hazards * WORDS_FOR_EACH_HAZARD >= board.layout.interior().len() / 8;
+        is_busy && is_small() && clock.settles() < job.world.start_tick + MOST_TICKS
+    };
+    if longest > LONGEST_ACT || job.errands.relevant.count_ones() > MOST_ITEMS || !Engine::Storm.is_chosen(suits) {
+        return Ok(Attempt::GaveUp);
+    }
+
+    let _planes =
+        job.meter.lease(8 * len * (job.gait.moves.len() + (longest as usize + 1) * (job.gait.facings.len() + 1)))?;
+    let door_masks = board.doors.as_ref().map(|doors| board.door_masks(doors, job.meter)).transpose()?;
+    let words = |poses: &crate::search::poses::PoseSet| {
+        poses.words(&board.layout).map(|(facing, word, bits)| (facing * len + word, bits)).collect()
+    };
+    let (items, goal): (_, Vec<(usize, u64)>) =
+        (job.errands.items.iter().map(|item| words(&item.poses)).collect(), words(&job.goal));
+    let weather = Weather::new(job, board, door_masks, longest);
+    let mut storm = Storm {
+        job,
+        board,
+        weather,
+        longest: longest as usize,
+        frames: Vec::new(),
+        boards: FxHashMap::default(),
+        items,
+    };
+    let (mut first, (word, bit)) = (Frame::new(), board.layout.locate(job.start.at));
+    storm.layer(&mut first, job.held_at_start())[job.start.facing * len + word] = bit;
+    storm.frames.push(Some(first));
+
+    let (mut lease, mut work, mut bytes) = (job.meter.lease(0)?, 0, 0);
+    let size = |frame: &Frame| 8 * len * job.gait.facings.len() * frame.len();
+    let mut watch = Watch {
+        ticks: clock.settles().saturating_sub(job.world.start_tick) + longest,
+        period: clock.period(),
+        frames: None,
+    };
+    for ticks in 0..MOST_TICKS as usize {
+        let frame = storm.frames[ticks].as_ref().expect("the newest frame is kept");
+        for (&held, planes) in frame.iter().filter(|&(&held, _)| job.errands.are_done(held)) {
+            let Some(&(index, bits)) = goal.iter().find(|&&(index, bits)| planes[index] & bits != 0) else { continue };
+            let pose = Pose {
+                at: board.layout.cell(index % len, (planes[index] & bits).trailing_zeros() as usize),
+                facing: index / len,
+            };
+            let route = if job.want == Want::Ticks { Route::default() } else { storm.route(graph, pose, held)? };
+            return Ok(Attempt::Done(Some(Found { ticks: ticks as u64, route })));
+        }
+        (work, bytes) =
+            (work + hazards + len * job.gait.moves.len() * (frame.len() + storm.longest), bytes + size(frame));
+        if watch.has_repeated(ticks as u64, &storm.frames[(ticks + 1).saturating_sub(storm.longest)..]) {
+            return Ok(Attempt::Done(None));
+        }
+        if work > MOST_WORK || bytes > MOST_BYTES {
+            break;
+        }
+        job.meter.raise_bound(ticks as u64);
+        lease.resize(bytes + CHAPTER * size(frame)).and_then(|()| job.meter.check())?;
+        storm.advance(ticks + 1)?;
+        if let Some(old) = (ticks + 1)
+            .checked_sub(storm.longest + 1)
+            .filter(|old| bytes > KEPT_BYTES && old % CHAPTER >= storm.longest)
+        {
+            bytes -= storm.frames[old].take().map_or(0, |frame| size(&frame));
+        }
+    }
+    Ok(Attempt::GaveUp)
+}
+
+/// Compares the last few frames with those a period earlier. If they are the same, nothing new will ever be reached.
+struct Watch {
+    /// When to look next.
+    ticks: u64,
+    period: u64,
+    frames: Option<Vec<Option<Frame>>>,
+}
+
+impl Watch {
+    fn has_repeated(&mut self, ticks: u64, last: &[Option<Frame>]) -> bool {
+        if ticks != self.ticks {
+            return last.iter().flatten().all(Frame::is_empty);
+        }
+        self.ticks = ticks.saturating_add(self.period);
+        self.frames.replace(last.to_vec()).is_some_and(|earlier| earlier == last)
+    }
+}
+
+impl Storm<'_> {
+    fn layer<'f>(&self, frame: &'f mut Frame, held: ItemSet) -> &'f mut Vec<u64> {
+        frame.entry(held).or_insert_with(|| vec![0; self.board.layout.len * self.job.gait.facings.len()])
+    }
+
+    /// The layers of the frame so many ticks before another.
+    fn before(&self, ticks: usize, by: u64) -> impl Iterator<Item = (ItemSet, &[u64])> {
+        let frame = ticks.checked_sub(by as usize).and_then(|earlier| self.frames[earlier].as_ref());
+        frame.into_iter().flatten().map(|(&held, planes)| (held, &planes[..]))
+    }
+
+    /// Makes the frame of a tick from those before it.
+    fn advance(&mut self, ticks: usize) -> Result<(), Limit> {
+        let (job, layout, errands, mut frame) = (self.job, self.board.layout, &self.job.errands, Frame::new());
+        self.weather.set(job.world.start_tick + ticks as u64);
+        for keys in
+            self.before(ticks, 1).map(|(held, _)| held & errands.keys).filter(|_| errands.keys != 0).collect::<Vec<_>>()
+        {
+            if let std::collections::hash_map::Entry::Vacant(entry) = self.boards.entry(keys) {
+                entry.insert(Board::new(job.world, &self.board.gait, keys, job.meter)?);
+            }
+        }
+        for (held, planes) in self.before(ticks, 1) {
+            frame.insert(held, planes.iter().zip(&self.weather.stays[0].1).map(|(poses, open)| poses & open).collect());
+        }
+        for (i, (motion, legal)) in job.gait.moves.iter().zip(self.weather.moves.chunks(layout.len)).enumerate() {
+            let source = layout.tap(-motion.by).on(motion.from * layout.len);
+            for (held, planes) in self.before(ticks, motion.ticks * self.board.terrain.least_cost) {
+                let unlocked = self.boards.get(&(held & errands.keys)).unwrap_or(self.board).mask(i);
+                let target = &mut self.layer(&mut frame, held)[motion.to * layout.len..];
+                vectorized!(simd => for word in layout.interior().step_by(BLOCK) {
+                    let arriving = source.block(simd, planes, word) & load(simd, legal, word) & load(simd, unlocked, word);
+                    store(load(simd, target, word) | arriving, target, word);
+                });
+            }
+        }
+        for (dwell, open) in &self.weather.stays {
+            for (held, planes) in self.before(ticks, *dwell) {
+                for item in
+                    ones(errands.available(held, errands.relevant)).filter(|&item| errands.items[item].dwell == *dwell)
+                {
+                    for &(index, bits) in
+                        self.items[item].iter().filter(|&&(index, bits)| planes[index] & open[index] & bits != 0)
+                    {
+                        self.layer(&mut frame, held | 1 << item)[index] |= planes[index] & open[index] & bits;
+                    }
+                }
+            }
+        }
+        self.take_items(&mut frame);
+        self.frames.resize(self.frames.len().max(ticks + 1), None);
+        self.frames[ticks] = Some(frame);
+        Ok(())
+    }
+
+    /// Moves each pose up to the set that it holds once it has taken what it covers, and drops those that are also
+    /// reached with more.
+    fn take_items(&self, frame: &mut Frame) {
+        let (errands, mut pending) = (&self.job.errands, std::mem::take(frame));
+        while let Some((held, mut planes)) = pending.pop_first() {
+            for item in ones(errands.available(held, errands.instant)) {
+                for &(index, bits) in &self.items[item] {
+                    if planes[index] & bits != 0 {
+                        self.layer(&mut pending, held | 1 << item)[index] |= planes[index] & bits;
+                        planes[index] &= !bits;
+                    }
+                }
+            }
+            for richer in ones(errands.relevant & !held).filter_map(|item| pending.get(&(held | 1 << item))) {
+                vectorized!(_ => planes.iter_mut().zip(richer).for_each(|(own, richer)| *own &= !richer));
+            }
+            if planes.iter().any(|&word| word != 0) {
+                frame.insert(held, planes);
+            }
+        }
+    }
+
+    /// Walks back from the end. It waits wherever it can, so the route has few moves.
+    fn route(&mut self, graph: &mut Graph<'_>, mut pose: Pose, mut held: ItemSet) -> Result<Route, Limit> {
+        let (mut ticks, mut backwards) = (self.frames.len() - 1, Vec::new());
+        while ticks > 0 {
+            self.frames.truncate(ticks);
+            let needed = ticks.saturating_sub(self.longest)..ticks;
+            if let Some(missing) = needed.rev().find(|&earlier| self.frames[earlier].is_none()) {
+                for again in missing / CHAPTER * CHAPTER + self.longest..=missing {
+                    self.job.meter.check().and_then(|()| self.advance(again))?;
+                }
+            }
+            let (act, duration);
+            (act, duration, pose, held) =
+                self.previous(graph, ticks, pose, held).expect("a pose in a frame came from an earlier one");
+            ticks -= duration as usize;
+            backwards.extend(act.map(|act| (act, self.job.world.start_tick + ticks as u64)));
+        }
+        Ok(backwards.into_iter().rev().collect())
+    }
+
+    /// An act, or a wait, that leads to a state: with its duration, and the pose and items before it.
+    fn previous(
+        &self,
+        graph: &mut Graph<'_>,
+        ticks: usize,
+        pose: Pose,
+        held: ItemSet,
+    ) -> Option<(Option<Act>, u64, Pose, ItemSet)> {
+        let (job, layout, errands) = (self.job, self.board.layout, &self.job.errands);
+        let (spot, now, here) = (graph.spot(pose), job.world.start_tick + ticks as u64, errands.at(pose));
+        let sets = |by: u64, from: Pose| {
+            let is_in = move |planes: &[u64]| layout.get(&planes[from.facing * layout.len..], from.at);
+            self.before(ticks, by)
+                .filter(move |&(earlier, planes)| earlier & !held == 0 && is_in(planes))
+                .map(|(earlier, _)| earlier)
+        };
+        if sets(1, pose).any(|earlier| earlier == held) {
+            return Some((None, 1, pose, held));
+        }
+        for item in ones(held & here & !errands.instant) {
+            let dwell = errands.items[item].dwell;
+            let leads_here = |&earlier: &ItemSet| {
+                errands.available(earlier, 1 << item) != 0 && errands.take(earlier | 1 << item, here) == held
+            };
+            if let Some(earlier) =
+                sets(dwell, pose).find(leads_here).filter(|_| graph.safe_until(spot, now - dwell) >= now)
+            {
+                return Some((Some(Act::Collect(item as u8)), dwell, pose, earlier));
+            }
+        }
+        job.gait.entering[pose.facing].iter().find_map(|&i| {
+            let (from, duration) = (self.board.before(pose, i), self.board.duration(i, pose));
+            let mut candidates = sets(duration, from).filter(|&earlier| errands.take(earlier, here) == held).peekable();
+            let origin = candidates.peek().map(|_| graph.spot(from))?;
+            let edge = graph.leaving(origin).find(|&edge| usize::from(graph.edges[edge as usize].motion) == i)?;
+            let earlier = candidates.find(|&earlier| graph.is_unlocked(edge, earlier))?;
+            (graph.postponed(edge, now - duration) == now - duration).then_some((
+                Some(Act::Move(i as u16)),
+                duration,
+                from,
+                earlier,
+            ))
+        })
+    }
+}

@@ -1,0 +1,122 @@
+//! A body as the engines see it: facings that no rule can tell apart are merged, so a 2x1 robot has two, not four.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::{Body, Facing, Motion};
+use crate::grid::{Cell, Direction, Region};
+
+pub(crate) struct Gait {
+    pub facings: Vec<Facing>,
+    /// Grouped by the facing that they start from.
+    pub moves: Vec<Motion>,
+    /// For each facing, its stretch of `moves`.
+    pub leaving: Vec<Range<usize>>,
+    /// For each facing, the moves that end in it. Those that keep the facing come first.
+    pub entering: Vec<Vec<usize>>,
+    /// For each facing of the body, the one that stands for it here.
+    pub merged: Vec<usize>,
+    /// The distinct sets of cells that must be floor around an arrival, with its facing. The first are the shapes.
+    pub clearings: Vec<(usize, Region)>,
+    /// For each move, its clearing.
+    pub clearing: Vec<usize>,
+    /// The most that any cell of a move lies from the old or the new `at`, along each axis.
+    pub reach: Cell,
+    /// The most that any move shifts `at`, along each axis.
+    pub stride: Cell,
+    /// For each merged move and each facing of the body, the body's own move.
+    originals: Vec<Vec<Option<usize>>>,
+}
+
+/// All that the rules can see of a move, given which facings count as one.
+type Effect<'a> = (usize, [i32; 2], u64, Option<Direction>, &'a Region);
+
+fn effect<'a>(motion: &'a Motion, merged: &[usize]) -> Effect<'a> {
+    (merged[motion.to], motion.by.into(), motion.ticks, motion.heading, &motion.swept)
+}
+
+/// Numbers the distinct values in the order that they first appear.
+fn classes<T: PartialEq>(values: &[T]) -> Vec<usize> {
+    let mut seen: Vec<&T> = Vec::new();
+    let class = |value| {
+        seen.iter().position(|&other| other == value).unwrap_or_else(|| {
+            seen.push(value);
+            seen.len() - 1
+        })
+    };
+    values.iter().map(class).collect()
+}
+
+/// Starts from facings that look alike, and splits them until their moves lead to like facings too.
+fn merge(body: &Body, apart: Option<usize>) -> Vec<usize> {
+    let looks = body.facings.iter().enumerate().map(|(i, facing)| (&facing.shape, &facing.avoid, Some(i) == apart));
+    let mut merged = classes(&looks.collect::<Vec<_>>());
+    loop {
+        let mut behaviour: Vec<_> = merged.iter().map(|&class| (class, BTreeSet::new())).collect();
+        body.moves.iter().for_each(|motion| _ = behaviour[motion.from].1.insert(effect(motion, &merged)));
+        let finer = classes(&behaviour);
+        if finer == merged {
+            return merged;
+        }
+        merged = finer;
+    }
+}
+
+impl Gait {
+    pub(super) fn new(body: &Body, apart: Option<usize>) -> Self {
+        let merged = merge(body, apart);
+        let (mut facings, mut moves, mut leaving, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for (class, first) in (0..).map_while(|class| Some((class, merged.iter().position(|&own| own == class)?))) {
+            let mut index_of = rustc_hash::FxHashMap::default();
+            let begin = moves.len();
+            for (i, motion) in body.moves.iter().enumerate().filter(|(_, motion)| merged[motion.from] == class) {
+                // Turning on the spot into a like facing does nothing that waiting would not.
+                if merged[motion.to] == class && motion.by == Cell::default() {
+                    continue;
+                }
+                let index = *index_of.entry(effect(motion, &merged)).or_insert_with(|| {
+                    moves.push(Motion { from: class, to: merged[motion.to], ..motion.clone() });
+                    originals.push(vec![None; merged.len()]);
+                    moves.len() - 1
+                });
+                originals[index][motion.from].get_or_insert(i);
+            }
+            facings.push(body.facings[first].clone());
+            leaving.push(begin..moves.len());
+        }
+
+        let mut entering = vec![Vec::new(); facings.len()];
+        let mut needs: Vec<(usize, Region)> = facings.iter().map(|facing| facing.shape.clone()).enumerate().collect();
+        let (mut reach, mut stride) = (Cell::default(), Cell::default());
+        let widen = |most: &mut Cell, by: Cell| *most = Cell::new(most.x.max(by.x.abs()), most.y.max(by.y.abs()));
+        facings.iter().for_each(|facing| widen(&mut reach, facing.centre()));
+        for (i, motion) in moves.iter().enumerate() {
+            entering[motion.to].push(i);
+            // The cells that it leaves are known to be floor, but with them a turn and its mirror image share a box.
+            let cells = if motion.swept.is_empty() {
+                facings[motion.to].shape.clone()
+            } else {
+                motion.footprint().shifted(-motion.by)
+            };
+            needs.push((motion.to, cells));
+            widen(&mut stride, motion.by);
+            for corner in motion.footprint().bounds().iter().flat_map(|bounds| [bounds.min, bounds.max]) {
+                widen(&mut reach, corner);
+                widen(&mut reach, corner - motion.by);
+            }
+        }
+        widen(&mut reach, stride);
+        entering.iter_mut().for_each(|list| list.sort_by_key(|&i| moves[i].from != moves[i].to));
+
+        let mut clearing = classes(&needs);
+        let is_first = |&(i, _): &(usize, (usize, Region))| !clearing[..i].contains(&clearing[i]);
+        let clearings = needs.into_iter().enumerate().filter(is_first).map(|(_, need)| need).collect();
+        clearing.drain(..facings.len());
+        Self { facings, moves, leaving, entering, merged, clearings, clearing, reach, stride, originals }
+    }
+
+    /// The body's own move that a merged move stands for in one of the body's own facings.
+    pub fn original(&self, motion: usize, facing: usize) -> usize {
+        self.originals[motion][facing].expect("merged facings have the same moves")
+    }
+}

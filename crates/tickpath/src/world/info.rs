@@ -1,0 +1,83 @@
+//! What was read from a level or a map, so that a wrong threshold or layer shows at once.
+
+use std::fmt;
+
+use super::World;
+use crate::error::Printable;
+use crate::grid::Region;
+use crate::level::caps::{LAST_TICK, grouped};
+
+/// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
+#[derive(Clone, Debug)]
+pub struct Info {
+    lines: Vec<(String, String)>,
+    warnings: Vec<String>,
+}
+
+impl Info {
+    /// What is legal in the level, but may not be what its author meant.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn new(world: &World) -> Self {
+        let mut lines: Vec<(String, String)> = Vec::new();
+        let mut add = |label: &str, text: String| lines.push((label.into(), text));
+        let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
+        world.name.iter().for_each(|name| add("name", name.clone()));
+        add("size", format!("{}x{}", world.width(), world.height()));
+        add("floor", grouped(terrain.floor().count()));
+        add("wall", grouped(terrain.floor().bounds().area() - terrain.floor().count()));
+        if terrain.most_cost > 1 {
+            add("costs", format!("{} to {}", grouped(terrain.least_cost), grouped(terrain.most_cost)));
+        }
+        sheet.facts.iter().for_each(|(label, text)| add(label, text.clone()));
+        if let Some(frame) = sheet.frame {
+            let [x, y, yaw] = frame.origin;
+            add("resolution", format!("{} m a cell", frame.resolution));
+            add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
+        }
+        sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
+
+        let body = &world.body;
+        if world.has_start {
+            add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
+            let facing = &body.facings[world.start.facing].name;
+            add("start", format!("{} facing {facing} at tick {}", world.start.at, grouped(world.start_tick)));
+        }
+        world.goal.cells.iter().for_each(|cells| add("goal", extent(cells)));
+        for item in &world.items.all {
+            let opens = if item.opens.is_empty() { String::new() } else { format!(", opens {}", extent(&item.opens)) };
+            let need = if item.required { "required" } else { "optional" };
+            add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
+        }
+
+        let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
+        for (label, count) in
+            [("gates", clock.gates.len() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
+        {
+            if count > 0 {
+                add(label, grouped(count));
+            }
+        }
+        if !clock.is_empty() {
+            let period = if clock.period() > LAST_TICK { "more than 2^53".into() } else { grouped(clock.period()) };
+            add("period", format!("{period}, from tick {}", grouped(clock.settles())));
+        }
+        Self { lines, warnings: world.warnings.clone() }
+    }
+}
+
+fn extent(cells: &Region) -> String {
+    match (cells.bounds(), cells.len()) {
+        (None, _) => "off the map".into(),
+        (Some(bounds), 1) => bounds.min.to_string(),
+        (Some(bounds), count) => format!("{} cells from {} to {}", grouped(count), bounds.min, bounds.max),
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|(label, text)| writeln!(f, "{label:<11}{}", Printable(text)))
+    }
+}

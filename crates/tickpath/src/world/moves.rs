@@ -1,0 +1,135 @@
+//! Expands a `[body]` table into every step, diagonal, turn and own move, facing by facing.
+
+use super::body::{Facing, HEADINGS, Motion, facing_named};
+use crate::error::{Result, error};
+use crate::grid::{Cell, Direction, Rect, Region, swept_by_quarter_turn};
+use crate::level::{Body, Clearance, Move, Pivot, PivotRule, Ticks, caps};
+
+const DIAGONALS: [(&str, Cell); 4] = [
+    ("northeast", Cell::new(1, -1)),
+    ("southeast", Cell::new(1, 1)),
+    ("southwest", Cell::new(-1, 1)),
+    ("northwest", Cell::new(-1, -1)),
+];
+
+pub(super) fn all(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
+    let has_front = spec.facings.is_empty();
+    let mut moves = if has_front { shifts(spec, facings)? } else { Vec::new() };
+    let turn = ticks(spec.turn, None, "body.turn")?;
+    let pivots = if turn.is_some() {
+        pivots(spec, &facings[0]).map_err(|error| error.at_key("body.pivot"))?
+    } else {
+        Vec::new()
+    };
+
+    let own_count: usize = spec.moves.iter().map(|own| if own.from.is_some() { 1 } else { facings.len() }).sum();
+    caps::count((moves.len() + 8 * pivots.len() + own_count) as u64, caps::MOVES, "moves").map_err(
+        |error| match pivots.len() {
+            0 | 1 => error.at_key("body.move"),
+            _ => error.with_help("each pivot makes eight turns; name a `pivot`, such as [0, 0]").at_key("body.turn"),
+        },
+    )?;
+    for pivot in pivots {
+        add_turns(&mut moves, facings, pivot, turn.unwrap_or(1), spec.clearance.unwrap_or_default());
+    }
+    for (i, own) in spec.moves.iter().enumerate() {
+        add_own(&mut moves, facings, own, &format!("body.move[{i}]"))?;
+    }
+    Ok(moves)
+}
+
+/// The value of a key that is a number of ticks or `false`.
+pub(super) fn ticks(given: Option<Ticks>, default: Option<u64>, key: &str) -> Result<Option<u64>> {
+    given.map_or(default, |ticks| ticks.0).map(|ticks| caps::range(ticks, caps::SPAN, key)).transpose()
+}
+
+fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
+    let step = ticks(spec.step, Some(1), "body.step")?;
+    let sideways = ticks(spec.sideways, step, "body.sideways")?;
+    let by_quarters =
+        [ticks(spec.forward, step, "body.forward")?, sideways, ticks(spec.backward, step, "body.backward")?, sideways];
+    let diagonal = ticks(spec.diagonal, None, "body.diagonal")?;
+    let mut moves = Vec::new();
+    for (i, facing) in facings.iter().enumerate() {
+        for way in Direction::ALL {
+            let ticks = by_quarters[(4 + way as usize - HEADINGS[i] as usize) % 4];
+            moves.extend(
+                ticks.map(|ticks| Motion::new(way.name(), facings, (i, i), way.offset(), ticks, &Region::default())),
+            );
+        }
+        for (name, by) in DIAGONALS {
+            let corners = || facing.shape.shifted(Cell::new(by.x, 0)).union(&facing.shape.shifted(Cell::new(0, by.y)));
+            let clear = if spec.cut_corners == Some(true) { Region::default() } else { corners() };
+            moves.extend(diagonal.map(|ticks| Motion::new(name, facings, (i, i), by, ticks, &clear)));
+        }
+    }
+    Ok(moves)
+}
+
+/// The pivots in the east-facing shape, in half cells.
+fn pivots(spec: &Body, east: &Facing) -> Result<Vec<Cell>> {
+    let on_grid = |pivot: Cell| (pivot.x + pivot.y) % 2 == 0;
+    let default = Pivot::Rule(if on_grid(east.centre()) { PivotRule::Center } else { PivotRule::Any });
+    let doubled = |&[x, y]: &[f64; 2]| {
+        if !(x.abs() <= caps::OFFSET as f64 && y.abs() <= caps::OFFSET as f64) {
+            return Err(error!("the pivot [{x}, {y}] is past the limit of {} cells", caps::OFFSET));
+        }
+        let pivot = Cell::new((2.0 * x) as i32, (2.0 * y) as i32);
+        if !on_grid(pivot) || (2.0 * x).fract() != 0.0 || (2.0 * y).fract() != 0.0 {
+            let help = "a pivot is a cell's middle, such as [1, 0], or a corner, such as [0.5, 0.5]";
+            return Err(error!("a turn about [{x}, {y}] would take the body off the grid").with_help(help));
+        }
+        Ok(pivot)
+    };
+    match spec.pivot.as_ref().unwrap_or(&default) {
+        Pivot::Rule(PivotRule::Any) => Ok(east.shape.cells().map(|cell| cell.times(2)).collect()),
+        Pivot::Rule(PivotRule::Center) => {
+            Ok(vec![doubled(&[east.centre().x, east.centre().y].map(|half| f64::from(half) / 2.0))?])
+        }
+        Pivot::Point(point) => Ok(vec![doubled(point)?]),
+        Pivot::Points(points) if points.is_empty() => Err(error!("the list of pivots is empty")),
+        Pivot::Points(points) => points.iter().map(doubled).collect(),
+    }
+}
+
+/// Adds the four right turns about a pivot, and the left turns that undo them.
+fn add_turns(moves: &mut Vec<Motion>, facings: &[Facing], mut pivot: Cell, ticks: u64, clearance: Clearance) {
+    let mut arc =
+        if clearance == Clearance::Arc { swept_by_quarter_turn(&facings[0].shape, pivot) } else { Region::default() };
+    for from in 0..4 {
+        let to = (from + 1) % 4;
+        // Turning a shape about its first cell's middle leaves it this far left of its new bounding box.
+        let to_corner = Cell::new(facings[from].size.y - 1, 0);
+        let next_pivot = pivot.turned() + to_corner.times(2);
+        let by = Cell::new((pivot.x - next_pivot.x) / 2, (pivot.y - next_pivot.y) / 2);
+        let both = Rect::of_size(facings[from].size).join(Rect::between(by, by + facings[to].centre()));
+        let clear = if clearance == Clearance::Box { both.into() } else { arc.clone() };
+        let right = Motion::new("turn-right", facings, (from, to), by, ticks, &clear);
+        let left = Motion::new("turn-left", facings, (to, from), -by, ticks, &clear.shifted(-by));
+        moves.extend([Motion { pivot: Some(pivot), ..right }, Motion { pivot: Some(next_pivot), ..left }]);
+        (pivot, arc) = (next_pivot, arc.turned().shifted(to_corner));
+    }
+}
+
+fn add_own(moves: &mut Vec<Motion>, facings: &[Facing], own: &Move, key: &str) -> Result<()> {
+    if ["wait", "collect"].contains(&own.name.as_str()) {
+        return Err(error!("a move cannot be named {:?}: plans use that word", own.name).at_key(format!("{key}.name")));
+    }
+    let ticks = caps::range(own.ticks.unwrap_or(1), caps::SPAN, format!("{key}.ticks"))?;
+    for (field, offset) in own.clear.iter().map(|offset| ("clear", offset)).chain([("by", &own.by)]) {
+        let farthest = offset.x.unsigned_abs().max(offset.y.unsigned_abs()).into();
+        caps::count(farthest, caps::OFFSET, "cells of offset")
+            .map_err(|error| error.at_key(format!("{key}.{field}")))?;
+    }
+    let named = |name: &Option<String>, field: &str| {
+        name.as_ref()
+            .map(|name| facing_named(facings, name))
+            .transpose()
+            .map_err(|error| error.at_key(format!("{key}.{field}")))
+    };
+    let (only, to, clear) = (named(&own.from, "from")?, named(&own.to, "to")?, own.clear.iter().copied().collect());
+    for from in only.map_or(0..facings.len(), |only| only..only + 1) {
+        moves.push(Motion::new(&own.name, facings, (from, to.unwrap_or(from)), own.by, ticks, &clear));
+    }
+    Ok(())
+}
