@@ -78,5 +78,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Completions { shell } => manual::completions(shell),
         Command::Man => manual::page(),
     };
-    result.unwrap_or_else(Failure::report).code()
+    // A host such as Python does not flush Rust's buffer when it exits.
+    let flushed = result.and_then(|exit| Ok(std::io::Write::flush(&mut std::io::stdout()).map(|()| exit)?));
+    flushed.unwrap_or_else(Failure::report).code()
 }

@@ -53,6 +53,9 @@ mod render;
 
 mod api;
 
+#[cfg(test)]
+mod tests;
+
 pub use api::{Planner, Query};
 pub use error::Error;
 pub use formats::{Cases, Judge, Scenario, Trial};

@@ -52,7 +52,8 @@ fn ragged(cells: usize, width: usize) -> Error {
 fn json_board(scanner: &mut Scanner<'_>) -> Result<BitGrid> {
     expect(scanner, b'[', "a board such as [[0,0],[0,0]]")?;
     let (mut words, mut width) = (Vec::with_capacity(256), 0);
-    for height in 1.. {
+    let mut height = 0;
+    loop {
         scanner.peek()?;
         let (line, column) = scanner.place();
         expect(scanner, b'[', "a row such as [0,0]")?;
@@ -60,14 +61,21 @@ fn json_board(scanner: &mut Scanner<'_>) -> Result<BitGrid> {
             Some(cells) => cells,
             None => any_row(scanner, &mut words)?,
         };
-        width = if height == 1 { cells } else { width };
+        width = if height == 0 { cells } else { width };
+        let available = scanner.ahead(0)?.len();
+        let more = if cells == width {
+            vectorized!(simd => tight_rows(simd, scanner.padded(), available, width, &mut words))
+        } else {
+            0
+        };
+        scanner.advance(more * (2 * width + 2));
+        height += 1 + more as u64;
         let size = if cells == width { caps::map_size(width as u64, height) } else { Err(ragged(cells, width)) };
         size.map_err(|error| error.at_line(line, column))?;
         if list_ends(scanner)? {
-            break;
+            return Ok(BitGrid::from_words(width, words));
         }
     }
-    Ok(BitGrid::from_words(width, words))
 }
 
 #[inline]
@@ -109,6 +117,21 @@ fn regular_row(scanner: &mut Scanner<'_>, width: usize, words: &mut Vec<u64>) ->
     }
     scanner.advance(length);
     Ok(Some(width))
+}
+
+/// Reads rows written as `,[0,1,0]` for as long as they come, and returns their number.
+#[inline(always)]
+fn tight_rows<S: Simd>(simd: S, bytes: &[u8], available: usize, width: usize, words: &mut Vec<u64>) -> usize {
+    let (length, before, mut count) = (2 * width + 2, words.len(), 0);
+    while (count + 1) * length <= available {
+        let row = &bytes[count * length..];
+        if !(row.starts_with(b",[") && row[length - 1] == b']' && tight_row(simd, &row[2..], width, words)) {
+            break;
+        }
+        count += 1;
+    }
+    words.truncate(before + count * width.div_ceil(64));
+    count
 }
 
 #[inline(always)]

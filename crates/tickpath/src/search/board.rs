@@ -30,7 +30,6 @@ pub(super) struct Board {
     // What only some engines need is made when they first ask.
     door_masks: OnceLock<(Vec<u64>, Lease)>,
     is_maze: OnceLock<bool>,
-    pub entries: OnceLock<(Vec<u8>, Lease)>,
     pub lanes: OnceLock<Lanes>,
     _lease: Lease,
 }
@@ -72,7 +71,6 @@ impl Board {
             masks,
             door_masks: OnceLock::new(),
             is_maze: OnceLock::new(),
-            entries: OnceLock::new(),
             lanes: OnceLock::new(),
             _lease: lease,
         })

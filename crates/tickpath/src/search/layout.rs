@@ -148,6 +148,13 @@ impl Tap {
         Self { words: self.words.wrapping_add(base), ..self }
     }
 
+    /// The two words that it joins to read one, and the bits by which it shifts the first.
+    #[inline(always)]
+    pub fn parts(self, word: usize) -> (usize, usize, u32) {
+        let low = word.wrapping_add(self.words);
+        (low, if self.bits == 0 { low } else { low + self.pitch }, self.bits)
+    }
+
     #[inline(always)]
     pub fn word(self, planes: &[u64], word: usize) -> u64 {
         let first = word.wrapping_add(self.words);

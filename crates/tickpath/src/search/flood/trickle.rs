@@ -1,213 +1,333 @@
-//! The flood for mazes, where the front is a few poses wide and whole words would be wasted on it.
+//! The flood for mazes, where the front is a few small heads and a whole block would be wasted on each.
 //!
-//! Each pose has a byte with a bit for each clearing by which it may be entered. Reaching the pose clears its byte, so
-//! one load answers both "is the move legal?" and "is the pose new?".
+//! A head of up to 4x4 cells is put in the middle of a window of 16x16, which is one vector. It cannot leave the window
+//! within six moves, so those are made without touching the map. Then what it has reached is cut into new heads.
+//!
+//! ```text
+//!     . . . . . . . .
+//!     . . . 2 2 # . .      0: the head
+//!     . . # 1 1 # . .      1, 2: what one and two moves add
+//!     . . # 0 0 # . .
+//! ```
 
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::{prelude::*, u16x16};
 
-use crate::grid::Cell;
 use crate::grid::vector::vectorized;
+use crate::grid::{Cell, Rect, ones};
 use crate::plan::Limit;
-use crate::search::board::{Board, once};
+use crate::search::board::Board;
 use crate::search::leg::{Leg, Trip};
 use crate::search::meter::bytes_of;
 use crate::world::Pose;
 
-/// A queue entry holds the index of a pose's byte, then its facing, then the moves made.
-const FACING_SHIFT: u32 = 32;
-const DEPTH_SHIFT: u32 = 35;
-/// Moves are tried this many at a time, in a loop that is unrolled.
-const LANES: usize = 8;
-const POSES_BETWEEN_CHECKS: usize = 1024;
+const SIDE: usize = 16;
+const HEAD: usize = 4;
+/// The moves in a round, which is also the margin around a head.
+const ROUND: usize = (SIDE - HEAD) / 2;
+const MARGIN: Cell = Cell::new(ROUND as i32, ROUND as i32);
+const FACINGS: usize = 4;
+const CLEARINGS: usize = 32;
+/// Moves are made this many at a time, in a loop that is unrolled.
+const GROUP: usize = 4;
+/// In the table of shifted fronts, one that is always empty.
+const NOTHING: u8 = 63;
 
+type Window = [u16; SIDE];
+
+/// It is kept, so that the next search only has to put back what this one cleared.
 #[derive(Default)]
 pub(in crate::search) struct Scratch {
-    open: Vec<u8>,
-    /// After a search, the poses whose bytes it cleared.
-    queue: Vec<u64>,
+    /// A plane for each clearing, then for each facing one of the poses that have not been reached.
+    planes: Vec<u16>,
+    /// Every head so far, round by round.
+    heads: Vec<Head>,
+}
+
+#[derive(Clone, Copy)]
+struct Head {
+    /// The top-left cell of its window.
+    corner: Cell,
+    /// For each facing, four rows of four bits, in the low bits of each quarter.
+    poses: [u64; FACINGS],
+}
+
+/// Planes of strips 16 cells wide, with a window's worth of zeros around the map.
+#[derive(Clone, Copy)]
+struct Strips {
+    pitch: usize,
     len: usize,
 }
 
-/// Where a pose's byte is. Zeros surround the map as far as a move can shift.
-#[derive(Clone, Copy)]
-struct Bytes {
-    pitch: usize,
-    per_facing: usize,
-    origin: usize,
-}
-
-impl Bytes {
+impl Strips {
     fn new(board: &Board) -> Self {
-        let (size, stride) = (board.layout.size, board.gait.stride);
-        let pitch = (size.x + stride.x) as usize;
-        let origin = (stride.y as usize + 1) * pitch;
-        Self { pitch, per_facing: size.y as usize * pitch + 2 * origin + 64, origin }
+        let pitch = board.layout.size.y as usize + SIDE;
+        Self { pitch, len: (4 * board.layout.strips + 3) * pitch }
     }
 
-    fn entry(self, pose: Pose) -> u64 {
-        let index = (pose.facing * self.per_facing + self.origin) as i64
-            + i64::from(pose.at.y) * self.pitch as i64
-            + i64::from(pose.at.x);
-        (index as u64).wrapping_add((pose.facing as u64) << FACING_SHIFT)
+    /// The first word of a window, and the bit at which it begins there.
+    #[inline(always)]
+    fn locate(self, plane: usize, corner: Cell) -> (usize, u32) {
+        (
+            plane * self.len + ((corner.x >> 4) + 1) as usize * self.pitch + (corner.y + MARGIN.y) as usize,
+            corner.x as u32 % 16,
+        )
     }
 
-    fn pose(self, entry: u64) -> Pose {
-        let offset = entry as u32 as usize - facing_of(entry) * self.per_facing - self.origin;
-        Pose { at: Cell::new((offset % self.pitch) as i32, (offset / self.pitch) as i32), facing: facing_of(entry) }
+    #[inline(always)]
+    fn read<S: Simd>(self, simd: S, planes: &[u16], plane: usize, corner: Cell) -> u16x16<S> {
+        let (word, bit) = self.locate(plane, corner);
+        let [left, right] = [&planes[word..word + SIDE], &planes[word + self.pitch..word + self.pitch + SIDE]];
+        u16x16::from_slice(simd, left) >> bit | u16x16::from_slice(simd, right) << 1 << (15 - bit)
     }
-}
 
-#[inline(always)]
-fn facing_of(entry: u64) -> usize {
-    (entry >> FACING_SHIFT) as usize % 8
-}
+    #[inline(always)]
+    fn clear<S: Simd>(self, planes: &mut [u16], plane: usize, corner: Cell, cells: u16x16<S>) {
+        let (word, bit) = self.locate(plane, corner);
+        for (word, cells) in [(word, cells << bit), (word + self.pitch, cells >> 1 >> (15 - bit))] {
+            let rows = &mut planes[word..word + SIDE];
+            (u16x16::from_slice(cells.token(), rows) & !cells).store_slice(rows);
+        }
+    }
 
-fn clearings(board: &Board, facing: usize) -> impl Iterator<Item = usize> {
-    (0..board.gait.clearings.len()).filter(move |&i| board.gait.clearings[i].0 == facing)
+    fn import(self, board: &Board) -> Vec<u16> {
+        let (layout, clearings, facings) = (board.layout, board.gait.clearings.len(), board.gait.facings.len());
+        let mut planes = vec![0; self.len * (clearings + facings)];
+        vectorized!(_ => for (plane, mask) in board.masks.chunks(layout.len).enumerate() {
+            for strip in 0..4 * layout.strips {
+                let words = &mask[layout.word(strip / 4, 0)..][..layout.size.y as usize];
+                let first = self.locate(plane, Cell::new(16 * strip as i32, 0)).0;
+                planes[first..].iter_mut().zip(words).for_each(|(narrow, word)| *narrow = (word >> (strip % 4 * 16)) as u16);
+            }
+        });
+        planes.copy_within(..facings * self.len, clearings * self.len);
+        planes
+    }
 }
 
 pub(in crate::search) fn can_run(board: &Board) -> bool {
-    let (gait, facings) = (&board.gait, board.gait.facings.len());
+    let gait = &board.gait;
     let is_quick = |cost: u64| gait.moves.first().is_some_and(|first| first.ticks * cost <= 1 << 20);
     board.doors.is_none()
         && board.terrain.even_cost().is_some_and(is_quick)
         && gait.moves.iter().all(|motion| motion.ticks == gait.moves[0].ticks)
-        && facings <= 8
-        && facings * Bytes::new(board).per_facing < 1 << (64 - DEPTH_SHIFT)
-        && (0..facings).all(|facing| clearings(board, facing).count() <= 8 && gait.leaving[facing].len() <= 4 * LANES)
+        && gait.stride.chebyshev() <= 1
+        && gait.facings.len() <= FACINGS
+        && gait.clearings.len() <= CLEARINGS
 }
 
-#[inline(always)]
-fn unpack<S: Simd>(simd: S, board: &Board, bytes: Bytes) -> Vec<u8> {
-    let (layout, mut open) = (board.layout, vec![0; bytes.per_facing * board.gait.facings.len()]);
-    for (facing, open) in open.chunks_mut(bytes.per_facing).enumerate() {
-        let bases: Vec<usize> = clearings(board, facing).map(|i| i * layout.len).collect();
-        for y in 0..layout.size.y as usize {
-            // The last strip of a row spills zeros into the next row, which is written after it.
-            for strip in 0..layout.strips {
-                let mut cells = u8x64::splat(simd, 0);
-                for (bit, base) in bases.iter().enumerate() {
-                    cells = mask8x64::from_bitmask(simd, board.masks[base + layout.word(strip, y)])
-                        .select(cells | 1 << bit, cells);
+/// One head's round.
+#[repr(align(32))]
+struct Round {
+    masks: [Window; CLEARINGS],
+    /// The front in each facing, shifted each of nine ways.
+    shifted: [Window; NOTHING as usize + 1],
+    /// What each number of moves adds.
+    fronts: [[Window; FACINGS]; ROUND + 1],
+    unseen: [Window; FACINGS],
+    /// For each facing, the moves into it, as a place in `shifted` and one in `masks`.
+    pulls: Vec<Vec<[(u8, u8); GROUP]>>,
+    strips: Strips,
+    clearings: usize,
+}
+
+impl Round {
+    fn new(board: &Board) -> Self {
+        let gait = &board.gait;
+        let pull = |&i: &usize| {
+            (
+                ((gait.moves[i].from * 9) as i32 + gait.moves[i].by.y * 3 + gait.moves[i].by.x + 4) as u8,
+                gait.clearing[i] as u8,
+            )
+        };
+        let group = |moves: &[usize]| std::array::from_fn(|i| moves.get(i).map_or((NOTHING, 0), pull));
+        Self {
+            masks: [[0; SIDE]; _],
+            shifted: [[0; SIDE]; _],
+            fronts: [[[0; SIDE]; _]; _],
+            unseen: [[0; SIDE]; _],
+            pulls: gait.entering.iter().map(|moves| moves.chunks(GROUP).map(group).collect()).collect(),
+            strips: Strips::new(board),
+            clearings: gait.clearings.len(),
+        }
+    }
+
+    /// Fills `fronts`. The poses that may be entered are in the planes from `open` on.
+    #[inline(always)]
+    fn play<S: Simd>(&mut self, simd: S, planes: &[u16], open: usize, head: &Head) {
+        let facings = self.pulls.len().min(FACINGS);
+        for (plane, mask) in self.masks.iter_mut().enumerate().take(self.clearings) {
+            *mask = self.strips.read(simd, planes, plane, head.corner).into();
+        }
+        for facing in 0..facings {
+            self.unseen[facing] = self.strips.read(simd, planes, open + facing, head.corner).into();
+            let rows = head.poses[facing] << ROUND;
+            let rows = fearless_simd::u64x4::load_array(simd, [0, rows << 32, rows >> 32, 0]);
+            self.fronts[0][facing] = rows.bitcast::<u16x16<S>>().into();
+        }
+        for moves in 0..ROUND {
+            for facing in 0..facings {
+                let front = u16x16::load_array(simd, self.fronts[moves][facing]);
+                for (dy, rows) in [front.shift_elements_left::<1>(0), front, front.shift_elements_right::<1>(0)]
+                    .into_iter()
+                    .enumerate()
+                {
+                    self.shifted[facing * 9 + dy * 3..][..3].copy_from_slice(&[
+                        (rows >> 1).into(),
+                        rows.into(),
+                        (rows << 1).into(),
+                    ]);
                 }
-                cells.store_slice(&mut open[bytes.origin + y * bytes.pitch + 64 * strip..][..64]);
+            }
+            for (facing, groups) in self.pulls.iter().enumerate().take(FACINGS) {
+                let (unseen, mut fresh) = (u16x16::load_array(simd, self.unseen[facing]), u16x16::splat(simd, 0));
+                for group in groups {
+                    for &(source, mask) in group {
+                        let source = u16x16::load_array(simd, self.shifted[usize::from(source & NOTHING)]);
+                        fresh |= source & u16x16::load_array(simd, self.masks[usize::from(mask) % CLEARINGS]);
+                    }
+                }
+                (self.fronts[moves + 1][facing], self.unseen[facing]) =
+                    ((fresh & unseen).into(), (unseen & !fresh).into());
             }
         }
     }
-    open
-}
 
-/// What some moves add to a queue entry, and the bit that each needs.
-#[derive(Clone, Copy, Default)]
-struct Moves {
-    deltas: [u64; LANES],
-    bits: [u8; LANES],
-}
-
-fn table(board: &Board, bytes: Bytes, facing: usize) -> Vec<Moves> {
-    let leaving = board.gait.leaving.get(facing).cloned().unwrap_or_default();
-    let mut table = vec![Moves::default(); leaving.len().div_ceil(LANES)];
-    for (lane, i) in leaving.enumerate() {
-        let (motion, moves) = (&board.gait.moves[i], &mut table[lane / LANES]);
-        let (from, to) = (Pose { at: Cell::default(), facing }, Pose { at: motion.by, facing: motion.to });
-        moves.deltas[lane % LANES] = bytes.entry(to).wrapping_sub(bytes.entry(from)).wrapping_add(1 << DEPTH_SHIFT);
-        moves.bits[lane % LANES] =
-            1 << clearings(board, motion.to).take_while(|&own| own < board.gait.clearing[i]).count();
+    fn has(&self, moves: usize, pose: Pose, corner: Cell) -> bool {
+        let Cell { x, y } = pose.at - corner;
+        (x as usize) < SIDE && self.fronts[moves][pose.facing].get(y as usize).is_some_and(|row| row >> x & 1 == 1)
     }
-    table
+
+    /// The first pose of the round that meets the goal, and the moves to it.
+    fn arrival(&self, leg: &Leg<'_>, corner: Cell) -> Option<(usize, Pose)> {
+        let rows = (1..=ROUND)
+            .flat_map(|moves| (0..self.pulls.len()).flat_map(move |facing| (0..SIDE).map(move |y| (moves, facing, y))));
+        let poses = |(moves, facing, y): (usize, usize, usize)| {
+            ones(self.fronts[moves][facing][y].into())
+                .map(move |x| (moves, Pose { at: corner + Cell::new(x as i32, y as i32), facing }))
+        };
+        rows.flat_map(poses).find(|&(_, pose)| leg.goal.contains(pose))
+    }
+}
+
+/// Cuts a front into heads.
+#[inline(always)]
+fn cut<S: Simd>(simd: S, fronts: &[Window; FACINGS], facings: usize, corner: Cell, heads: &mut Vec<Head>) {
+    let mut left = u16x16::splat(simd, 0);
+    fronts.iter().take(facings).for_each(|&front| left |= u16x16::load_array(simd, front));
+    while let rows @ 1.. = left.simd_ne(0).to_bitmask() {
+        let top = (rows.trailing_zeros() as usize).min(SIDE - HEAD);
+        let quarters = |window: &Window| (0..HEAD).fold(0, |all, row| all | u64::from(window[top + row]) << (16 * row));
+        let wanted = quarters(&left.into());
+        let x =
+            (((wanted | wanted >> 16 | wanted >> 32 | wanted >> 48) as u16).trailing_zeros()).min((SIDE - HEAD) as u32);
+        let mut poses = [0; FACINGS];
+        poses
+            .iter_mut()
+            .zip(fronts)
+            .take(facings)
+            .for_each(|(poses, front)| *poses = (quarters(front) & wanted) >> x & 0x000f_000f_000f_000f);
+        heads.push(Head { corner: corner + Cell::new(x as i32, top as i32) - MARGIN, poses });
+        let taken = fearless_simd::mask16x16::from_bitmask(simd, 0xf << top);
+        left = taken.select(left & !(0xf_u16 << x), left);
+    }
 }
 
 pub(in crate::search) fn run(leg: &Leg<'_>, scratch: &mut Scratch) -> Result<Option<Trip>, Limit> {
-    let (board, bytes, Scratch { open, queue, len }) = (leg.board, Bytes::new(leg.board), scratch);
-    let make = || {
-        Ok::<_, Limit>((
-            leg.meter.lease(bytes.per_facing * board.gait.facings.len())?,
-            vectorized!(simd => unpack(simd, board, bytes)),
-        ))
-    };
-    let (untouched, _) = once(&board.entries, || make().map(|(lease, entries)| (entries, lease)))?;
-    let mut lease = leg.meter.lease(untouched.len())?;
-    if open.is_empty() {
-        open.clone_from(untouched);
-    }
-    queue[..*len].iter().for_each(|&entry| open[entry as u32 as usize] = untouched[entry as u32 as usize]);
+    vectorized!(simd => flood(simd, leg, scratch))
+}
 
-    let tables: [Vec<Moves>; 8] = std::array::from_fn(|facing| table(board, bytes, facing));
-    let ticks_of = |entry: u64| (entry >> DEPTH_SHIFT) * board.gait.moves[0].ticks * board.terrain.least_cost;
-    // For each facing, the first and last byte that can be of a goal pose.
-    let goal_spans: [(u32, u32); 8] = std::array::from_fn(|facing| {
-        let bounds = (facing < board.gait.facings.len()).then(|| leg.goal.bounds(facing)).flatten();
-        bounds
-            .map_or((1, 0), |bounds| [bounds.min, bounds.max].map(|at| bytes.entry(Pose { at, facing }) as u32).into())
+#[inline(always)]
+fn flood<S: Simd>(simd: S, leg: &Leg<'_>, Scratch { planes, heads }: &mut Scratch) -> Result<Option<Trip>, Limit> {
+    let (board, mut round, facings) = (leg.board, Round::new(leg.board), leg.board.gait.facings.len());
+    let (strips, unseen, ticks) = (round.strips, round.clearings, board.gait.moves[0].ticks * board.terrain.least_cost);
+    let mut lease = leg.meter.lease(2 * strips.len * (unseen + facings))?;
+    if planes.is_empty() {
+        *planes = strips.import(board);
+    }
+    for (word, _) in heads.drain(..).flat_map(|head| (0..facings).map(move |facing| strips.locate(facing, head.corner)))
+    {
+        [word, word + strips.pitch]
+            .into_iter()
+            .for_each(|word| planes.copy_within(word..word + SIDE, word + unseen * strips.len));
+    }
+    let Some(goal) = (0..facings).filter_map(|facing| leg.goal.bounds(facing)).reduce(Rect::join) else {
+        return Ok(None);
+    };
+    // The corners of the windows that overlap the goal.
+    let near_goal = Rect { min: goal.min - Cell::new(15, 15), ..goal };
+    heads.push(Head {
+        corner: leg.from.at - MARGIN,
+        poses: std::array::from_fn(|facing| u64::from(facing == leg.from.facing)),
     });
-    let is_goal = |entry: u64| {
-        let (first, last) = goal_spans[facing_of(entry)];
-        (first..=last).contains(&(entry as u32)) && leg.goal.contains(bytes.pose(entry))
-    };
 
-    let room = POSES_BETWEEN_CHECKS * LANES * tables.iter().map(Vec::len).max().unwrap_or(0) + 1;
-    queue.resize(queue.len().max(1), 0);
-    (queue[0], open[bytes.entry(leg.from) as u32 as usize], *len) = (bytes.entry(leg.from), 0, 1);
-    let mut head = 0;
-    while head < *len {
-        lease.resize(untouched.len() + bytes_of(queue)).and_then(|()| leg.poll(ticks_of(queue[head])))?;
-        queue.resize(queue.len().max(*len + room), 0);
-        if expand(&tables, open, queue, (&mut head, len), is_goal) {
-            return Ok(Some(Trip { ticks: ticks_of(queue[head]), moves: retrace(leg, bytes, &queue[..=head]) }));
+    // Where each round's heads begin, and for each head of the last: what it reached, and its final front.
+    let (mut starts, mut results) = (vec![0, 1], Vec::<(Cell, [[Window; FACINGS]; 2])>::new());
+    loop {
+        let (rounds, mut best) = (starts.len() - 2, None::<(usize, Pose)>);
+        if rounds % 64 == 0 || results.len() > 64 {
+            lease
+                .resize(bytes_of(planes) + bytes_of(heads) + bytes_of(&results))
+                .and_then(|()| leg.poll((rounds * ROUND) as u64 * ticks))?;
         }
-    }
-    Ok(None)
-}
-
-/// Takes some poses from the queue, and stops at one that meets the goal.
-#[inline(never)]
-fn expand(
-    tables: &[Vec<Moves>; 8],
-    open: &mut [u8],
-    queue: &mut [u64],
-    ends: (&mut usize, &mut usize),
-    is_goal: impl Fn(u64) -> bool,
-) -> bool {
-    let (mut head, mut len) = (*ends.0, *ends.1);
-    let last = head + POSES_BETWEEN_CHECKS;
-    while head < len.min(last) && !is_goal(queue[head]) {
-        let entry = queue[head];
-        for moves in &tables[facing_of(entry)] {
-            let mut fresh = 0;
-            for lane in 0..LANES {
-                let byte = open[entry.wrapping_add(moves.deltas[lane]) as u32 as usize];
-                fresh |= u64::from(byte & moves.bits[lane] != 0) << lane;
-            }
-            for lane in crate::grid::ones(fresh) {
-                let next = entry.wrapping_add(moves.deltas[lane % LANES]);
-                // Two moves may lead to one pose.
-                let is_new = std::mem::take(&mut open[next as u32 as usize]) != 0;
-                queue[len] = next;
-                len += usize::from(is_new);
+        // No head may see what another reaches in this round: it might get there sooner itself.
+        results.clear();
+        for head in &heads[starts[rounds]..] {
+            round.play(simd, planes, unseen, head);
+            results.push((head.corner, [round.unseen, round.fronts[ROUND]]));
+            if near_goal.contains(head.corner) {
+                best = best.into_iter().chain(round.arrival(leg, head.corner)).min_by_key(|&(moves, _)| moves);
             }
         }
-        head += 1;
+        if let Some((moves, end)) = best {
+            let route =
+                if leg.records { retrace(leg, &mut round, planes, heads, &starts, (moves, end)) } else { Vec::new() };
+            return Ok(Some(Trip { ticks: (rounds * ROUND + moves) as u64 * ticks, moves: route }));
+        }
+        for (corner, [left, fronts]) in &mut results {
+            for facing in 0..facings.min(FACINGS) {
+                let front =
+                    u16x16::load_array(simd, fronts[facing]) & strips.read(simd, planes, unseen + facing, *corner);
+                fronts[facing] = front.into();
+                strips.clear(planes, unseen + facing, *corner, !u16x16::load_array(simd, left[facing]));
+            }
+            cut(simd, fronts, facings, *corner, heads);
+        }
+        if heads.len() == starts[rounds + 1] {
+            return Ok(None);
+        }
+        starts.push(heads.len());
     }
-    (*ends.0, *ends.1) = (head, len);
-    head < len.min(last)
 }
 
-/// Finds the moves to the last pose of the queue. Each pose has a parent among the few that are one move nearer.
-fn retrace(leg: &Leg<'_>, bytes: Bytes, mut queue: &[u64]) -> Vec<u16> {
-    let (board, mut depth) = (leg.board, queue[queue.len() - 1] >> DEPTH_SHIFT);
-    leg.trace(bytes.pose(queue[queue.len() - 1]), |pose| {
-        let mut take_level = |depth: u64| {
-            let (earlier, level) =
-                queue.split_at(queue.iter().rposition(|entry| entry >> DEPTH_SHIFT < depth).map_or(0, |last| last + 1));
-            queue = earlier;
-            level
-        };
-        depth -= 1;
-        let level = take_level(depth);
-        let is_parent = |&&i: &&usize| {
-            let parent = bytes.entry(board.before(pose, i)).wrapping_add(depth << DEPTH_SHIFT);
-            board.layout.get(board.mask(i), pose.at) && level.contains(&parent)
-        };
-        *board.gait.entering[pose.facing].iter().find(is_parent).expect("a pose in the queue has a parent in it")
+/// Finds the moves to a pose by playing again, for each round, the head that led to it.
+fn retrace(
+    leg: &Leg<'_>,
+    round: &mut Round,
+    planes: &[u16],
+    heads: &[Head],
+    starts: &[usize],
+    (mut moves, end): (usize, Pose),
+) -> Vec<u16> {
+    let (board, mut rounds, mut corner) = (leg.board, starts.windows(2).rev(), None);
+    leg.trace(end, |pose| {
+        if moves == 0 {
+            (moves, corner) = (ROUND, None);
+        }
+        let corner = *corner.get_or_insert_with(|| {
+            let own = rounds.next().map_or(&[][..], |ends| &heads[ends[0]..ends[1]]);
+            let mut near = own.iter().filter(|head| (pose.at - head.corner).chebyshev() < SIDE as i32);
+            let leads_here = |head: &&Head| {
+                vectorized!(simd => round.play(simd, planes, 0, head));
+                round.has(moves, pose, head.corner)
+            };
+            near.find(leads_here).expect("a pose was reached by a head of its round").corner
+        });
+        moves -= 1;
+        let is_parent =
+            |&&i: &&usize| board.layout.get(board.mask(i), pose.at) && round.has(moves, board.before(pose, i), corner);
+        *board.gait.entering[pose.facing]
+            .iter()
+            .find(is_parent)
+            .expect("a pose in a front has a parent in the one before")
     })
 }

@@ -24,6 +24,7 @@ use crate::world::{NEVER, Pose};
 /// The longest move, and the longest period of the doors, in beats.
 const LONGEST: u64 = 16;
 const SHORTEST_ROUND: u64 = 4;
+const GROUP: usize = 4;
 /// With more watches than this, each round picks out those on awake blocks.
 const FEW_WATCHES: usize = 48;
 
@@ -142,9 +143,9 @@ impl Wave<'_> {
                         pulls.split_off(..entering.len()).unwrap_or_default(),
                         (self.base(earlier, facing), self.base(slot, facing)),
                     );
-                    match self.trail.depth {
-                        0 => self.advance::<S, false>(simd, masks, own, facing, bases),
-                        _ => self.advance::<S, true>(simd, masks, own, facing, bases),
+                    self.advance(simd, masks, own, bases);
+                    if self.trail.depth > 0 {
+                        self.record(simd, masks, own, facing, bases);
                     }
                     field.iter_mut().for_each(|field| self.fill(field, facing, bases, ticks));
                 }
@@ -230,9 +231,37 @@ impl Wave<'_> {
         }
     }
 
-    /// One beat for one facing.
+    /// One beat for one facing. Moves are taken a few at a time, on slices of one length that share a bounds check.
     #[inline(always)]
-    fn advance<S: Simd, const RECORDS: bool>(
+    fn advance<S: Simd>(&mut self, simd: S, masks: &[u64], pulls: &[Pull], (earlier, now): (usize, usize)) {
+        let (words, (below, rest)) = (self.layout.interior(), self.planes.words.split_at_mut(now));
+        let (target, above) = rest.split_at_mut(self.layout.len);
+        let (target, len) = (&mut target[words.start..][..words.len()], words.len());
+        let plane = |first: usize| {
+            if first < now { &below[first..][..len] } else { &above[first - now - self.layout.len..][..len] }
+        };
+        let earlier = plane(earlier + words.start);
+        for (i, group) in pulls.chunks(GROUP).chain(pulls.is_empty().then_some(pulls)).enumerate() {
+            let mut sources = [(earlier, earlier, earlier, 0); GROUP];
+            for (source, pull) in sources.iter_mut().zip(group) {
+                let (low, high, bits) = pull.source.parts(words.start);
+                *source = (plane(low), plane(high), &masks[pull.mask + words.start..][..len], bits);
+            }
+            for &(block, _) in &self.blocks {
+                let block = block - words.start;
+                let mut reached = load(simd, if i == 0 { earlier } else { target }, block);
+                for (low, high, mask, bits) in sources {
+                    let (low, high) = (load(simd, &low[..len], block), load(simd, &high[..len], block));
+                    reached |= (low >> bits | high << (bits.wrapping_neg() % 64)) & load(simd, &mask[..len], block);
+                }
+                store(reached, target, block);
+            }
+        }
+    }
+
+    /// Notes which move reached each pose that is new in this beat.
+    #[inline(always)]
+    fn record<S: Simd>(
         &mut self,
         simd: S,
         masks: &[u64],
@@ -242,15 +271,15 @@ impl Wave<'_> {
     ) {
         let planes = &mut self.planes.words[..];
         for &(block, _) in &self.blocks {
-            let mut reached = load(simd, planes, earlier + block);
-            for (code, pull) in pulls.iter().enumerate() {
-                let arriving = pull.source.block(simd, planes, block) & load(simd, masks, pull.mask + block);
-                if RECORDS {
-                    self.trail.mark_block(planes, facing, code, block, arriving & !reached);
+            let mut fresh = load(simd, planes, now + block) & !load(simd, planes, earlier + block);
+            if fresh.simd_ne(0).any_true() {
+                for (code, pull) in pulls.iter().enumerate() {
+                    let arriving =
+                        pull.source.block(simd, planes, block) & load(simd, masks, pull.mask + block) & fresh;
+                    self.trail.mark_block(planes, facing, code, block, arriving);
+                    fresh ^= arriving;
                 }
-                reached |= arriving;
             }
-            store(reached, planes, now + block);
         }
     }
 

@@ -1,0 +1,131 @@
+//! Workloads, each with tickpath and its peers ready to run on it.
+
+mod maps;
+mod peers;
+
+use std::sync::Arc;
+
+use maps::Map;
+use peers::Rule;
+use tickpath::{Body, Doors, Guard, Item, Level, Limits};
+
+/// One way to do a workload. It returns the answer, or the sum of the answers.
+pub type Solver = Box<dyn Fn() -> u64>;
+
+/// A named workload. Its input is only made when it is asked for.
+pub struct Workload {
+    /// What the row is called.
+    pub name: String,
+    /// Makes the input, and returns each solver with its name. tickpath's is first, and is given so many threads.
+    pub prepare: Box<dyn Fn(usize) -> Vec<(&'static str, Solver)>>,
+}
+
+fn workload(name: impl Into<String>, prepare: impl Fn(usize) -> Vec<(&'static str, Solver)> + 'static) -> Workload {
+    Workload { name: name.into(), prepare: Box::new(prepare) }
+}
+
+/// tickpath's time includes checking the level and building the plan.
+fn ours(threads: usize, level: impl Fn() -> Level + 'static) -> (&'static str, Solver) {
+    let limits = Limits::new().threads(threads);
+    (
+        "tickpath",
+        Box::new(move || {
+            level().build().expect("a valid level").solve_with(&limits).ticks().expect("a solvable level")
+        }),
+    )
+}
+
+fn across(name: String, map: impl Fn() -> Map + 'static, body: Body, has_peers: bool) -> Workload {
+    workload(name, move |threads| {
+        let (map, body) = (Arc::new(map()), body.clone());
+        let peers = if has_peers && map.side <= 1000 { peers::robot(&map) } else { Vec::new() };
+        let corner = map.side as i32 - 1;
+        [ours(threads, move || map.level().body(body.clone()).start((0, 0)).goal((corner, corner)))]
+            .into_iter()
+            .chain(peers)
+            .collect()
+    })
+}
+
+fn door_maze(side: usize, treasures: usize) -> Workload {
+    workload(format!("door maze {side}, {treasures} treasures"), move |threads| {
+        let maze = Arc::new(maps::DoorMaze::new(side, treasures));
+        let peers = if side <= 100 && treasures <= 8 { peers::door_maze(&maze) } else { Vec::new() };
+        let text = maze.to_string();
+        let level = move || tickpath::Judge::Maze.read(text.as_bytes()).next().expect("a case").expect("a valid case");
+        [ours(threads, level)].into_iter().chain(peers).collect()
+    })
+}
+
+fn queries(name: &str, rule: Rule, map: fn() -> Map) -> Workload {
+    workload(format!("100 queries, {name} 512"), move |threads| {
+        let map = Arc::new(map());
+        let pairs = Arc::new(map.connected_pairs(100));
+        let peers = peers::queries(&map, &pairs, rule);
+        let ours = move || {
+            let planner = map.level().body(rule.body()).planner().expect("a valid level");
+            let queries: Vec<_> =
+                pairs.iter().map(|&(start, goal)| planner.query(start, goal).expect("free cells")).collect();
+            planner.ticks(&queries, &Limits::new().threads(threads)).expect("no limit").into_iter().flatten().sum()
+        };
+        [("tickpath", Box::new(ours) as Solver)].into_iter().chain(peers).collect()
+    })
+}
+
+fn alone(name: &str, level: fn() -> Level) -> Workload {
+    workload(name, move |threads| {
+        let level = level();
+        vec![ours(threads, move || level.clone())]
+    })
+}
+
+/// A wide room that guards cross in every row and column.
+fn storm() -> Level {
+    let (mut random, map) =
+        (fastrand::Rng::with_seed(1), format!("@{0}\n{1}{0}!", "#".repeat(119), (".".repeat(120) + "\n").repeat(25)));
+    (0..2000).fold(Level::new(map), |level, i| {
+        let (x, y) = (random.i32(1..119), random.i32(1..26));
+        let mut ends = if i % 2 == 0 { [(0, y), (119, y)] } else { [(x, 1), (x, 25)] };
+        random.shuffle(&mut ends);
+        level.guard(Guard::new(ends).repeat(tickpath::Repeat::Wrap).swap(true).phase(random.u64(..120)))
+    })
+}
+
+/// Every row of the table.
+pub fn workloads() -> Vec<Workload> {
+    let (mut all, robot) = (Vec::new(), Body::new().shape("2x1").turn(1));
+    for side in [100, 1000, 10_000] {
+        all.push(across(format!("robot {side}, open"), move || Map::scattered(side, 2), robot.clone(), true));
+        all.push(across(format!("robot {side}, scattered"), move || Map::scattered(side, 20), robot.clone(), true));
+        all.push(across(format!("robot {side}, corridors"), move || Map::corridors(side, 2, 0), robot.clone(), true));
+    }
+    all.extend([door_maze(100, 8), door_maze(1000, 8), door_maze(100, 20)]);
+    for (name, rule) in [("octile", Rule::Octile), ("four-way", Rule::FourWay), ("cut corners", Rule::CutCorners)] {
+        all.push(queries(&format!("{name}, rooms"), rule, || Map::corridors(512, 15, 50)));
+        all.push(queries(&format!("{name}, scattered"), rule, || Map::scattered(512, 25)));
+    }
+    for (name, shape) in [("3x2 cart", "3x2"), ("L piece", "##\n#.")] {
+        all.push(across(
+            format!("{name} 2000, 4% walls"),
+            || Map::scattered(2000, 4),
+            Body::new().shape(shape).turn(1),
+            false,
+        ));
+    }
+    let slow_turner = Body::new().step(None).forward(1).turn(1000);
+    all.push(across("maze 141, a turn costs 1,000".into(), || Map::corridors(141, 1, 10), slow_turner, false));
+    all.push(alone("26 keys and locks, maze 81", || Level::new(maps::key_maze(0)).goal_keys()));
+    all.push(alone("26 keys and locks, maze 81 with loops", || Level::new(maps::key_maze(5)).goal_keys()));
+    all.push(alone("2,000 guards, 120x27", storm));
+    all.push(alone("2,000 guards and 6 treasures", || {
+        (1..=6).fold(storm(), |level, i| level.item(Item::new((17 * i, 1 + 11 * i % 25))))
+    }));
+    all.push(alone("one-way floor and 12 picks, 100", || {
+        let doors: String = (0..100)
+            .map(|y| (0..100).map(|x| if x % 10 == 5 { ['E', 'W'][y % 2] } else { '.' }).collect::<String>() + "\n")
+            .collect();
+        let level = Map::scattered(100, 0).level().start((0, 0)).goal("start").doors(Doors::new(doors).every(None));
+        (1..=12).fold(level, |level, i| level.item(Item::new((37 * i % 100, 61 * i % 100)).dwell(2)))
+    }));
+    all
+}

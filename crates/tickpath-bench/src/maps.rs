@@ -1,0 +1,127 @@
+//! Seeded maps.
+
+use std::fmt;
+
+use fastrand::Rng;
+use tickpath::{Level, Limits};
+
+pub type Xy = (i32, i32);
+
+pub struct Map {
+    pub side: usize,
+    pub walls: Vec<u8>,
+}
+
+impl Map {
+    /// Random walls, and a free staircase three cells wide between two corners, so that there is a way.
+    pub fn scattered(side: usize, percent: u8) -> Self {
+        let mut random = Rng::with_seed(1);
+        let mut map = Self { side, walls: (0..side * side).map(|_| u8::from(random.u8(..100) < percent)).collect() };
+        let (mut x, mut y) = (0, 0);
+        while x.max(y) + 3 <= side {
+            map.clear(x..x + 3, y..y + 3);
+            (x, y) = if y + 3 == side || x + 3 < side && random.bool() { (x + 1, y) } else { (x, y + 1) };
+        }
+        map
+    }
+
+    /// A perfect maze of passages so wide, in which some percent of the other walls are then opened to make loops.
+    pub fn corridors(side: usize, width: usize, loops: u8) -> Self {
+        let (mut random, mut map, rooms) =
+            (Rng::with_seed(1), Self { side, walls: vec![1; side * side] }, (side + 1) / (width + 1));
+        let span = |a: usize, b: usize| {
+            a.min(b) * (width + 1)..if a.max(b) + 1 == rooms { side } else { a.max(b) * (width + 1) + width }
+        };
+        let (mut path, mut seen) = (vec![(0_usize, 0_usize)], vec![false; rooms * rooms]);
+        while let Some(&(x, y)) = path.last() {
+            seen[y * rooms + x] = true;
+            let ways = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
+            let ways: Vec<_> =
+                ways.into_iter().filter(|&(x, y)| x < rooms && y < rooms && !seen[y * rooms + x]).collect();
+            let Some(next) = random.choice(ways) else {
+                path.pop();
+                continue;
+            };
+            map.clear(span(x, next.0), span(y, next.1));
+            path.push(next);
+        }
+        for (a, b) in (1..rooms).flat_map(|a| (0..rooms).map(move |b| (a, b))).filter(|_| random.u8(..100) < loops) {
+            let (across, along) = (span(a - 1, a), span(b, b).start..span(b, b).start + width.min(2));
+            if (a + b) % 2 == 0 { map.clear(across, along) } else { map.clear(along, across) }
+        }
+        map
+    }
+
+    fn clear(&mut self, columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) {
+        rows.for_each(|y| self.walls[y * self.side..][columns.clone()].fill(0));
+    }
+
+    #[inline]
+    pub fn is_free(&self, (x, y): Xy) -> bool {
+        (x as usize) < self.side && (y as usize) < self.side && self.walls[y as usize * self.side + x as usize] == 0
+    }
+
+    pub fn level(&self) -> Level {
+        Level::from_grid(self.side, &self.walls, None).expect("a square map")
+    }
+
+    /// Random pairs of cells that the corner leads to.
+    pub fn connected_pairs(&self, count: usize) -> Vec<(Xy, Xy)> {
+        let planner = self.level().planner().expect("a valid level");
+        let field =
+            planner.field(&planner.query_from((0, 0)).expect("a free corner"), &Limits::new()).expect("no limit");
+        let (mut random, side) = (Rng::with_seed(2), self.side as i32);
+        let mut cells = std::iter::repeat_with(|| (random.i32(0..side), random.i32(0..side)))
+            .filter(|&cell| field.ticks(cell).is_some());
+        std::iter::from_fn(|| cells.next().zip(cells.next())).take(count).collect()
+    }
+}
+
+/// A drawing with 26 keys. Each lock is further from the start than its key, so that it can be solved.
+pub fn key_maze(loops: u8) -> String {
+    let (map, mut random) = (Map::corridors(81, 1, loops), Rng::with_seed(3));
+    let planner = map.level().planner().expect("a valid level");
+    let field = planner.field(&planner.query_from((40, 40)).expect("a free middle"), &Limits::new()).expect("no limit");
+    let mut symbols: Vec<u8> = map.walls.iter().map(|&wall| b".#"[usize::from(wall)]).collect();
+    symbols[40 * 81 + 40] = b'@';
+    let mut free: Vec<(u64, usize)> =
+        field.iter().zip(0..).filter_map(|(ticks, i)| Some((ticks.filter(|&ticks| ticks > 0)?, i))).collect();
+    random.shuffle(&mut free);
+    for (pair, key) in free.chunks(2).zip(b'a'..=b'z') {
+        (symbols[pair[0].min(pair[1]).1], symbols[pair[0].max(pair[1]).1]) = (key, key.to_ascii_uppercase());
+    }
+    symbols.chunks(81).map(|row| String::from_utf8_lossy(row) + "\n").collect()
+}
+
+pub struct DoorMaze {
+    pub side: usize,
+    /// Quarter turns from north.
+    pub doors: Vec<u8>,
+    /// For each cell, the bit of its treasure.
+    pub treasures: Vec<u32>,
+}
+
+impl DoorMaze {
+    pub fn new(side: usize, count: usize) -> Self {
+        let (mut random, mut treasures) = (Rng::with_seed(1), vec![0; side * side]);
+        random
+            .choose_multiple(1..side * side - 1, count)
+            .into_iter()
+            .zip(0..)
+            .for_each(|(cell, i)| treasures[cell] = 1 << i);
+        Self { side, doors: (0..side * side).map(|_| random.u8(..4)).collect(), treasures }
+    }
+}
+
+/// As the judge gives it.
+impl fmt::Display for DoorMaze {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{0} {0}", self.side)?;
+        for row in self.doors.chunks(self.side) {
+            writeln!(f, "{}", row.iter().map(|&door| char::from(b"NESW"[usize::from(door)])).collect::<String>())?;
+        }
+        let cells: Vec<usize> = (0..self.treasures.len()).filter(|&cell| self.treasures[cell] != 0).collect();
+        writeln!(f, "{}", cells.len())?;
+        cells.iter().try_for_each(|cell| writeln!(f, "{} {}", cell / self.side + 1, cell % self.side + 1))
+    }
+}

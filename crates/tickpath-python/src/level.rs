@@ -1,0 +1,134 @@
+//! A level, and the world that is built from it when one is first needed.
+
+use std::path::PathBuf;
+use std::sync::OnceLock;
+
+use pyo3::prelude::*;
+use tickpath::{Judge, Overrides, Place, Plan, World};
+
+use crate::limits::{Given, search, stopped};
+use crate::outcome::{Outcome, Scene};
+use crate::planner::Planner;
+use crate::{InputError, input_error};
+
+type Violation = (Option<usize>, Option<(i32, i32)>, String);
+
+#[pyclass(frozen, module = "tickpath._native")]
+pub struct Level {
+    level: tickpath::Level,
+    world: OnceLock<World>,
+}
+
+impl Level {
+    fn of(level: Result<tickpath::Level, tickpath::Error>) -> PyResult<Self> {
+        Ok(Self { level: level.map_err(input_error)?, world: OnceLock::new() })
+    }
+
+    fn world(&self, py: Python<'_>) -> PyResult<&World> {
+        if let Some(world) = self.world.get() {
+            return Ok(world);
+        }
+        let world = py.detach(|| self.level.build()).map_err(input_error)?;
+        Ok(self.world.get_or_init(|| world))
+    }
+}
+
+#[pymethods]
+impl Level {
+    #[staticmethod]
+    fn load(path: PathBuf) -> PyResult<Self> {
+        Self::of(tickpath::Level::load(path))
+    }
+
+    #[staticmethod]
+    fn from_json(text: &str) -> PyResult<Self> {
+        Self::of(tickpath::Level::from_json(text))
+    }
+
+    #[staticmethod]
+    fn from_drawing(text: &str) -> PyResult<Self> {
+        Self::of(Ok(tickpath::Level::new(text)))
+    }
+
+    /// `costs` holds 32-bit numbers in the machine's byte order.
+    #[staticmethod]
+    fn from_grid(width: usize, walls: &[u8], costs: Option<&[u8]>) -> PyResult<Self> {
+        let costs: Option<Vec<u32>> =
+            costs.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect());
+        Self::of(tickpath::Level::from_grid(width, walls, costs.as_deref()))
+    }
+
+    #[staticmethod]
+    fn from_bytes(data: &[u8]) -> PyResult<Self> {
+        Self::of(tickpath::Level::from_bytes(data))
+    }
+
+    #[staticmethod]
+    fn from_judge(problem: &str, data: &[u8]) -> PyResult<Vec<Self>> {
+        match problem {
+            "robot" => Judge::Robot.read(data).map(Self::of).collect(),
+            "maze" => Judge::Maze.read(data).map(Self::of).collect(),
+            other => Err(InputError::new_err(format!("the problem is \"robot\" or \"maze\", not {other:?}"))),
+        }
+    }
+
+    fn to_bytes(&self) -> PyResult<Vec<u8>> {
+        self.level.to_bytes().map_err(input_error)
+    }
+
+    /// The start and the goal as the command line writes them; the facing and the body; the step, turn and diagonal;
+    /// and the map file's options in JSON.
+    fn overridden(
+        &self,
+        places: [Option<String>; 2],
+        names: [Option<String>; 2],
+        ticks: [Option<u64>; 3],
+        options: &str,
+    ) -> PyResult<Self> {
+        let (mut all, [start, goal]) =
+            (Overrides::default(), places.map(|place| place.map(|place| place.parse::<Place>()).transpose()));
+        (all.start, all.goal) = (start.map_err(input_error)?, goal.map_err(input_error)?);
+        ([all.facing, all.body], [all.step, all.turn, all.diagonal]) = (names, ticks);
+        let options = serde_json::from_str(options).and_then(serde_json::from_value);
+        all.map = options.map_err(|cause| InputError::new_err(format!("a map option is wrong: {cause}")))?;
+        Self::of(Ok(self.level.clone().overridden(&all)))
+    }
+
+    fn warnings(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        Ok(self.world(py)?.warnings().into())
+    }
+
+    fn info(&self) -> PyResult<String> {
+        Ok(self.level.info().map_err(input_error)?.to_string())
+    }
+
+    fn solve(&self, py: Python<'_>, limits: Given) -> PyResult<Outcome> {
+        let world = self.world(py)?;
+        search(py, limits, |limits| Outcome(world.solve_with(limits)))
+    }
+
+    fn ticks(&self, py: Python<'_>, limits: Given) -> PyResult<Option<u64>> {
+        let world = self.world(py)?;
+        search(py, limits, |limits| world.ticks(limits))?.map_err(stopped)
+    }
+
+    fn verify(&self, py: Python<'_>, plan: &str) -> PyResult<Option<Violation>> {
+        let (world, plan) = (self.world(py)?, Plan::from_json(plan).map_err(input_error)?);
+        let violation = py.detach(|| world.verify(&plan)).err();
+        Ok(violation
+            .map(|violation| (violation.step(), violation.cell().map(|cell| (cell.x, cell.y)), violation.to_string())))
+    }
+
+    fn planner(&self, py: Python<'_>) -> PyResult<Planner> {
+        py.detach(|| self.level.planner()).map(Planner).map_err(input_error)
+    }
+
+    fn scene(&self, py: Python<'_>, outcome: &Outcome) -> PyResult<Scene> {
+        let world = self.world(py)?;
+        Ok(Scene(py.detach(|| tickpath::Scene::new(world, &outcome.0))))
+    }
+
+    fn scene_of_plan(&self, py: Python<'_>, plan: &str) -> PyResult<Scene> {
+        Ok(Scene(tickpath::Scene::of_plan(self.world(py)?, &Plan::from_json(plan).map_err(input_error)?)))
+    }
+}

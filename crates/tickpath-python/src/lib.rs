@@ -1,0 +1,38 @@
+//! Bindings only. The package's public face, with its types and documentation, is the Python code around this module.
+
+mod level;
+mod limits;
+mod outcome;
+mod planner;
+
+use std::ffi::OsString;
+
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+
+pyo3::create_exception!(
+    tickpath,
+    InputError,
+    PyValueError,
+    "A level, map or plan is wrong. The message is the command line's."
+);
+pyo3::create_exception!(tickpath, Stopped, PyRuntimeError, "A limit ended a call that has no result to say so.");
+
+fn input_error(error: tickpath::Error) -> PyErr {
+    InputError::new_err(error.to_string())
+}
+
+/// Runs the `tickpath` command.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| tickpath_cli::run(arguments))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{InputError, Stopped, level::Level, main, outcome::Outcome, outcome::Scene, planner::Planner};
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,36 @@
+//! Runs a search without the interpreter's lock, and lets Ctrl-C end it.
+
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use pyo3::prelude::*;
+use tickpath::{Cancel, Limits};
+
+use crate::{InputError, Stopped};
+
+/// Seconds, bytes and threads.
+pub type Given = (Option<f64>, Option<u64>, usize);
+
+pub fn search<T: Send>(
+    py: Python<'_>,
+    (seconds, bytes, threads): Given,
+    work: impl FnOnce(&Limits) -> T + Send,
+) -> PyResult<T> {
+    let time = seconds.map(Duration::try_from_secs_f64).transpose();
+    let time = time.map_err(|_| InputError::new_err("time_limit is a number of seconds, 0 or more"))?;
+    let (cancel, signal) = (Cancel::new(), Arc::new(OnceLock::new()));
+    let limits = time.into_iter().fold(Limits::new().threads(threads).cancel(&cancel), Limits::time);
+    let raised = signal.clone();
+    let limits = bytes.into_iter().fold(limits, Limits::memory).progress(move |_| {
+        if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
+            raised.get_or_init(|| error);
+            cancel.cancel();
+        }
+    });
+    let result = py.detach(|| work(&limits));
+    signal.get().map_or(Ok(result), |error| Err(error.clone_ref(py)))
+}
+
+pub fn stopped(stop: tickpath::Stop) -> PyErr {
+    Stopped::new_err(stop.to_string())
+}

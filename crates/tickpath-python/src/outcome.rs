@@ -1,0 +1,54 @@
+//! A search's result, and its picture.
+
+use std::path::PathBuf;
+
+use pyo3::prelude::*;
+
+#[pyclass(frozen, module = "tickpath._native")]
+pub struct Outcome(pub tickpath::Outcome);
+
+#[pymethods]
+impl Outcome {
+    fn status(&self) -> &'static str {
+        self.0.status()
+    }
+
+    fn ticks(&self) -> Option<u64> {
+        self.0.best().map(tickpath::Plan::ticks)
+    }
+
+    fn sentence(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn to_json(&self, py: Python<'_>) -> String {
+        py.detach(|| self.0.to_json())
+    }
+
+    /// The x and y at the start and after each step, as 64-bit numbers in the machine's byte order.
+    fn poses(&self) -> Vec<u8> {
+        let steps = self.0.best().into_iter().flat_map(|plan| [plan.start()].into_iter().chain(plan.steps()));
+        steps.flat_map(|step| [step.at().x, step.at().y]).flat_map(|part| i64::from(part).to_ne_bytes()).collect()
+    }
+}
+
+#[pyclass(frozen, module = "tickpath._native")]
+pub struct Scene(pub tickpath::Scene);
+
+#[pymethods]
+impl Scene {
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        py.detach(|| self.0.save(path)).map_err(|cause| match cause.kind() {
+            std::io::ErrorKind::InvalidInput => crate::InputError::new_err(cause.to_string()),
+            _ => cause.into(),
+        })
+    }
+
+    fn to_svg(&self) -> String {
+        self.0.to_svg()
+    }
+
+    fn to_text(&self) -> String {
+        self.0.to_text(false)
+    }
+}

@@ -1,0 +1,244 @@
+//! The rules, followed to the letter and one tick at a time. This shares nothing with the library.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashSet;
+
+use super::geometry;
+use super::puzzle::{Guard, OwnMove, Puzzle, Xy, shifted};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State {
+    pub tick: u64,
+    pub at: Xy,
+    pub facing: usize,
+    pub held: u64,
+}
+
+pub struct Brute<'a> {
+    puzzle: &'a Puzzle,
+    moves: Vec<(String, OwnMove)>,
+    shapes: Vec<Vec<Xy>>,
+    /// Each guard's positions.
+    rounds: Vec<Vec<Xy>>,
+}
+
+fn walk(from: Xy, to: Xy) -> Vec<Xy> {
+    let steps = (to.0 - from.0).abs() + (to.1 - from.1).abs();
+    (1..=steps.max(1)).map(|i| (from.0 + i * (to.0 - from.0).signum(), from.1 + i * (to.1 - from.1).signum())).collect()
+}
+
+pub fn round(guard: &Guard) -> Vec<Xy> {
+    let mut cells = vec![guard.route[0]];
+    guard.route.windows(2).for_each(|leg| cells.extend(walk(leg[0], leg[1])));
+    let (first, last) = (cells[0], cells[cells.len() - 1]);
+    match guard.repeat {
+        "bounce" => cells.extend(cells.clone().into_iter().skip(1).rev().skip(1)),
+        "loop" if cells.len() > 1 => {
+            cells.extend(if first == last { Vec::new() } else { walk(last, first) });
+            cells.pop();
+        }
+        _ => {}
+    }
+    cells
+}
+
+impl<'a> Brute<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        let shapes = (0..4).map(|facing| puzzle.shape(facing)).collect();
+        Self { puzzle, moves: geometry::moves(puzzle), shapes, rounds: puzzle.guards.iter().map(round).collect() }
+    }
+
+    fn guard_at(&self, guard: usize, tick: u64) -> Xy {
+        let (own, round) = (&self.puzzle.guards[guard], &self.rounds[guard]);
+        let position = (tick + own.phase) as usize;
+        round[if own.repeat == "once" { position.min(round.len() - 1) } else { position % round.len() }]
+    }
+
+    fn is_open(&self, cell: Xy, tick: u64) -> bool {
+        let is_shut = self.puzzle.gates.iter().filter(|gate| gate.at.contains(&cell)).any(|gate| {
+            let own = (tick + gate.phase) % gate.period.unwrap_or(u64::MAX);
+            gate.closed.iter().any(|&(from, to)| from <= own && own <= to.unwrap_or(u64::MAX))
+        });
+        !is_shut && (0..self.rounds.len()).all(|guard| self.guard_at(guard, tick) != cell)
+    }
+
+    fn are_open(&self, cells: &[Xy], ticks: std::ops::RangeInclusive<u64>) -> bool {
+        ticks.into_iter().all(|tick| cells.iter().all(|&cell| self.is_open(cell, tick)))
+    }
+
+    fn is_passable(&self, cell: Xy, held: u64) -> bool {
+        let keys: Vec<usize> =
+            (0..self.puzzle.items.len()).filter(|&i| self.puzzle.items[i].opens.contains(&cell)).collect();
+        self.puzzle.cost(cell) > 0 && (keys.is_empty() || keys.iter().any(|key| held >> key & 1 == 1))
+    }
+
+    fn door(&self, cell: Xy, tick: u64) -> Option<Xy> {
+        let (_, first) = self.puzzle.doors.iter().find(|door| door.0 == cell)?;
+        let turn = |(x, y): Xy, _| if self.puzzle.clockwise { (-y, x) } else { (y, -x) };
+        Some((0..self.puzzle.every.map_or(0, |every| tick / every % 4)).fold(*first, turn))
+    }
+
+    pub fn covered(&self, state: State) -> Vec<Xy> {
+        shifted(&self.shapes[state.facing], state.at)
+    }
+
+    fn avoids(&self, state: State) -> bool {
+        self.puzzle
+            .facings
+            .get(state.facing)
+            .is_some_and(|(_, avoid)| self.covered(state).iter().any(|cell| avoid.contains(cell)))
+    }
+
+    fn is_available(&self, item: usize, state: State) -> bool {
+        let own = &self.puzzle.items[item];
+        let is_near = |cell: &Xy| own.at.iter().any(|at| (at.0 - cell.0).abs() + (at.1 - cell.1).abs() <= own.reach);
+        state.held >> item & 1 == 0
+            && own.after.iter().all(|other| state.held >> other & 1 == 1)
+            && self.covered(state).iter().any(is_near)
+    }
+
+    fn take(&self, mut state: State) -> State {
+        while let Some(item) = (0..self.puzzle.items.len())
+            .find(|&item| self.puzzle.items[item].dwell == 0 && self.is_available(item, state))
+        {
+            state.held |= 1 << item;
+        }
+        state
+    }
+
+    /// The state at the start, unless the start is illegal.
+    pub fn start(&self) -> Option<State> {
+        let state = State { at: self.puzzle.start.0, facing: self.puzzle.start.1, tick: self.puzzle.start.2, held: 0 };
+        let is_free =
+            self.covered(state).iter().all(|&cell| self.is_passable(cell, 0) && self.is_open(cell, state.tick));
+        (is_free && !self.avoids(state)).then(|| self.take(state))
+    }
+
+    fn after_move(&self, state: State, own: &OwnMove) -> Option<State> {
+        let moved = State { at: (state.at.0 + own.by.0, state.at.1 + own.by.1), facing: own.to, ..state };
+        let (before, after, clear) = (self.covered(state), self.covered(moved), shifted(&own.clear, state.at));
+        if self.avoids(moved) || !after.iter().chain(&clear).all(|&cell| self.is_passable(cell, state.held)) {
+            return None;
+        }
+        let (kept, left): (Vec<Xy>, Vec<Xy>) = before.iter().partition(|cell| after.contains(cell));
+        let entered: Vec<Xy> = after.iter().copied().filter(|cell| !before.contains(cell)).collect();
+        let swept: Vec<Xy> = clear.into_iter().filter(|cell| !before.contains(cell) && !after.contains(cell)).collect();
+        let (t, d) = (state.tick, own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max()?);
+        let passes = |guard: usize| {
+            !self.puzzle.guards[guard].swap
+                && entered.contains(&self.guard_at(guard, t))
+                && left.contains(&self.guard_at(guard, t + 1))
+        };
+        let obeys = |way: Xy| own.from == own.to && way == (own.by.0.signum(), own.by.1.signum());
+        let is_legal = self.are_open(&[kept, swept].concat(), t..=t + d)
+            && self.are_open(&left, t..=t + d - 1)
+            && self.are_open(&entered, t + 1..=t + d)
+            && !(d == 1 && (0..self.rounds.len()).any(passes))
+            && left.iter().filter_map(|&cell| self.door(cell, t)).all(obeys);
+        is_legal.then_some(State { tick: t + d, ..moved })
+    }
+
+    /// Each action's name, its item if it is a collect, and the state after it.
+    pub fn actions(&self, state: State) -> Vec<(&str, Option<usize>, State)> {
+        let mut all = Vec::new();
+        let mut stay = |name, item: Option<usize>, ticks: u64| {
+            let later =
+                State { tick: state.tick + ticks, held: state.held | item.map_or(0, |item| 1 << item), ..state };
+            all.extend(
+                self.are_open(&self.covered(state), state.tick..=later.tick).then(|| (name, item, self.take(later))),
+            );
+        };
+        stay("wait", None, 1);
+        for item in (0..self.puzzle.items.len()).filter(|&item| self.is_available(item, state)) {
+            stay("collect", Some(item), self.puzzle.items[item].dwell);
+        }
+        for (name, own) in self.moves.iter().filter(|(_, own)| own.from == state.facing) {
+            all.extend(self.after_move(state, own).map(|next| (name.as_str(), None, self.take(next))));
+        }
+        all
+    }
+
+    pub fn holds_all(&self, state: State) -> bool {
+        self.puzzle.items.iter().enumerate().all(|(i, item)| item.optional || state.held >> i & 1 == 1)
+    }
+
+    pub fn is_end(&self, state: State) -> bool {
+        let (goal, covered) = (&self.puzzle.goal, self.covered(state));
+        let on_goal = covered.iter().filter(|cell| goal.contains(cell)).count();
+        self.holds_all(state)
+            && self.puzzle.goal_facing.is_none_or(|facing| facing == state.facing)
+            && (goal.is_empty() || on_goal >= if self.puzzle.cover_all { covered.len() } else { 1 })
+    }
+
+    /// A tick after which the clock only repeats, and its period.
+    pub fn rhythm(&self) -> (u64, u64) {
+        let one_offs = self.puzzle.gates.iter().flat_map(|gate| &gate.closed).map(|&(from, to)| to.unwrap_or(from) + 1);
+        let settles = one_offs.chain(self.rounds.iter().map(|round| round.len() as u64)).max().unwrap_or(0);
+        let rounds = self
+            .puzzle
+            .guards
+            .iter()
+            .zip(&self.rounds)
+            .filter(|(guard, _)| guard.repeat != "once")
+            .map(|(_, round)| round.len() as u64);
+        let periods = self
+            .puzzle
+            .gates
+            .iter()
+            .filter_map(|gate| gate.period)
+            .chain(rounds)
+            .chain(self.puzzle.every.map(|every| 4 * every));
+        (
+            settles,
+            periods.fold(1, |all, period| (1..).map(|times| all * times).find(|both| both % period == 0).unwrap()),
+        )
+    }
+
+    /// Visits every state in the order of its ticks, until `is_enough`.
+    pub fn search(&self, mut is_enough: impl FnMut(State) -> bool) -> Option<u64> {
+        let ((settles, period), start) = (self.rhythm(), self.start()?);
+        let (mut queue, mut seen) = (BinaryHeap::from([Reverse(start)]), FxHashSet::default());
+        while let Some(Reverse(state)) = queue.pop() {
+            if !seen.insert(State {
+                tick: state.tick.checked_sub(settles).map_or(state.tick, |since| settles + since % period),
+                ..state
+            }) {
+                continue;
+            }
+            if is_enough(state) {
+                return Some(state.tick - start.tick);
+            }
+            queue.extend(self.actions(state).into_iter().map(|(_, _, next)| Reverse(next)));
+        }
+        None
+    }
+
+    pub fn answer(&self) -> Option<u64> {
+        self.search(|state| self.is_end(state))
+    }
+
+    /// Whether the steps of a plan in JSON are legal and end well.
+    pub fn accepts(&self, plan: &serde_json::Value) -> bool {
+        let perform = |mut state: State, step: &serde_json::Value| loop {
+            let is_it = |(name, item, next): &(&str, Option<usize>, State)| {
+                step["action"] == *name
+                    && item.is_none_or(|item| step["item"] == format!("i{item}"))
+                    && (step["at"] == serde_json::json!(next.at)
+                        && step["facing"] == self.puzzle.facing_name(next.facing))
+                    && (step["tick"] == next.tick || *name == "wait" && step["tick"].as_u64() > Some(next.tick))
+            };
+            state = self.actions(state).into_iter().find(is_it)?.2;
+            if step["tick"] == state.tick {
+                return Some(state);
+            }
+        };
+        plan["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .try_fold(self.start().unwrap(), perform)
+            .is_some_and(|state| self.is_end(state))
+    }
+}

@@ -1,0 +1,8 @@
+//! Every engine against a brute-force search, on seeded random levels. They are here, and not in `tests/`, because they
+//! choose engines and vector widths.
+
+mod brute;
+mod geometry;
+mod properties;
+mod puzzle;
+mod random;

@@ -1,0 +1,270 @@
+//! What must hold of every level. `TICKPATH_SEEDS=5000` tries more of each kind.
+
+use fearless_simd::{Level as Vectors, Simd};
+use serde_json::{Value, json};
+
+use super::brute::Brute;
+use super::puzzle::Puzzle;
+use super::random::{Kind, puzzle};
+use crate::grid::{Cell, Region, swept_by_quarter_turn, vector};
+use crate::search::Engine::{self, *};
+use crate::{Level, Limits, Outcome, Plan, ReasonKind, World};
+
+/// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
+const CHOICES: [Option<&[Engine]>; 10] = [
+    None,
+    Some(&[Legs, Jump, Table, Patience]),
+    Some(&[Legs, Trickle, Table, Patience]),
+    Some(&[Legs, Sweep, Wave, Patience]),
+    Some(&[Legs, Wave, Table, Patience]),
+    Some(&[Legs, Patience]),
+    Some(&[Storm, Table, Patience]),
+    Some(&[Glance, Table, Patience]),
+    Some(&[Table, Patience]),
+    Some(&[]),
+];
+
+fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..std::env::var("TICKPATH_SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+fn build(puzzle: &Puzzle) -> World {
+    Level::from_json(&puzzle.to_json())
+        .and_then(|level| level.build())
+        .unwrap_or_else(|error| panic!("{error}\n{}", puzzle.to_json()))
+}
+
+fn answer(puzzle: &Puzzle) -> Option<u64> {
+    build(puzzle).ticks(&Limits::new()).unwrap()
+}
+
+/// Every vector width that this machine has.
+fn widths() -> Vec<Vectors> {
+    let mut all = vec![Vectors::new(), Vectors::baseline()];
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    all.extend(
+        [Vectors::new().as_avx2().map(Simd::level), Vectors::new().as_sse4_2().map(Simd::level)].into_iter().flatten(),
+    );
+    all.dedup_by_key(|level| std::mem::discriminant(level));
+    all
+}
+
+fn engines_match_brute_force(kind: Kind, count: u64) {
+    let mut solved = 0;
+    for seed in seeds(count) {
+        let puzzle = puzzle(kind, seed);
+        let (brute, limits) = (Brute::new(&puzzle), Limits::new().time(std::time::Duration::from_secs(60)));
+        let expected = brute.answer();
+        solved += u64::from(expected.is_some());
+        for choice in CHOICES {
+            let context = format!("{kind:?} seed {seed} with {choice:?}\n{}", puzzle.to_json());
+            crate::search::ALLOWED.set(choice);
+            let mut results = Vec::new();
+            for width in widths() {
+                vector::FORCED.set(Some(width));
+                let world = build(&puzzle);
+                let outcome = world.solve_with(&limits);
+                assert_eq!((outcome.ticks(), outcome.status() == "stopped"), (expected, false), "{context}");
+                if results.is_empty() {
+                    assert_eq!(world.ticks(&limits).unwrap(), expected, "{context}");
+                    outcome
+                        .plan()
+                        .into_iter()
+                        .for_each(|plan| world.verify(plan).unwrap_or_else(|fault| panic!("{fault}: {context}")));
+                    assert!(
+                        expected.is_none() || brute.accepts(&serde_json::from_str(&outcome.to_json()).unwrap()),
+                        "{context}"
+                    );
+                }
+                results.push(outcome.to_json());
+            }
+            assert!(
+                results.iter().all(|result| *result == results[0]),
+                "the plan depends on the vector width: {context}"
+            );
+        }
+    }
+    assert!(4 * solved > seeds(count).end, "only {solved} levels were solvable");
+}
+
+macro_rules! engine_tests {
+    ($($name:ident: $kind:ident, $count:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            engines_match_brute_force(Kind::$kind, $count);
+        }
+    )*};
+}
+
+engine_tests! {
+    engines_agree_on_bodies: Bodies, 300;
+    engines_agree_on_wide_maps: Wide, 200;
+    engines_agree_on_octile_maps: Octile, 200;
+    engines_agree_on_doors: Doors, 200;
+    engines_agree_on_errands: Errands, 300;
+    engines_agree_on_clocks: Clocks, 300;
+    engines_agree_on_long_waits: Lulls, 200;
+    engines_agree_on_everything_at_once: Everything, 200;
+}
+
+fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {
+    seeds(count).flat_map(|seed| {
+        [Kind::Bodies, Kind::Wide, Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Everything]
+            .map(|kind| puzzle(kind, 100_000 + seed))
+    })
+}
+
+#[test]
+fn a_mirrored_or_turned_level_keeps_its_answer() {
+    for puzzle in mixed(80) {
+        let (expected, turned) = (answer(&puzzle), puzzle.transformed(false));
+        for other in [puzzle.transformed(true), turned.transformed(false), turned] {
+            assert_eq!(answer(&other), expected, "{}\n{}", puzzle.to_json(), other.to_json());
+        }
+    }
+}
+
+#[test]
+fn removing_a_wall_gate_or_guard_never_slows_a_level() {
+    for puzzle in mixed(80) {
+        let mut easier = [puzzle.clone(), puzzle.clone(), puzzle.clone()];
+        easier[0].costs.iter_mut().flatten().filter(|cost| **cost == 0).take(1).for_each(|cost| *cost = 1);
+        easier[1].gates.pop();
+        easier[2].guards.pop();
+        let before = answer(&puzzle).unwrap_or(u64::MAX);
+        easier.iter().for_each(|other| assert!(answer(other).unwrap_or(u64::MAX) <= before, "{}", other.to_json()));
+    }
+}
+
+#[test]
+fn a_corrupted_plan_is_rejected_unless_it_is_legal() {
+    let (mut random, mut verdicts) = (fastrand::Rng::with_seed(1), [0, 0]);
+    for puzzle in mixed(80) {
+        let (world, brute) = (build(&puzzle), Brute::new(&puzzle));
+        let mut original: Value = serde_json::from_str(&world.solve().to_json()).unwrap();
+        let Some(count @ 1..) = original["steps"].as_array().map(Vec::len) else { continue };
+        original["ticks"] = Value::Null;
+        original["steps"].as_array_mut().unwrap().iter_mut().for_each(|step| step["collected"] = json!([]));
+        for _ in 0..20 {
+            let (mut plan, i) = (original.clone(), random.usize(..count));
+            let (before, steps) = (
+                if i == 0 { plan["start"].clone() } else { plan["steps"][i - 1].clone() },
+                plan["steps"].as_array_mut().unwrap(),
+            );
+            let mut nudge =
+                |value: &mut Value| *value = json!((value.as_i64().unwrap() + [-1, 1][random.usize(..2)]).max(0));
+            match fastrand::Rng::with_seed((verdicts[0] + verdicts[1]) as u64).u8(..6) {
+                0 => nudge(&mut steps[i]["tick"]),
+                1 => nudge(&mut steps[i]["at"][i % 2]),
+                2 => {
+                    steps[i]["facing"] =
+                        json!(puzzle.facing_name(
+                            random.usize(..if puzzle.facings.is_empty() { 4 } else { puzzle.facings.len() })
+                        ))
+                }
+                3 => steps[i]["action"] = json!(["wait", "east", "turn-left", "own"][random.usize(..4)]),
+                4 => drop(steps.remove(i)),
+                // One more tick of waiting keeps every later pose, so only the clock can object.
+                _ => {
+                    steps.insert(i, json!({"action": "wait", "tick": before["tick"], "at": before["at"], "facing": before["facing"]}));
+                    steps[i..].iter_mut().for_each(|step| step["tick"] = json!(step["tick"].as_u64().unwrap() + 1));
+                }
+            }
+            let is_accepted = world.verify(&Plan::from_json(&plan.to_string()).unwrap()).is_ok();
+            assert_eq!(is_accepted, brute.accepts(&plan), "{}\n{plan}", puzzle.to_json());
+            verdicts[usize::from(is_accepted)] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+}
+
+#[test]
+fn a_reason_is_the_first_kind_that_is_true() {
+    for puzzle in mixed(150) {
+        let Outcome::Unreachable(reason) = build(&puzzle).solve() else { continue };
+        let is_solvable = |puzzle: &Puzzle| Brute::new(puzzle).answer().is_some();
+        let still = Puzzle { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), ..puzzle.clone() };
+        let mut open = still.clone();
+        open.items.iter_mut().for_each(|item| item.opens.clear());
+        let mut needed: Vec<bool> = open.items.iter().map(|item| !item.optional).collect();
+        (0..needed.len())
+            .rev()
+            .for_each(|i| open.items[i].after.iter().for_each(|&earlier| needed[earlier] |= needed[i]));
+        let alone = |item: &super::puzzle::Item| {
+            let items = vec![super::puzzle::Item { after: Vec::new(), optional: false, ..item.clone() }];
+            Puzzle { items, goal: Vec::new(), goal_facing: None, ..open.clone() }
+        };
+        let targets = open.items.iter().zip(needed).filter(|item| item.1).map(|item| alone(item.0));
+        let missed: Vec<Puzzle> = targets
+            .chain([Puzzle { items: Vec::new(), ..open.clone() }])
+            .filter(|target| !is_solvable(target))
+            .collect();
+        let point_reaches = |target: &Puzzle| {
+            let body = super::puzzle::Standard { shape: vec![(0, 0)], steps: [Some(1); 3], ..Default::default() };
+            let point = Puzzle {
+                body,
+                facings: Vec::new(),
+                moves: Vec::new(),
+                goal_facing: None,
+                cover_all: false,
+                ..target.clone()
+            };
+            super::puzzle::shifted(&open.shape(open.start.1), open.start.0)
+                .into_iter()
+                .any(|at| is_solvable(&Puzzle { start: (at, 0, 0), ..point.clone() }))
+        };
+        let expected = match () {
+            () if is_solvable(&still) => ReasonKind::Clock,
+            () if is_solvable(&open) => ReasonKind::Locks,
+            () if missed.is_empty() => ReasonKind::Order,
+            () if missed.iter().all(point_reaches) => ReasonKind::Body,
+            () => ReasonKind::Walls,
+        };
+        assert_eq!(reason.kind(), expected, "{reason}\n{}", puzzle.to_json());
+    }
+}
+
+#[test]
+fn a_reused_planner_and_its_field_match_brute_force() {
+    for (i, mut puzzle) in mixed(25).chain(seeds(40).map(|seed| puzzle(Kind::Octile, seed))).enumerate() {
+        (puzzle.goal_facing, puzzle.cover_all, puzzle.goal) = (None, false, vec![(0, 0)]);
+        let (brute, mut times) = (Brute::new(&puzzle), std::collections::BTreeMap::new());
+        brute.search(|state| {
+            brute
+                .covered(state)
+                .into_iter()
+                .filter(|_| brute.holds_all(state))
+                .for_each(|cell| _ = times.entry(cell).or_insert(state.tick - puzzle.start.2));
+            false
+        });
+        crate::search::ALLOWED.set(CHOICES[i % 5]);
+        let (planner, (width, height), limits) = (build(&puzzle).planner(), puzzle.size(), Limits::new().threads(1));
+        let cells: Vec<(i32, i32)> = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect();
+        let expected: Vec<Option<u64>> = cells.iter().map(|cell| times.get(cell).copied()).collect();
+        let queries: Vec<_> = cells.iter().map(|&goal| planner.query(puzzle.start.0, goal).unwrap()).collect();
+        assert_eq!(planner.ticks(&queries, &limits).unwrap(), expected, "{}", puzzle.to_json());
+        assert_eq!(
+            planner.field(&queries[0], &limits).unwrap().iter().collect::<Vec<_>>(),
+            expected,
+            "{}",
+            puzzle.to_json()
+        );
+    }
+}
+
+#[test]
+fn an_arc_is_what_a_turning_shape_overlaps() {
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in seeds(300) {
+        let cells: Vec<(i32, i32)> = (0..random.usize(1..8)).map(|_| (random.i32(0..5), random.i32(0..4))).collect();
+        let half = random.i32(0..2);
+        let pivot = Cell::new(2 * random.i32(-2..6) + half, 2 * random.i32(-2..5) + half);
+        let sampled = super::geometry::arc(
+            &cells,
+            (f64::from(pivot.x) / 2.0, f64::from(pivot.y) / 2.0),
+            std::f64::consts::FRAC_PI_2,
+        );
+        let region = |cells: &[(i32, i32)]| cells.iter().map(|&cell| Cell::from(cell)).collect::<Region>();
+        assert_eq!(swept_by_quarter_turn(&region(&cells), pivot), region(&sampled), "{cells:?} about half of {pivot}");
+    }
+}

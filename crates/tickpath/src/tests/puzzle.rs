@@ -1,0 +1,218 @@
+//! A level as plain data, for the brute-force search to read and the library to be given as JSON.
+
+use serde_json::{Value, json};
+
+pub type Xy = (i32, i32);
+
+pub const COMPASS: [&str; 4] = ["east", "south", "west", "north"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Puzzle {
+    /// 0 is a wall.
+    pub costs: Vec<Vec<u64>>,
+    pub body: Standard,
+    /// The shape and the avoided cells of each own facing.
+    pub facings: Vec<(Vec<Xy>, Vec<Xy>)>,
+    pub moves: Vec<OwnMove>,
+    pub start: (Xy, usize, u64),
+    pub goal: Vec<Xy>,
+    pub goal_facing: Option<usize>,
+    pub cover_all: bool,
+    pub items: Vec<Item>,
+    pub gates: Vec<Gate>,
+    pub guards: Vec<Guard>,
+    /// Each door's cell, and where it points at tick 0.
+    pub doors: Vec<(Xy, Xy)>,
+    pub every: Option<u64>,
+    pub clockwise: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Standard {
+    pub shape: Vec<Xy>,
+    /// Forward, sideways and backward.
+    pub steps: [Option<u64>; 3],
+    pub diagonal: Option<u64>,
+    pub cut_corners: bool,
+    pub turn: Option<u64>,
+    pub pivots: Vec<(f64, f64)>,
+    pub clearance: &'static str,
+}
+
+#[derive(Clone, Debug)]
+pub struct OwnMove {
+    pub from: usize,
+    pub to: usize,
+    pub by: Xy,
+    pub ticks: u64,
+    pub clear: Vec<Xy>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    pub at: Vec<Xy>,
+    pub reach: i32,
+    pub dwell: u64,
+    pub after: Vec<usize>,
+    pub opens: Vec<Xy>,
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Gate {
+    pub at: Vec<Xy>,
+    pub closed: Vec<(u64, Option<u64>)>,
+    pub period: Option<u64>,
+    pub phase: u64,
+}
+
+#[derive(Clone, Debug)]
+pub struct Guard {
+    pub route: Vec<Xy>,
+    pub repeat: &'static str,
+    pub phase: u64,
+    pub swap: bool,
+}
+
+pub fn corner(cells: &[Xy]) -> Xy {
+    (cells.iter().map(|cell| cell.0).min().unwrap(), cells.iter().map(|cell| cell.1).min().unwrap())
+}
+
+pub fn shifted(cells: &[Xy], by: Xy) -> Vec<Xy> {
+    cells.iter().map(|cell| (cell.0 + by.0, cell.1 + by.1)).collect()
+}
+
+pub fn cornered(cells: &[Xy]) -> Vec<Xy> {
+    shifted(cells, (-corner(cells).0, -corner(cells).1))
+}
+
+fn draw(size: Xy, symbol: impl Fn(Xy) -> char) -> String {
+    (0..size.1).map(|y| (0..size.0).map(|x| symbol((x, y))).collect::<String>() + "\n").collect()
+}
+
+fn draw_shape(cells: &[Xy]) -> String {
+    draw((5, 5), |cell| if cells.contains(&cell) { '#' } else { '.' })
+}
+
+fn ticks(ticks: Option<u64>) -> Value {
+    ticks.map_or(json!(false), |ticks| json!(ticks))
+}
+
+impl Puzzle {
+    pub fn size(&self) -> Xy {
+        (self.costs[0].len() as i32, self.costs.len() as i32)
+    }
+
+    pub fn cost(&self, (x, y): Xy) -> u64 {
+        self.costs.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(0)
+    }
+
+    pub fn facing_name(&self, facing: usize) -> String {
+        if self.facings.is_empty() { COMPASS[facing].into() } else { format!("f{facing}") }
+    }
+
+    pub fn shape(&self, facing: usize) -> Vec<Xy> {
+        let turn = |shape: Vec<Xy>, _| cornered(&shape.iter().map(|&(x, y)| (-y, x)).collect::<Vec<_>>());
+        self.facings.get(facing).map_or_else(|| (0..facing).fold(self.body.shape.clone(), turn), |own| own.0.clone())
+    }
+
+    pub fn to_json(&self) -> String {
+        let Standard { shape, steps, diagonal, cut_corners, turn, pivots, clearance } = &self.body;
+        let own_facing = |(i, (shape, avoid)): (usize, &(Vec<Xy>, Vec<Xy>))| json!({"name": self.facing_name(i), "shape": draw_shape(shape), "avoid": avoid});
+        let mut body = match self.facings.is_empty() {
+            true => json!({
+                "shape": draw_shape(shape), "forward": ticks(steps[0]), "sideways": ticks(steps[1]), "backward": ticks(steps[2]),
+                "diagonal": ticks(*diagonal), "cut_corners": cut_corners, "turn": ticks(*turn), "pivot": pivots, "clearance": clearance,
+            }),
+            false => json!({"facing": self.facings.iter().enumerate().map(own_facing).collect::<Value>()}),
+        };
+        let own_move = |own: &OwnMove| {
+            let [from, to] = [own.from, own.to].map(|facing| self.facing_name(facing));
+            json!({"name": "own", "from": from, "to": to, "by": own.by, "ticks": own.ticks, "clear": own.clear})
+        };
+        body["move"] = self.moves.iter().map(own_move).collect();
+        let item = |(i, item): (usize, &Item)| {
+            let after: Vec<String> = item.after.iter().map(|other| format!("i{other}")).collect();
+            let Item { at, reach, dwell, opens, optional, .. } = item;
+            json!({"name": format!("i{i}"), "at": at, "reach": reach, "dwell": dwell, "after": after, "opens": opens, "optional": optional})
+        };
+        let gate = |gate: &Gate| {
+            let closed: Value = gate.closed.iter().map(|(from, to)| json!({"from": from, "to": to})).collect();
+            json!({"at": gate.at, "closed": closed, "period": gate.period, "phase": gate.phase})
+        };
+        let guard = |Guard { route, repeat, phase, swap }: &Guard| json!({"route": route, "repeat": repeat, "phase": phase, "swap": swap});
+        let door = |cell: Xy| match self.doors.iter().find(|door| door.0 == cell).map(|door| door.1) {
+            Some((0, -1)) => 'N',
+            Some((1, 0)) => 'E',
+            Some((0, 1)) => 'S',
+            Some(_) => 'W',
+            None => '.',
+        };
+        let spin = if self.clockwise { "clockwise" } else { "counterclockwise" };
+        let level = json!({
+            "map": draw(self.size(), |cell| b"#.23"[self.cost(cell) as usize].into()),
+            "legend": {"2": 2, "3": 3},
+            "body": body,
+            "start": {"at": self.start.0, "facing": self.facing_name(self.start.1), "tick": self.start.2},
+            "goal": {"at": self.goal, "facing": self.goal_facing.map(|facing| self.facing_name(facing)), "cover": if self.cover_all { "all" } else { "any" }},
+            "item": self.items.iter().enumerate().map(item).collect::<Value>(),
+            "gate": self.gates.iter().map(gate).collect::<Value>(),
+            "guard": self.guards.iter().map(guard).collect::<Value>(),
+            "doors": (!self.doors.is_empty()).then(|| json!({"map": draw(self.size(), door), "every": ticks(self.every), "spin": spin})),
+        });
+        level.to_string()
+    }
+
+    /// The same level upside down, or else turned a quarter clockwise.
+    pub fn transformed(&self, mirrors: bool) -> Self {
+        let (width, height) = self.size();
+        let offset = |(x, y): Xy| if mirrors { (x, -y) } else { (-y, x) };
+        let cell = |(x, y): Xy| if mirrors { (x, height - 1 - y) } else { (height - 1 - y, x) };
+        let each = |cells: &[Xy], map: &dyn Fn(Xy) -> Xy| cells.iter().copied().map(map).collect::<Vec<Xy>>();
+        let facing = |facing: usize| match () {
+            () if !self.facings.is_empty() => facing,
+            () => (if mirrors { 4 - facing } else { facing + 1 }) % 4,
+        };
+
+        let mut other = self.clone();
+        other.costs = if mirrors { self.costs.clone() } else { vec![vec![0; height as usize]; width as usize] };
+        for old in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+            other.costs[cell(old).1 as usize][cell(old).0 as usize] = self.cost(old);
+        }
+        if mirrors {
+            let bottom = self.body.shape.iter().map(|cell| cell.1).max().unwrap();
+            other.body.shape = cornered(&each(&self.body.shape, &offset));
+            other.body.pivots.iter_mut().for_each(|pivot| pivot.1 = f64::from(bottom) - pivot.1);
+            other.clockwise ^= true;
+        }
+        other.facings.iter_mut().for_each(|own| *own = (cornered(&each(&own.0, &offset)), each(&own.1, &cell)));
+        for own in &mut other.moves {
+            let (before, after) = (
+                corner(&each(&self.shape(own.from), &offset)),
+                corner(&each(&shifted(&self.shape(own.to), own.by), &offset)),
+            );
+            let clear = shifted(&each(&own.clear, &offset), (-before.0, -before.1));
+            *own = OwnMove {
+                from: facing(own.from),
+                to: facing(own.to),
+                by: (after.0 - before.0, after.1 - before.1),
+                ticks: own.ticks,
+                clear,
+            };
+        }
+        other.start = (
+            corner(&each(&shifted(&self.shape(self.start.1), self.start.0), &cell)),
+            facing(self.start.1),
+            self.start.2,
+        );
+        (other.goal, other.goal_facing) = (each(&self.goal, &cell), self.goal_facing.map(facing));
+        other
+            .items
+            .iter_mut()
+            .for_each(|item| (item.at, item.opens) = (each(&item.at, &cell), each(&item.opens, &cell)));
+        other.gates.iter_mut().for_each(|gate| gate.at = each(&gate.at, &cell));
+        other.guards.iter_mut().for_each(|guard| guard.route = each(&guard.route, &cell));
+        other.doors.iter_mut().for_each(|door| *door = (cell(door.0), offset(door.1)));
+        other
+    }
+}

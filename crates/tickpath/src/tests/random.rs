@@ -1,0 +1,231 @@
+//! Random levels, each from a seed.
+
+use fastrand::Rng;
+
+use super::brute::{Brute, round};
+use super::puzzle::{Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, cornered};
+
+/// What a family of levels is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// Any body, and floor costs.
+    Bodies,
+    /// Moves of one tick, on maps whose width is near a word's.
+    Wide,
+    /// Steps and diagonals only.
+    Octile,
+    Doors,
+    Errands,
+    Clocks,
+    /// A gate that opens late, behind short patrols.
+    Lulls,
+    Everything,
+}
+
+struct Dice(Rng, Xy);
+
+impl Dice {
+    fn chance(&mut self, percent: u8) -> bool {
+        self.0.u8(..100) < percent
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.0.usize(..choices.len())].clone()
+    }
+
+    fn several<T>(&mut self, count: std::ops::RangeInclusive<usize>, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+        (0..self.0.usize(count)).map(|_| make(self)).collect()
+    }
+
+    fn cell(&mut self) -> Xy {
+        (self.0.i32(0..self.1.0), self.0.i32(0..self.1.1))
+    }
+
+    fn offset(&mut self, most: i32) -> Xy {
+        (self.0.i32(-most..=most), self.0.i32(-most..=most))
+    }
+
+    /// A cell, or a whole row or column, which is harder to walk around.
+    fn barrier(&mut self) -> Vec<Xy> {
+        let ((x, y), (width, height)) = (self.cell(), self.1);
+        self.pick(&[vec![(x, y)], (0..width).map(|x| (x, y)).collect(), (0..height).map(|y| (x, y)).collect()])
+    }
+
+    fn shape(&mut self) -> Vec<Xy> {
+        let odd = cornered(
+            &self
+                .several(1..=4, |dice| dice.offset(1))
+                .into_iter()
+                .collect::<std::collections::BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>(),
+        );
+        self.pick(&[
+            vec![(0, 0)],
+            vec![(0, 0)],
+            vec![(0, 0), (1, 0)],
+            vec![(0, 0), (1, 0)],
+            vec![(0, 0), (1, 0), (0, 1)],
+            odd,
+        ])
+    }
+
+    fn body(&mut self, kind: Kind) -> Standard {
+        let (shape, clearance) = (self.shape(), self.pick(&["box", "arc", "none"]));
+        let mut pivots: Vec<_> = shape.iter().map(|&(x, y)| (f64::from(x), f64::from(y))).collect();
+        if self.chance(30) {
+            let ((x, y), half) = (self.offset(1), self.pick(&[0.0, 0.5]));
+            pivots = vec![(f64::from(x) + half, f64::from(y) + half)];
+        }
+        let plain =
+            Standard { shape, steps: [Some(1); 3], diagonal: None, cut_corners: false, turn: None, pivots, clearance };
+        let speeds = [None, Some(1), Some(1), Some(2), Some(3)];
+        match kind {
+            Kind::Octile => self.pick(&[(2, 3), (5, 7), (10, 11), (10, 19)].map(|(step, diagonal)| Standard {
+                steps: [Some(step); 3],
+                diagonal: Some(diagonal),
+                ..plain.clone()
+            })),
+            _ if kind == Kind::Wide || self.chance(40) => {
+                Standard { turn: self.pick(&[None, Some(1), Some(1)]), diagonal: self.chance(10).then_some(1), ..plain }
+            }
+            _ => {
+                let steps = [Some(self.0.u64(1..3)), self.pick(&speeds), self.pick(&speeds)];
+                let diagonal = self.pick(&speeds).filter(|_| self.chance(40));
+                Standard { steps, diagonal, cut_corners: self.chance(50), turn: self.pick(&speeds), ..plain }
+            }
+        }
+    }
+
+    fn item(&mut self, earlier: usize) -> Item {
+        Item {
+            at: self.several(1..=2, Self::cell),
+            reach: self.pick(&[0, 0, 1, 2]),
+            dwell: self.pick(&[0, 0, 1, 3]),
+            after: (0..earlier).filter(|_| self.chance(15)).collect(),
+            opens: if self.chance(35) { self.barrier() } else { Vec::new() },
+            optional: self.chance(25),
+        }
+    }
+
+    fn gate(&mut self) -> Gate {
+        let period = self.pick(&[None, None, Some(2), Some(3), Some(4), Some(5), Some(6), Some(7), Some(12)]);
+        let interval = |dice: &mut Self| {
+            let from = dice.0.u64(..period.unwrap_or(20));
+            (from, (!dice.chance(10)).then(|| dice.0.u64(from..period.unwrap_or(25).min(from + 6))))
+        };
+        Gate { at: self.barrier(), closed: self.several(1..=2, interval), period, phase: self.0.u64(..8) }
+    }
+
+    fn guard(&mut self) -> Guard {
+        let (mut route, repeat) = (vec![self.cell()], self.pick(&["bounce", "loop", "wrap", "once"]));
+        for _ in 0..self.0.usize(1..=3) {
+            let (last, by) = (route[route.len() - 1], self.offset(3));
+            let next = if self.chance(50) { (last.0 + by.0, last.1) } else { (last.0, last.1 + by.1) };
+            route.push((next.0.clamp(0, self.1.0 - 1), next.1.clamp(0, self.1.1 - 1)));
+        }
+        route.extend((repeat == "loop").then(|| (route[0].0, route[route.len() - 1].1)));
+        Guard { route, repeat, phase: self.0.u64(..8), swap: self.chance(25) }
+    }
+
+    fn puzzle(&mut self, kind: Kind) -> Puzzle {
+        self.1 = match kind {
+            Kind::Wide | Kind::Octile => {
+                (self.pick(&[7, 8, 9, 30, 63, 64, 65, 127, 128, 129]), self.pick(&[3, 7, 8, 9, 17]))
+            }
+            Kind::Doors if self.chance(30) => (self.pick(&[63, 64, 65, 129]), self.0.i32(2..5)),
+            Kind::Lulls => (self.0.i32(3..8), self.0.i32(1..4)),
+            _ => (self.0.i32(3..10), self.0.i32(2..8)),
+        };
+        let (is_plain, has) =
+            (matches!(kind, Kind::Wide | Kind::Octile), |own: Kind| kind == own || kind == Kind::Everything);
+        let (walls, has_costs) = (self.pick(&[0, 5, 10, 20]), !is_plain && self.chance(20));
+        let cost = |dice: &mut Self| {
+            if dice.chance(walls) {
+                0
+            } else if has_costs {
+                dice.pick(&[1, 1, 2, 3])
+            } else {
+                1
+            }
+        };
+        let costs = (0..self.1.1).map(|_| (0..self.1.0).map(|_| cost(self)).collect()).collect();
+        let mut puzzle = Puzzle { costs, body: self.body(kind), goal: vec![self.cell()], ..Puzzle::default() };
+
+        let mut facings = 4;
+        if !is_plain && self.chance(20) {
+            puzzle.facings = self.several(1..=3, |dice| (dice.shape(), dice.several(0..=2, Self::cell)));
+            facings = puzzle.facings.len();
+        }
+        let own_move = |dice: &mut Self| {
+            let ([from, to], most) = ([(); 2].map(|()| dice.0.usize(..facings)), dice.pick(&[1, 1, 2]));
+            OwnMove {
+                from,
+                to,
+                by: dice.offset(most),
+                ticks: dice.0.u64(1..3),
+                clear: dice.several(0..=1, |dice| dice.offset(1)),
+            }
+        };
+        let own_count = if facings < 4 {
+            6 * facings
+        } else if !is_plain && self.chance(15) {
+            4
+        } else {
+            0
+        };
+        puzzle.moves = self.several(own_count..=own_count, own_move);
+        puzzle.start = (self.cell(), self.0.usize(..facings), self.pick(&[0, 0, 3, 17]));
+        if self.chance(20) {
+            let (x, y) = puzzle.goal[0];
+            puzzle.goal =
+                (x..self.1.0.min(x + 3)).flat_map(|x| (y..self.1.1.min(y + 3)).map(move |y| (x, y))).collect();
+            puzzle.cover_all = self.chance(50);
+        }
+        puzzle.goal_facing = (kind != Kind::Octile && self.chance(12)).then(|| self.0.usize(..facings));
+
+        if has(Kind::Errands) || matches!(kind, Kind::Doors | Kind::Lulls) && self.chance(50) {
+            puzzle.items = (0..self.0.usize(1..=if kind == Kind::Errands { 6 } else { 3 }))
+                .map(|earlier| self.item(earlier))
+                .collect();
+            if puzzle.items.iter().any(|item| !item.optional) && self.chance(20) {
+                puzzle.goal.clear();
+            }
+        }
+        if kind == Kind::Doors || matches!(kind, Kind::Everything | Kind::Lulls) && self.chance(30) {
+            let (share, width) = (self.pick(&[15, 40, 100]), self.1.0);
+            let door = |dice: &mut Self, i: i32| {
+                dice.chance(share).then(|| ((i % width, i / width), dice.pick(&[(1, 0), (0, 1), (-1, 0), (0, -1)])))
+            };
+            puzzle.doors = (0..width * self.1.1).filter_map(|i| door(self, i)).collect();
+            (puzzle.every, puzzle.clockwise) =
+                (self.pick(&[None, Some(1), Some(1), Some(2), Some(5)]), self.chance(50));
+        }
+        if has(Kind::Clocks) || kind == Kind::Lulls {
+            (puzzle.gates, puzzle.guards) = (self.several(0..=3, Self::gate), self.several(0..=3, Self::guard));
+            puzzle.guards.iter().flat_map(round).for_each(|(x, y)| puzzle.costs[y as usize][x as usize] = 1);
+        }
+        if kind == Kind::Lulls {
+            let late = self.0.u64(200..900);
+            let closed = self.pick(&[vec![(0, Some(late))], vec![(0, Some(late)), (late + 4, None)]]);
+            puzzle.gates.push(Gate { at: puzzle.goal.clone(), closed, period: None, phase: 0 });
+            puzzle.gates.push(Gate {
+                at: self.barrier(),
+                closed: vec![(self.0.u64(5..late), None)],
+                period: None,
+                phase: 0,
+            });
+        }
+        puzzle
+    }
+}
+
+/// A valid level, with a clock that is short enough for the brute-force search.
+pub fn puzzle(kind: Kind, seed: u64) -> Puzzle {
+    let mut dice = Dice(Rng::with_seed(seed * 8 + kind as u64), (0, 0));
+    let longest = if kind == Kind::Lulls { 24 } else { 210 };
+    let is_fit = |puzzle: &Puzzle| {
+        Some(Brute::new(puzzle)).is_some_and(|brute| brute.start().is_some() && brute.rhythm().1 <= longest)
+    };
+    std::iter::repeat_with(|| dice.puzzle(kind)).find(is_fit).unwrap()
+}

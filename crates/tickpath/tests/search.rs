@@ -1,0 +1,166 @@
+//! What the brute-force tests cannot reach: very long waits, limits, many items, large maps and threads.
+
+mod common;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use common::{assert_has, ticks};
+use tickpath::{Body, Cancel, Gate, Guard, Item, Level, Limit, Limits, Outcome, Plan, Repeat, Scenario};
+
+const LONG: u64 = 1_000_000_000_000;
+
+fn solved(level: &Level) -> Plan {
+    let world = level.build().unwrap();
+    let plan = world.solve_with(&Limits::new().memory(1 << 30)).plan().cloned().expect("it is solved");
+    world.verify(&plan).unwrap();
+    plan
+}
+
+fn scattered(side: usize, percent: u8, seed: u64) -> Level {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let walls: Vec<u8> =
+        (0..side * side).map(|i| u8::from(random.u8(..100) < percent && (i % side).max(i / side) > 3)).collect();
+    Level::from_grid(side, &walls, None).unwrap().start((0, 0))
+}
+
+fn many_items(count: usize) -> Level {
+    let mut random = fastrand::Rng::with_seed(5);
+    (0..count).fold(scattered(60, 0, 0), |level, _| level.item(Item::new((random.i32(1..60), random.i32(1..60)))))
+}
+
+#[test]
+fn a_very_long_wait_is_one_step_while_guards_patrol() {
+    let level = Level::new("@....!\n#....#")
+        .gate(Gate::new((5, 0)).closed(0, LONG))
+        .guard(Guard::new([(1, 0), (4, 0), (4, 1), (1, 1)]).repeat(Repeat::Loop));
+    let plan = solved(&level);
+    assert_eq!(plan.ticks(), LONG + 1);
+    assert!(plan.steps().len() < 12, "{:?}", plan.steps().collect::<Vec<_>>());
+
+    let unrelated =
+        [(1, 999_983), (3, 999_979), (5, 999_961)].map(|(x, period)| Gate::new((x, 0)).period(period).closed(1, 9));
+    let plan = solved(
+        &unrelated.into_iter().fold(Level::new("@.......!"), Level::gate).gate(Gate::new((7, 0)).closed(0, LONG)),
+    );
+    assert_eq!(plan.ticks(), LONG + 2);
+}
+
+#[test]
+fn part_of_a_long_clock_can_prove_a_level_unreachable() {
+    let gates =
+        [(1, 999_983), (2, 999_979), (3, 999_961)].map(|(x, period)| Gate::new((x, 0)).period(period).closed(5, 9));
+    let level = gates.into_iter().fold(Level::new("@.....!"), Level::gate).gate(Gate::new((5, 0)).closed(3, None));
+    let Outcome::Unreachable(reason) = level.build().unwrap().solve_with(&Limits::new().memory(1 << 30)) else {
+        panic!()
+    };
+    assert_has(reason.message(), "the gate at [5, 0]");
+}
+
+#[test]
+fn a_plan_past_the_last_tick_is_stopped() {
+    let level =
+        Level::new(format!("@{}!", "~".repeat(10_000))).legend_cost('~', 1_000_000).body(Body::new().step(1_000_000));
+    let Outcome::Stopped(stop) = level.build().unwrap().solve() else { panic!() };
+    assert_eq!(stop.limit(), Limit::Ticks);
+}
+
+#[test]
+fn the_body_waits_where_it_could_have_shuffled() {
+    let level = Level::new("@.....!\n##.####")
+        .guard(Guard::new([(5, 0), (1, 0), (1, 0), (5, 0), (6, 0)]).repeat(Repeat::Once))
+        .goal((5, 0));
+    let plan = solved(&level.gate(Gate::new((4, 0)).closed(8, 30)));
+    assert_eq!(
+        plan.steps().filter(|step| step.action() != "wait").count(),
+        5,
+        "{:?}",
+        plan.steps().collect::<Vec<_>>()
+    );
+}
+
+#[test]
+fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
+    for level in [many_items(64), many_items(30).gate(Gate::new((30, 30)).period(5).closed(0, 2))] {
+        let (world, cancel, seen) = (level.build().unwrap(), Cancel::new(), Arc::new(Mutex::new(Vec::new())));
+        let (switch, bounds) = (cancel.clone(), seen.clone());
+        let limits = Limits::new().cancel(&cancel).progress(move |progress| {
+            bounds.lock().unwrap().push(progress.lower_bound);
+            progress.best.into_iter().for_each(|_| switch.cancel());
+        });
+        let outcome = world.solve_with(&limits);
+        let plan = outcome.best().unwrap();
+        world.verify(plan).unwrap();
+        let seen = seen.lock().unwrap();
+        assert!(seen.is_sorted() && seen.iter().all(|&bound| bound <= plan.ticks()));
+        if let Outcome::Stopped(stop) = &outcome {
+            assert_eq!(stop.limit(), Limit::Cancelled);
+            assert!((plan.ticks() * 2 / 3..=plan.ticks()).contains(&stop.lower_bound()), "{stop}");
+        }
+    }
+}
+
+#[test]
+fn each_limit_stops_a_search() {
+    let world = many_items(40).build().unwrap();
+    for (limits, limit) in
+        [(Limits::new().time(Duration::ZERO), Limit::Time), (Limits::new().memory(1000), Limit::Memory)]
+    {
+        assert_eq!(world.ticks(&limits).unwrap_err().limit(), limit);
+    }
+}
+
+#[test]
+fn a_plan_is_the_same_on_any_number_of_threads() {
+    let level = (1..10).fold(scattered(600, 5, 1), |level, i| level.item(Item::new((61 * i, 173 * i % 600)).reach(1)));
+    let world = level.build().unwrap();
+    let [one, many] = [1, 4].map(|threads| world.solve_with(&Limits::new().threads(threads)).to_json());
+    assert_has(&one, "\"solved\"");
+    assert_eq!(one, many);
+}
+
+#[test]
+fn landmarks_do_not_change_an_answer() {
+    let (planner, mut random) =
+        (scattered(90, 25, 2).body(Scenario::body()).planner().unwrap(), fastrand::Rng::with_seed(3));
+    let mut cell = || (random.i32(0..90), random.i32(0..90));
+    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(300).collect();
+    let by_plans: Vec<_> = queries.iter().map(|query| planner.solve(query, &Limits::new()).ticks()).collect();
+    assert_eq!(planner.ticks(&queries, &Limits::new().threads(3)).unwrap(), by_plans);
+}
+
+#[test]
+fn a_large_map_gets_the_same_answer_from_a_flood_as_from_safe_intervals() {
+    for (seed, shape) in (0..).zip(["1x1", "2x1", "3x2", "##\n#.", "2x1", "2x2"]) {
+        let level = scattered(200, [25, 15, 4, 8, 22, 6][seed as usize], seed)
+            .body(Body::new().shape(shape).turn(1))
+            .goal(tickpath::Place::rectangle((190, 150), (193, 153)));
+        let plain = ticks(&level);
+        assert_eq!(plain, ticks(&level.clone().gate(Gate::new((100, 100)).closed(LONG, None))), "{shape}");
+        assert_eq!(plain, plain.map(|_| solved(&level).ticks()));
+    }
+}
+
+#[test]
+fn a_reason_names_what_to_change() {
+    for (level, words) in [
+        (
+            Level::new("@@.\n...\n#.#\n#!#"),
+            "the 2x1 body cannot get to the goal, though a single cell could. It comes closest at [1, 1].",
+        ),
+        (Level::new("@.#$"), "off from \"3,0\". It comes closest at [1, 0]."),
+        (Level::new("@A.a!"), "behind the lock at [1, 0], and its key \"a\" cannot be taken first"),
+        (Level::new("@..!").guard(Guard::new([(2, 0)])), "the guard whose route begins at [2, 0]"),
+        (Level::new("@.!").goal_facing("west"), "cannot end facing west"),
+    ] {
+        assert_has(&level.build().unwrap().solve().to_string(), words);
+    }
+}
+
+#[test]
+fn items_are_named_as_the_plan_format_says() {
+    let level =
+        Level::new("@$.a.A!").item(Item::new((1, 0))).item(Item::new(vec![(2, 0), (4, 0)]).name("coin").each(true));
+    let names: Vec<String> = solved(&level).steps().flat_map(|step| step.collected()).map(String::from).collect();
+    assert_eq!(names, ["1,0", "1,0#2", "coin@2,0", "a", "coin@4,0"]);
+}

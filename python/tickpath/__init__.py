@@ -1,0 +1,32 @@
+"""The provably fastest way across a grid, for a body that has a shape and turns, in a world that runs on a clock.
+
+Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
+
+>>> import tickpath
+>>> board = [[0, 0, 0, 1, 1], [0, 0, 0, 1, 0], [0, 1, 0, 1, 1], [1, 1, 0, 0, 1], [0, 0, 0, 0, 0]]
+>>> tickpath.solve(board, start=(0, 0), goal=(4, 4), body="2x1", turn=1)
+<Result: solved in 7 ticks (7 steps)>
+"""
+
+from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
+from ._native import VERSION as __version__
+from ._native import InputError, Stopped
+from ._planner import Planner
+from ._result import Reason, Result, Step
+
+__all__ = [
+    "InputError",
+    "Level",
+    "LevelWarning",
+    "Planner",
+    "Reason",
+    "Result",
+    "Step",
+    "Stopped",
+    "Verdict",
+    "__version__",
+    "judge",
+    "read_judge",
+    "solve",
+    "verify",
+]

@@ -1,0 +1,192 @@
+"""Levels, and the calls that solve and verify them."""
+
+import os
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from numpy.typing import ArrayLike
+
+from . import _convert, _native
+from ._convert import Cell, Source
+from ._native import InputError
+from ._result import Result
+
+_PlanSource = Result | Mapping[str, Any] | str | os.PathLike[str]
+
+
+class LevelWarning(UserWarning):
+    """Something in a level is legal, but may not be what its author meant."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether a plan is legal, which is also its truth value. ``step`` counts from 1; ``cell`` is the one to blame."""
+
+    legal: bool
+    step: int | None = None
+    cell: tuple[int, int] | None = None
+    message: str = "legal"
+
+    def __bool__(self) -> bool:
+        return self.legal
+
+
+class Level:
+    """A map, a body, a clock and a task. It is checked when it is first used.
+
+    Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
+
+    Args:
+        source: The path of a level or map file, a dict shaped like a level file, a drawing, a list of rows, a 2-D
+            array in which anything but 0 is wall, or another level.
+        costs: With an array, a second one of the same shape: the cost of each floor cell, from 1 to 1,000,000.
+        start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
+        goal: The cell that the body must cover, or a string as for ``start``.
+        facing: The facing at the start.
+        body: The body's shape, such as ``"3x2"``.
+        step: Ticks for a step.
+        turn: Ticks for a quarter turn.
+        diagonal: Ticks for a diagonal step.
+        negate, unknown, free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles: How to read a map file.
+    """
+
+    def __init__(
+        self,
+        source: "Source | Level",
+        *,
+        costs: ArrayLike | None = None,
+        start: Cell | str | None = None,
+        goal: Cell | str | None = None,
+        facing: str | None = None,
+        body: str | None = None,
+        step: int | None = None,
+        turn: int | None = None,
+        diagonal: int | None = None,
+        negate: bool | None = None,
+        unknown: Literal["wall", "floor"] | None = None,
+        free_thresh: float | None = None,
+        occupied_thresh: float | None = None,
+        wall_layers: Sequence[str] | None = None,
+        wall_tiles: Sequence[int] | None = None,
+        floor_tiles: Sequence[int] | None = None,
+    ) -> None:
+        if isinstance(source, Level) and costs is not None:
+            raise InputError("costs= goes with an array, not with a level")
+        for name, text in (("facing", facing), ("body", body)):
+            if not isinstance(text, str | None):
+                raise InputError(f'{name} must be a string, such as facing="east" or body="3x2", not {text!r}')
+        ticks = {"step": step, "turn": turn, "diagonal": diagonal}
+        options = {
+            "negate": negate,
+            "unknown": unknown,
+            "free_thresh": free_thresh,
+            "occupied_thresh": occupied_thresh,
+            "wall_layers": wall_layers,
+            "wall_tiles": wall_tiles,
+            "floor_tiles": floor_tiles,
+        }
+        given = {name: value for name, value in options.items() if value is not None}
+        level = source._level if isinstance(source, Level) else _convert.level(source, costs)
+        self._level: _native.Level = level.overridden(
+            (_convert.place(start, "start"), _convert.place(goal, "goal")),
+            (facing, body),
+            [None if count is None else _convert.whole(count, name) for name, count in ticks.items()],
+            _convert.to_json(given) if given else "{}",
+        )
+
+    def _checked(self) -> _native.Level:
+        for warning in self._level.warnings():
+            warnings.warn(warning, LevelWarning, stacklevel=3)
+        return self._level
+
+    def solve(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
+    ) -> Result:
+        """Finds a fastest plan, or proves that there is none. The limits are in seconds and bytes."""
+        level = self._checked()
+        return Result(level.solve(_convert.limits(time_limit, memory_limit, threads)), lambda: level)
+
+    def ticks(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
+    ) -> int | None:
+        """The answer alone, or None if there is no plan. It is quicker than ``solve``. A limit raises ``Stopped``."""
+        return self._checked().ticks(_convert.limits(time_limit, memory_limit, threads))
+
+    def verify(self, plan: _PlanSource) -> Verdict:
+        """Replays a result, or a plan as a dict, JSON text or a file, under the rules."""
+        if isinstance(plan, Result):
+            text = plan.to_json()
+        elif isinstance(plan, Mapping):
+            text = _convert.to_json(plan)
+        else:
+            text = plan if isinstance(plan, str) and plan.lstrip().startswith("{") else _read(plan).decode("utf-8-sig")
+        violation = self._checked().verify(text)
+        return Verdict(True) if violation is None else Verdict(False, *violation)
+
+    def info(self) -> str:
+        """What was read, as ``tickpath info`` prints it."""
+        return self._level.info()
+
+    def __getstate__(self) -> bytes:
+        return self._level.to_bytes()
+
+    def __setstate__(self, data: bytes) -> None:
+        self._level = _native.Level.from_bytes(data)
+
+
+def _read(path: str | os.PathLike[str]) -> bytes:
+    try:
+        return Path(path).read_bytes()
+    except OSError as cause:
+        raise InputError(f"cannot read {path}: {cause.strerror}") from cause
+
+
+def solve(
+    source: Source | Level,
+    *,
+    time_limit: float | None = None,
+    memory_limit: int | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> Result:
+    """Finds a fastest plan, or proves that there is none and says why.
+
+    Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
+
+    Args:
+        source: A path, a dict shaped like a level file, a drawing, a list of rows, or a 2-D array where 0 is floor.
+        time_limit: Seconds after which the result is "stopped".
+        memory_limit: Bytes beyond which the result is "stopped". By default, half of what the process may use.
+        threads: How many to use. By default, all cores.
+        **options: ``start``, ``goal``, ``body``, ``turn``, ``costs`` and the other keywords of ``Level``.
+
+    Raises:
+        InputError: The level is wrong. Unreachable and stopped are results, not errors.
+    """
+    level = Level(source, **options)._checked()
+    return Result(level.solve(_convert.limits(time_limit, memory_limit, threads)), lambda: level)
+
+
+def verify(source: Source | Level, plan: _PlanSource, **options: Any) -> Verdict:
+    """Replays a plan under a level's rules, and names the first illegal step. The keywords are those of ``Level``."""
+    return Level(source, **options).verify(plan)
+
+
+def read_judge(problem: Literal["robot", "maze"], source: str | bytes | os.PathLike[str]) -> list[Level]:
+    """The levels in a judge's input, which is given as its text or as a file."""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):
+        source = _read(source)
+    levels = []
+    for native in _native.Level.from_judge(problem, source.encode() if isinstance(source, str) else source):
+        levels.append(Level.__new__(Level))
+        levels[-1]._level = native
+    return levels
+
+
+def judge(problem: Literal["robot", "maze"], source: str | bytes | os.PathLike[str]) -> list[int]:
+    """The answer to each case of a judge's input, or -1 where there is no route."""
+    answers = (level.ticks() for level in read_judge(problem, source))
+    return [-1 if ticks is None else ticks for ticks in answers]
