@@ -1,5 +1,6 @@
 """One map, many queries."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import _convert
 from ._convert import Cell, Source
-from ._level import Level
+from ._level import Level, LevelWarning
 from ._native import InputError
 from ._result import Result
 
@@ -29,6 +30,8 @@ class Planner:
         **options: Any,
     ) -> None:
         self.__setstate__((Level(source, **options), _convert.limits(time_limit, memory_limit, threads)))
+        for warning in self._planner.warnings():
+            warnings.warn(warning, LevelWarning, stacklevel=2)
 
     def solve(self, start: Cell, goal: Cell) -> Result:
         """A fastest plan from a start, which is the body's top-left cell, to a goal cell."""
@@ -44,7 +47,9 @@ class Planner:
         try:
             pairs = np.concatenate(np.broadcast_arrays(np.asarray(starts), np.asarray(goals)), axis=-1)
         except ValueError as cause:
-            raise InputError("starts and goals must be equally many (x, y) cells, or one of them a single cell") from cause
+            raise InputError(
+                "starts and goals must be equally many (x, y) cells, or one of them a single cell"
+            ) from cause
         if pairs.shape[-1] != 4 or pairs.dtype.kind not in "iu" or (np.abs(pairs) >= 2**31).any():
             raise InputError("starts and goals must be (x, y) cells of whole numbers within the map")
         answers = self._planner.ticks(pairs.reshape(-1, 4).tolist(), self._limits)

@@ -19,6 +19,10 @@ impl Planner {
         (self.0.width(), self.0.height())
     }
 
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().into()
+    }
+
     fn solve(&self, py: Python<'_>, start: [i32; 2], goal: [i32; 2], limits: Given) -> PyResult<Outcome> {
         let query = self.0.query(start, goal).map_err(input_error)?;
         search(py, limits, |limits| Outcome(self.0.solve(&query, limits)))

@@ -68,3 +68,8 @@ pub use plan::{Limit, Outcome, Plan, Reason, ReasonKind, Step, Stop, Violation};
 pub use render::Scene;
 pub use search::{Cancel, Field, Limits, Progress};
 pub use world::{Info, World};
+
+/// The README's example is compiled and run with the other documentation tests.
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
+struct Readme;

@@ -70,7 +70,7 @@ fn the_body_waits_where_it_could_have_shuffled() {
     let level = Level::new("@.....!\n##.####")
         .guard(Guard::new([(5, 0), (1, 0), (1, 0), (5, 0), (6, 0)]).repeat(Repeat::Once))
         .goal((5, 0));
-    let plan = solved(&level.gate(Gate::new((4, 0)).closed(8, 30)));
+    let plan = solved(&level.gate(Gate::new((4, 0)).closed(0, 30)));
     assert_eq!(
         plan.steps().filter(|step| step.action() != "wait").count(),
         5,

@@ -27,9 +27,11 @@ use crate::world::{Goal, Pose, World, on_map};
 pub struct Planner {
     world: World,
     prepared: Prepared,
+    /// Kept apart from the world, which each query copies.
+    warnings: Vec<String>,
 }
 
-/// A start, and perhaps a goal, that a [`Planner`] has checked. It is for that planner only.
+/// A start, and perhaps a goal, that a [`Planner`] has checked. Another planner may panic on it.
 #[derive(Clone, Copy, Debug)]
 pub struct Query {
     start: Pose,
@@ -39,7 +41,8 @@ pub struct Query {
 impl World {
     /// Prepares this world for many queries.
     pub fn planner(&self) -> Planner {
-        Planner { world: World { warnings: Vec::new(), name: None, ..self.clone() }, prepared: Prepared::new(self) }
+        let mut world = World { name: None, ..self.clone() };
+        Planner { warnings: std::mem::take(&mut world.warnings), prepared: Prepared::new(self), world }
     }
 }
 
@@ -52,6 +55,11 @@ impl Planner {
     /// The number of rows.
     pub fn height(&self) -> usize {
         self.world.height()
+    }
+
+    /// What is legal in the level, but may not be what its author meant.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Checks a start, which is the body's top-left cell, and a goal cell.

@@ -79,6 +79,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
             values: door_turns,
         },
         goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
+        avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
         facings: facings(&world.body),
         turns,
         locks: locks(world, &items),

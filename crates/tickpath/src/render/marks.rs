@@ -32,7 +32,7 @@ pub(super) enum Ink {
 
 /// In the order of [`Ink`].
 pub(super) const COLOURS: [u32; 20] = [
-    0xffffff, 0xf3ecdc, 0xe5d7b8, 0xd1bd92, 0x39404d, 0xe6e9ee, 0x1b1f27, 0x8a93a3, 0x0072b2, 0x56b4e9, 0xd5eaf8,
+    0xffffff, 0xf3ecdc, 0xe5d7b8, 0xd1bd92, 0x39404d, 0xd8dde5, 0x1b1f27, 0x8a93a3, 0x0072b2, 0x56b4e9, 0xcfe8fa,
     0x009e73, 0xf5c32c, 0xd55e00, 0xf0c0a0, 0x6b4fa0, 0xe69f00, 0xcc79a7, 0x6fcfb4, 0xb0b84a,
 ];
 
@@ -117,9 +117,12 @@ impl<'a> Marks<'a> {
         }
     }
 
-    /// What never moves: the guards' routes, and where the body began.
+    /// What never moves: avoided cells, the guards' routes, and where the body began.
     pub fn backdrop(&mut self) {
         let scene = self.scene;
+        for [x, y] in scene.avoided.cells().take(if self.unit > 2.0 { 0 } else { usize::MAX }).map(middle) {
+            self.add(Ink::Faint, Shape::Line(vec![[x - 0.3, y + 0.3], [x + 0.3, y - 0.3]], 0.06));
+        }
         // In a crowd, routes would hide the floor.
         for guard in scene.guards.iter().filter(|_| scene.guards.len() <= 100) {
             self.add(Ink::Route, Shape::Line(guard.route.iter().copied().map(middle).collect(), 0.09 * self.unit));
@@ -257,7 +260,7 @@ impl<'a> Marks<'a> {
     pub fn failure(&mut self) {
         if let Some(bounds) = self.scene.target.bounds() {
             let ([left, top], [right, bottom]) = (middle(bounds.min), middle(bounds.max));
-            let radius = ((right - left).hypot(bottom - top) / 2.0 + 0.7 * self.unit) / self.unit;
+            let radius = ((right - left).hypot(bottom - top) / 2.0 + 0.58 * self.unit) / self.unit;
             self.ring(Ink::Guard, [(left + right) / 2.0, (top + bottom) / 2.0], radius, 0.1);
         }
         if let Some([x, y]) = self.scene.blame.map(middle) {

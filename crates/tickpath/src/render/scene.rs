@@ -38,6 +38,8 @@ pub struct Scene {
     /// The quarter turns that the doors have made.
     pub(super) door_turns: Track<u8>,
     pub(super) goal: Region,
+    /// The cells that some facing may not cover.
+    pub(super) avoided: Region,
     pub(super) facings: Vec<Facing>,
     pub(super) turns: Vec<Turn>,
     pub(super) items: Vec<Item>,

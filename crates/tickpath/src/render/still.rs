@@ -158,6 +158,7 @@ impl Scene {
                 "dot in pale blue: a turn's pivot and sweep",
             ),
             (self.terrain.even_cost().is_none(), "sand: slower floor"),
+            (!self.avoided.is_empty(), "slash: barred to some facings"),
             (!self.locks.is_empty(), "letters: keys and their locks"),
             (!self.gates.is_empty(), "purple: gates at the start"),
             (!self.guards.is_empty(), "orange discs: guards at the start"),

@@ -15,6 +15,7 @@ struct Glyph(char, &'static str, &'static str);
 const WALL: Glyph = Glyph('#', "", "90;100");
 const FLOOR: Glyph = Glyph('.', "", "90");
 const SLOW: Glyph = Glyph('~', "slower floor", "33");
+const AVOIDED: Glyph = Glyph(',', "barred to some facings", "33");
 const REACHABLE: Glyph = Glyph('*', "where the body can go", "36");
 const TRAIL: Glyph = Glyph('*', "trail", "36");
 const ROUTE: Glyph = Glyph('>', "route", "1;36");
@@ -68,6 +69,7 @@ impl<'a> Canvas<'a> {
             _ if scene.terrain.is_wall(cell) => WALL,
             Some(way) => Glyph(arrow(way.offset()), DOOR.1, DOOR.2),
             None if scene.is_reachable(cell) => REACHABLE,
+            None if scene.avoided.contains(cell) => AVOIDED,
             None => {
                 if scene.shade(cell) > 0 {
                     SLOW

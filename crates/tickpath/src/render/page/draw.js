@@ -192,7 +192,7 @@ function drawGuards(tick, next, part) {
 }
 
 function drawFailure() {
-  cellsOf(scene.target, 1).forEach((cell) => paint("guard", () => circle(middle(cell), 0.7), 0.1));
+  cellsOf(scene.target, 1).forEach((cell) => paint("guard", () => circle(middle(cell), 0.58), 0.1));
   if (!scene.blame) return;
   const [[x, y], arm] = [middle(scene.blame), 0.3 * unit];
   const cross = () => [arm, -arm].forEach((rise) => lines([[x - arm, y - rise], [x + arm, y + rise]]));
@@ -230,6 +230,8 @@ function draw(index, part) {
   paint("wall", () => pen.rect(0, 0, ...scene.size), 1.5 / view.scale / unit);
   if (turn) paint("swept", () => boxes(turn.swept, turn.at));
   if (scene.guards.length <= 100) paint("route", () => scene.guards.forEach((guard) => lines(guard.route.map(middle))), 0.09);
+  const avoided = cellsOf(scene.avoided, unit > 2 ? 0 : 20000);
+  paint("faint", () => avoided.forEach(([x, y]) => lines([[x + 0.2, y + 0.8], [x + 0.8, y + 0.2]])), 0.06);
   drawBarriers(moment);
   paint("trail", () => outline(scene.facings[start.facing].shape, start.at), 0.08);
   // A trail of more points than this is thinned, to keep the playing smooth.

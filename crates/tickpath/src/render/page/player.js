@@ -147,6 +147,7 @@ const legend = [
   [scene.gates.length, "gate", "■□", "gate, shut and open"],
   [scene.guards.length, "guard", "●", "guard"],
   [scene.doors, "faint", "▸", "door"],
+  [scene.avoided.runs.length, "faint", "╱", "barred to some facings"],
   [scene.shades, "cost3", "■", "slower floor"],
 ];
 for (const [, colour, symbol, name] of legend.filter(([isThere]) => isThere)) {

@@ -103,6 +103,7 @@ function describeCell([x, y], [tick, ended]) {
     has(facing.shape, step.at) && `body, facing ${facing.name}`,
     scene.guards.some((guard) => String(valueAt(guard.at, tick)) === String([x, y])) && "guard",
     has(scene.goal) && "goal",
+    has(scene.avoided) && "barred to some facings",
     doorAt(x, y, tick) >= 0 && `door to the ${["north", "east", "south", "west"][doorAt(x, y, tick)]}`,
     ...scene.items.map((item) => has(item.cells) && `${item.name}${item.taken && item.taken[0] <= ended ? " (taken)" : ""}`),
     ...scene.locks.map((lock) => has(lock.cells) && (lock.opened !== null && lock.opened <= ended ? "open lock" : "lock")),

@@ -32,6 +32,7 @@ interface SceneData {
   doors: string[] | null;
   doorTurns: Track<number>;
   goal: Region;
+  avoided: Region;
   facings: { name: string; shape: Region; size: Point; front: [Point, Point] | null }[];
   turns: { pivot: Point; clockwise: boolean; swept: Region }[];
   items: { name: string; cells: Region; key: Key | null; required: boolean; taken: Point | null }[];

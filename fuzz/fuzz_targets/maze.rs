@@ -1,0 +1,8 @@
+//! The maze's input.
+#![no_main]
+
+use tickpath::Judge;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    Judge::Maze.read(bytes).for_each(tickpath_fuzz::exercise);
+});

@@ -1,0 +1,25 @@
+//! What the fuzz targets share. No input may panic, and any plan that is found must verify.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use tickpath::{Error, Level, Limits};
+
+/// Puts the bytes in a file of this name.
+pub fn file(name: &str, bytes: &[u8]) -> PathBuf {
+    static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().expect("a temporary folder"));
+    let path = FOLDER.path().join(name);
+    std::fs::write(&path, bytes).expect("room in the temporary folder");
+    path
+}
+
+pub fn exercise(level: Result<Level, Error>) {
+    match level.and_then(|level| level.info().and_then(|_| level.build())) {
+        Err(error) => assert!(!error.to_string().is_empty()),
+        Ok(world) => {
+            let outcome = world.solve_with(&Limits::new().time(Duration::from_millis(20)).memory(1 << 26).threads(1));
+            outcome.best().into_iter().for_each(|plan| world.verify(plan).expect("a legal plan"));
+        }
+    }
+}

@@ -1,0 +1,11 @@
+// Run from the repository's root: web/node_modules/.bin/eslint -c web/eslint.config.js .
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/", "**/node_modules/"] },
+  js.configs.recommended,
+  { files: ["crates/tickpath/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["crates/tickpath-cli/**"], languageOptions: { sourceType: "script", globals: globals.node } },
+  { files: ["web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];
