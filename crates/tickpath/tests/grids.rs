@@ -47,6 +47,7 @@ fn an_ambiguous_or_broken_grid_names_the_cause() {
         ("a.csv", "0,0,1\nwall,0,0\n", "\"wall\""),
         ("a.csv", "0,0,1\n1,0\n", "2 fields"),
         ("a.csv", "0,0,1\n1,?,0\n", "a.csv:2:3"),
+        ("a.csv", ",0,1\n,1,0\n", "floor or a margin"),
         ("a.csv", "", "empty"),
         ("a.txt", "Dungeon\n..#\n#..\n", "could be a title"),
         ("a.txt", "PK\u{3}\u{4}\0\0", "not text"),

@@ -50,7 +50,11 @@ impl Solve {
         let report = |(input, solved): (Input, Solved)| {
             exit = exit.max(solved.as_ref().map_or(Exit::BadInput, |(_, outcome)| Exit::of(outcome)));
             count += 1;
-            line.count(|| format!("{} done", HumanCount(count)));
+            if is_one {
+                line.finish()
+            } else {
+                line.count(|| format!("{} done", HumanCount(count)))
+            }
             let print = || {
                 solved.as_ref().map_or_else(status::error, |(world, _)| status::warn(&input.label(), world.warnings()));
                 let mut output = BufWriter::new(io::stdout().lock());

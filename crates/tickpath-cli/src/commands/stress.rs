@@ -57,7 +57,7 @@ impl Stress {
         line.finish();
         match result? {
             (tally, None) => self.report_pass::<C>(&tally)?,
-            (tally, Some(found)) => return self.report_failure(&tally, &found),
+            (_, Some(found)) => return self.report_failure(&found),
         }
         Ok(Exit::Success)
     }
@@ -75,7 +75,7 @@ impl Stress {
         Ok(())
     }
 
-    fn report_failure<C: Case>(&self, tally: &Tally, found: &Counterexample<C>) -> Result {
+    fn report_failure<C: Case>(&self, found: &Counterexample<C>) -> Result {
         let mut output = io::stdout().lock();
         let Counterexample { cases, fault } = found;
         let case = if cases.len() > 1 {
@@ -83,13 +83,7 @@ impl Stress {
         } else {
             String::new()
         };
-        writeln!(
-            output,
-            "{}{case}, after {} inputs that passed\n\ninput:\n{}",
-            fault.kind,
-            tally.inputs,
-            contest::file(cases)
-        )?;
+        writeln!(output, "{}{case}\n\ninput:\n{}", fault.kind, contest::file(cases))?;
         let answers: Vec<String> = cases.iter().map(|case| case.answer().unwrap_or_default().to_string()).collect();
         writeln!(output, "your answer:  {}\nright answer: {}", printable(&fault.answer), answers.join(" "))?;
         if !fault.errors.trim().is_empty() {

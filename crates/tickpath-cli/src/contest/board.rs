@@ -73,7 +73,7 @@ impl Board {
     fn winding(random: &mut Rng, size: usize) -> Self {
         let (pitch, is_upright) = (2 + below(random, 2), random.bool());
         let is_wall = |along: usize, across: usize| {
-            let is_gap = if across / pitch % 2 == 0 { along + 2 >= size } else { along < 2 };
+            let is_gap = if (across / pitch).is_multiple_of(2) { along + 2 >= size } else { along < 2 };
             across % pitch == pitch - 1 && across + 1 < size && !is_gap
         };
         Self(

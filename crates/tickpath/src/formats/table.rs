@@ -169,23 +169,30 @@ fn from_fields<'a>(text: &'a str, lines: &[&'a str], separator: char, mentioned:
     let right = filled().map(|row| row.trim_end().chars().count()).max().unwrap_or(0);
     let has_gap = |row: &str| row.chars().take(right).skip(left).any(|symbol| symbol == BLANK);
     let floor_is_blank = filled().any(has_gap) || !filled().any(|row| row.contains(['0', '.']));
-    let mut columns = 0..records.iter().map(Record::width).max().unwrap_or(0);
+    let mut width = records.iter().map(Record::width).max().unwrap_or(0);
     if !floor_is_blank {
         records.truncate(records.iter().rposition(|record| !record.is_blank()).map_or(0, |last| last + 1));
         records.drain(..records.iter().position(|record| !record.is_blank()).unwrap_or(0));
-        columns = left..right;
+        if left > 0 {
+            let error = error!("the first column is empty, so it could be floor or a margin");
+            return Err(records[0].blame(error, text, "").with_help("delete it, or fill it with 0"));
+        }
+        if records.iter().any(|record| record.width() > right) {
+            warnings.push(format!("the empty fields after column {} are not taken for floor", right - 1));
+        }
+        width = right;
         if let Some(y) = records.iter().position(Record::is_blank) {
             warnings.push(format!(
                 "row {y} has only empty fields, which are floor; delete it if it is not part of the map"
             ));
         }
     }
-    caps::map_size(columns.len() as u64, records.len() as u64)?;
-    if let Some(short) = records.iter().find(|record| record.width() < columns.end) {
-        let error = error!("this row has {} fields, but the widest has {}", short.width(), columns.end);
+    caps::map_size(width as u64, records.len() as u64)?;
+    if let Some(short) = records.iter().find(|record| record.width() < width) {
+        let error = error!("this row has {} fields, but the widest has {width}", short.width());
         return Err(short.blame(error, text, "").with_help("give every row the same number of fields"));
     }
-    let cut = |record: &Record<'_>| record.symbols.chars().take(columns.end).skip(columns.start).collect::<String>();
+    let cut = |record: &Record<'_>| record.symbols.chars().take(width).collect::<String>();
     let rows = records.iter().map(|record| cut(record).replace(BLANK, ".").into()).collect();
     Ok(Grid { rows, start: offset_of(records[0].line, text), warnings })
 }

@@ -92,9 +92,12 @@ impl Motion {
     }
 }
 
+/// A table and a drawn shape, with the body that they gave.
+type Compiled = (level::Body, Option<Region>, Arc<Body>);
+
 thread_local! {
     /// The last body compiled here. A run of levels usually shares one, and it costs more than a small search.
-    static LAST: RefCell<Option<(level::Body, Option<Region>, Arc<Body>)>> = const { RefCell::new(None) };
+    static LAST: RefCell<Option<Compiled>> = const { RefCell::new(None) };
 }
 
 impl Body {

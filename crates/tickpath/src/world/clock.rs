@@ -204,7 +204,7 @@ impl Guard {
             );
         }
         match spec.repeat {
-            Repeat::Bounce if round.len() > 2 => round.extend(round[1..round.len() - 1].to_vec().into_iter().rev()),
+            Repeat::Bounce => (1..round.len() - 1).rev().for_each(|back| round.push(round[back])),
             Repeat::Loop if round.len() > 1 => round.truncate(round.len() - 1),
             _ => {}
         }

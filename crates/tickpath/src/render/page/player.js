@@ -61,14 +61,14 @@ function requestFrame() {
     if (playedAt !== null) {
       const seconds = Math.min(Math.max(now - playedAt, 0) / 1000, 0.1);
       playedAt = now;
-      moveTo(position + seconds * MOMENTS_A_SECOND * Number(speed.value));
+      seek(position + seconds * MOMENTS_A_SECOND * Number(speed.value));
     }
     show();
   });
 }
 
 /** @param {number} moment */
-function moveTo(moment) {
+function seek(moment) {
   position = Math.min(Math.max(moment, 0), lastMoment);
   if (position === lastMoment) playedAt = null;
   const [list, current] = [element("steps"), currentStep(scene.moments[Math.floor(position)])];
@@ -81,14 +81,14 @@ function moveTo(moment) {
 /** @param {number} moment */
 function pauseAt(moment) {
   playedAt = null;
-  moveTo(Math.floor(moment));
+  seek(Math.floor(moment));
   show();
 }
 
 function playOrPause() {
   if (playedAt !== null) return pauseAt(position);
   playedAt = performance.now();
-  moveTo(position === lastMoment ? 0 : position);
+  seek(position === lastMoment ? 0 : position);
 }
 
 /** @param {number} by */

@@ -33,6 +33,7 @@ const GROUP: usize = 4;
 const NOTHING: u8 = 63;
 
 type Window = [u16; SIDE];
+type Shifted = [Window; NOTHING as usize + 1];
 
 /// It is kept, so that the next search only has to put back what this one cleared.
 #[derive(Default)]
@@ -115,12 +116,12 @@ pub(in crate::search) fn can_run(board: &Board) -> bool {
         && gait.clearings.len() <= CLEARINGS
 }
 
-/// One head's round.
-#[repr(align(32))]
+/// One head's round. The windows come first, so that none lies across two cache lines.
+#[repr(C, align(32))]
 struct Round {
     masks: [Window; CLEARINGS],
-    /// The front in each facing, shifted each of nine ways.
-    shifted: [Window; NOTHING as usize + 1],
+    /// The front in each facing, shifted each of nine ways: after an even and after an odd number of moves.
+    shifted: [Shifted; 2],
     /// What each number of moves adds.
     fronts: [[Window; FACINGS]; ROUND + 1],
     unseen: [Window; FACINGS],
@@ -142,7 +143,7 @@ impl Round {
         let group = |moves: &[usize]| std::array::from_fn(|i| moves.get(i).map_or((NOTHING, 0), pull));
         Self {
             masks: [[0; SIDE]; _],
-            shifted: [[0; SIDE]; _],
+            shifted: [[[0; SIDE]; _]; _],
             fronts: [[[0; SIDE]; _]; _],
             unseen: [[0; SIDE]; _],
             pulls: gait.entering.iter().map(|moves| moves.chunks(GROUP).map(group).collect()).collect(),
@@ -162,32 +163,31 @@ impl Round {
             self.unseen[facing] = self.strips.read(simd, planes, open + facing, head.corner).into();
             let rows = head.poses[facing] << ROUND;
             let rows = fearless_simd::u64x4::load_array(simd, [0, rows << 32, rows >> 32, 0]);
-            self.fronts[0][facing] = rows.bitcast::<u16x16<S>>().into();
+            self.set_front(0, facing, rows.bitcast::<u16x16<S>>());
         }
         for moves in 0..ROUND {
             for facing in 0..facings {
-                let front = u16x16::load_array(simd, self.fronts[moves][facing]);
-                for (dy, rows) in [front.shift_elements_left::<1>(0), front, front.shift_elements_right::<1>(0)]
-                    .into_iter()
-                    .enumerate()
-                {
-                    self.shifted[facing * 9 + dy * 3..][..3].copy_from_slice(&[
-                        (rows >> 1).into(),
-                        rows.into(),
-                        (rows << 1).into(),
-                    ]);
-                }
-            }
-            for (facing, groups) in self.pulls.iter().enumerate().take(FACINGS) {
                 let (unseen, mut fresh) = (u16x16::load_array(simd, self.unseen[facing]), u16x16::splat(simd, 0));
-                for group in groups {
+                for group in &self.pulls[facing] {
                     for &(source, mask) in group {
-                        let source = u16x16::load_array(simd, self.shifted[usize::from(source & NOTHING)]);
+                        let source = u16x16::load_array(simd, self.shifted[moves % 2][usize::from(source & NOTHING)]);
                         fresh |= source & u16x16::load_array(simd, self.masks[usize::from(mask) % CLEARINGS]);
                     }
                 }
-                (self.fronts[moves + 1][facing], self.unseen[facing]) =
-                    ((fresh & unseen).into(), (unseen & !fresh).into());
+                self.unseen[facing] = (unseen & !fresh).into();
+                self.set_front(moves + 1, facing, fresh & unseen);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn set_front<S: Simd>(&mut self, moves: usize, facing: usize, front: u16x16<S>) {
+        self.fronts[moves][facing] = front.into();
+        if moves < ROUND {
+            let by_rows = [front.shift_elements_left::<1>(0), front, front.shift_elements_right::<1>(0)];
+            for (shifted, rows) in self.shifted[moves % 2][9 * facing..][..9].as_chunks_mut().0.iter_mut().zip(by_rows)
+            {
+                *shifted = [(rows >> 1).into(), rows.into(), (rows << 1).into()];
             }
         }
     }
@@ -198,14 +198,15 @@ impl Round {
     }
 
     /// The first pose of the round that meets the goal, and the moves to it.
-    fn arrival(&self, leg: &Leg<'_>, corner: Cell) -> Option<(usize, Pose)> {
-        let rows = (1..=ROUND)
-            .flat_map(|moves| (0..self.pulls.len()).flat_map(move |facing| (0..SIDE).map(move |y| (moves, facing, y))));
-        let poses = |(moves, facing, y): (usize, usize, usize)| {
-            ones(self.fronts[moves][facing][y].into())
-                .map(move |x| (moves, Pose { at: corner + Cell::new(x as i32, y as i32), facing }))
+    fn arrival(&self, leg: &Leg<'_>, goal: Rect, corner: Cell) -> Option<(usize, Pose)> {
+        let rows = (goal.min.y - corner.y).max(0)..(goal.max.y - corner.y + 1).min(SIDE as i32);
+        let in_facing = |moves: usize, facing: usize| {
+            let in_row = |y: i32| {
+                ones(self.fronts[moves][facing][y as usize].into()).map(move |x| corner + Cell::new(x as i32, y))
+            };
+            rows.clone().find_map(|y| in_row(y).map(|at| Pose { at, facing }).find(|&pose| leg.goal.contains(pose)))
         };
-        rows.flat_map(poses).find(|&(_, pose)| leg.goal.contains(pose))
+        (1..=ROUND).find_map(|moves| Some((moves, (0..self.pulls.len()).find_map(|facing| in_facing(moves, facing))?)))
     }
 }
 
@@ -275,7 +276,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, Scratch { planes, heads }: &mut Scratc
             round.play(simd, planes, unseen, head);
             results.push((head.corner, [round.unseen, round.fronts[ROUND]]));
             if near_goal.contains(head.corner) {
-                best = best.into_iter().chain(round.arrival(leg, head.corner)).min_by_key(|&(moves, _)| moves);
+                best = best.into_iter().chain(round.arrival(leg, goal, head.corner)).min_by_key(|&(moves, _)| moves);
             }
         }
         if let Some((moves, end)) = best {
