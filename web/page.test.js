@@ -46,8 +46,11 @@ async function open(context, level, options = {}) {
 /** The colour that is painted near the middle of a cell, clear of a pivot's dot and the mark of the front. */
 function colourAt(page, cell) {
   return page.evaluate(([x, y]) => {
-    const pen = document.querySelector("canvas").getContext("2d");
-    return pen.getImageData(view.left + (x + 0.3) * view.scale, view.top + (y + 0.3) * view.scale, 1, 1).data.slice(0, 3).join();
+    // Chromium logs a warning when the page's own canvas is read often.
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    const [left, top] = [view.left + (x + 0.3) * view.scale, view.top + (y + 0.3) * view.scale].map(Math.floor);
+    pen.drawImage(document.querySelector("canvas"), -left, -top);
+    return pen.getImageData(0, 0, 1, 1).data.slice(0, 3).join();
   }, cell);
 }
 
