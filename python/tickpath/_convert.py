@@ -89,10 +89,11 @@ def _grid(source: object, costs: ArrayLike | None) -> _native.Level:
     given = _numbers(_array(costs, "costs"), "costs")
     if given.shape != board.shape:
         raise InputError(f"costs has the shape {given.shape}, but the map has {board.shape}")
-    # Whatever is not a 32-bit whole number becomes 0, which is refused unless it is under a wall.
-    wide = given.astype(float)
-    whole = np.where((wide == np.floor(wide)) & (wide > 0) & (wide < 2**32), wide, 0)
-    return _native.Level.from_grid(board.shape[1], walls, whole.astype(np.uint32).tobytes())
+    # Whatever is not a 32-bit whole number becomes 0 or wraps past the limit, and is refused unless under a wall.
+    if given.dtype.kind == "f" or given.itemsize > 4:
+        wide = given.astype(float)
+        given = np.where((wide == np.floor(wide)) & (wide > 0) & (wide < 2**32), wide, 0)
+    return _native.Level.from_grid(board.shape[1], walls, given.astype(np.uint32).tobytes())
 
 
 def whole(value: Any, name: str) -> int:

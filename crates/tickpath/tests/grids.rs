@@ -27,7 +27,7 @@ fn every_spelling_of_a_grid_reads_the_same() {
         ("a.txt", &wide),
         ("a.txt", b"001\n100\n"),
         ("a.txt", b"Level 2\n..#\n#..\n"),
-        ("a.json", b"[[0, 0.0, 1], [true, \".\", null]]"),
+        ("a.json", b"[[false, 0.0, 1], [true, \".\", null]]"),
         ("a.json", b"[\"..#\", \"#..\"]"),
         ("a.MAP", b"type octile\r\nheight 2\r\nwidth 3\r\nmap\r\nGST\r\nW..\r\n"),
         ("a.toml", b"\xef\xbb\xbfmap = '''\r\n..#\r\n#..\r\n'''\r\n"),

@@ -58,12 +58,12 @@ impl Format {
 
     fn of_text(path: &Path, text: &str) -> Self {
         let (extension, start) = (extension(path), text.trim_start());
-        let heads_a_table = || start[1..].trim_start_matches('[').starts_with(|c: char| c.is_ascii_lowercase());
+
         let has_keys = || text.contains('=') && text.lines().any(level_file::is_map_key);
         match start.as_bytes().first() {
             Some(b'{') if level_file::has_layers(text) => Self::Tiled,
             Some(b'{') => Self::Level(Syntax::Json),
-            Some(b'[') if extension != "toml" && !heads_a_table() => Self::JsonGrid,
+            Some(b'[') if extension != "toml" && !has_keys() => Self::JsonGrid,
             _ if extension == "json" => Self::Level(Syntax::Json),
             _ if extension == "toml" && text.contains(['=', '[']) || has_keys() => Self::Level(Syntax::Toml),
             _ if start.starts_with("<?xml") || start.starts_with("<map") => Self::Tiled,

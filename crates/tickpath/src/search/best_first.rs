@@ -79,12 +79,16 @@ pub(super) fn run(
         }
         for motion in gait.leaving[pose.facing].clone() {
             let Some(next) = board.after(pose, motion) else { continue };
+            let label = labels.at(next);
+            if label.ticks <= ticks + 1 {
+                continue;
+            }
             let depart = match board.exit(pose.at, motion) {
                 Exit::Barred => continue,
                 exit if waits => exit.next(leg.tick + ticks) - leg.tick,
                 _ => ticks,
             };
-            let (arrive, label) = (depart + board.duration(motion, next), labels.at(next));
+            let arrive = depart + board.duration(motion, next);
             if arrive < label.ticks {
                 *label = Label { ticks: arrive, motion: motion as u16 };
                 queue.push(arrive + estimate(next), pack(next));

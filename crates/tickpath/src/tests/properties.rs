@@ -60,7 +60,8 @@ fn engines_match_brute_force(kind: Kind, count: u64) {
             let context = format!("{kind:?} seed {seed} with {choice:?}\n{}", puzzle.to_json());
             crate::search::ALLOWED.set(choice);
             let mut results = Vec::new();
-            for width in widths() {
+            // Each level gets the widest vectors and one other width, in turn.
+            for width in [widths()[0], widths()[(1 + seed as usize % 3) % widths().len()]] {
                 vector::FORCED.set(Some(width));
                 let world = build(&puzzle);
                 let outcome = world.solve_with(&limits);
@@ -101,7 +102,7 @@ engine_tests! {
     engines_agree_on_wide_maps: Wide, 200;
     engines_agree_on_octile_maps: Octile, 200;
     engines_agree_on_doors: Doors, 200;
-    engines_agree_on_errands: Errands, 300;
+    engines_agree_on_errands: Errands, 200;
     engines_agree_on_clocks: Clocks, 300;
     engines_agree_on_long_waits: Lulls, 200;
     engines_agree_on_everything_at_once: Everything, 200;

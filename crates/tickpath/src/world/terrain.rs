@@ -71,6 +71,11 @@ impl Terrain {
     #[inline]
     pub fn cost_under(&self, shape: &Region, at: Cell) -> u64 {
         let Some(costs) = &self.costs else { return self.least_cost };
+        if let [run] = shape.runs()
+            && run.len() == 1
+        {
+            return self.cost(at + Cell::new(run.from, run.y));
+        }
         let in_run = |run: &crate::grid::Run| {
             let first = (run.y + at.y) as usize * self.floor.width() + (run.from + at.x) as usize;
             costs[first..][..run.len() as usize].iter().copied().fold(1, u32::max)
