@@ -45,6 +45,26 @@ fn the_exit_code_is_the_gravest_that_any_input_earned() {
     assert_eq!(tickpath("solve - --start 1m,1m", "@.!").code, 2);
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_gives_a_stopped_result() {
+    use std::io::BufRead;
+    // The body can only outlive the guard by dodging for 10^12 ticks.
+    let endless = r#"{"map": "@.!\n..#", "guard": [{"route": [[1, 1], [0, 1], [0, 0], [1, 0]], "repeat": "loop"}],
+        "gate": [{"at": [2, 0], "closed": {"from": 0, "to": 1000000000000}}]}"#;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("a.toml"), "map = '@!'").unwrap();
+    std::fs::write(folder.path().join("b.json"), endless).unwrap();
+    let mut command = std::process::Command::new(BINARY);
+    let mut child =
+        command.args(["solve", "--json"]).arg(folder.path()).stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = std::io::BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert_eq!(results(&lines.next().unwrap())[0]["ticks"], 1);
+    rustix::process::kill_process(rustix::process::Pid::from_child(&child), rustix::process::Signal::INT).unwrap();
+    assert_eq!(results(&lines.next().unwrap())[0]["limit"], "cancelled");
+    assert_eq!(child.wait().unwrap().code(), Some(3));
+}
+
 #[test]
 fn flags_override_the_level() {
     for (flags, input, ticks) in [
