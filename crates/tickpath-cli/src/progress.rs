@@ -23,7 +23,7 @@ impl Line {
 
     fn bar(&self) -> Option<&ProgressBar> {
         let make = || {
-            let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{wide_msg}")
+            let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{msg}")
                 .expect("the template is well formed");
             ProgressBar::new_spinner().with_style(style).with_elapsed(self.began.elapsed())
         };
