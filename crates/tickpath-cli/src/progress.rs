@@ -23,8 +23,8 @@ impl Line {
 
     fn bar(&self) -> Option<&ProgressBar> {
         let make = || {
-            let style = ProgressStyle::with_template("{spinner} {elapsed} {prefix}{msg}")
-                .expect("the template is well formed");
+            let style =
+                ProgressStyle::with_template("{spinner} {elapsed} {prefix}{msg}").expect("the template is well formed");
             ProgressBar::new_spinner().with_style(style).with_elapsed(self.began.elapsed())
         };
         (self.is_wanted && self.began.elapsed() >= QUIET_FOR).then(|| self.bar.get_or_init(make))
