@@ -7,12 +7,7 @@
 //! ```
 //! use tickpath::{Body, Level, Outcome};
 //!
-//! let map = "
-//!     @@.##
-//!     ...#.
-//!     .#.##
-//!     ##..#
-//!     ....!";
+//! let map = "@@.##\n...#.\n.#.##\n##..#\n....!";
 //! let world = Level::new(map).body(Body::new().turn(1)).build()?;
 //! if let Outcome::Solved(plan) = world.solve() {
 //!     assert_eq!(plan.ticks(), 7);

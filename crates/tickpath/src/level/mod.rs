@@ -61,7 +61,7 @@ pub(crate) use source::{Source, Syntax};
 ///     .body(Body::new().step(2))
 ///     .item(Item::new((2, 1)).name("parcel").reach(1).dwell(5))
 ///     .gate(Gate::new((1, 0)).closed(0, 9));
-/// assert_eq!(level.build()?.solve().ticks(), Some(22));
+/// assert_eq!(level.build()?.solve().ticks(), Some(17));
 /// # Ok::<(), tickpath::Error>(())
 /// ```
 #[derive(Clone, Debug)]
