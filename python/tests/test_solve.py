@@ -106,6 +106,15 @@ def test_unreachable_and_stopped_are_results_and_doubts_are_warnings():
         tickpath.solve("@!A")
 
 
+@pytest.fixture
+def ctrl_c():
+    """A background job starts with SIGINT ignored, and Python then sets no handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_another_thread_runs_during_a_search_and_ctrl_c_ends_it():
     threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
