@@ -100,7 +100,7 @@ macro_rules! engine_tests {
 engine_tests! {
     engines_agree_on_bodies: Bodies, 300;
     engines_agree_on_wide_maps: Wide, 200;
-    engines_agree_on_octile_maps: Octile, 200;
+    engines_agree_on_octile_maps: Octile, 400;
     engines_agree_on_doors: Doors, 200;
     engines_agree_on_errands: Errands, 200;
     engines_agree_on_clocks: Clocks, 300;

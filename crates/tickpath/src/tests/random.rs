@@ -81,11 +81,10 @@ impl Dice {
             Standard { shape, steps: [Some(1); 3], diagonal: None, cut_corners: false, turn: None, pivots, clearance };
         let speeds = [None, Some(1), Some(1), Some(2), Some(3)];
         match kind {
-            Kind::Octile => self.pick(&[(2, 3), (5, 7), (10, 11), (10, 19)].map(|(step, diagonal)| Standard {
-                steps: [Some(step); 3],
-                diagonal: Some(diagonal),
-                ..plain.clone()
-            })),
+            Kind::Octile => {
+                let (step, diagonal) = self.pick(&[(2, 3), (5, 7), (10, 11), (10, 19)]);
+                Standard { steps: [Some(step); 3], diagonal: Some(diagonal), cut_corners: self.chance(50), ..plain }
+            }
             _ if kind == Kind::Wide || self.chance(40) => {
                 Standard { turn: self.pick(&[None, Some(1), Some(1)]), diagonal: self.chance(10).then_some(1), ..plain }
             }
@@ -130,6 +129,8 @@ impl Dice {
 
     fn puzzle(&mut self, kind: Kind) -> Puzzle {
         self.1 = match kind {
+            // The wave keeps its front in columns of 512 rows.
+            Kind::Wide if self.chance(8) => (self.0.i32(5..9), 1030),
             Kind::Wide | Kind::Octile => {
                 (self.pick(&[7, 8, 9, 30, 63, 64, 65, 127, 128, 129]), self.pick(&[3, 7, 8, 9, 17]))
             }
@@ -139,7 +140,8 @@ impl Dice {
         };
         let (is_plain, has) =
             (matches!(kind, Kind::Wide | Kind::Octile), |own: Kind| kind == own || kind == Kind::Everything);
-        let (walls, has_costs) = (self.pick(&[0, 5, 10, 20]), !is_plain && self.chance(20));
+        let densities: &[u8] = if kind == Kind::Octile { &[0, 5, 10, 20, 30, 40] } else { &[0, 5, 10, 20] };
+        let (walls, has_costs) = (self.pick(densities), !is_plain && self.chance(20));
         let cost = |dice: &mut Self| {
             if dice.chance(walls) {
                 0

@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::Lanes;
+use super::{Lanes, Octile};
 use crate::grid::Cell;
 use crate::plan::Limit;
 use crate::search::meter::{Lease, Meter};
@@ -61,6 +61,8 @@ fn distances_from(source: usize, blank: &[u32], lanes: &Lanes, meter: &Meter<'_>
     let (pitch, mut distances) = (lanes.free.width(), blank.to_vec());
     let mut queues: [VecDeque<(u32, u32)>; 2] = [[(0, source as u32)].into(), VecDeque::new()];
     distances[source] = 0;
+    let Octile { step, diagonal, cuts_corners } = lanes.octile;
+    let can_pass = |cell: usize| cuts_corners || blank[cell] != 0;
     for count in 0_u64.. {
         let head = |queue: &VecDeque<(u32, u32)>| queue.front().map_or(UNSEEN, |&(distance, _)| distance);
         let Some((distance, cell)) = queues[usize::from(head(&queues[1]) < head(&queues[0]))].pop_front() else {
@@ -73,7 +75,7 @@ fn distances_from(source: usize, blank: &[u32], lanes: &Lanes, meter: &Meter<'_>
         if distance > distances[cell] {
             continue;
         }
-        let after = [lanes.step, lanes.diagonal].map(|ticks| distance.saturating_add(ticks as u32).min(FARTHEST));
+        let after = [step, diagonal].map(|ticks| distance.saturating_add(ticks as u32).min(FARTHEST));
         let mut relax = |next: usize, kind: usize| {
             if after[kind] < distances[next] {
                 distances[next] = after[kind];
@@ -83,10 +85,10 @@ fn distances_from(source: usize, blank: &[u32], lanes: &Lanes, meter: &Meter<'_>
         for next in [cell - 1, cell + 1, cell - pitch, cell + pitch] {
             relax(next, 0);
         }
-        for row in [cell - pitch, cell + pitch].into_iter().filter(|&row| blank[row] != 0) {
+        for row in [cell - pitch, cell + pitch].into_iter().filter(|&row| can_pass(row)) {
             [(row - 1, cell - 1), (row + 1, cell + 1)]
                 .into_iter()
-                .filter(|&(_, side)| blank[side] != 0)
+                .filter(|&(_, side)| can_pass(side))
                 .for_each(|(next, _)| relax(next, 1));
         }
     }

@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::landmarks::Landmarks;
+use super::octile::Octile;
 use crate::grid::{BitGrid, Cell, Rect, low_bits};
 use crate::plan::Limit;
 use crate::search::board::Board;
@@ -13,8 +14,7 @@ use crate::search::meter::{Lease, Meter};
 const BORDER: Cell = Cell::new(1, 1);
 
 pub(in crate::search) struct Lanes {
-    pub step: u64,
-    pub diagonal: u64,
+    pub(super) octile: Octile,
     pub free: BitGrid,
     /// For going along rows and along columns, with x or y rising and falling: walls, and cells where a wall beside ends.
     stops: [[BitGrid; 2]; 2],
@@ -25,7 +25,7 @@ pub(in crate::search) struct Lanes {
 }
 
 impl Lanes {
-    pub(super) fn new(board: &Board, (step, diagonal): (u64, u64), meter: &Meter<'_>) -> Result<Self, Limit> {
+    pub(super) fn new(board: &Board, octile: Octile, meter: &Meter<'_>) -> Result<Self, Limit> {
         let (layout, size) = (board.layout, board.layout.size + BORDER.times(2));
         let lease = meter.lease(6 * 8 * layout.len)?;
         let (mut free, fit) = (BitGrid::new(size.x as usize, size.y as usize), board.fit(0));
@@ -34,20 +34,13 @@ impl Lanes {
                 *word = layout.tap(Cell::new(-1, 0)).word(fit, layout.word(strip, y));
             }
         }
-        let stops = [stops(&free), stops(&free.transposed())];
-        Ok(Self { step, diagonal, free, stops, work: 0.into(), landmarks: OnceLock::new(), _lease: lease })
+        let stops = [&free, &free.transposed()].map(|free| stops(free, octile.cuts_corners));
+        Ok(Self { octile, free, stops, work: 0.into(), landmarks: OnceLock::new(), _lease: lease })
     }
 
     #[inline(always)]
     pub(super) fn is_free(&self, cell: Cell) -> bool {
         self.free.get(cell + BORDER)
-    }
-
-    /// The ticks for an offset on open floor.
-    #[inline(always)]
-    pub(super) fn octile(&self, offset: Cell) -> u64 {
-        let (x, y) = (u64::from(offset.x.unsigned_abs()), u64::from(offset.y.unsigned_abs()));
-        x.min(y) * self.diagonal + x.abs_diff(y) * self.step
     }
 
     /// The first jump point or goal cell in a straight line, unless a wall comes first.
@@ -81,14 +74,16 @@ impl Lanes {
     }
 }
 
-fn stops(free: &BitGrid) -> [BitGrid; 2] {
-    let rising = |row: &[u64], i: usize| row[i] << 1 | i.checked_sub(1).map_or(0, |before| row[before] >> 63);
-    let falling = |row: &[u64], i: usize| row[i] >> 1 | row.get(i + 1).map_or(0, |after| after << 63);
-    [&rising as &dyn Fn(&[u64], usize) -> u64, &falling].map(|behind| {
+fn stops(free: &BitGrid, cuts_corners: bool) -> [BitGrid; 2] {
+    type Shift = fn(&[u64], usize) -> u64;
+    let lower: Shift = |row, i| row[i] << 1 | i.checked_sub(1).map_or(0, |before| row[before] >> 63);
+    let higher: Shift = |row, i| row[i] >> 1 | row.get(i + 1).map_or(0, |after| after << 63);
+    [(lower, higher), (higher, lower)].map(|(behind, ahead)| {
         let mut stops = BitGrid::full(free.width(), free.height());
         for y in 1..free.height() - 1 {
             for (i, word) in stops.row_mut(y).iter_mut().enumerate() {
-                let opens = |side: &[u64]| side[i] & !behind(side, i);
+                let opens =
+                    |side: &[u64]| if cuts_corners { ahead(side, i) & !side[i] } else { side[i] & !behind(side, i) };
                 *word &= !free.row(y)[i] | opens(free.row(y - 1)) | opens(free.row(y + 1));
             }
         }

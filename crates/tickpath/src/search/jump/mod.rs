@@ -1,24 +1,26 @@
-//! Jump-point search (Harabor and Grastien), for one facing with equal steps and diagonals that cut no corner.
+//! Jump-point search (Harabor and Grastien), for one facing with equal steps and equal diagonals.
 //!
 //! It runs on the eroded floor, so the body may have any shape. A fastest way only needs to bend where a wall beside it
 //! ends, so only those cells enter the queue, and they are found a word at a time:
 //!
 //! ```text
 //!     # # # . .
-//!     > > > J .      going east, J is the first cell from which turning north can pay
+//!     > > C J .      going east, J is the first cell from which turning north can pay; C, if corners may be cut
 //! ```
 
 mod landmarks;
 mod lanes;
+mod octile;
 
 pub(super) use self::lanes::Lanes;
+use self::octile::Octile;
 use super::board::once;
 use super::leg::{Leg, Trip};
 use super::paged::Paged;
 use super::queue::Queue;
-use crate::grid::{Cell, Direction, Rect, Region};
+use crate::grid::{Cell, Direction, Rect};
 use crate::plan::Limit;
-use crate::world::{Gait, NEVER, Pose};
+use crate::world::{NEVER, Pose};
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -41,28 +43,13 @@ impl Default for Label {
     }
 }
 
-/// The ticks of a step and of a diagonal, if those are the only moves.
-fn durations(gait: &Gait) -> Option<(u64, u64)> {
-    let ([facing], 8) = (&gait.facings[..], gait.moves.len()) else { return None };
-    let ticks = |by: Cell| {
-        let motion = gait.moves.iter().find(|motion| motion.by == by)?;
-        let shifts = [Cell::default(), Cell::new(by.x, 0), Cell::new(0, by.y), by];
-        let needed = shifts.iter().fold(Region::default(), |needed, &shift| needed.union(&facing.shape.shifted(shift)));
-        (motion.footprint() == needed).then_some(motion.ticks)
-    };
-    let all_equal = |offsets: [Cell; 4]| offsets.into_iter().map(ticks).reduce(|a, b| a.filter(|_| a == b))?;
-    let steps = Direction::ALL.map(Direction::offset);
-    let (step, diagonal) = (all_equal(steps)?, all_equal(steps.map(|step| step + step.turned()))?);
-    (facing.avoid.is_empty() && step < diagonal && diagonal < 2 * step).then_some((step, diagonal))
-}
-
 pub(super) fn can_run(leg: &Leg<'_>) -> bool {
     let board = leg.board;
     // With a dearer floor, the ticks could pass the last tick.
     let is_plain = || {
         board.doors.is_none()
             && board.terrain.even_cost().is_some_and(|cost| cost <= 16)
-            && durations(&board.gait).is_some()
+            && Octile::of(&board.gait).is_some()
     };
     (board.lanes.get().is_some() || is_plain())
         && leg.goal.bounds(0).is_some_and(|bounds| bounds.area() == leg.goal.len())
@@ -77,12 +64,13 @@ struct Search<'a, E> {
 
 pub(super) fn run(leg: &Leg<'_>, scratch: &mut Scratch) -> Result<Option<Trip>, Limit> {
     let (board, Some(goal)) = (leg.board, leg.goal.bounds(0)) else { return Ok(None) };
-    let lanes = once(&board.lanes, || Lanes::new(board, durations(&board.gait).unwrap_or_default(), leg.meter))?;
+    let lanes =
+        once(&board.lanes, || Lanes::new(board, Octile::of(&board.gait).expect("`can_run` said so"), leg.meter))?;
     // Landmarks come once many searches have run. They would change which plan is found, so plans do without.
     let landmarks = if leg.records || goal.area() > 1 { None } else { lanes.landmarks(leg.from.at, leg.meter) };
     let guide = landmarks.map(|landmarks| (landmarks, landmarks.of(goal.min)));
     let estimate = |cell: Cell| {
-        lanes.octile(goal.gap(cell.into())).max(guide.map_or(0, |(landmarks, aim)| landmarks.estimate(cell, aim)))
+        lanes.octile.ticks(goal.gap(cell.into())).max(guide.map_or(0, |(landmarks, aim)| landmarks.estimate(cell, aim)))
     };
 
     scratch.labels.reset(board.layout.size, 1);
@@ -121,7 +109,7 @@ impl<E: Fn(Cell) -> u64> Search<'_, E> {
 
     #[inline(always)]
     fn offer(&mut self, cell: Cell, parent: Cell, parent_ticks: u64) {
-        let ticks = parent_ticks + self.lanes.octile(cell - parent);
+        let ticks = parent_ticks + self.lanes.octile.ticks(cell - parent);
         let label = self.label(cell);
         if ticks < label.ticks {
             *label = Label { ticks, parent: [parent.x as u16, parent.y as u16], is_settled: false };
@@ -145,11 +133,29 @@ impl<E: Fn(Cell) -> u64> Search<'_, E> {
             return;
         }
         let way = last_step(came);
+        if way.x != 0 && way.y != 0 {
+            return self.expand_diagonal(cell, way, ticks);
+        }
         self.straight(cell, way, cell, ticks);
         for side in [way.turned(), -way.turned()] {
-            if self.lanes.is_free(cell + side) && !self.lanes.is_free(cell + side - way) {
+            if self.lanes.octile.cuts_corners {
+                if !self.lanes.is_free(cell + side) {
+                    self.diagonal(cell, way + side, ticks);
+                }
+            } else if self.lanes.is_free(cell + side) && !self.lanes.is_free(cell + side - way) {
                 self.straight(cell, side, cell, ticks);
                 self.diagonal(cell, way + side, ticks);
+            }
+        }
+    }
+
+    /// Goes on from a cell that a diagonal reached by cutting a corner, and round that corner.
+    fn expand_diagonal(&mut self, cell: Cell, way: Cell, ticks: u64) {
+        self.diagonal(cell, way, ticks);
+        for part in parts(way) {
+            self.straight(cell, part, cell, ticks);
+            if !self.lanes.is_free(cell - part) {
+                self.diagonal(cell, way - part.times(2), ticks);
             }
         }
     }
@@ -161,13 +167,17 @@ impl<E: Fn(Cell) -> u64> Search<'_, E> {
         }
     }
 
-    /// The cells of the diagonal itself stay out of the queue: what they lead to goes in at once.
+    /// The cells of the diagonal stay out of the queue, unless it can bend there: what they lead to goes in at once.
     #[inline(always)]
     fn diagonal(&mut self, from: Cell, way: Cell, ticks: u64) {
-        let (across, down, mut cell) = (Cell::new(way.x, 0), Cell::new(0, way.y), from);
-        while self.lanes.is_free(cell + across) & self.lanes.is_free(cell + down) & self.lanes.is_free(cell + way) {
+        let (lanes, [across, down], mut cell) = (self.lanes, parts(way), from);
+        while lanes.is_free(cell + way) {
+            let is_cut = !(lanes.is_free(cell + across) & lanes.is_free(cell + down));
+            if is_cut && !lanes.octile.cuts_corners {
+                return;
+            }
             cell = cell + way;
-            if self.goal.contains(cell) {
+            if is_cut || self.goal.contains(cell) {
                 return self.offer(cell, from, ticks);
             }
             self.straight(cell, across, from, ticks);
@@ -183,6 +193,12 @@ impl<E: Fn(Cell) -> u64> Search<'_, E> {
             leg.board.gait.moves.iter().position(|motion| motion.by == by).expect("the body has all eight moves")
         })
     }
+}
+
+/// The two steps that make a diagonal.
+#[inline(always)]
+fn parts(way: Cell) -> [Cell; 2] {
+    [Cell::new(way.x, 0), Cell::new(0, way.y)]
 }
 
 /// The last step of a way that goes diagonally first.
