@@ -2,16 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::board::Board;
 use super::exit::Exit;
 use super::field::Field;
 use super::leg::{Arrivals, Leg};
 use super::paged::Paged;
 use super::poses::{Pace, centre};
 use super::queue::Queue;
-use crate::grid::Cell;
+use crate::grid::{Cell, Run};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Limit;
-use crate::world::{NEVER, Pose};
+use crate::world::{Motion, NEVER, Pose};
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -36,6 +37,24 @@ impl Default for Label {
     }
 }
 
+/// What the search reads of a move, gathered so that the inner loop follows no pointers.
+struct Hop<'a> {
+    motion: u16,
+    by: Cell,
+    to: usize,
+    mask: &'a [u64],
+    ticks: u64,
+    shape: &'a [Run],
+}
+
+fn hops(board: &Board) -> Vec<Hop<'_>> {
+    let hop = |(i, motion): (usize, &Motion)| {
+        let &Motion { by, to, ticks, .. } = motion;
+        Hop { motion: i as u16, by, to, mask: board.mask(i), ticks, shape: board.gait.facings[to].shape.runs() }
+    };
+    board.gait.moves.iter().enumerate().map(hop).collect()
+}
+
 /// With `waits` false, turning doors are always open, which gives a lower bound.
 pub(super) fn run(
     leg: &Leg<'_>,
@@ -48,6 +67,7 @@ pub(super) fn run(
     let aim =
         leg.goal.centres(gait).filter(|_| sites.is_empty()).map(|aim| (aim, Pace::new(gait, board.terrain.least_cost)));
     let estimate = |pose: Pose| aim.as_ref().map_or(0, |(aim, pace)| pace.ticks(aim.gap(centre(gait, pose).into())));
+    let (hops, layout, costs) = (hops(board), board.layout, board.terrain.costs());
     let pack = |pose: Pose| [pose.at.x as u16, pose.at.y as u16, pose.facing as u16];
 
     let (mut arrivals, mut lease) = (Arrivals::new(leg), leg.meter.lease(0)?);
@@ -61,14 +81,15 @@ pub(super) fn run(
             lease.resize(labels.bytes() + queue.bytes()).and_then(|()| leg.poll(key))?;
         }
         let pose = Pose { at: Cell::new(x.into(), y.into()), facing: facing.into() };
-        let Label { ticks, motion } = *labels.at(pose);
+        let label = labels.at(pose);
+        let Label { ticks, motion } = *label;
         if motion & SETTLED != 0 {
             continue;
         }
         if leg.tick + ticks > LAST_TICK {
             return leg.poll(ticks).and(Err(Limit::Ticks));
         }
-        labels.at(pose).motion |= SETTLED;
+        label.motion |= SETTLED;
         field.iter_mut().for_each(|field| field.cover(&gait.facings[pose.facing].shape, pose.at, ticks));
         let targets = [sites.get(&pose).copied(), leg.goal.contains(pose).then_some(sites.len())];
         targets.into_iter().flatten().for_each(|target| arrivals.note(target, ticks));
@@ -77,20 +98,19 @@ pub(super) fn run(
             arrivals.moves = leg.trace(pose, |pose| (labels.at(pose).motion & !SETTLED).into());
             return Ok(arrivals);
         }
-        for motion in gait.leaving[pose.facing].clone() {
-            let Some(next) = board.after(pose, motion) else { continue };
-            let label = labels.at(next);
-            if label.ticks <= ticks + 1 {
+        for hop in &hops[gait.leaving[pose.facing].clone()] {
+            let next = Pose { at: pose.at + hop.by, facing: hop.to };
+            if !layout.get(hop.mask, next.at) {
                 continue;
             }
-            let depart = match board.exit(pose.at, motion) {
+            let depart = match board.exit(pose.at, hop.motion.into()) {
                 Exit::Barred => continue,
-                exit if waits => exit.next(leg.tick + ticks) - leg.tick,
+                exit @ Exit::Turning { .. } if waits => exit.next(leg.tick + ticks) - leg.tick,
                 _ => ticks,
             };
-            let arrive = depart + board.duration(motion, next);
+            let (arrive, label) = (depart + hop.ticks * costs.under(hop.shape, next.at), labels.at(next));
             if arrive < label.ticks {
-                *label = Label { ticks: arrive, motion: motion as u16 };
+                *label = Label { ticks: arrive, motion: hop.motion };
                 queue.push(arrive + estimate(next), pack(next));
             }
         }

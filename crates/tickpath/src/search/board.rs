@@ -11,6 +11,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::aligned::Aligned;
 use super::exit::Exit;
 use super::jump::Lanes;
 use super::layout::Layout;
@@ -26,9 +27,9 @@ pub(super) struct Board {
     pub doors: Option<Doors>,
     pub layout: Layout,
     /// One plane for each of the gait's clearings.
-    pub masks: Vec<u64>,
+    pub masks: Aligned,
     // What only some engines need is made when they first ask.
-    door_masks: OnceLock<(Vec<u64>, Lease)>,
+    door_masks: OnceLock<(Aligned, Lease)>,
     is_maze: OnceLock<bool>,
     pub lanes: OnceLock<Lanes>,
     _lease: Lease,
@@ -48,7 +49,7 @@ impl Board {
         layout.words_of(&world.items.shut_locks(held)).for_each(|(word, bits)| floor[word] &= !bits);
 
         let mut spans = Spans { layout, by_power: vec![floor] };
-        let mut masks = vec![0; layout.len * gait.clearings.len()];
+        let mut masks = Aligned::zeros(layout.len * gait.clearings.len());
         for (i, (facing, cells)) in gait.clearings.iter().enumerate() {
             meter.check()?;
             let (earlier, own) = masks.split_at_mut(i * layout.len);
@@ -116,7 +117,7 @@ impl Board {
 
     #[inline]
     pub fn exit(&self, at: Cell, motion: usize) -> Exit {
-        Exit::new(self.doors.as_ref(), at, &self.gait.moves[motion])
+        self.doors.as_ref().map_or(Exit::Free, |doors| Exit::new(doors, at, &self.gait.moves[motion]))
     }
 
     /// The masks that doors leave: for each number of quarter turns, a plane for each move.
@@ -134,17 +135,13 @@ impl Board {
                 plane
             };
             let barring: [Vec<u64>; 5] = std::array::from_fn(others);
-            let mut masks = Vec::with_capacity(layout.len * moves.len() * turns);
-            for (turned, (i, motion)) in
-                (0..turns).flat_map(|turned| moves.iter().enumerate().map(move |each| (turned, each)))
-            {
-                let (begin, began_as) =
-                    (masks.len(), motion.heading.map(|way: Direction| way.turned(4 - turned) as usize));
-                masks.extend_from_slice(self.mask(i));
-                for offset in motion.left.cells_at(-motion.by) {
-                    layout.combine(&mut masks[begin..], &barring[began_as.unwrap_or(4)], offset, |mask, barred| {
-                        mask & !barred
-                    });
+            let mut masks = Aligned::zeros(layout.len * moves.len() * turns);
+            for (plane, own) in masks.chunks_mut(layout.len).enumerate() {
+                let (turned, i) = (plane / moves.len(), plane % moves.len());
+                let began_as = moves[i].heading.map_or(4, |way: Direction| way.turned(4 - turned) as usize);
+                own.copy_from_slice(self.mask(i));
+                for offset in moves[i].left.cells_at(-moves[i].by) {
+                    layout.combine(own, &barring[began_as], offset, |mask, barred| mask & !barred);
                 }
             }
             Ok((masks, lease))

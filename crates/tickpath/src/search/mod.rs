@@ -1,5 +1,6 @@
 //! The engines, and the one function that chooses among them.
 
+mod aligned;
 mod best_first;
 mod board;
 mod errand;

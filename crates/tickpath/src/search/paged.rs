@@ -33,8 +33,7 @@ impl<T: Copy + Default> Paged<T> {
         let (x, y) = (pose.at.x as usize, pose.at.y as usize);
         let page = &mut self.pages[pose.facing * self.per_facing + y / SIDE * self.columns + x / SIDE];
         if *page == 0 {
-            self.slots.resize(self.slots.len() + SIDE * SIDE, (0, T::default()));
-            *page = (self.slots.len() / (SIDE * SIDE)) as u32;
+            *page = add_page(&mut self.slots);
         }
         let slot = &mut self.slots[(*page as usize - 1) * SIDE * SIDE + y % SIDE * SIDE + x % SIDE];
         *slot = (self.stamp, if slot.0 == self.stamp { slot.1 } else { T::default() });
@@ -44,4 +43,10 @@ impl<T: Copy + Default> Paged<T> {
     pub fn bytes(&self) -> usize {
         bytes_of(&self.pages) + bytes_of(&self.slots)
     }
+}
+
+#[cold]
+fn add_page<T: Copy + Default>(slots: &mut Vec<(u16, T)>) -> u32 {
+    slots.resize(slots.len() + SIDE * SIDE, (0, T::default()));
+    (slots.len() / (SIDE * SIDE)) as u32
 }

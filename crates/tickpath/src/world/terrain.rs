@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::error::{Result, error};
-use crate::grid::{BitGrid, Cell, Region};
+use crate::grid::{BitGrid, Cell, Region, Run};
 use crate::level::{Ground, Sheet, Surface, caps};
 
 #[derive(Clone)]
@@ -70,16 +70,32 @@ impl Terrain {
     /// The highest cost under a shape that stands on floor.
     #[inline]
     pub fn cost_under(&self, shape: &Region, at: Cell) -> u64 {
-        let Some(costs) = &self.costs else { return self.least_cost };
-        if let [run] = shape.runs()
-            && run.len() == 1
-        {
-            return self.cost(at + Cell::new(run.from, run.y));
-        }
-        let in_run = |run: &crate::grid::Run| {
-            let first = (run.y + at.y) as usize * self.floor.width() + (run.from + at.x) as usize;
-            costs[first..][..run.len() as usize].iter().copied().fold(1, u32::max)
-        };
-        shape.runs().iter().map(in_run).fold(1, u32::max).into()
+        self.costs().under(shape.runs(), at)
+    }
+
+    #[inline]
+    pub fn costs(&self) -> Costs<'_> {
+        Costs { cells: self.costs.as_deref(), width: self.floor.width(), least: self.least_cost }
+    }
+}
+
+/// The floor's costs, in a form that an inner loop can keep in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Costs<'a> {
+    cells: Option<&'a [u32]>,
+    width: usize,
+    least: u64,
+}
+
+impl Costs<'_> {
+    #[inline(always)]
+    pub fn under(self, shape: &[Run], at: Cell) -> u64 {
+        let Some(cells) = self.cells else { return self.least };
+        let first = |run: &Run| (run.y + at.y) as usize * self.width + (run.from + at.x) as usize;
+        let highest = |run: &Run| cells[first(run)..][..run.len() as usize].iter().copied().fold(1, u32::max);
+        u64::from(match shape {
+            [run] if run.len() == 1 => cells[first(run)],
+            _ => shape.iter().map(highest).fold(1, u32::max),
+        })
     }
 }

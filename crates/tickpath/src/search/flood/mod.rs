@@ -1,5 +1,6 @@
 //! Floods: searches that advance many poses an instruction, for moves of short duration on floor of one cost.
 
+mod front;
 pub(super) mod reach;
 pub(super) mod sweep;
 pub(super) mod trickle;
@@ -9,6 +10,8 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u64x8};
 
+use self::front::Front;
+use super::aligned::Aligned;
 use super::layout::{load, store};
 use super::leg::Leg;
 use super::meter::Lease;
@@ -19,13 +22,11 @@ use crate::world::Pose;
 /// Bit planes that are reused. A search notes what it writes on, and the next one clears only that.
 #[derive(Default)]
 pub(super) struct Planes {
-    words: Vec<u64>,
+    words: Aligned,
     /// Stretches of words that may be set, in each of the first `used` planes.
     written: Vec<Range<usize>>,
     used: usize,
-    /// For each block, the last round of a wave in which it was awake. Rounds are never numbered twice.
-    awake: Vec<u64>,
-    round: u64,
+    front: Front,
 }
 
 impl Planes {
@@ -34,7 +35,7 @@ impl Planes {
         let len = leg.board.layout.len;
         let lease = leg.meter.lease(8 * len * count)?;
         if self.words.len() < len * count {
-            self.words = vec![0; len * count];
+            self.words = Aligned::zeros(len * count);
         } else {
             for plane in self.words.chunks_mut(len).take(self.used) {
                 self.written.iter().for_each(|words| plane[words.clone()].fill(0));

@@ -23,7 +23,8 @@ use crate::world::{NEVER, Pose};
 
 /// The longest move, and the longest period of the doors, in beats.
 const LONGEST: u64 = 16;
-const SHORTEST_ROUND: u64 = 4;
+/// Renewing the front costs as much as a few beats. Longer rounds than this wake too many blocks.
+const SHORTEST_ROUND: u64 = 8;
 const GROUP: usize = 4;
 /// With more watches than this, each round picks out those on awake blocks.
 const FEW_WATCHES: usize = 48;
@@ -85,10 +86,6 @@ struct Wave<'a> {
     /// For each slot a plane a facing; then the same as at the round's start; then the trail.
     planes: &'a mut Planes,
     trail: Trail,
-    /// The first word of each awake block, and the cell at its top-left.
-    blocks: Vec<(usize, Cell)>,
-    /// The rounds before this search.
-    first_round: u64,
 }
 
 pub(in crate::search) fn run(
@@ -100,11 +97,8 @@ pub(in crate::search) fn run(
     let (layout, facings) = (leg.board.layout, leg.board.gait.facings.len());
     let trail = Trail::after((rhythm.slots + 1) * facings, leg);
     let _lease = planes.prepare(trail.planes(facings), leg)?;
-    if planes.awake.is_empty() {
-        planes.awake = vec![0; layout.len / BLOCK];
-    }
-    let mut wave =
-        Wave { leg, layout, rhythm, first_round: planes.round, planes, trail, blocks: Vec::with_capacity(64) };
+    planes.front.reset(&layout);
+    let mut wave = Wave { leg, layout, rhythm, planes, trail };
     let masks =
         leg.board.doors.as_ref().map_or(Ok(&leg.board.masks[..]), |doors| leg.board.door_masks(doors, leg.meter))?;
     vectorized!(simd => wave.run(simd, masks, field))
@@ -118,15 +112,15 @@ impl Wave<'_> {
         let (word, bit) = self.layout.locate(leg.from.at);
         let start = self.base(0, leg.from.facing) + word;
         self.planes.words[start] = bit;
-        self.planes.round += 1;
-        self.wake(leg.from.at.into());
+        self.planes.front.mark(within(leg.from.at.into(), self.rhythm.radius, self.layout.size));
+        self.planes.front.wake(&self.layout, &mut self.planes.written);
         field.iter_mut().for_each(|field| field.cover(&gait.facings[leg.from.facing].shape, leg.from.at, 0));
 
         let (pulls, cycle) = self.pulls();
         let all_watches = self.watches(&arrivals);
-        let (mut watches, mut retired) = (all_watches.clone(), Vec::new());
+        let mut watches = all_watches.clone();
         let (mut beat, mut slot, mut turn, mut work) = (0, 0, 0, 0);
-        while !arrivals.suffice_for(leg) && !self.blocks.is_empty() {
+        while !arrivals.suffice_for(leg) && !self.planes.front.blocks.is_empty() {
             if all_watches.len() > FEW_WATCHES {
                 self.pick_watches(&all_watches, &mut watches);
             }
@@ -163,14 +157,14 @@ impl Wave<'_> {
                 }
                 watches.retain(|watch| arrivals.ticks[watch.target] == NEVER);
             }
-            work += self.blocks.len();
+            work += self.planes.front.blocks.len();
             if work > 1024 {
                 work = 0;
                 leg.poll(beat * self.rhythm.beat)?;
             }
-            self.next_round(simd, slot, &mut retired);
+            self.next_round(simd, slot);
         }
-        arrivals.horizon = if self.blocks.is_empty() { NEVER } else { 1 };
+        arrivals.horizon = if self.planes.front.blocks.is_empty() { NEVER } else { 1 };
         Ok(arrivals)
     }
 
@@ -225,7 +219,7 @@ impl Wave<'_> {
 
     fn pick_watches(&self, all: &[Watch], picked: &mut Vec<Watch>) {
         picked.clear();
-        for &(block, _) in &self.blocks {
+        for &(block, _) in &self.planes.front.blocks {
             let first = all.partition_point(|watch| watch.word < block);
             picked.extend(all[first..].iter().take_while(|watch| watch.word < block + BLOCK));
         }
@@ -247,12 +241,15 @@ impl Wave<'_> {
                 let (low, high, bits) = pull.source.parts(words.start);
                 *source = (plane(low), plane(high), &masks[pull.mask + words.start..][..len], bits);
             }
-            for &(block, _) in &self.blocks {
+            for &(block, _) in &self.planes.front.blocks {
                 let block = block - words.start;
                 let mut reached = load(simd, if i == 0 { earlier } else { target }, block);
-                for (low, high, mask, bits) in sources {
-                    let (low, high) = (load(simd, &low[..len], block), load(simd, &high[..len], block));
-                    reached |= (low >> bits | high << (bits.wrapping_neg() % 64)) & load(simd, &mask[..len], block);
+                for &(low, high, mask, bits) in &sources {
+                    let mut source = load(simd, &low[..len], block);
+                    if bits != 0 {
+                        source = source >> bits | load(simd, &high[..len], block) << (64 - bits);
+                    }
+                    reached |= source & load(simd, &mask[..len], block);
                 }
                 store(reached, target, block);
             }
@@ -270,7 +267,7 @@ impl Wave<'_> {
         (earlier, now): (usize, usize),
     ) {
         let planes = &mut self.planes.words[..];
-        for &(block, _) in &self.blocks {
+        for &(block, _) in &self.planes.front.blocks {
             let mut fresh = load(simd, planes, now + block) & !load(simd, planes, earlier + block);
             if fresh.simd_ne(0).any_true() {
                 for (code, pull) in pulls.iter().enumerate() {
@@ -285,7 +282,7 @@ impl Wave<'_> {
 
     fn fill(&self, field: &mut Field, facing: usize, (earlier, now): (usize, usize), ticks: u64) {
         let (planes, shape) = (&self.planes.words, &self.leg.board.gait.facings[facing].shape);
-        for &(block, corner) in &self.blocks {
+        for &(block, corner) in &self.planes.front.blocks {
             for row in 0..BLOCK {
                 let fresh = planes[now + block + row] & !planes[earlier + block + row];
                 ones(fresh).for_each(|bit| field.cover(shape, corner + Cell::new(bit as i32, row as i32), ticks));
@@ -295,46 +292,31 @@ impl Wave<'_> {
 
     /// Wakes the blocks near what the last round changed, and lets the others sleep.
     #[inline(always)]
-    fn next_round<S: Simd>(&mut self, simd: S, slot: usize, retired: &mut Vec<(usize, Cell)>) {
-        std::mem::swap(&mut self.blocks, retired);
-        self.blocks.clear();
-        self.planes.round += 1;
-        for &(block, corner) in retired.iter() {
-            let mut changed = u64x8::splat(simd, 0);
-            for facing in 0..self.leg.board.gait.facings.len() {
-                let before = self.base(self.rhythm.slots, facing) + block;
-                let now = load(simd, &self.planes.words, self.base(slot, facing) + block);
-                changed |= now ^ load(simd, &self.planes.words, before);
-                store(now, &mut self.planes.words, before);
+    fn next_round<S: Simd>(&mut self, simd: S, slot: usize) {
+        let (layout, radius, facings) = (self.layout, self.rhythm.radius, self.leg.board.gait.facings.len());
+        let (now, before) = (self.base(slot, 0), self.base(self.rhythm.slots, 0));
+        let (planes, front) = (&mut self.planes.words[..], &mut self.planes.front);
+        for i in 0..front.blocks.len() {
+            let ((block, corner), mut changed) = (front.blocks[i], u64x8::splat(simd, 0));
+            for word in (0..facings).map(|facing| facing * layout.len + block) {
+                let reached = load(simd, planes, now + word);
+                changed |= reached ^ load(simd, planes, before + word);
+                store(reached, planes, before + word);
             }
-            let rows = changed.simd_ne(0).to_bitmask();
+            let (rows, columns) = (changed.simd_ne(0).to_bitmask(), changed.iter().fold(0, |all, row| all | row));
             if rows != 0 {
-                let columns = changed.iter().fold(0, |all, row| all | row);
-                let first = Cell::new(columns.trailing_zeros() as i32, rows.trailing_zeros() as i32);
-                self.wake(Rect {
-                    min: corner + first,
-                    max: corner + Cell::new(columns.ilog2() as i32, rows.ilog2() as i32),
-                });
+                let min = corner + Cell::new(columns.trailing_zeros() as i32, rows.trailing_zeros() as i32);
+                let max = corner + Cell::new(columns.ilog2() as i32, rows.ilog2() as i32);
+                front.mark(within(Rect { min, max }, radius, layout.size));
             }
         }
+        front.wake(&layout, &mut self.planes.written);
     }
+}
 
-    #[inline(always)]
-    fn wake(&mut self, changed: Rect) {
-        let Some(Rect { min, max }) = changed.grown(self.rhythm.radius).overlap(Rect::of_size(self.layout.size)) else {
-            return;
-        };
-        for strip in min.x as usize / 64..max.x as usize / 64 + 1 {
-            for row in (min.y as usize / BLOCK..max.y as usize / BLOCK + 1).map(|block| block * BLOCK) {
-                let word = self.layout.word(strip, row);
-                let last = std::mem::replace(&mut self.planes.awake[word / BLOCK], self.planes.round);
-                if last != self.planes.round {
-                    self.blocks.push((word, Cell::new(64 * strip as i32, row as i32)));
-                }
-                if last <= self.first_round {
-                    self.planes.written.push(word..word + BLOCK);
-                }
-            }
-        }
-    }
+/// The part of a map that is within a radius of some of its cells.
+#[inline(always)]
+fn within(cells: Rect, radius: Cell, size: Cell) -> Rect {
+    let Rect { min, max } = cells.grown(radius);
+    Rect { min: Cell::new(min.x.max(0), min.y.max(0)), max: Cell::new(max.x.min(size.x - 1), max.y.min(size.y - 1)) }
 }

@@ -1,0 +1,37 @@
+//! Words that begin on a cache line. A block that straddles two lines takes two loads.
+
+use std::ops::{Deref, DerefMut};
+
+use super::layout::BLOCK;
+
+#[derive(Default)]
+pub(super) struct Aligned {
+    words: Vec<u64>,
+    first: usize,
+}
+
+impl Aligned {
+    /// A vector of an aligned type would be zeroed by hand. This one gets pages that cost nothing until they are used.
+    pub fn zeros(len: usize) -> Self {
+        let mut words = vec![0_u64; len + BLOCK];
+        let first = words.as_ptr().align_offset(8 * BLOCK).min(BLOCK);
+        words.truncate(first + len);
+        Self { words, first }
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [u64];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u64] {
+        &self.words[self.first..]
+    }
+}
+
+impl DerefMut for Aligned {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        &mut self.words[self.first..]
+    }
+}
