@@ -41,6 +41,13 @@ fn a_right_solution_passes_in_each_language() {
 }
 
 #[test]
+fn a_solution_that_runs_out_of_time_on_many_boards_is_not_said_to_keep_state() {
+    let hangs_when_called_again = "import sys, time; time.sleep(vars(sys).get('lag', 0)); sys.lag = 99; n = len(board)";
+    let run = stress("robot.py", ("n = len(board)", hangs_when_called_again), "--cases 20 --time-limit 4s");
+    assert!(run.code == 0 && !run.output.contains("only works once"), "{run:?}");
+}
+
+#[test]
 fn robot_mistakes_are_caught_and_shrunk() {
     for mistake in [
         ("if fits(x + sx, y + sy, dx, dy):", "if sx + sy > 0 and fits(x + sx, y + sy, dx, dy):"),

@@ -64,7 +64,9 @@ impl Error {
         let word: String = word.to_lowercase().chars().take(80).collect();
         let nearest = known.iter().map(|name| (strsim::damerau_levenshtein(&word, &name.to_lowercase()), name)).min();
         match nearest {
-            Some((edits, name)) if edits <= word.len().div_ceil(2) => self.with_help(format!("did you mean `{name}`?")),
+            Some((edits, name)) if edits <= word.chars().count().div_ceil(2) => {
+                self.with_help(format!("did you mean `{name}`?"))
+            }
             Some(_) => self.with_help(format!("expected one of `{}`", known[..known.len().min(16)].join("`, `"))),
             None => self,
         }

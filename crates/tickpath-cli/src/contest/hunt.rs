@@ -36,6 +36,8 @@ pub struct Tally {
     pub time: Duration,
     /// Whether it fails when it is called twice in one process, but not when it is called as the judge does.
     pub keeps_state: bool,
+    /// Whether cases that pass alone have failed together, be it only for lack of time.
+    needs_own_process: bool,
 }
 
 pub struct Counterexample<C> {
@@ -102,7 +104,7 @@ impl Hunt<'_> {
                 (tally.size, tally.time) = (size, trial.time);
             }
             // Many boards in one run only save time, which takes a driver. A solution that is slow on anything gets few.
-            let can_share = C::SHARES_A_PROCESS || self.solution.has_driver && !tally.keeps_state;
+            let can_share = C::SHARES_A_PROCESS || self.solution.has_driver && !tally.needs_own_process;
             most_cases = if !can_share {
                 1
             } else if is_small && tally.time >= SLOW_RUN / 4 {
@@ -124,7 +126,8 @@ impl Hunt<'_> {
                 return Ok(Some(Counterexample { cases: case.into(), fault }));
             }
         }
-        tally.keeps_state = true;
+        tally.needs_own_process = true;
+        tally.keeps_state |= !fault.is_time_out;
         Ok(None)
     }
 

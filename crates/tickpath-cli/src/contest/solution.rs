@@ -28,6 +28,7 @@ pub struct Solution {
 /// How a run went wrong.
 pub struct Fault {
     pub kind: String,
+    pub is_time_out: bool,
     /// The first case without the right answer.
     pub case: usize,
     pub answer: String,
@@ -137,6 +138,7 @@ impl Solution {
             Ending::TimedOut | Ending::Interrupted => format!("time-out (over {:?})", self.limit),
         };
         let answer = if answers.is_empty() { "none".into() } else { answers.join(" ").chars().take(200).collect() };
-        Ok(Trial { fault: Some(Fault { kind, case: first_wrong.unwrap_or(cases.len() - 1), answer, errors }), time })
+        let (case, is_time_out) = (first_wrong.unwrap_or(cases.len() - 1), matches!(ending, Ending::TimedOut));
+        Ok(Trial { fault: Some(Fault { kind, is_time_out, case, answer, errors }), time })
     }
 }
