@@ -104,10 +104,10 @@ pub fn workloads() -> Vec<Workload> {
         all.push(queries(&format!("{name}, rooms"), rule, || Map::corridors(512, 15, 50)));
         all.push(queries(&format!("{name}, scattered"), rule, || Map::scattered(512, 25)));
     }
-    for (name, shape) in [("3x2 cart", "3x2"), ("L piece", "##\n#.")] {
+    for (name, shape) in [("3x2 cart", "3x2"), ("L of three cells", "##\n#."), ("L of four cells", "###\n#..")] {
         all.push(across(
             format!("{name} 2000, 4% walls"),
-            || Map::scattered(2000, 4),
+            || Map::trackless(2000, 4),
             Body::new().shape(shape).turn(1),
             false,
         ));

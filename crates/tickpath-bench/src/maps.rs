@@ -13,10 +13,21 @@ pub struct Map {
 }
 
 impl Map {
+    fn random(random: &mut Rng, side: usize, percent: u8) -> Self {
+        Self { side, walls: (0..side * side).map(|_| u8::from(random.u8(..100) < percent)).collect() }
+    }
+
+    /// Random walls, with room to start and to end in two corners.
+    pub fn trackless(side: usize, percent: u8) -> Self {
+        let mut map = Self::random(&mut Rng::with_seed(1), side, percent);
+        [0..8, side - 8..side].into_iter().for_each(|corner| map.clear(corner.clone(), corner));
+        map
+    }
+
     /// Random walls, and a free staircase three cells wide between two corners, so that there is a way.
     pub fn scattered(side: usize, percent: u8) -> Self {
         let mut random = Rng::with_seed(1);
-        let mut map = Self { side, walls: (0..side * side).map(|_| u8::from(random.u8(..100) < percent)).collect() };
+        let mut map = Self::random(&mut random, side, percent);
         let (mut x, mut y) = (0, 0);
         while x.max(y) + 3 <= side {
             map.clear(x..x + 3, y..y + 3);

@@ -108,6 +108,34 @@ engine_tests! {
     engines_agree_on_everything_at_once: Everything, 200;
 }
 
+/// Brute force is too slow for maps of many blocks each way, so best-first search, which it vouches for, stands in.
+#[test]
+fn floods_match_best_first_search_on_larger_maps() {
+    let mut solved = 0;
+    for seed in seeds(1000) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (width, height, share) = (random.i32(70..220), random.i32(40..130), random.u8(1..12));
+        let ends = [(); 2].map(|()| Cell::new(random.i32(0..width - 3), random.i32(0..height - 3)));
+        let is_roomy = |cell: Cell| ends.iter().any(|&end| (cell - end).chebyshev() <= 3);
+        let walls: Vec<u8> = (0..width * height)
+            .map(|i| u8::from(random.u8(..100) < share && !is_roomy(Cell::new(i % width, i / width))))
+            .collect();
+        let shape = random.choice(["1x1", "2x1", "3x1", "3x2", "##\n#.", "###\n#.."]).unwrap();
+        let body = crate::Body::new().shape(shape).turn(random.u64(1..3)).diagonal((seed % 5 == 0).then_some(2));
+        let level = Level::from_grid(width as usize, &walls, None).unwrap().body(body).start(ends[0]).goal(ends[1]);
+        let answers = [&[Legs][..], &[Legs, Wave], &[Legs, Sweep, Wave], &[Legs, Trickle]].map(|engines| {
+            crate::search::ALLOWED.set(Some(engines));
+            let world = level.build().unwrap();
+            let outcome = world.solve();
+            outcome.plan().into_iter().for_each(|plan| world.verify(plan).unwrap());
+            outcome.ticks()
+        });
+        assert_eq!(answers, [answers[0]; 4], "seed {seed}");
+        solved += u64::from(answers[0].is_some());
+    }
+    assert!(2 * solved > seeds(1000).end, "only {solved} levels were solvable");
+}
+
 fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {
     seeds(count).flat_map(|seed| {
         [Kind::Bodies, Kind::Wide, Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Everything]

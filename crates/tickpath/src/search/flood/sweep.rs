@@ -92,6 +92,13 @@ struct Inflow {
     along: Option<Pull>,
 }
 
+/// A first and a last row.
+type Span = (usize, usize);
+
+fn join(a: Span, b: Span) -> Span {
+    (a.0.min(b.0), a.1.max(b.1))
+}
+
 struct Sweep<'a> {
     leg: &'a Leg<'a>,
     layout: Layout,
@@ -102,6 +109,8 @@ struct Sweep<'a> {
     trail: Trail,
     strips: Range<usize>,
     rows: Range<usize>,
+    /// For each strip and slot, the rows in which that pass added poses.
+    spans: Vec<Option<Span>>,
 }
 
 pub(in crate::search) fn run(leg: &Leg<'_>, planes: &mut Planes) -> Result<Attempt<Trip>, Limit> {
@@ -131,7 +140,8 @@ pub(in crate::search) fn run(leg: &Leg<'_>, planes: &mut Planes) -> Result<Attem
     let trail = Trail::after((slots + 1) * gait.facings.len(), leg);
     let _lease = planes.prepare(trail.planes(gait.facings.len()), leg)?;
     planes.written.extend(strips.clone().map(|strip| layout.word(strip, rows.start)..layout.word(strip, rows.end)));
-    let mut sweep = Sweep { leg, layout, slope, planes: &mut planes.words, slots, trail, strips, rows };
+    let spans = vec![None; strips.len() * slots];
+    let mut sweep = Sweep { leg, layout, slope, planes: &mut planes.words, slots, trail, strips, rows, spans };
     let (word, bit) = layout.locate(leg.from.at);
     sweep.planes[sweep.fresh(0, leg.from.facing) + word] = bit;
 
@@ -198,10 +208,12 @@ impl Sweep<'_> {
         let mut farthest = i64::MIN;
         for i in 0..self.strips.len() {
             let strip = if self.slope.sign.x > 0 { self.strips.start + i } else { self.strips.end - 1 - i };
-            farthest = farthest.max(match self.trail.depth {
+            let (span, own_farthest) = match self.trail.depth {
                 0 => self.close::<false>(strip, &inflows),
                 _ => self.close::<true>(strip, &inflows),
-            });
+            };
+            self.spans[(strip - self.strips.start) * self.slots + pass % self.slots] = span;
+            farthest = farthest.max(own_farthest);
             if i % 4 == 3 {
                 self.leg.meter.check()?;
             }
@@ -209,11 +221,20 @@ impl Sweep<'_> {
         Ok(farthest)
     }
 
+    /// The rows of a strip that one move can reach from the last few passes. They include those of the slot to reuse.
+    fn rows_near_spans(&self, strip: usize) -> Range<usize> {
+        let (place, stride) = (strip - self.strips.start, self.leg.board.gait.stride.y as usize);
+        let near = &self.spans[place.saturating_sub(1) * self.slots..self.spans.len().min((place + 2) * self.slots)];
+        near.iter().flatten().copied().reduce(join).map_or(0..0, |(first, last)| {
+            self.rows.start.max(first.saturating_sub(stride) / BLOCK * BLOCK)..self.rows.end.min(last + stride + 1)
+        })
+    }
+
     /// Begins a pass with what the wasteful moves reach from earlier passes.
     #[inline(always)]
     fn seed<S: Simd>(&mut self, simd: S, inflow: &Inflow, pulls: &[Pull]) {
         for strip in self.strips.clone() {
-            for block in self.rows.clone().step_by(BLOCK).map(|row| self.layout.word(strip, row)) {
+            for block in self.rows_near_spans(strip).step_by(BLOCK).map(|row| self.layout.word(strip, row)) {
                 let (seen, mut seeds) = (load(simd, self.planes, inflow.seen + block), u64x8::splat(simd, 0));
                 for pull in pulls {
                     let arriving = pull.source.block(simd, self.planes, block)
@@ -228,12 +249,13 @@ impl Sweep<'_> {
         }
     }
 
-    /// Follows the free moves through one strip.
+    /// Follows the free moves through one strip. Returns the rows that it added to, and how far it came.
     #[inline(always)]
-    fn close<const RECORDS: bool>(&mut self, strip: usize, inflows: &[Inflow]) -> i64 {
+    fn close<const RECORDS: bool>(&mut self, strip: usize, inflows: &[Inflow]) -> (Option<Span>, i64) {
         let (planes, masks, sign) = (&mut *self.planes, &self.leg.board.masks[..], self.slope.sign);
         let behind = (-sign.x as isize * self.layout.pitch as isize) as usize;
         let (stride, mut rows_to_visit, mut farthest) = (self.leg.board.gait.stride.y + 1, 0, i64::MIN);
+        let mut span = None;
         for i in 0..self.rows.len() {
             let row = if sign.y > 0 { self.rows.start + i } else { self.rows.end - 1 - i };
             let word = self.layout.word(strip, row);
@@ -266,11 +288,12 @@ impl Sweep<'_> {
             }
             rows_to_visit -= 1;
             if added != 0 {
+                span = Some(join(span.unwrap_or((row, row)), (row, row)));
                 let bit = if sign.x > 0 { added.ilog2() } else { added.trailing_zeros() };
                 (rows_to_visit, farthest) =
                     (stride - 1, farthest.max(Cell::new(64 * strip as i32 + bit as i32, row as i32).dot(sign)));
             }
         }
-        farthest
+        (span, farthest)
     }
 }

@@ -23,8 +23,8 @@ use crate::world::{NEVER, Pose};
 
 /// The longest move, and the longest period of the doors, in beats.
 const LONGEST: u64 = 16;
-/// Renewing the front costs as much as a few beats. Longer rounds than this wake too many blocks.
-const SHORTEST_ROUND: u64 = 8;
+/// Renewing the front costs as much as many moves, but a long round wakes blocks too early. This is the balance.
+const MOVES_IN_A_ROUND: u64 = 64;
 const GROUP: usize = 4;
 /// With more watches than this, each round picks out those on awake blocks.
 const FEW_WATCHES: usize = 48;
@@ -50,7 +50,7 @@ impl Rhythm {
         let durations = || gait.moves.iter().map(|motion| motion.ticks * cost);
         let beat = if period > 1 { 1 } else { durations().reduce(gcd)? };
         let (shortest, longest) = (durations().min()? / beat, durations().max()? / beat);
-        let round = (longest + period - 1).max(SHORTEST_ROUND);
+        let round = (longest + period - 1).max((MOVES_IN_A_ROUND / gait.moves.len() as u64).clamp(2, 8));
         // A beat this long could pass the last tick, which best-first search knows how to report.
         let is_short = longest.max(period) <= LONGEST && beat <= 1 << 20;
         (is_short && gait.entering.iter().all(|moves| moves.len() <= Trail::MOST_MOVES)).then(|| Self {
@@ -137,9 +137,9 @@ impl Wave<'_> {
                         pulls.split_off(..entering.len()).unwrap_or_default(),
                         (self.base(earlier, facing), self.base(slot, facing)),
                     );
-                    self.advance(simd, masks, own, bases);
-                    if self.trail.depth > 0 {
-                        self.record(simd, masks, own, facing, bases);
+                    match self.trail.depth {
+                        0 => self.advance::<S, false>(simd, masks, own, facing, bases),
+                        _ => self.advance::<S, true>(simd, masks, own, facing, bases),
                     }
                     field.iter_mut().for_each(|field| self.fill(field, facing, bases, ticks));
                 }
@@ -227,8 +227,16 @@ impl Wave<'_> {
 
     /// One beat for one facing. Moves are taken a few at a time, on slices of one length that share a bounds check.
     #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, masks: &[u64], pulls: &[Pull], (earlier, now): (usize, usize)) {
-        let (words, (below, rest)) = (self.layout.interior(), self.planes.words.split_at_mut(now));
+    fn advance<S: Simd, const RECORDS: bool>(
+        &mut self,
+        simd: S,
+        masks: &[u64],
+        pulls: &[Pull],
+        facing: usize,
+        (earlier, now): (usize, usize),
+    ) {
+        let (words, (planes, trail_planes)) = (self.layout.interior(), self.planes.words.split_at_mut(self.trail.base));
+        let (trail, (below, rest)) = (Trail { base: words.start, ..self.trail }, planes.split_at_mut(now));
         let (target, above) = rest.split_at_mut(self.layout.len);
         let (target, len) = (&mut target[words.start..][..words.len()], words.len());
         let plane = |first: usize| {
@@ -243,38 +251,24 @@ impl Wave<'_> {
             }
             for &(block, _) in &self.planes.front.blocks {
                 let block = block - words.start;
-                let mut reached = load(simd, if i == 0 { earlier } else { target }, block);
-                for &(low, high, mask, bits) in &sources {
+                let known = load(simd, if i == 0 { earlier } else { target }, block);
+                let mut arriving = [known; GROUP];
+                for (arriving, &(low, high, mask, bits)) in arriving.iter_mut().zip(&sources) {
                     let mut source = load(simd, &low[..len], block);
                     if bits != 0 {
                         source = source >> bits | load(simd, &high[..len], block) << (64 - bits);
                     }
-                    reached |= source & load(simd, &mask[..len], block);
+                    *arriving = source & load(simd, &mask[..len], block);
                 }
+                let [a, b, c, d] = arriving;
+                let reached = known | a | b | c | d;
                 store(reached, target, block);
-            }
-        }
-    }
-
-    /// Notes which move reached each pose that is new in this beat.
-    #[inline(always)]
-    fn record<S: Simd>(
-        &mut self,
-        simd: S,
-        masks: &[u64],
-        pulls: &[Pull],
-        facing: usize,
-        (earlier, now): (usize, usize),
-    ) {
-        let planes = &mut self.planes.words[..];
-        for &(block, _) in &self.planes.front.blocks {
-            let mut fresh = load(simd, planes, now + block) & !load(simd, planes, earlier + block);
-            if fresh.simd_ne(0).any_true() {
-                for (code, pull) in pulls.iter().enumerate() {
-                    let arriving =
-                        pull.source.block(simd, planes, block) & load(simd, masks, pull.mask + block) & fresh;
-                    self.trail.mark_block(planes, facing, code, block, arriving);
-                    fresh ^= arriving;
+                if RECORDS && reached.simd_ne(known).any_true() {
+                    // The first move of the four that reaches a pose gives the low two digits of its code.
+                    let later = reached & !known & !a;
+                    trail.mark_block(trail_planes, facing, 1, block, later & (b | !c));
+                    trail.mark_block(trail_planes, facing, usize::from(trail.depth > 1) << 1, block, later & !b);
+                    trail.mark_block(trail_planes, facing, i * GROUP, block, reached & !known);
                 }
             }
         }
