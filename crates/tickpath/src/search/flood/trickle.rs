@@ -18,7 +18,7 @@ use crate::plan::Limit;
 use crate::search::board::Board;
 use crate::search::leg::{Leg, Trip};
 use crate::search::meter::bytes_of;
-use crate::world::Pose;
+use crate::world::{Gait, Pose};
 
 const SIDE: usize = 16;
 const HEAD: usize = 4;
@@ -30,10 +30,10 @@ const CLEARINGS: usize = 32;
 /// Moves are made this many at a time, in a loop that is unrolled.
 const GROUP: usize = 4;
 /// In the table of shifted fronts, one that is always empty.
-const NOTHING: u8 = 63;
+const NOTHING: usize = 63;
 
 type Window = [u16; SIDE];
-type Shifted = [Window; NOTHING as usize + 1];
+type Shifted = [Window; NOTHING + 1];
 
 /// It is kept, so that the next search only has to put back what this one cleared.
 #[derive(Default)]
@@ -116,6 +116,34 @@ pub(in crate::search) fn can_run(board: &Board) -> bool {
         && gait.clearings.len() <= CLEARINGS
 }
 
+/// Some moves into one facing. Their masks are copied here for each head, which saves six lookups of each.
+#[repr(C, align(32))]
+struct Group {
+    masks: [Window; GROUP],
+    /// The first row of each move's source in a table of shifted fronts.
+    sources: [u16; GROUP],
+    clearings: [u8; GROUP],
+}
+
+impl Group {
+    fn new(gait: &Gait, moves: &[usize]) -> Self {
+        let source = |&i: &usize| 9 * gait.moves[i].from + (gait.moves[i].by.dot(Cell::new(1, 3)) + 4) as usize;
+        Self {
+            masks: [[0; SIDE]; _],
+            sources: std::array::from_fn(|i| (SIDE * moves.get(i).map_or(NOTHING, source)) as u16),
+            clearings: std::array::from_fn(|i| moves.get(i).map_or(0, |&i| gait.clearing[i] as u8)),
+        }
+    }
+}
+
+/// What a head's round leaves in each facing.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(32))]
+struct Ending {
+    unseen: [Window; FACINGS],
+    fronts: [Window; FACINGS],
+}
+
 /// One head's round. The windows come first, so that none lies across two cache lines.
 #[repr(C, align(32))]
 struct Round {
@@ -125,8 +153,8 @@ struct Round {
     /// What each number of moves adds.
     fronts: [[Window; FACINGS]; ROUND + 1],
     unseen: [Window; FACINGS],
-    /// For each facing, the moves into it, as a place in `shifted` and one in `masks`.
-    pulls: Vec<Vec<[(u8, u8); GROUP]>>,
+    /// For each facing, the moves into it.
+    pulls: Vec<Vec<Group>>,
     strips: Strips,
     clearings: usize,
 }
@@ -134,13 +162,7 @@ struct Round {
 impl Round {
     fn new(board: &Board) -> Self {
         let gait = &board.gait;
-        let pull = |&i: &usize| {
-            (
-                ((gait.moves[i].from * 9) as i32 + gait.moves[i].by.y * 3 + gait.moves[i].by.x + 4) as u8,
-                gait.clearing[i] as u8,
-            )
-        };
-        let group = |moves: &[usize]| std::array::from_fn(|i| moves.get(i).map_or((NOTHING, 0), pull));
+        let group = |moves| Group::new(gait, moves);
         Self {
             masks: [[0; SIDE]; _],
             shifted: [[[0; SIDE]; _]; _],
@@ -160,6 +182,11 @@ impl Round {
             *mask = self.strips.read(simd, planes, plane, head.corner).into();
         }
         for facing in 0..facings {
+            for group in &mut self.pulls[facing] {
+                for (mask, &clearing) in group.masks.iter_mut().zip(&group.clearings) {
+                    *mask = self.masks[usize::from(clearing) % CLEARINGS];
+                }
+            }
             self.unseen[facing] = self.strips.read(simd, planes, open + facing, head.corner).into();
             let rows = head.poses[facing] << ROUND;
             let rows = fearless_simd::u64x4::load_array(simd, [0, rows << 32, rows >> 32, 0]);
@@ -168,10 +195,11 @@ impl Round {
         for moves in 0..ROUND {
             for facing in 0..facings {
                 let (unseen, mut fresh) = (u16x16::load_array(simd, self.unseen[facing]), u16x16::splat(simd, 0));
+                let shifted = self.shifted[moves % 2].as_flattened();
                 for group in &self.pulls[facing] {
-                    for &(source, mask) in group {
-                        let source = u16x16::load_array(simd, self.shifted[moves % 2][usize::from(source & NOTHING)]);
-                        fresh |= source & u16x16::load_array(simd, self.masks[usize::from(mask) % CLEARINGS]);
+                    for (&source, &mask) in group.sources.iter().zip(&group.masks) {
+                        let source = &shifted[usize::from(source)..usize::from(source) + SIDE];
+                        fresh |= u16x16::from_slice(simd, source) & u16x16::load_array(simd, mask);
                     }
                 }
                 self.unseen[facing] = (unseen & !fresh).into();
@@ -212,21 +240,16 @@ impl Round {
 
 /// Cuts a front into heads.
 #[inline(always)]
-fn cut<S: Simd>(simd: S, fronts: &[Window; FACINGS], facings: usize, corner: Cell, heads: &mut Vec<Head>) {
+fn cut<S: Simd>(simd: S, fronts: &[Window; FACINGS], corner: Cell, heads: &mut Vec<Head>) {
     let mut left = u16x16::splat(simd, 0);
-    fronts.iter().take(facings).for_each(|&front| left |= u16x16::load_array(simd, front));
+    fronts.iter().for_each(|&front| left |= u16x16::load_array(simd, front));
     while let rows @ 1.. = left.simd_ne(0).to_bitmask() {
         let top = (rows.trailing_zeros() as usize).min(SIDE - HEAD);
         let quarters = |window: &Window| (0..HEAD).fold(0, |all, row| all | u64::from(window[top + row]) << (16 * row));
         let wanted = quarters(&left.into());
         let x =
             (((wanted | wanted >> 16 | wanted >> 32 | wanted >> 48) as u16).trailing_zeros()).min((SIDE - HEAD) as u32);
-        let mut poses = [0; FACINGS];
-        poses
-            .iter_mut()
-            .zip(fronts)
-            .take(facings)
-            .for_each(|(poses, front)| *poses = (quarters(front) & wanted) >> x & 0x000f_000f_000f_000f);
+        let poses = std::array::from_fn(|facing| (quarters(&fronts[facing]) & wanted) >> x & 0x000f_000f_000f_000f);
         heads.push(Head { corner: corner + Cell::new(x as i32, top as i32) - MARGIN, poses });
         let taken = fearless_simd::mask16x16::from_bitmask(simd, 0xf << top);
         left = taken.select(left & !(0xf_u16 << x), left);
@@ -261,20 +284,29 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, Scratch { planes, heads }: &mut Scratc
         poses: std::array::from_fn(|facing| u64::from(facing == leg.from.facing)),
     });
 
-    // Where each round's heads begin, and for each head of the last: what it reached, and its final front.
-    let (mut starts, mut results) = (vec![0, 1], Vec::<(Cell, [[Window; FACINGS]; 2])>::new());
+    // Where each round's heads begin, and how those of the last ended.
+    let (mut starts, mut endings) = (vec![0, 1], Vec::<Ending>::new());
     loop {
         let (rounds, mut best) = (starts.len() - 2, None::<(usize, Pose)>);
-        if rounds % 64 == 0 || results.len() > 64 {
+        let own = starts[rounds]..heads.len();
+        if endings.len() < own.len() {
+            endings.resize(own.len(), Ending::default());
+        }
+        if rounds % 64 == 0 || own.len() > 64 {
             lease
-                .resize(bytes_of(planes) + bytes_of(heads) + bytes_of(&results))
+                .resize(bytes_of(planes) + bytes_of(heads) + bytes_of(&endings))
                 .and_then(|()| leg.poll((rounds * ROUND) as u64 * ticks))?;
         }
         // No head may see what another reaches in this round: it might get there sooner itself.
-        results.clear();
-        for head in &heads[starts[rounds]..] {
+        for (head, ending) in heads[own.clone()].iter().zip(&mut endings) {
             round.play(simd, planes, unseen, head);
-            results.push((head.corner, [round.unseen, round.fronts[ROUND]]));
+            for facing in 0..FACINGS {
+                // One vector at a time: a wider copy would have to wait for the stores that it spans.
+                if facing < facings {
+                    (ending.unseen[facing], ending.fronts[facing]) =
+                        (round.unseen[facing], round.fronts[ROUND][facing]);
+                }
+            }
             if near_goal.contains(head.corner) {
                 best = best.into_iter().chain(round.arrival(leg, goal, head.corner)).min_by_key(|&(moves, _)| moves);
             }
@@ -284,14 +316,15 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, Scratch { planes, heads }: &mut Scratc
                 if leg.records { retrace(leg, &mut round, planes, heads, &starts, (moves, end)) } else { Vec::new() };
             return Ok(Some(Trip { ticks: (rounds * ROUND + moves) as u64 * ticks, moves: route }));
         }
-        for (corner, [left, fronts]) in &mut results {
+        for (head, Ending { unseen: left, fronts }) in own.zip(&mut endings) {
+            let corner = heads[head].corner;
             for facing in 0..facings.min(FACINGS) {
                 let front =
-                    u16x16::load_array(simd, fronts[facing]) & strips.read(simd, planes, unseen + facing, *corner);
+                    u16x16::load_array(simd, fronts[facing]) & strips.read(simd, planes, unseen + facing, corner);
                 fronts[facing] = front.into();
-                strips.clear(planes, unseen + facing, *corner, !u16x16::load_array(simd, left[facing]));
+                strips.clear(planes, unseen + facing, corner, !u16x16::load_array(simd, left[facing]));
             }
-            cut(simd, fronts, facings, *corner, heads);
+            cut(simd, fronts, corner, heads);
         }
         if heads.len() == starts[rounds + 1] {
             return Ok(None);
