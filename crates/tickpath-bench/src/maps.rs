@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fastrand::Rng;
-use tickpath::{Level, Limits};
+use tickpath::{Field, Level, Limits};
 
 pub type Xy = (i32, i32);
 
@@ -76,11 +76,15 @@ impl Map {
         Level::from_grid(self.side, &self.walls, None).expect("a square map")
     }
 
+    /// The steps from a free cell to every other.
+    fn field(&self, from: Xy) -> Field {
+        let planner = self.level().planner().expect("a valid level");
+        planner.field(&planner.query_from(from).expect("a free cell"), &Limits::new()).expect("no limit")
+    }
+
     /// Random pairs of cells that the corner leads to.
     pub fn connected_pairs(&self, count: usize) -> Vec<(Xy, Xy)> {
-        let planner = self.level().planner().expect("a valid level");
-        let field =
-            planner.field(&planner.query_from((0, 0)).expect("a free corner"), &Limits::new()).expect("no limit");
+        let field = self.field((0, 0));
         let (mut random, side) = (Rng::with_seed(2), self.side as i32);
         let mut cells = std::iter::repeat_with(|| (random.i32(0..side), random.i32(0..side)))
             .filter(|&cell| field.ticks(cell).is_some());
@@ -91,8 +95,7 @@ impl Map {
 /// A drawing with 26 keys. Each lock is further from the start than its key, so that it can be solved.
 pub fn key_maze(loops: u8) -> String {
     let (map, mut random) = (Map::corridors(81, 1, loops), Rng::with_seed(3));
-    let planner = map.level().planner().expect("a valid level");
-    let field = planner.field(&planner.query_from((40, 40)).expect("a free middle"), &Limits::new()).expect("no limit");
+    let field = map.field((40, 40));
     let mut symbols: Vec<u8> = map.walls.iter().map(|&wall| b".#"[usize::from(wall)]).collect();
     symbols[40 * 81 + 40] = b'@';
     let mut free: Vec<(u64, usize)> =

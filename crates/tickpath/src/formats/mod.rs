@@ -58,7 +58,6 @@ impl Format {
 
     fn of_text(path: &Path, text: &str) -> Self {
         let (extension, start) = (extension(path), text.trim_start());
-
         let has_keys = || text.contains('=') && text.lines().any(level_file::is_map_key);
         match start.as_bytes().first() {
             Some(b'{') if level_file::has_layers(text) => Self::Tiled,

@@ -117,7 +117,7 @@ impl Board {
 
     #[inline]
     pub fn exit(&self, at: Cell, motion: usize) -> Exit {
-        self.doors.as_ref().map_or(Exit::Free, |doors| Exit::new(doors, at, &self.gait.moves[motion]))
+        Exit::new(self.doors.as_ref(), at, &self.gait.moves[motion])
     }
 
     /// The masks that doors leave: for each number of quarter turns, a plane for each move.

@@ -15,7 +15,9 @@ pub(super) enum Exit {
 }
 
 impl Exit {
-    pub fn new(doors: &Doors, at: Cell, motion: &Motion) -> Self {
+    #[inline]
+    pub fn new(doors: Option<&Doors>, at: Cell, motion: &Motion) -> Self {
+        let Some(doors) = doors else { return Self::Free };
         let mut pointing = motion.left.cells_at(at).filter_map(|cell| doors.at(cell));
         let Some(first) = pointing.next() else { return Self::Free };
         let Some(heading) = motion.heading.filter(|_| pointing.all(|way| way == first)) else { return Self::Barred };

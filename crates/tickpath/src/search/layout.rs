@@ -152,7 +152,7 @@ impl Tap {
     #[inline(always)]
     pub fn parts(self, word: usize) -> (usize, usize, u32) {
         let low = word.wrapping_add(self.words);
-        (low, if self.bits == 0 { low } else { low + self.pitch }, self.bits)
+        (low, low + self.pitch, self.bits)
     }
 
     #[inline(always)]

@@ -51,8 +51,7 @@ impl Route {
                 Act::Collect(item) => (tick, world.items.all[usize::from(item)].dwell),
                 Act::Move(index) => {
                     let motion = &job.gait.moves[usize::from(index)];
-                    let earliest =
-                        world.clock.doors.as_ref().map_or(tick, |doors| Exit::new(doors, pose.at, motion).next(tick));
+                    let earliest = Exit::new(world.clock.doors.as_ref(), pose.at, motion).next(tick);
                     pose = Pose { at: pose.at + motion.by, facing: motion.to };
                     (earliest, motion.ticks * world.terrain.cost_under(&job.gait.facings[motion.to].shape, pose.at))
                 }

@@ -34,9 +34,10 @@ impl Front {
         self.search += 1;
     }
 
-    /// Marks the blocks under a part of the map.
+    /// Marks the blocks under some cells, as far as they are on the map.
     #[inline(always)]
-    pub fn mark(&mut self, Rect { min, max }: Rect) {
+    pub fn mark(&mut self, cells: Rect, layout: &Layout) {
+        let Some(Rect { min, max }) = cells.overlap(Rect::of_size(layout.size)) else { return };
         let (first, last) = (min.y as usize / BLOCK, max.y as usize / BLOCK);
         for strip in min.x as usize / 64..max.x as usize / 64 + 1 {
             for place in first / 64..last / 64 + 1 {

@@ -112,7 +112,7 @@ impl Wave<'_> {
         let (word, bit) = self.layout.locate(leg.from.at);
         let start = self.base(0, leg.from.facing) + word;
         self.planes.words[start] = bit;
-        self.planes.front.mark(within(leg.from.at.into(), self.rhythm.radius, self.layout.size));
+        self.planes.front.mark(Rect::from(leg.from.at).grown(self.rhythm.radius), &self.layout);
         self.planes.front.wake(&self.layout, &mut self.planes.written);
         field.iter_mut().for_each(|field| field.cover(&gait.facings[leg.from.facing].shape, leg.from.at, 0));
 
@@ -301,16 +301,9 @@ impl Wave<'_> {
             if rows != 0 {
                 let min = corner + Cell::new(columns.trailing_zeros() as i32, rows.trailing_zeros() as i32);
                 let max = corner + Cell::new(columns.ilog2() as i32, rows.ilog2() as i32);
-                front.mark(within(Rect { min, max }, radius, layout.size));
+                front.mark(Rect { min, max }.grown(radius), &layout);
             }
         }
         front.wake(&layout, &mut self.planes.written);
     }
-}
-
-/// The part of a map that is within a radius of some of its cells.
-#[inline(always)]
-fn within(cells: Rect, radius: Cell, size: Cell) -> Rect {
-    let Rect { min, max } = cells.grown(radius);
-    Rect { min: Cell::new(min.x.max(0), min.y.max(0)), max: Cell::new(max.x.min(size.x - 1), max.y.min(size.y - 1)) }
 }
