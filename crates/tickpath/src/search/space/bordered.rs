@@ -25,6 +25,10 @@ impl Bordered {
         Self { grid }
     }
 
+    pub fn set(&mut self, cell: Cell, is_free: bool) {
+        self.grid.set(cell + CORNER, is_free);
+    }
+
     /// Whether the body fits at a cell of the map or of its border.
     #[inline(always)]
     pub fn is_free(&self, cell: Cell) -> bool {

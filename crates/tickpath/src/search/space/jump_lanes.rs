@@ -31,6 +31,7 @@ const GRIDS: usize = 6;
 pub(in crate::search) struct Lanes {
     pub octile: Octile,
     free: Bordered,
+    free_transposed: Bordered,
     /// For going along rows, then columns; in each, for a rising coordinate, then a falling one. All are bordered.
     stops: [[BitGrid; 2]; 2],
     /// Cells taken from the queue, over all searches.
@@ -45,9 +46,39 @@ impl Lanes {
     pub(super) fn new(fit: &[u64], layout: Layout, octile: Octile, budget: &Budget<'_>) -> Result<Self, Limit> {
         let lease = budget.lease(layout.bytes(GRIDS))?;
         let free = Bordered::new(fit, layout);
-        let stops = [&free.grid, &free.grid.transposed()]
-            .map(|grid| [stops(grid, from_lower, from_higher, octile), stops(grid, from_higher, from_lower, octile)]);
-        Ok(Self { octile, free, stops, work: AtomicU64::new(0), landmarks: OnceLock::new(), _lease: lease })
+        let free_transposed = Bordered { grid: free.grid.transposed() };
+        let stops = [&free.grid, &free_transposed.grid]
+            .map(|grid| std::array::from_fn(|_| BitGrid::full(grid.width(), grid.height())));
+        let work = AtomicU64::new(0);
+        let mut lanes = Self { octile, free, free_transposed, stops, work, landmarks: OnceLock::new(), _lease: lease };
+        lanes.renew_stops(Rect::of_size(layout.size));
+        Ok(lanes)
+    }
+
+    /// Follows a change of `fit` within a rectangle of the map, in time that follows the rectangle.
+    #[allow(dead_code)]
+    pub(super) fn patch(&mut self, fit: &[u64], layout: Layout, changed: Rect) {
+        for y in changed.min.y..=changed.max.y {
+            for x in changed.min.x..=changed.max.x {
+                let cell = Cell::new(x, y);
+                let is_free = layout.get(fit, cell);
+                self.free.set(cell, is_free);
+                self.free_transposed.set(transposed(cell), is_free);
+            }
+        }
+        // Whether a cell is a stop depends on its eight neighbours.
+        if let Some(area) = changed.grown(Cell::new(1, 1)).overlap(Rect::of_size(layout.size)) {
+            self.renew_stops(area);
+        }
+        self.work = AtomicU64::new(0);
+        self.landmarks = OnceLock::new();
+    }
+
+    fn renew_stops(&mut self, area: Rect) {
+        let [along_rows, along_columns] = &mut self.stops;
+        renew_stops(along_rows, &self.free.grid, area, self.octile);
+        let area = Rect { min: transposed(area.min), max: transposed(area.max) };
+        renew_stops(along_columns, &self.free_transposed.grid, area, self.octile);
     }
 
     /// Whether the body fits at a cell, which is on the map or next to it.
@@ -63,7 +94,7 @@ impl Lanes {
         // Swap the axes if need be, so that the jump runs along x.
         let is_vertical = way.x == 0;
         let is_falling = way.x + way.y < 0;
-        let swap = |cell: Cell| if is_vertical { Cell::new(cell.y, cell.x) } else { cell };
+        let swap = |cell: Cell| if is_vertical { transposed(cell) } else { cell };
         let Cell { x, y } = swap(from);
         let goal = Rect { min: swap(goal.min), max: swap(goal.max) };
 
@@ -112,25 +143,40 @@ fn from_higher(row: &[u64], word: usize) -> u64 {
     row[word] >> 1 | carried
 }
 
-/// The stops along the rows of a bordered grid, for the direction in which `behind` and `ahead` read the neighbours.
-fn stops(
+/// Works out the stops along the rows of a bordered grid, in both directions, for the words that hold `area`.
+fn renew_stops(stops: &mut [BitGrid; 2], free: &BitGrid, area: Rect, octile: Octile) {
+    let [rising, falling] = stops;
+    renew_one_way(rising, free, area, from_lower, from_higher, octile);
+    renew_one_way(falling, free, area, from_higher, from_lower, octile);
+}
+
+/// The same for the direction in which `behind` and `ahead` read the neighbours.
+fn renew_one_way(
+    stops: &mut BitGrid,
     free: &BitGrid,
+    area: Rect,
     behind: impl Fn(&[u64], usize) -> u64,
     ahead: impl Fn(&[u64], usize) -> u64,
     octile: Octile,
-) -> BitGrid {
+) {
     // Where a wall in a neighbouring row ends: its last cell if corners may be cut, or else the free cell after it.
     let wall_ends = |side: &[u64], word: usize| {
         if octile.cuts_corners { !side[word] & ahead(side, word) } else { side[word] & !behind(side, word) }
     };
-    let mut stops = BitGrid::full(free.width(), free.height());
-    for y in BORDER..free.height() - BORDER {
-        for (word, bits) in stops.row_mut(y).iter_mut().enumerate() {
+    let words = (area.min.x as usize + BORDER) / WORD_BITS..=(area.max.x as usize + BORDER) / WORD_BITS;
+    for y in area.min.y as usize + BORDER..=area.max.y as usize + BORDER {
+        for word in words.clone() {
             let walls = !free.row(y)[word];
-            *bits &= walls | wall_ends(free.row(y - 1), word) | wall_ends(free.row(y + 1), word);
+            let ends = wall_ends(free.row(y - 1), word) | wall_ends(free.row(y + 1), word);
+            stops.row_mut(y)[word] = (walls | ends) & low_bits(free.width() - WORD_BITS * word);
         }
     }
-    stops
+}
+
+/// A cell with x and y exchanged.
+#[inline(always)]
+fn transposed(cell: Cell) -> Cell {
+    Cell::new(cell.y, cell.x)
 }
 
 /// The first set bit at or after `from`. The border ensures that there is one.
