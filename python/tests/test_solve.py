@@ -196,9 +196,10 @@ def test_limits_hold_while_a_body_is_built():
         (np.broadcast_to(0.0, (10**6, 10**6)), "1,000,000 cells along a side of the map is past the limit of 32,768"),
         (np.broadcast_to(0.0, (30_000, 30_000)), "900,000,000 cells in the map is past the limit of 268,435,456"),
         ([[0] * 30_000] * 30_000, "900,000,000 cells in the map"),
-        ({"map": np.broadcast_to(0, (10**6, 10**6))}, "cannot hold an array"),
+        ({"map": np.broadcast_to(0, (10**6, 10**6))}, "1,000,000 cells along a side of the map"),
+        ({"map": "@", "goal": {"at": np.broadcast_to(0, (10**12, 2))}}, "cannot hold an array"),
     ],
-    ids=["side", "cells", "list", "dict"],
+    ids=["side", "cells", "list", "dict", "rule"],
 )
 def test_an_oversized_array_is_refused_before_it_is_copied(source, words):
     tracemalloc.start()

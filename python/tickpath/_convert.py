@@ -5,38 +5,88 @@ import operator
 import os
 import re
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, Protocol, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native
+from . import _arrays, _maps, _native
+from ._costs import cost_values as cost_values
 from ._native import InputError
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike
-Cell: TypeAlias = Sequence[int] | NDArray[np.integer[Any]]
-Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
 
-# The limits on a map. The native module checks them too, but only once it has been given a copy.
-_MOST_SIDE = 32_768
-_MOST_CELLS = 2**28
+class Image(Protocol):
+    """A Pillow image, named by its shape since Pillow may not be installed."""
+
+    def getbands(self) -> tuple[str, ...]: ...
+
+
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image
+Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
+Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
 
 _FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|tm[xj])$", re.IGNORECASE)
 
 
-def level(source: Source, costs: ArrayLike | None) -> _native.Level:
-    """Reads a path, a dict, a drawing, a list of rows or an array."""
+def level(
+    source: Source | None, costs: ArrayLike | None, scale: float | None, options: dict[str, Any]
+) -> _native.Level:
+    """Reads any source. It takes out of ``options`` those that it uses, for an array or an image."""
+    if isinstance(source, Mapping):
+        return _from_dict(source, costs, scale, options)
+    if isinstance(source, str | os.PathLike):
+        _refuse_costs(costs)
+        if isinstance(source, str) and ("\n" in source or not (os.path.isfile(source) or _FILE_NAME.search(source))):
+            return _native.Level.from_drawing(source)
+        return _native.Level.load(source)
+    own_map = _map(source, None, costs, scale, options)
+    if isinstance(own_map, str):
+        return _native.Level.from_drawing(own_map)
+    return own_map.under(_native.Level.from_drawing(""))
+
+
+def _from_dict(
+    rules: Mapping[str, Any], costs: ArrayLike | None, scale: float | None, options: dict[str, Any]
+) -> _native.Level:
+    source = rules.get("map")
+    legend = rules.get("legend")
+    if isinstance(legend, Mapping):
+        # JSON has no way to write a numpy integer as a key.
+        rules = {**rules, "legend": {str(key): meaning for key, meaning in legend.items()}}
+    if isinstance(source, str | os.PathLike | Mapping) or (source is None and costs is None):
+        _refuse_costs(costs)
+        return _native.Level.from_json(to_json(rules))
+    own_map = _map(source, legend, costs, scale, options)
+    if isinstance(own_map, str):
+        return _native.Level.from_json(to_json({**rules, "map": own_map}))
+    return own_map.under(_native.Level.from_json(to_json({**rules, "map": "<array>"})))
+
+
+def _map(
+    source: object, legend: object, costs: ArrayLike | None, scale: float | None, options: dict[str, Any]
+) -> _maps.Grid | str:
+    """A grid, or the text of a drawing."""
+    if source is None:
+        if costs is None:
+            raise InputError("there is no map; pass one as the first argument, or pass costs= alone")
+        if "negate" in options or "unknown" in options:
+            raise InputError(
+                "negate= and unknown= go with a board; in costs= alone, inf, NaN, 0 and negatives are wall"
+            )
+        return _maps.from_costs(costs, scale)
     if isinstance(source, list | tuple) and source and all(isinstance(row, str) for row in source):
-        source = "\n".join(source) + "\n"
-    if not isinstance(source, str | os.PathLike | Mapping):
-        return _grid(source, costs)
+        own_map: _maps.Grid | str = "\n".join(source) + "\n"
+    else:
+        own_map = _maps.read(source, legend, options)
+    if isinstance(own_map, str):
+        _refuse_costs(costs)
+        return own_map
+    return own_map if costs is None else _maps.with_costs(own_map, costs, scale)
+
+
+def _refuse_costs(costs: ArrayLike | None) -> None:
     if costs is not None:
         raise InputError("costs= goes with an array; a drawing gives costs in its legend")
-    if isinstance(source, Mapping):
-        return _native.Level.from_json(to_json(source))
-    if isinstance(source, str) and ("\n" in source or not (os.path.isfile(source) or _FILE_NAME.search(source))):
-        return _native.Level.from_drawing(source)
-    return _native.Level.load(source)
 
 
 def to_json(value: Mapping[str, Any]) -> str:
@@ -44,7 +94,7 @@ def to_json(value: Mapping[str, Any]) -> str:
 
     def plain(part: object) -> object:
         if isinstance(part, np.ndarray | np.generic):
-            if part.size > _MOST_CELLS:
+            if part.size > _arrays.MOST_CELLS:
                 raise InputError(f"a level or plan cannot hold an array of {part.size:,} numbers")
             return part.tolist()
         if isinstance(part, Mapping):
@@ -54,69 +104,6 @@ def to_json(value: Mapping[str, Any]) -> str:
         raise InputError(f"a level or plan cannot hold a {type(part).__name__}")
 
     return json.dumps(value, default=plain, ensure_ascii=False, indent=0)
-
-
-def _check_size(rows: int, columns: int, name: str) -> None:
-    if max(rows, columns) > _MOST_SIDE:
-        raise InputError(f"{max(rows, columns):,} cells along a side of {name} is past the limit of {_MOST_SIDE:,}")
-    if rows * columns > _MOST_CELLS:
-        raise InputError(f"{rows * columns:,} cells in {name} is past the limit of {_MOST_CELLS:,}")
-
-
-def _check_rows(value: object, name: str) -> None:
-    """Goes by the first row of a list, since many rows may be one and the same object."""
-    if isinstance(value, list | tuple) and value:
-        row = value[0]
-        if isinstance(row, Sequence) or (isinstance(row, np.ndarray) and row.ndim > 0):
-            _check_size(len(value), len(row), name)
-
-
-def _array(value: object, name: str) -> NDArray[Any]:
-    _check_rows(value, name)
-    try:
-        array = np.asarray(value)
-    except ValueError as cause:
-        raise InputError(f"the rows of {name} are not all the same length") from cause
-    if array.ndim != 2:
-        raise InputError(f"{name} must have two dimensions, rows and then columns, but its shape is {array.shape}")
-    _check_size(array.shape[0], array.shape[1], name)
-    if np.ma.is_masked(value):
-        raise InputError(f"{name} has masked cells; say what they are with .filled()")
-    return array
-
-
-def _numbers(array: NDArray[Any], name: str) -> NDArray[Any]:
-    try:
-        array = array.astype(float) if array.dtype.kind == "O" else array
-    except (TypeError, ValueError) as cause:
-        raise InputError(f"{name} must hold numbers") from cause
-    if array.dtype.kind not in "biuf":
-        raise InputError(f"{name} must hold numbers, not {array.dtype}")
-    return array
-
-
-def _grid(source: object, costs: ArrayLike | None) -> _native.Level:
-    board = _array(source, "the map")
-    if board.dtype.kind in "US" and costs is None:
-        symbols = board.astype(str)
-        if (np.char.str_len(symbols) != 1).any():
-            raise InputError("a map of strings must have one symbol in each cell")
-        return _native.Level.from_drawing("\n".join("".join(row).replace(" ", ".") for row in symbols))
-    board = _numbers(board, "the map")
-    if board.dtype.kind == "f" and np.isnan(board).any():
-        y, x = np.argwhere(np.isnan(board))[0]
-        raise InputError(f"the map is NaN at ({x}, {y}), which is neither floor (0) nor wall")
-    walls = (board if board.itemsize == 1 else board != 0).tobytes()
-    if costs is None:
-        return _native.Level.from_grid(board.shape[1], walls, None)
-    given = _numbers(_array(costs, "costs"), "costs")
-    if given.shape != board.shape:
-        raise InputError(f"costs has the shape {given.shape}, but the map has {board.shape}")
-    # Whatever is not a 32-bit whole number becomes 0 or wraps past the limit, and is refused unless under a wall.
-    if given.dtype.kind == "f" or given.itemsize > 4:
-        wide = given.astype(float)
-        given = np.where((wide == np.floor(wide)) & (wide > 0) & (wide < 2**32), wide, 0)
-    return _native.Level.from_grid(board.shape[1], walls, given.astype(np.uint32).tobytes())
 
 
 def whole(value: Any, name: str) -> int:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _convert, _native
+from . import _convert, _costs, _native
 from ._convert import Cell, Source
 from ._native import InputError, Stopped
 from ._result import Result
@@ -41,30 +42,37 @@ class Level:
 
     Args:
         source: The path of a level or map file, a dict shaped like a level file, a drawing, a list of rows, a 2-D
-            array in which anything but 0 is wall, or another level.
-        costs: With an array, a second one of the same shape: the cost of each floor cell, from 1 to 1,000,000.
+            array in which anything but 0 is wall, a Pillow image, or another level. With ``costs`` it may be left out.
+        costs: An array with the cost of each floor cell, a whole number from 1 to 1,000,000. With no other map, its
+            inf, NaN, 0 and negatives are the walls.
+        scale: Multiplies each of ``costs``, which is then rounded to the nearest whole number.
         start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
         goal: The cell that the body must cover, or a string as for ``start``.
         facing: The facing at the start.
         body: The body's shape, such as ``"3x2"``.
         step: Ticks for a step.
         turn: Ticks for a quarter turn.
-        diagonal: Ticks for a diagonal step.
-        negate, unknown, free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles: How to read a map file.
+        diagonal: Ticks for a diagonal step; True for the same as a step, or False for none.
+        negate: Swaps wall and floor, in an array, an image or a ROS map.
+        unknown: What a ROS map's unknown cells are, or an array's -1, NaN and masked cells.
+        free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles: How to read a map file.
     """
+
+    _scale: float | None = None
 
     def __init__(
         self,
-        source: "Source | Level",
+        source: "Source | Level | None" = None,
         *,
         costs: ArrayLike | None = None,
+        scale: float | None = None,
         start: Cell | str | None = None,
         goal: Cell | str | None = None,
         facing: str | None = None,
         body: str | None = None,
         step: int | None = None,
         turn: int | None = None,
-        diagonal: int | None = None,
+        diagonal: int | bool | None = None,
         negate: bool | None = None,
         unknown: Literal["wall", "floor"] | None = None,
         free_thresh: float | None = None,
@@ -75,10 +83,14 @@ class Level:
     ) -> None:
         if isinstance(source, Level) and costs is not None:
             raise InputError("costs= goes with an array, not with a level")
+        if scale is not None and costs is None:
+            raise InputError("scale= goes with costs=")
+        self._scale = source._scale if isinstance(source, Level) else _costs.checked_scale(scale)
         for name, text in (("facing", facing), ("body", body)):
             if not isinstance(text, str | None):
                 raise InputError(f'{name} must be a string, such as facing="east" or body="3x2", not {text!r}')
-        ticks = {"step": step, "turn": turn, "diagonal": diagonal}
+        allow_diagonal = bool(diagonal) if isinstance(diagonal, bool | np.bool_) else None
+        ticks = {"step": step, "turn": turn, "diagonal": diagonal if allow_diagonal is None else None}
         options = {
             "negate": negate,
             "unknown": unknown,
@@ -89,11 +101,12 @@ class Level:
             "floor_tiles": floor_tiles,
         }
         given = {name: value for name, value in options.items() if value is not None}
-        level = source._level if isinstance(source, Level) else _convert.level(source, costs)
+        level = source._level if isinstance(source, Level) else _convert.level(source, costs, self._scale, given)
         self._level: _native.Level = level.overridden(
             (_convert.place(start, "start"), _convert.place(goal, "goal")),
             (facing, body),
             [None if count is None else _convert.whole(count, name) for name, count in ticks.items()],
+            allow_diagonal,
             _convert.to_json(given) if given else "{}",
         )
 
@@ -142,10 +155,11 @@ class Level:
         """What was read, as ``tickpath info`` prints it."""
         return self._level.info()
 
-    def __getstate__(self) -> bytes:
-        return self._level.to_bytes()
+    def __getstate__(self) -> tuple[bytes, float | None]:
+        return self._level.to_bytes(), self._scale
 
-    def __setstate__(self, data: bytes) -> None:
+    def __setstate__(self, state: tuple[bytes, float | None]) -> None:
+        data, self._scale = state
         self._level = _native.Level.from_bytes(data)
 
 
@@ -157,7 +171,7 @@ def _read(path: str | os.PathLike[str]) -> bytes:
 
 
 def solve(
-    source: Source | Level,
+    source: Source | Level | None = None,
     *,
     time_limit: float | None = None,
     memory_limit: int | None = None,
@@ -170,7 +184,8 @@ def solve(
     Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
 
     Args:
-        source: A path, a dict shaped like a level file, a drawing, a list of rows, or a 2-D array where 0 is floor.
+        source: A path, a dict shaped like a level file, a drawing, a list of rows, a 2-D array where 0 is floor, or a
+            Pillow image. With ``costs`` it may be left out.
         time_limit: Seconds after which the result is "stopped".
         memory_limit: Bytes beyond which the result is "stopped". By default, half of what the process may use.
         threads: How many to use. By default, all cores.
@@ -186,7 +201,7 @@ def solve(
     return Result(level._prepare(limits) or level._level.solve(limits), lambda: level._level, limits)
 
 
-def verify(source: Source | Level, plan: _PlanSource, **options: Any) -> Verdict:
+def verify(source: Source | Level | None, plan: _PlanSource, **options: Any) -> Verdict:
     """Replays a plan under a level's rules, and names the first illegal step. The keywords are those of ``Level``."""
     return Level(source, **options).verify(plan)
 

@@ -29,6 +29,17 @@ enum Unknown {
     Floor,
 }
 
+#[derive(Clone, Copy)]
+enum Diagonal {
+    Ticks(u64),
+    Allowed(bool),
+}
+
+fn diagonal(text: &str) -> Result<Diagonal, &'static str> {
+    let ticks = text.parse().map(Diagonal::Ticks);
+    ticks.or(text.parse().map(Diagonal::Allowed)).or(Err("expected a whole number of ticks, true or false"))
+}
+
 #[derive(Args)]
 #[command(next_help_heading = "Changing the level")]
 pub struct LevelFlags {
@@ -50,9 +61,9 @@ pub struct LevelFlags {
     /// Ticks for a quarter turn
     #[arg(long, value_name = "N")]
     turn: Option<u64>,
-    /// Ticks for a diagonal step
-    #[arg(long, value_name = "N")]
-    diagonal: Option<u64>,
+    /// Ticks for a diagonal step; true for the same as a step, or false for none
+    #[arg(long, value_name = "N", value_parser = diagonal)]
+    diagonal: Option<Diagonal>,
     /// Read the input as a judge gives it
     #[arg(long, value_name = "PROBLEM")]
     pub judge: Option<Problem>,
@@ -85,7 +96,12 @@ impl LevelFlags {
         let mut all = Overrides::default();
         (all.start, all.goal, all.facing, all.body) =
             (self.start.clone(), self.goal.clone(), self.facing.clone(), self.body.clone());
-        (all.step, all.turn, all.diagonal) = (self.step, self.turn, self.diagonal);
+        (all.step, all.turn) = (self.step, self.turn);
+        match self.diagonal {
+            Some(Diagonal::Ticks(ticks)) => all.diagonal = Some(ticks),
+            Some(Diagonal::Allowed(is_allowed)) => all.allow_diagonal = Some(is_allowed),
+            None => {}
+        }
         let map = &mut all.map;
         (map.negate, map.free_thresh, map.occupied_thresh) = (self.negate, self.free_thresh, self.occupied_thresh);
         (map.wall_layers, map.wall_tiles, map.floor_tiles) =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use tickpath::{Judge, Overrides, Place, Plan, Stop, World};
 
 use crate::limits::{Given, search, stopped};
@@ -56,12 +57,18 @@ impl Level {
         Self::of(Ok(tickpath::Level::new(text)))
     }
 
-    /// `costs` holds 32-bit numbers in the machine's byte order.
-    #[staticmethod]
-    fn from_grid(width: usize, walls: &[u8], costs: Option<&[u8]>) -> PyResult<Self> {
-        let costs: Option<Vec<u32>> =
-            costs.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect());
-        Self::of(tickpath::Level::from_grid(width, walls, costs.as_deref()))
+    /// The same rules on another map. `costs` holds 32-bit numbers in the machine's byte order.
+    fn with_array(
+        &self,
+        width: usize,
+        walls: &[u8],
+        costs: Option<&[u8]>,
+        marks: Vec<(String, Bound<'_, PyBytes>)>,
+        wall_rule: Option<String>,
+    ) -> PyResult<Self> {
+        let costs = costs.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect());
+        let marks: Vec<_> = marks.iter().map(|(key, others)| (key.as_str(), others.as_bytes())).collect();
+        Self::of(self.level.clone().with_array(width, walls, costs, &marks, wall_rule))
     }
 
     #[staticmethod]
@@ -83,18 +90,20 @@ impl Level {
     }
 
     /// The start and the goal as the command line writes them; the facing and the body; the step, turn and diagonal;
-    /// and the map file's options in JSON.
+    /// the diagonal if it is true or false; and the map file's options in JSON.
     fn overridden(
         &self,
         places: [Option<String>; 2],
         names: [Option<String>; 2],
         ticks: [Option<u64>; 3],
+        allow_diagonal: Option<bool>,
         options: &str,
     ) -> PyResult<Self> {
         let (mut all, [start, goal]) =
             (Overrides::default(), places.map(|place| place.map(|place| place.parse::<Place>()).transpose()));
         (all.start, all.goal) = (start.map_err(input_error)?, goal.map_err(input_error)?);
         ([all.facing, all.body], [all.step, all.turn, all.diagonal]) = (names, ticks);
+        all.allow_diagonal = allow_diagonal;
         let options = serde_json::from_str(options).and_then(serde_json::from_value);
         all.map = options.map_err(|cause| InputError::new_err(format!("a map option is wrong: {cause}")))?;
         Self::of(Ok(self.level.clone().overridden(&all)))

@@ -1,19 +1,17 @@
 //! The few calls that tie the layers together: load, build, solve, verify.
 
+mod array;
 mod bytes;
 mod planner;
 
 use std::path::Path;
-use std::sync::Arc;
 
 pub use planner::{Planner, Query};
 
-use crate::error::{Result, error};
+use crate::error::Result;
 use crate::explain::explain;
 use crate::formats::{self, level_file, text};
-use crate::grid::BitGrid;
-use crate::grid::vector::{equal_to, load_bytes, vectorized};
-use crate::level::{Level, Sheet, Source, Syntax, caps};
+use crate::level::{Level, Source, Syntax};
 use crate::plan::{self, Outcome, Plan, Stop, Violation};
 use crate::search::{self, Budget, Limits, Space};
 use crate::world::{Info, Meter, Purpose, World};
@@ -43,37 +41,6 @@ impl Level {
     /// Reads a level in JSON. A map file that it names is relative to the working directory.
     pub fn from_json(json: &str) -> Result<Self> {
         level_file::parse(Source { file: None, text: text::tidy(json.into()), syntax: Syntax::Json })
-    }
-
-    /// A level whose map is one byte a cell, row by row: 0 is floor and any other is wall. `costs`, if given, has the
-    /// cost of each cell in the same order; those of walls are ignored.
-    ///
-    /// ```
-    /// let level = tickpath::Level::from_grid(3, &[0, 1, 0, 0, 0, 0], Some(&[1, 1, 1, 1, 5, 1]))?;
-    /// assert_eq!(level.start((0, 0)).goal((2, 0)).build()?.solve().ticks(), Some(8));
-    /// # Ok::<(), tickpath::Error>(())
-    /// ```
-    pub fn from_grid(width: usize, walls: &[u8], costs: Option<&[u32]>) -> Result<Self> {
-        let (width, height) = caps::map_size(width as u64, walls.len().div_ceil(width.max(1)) as u64)?;
-        if let Some(wrong) =
-            [Some(walls.len()), costs.map(<[u32]>::len)].into_iter().flatten().find(|&len| len != width * height)
-        {
-            return Err(error!("{wrong} cells do not make a map that is {width} wide and {height} high"));
-        }
-        let is_bad = |&(&cost, &wall): &(&u32, &u8)| wall == 0 && !caps::SPAN.contains(&cost.into());
-        if let Some(i) = costs.and_then(|costs| costs.iter().zip(walls).position(|cell| is_bad(&cell))) {
-            let most = caps::grouped(*caps::SPAN.end());
-            return Err(error!(
-                "the cost of the floor at [{}, {}] is not a whole number from 1 to {most}",
-                i % width,
-                i / width
-            ));
-        }
-        let mut floor = BitGrid::full(width, height);
-        vectorized!(simd => for (y, row) in walls.chunks(width).enumerate() {
-            floor.row_mut(y).iter_mut().zip(row.chunks(64)).for_each(|(word, cells)| *word &= equal_to(load_bytes(simd, cells), 0));
-        });
-        Ok(Self::on(Sheet { costs: costs.map(Arc::from), ..floor.into() }.into()))
     }
 
     /// Checks the level, reads its map file if it has one, and compiles it.

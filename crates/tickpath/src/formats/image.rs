@@ -25,7 +25,12 @@ pub fn read(path: &Path, options: &MapOptions) -> Result<Sheet> {
         // What is transparent shows the page behind it, which is floor.
         darkness * (pixel.opacity / FULL) <= 0.5
     };
-    Ok(Picture::open(path)?.select(is_floor).into())
+    let wall_rule = if negate {
+        "with `negate`, light pixels are wall; to swap them, leave it out"
+    } else {
+        "dark pixels are wall; to swap them, pass --negate, or set negate = true"
+    };
+    Ok(Sheet { wall_rule: Some(wall_rule.into()), ..Picture::open(path)?.select(is_floor).into() })
 }
 
 /// Each channel is from 0 to [`FULL`], whatever the image's depth.

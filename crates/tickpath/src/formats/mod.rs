@@ -1,5 +1,6 @@
 //! Readers, one file a format. Each gives an ordinary [`Level`], or the [`Sheet`] of one.
 
+pub(crate) mod array;
 pub(crate) mod drawing;
 pub(crate) mod fields;
 #[cfg(feature = "image")]
@@ -180,6 +181,7 @@ fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned
         }
     };
     let mut sheet = drawing::from_rows(&grid.rows, mentioned)?;
+    sheet.wall_rule = grid.wall_rule(mentioned);
     sheet.warnings.splice(..0, grid.warnings);
     if sheet.marks.keys().any(|&symbol| !drawing::has_meaning(symbol)) {
         let source = Source { file: Some(text::name(path)), text: text.into(), syntax: Syntax::Map(grid.start) };

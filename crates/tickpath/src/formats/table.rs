@@ -18,6 +18,16 @@ pub struct Grid<'a> {
     pub warnings: Vec<String>,
 }
 
+impl Grid<'_> {
+    /// See [`Sheet::wall_rule`](crate::level::Sheet). Only digits that the level leaves alone can be mistaken.
+    pub fn wall_rule(&self, mentioned: &Mentioned) -> Option<String> {
+        const RULE: &str = "1 (or true) is wall, and 0 is floor; to swap them, make this file a level's map, \
+                            with legend = { 0 = \"wall\", 1 = \"floor\" }";
+        let is_redefined = mentioned.contains(&'0') || mentioned.contains(&'1');
+        (!is_redefined && self.rows.iter().any(|row| row.contains('1'))).then(|| RULE.into())
+    }
+}
+
 /// A line of the file, split into fields.
 struct Record<'a> {
     line: &'a str,

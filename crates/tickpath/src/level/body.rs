@@ -32,8 +32,8 @@ pub struct Body {
     pub(crate) backward: Option<Ticks>,
     /// Ticks for a step to the body's left or right. By default `step`.
     pub(crate) sideways: Option<Ticks>,
-    /// Ticks to shift one cell diagonally. By default false.
-    pub(crate) diagonal: Option<Ticks>,
+    /// Ticks to shift one cell diagonally, or true for the same as `step`. By default false.
+    pub(crate) diagonal: Option<Diagonal>,
     /// Lets a diagonal step pass a corner.
     pub(crate) cut_corners: Option<bool>,
     /// Ticks for a quarter turn either way. By default false.
@@ -82,10 +82,15 @@ impl Body {
         backward,
         /// Sets the ticks for a step to the body's left or right. `None` forbids it.
         sideways,
-        /// Allows diagonal steps of this many ticks.
-        diagonal,
         /// Allows quarter turns of this many ticks.
         turn
+    }
+
+    /// Allows diagonal steps of this many ticks.
+    #[must_use]
+    pub fn diagonal(mut self, ticks: impl Into<Option<u64>>) -> Self {
+        self.diagonal = Some(Diagonal::Own(Ticks(ticks.into())));
+        self
     }
 
     setters! {
@@ -161,6 +166,42 @@ impl JsonSchema for Ticks {
     }
 }
 
+/// The ticks of a diagonal step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Diagonal {
+    /// Written `true`.
+    AsStep,
+    Own(Ticks),
+}
+
+impl Diagonal {
+    fn from_value(value: Value) -> Result<Self, &'static str> {
+        if value == true {
+            return Ok(Self::AsStep);
+        }
+        Ticks::from_value(value).map(Self::Own).or(Err("expected a whole number of ticks, such as 1, or true or false"))
+    }
+}
+
+impl Serialize for Diagonal {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::AsStep => true.serialize(serializer),
+            Self::Own(ticks) => ticks.serialize(serializer),
+        }
+    }
+}
+
+impl JsonSchema for Diagonal {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Diagonal".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<Ticks>(), { "const": true }] })
+    }
+}
+
 /// What the body turns about: "center", "any" of its cells, or points of the east-facing shape.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -189,7 +230,7 @@ impl Pivot {
     }
 }
 
-deserialize_from_value!(Ticks, Pivot);
+deserialize_from_value!(Ticks, Diagonal, Pivot);
 
 /// What a turn must clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -149,6 +149,8 @@ pub(crate) struct Sheet {
     /// One for each cell, in reading order.
     pub costs: Option<Arc<[u32]>>,
     pub frame: Option<Frame>,
+    /// Which values are wall and how to swap them with floor, for a kind of map that people write both ways round.
+    pub wall_rule: Option<String>,
     /// What else `info` should show, such as a Tiled map's layers.
     pub facts: Vec<(String, String)>,
     pub warnings: Vec<String>,
@@ -165,6 +167,7 @@ impl From<BitGrid> for Sheet {
             names: BTreeMap::new(),
             costs: None,
             frame: None,
+            wall_rule: None,
             facts: Vec::new(),
             warnings: Vec::new(),
             source: None,

@@ -40,7 +40,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, Clearance, Facing, Move};
-pub(crate) use body::{Pivot, PivotRule, Ticks};
+pub(crate) use body::{Diagonal, Pivot, PivotRule, Ticks};
 pub(crate) use clock::{DoorGrid, Spin};
 pub use clock::{Doors, Gate, Guard, Repeat};
 pub use item::Item;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{MapOptions, Place, Where};
+use super::{Diagonal, MapOptions, Place, Ticks, Where};
 
 /// Changes to single keys of a level, which leave the rest as it is. See [`Level::overridden`](crate::Level::overridden).
 ///
@@ -30,13 +30,15 @@ pub struct Overrides {
     pub turn: Option<u64>,
     /// Replaces `body.diagonal`.
     pub diagonal: Option<u64>,
+    /// Replaces `body.diagonal` with `true`, for the same ticks as a step, or `false`. It gives way to `diagonal`.
+    pub allow_diagonal: Option<bool>,
     /// Replaces the options of the map file.
     pub map: MapOptions,
 }
 
 /// [`Overrides`] as they are kept in a level's bytes.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Stored([Option<Where>; 2], [Option<String>; 2], [Option<u64>; 3]);
+pub(crate) struct Stored([Option<Where>; 2], [Option<String>; 2], [Option<u64>; 3], Option<bool>);
 
 impl Overrides {
     pub(crate) fn merge(&mut self, other: &Self) {
@@ -47,7 +49,19 @@ impl Overrides {
         self.body = other.body.clone().or(self.body.take());
         self.step = other.step.or(self.step);
         self.turn = other.turn.or(self.turn);
-        self.diagonal = other.diagonal.or(self.diagonal);
+        if other.body_diagonal().is_some() {
+            self.diagonal = other.diagonal;
+            self.allow_diagonal = other.allow_diagonal;
+        }
+    }
+
+    /// What replaces `body.diagonal`.
+    pub(crate) fn body_diagonal(&self) -> Option<Diagonal> {
+        match (self.diagonal, self.allow_diagonal) {
+            (None, None) => None,
+            (None, Some(true)) => Some(Diagonal::AsStep),
+            (ticks, _) => Some(Diagonal::Own(Ticks(ticks))),
+        }
     }
 
     /// Whether a key of the level has been replaced, so that the file is not to blame for it.
@@ -59,21 +73,21 @@ impl Overrides {
             "body.shape" => self.body.is_some(),
             "body.step" => self.step.is_some(),
             "body.turn" => self.turn.is_some(),
-            "body.diagonal" => self.diagonal.is_some(),
+            "body.diagonal" => self.body_diagonal().is_some(),
             _ => false,
         }
     }
 
     /// All but the map's options, which have done their work once the map is read.
     pub(crate) fn stored(&self) -> Stored {
-        let Self { start, goal, facing, body, step, turn, diagonal, .. } = self.clone();
-        Stored([start, goal].map(|place| Some(place?.0)), [facing, body], [step, turn, diagonal])
+        let Self { start, goal, facing, body, step, turn, diagonal, allow_diagonal, .. } = self.clone();
+        Stored([start, goal].map(|place| Some(place?.0)), [facing, body], [step, turn, diagonal], allow_diagonal)
     }
 }
 
 impl From<Stored> for Overrides {
-    fn from(Stored(places, [facing, body], [step, turn, diagonal]): Stored) -> Self {
+    fn from(Stored(places, [facing, body], [step, turn, diagonal], allow_diagonal): Stored) -> Self {
         let [start, goal] = places.map(|place| place.map(Place));
-        Self { start, goal, facing, body, step, turn, diagonal, map: MapOptions::default() }
+        Self { start, goal, facing, body, step, turn, diagonal, allow_diagonal, map: MapOptions::default() }
     }
 }

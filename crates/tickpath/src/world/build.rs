@@ -198,12 +198,12 @@ fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>)
 
 fn overridden_body(level: &Level) -> Cow<'_, level::Body> {
     let (mut body, flags) = (Cow::Borrowed(&level.spec.body), &level.overrides);
-    if flags.body.is_some() || flags.step.or(flags.turn).or(flags.diagonal).is_some() {
+    if flags.body.is_some() || flags.step.or(flags.turn).is_some() || flags.body_diagonal().is_some() {
         let (body, ticks) = (body.to_mut(), |flag: Option<u64>| flag.map(|ticks| Ticks(Some(ticks))));
         body.shape = flags.body.clone().or(body.shape.take());
         body.step = ticks(flags.step).or(body.step);
         body.turn = ticks(flags.turn).or(body.turn);
-        body.diagonal = ticks(flags.diagonal).or(body.diagonal);
+        body.diagonal = flags.body_diagonal().or(body.diagonal);
     }
     body
 }

@@ -7,7 +7,7 @@ use super::meter::Meter;
 use super::motion::Motion;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Direction, Rect, Region, swept_by_quarter_turn};
-use crate::level::{Body, Clearance, Move, Pivot, PivotRule, Ticks, caps};
+use crate::level::{Body, Clearance, Diagonal, Move, Pivot, PivotRule, Ticks, caps};
 
 const DIAGONALS: [(&str, Cell); 4] = [
     ("northeast", Cell::new(1, -1)),
@@ -90,12 +90,24 @@ pub(super) fn ticks(given: Option<Ticks>, default: Option<u64>, key: &str) -> Re
     given.map_or(default, |ticks| ticks.0).map(|ticks| caps::range(ticks, caps::SPAN, key)).transpose()
 }
 
+fn diagonal_ticks(given: Option<Diagonal>, step: Option<u64>) -> Result<Option<u64>> {
+    const KEY: &str = "body.diagonal";
+    match given {
+        None => Ok(None),
+        Some(Diagonal::Own(own)) => ticks(Some(own), None, KEY),
+        Some(Diagonal::AsStep) if step.is_some() => Ok(step),
+        Some(Diagonal::AsStep) => Err(error!("`diagonal = true` takes the ticks of `step`, which is false")
+            .with_help("give `diagonal` a number of ticks")
+            .at_key(KEY)),
+    }
+}
+
 fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
     let step = ticks(spec.step, Some(1), "body.step")?;
     let sideways = ticks(spec.sideways, step, "body.sideways")?;
     let by_quarters =
         [ticks(spec.forward, step, "body.forward")?, sideways, ticks(spec.backward, step, "body.backward")?, sideways];
-    let diagonal = ticks(spec.diagonal, None, "body.diagonal")?;
+    let diagonal = diagonal_ticks(spec.diagonal, step)?;
     let mut moves = Vec::new();
     for (i, facing) in facings.iter().enumerate() {
         for way in Direction::ALL {

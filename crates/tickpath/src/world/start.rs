@@ -19,12 +19,24 @@ impl World {
             ),
         };
         let swapped = Pose { at: Cell::new(at.y, at.x), facing };
-        Err(match self.start_fault(swapped) {
-            None if self.terrain.is_wall(cell) => {
-                error.with_help(format!("cells are [x, y]; did you mean {}?", swapped.at))
-            }
-            _ => error.with_help("the whole body must start on open floor"),
-        })
+        let fits_swapped = self.terrain.is_wall(cell) && self.start_fault(swapped).is_none();
+        let swap_help = format!("cells are [x, y]; did you mean {}?", swapped.at);
+        Err(error.with_help(match self.rule_if_inverted(start) {
+            Some(rule) if fits_swapped => format!("{swap_help} Or the map is inverted: {rule}"),
+            Some(rule) => format!("the map looks inverted: {rule}"),
+            None if fits_swapped => swap_help,
+            None => "the whole body must start on open floor".into(),
+        }))
+    }
+
+    /// Which values are wall, if the map looks inverted: the start is all wall, and so is the goal or most of the map.
+    fn rule_if_inverted(&self, start: Pose) -> Option<&str> {
+        let rule = self.terrain.sheet.wall_rule.as_deref()?;
+        let floor = self.terrain.floor();
+        let is_wall = |cell: Cell| floor.bounds().contains(cell) && !floor.get(cell);
+        let goal_is_wall = || self.goal.cells.as_ref().is_some_and(|goal| goal.cells().all(is_wall));
+        let most_is_wall = || 2 * floor.count() < floor.bounds().area();
+        (self.covered(start).all(is_wall) && (goal_is_wall() || most_is_wall())).then_some(rule)
     }
 
     /// Checks a start that was given as the point `metres`, and answers in metres too.
