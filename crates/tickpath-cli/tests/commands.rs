@@ -218,3 +218,19 @@ fn the_documentation_is_true() {
     }
     assert!(count > 20);
 }
+
+#[test]
+fn a_diagonal_that_is_true_takes_the_ticks_of_a_step() {
+    for (body, flags, ticks) in [
+        ("step = 3, diagonal = true", "", 3),
+        ("diagonal = true", "--step 4", 4),
+        ("step = 3, diagonal = 5", "--diagonal true", 3),
+        ("step = 3, diagonal = true", "--diagonal 5", 5),
+        ("step = 3, diagonal = true", "--diagonal false", 6),
+    ] {
+        let run = tickpath(&format!("solve --json - {flags}"), &format!("map = \"@.\\n.!\"\nbody = {{ {body} }}"));
+        assert_eq!(results(&run.output)[0]["ticks"], ticks, "{body} {flags}");
+    }
+    let run = tickpath("solve - --diagonal true", "map = '@!'\nbody.step = false");
+    assert!(run.errors.contains("give `diagonal` a number of ticks"), "{run:?}");
+}

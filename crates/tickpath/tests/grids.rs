@@ -3,7 +3,7 @@
 mod common;
 
 use common::{assert_has, folder, read};
-use tickpath::Scenario;
+use tickpath::{Level, Scenario};
 
 #[test]
 fn every_spelling_of_a_grid_reads_the_same() {
@@ -166,4 +166,22 @@ fn other_numbers_are_read_with_the_legend_that_the_error_suggests() {
         assert_has(&read(&[(name, map.as_bytes())]), legend);
         assert_eq!(across(name, map, legend), (Some(8), String::new()));
     }
+}
+
+#[test]
+fn a_start_in_a_wall_of_an_inverted_map_says_which_values_are_wall() {
+    let help = |level: Level| level.start((0, 0)).goal((2, 0)).build().unwrap_err().help().unwrap().to_owned();
+    let of_file = |name: &str, bytes: &[u8]| help(Level::load(folder(&[(name, bytes)]).path().join(name)).unwrap());
+    assert_has(&help(Level::from_grid(3, &[1, 1, 1, 0, 0, 0], None).unwrap()), "inverted: 0 is floor");
+    assert_has(&of_file("a.csv", b"1,1,0\n1,1,0"), "inverted: 1 (or true) is wall");
+    if cfg!(feature = "image") {
+        assert_has(&of_file("a.pgm", b"P2 3 1 255 0 0 0 "), "inverted: dark pixels are wall");
+    }
+    for upright in [&b"1,0,0\n0,0,0"[..], b"#,#,#\n#,#,."] {
+        assert_eq!(of_file("a.csv", upright), "the whole body must start on open floor");
+    }
+
+    let advice = of_file("a.csv", b"1,1,1\n0,0,1");
+    let level = format!("map.file = 'a.csv'\n{}", advice.split_once("with ").unwrap().1);
+    assert_eq!(read(&[("a.toml", level.as_bytes()), ("a.csv", b"1,1,1\n0,0,1")]), ".../##.");
 }
