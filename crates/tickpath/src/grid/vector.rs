@@ -8,13 +8,28 @@ thread_local! {
     pub(crate) static FORCED: std::cell::Cell<Option<Level>> = const { std::cell::Cell::new(None) };
 }
 
-/// The widest vectors that this processor has.
+/// The widest vectors that this processor has, unless a benchmark has switched `Avx512` off.
 pub(crate) fn level() -> Level {
     #[cfg(test)]
     if let Some(level) = FORCED.get() {
         return level;
     }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    if is_avx512_off()
+        && let Some(narrower) = Level::new().as_avx2()
+    {
+        return narrower.level();
+    }
     Level::new()
+}
+
+/// Only a build that was made with `TICKPATH_SWITCHES` set reads `TICKPATH_OFF`. `scripts/widths` makes one.
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+fn is_avx512_off() -> bool {
+    static IS_OFF: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+        std::env::var("TICKPATH_OFF").is_ok_and(|names| names.split(',').any(|name| name == "Avx512"))
+    });
+    option_env!("TICKPATH_SWITCHES").is_some() && *IS_OFF
 }
 
 /// Runs a kernel, which must be `#[inline(always)]`, compiled for the widest vectors that this processor has.

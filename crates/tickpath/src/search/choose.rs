@@ -27,6 +27,7 @@ use super::request::standing::{Halt, Standing};
 use super::space::Area;
 use super::space::board::Board;
 use super::space::pose_graph::PoseGraph;
+use super::straighten::{self, IsCalm, StraightTuning};
 use super::timed::by_order::itinerary::Itinerary;
 use super::timed::by_order::openings;
 use super::timed::by_order::search::{OrderSearch, OrderTuning};
@@ -37,6 +38,7 @@ use super::timed::guides::{ByDistances, ByGeometry, Guide, Unguided};
 use super::timed::replay;
 use super::timed::rim::Rim;
 use super::timed::safe_intervals::{Pass, Search};
+use super::timed::schedule::{Schedule, Transit};
 use super::timed::tick_planes::flood::TickPlanes;
 use super::timed::tidy::{self, TidyTuning};
 use crate::plan::Limit;
@@ -667,9 +669,38 @@ const TIDY: TidyTuning = TidyTuning {
     tries: 8,
 };
 
-/// A route with fewer acts that ends at the same tick, if a short search finds one.
-pub(super) fn tidy(job: Job<'_>, clock: &Clock, route: &Route) -> Result<Option<Route>, Limit> {
+const STRAIGHT: StraightTuning = StraightTuning {
+    // Larger windows save few more bends, and their work for each move grows with their side.
+    most_runs: 48,
+    most_side: 256,
+    most_careful_side: 24,
+    // Only a bulge takes more layers than the window has runs.
+    most_layers: 96,
+    // Enough for steps, diagonals and turns in four facings.
+    most_strides: 32,
+    overlap: 2,
+};
+
+/// In a maze the walls make most bends, and the search costs so little for each move that a long route is left alone.
+const MOST_STRAIGHTENED_IN_A_MAZE: usize = 512;
+
+/// Takes aimless moves and needless bends out of a route. It ends at the same tick.
+pub(super) fn tidy(job: Job<'_>, clock: &Clock, route: &mut Route) -> Result<(), Limit> {
+    if clock.is_empty() {
+        return straighten(job, None, route);
+    }
     let clock = &changing(job, clock);
     let mut schedule = ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
-    tidy::tidy(job, &mut schedule, &TIDY, route)
+    if let Some(tidied) = tidy::tidy(job, &mut schedule, &TIDY, route)? {
+        *route = tidied;
+    }
+    let is_calm = |transit: &Transit| schedule.is_calm(transit.from) && schedule.is_calm_move(transit);
+    straighten(job, clock.has_hazards().then_some(&is_calm), route)
+}
+
+fn straighten(job: Job<'_>, is_calm: Option<IsCalm<'_>>, route: &mut Route) -> Result<(), Limit> {
+    if route.acts.len() <= MOST_STRAIGHTENED_IN_A_MAZE || !is_maze(job.space.open_board(job.budget)?) {
+        *route = straighten::straighten(job, is_calm, &STRAIGHT, route)?;
+    }
+    Ok(())
 }

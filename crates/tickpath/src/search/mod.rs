@@ -17,6 +17,8 @@ mod items;
 
 mod timed;
 
+mod straighten;
+
 mod choose;
 
 pub(crate) use budget::Budget;
@@ -51,9 +53,9 @@ pub(crate) fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<
     };
     budget.score.note_best(ticks);
 
-    if !world.clock.is_empty() && matches!(limit, None | Some(Limit::Within)) {
-        match choose::tidy(job, &world.clock, &route) {
-            Ok(tidied) => route = tidied.unwrap_or(route),
+    if matches!(limit, None | Some(Limit::Within)) {
+        match choose::tidy(job, &world.clock, &mut route) {
+            Ok(()) => {}
             // An untidied plan would differ from that of a run with no limit, so it is not reported as solved.
             Err(cut_short) => limit = Some(cut_short),
         }
