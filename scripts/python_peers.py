@@ -1,12 +1,14 @@
-"""Prints the table of Python planners in docs/performance.md. It needs tickpath, tcod, pyastar2d and networkx.
+"""Prints the table of Python planners in docs/performance.md.
 
-Every call starts from a numpy array of walls, so converting it counts, and ends with the path.
+It needs tickpath, tcod, pyastar2d, dijkstra3d and networkx. Every call starts from a numpy array of walls, so
+converting it counts, and ends with the path. No board has a way planted in it.
 """
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+import dijkstra3d
 import networkx
 import numpy as np
 import pyastar2d
@@ -17,6 +19,10 @@ import tickpath
 
 Walls = NDArray[np.bool_]
 Costs = NDArray[np.int32] | None
+Planner = Callable[[Walls, Costs], NDArray[np.int64]]
+
+# On a larger map, networkx takes over ten seconds to build its graph.
+MOST_SIDE_FOR_NETWORKX = 100
 
 
 def ours(walls: Walls, costs: Costs) -> NDArray[np.int64]:
@@ -37,6 +43,12 @@ def by_pyastar2d(walls: Walls, costs: Costs) -> NDArray[np.int64]:
     """The same, with pyastar2d."""
     weights = np.where(walls, np.float32(np.inf), np.float32(1) if costs is None else costs.astype(np.float32))
     return np.asarray(pyastar2d.astar_path(weights, (0, 0), (len(walls) - 1,) * 2, allow_diagonal=False))
+
+
+def by_dijkstra3d(walls: Walls, costs: Costs, **mode: bool) -> NDArray[np.int64]:
+    """The same, with dijkstra3d. Its arrays are in Fortran's order, so it is given the map transposed, with no copy."""
+    weights = np.where(walls, np.float32(np.inf), np.float32(1) if costs is None else costs.astype(np.float32))
+    return np.asarray(dijkstra3d.dijkstra(weights.T, (0, 0), (len(walls) - 1,) * 2, connectivity=4, **mode))[:, ::-1]
 
 
 def by_networkx(walls: Walls, costs: Costs) -> NDArray[np.int64]:
@@ -65,19 +77,59 @@ def best_time(call: Callable[[], NDArray[np.int64]]) -> tuple[float, NDArray[np.
     return 1e3 * min(times), path
 
 
+def maps() -> Iterator[tuple[str, Walls, Costs]]:
+    """Each row's name, walls and floor costs."""
+    for side in (100, 1000):
+        yield "2% walls", board(side, 0.02), None
+        yield "25% walls", board(side, 0.25), None
+        yield "costs 1-9", board(side, 0.1), np.random.default_rng(0).integers(1, 10, (side, side), dtype=np.int32)
+    costs = np.ones((1000, 1000), dtype=np.int32)
+    walls = board(len(costs), 0.1)
+    # The slow cell lies halfway along a way that would be fastest without it.
+    path = ours(walls, None)
+    costs[tuple(path[len(path) // 2])] = 9
+    yield "one slow cell", walls, costs
+
+
+def ticks(path: NDArray[np.int64], walls: Walls, costs: Costs) -> int:
+    """The time that a path takes. It must keep off the walls."""
+    entered = tuple(path[1:].T)
+    assert not walls[entered].any(), "a path crosses a wall"
+    return len(path) - 1 if costs is None else int(costs[entered].sum())
+
+
+# A rival with several searches is timed with each, and its fastest counts.
+RIVALS: dict[str, list[Planner]] = {
+    "tcod": [by_tcod],
+    "pyastar2d": [by_pyastar2d],
+    "dijkstra3d": [by_dijkstra3d, partial(by_dijkstra3d, compass=True), partial(by_dijkstra3d, bidirectional=True)],
+    "networkx": [by_networkx],
+}
+
+
+def row(walls: Walls, costs: Costs) -> list[str]:
+    """The cells of one map: tickpath's time, each rival's, and the lead over the strongest."""
+    own, own_path = best_time(partial(ours, walls, costs))
+    answer = ticks(own_path, walls, costs)
+    times: dict[str, float] = {}
+    for rival, searches in RIVALS.items():
+        if rival == "networkx" and len(walls) > MOST_SIDE_FOR_NETWORKX:
+            continue
+        results = [best_time(partial(search, walls, costs)) for search in searches]
+        answers = [ticks(path, walls, costs) for _, path in results]
+        assert min(answers) == answer, f"{rival} takes {answers} ticks, and tickpath {answer}"
+        times[rival] = min(taken for (taken, _), found in zip(results, answers, strict=True) if found == answer)
+    strongest = min(times, key=times.__getitem__)
+    cells = [f"{times[rival]:,.{2 if times[rival] < 100 else 0}f}" if rival in times else "" for rival in RIVALS]
+    return [f"{own:.3g}", *cells, f"{times[strongest] / own:.1f}x `{strongest}`"]
+
+
 def main() -> None:
     """Checks that the paths are equally fast, and prints a row for each map."""
-    print("| work | tickpath, ms | `tcod` | `pyastar2d` | `networkx` |\n|---|--:|--:|--:|--:|")
-    for side in (100, 1000):
-        weights = np.random.default_rng(0).integers(1, 10, (side, side), dtype=np.int32)
-        for name, share, costs in (("2% walls", 0.02, None), ("25% walls", 0.25, None), ("costs 1-9", 0.1, weights)):
-            walls = board(side, share)
-            results = [best_time(partial(way, walls, costs)) for way in (ours, by_tcod, by_pyastar2d, by_networkx)]
-            ticks = {len(path) if costs is None else int(costs[tuple(path[1:].T)].sum()) for _, path in results}
-            assert len(ticks) == 1, f"the planners disagree: {ticks}"
-            own = results[0][0]
-            peers = " | ".join(f"{taken:,.{2 if taken < 100 else 0}f} ({taken / own:.1f}x)" for taken, _ in results[1:])
-            print(f"| {side}x{side}, {name} | {own:.3g} | {peers} |", flush=True)
+    print(f"| work | tickpath, ms | {' | '.join(f'`{rival}`' for rival in RIVALS)} | lead over the strongest |")
+    print("|---|" + "--:|" * (len(RIVALS) + 2))
+    for name, walls, costs in maps():
+        print(f"| {len(walls)}x{len(walls)}, {name} | {' | '.join(row(walls, costs))} |", flush=True)
 
 
 if __name__ == "__main__":

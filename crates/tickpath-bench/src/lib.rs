@@ -1,6 +1,7 @@
 //! Workloads, each with tickpath and its peers ready to run on it.
 
 mod changes;
+mod flat;
 mod maps;
 mod measure;
 mod peers;
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub use changes::{CHANGES, Change, EASY_LEVELS, Sketch};
 use maps::Map;
 pub use measure::{milliseconds, own_peak_megabytes};
+pub use peers::INEXACT_RIVAL;
 use peers::Rule;
 use tickpath::{Body, Doors, Gate, Guard, Item, Level, Limits};
 
@@ -39,16 +41,52 @@ fn ours(threads: usize, level: impl Fn() -> Level + 'static) -> (&'static str, S
     )
 }
 
-fn across(name: String, map: impl Fn() -> Map + 'static, body: Body, has_peers: bool) -> Workload {
+/// The rivals that can take a body across a map.
+type Rivals = fn(&Arc<Map>) -> Vec<(&'static str, Solver)>;
+
+const NO_RIVALS: Rivals = |_| Vec::new();
+
+/// On a larger map, the `pathfinding` crate takes minutes.
+const MOST_SIDE_FOR_PEERS: usize = 1000;
+
+fn robot_rivals(map: &Arc<Map>) -> Vec<(&'static str, Solver)> {
+    let mut rivals = vec![flat::robot(map)];
+    if map.side <= MOST_SIDE_FOR_PEERS {
+        rivals.extend(peers::robot(map));
+    }
+    rivals
+}
+
+/// From corner to corner.
+fn across(name: String, map: impl Fn() -> Map + 'static, body: Body, rivals: Rivals) -> Workload {
     workload(name, move |threads| {
         let (map, body) = (Arc::new(map()), body.clone());
-        let peers = if has_peers && map.side <= 1000 { peers::robot(&map) } else { Vec::new() };
+        let peers = rivals(&map);
         let corner = map.side as i32 - 1;
         [ours(threads, move || map.level().body(body.clone()).start((0, 0)).goal((corner, corner)))]
             .into_iter()
             .chain(peers)
             .collect()
     })
+}
+
+/// One cell from corner to corner among 10% walls, on floor with costs.
+fn across_costs(name: &str, side: usize, costs: fn(usize) -> Vec<u32>) -> Workload {
+    workload(name, move |threads| {
+        let map = Arc::new(Map::passable(side, 10, flat::four_way_ticks));
+        let costs = Arc::new(costs(side));
+        let rival = flat::with_costs(&map, &costs);
+        let corner = side as i32 - 1;
+        let level = move || Level::from_grid(side, &map.walls, Some(&costs)).expect("a square map");
+        vec![ours(threads, move || level().start((0, 0)).goal((corner, corner))), rival]
+    })
+}
+
+/// Floor that costs 1, but for a cell near the start.
+fn one_slow_cell(side: usize) -> Vec<u32> {
+    let mut costs = vec![1; side * side];
+    costs[3 * side + 3] = 9;
+    costs
 }
 
 fn door_maze(side: usize, treasures: usize) -> Workload {
@@ -65,7 +103,10 @@ fn queries(count: usize, name: &str, rule: Rule, map: fn() -> Map) -> Workload {
     workload(format!("{count} queries, {name} 512"), move |threads| {
         let map = Arc::new(map());
         let pairs = Arc::new(map.connected_pairs(count));
-        let peers = peers::queries(&map, &pairs, rule);
+        let mut peers = peers::queries(&map, &pairs, rule);
+        if rule == Rule::FourWay {
+            peers.push(flat::four_way_queries(&map, &pairs));
+        }
         let ours = move || {
             let planner = map.level().body(rule.body()).planner().expect("a valid level");
             let queries: Vec<_> =
@@ -109,10 +150,21 @@ fn pick(i: i32) -> (i32, i32) {
 pub fn workloads() -> Vec<Workload> {
     let (mut all, robot) = (Vec::new(), Body::new().shape("2x1").turn(1));
     for side in [100, 1000, 10_000] {
-        all.push(across(format!("robot {side}, open"), move || Map::scattered(side, 2), robot.clone(), true));
-        all.push(across(format!("robot {side}, scattered"), move || Map::scattered(side, 20), robot.clone(), true));
-        all.push(across(format!("robot {side}, corridors"), move || Map::corridors(side, 2, 0), robot.clone(), true));
+        let mut add = |name: &str, map: fn(usize) -> Map| {
+            all.push(across(format!("robot {side}, {name}"), move || map(side), robot.clone(), robot_rivals));
+        };
+        add("2% walls", |side| Map::trackless(side, 2));
+        if side <= MOST_SIDE_FOR_PEERS {
+            add("25% walls", |side| Map::passable(side, 25, flat::robot_ticks));
+            add("a planted staircase", |side| Map::scattered(side, 20));
+        }
+        add("corridors", |side| Map::corridors(side, 2, 0));
     }
+    let dense = || Map::passable(2000, 25, flat::four_way_ticks);
+    all.push(across("four-way 2000, 25% walls".into(), dense, Body::new(), |map| vec![flat::four_way(map)]));
+    all.push(across_costs("four-way 1000, one slow cell", 1000, one_slow_cell));
+    all.push(across_costs("costs 1-9 2000, noise", 2000, |side| maps::costs(side, 1)));
+    all.push(across_costs("costs 1-9 2000, patches", 2000, |side| maps::costs(side, 32)));
     all.extend([door_maze(100, 8), door_maze(1000, 8), door_maze(100, 20)]);
     for (name, rule) in [("octile", Rule::Octile), ("four-way", Rule::FourWay), ("cut corners", Rule::CutCorners)] {
         all.push(queries(100, &format!("{name}, rooms"), rule, || Map::corridors(512, 15, 50)));
@@ -124,11 +176,11 @@ pub fn workloads() -> Vec<Workload> {
             format!("{name} 2000, 4% walls"),
             || Map::trackless(2000, 4),
             Body::new().shape(shape).turn(1),
-            false,
+            NO_RIVALS,
         ));
     }
     let slow_turner = Body::new().step(None).forward(1).turn(1000);
-    all.push(across("maze 141, a turn costs 1,000".into(), || Map::corridors(141, 1, 10), slow_turner, false));
+    all.push(across("maze 141, a turn costs 1,000".into(), || Map::corridors(141, 1, 10), slow_turner, NO_RIVALS));
     all.push(alone("26 keys and locks, maze 81", || Level::new(maps::key_maze(0)).goal_keys()));
     all.push(alone("26 keys and locks, maze 81 with loops", || Level::new(maps::key_maze(5)).goal_keys()));
     all.push(alone("2,000 guards, 120x27", storm));
@@ -148,7 +200,7 @@ pub fn workloads() -> Vec<Workload> {
     }));
     all.push(alone("robot 1000, one slow cell", || {
         let map = Map::trackless(1000, 4);
-        let costs: Vec<u32> = (0..map.walls.len()).map(|cell| if cell == 3 * 1000 + 3 { 9 } else { 1 }).collect();
+        let costs = one_slow_cell(map.side);
         let level = Level::from_grid(1000, &map.walls, Some(&costs)).expect("a square map");
         level.body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
     }));

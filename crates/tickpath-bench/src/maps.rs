@@ -7,6 +7,8 @@ use tickpath::{Field, Level, Limits};
 
 pub type Xy = (i32, i32);
 
+const MOST_SEEDS: u64 = 100;
+
 pub struct Map {
     pub side: usize,
     pub walls: Vec<u8>,
@@ -19,7 +21,17 @@ impl Map {
 
     /// Random walls, with room to start and to end in two corners.
     pub fn trackless(side: usize, percent: u8) -> Self {
-        let mut map = Self::random(&mut Rng::with_seed(1), side, percent);
+        Self::with_clear_corners(1, side, percent)
+    }
+
+    /// The same, on the first seed for which `ticks` finds a way. None is planted.
+    pub fn passable(side: usize, percent: u8, ticks: fn(&Self) -> Option<u64>) -> Self {
+        let mut maps = (1..=MOST_SEEDS).map(|seed| Self::with_clear_corners(seed, side, percent));
+        maps.find(|map| ticks(map).is_some()).expect("some seed leaves a way")
+    }
+
+    fn with_clear_corners(seed: u64, side: usize, percent: u8) -> Self {
+        let mut map = Self::random(&mut Rng::with_seed(seed), side, percent);
         [0..8, side - 8..side].into_iter().for_each(|corner| map.clear(corner.clone(), corner));
         map
     }
@@ -90,6 +102,14 @@ impl Map {
             .filter(|&cell| field.ticks(cell).is_some());
         std::iter::from_fn(|| cells.next().zip(cells.next())).take(count).collect()
     }
+}
+
+/// Floor costs from 1 to 9, the same within each square of `patch` cells a side.
+pub fn costs(side: usize, patch: usize) -> Vec<u32> {
+    let mut random = Rng::with_seed(4);
+    let across = side.div_ceil(patch);
+    let patches: Vec<u32> = (0..across * across).map(|_| random.u32(1..=9)).collect();
+    (0..side * side).map(|cell| patches[cell / side / patch * across + cell % side / patch]).collect()
 }
 
 /// A drawing with 26 keys. Each lock is further from the start than its key, so that it can be solved.

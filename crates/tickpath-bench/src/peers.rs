@@ -9,6 +9,9 @@ use pathfinding::prelude::{astar, bfs, dijkstra};
 use crate::Solver;
 use crate::maps::{DoorMaze, Map, Xy};
 
+/// With diagonals, its ways are not always the shortest. Every other rival must give tickpath's answer.
+pub const INEXACT_RIVAL: &str = "grid_pathfinding";
+
 /// The robot's top-left cell, and whether it is upright.
 type Pose = (i16, i16, bool);
 
@@ -165,7 +168,7 @@ pub fn queries(map: &Arc<Map>, pairs: &Arc<Vec<(Xy, Xy)>>, rule: Rule) -> Vec<(&
         b_pairs.iter().filter_map(way).map(length).sum()
     };
     let mut all: Vec<(&str, Solver)> =
-        vec![("pathfinding A*", Box::new(by_astar)), ("grid_pathfinding", Box::new(by_jumps))];
+        vec![("pathfinding A*", Box::new(by_astar)), (INEXACT_RIVAL, Box::new(by_jumps))];
     all.truncate(if rule == Rule::Octile { 1 } else { 2 });
     all
 }
