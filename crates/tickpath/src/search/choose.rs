@@ -671,14 +671,16 @@ const TIDY: TidyTuning = TidyTuning {
 
 const STRAIGHT: StraightTuning = StraightTuning {
     // Larger windows save few more bends, and their work for each move grows with their side.
-    most_runs: 48,
+    most_runs: 32,
     most_side: 256,
     most_careful_side: 24,
     // Only a bulge takes more layers than the window has runs.
-    most_layers: 96,
+    most_layers: 64,
     // Enough for steps, diagonals and turns in four facings.
     most_strides: 32,
     overlap: 2,
+    // Three runs are most often a step round a wall, which no way avoids.
+    few_runs: 3,
 };
 
 /// In a maze the walls make most bends, and the search costs so little for each move that a long route is left alone.

@@ -23,6 +23,9 @@ use crate::world::Pose;
 const MOST_WORDS: usize = 4;
 pub(super) const MOST_WIDTH: i32 = (MOST_WORDS * STRIP) as i32;
 
+/// Most floods need no more, so their memory seldom has to grow.
+const LAYERS_AT_FIRST: usize = 8;
+
 /// A move as it is in a frame. Its facings are numbered within the window.
 #[derive(Clone, Copy)]
 pub(super) struct Stride {
@@ -177,6 +180,7 @@ fn first_layer<const WORDS: usize>(
 ) -> Range<usize> {
     let height = crossing.frame.size.y as usize;
     layers.clear();
+    layers.reserve(LAYERS_AT_FIRST * crossing.facings * height * WORDS);
     layers.resize(crossing.facings * height * WORDS, 0);
     let reached = &mut rows_mut::<WORDS>(layers)[crossing.from.facing * height..][..height];
     let mut at = crossing.from.at;

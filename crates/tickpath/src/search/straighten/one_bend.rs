@@ -5,6 +5,9 @@ use super::footing::Footing;
 use super::run::Run;
 use crate::world::Pose;
 
+/// A body may have thousands of moves of its own, and every pair of these is tried.
+const MOST_SHIFTS: usize = 4;
+
 /// Two runs that lead from `from` to `to` in the same time as `runs`, if the floor allows any. One may be empty.
 pub(super) fn one_bend(footing: Footing<'_>, cost: u64, from: Pose, to: Pose, runs: &[Run]) -> Option<[Run; 2]> {
     if from.facing != to.facing {
@@ -32,6 +35,3 @@ pub(super) fn one_bend(footing: Footing<'_>, cost: u64, from: Pose, to: Pose, ru
     let double = shifts.clone().flat_map(|first| shifts.clone().filter_map(move |second| pair(first, second)));
     single.chain(double).find(|pair| ticks(pair) == wanted && footing.allows(from, pair, cost))
 }
-
-/// A body may have thousands of moves of its own, and every pair of these is tried.
-const MOST_SHIFTS: usize = 4;

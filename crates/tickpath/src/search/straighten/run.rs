@@ -39,7 +39,7 @@ pub(super) fn end_of(runs: &[Run], from: Pose, gait: &Gait) -> Pose {
     runs.iter().fold(from, |pose, run| run.after(pose, gait))
 }
 
-/// Whether a way from `from` to `to` is too plain to improve: it bends at most once, and does not bulge.
-pub(super) fn is_straight(runs: &[Run], from: Pose, to: Pose, gait: &Gait) -> bool {
-    runs.len() <= 2 && !runs.iter().any(|run| run.strays_from(to.at - from.at, gait))
+/// Whether a way from `from` to `to` has at most so many runs, and does not bulge.
+pub(super) fn is_straight(runs: &[Run], most: usize, from: Pose, to: Pose, gait: &Gait) -> bool {
+    runs.len() <= most && !runs.iter().any(|run| run.strays_from(to.at - from.at, gait))
 }

@@ -12,6 +12,8 @@ use crate::search::request::route::{Act, Route};
 use crate::world::Pose;
 
 const ACTS_PER_CHECK: usize = 4096;
+/// Room for this many spares a short plan the time of growing a list.
+const RUNS_AT_FIRST: usize = 64;
 
 struct Stretch {
     from: Pose,
@@ -44,7 +46,12 @@ pub(in crate::search) fn straighten(
     let mut rewriter = Rewriter {
         job,
         straightener: Straightener::new(footing, tuning, job.budget),
-        stretch: Stretch { from: job.request.start, begins: job.request.tick, cost, runs: Vec::new() },
+        stretch: Stretch {
+            from: job.request.start,
+            begins: job.request.tick,
+            cost,
+            runs: Vec::with_capacity(RUNS_AT_FIRST),
+        },
         has_ticks: !route.begins.is_empty(),
         written: Route { acts: Vec::with_capacity(route.acts.len()), begins: Vec::with_capacity(route.begins.len()) },
     };

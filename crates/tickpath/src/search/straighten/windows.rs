@@ -15,10 +15,13 @@ use crate::search::budget::{Budget, Lease, bytes_of};
 use crate::world::{Gait, Pose};
 
 const WINDOWS_PER_CHECK: u64 = 64;
+const RUNS_OF_ONE_BEND: usize = 2;
 
 pub(in crate::search) struct StraightTuning {
     /// The most runs in a window.
     pub most_runs: usize,
+    /// A window with no more runs than this is left as it is, unless it bulges.
+    pub few_runs: usize,
     /// The most cells along a side of its box.
     pub most_side: i32,
     /// The same where costs, doors, locks or hazards are in the way, so that each pose must be looked at by itself.
@@ -75,10 +78,10 @@ impl<'a> Straightener<'a> {
             travels: travels(gait),
             windows_done: 0,
             ahead: Vec::new(),
-            runs: Vec::new(),
+            runs: Vec::with_capacity(tuning.most_runs),
             facings: Vec::new(),
             strides: Vec::new(),
-            way: Vec::new(),
+            way: Vec::with_capacity(tuning.most_runs),
             flood: Flood::default(),
         }
     }
@@ -86,7 +89,7 @@ impl<'a> Straightener<'a> {
     /// Rewrites the runs of a stretch that begins in `from`, on floor of this cost.
     pub fn straighten(&mut self, mut from: Pose, cost: u64, stretch: &mut Vec<Run>) -> Result<(), Limit> {
         let to = end_of(stretch, from, self.gait);
-        if is_straight(stretch, from, to, self.gait) {
+        if is_straight(stretch, RUNS_OF_ONE_BEND, from, to, self.gait) {
             return Ok(());
         }
         if let Some(pair) = one_bend(self.footing, cost, from, to, stretch) {
@@ -177,7 +180,7 @@ impl<'a> Straightener<'a> {
 
     /// Looks for a straighter `way` through a window. With a cost, it keeps to plain moves on such floor.
     fn cross(&mut self, window: Window, from: Pose, came_by: Option<usize>, cost: Option<u64>) -> bool {
-        if is_straight(&self.runs, from, window.to, self.gait) {
+        if is_straight(&self.runs, self.tuning.few_runs, from, window.to, self.gait) {
             return false;
         }
         let frame = Frame::new(window.bounds, window.to.at - from.at);
