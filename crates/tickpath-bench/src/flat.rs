@@ -60,7 +60,7 @@ impl Padded {
 
 /// The states from the start to `end`, given each move's offset.
 fn way_to(end: usize, came_by: &[u8], offsets: &[isize]) -> Vec<usize> {
-    let before = |&state: &usize| Some(state.wrapping_add_signed(-offsets.get(usize::from(came_by[state]))?));
+    let before = |&state: &usize| Some(state.wrapping_add_signed(-*offsets.get(usize::from(came_by[state]))?));
     let mut way: Vec<usize> = std::iter::successors(Some(end), before).collect();
     way.reverse();
     std::hint::black_box(way)
