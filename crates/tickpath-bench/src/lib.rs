@@ -160,8 +160,9 @@ pub fn workloads() -> Vec<Workload> {
         }
         add("corridors", |side| Map::corridors(side, 2, 0));
     }
-    let dense = || Map::passable(2000, 25, flat::four_way_ticks);
-    all.push(across("four-way 2000, 25% walls".into(), dense, Body::new(), |map| vec![flat::four_way(map)]));
+    // With under 30% walls, there is as a rule a way that never turns back.
+    let dense = || Map::passable(2000, 35, flat::four_way_ticks);
+    all.push(across("four-way 2000, 35% walls".into(), dense, Body::new(), |map| vec![flat::four_way(map)]));
     all.push(across_costs("four-way 1000, one slow cell", 1000, one_slow_cell));
     all.push(across_costs("costs 1-9 2000, noise", 2000, |side| maps::costs(side, 1)));
     all.push(across_costs("costs 1-9 2000, patches", 2000, |side| maps::costs(side, 32)));
