@@ -18,6 +18,7 @@ use super::pose::flood::by_tick::Wave;
 use super::pose::flood::by_window::Trickle;
 use super::pose::jump::Jump;
 use super::pose::leg::{Arrivals, Leg, PoseSearch, SearchPoses};
+use super::pose::pocket::Pocket;
 use super::pose::round_slow_cells::RoundSlowCells;
 use super::request::answer::{Attempt, Found};
 use super::request::field::Field;
@@ -106,6 +107,14 @@ const JUMP: Jump = Jump {
     wants_landmarks: |work, cells| Engine::Landmarks.is_chosen(|| work > cells / 2),
 };
 
+const POCKET: Pocket = Pocket {
+    // Most pockets among scattered walls are smaller than this, and the search takes a few microseconds.
+    most_progress: 12,
+    most_moves: 1024,
+    // A large goal is seldom walled in.
+    most_goal_poses: 64,
+};
+
 const SWEEP: Sweep = Sweep {
     // About this many passes cost as much as a whole wave.
     most_passes: 32,
@@ -120,6 +129,9 @@ const SWEEP: Sweep = Sweep {
     // Each pose of the goal is looked at after each pass.
     most_goal_poses: 512,
 };
+
+/// Only the pass with no detour. Where that finds the goal, there is no need to ask whether it is walled in.
+const STRAIGHT_SWEEP: Sweep = Sweep { most_passes: 0, least_passes: 0, ..SWEEP };
 
 const WAVE: Wave = Wave {
     // Each beat of the longest move, or of the doors' period, is one more plane for each facing.
@@ -144,6 +156,15 @@ fn is_maze(board: &Board) -> bool {
     is_narrow && floor.loops * CELLS_PER_LOOP < floor.cells
 }
 
+/// Scattered walls leave specks of floor, which a maze has none of. There is one to so many cells, or more.
+const CELLS_PER_SPECK: i64 = 400;
+
+/// Whether walls are scattered so thickly that they cut off many small parts of the floor.
+fn is_cluttered(board: &Board) -> bool {
+    let floor = board.floor_plan();
+    floor.specks * CELLS_PER_SPECK > floor.cells
+}
+
 /// With more slow cells than one in this many, the fastest way seldom misses them all.
 const CELLS_PER_SLOW_CELL: u64 = 64;
 
@@ -154,10 +175,14 @@ fn has_few_slow_cells(board: &Board) -> bool {
 /// Answers a leg by the first pose search that is valid and suits the map.
 fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
     type Suits = fn(&Board) -> bool;
-    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 5] = [
+    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 8] = [
         (Engine::Jump, &JUMP, |_| true),
-        (Engine::Trickle, &Trickle, is_maze),
+        // Clutter is as narrow as a maze, but often has a nearly straight way through. So there the trickle waits.
+        (Engine::Trickle, &Trickle, |board| is_maze(board) && !is_cluttered(board)),
+        (Engine::Sweep, &STRAIGHT_SWEEP, is_cluttered),
+        (Engine::Pocket, &POCKET, is_cluttered),
         (Engine::Sweep, &SWEEP, |_| true),
+        (Engine::Trickle, &Trickle, is_maze),
         // Whole blocks are wasted on a front of a few poses.
         (Engine::Wave, &WAVE, |board| board.doors.is_some() || !is_maze(board)),
         (Engine::RoundSlowCells, &RoundSlowCells { search_poses }, has_few_slow_cells),

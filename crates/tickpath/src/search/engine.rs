@@ -8,6 +8,8 @@ pub(crate) enum Engine {
     Jump,
     /// A better estimate for jump-point search, in a long run of queries.
     Landmarks,
+    /// Proves that a goal is walled in, by a short search backwards.
+    Pocket,
     Trickle,
     Sweep,
     Wave,

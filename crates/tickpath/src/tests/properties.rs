@@ -17,7 +17,7 @@ const CHOICES: [Option<&[Engine]>; 14] = [
     None,
     Some(&[Legs, Jump, Table]),
     Some(&[Legs, Trickle, Table]),
-    Some(&[Legs, Sweep, Wave]),
+    Some(&[Legs, Pocket, Sweep, Wave]),
     Some(&[Legs, Wave, RoundSlowCells, Table]),
     Some(&[Legs]),
     Some(&[TickPlanes, Table]),
@@ -157,6 +157,29 @@ fn floods_match_best_first_search_on_larger_maps() {
     for engine in [BestFirst, Wave, Sweep, Trickle] {
         assert!(5 * runs(engine) > seeds(1000).end, "{engine:?} ran only {} times", runs(engine));
     }
+}
+
+#[test]
+fn a_pocket_is_found_among_clutter_only_where_there_is_no_way() {
+    const SIDE: i32 = 40;
+    for seed in seeds(300) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (shape, share) = random.choice([("1x1", 40), ("2x1", 28), ("3x2", 12)]).unwrap();
+        let ends = [(); 2].map(|()| Cell::new(random.i32(0..SIDE - 2), random.i32(0..SIDE - 1)));
+        let room = Region::from(crate::grid::Rect::of_size(Cell::new(3, 2)));
+        let is_roomy = |cell: Cell| ends.iter().any(|&end| room.contains(cell - end));
+        let walls: Vec<u8> = (0..SIDE * SIDE)
+            .map(|i| u8::from(random.u8(..100) < share && !is_roomy(Cell::new(i % SIDE, i / SIDE))))
+            .collect();
+        let body = crate::Body::new().shape(shape).turn(1);
+        let level = Level::from_grid(SIDE as usize, &walls, None).unwrap().body(body).start(ends[0]).goal(ends[1]);
+        let answers = [Some(&[Legs][..]), Some(&[Legs, Pocket]), None].map(|engines| {
+            ALLOWED.set(engines);
+            level.build().unwrap().ticks(&Limits::new()).unwrap()
+        });
+        assert_eq!(answers, [answers[0]; 3], "seed {seed}");
+    }
+    assert!(10 * runs(Pocket) > seeds(300).end, "only {} pockets were found", runs(Pocket));
 }
 
 #[test]

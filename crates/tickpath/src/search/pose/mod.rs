@@ -4,4 +4,5 @@ pub(super) mod best_first;
 pub(super) mod flood;
 pub(super) mod jump;
 pub(super) mod leg;
+pub(super) mod pocket;
 pub(super) mod round_slow_cells;
