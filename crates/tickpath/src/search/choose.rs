@@ -13,10 +13,11 @@ use super::items::pose_bound::PoseBound;
 use super::items::tour;
 use super::items::tour_tuning::TourTuning;
 use super::pose::best_first::BestFirst;
+use super::pose::by_corners::ByCorners;
 use super::pose::flood::by_detour::Sweep;
 use super::pose::flood::by_tick::Wave;
 use super::pose::flood::by_window::Trickle;
-use super::pose::jump::Jump;
+use super::pose::jump::{AtlasTuning, Jump};
 use super::pose::leg::{Arrivals, Leg, PoseSearch, SearchPoses};
 use super::pose::pocket::Pocket;
 use super::pose::round_slow_cells::RoundSlowCells;
@@ -26,6 +27,7 @@ use super::request::question::{Job, Request, Want};
 use super::request::route::Route;
 use super::request::standing::{Halt, Standing};
 use super::space::Area;
+use super::space::atlas::Usage;
 use super::space::board::Board;
 use super::space::pose_graph::PoseGraph;
 use super::straighten::{self, IsCalm, StraightTuning};
@@ -102,10 +104,34 @@ pub(super) const HUGE_PLAN_BYTES: usize = 1 << 26;
 
 // Pose searches: nothing to collect, and nothing to dodge.
 
-const JUMP: Jump = Jump {
-    // By then, the searches have cost a good part of what it takes to place the landmarks.
-    wants_landmarks: |work, cells| Engine::Landmarks.is_chosen(|| work > cells / 2),
+/// An atlas takes a pass over the map, which costs as much as taking one jump point for every so many cells.
+const CELLS_PER_JUMP_POINT: u64 = 64;
+/// It also takes searches of all the corners. In passages, this many jump points for each corner are a good part of
+/// that cost, and a run that long is likely to go on.
+const JUMP_POINTS_PER_CORNER: f64 = 2.0;
+
+fn is_atlas_due(usage: &Usage<'_>) -> bool {
+    // Where a jump point leads to many others, an atlas both costs more and saves less.
+    let branching = usage.found as f64 / usage.taken as f64;
+    let enough = || (usage.corners)() as f64 * JUMP_POINTS_PER_CORNER * branching * branching;
+    usage.taken > usage.cells / CELLS_PER_JUMP_POINT && usage.taken as f64 > enough()
+}
+
+const ATLAS: AtlasTuning = AtlasTuning {
+    is_due: |usage| Engine::Landmarks.is_chosen(|| is_atlas_due(usage)),
+    // Each place of the goal is joined to the corners by itself.
+    most_goal_places: 16,
 };
+
+/// Slanted walls in the open give far more links than this, and jump points skip most of those.
+const MOST_LINKS_PER_CORNER: usize = 8;
+
+const BY_CORNERS: ByCorners = ByCorners {
+    atlas: ATLAS,
+    suits: |graph| Engine::Corners.is_chosen(|| graph.link_count() <= MOST_LINKS_PER_CORNER * graph.len()),
+};
+
+const JUMP: Jump = Jump { atlas: ATLAS };
 
 const POCKET: Pocket = Pocket {
     // Most pockets among scattered walls are smaller than this, and the search takes a few microseconds.
@@ -175,7 +201,8 @@ fn has_few_slow_cells(board: &Board) -> bool {
 /// Answers a leg by the first pose search that is valid and suits the map.
 fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
     type Suits = fn(&Board) -> bool;
-    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 8] = [
+    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 9] = [
+        (Engine::Corners, &BY_CORNERS, |_| true),
         (Engine::Jump, &JUMP, |_| true),
         // Clutter is as narrow as a maze, but often has a nearly straight way through. So there the trickle waits.
         (Engine::Trickle, &Trickle, |board| is_maze(board) && !is_cluttered(board)),

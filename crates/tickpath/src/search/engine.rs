@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 /// The parts that can stand in for one another. `choose.rs` picks among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Engine {
+    /// Stands in for jump-point search in a long run of queries, where corners have few links.
+    Corners,
     Jump,
     /// A better estimate for jump-point search, in a long run of queries.
     Landmarks,

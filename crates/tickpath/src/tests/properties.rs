@@ -15,7 +15,7 @@ use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
 const CHOICES: [Option<&[Engine]>; 14] = [
     None,
-    Some(&[Legs, Jump, Table]),
+    Some(&[Legs, Corners, Jump, Landmarks, Table]),
     Some(&[Legs, Trickle, Table]),
     Some(&[Legs, Pocket, Sweep, Wave]),
     Some(&[Legs, Wave, RoundSlowCells, Table]),
@@ -190,10 +190,48 @@ fn landmarks_come_after_many_queries_and_change_no_answer() {
     let mut cell = || (random.i32(0..90), random.i32(0..90));
     let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(300).collect();
     let by_plans: Vec<_> = queries.iter().map(|query| planner.solve(query, &Limits::new()).ticks()).collect();
-    assert_eq!(runs(Landmarks), 0, "a plan must not depend on the queries before it");
+    assert_eq!(runs(Landmarks) + runs(Corners), 0, "a plan must not depend on the queries before it");
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(1)).unwrap(), by_plans);
-    assert!(runs(Landmarks) > 250, "only {} queries used landmarks", runs(Landmarks));
+    assert!(runs(Corners) > 250, "only {} queries used the corners", runs(Corners));
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(3)).unwrap(), by_plans);
+}
+
+#[test]
+fn landmarks_and_corners_match_best_first_search() {
+    const QUERIES: usize = 12;
+    // The last is so slow that the landmarks must round their distances.
+    const TICKS: [[u64; 2]; 4] = [[2, 3], [10, 11], [10, 19], [700_001, 999_999]];
+    let mut solved = 0;
+    for seed in seeds(300) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let size = Cell::new(random.i32(8..140), random.i32(8..70));
+        let shape = random.choice(["1x1", "1x1", "1x1", "2x2", "3x1", "##\n#."]).unwrap();
+        let share = random.u8(0..if shape == "1x1" { 45 } else { 15 });
+        let patch = random.i32(1..4);
+        let is_wall = |cell: Cell| {
+            let place = (cell.y / patch * size.x + cell.x / patch) as u64;
+            fastrand::Rng::with_seed(seed << 32 | place).u8(..100) < share
+        };
+        let walls: Vec<u8> = (0..size.x * size.y).map(|i| is_wall(Cell::new(i % size.x, i / size.x)).into()).collect();
+        let [step, diagonal] = random.choice(TICKS).unwrap();
+        let body = crate::Body::new().shape(shape).step(step).diagonal(diagonal).cut_corners(random.bool());
+        let planner = Level::from_grid(size.x as usize, &walls, None).unwrap().body(body).planner().unwrap();
+        // A body larger than a cell meets its goal in several places.
+        let mut cell = || (random.i32(0..size.x), random.i32(0..size.y));
+        let queries: Vec<_> = (0..QUERIES).flat_map(|_| planner.query(cell(), cell())).collect();
+        let [expected, by_jumps, by_corners] = [&[Legs][..], &[Legs, Jump, Landmarks], &[Legs, Corners, Landmarks]]
+            .map(|engines| {
+                ALLOWED.set(Some(engines));
+                planner.ticks(&queries, &Limits::new().threads(1)).unwrap()
+            });
+        assert_eq!(by_jumps, expected, "seed {seed}");
+        assert_eq!(by_corners, expected, "seed {seed}");
+        solved += expected.iter().flatten().count() as u64;
+    }
+    assert!(solved > 4 * seeds(300).end, "only {solved} queries were solvable");
+    for engine in [Landmarks, Corners] {
+        assert!(runs(engine) > 4 * seeds(300).end, "{engine:?} ran only {} times", runs(engine));
+    }
 }
 
 fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {

@@ -19,8 +19,8 @@ use crate::plan::Limit;
 use crate::search::engine::Engine;
 use crate::search::request::answer::Attempt;
 use crate::search::request::field::Field;
+use crate::search::space::atlas::{Atlas, Guide, Prospect, Usage};
 use crate::search::space::jump_lanes::Lanes;
-use crate::search::space::landmarks::{Distances, Landmarks};
 use crate::search::store::{Paged, Queue};
 use crate::world::{NEVER, Pose};
 
@@ -32,51 +32,63 @@ const CELLS_PER_POLL: u64 = 512;
 const FACING: usize = 0;
 
 pub(in crate::search) struct Jump {
-    /// Whether landmarks will pay, given the cells that searches have taken from the queue, and those of the map.
-    pub wants_landmarks: fn(u64, u64) -> bool,
+    pub atlas: AtlasTuning,
+}
+
+/// When a search uses the floor's [`Atlas`].
+#[derive(Clone, Copy)]
+pub(in crate::search) struct AtlasTuning {
+    /// Whether it is time to make one.
+    pub is_due: fn(&Usage<'_>) -> bool,
+    /// It is not used for a goal of more places.
+    pub most_goal_places: u64,
 }
 
 impl PoseSearch for Jump {
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
-        let board = leg.board;
-        // It skips most cells, so it can time neither a field nor sites.
-        let is_goal_alone = field.is_none() && leg.sites.is_empty();
-        let is_plain_floor = board.doors.is_none() && board.terrain.even_cost().is_some_and(|c| c <= MOST_FLOOR_COST);
-        if !(is_goal_alone && is_plain_floor) {
-            return Ok(Attempt::NotForMe);
-        }
-        let Some(octile) = board.octile() else { return Ok(Attempt::NotForMe) };
-        let Some(goal) = goal_rectangle(leg) else { return Ok(Attempt::NotForMe) };
-
-        let lanes = board.lanes(octile, leg.budget)?;
-        let guide = self.guide(leg, lanes, goal);
-        let trip = board.spares.with(|scratch| Search { lanes, scratch, goal, guide }.run(leg))?;
+        let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
+        let Course { lanes, goal } = course;
+        let prospect = course.atlas(leg, self.atlas).map(|atlas| {
+            Engine::Landmarks.note_run();
+            atlas.prospect(leg.from.at, goal)
+        });
+        let guide = match prospect {
+            Some(Prospect::Apart) => return Ok(Attempt::Done(Arrivals::stranded(leg))),
+            Some(Prospect::Guided(guide)) => Some(guide),
+            Some(Prospect::Unguided) | None => None,
+        };
+        let trip = leg.board.spares.with(|scratch| Search { lanes, scratch, goal, guide, found: 0 }.run(leg))?;
         Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
     }
 }
 
-impl Jump {
-    /// Landmarks come once many searches have run. They would change which plan is found, so plans do without.
-    fn guide<'a>(&self, leg: &Leg<'_>, lanes: &'a Lanes, goal: Rect) -> Option<Guide<'a>> {
-        if leg.records || goal.area() > 1 {
-            return None;
-        }
-        let landmarks = lanes.landmarks(self.wants_landmarks, leg.from.at, leg.budget)?;
-        Engine::Landmarks.note_run();
-        Some(Guide { landmarks, aim: landmarks.of(goal.min) })
-    }
-}
-
-/// The goal, if it is a whole rectangle of places. A jump can look out for no other kind.
-fn goal_rectangle(leg: &Leg<'_>) -> Option<Rect> {
-    leg.goal.bounds(FACING).filter(|bounds| bounds.area() == leg.goal.len())
-}
-
-/// The landmarks, and the goal's distances from them.
+/// A leg on which a search may skip from bend to bend.
 #[derive(Clone, Copy)]
-struct Guide<'a> {
-    landmarks: &'a Landmarks,
-    aim: &'a Distances,
+pub(super) struct Course<'a> {
+    lanes: &'a Lanes,
+    /// A whole rectangle of places. A jump can look out for no other kind of goal.
+    pub goal: Rect,
+}
+
+impl<'a> Course<'a> {
+    pub fn of(leg: &Leg<'a>, field: Option<&Field>) -> Result<Option<Self>, Limit> {
+        let board = leg.board;
+        // Such a search skips most cells, so it can time neither a field nor sites.
+        let is_goal_alone = field.is_none() && leg.sites.is_empty();
+        let is_plain_floor = board.doors.is_none() && board.terrain.even_cost().is_some_and(|c| c <= MOST_FLOOR_COST);
+        if !(is_goal_alone && is_plain_floor) {
+            return Ok(None);
+        }
+        let Some(octile) = board.octile() else { return Ok(None) };
+        let Some(goal) = leg.goal.bounds(FACING).filter(|goal| goal.area() == leg.goal.len()) else { return Ok(None) };
+        Ok(Some(Self { lanes: board.lanes(octile, leg.budget)?, goal }))
+    }
+
+    /// An atlas comes once many searches have run. It would change which plan is found, so plans do without.
+    pub fn atlas(self, leg: &Leg<'_>, tuning: AtlasTuning) -> Option<&'a Atlas> {
+        let can_use = !leg.records && self.goal.area() <= tuning.most_goal_places && self.lanes.is_free(leg.from.at);
+        can_use.then(|| self.lanes.atlas(tuning.is_due, leg.budget))?
+    }
 }
 
 /// Memory that is kept for the next search.
@@ -115,6 +127,8 @@ struct Search<'a> {
     scratch: &'a mut Scratch,
     goal: Rect,
     guide: Option<Guide<'a>>,
+    /// How many jump points have been offered.
+    found: u64,
 }
 
 impl Search<'_> {
@@ -138,7 +152,7 @@ impl Search<'_> {
             }
             self.expand(cell);
         };
-        self.lanes.note_work(taken);
+        self.lanes.note_work(taken, self.found);
         Ok(end.map(|end| Trip { ticks: self.label(end).ticks * floor_cost, moves: self.moves_to(end, leg) }))
     }
 
@@ -156,7 +170,7 @@ impl Search<'_> {
     #[inline(always)]
     fn estimate(&self, cell: Cell) -> u64 {
         let on_open_floor = self.lanes.octile.ticks(self.goal.gap(cell.into()));
-        let by_landmarks = self.guide.map_or(0, |guide| guide.landmarks.estimate(cell, guide.aim));
+        let by_landmarks = self.guide.as_ref().map_or(0, |guide| guide.estimate(cell));
         on_open_floor.max(by_landmarks)
     }
 
@@ -164,6 +178,7 @@ impl Search<'_> {
     #[inline(always)]
     fn offer(&mut self, cell: Cell, origin: Origin) {
         debug_assert!(u16::try_from(origin.at.x.max(origin.at.y)).is_ok(), "a label can hold any cell of a map");
+        self.found += 1;
         let ticks = origin.ticks + self.lanes.octile.ticks(cell - origin.at);
         let label = self.label(cell);
         if ticks < label.ticks {

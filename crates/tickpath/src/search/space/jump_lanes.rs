@@ -13,18 +13,14 @@
 //!
 //! Columns are kept as the rows of the transposed map, so one kernel serves both.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-
-use super::bordered::{BORDER, Bordered};
-use super::landmarks::Landmarks;
+use super::atlas::{Atlas, LazyAtlas, Usage};
+use super::bordered::{BORDER, Bordered, WORD_BITS, from_higher, from_lower, next_one, previous_one};
 use super::layout::Layout;
 use super::octile::Octile;
 use crate::grid::{BitGrid, Cell, Rect, low_bits};
 use crate::plan::Limit;
 use crate::search::budget::{Budget, Lease};
 
-const WORD_BITS: usize = u64::BITS as usize;
 /// The floor, its transpose, and the stops of four directions. Each is about the size of a plane.
 const GRIDS: usize = 6;
 
@@ -34,10 +30,7 @@ pub(in crate::search) struct Lanes {
     free_transposed: Bordered,
     /// For going along rows, then columns; in each, for a rising coordinate, then a falling one. All are bordered.
     stops: [[BitGrid; 2]; 2],
-    /// Cells taken from the queue, over all searches.
-    work: AtomicU64,
-    /// Holds `None` if placing them met a limit. Searches then do without.
-    landmarks: OnceLock<Option<Landmarks>>,
+    atlas: LazyAtlas,
     _lease: Lease,
 }
 
@@ -49,8 +42,7 @@ impl Lanes {
         let free_transposed = Bordered { grid: free.grid.transposed() };
         let stops = [&free.grid, &free_transposed.grid]
             .map(|grid| std::array::from_fn(|_| BitGrid::full(grid.width(), grid.height())));
-        let work = AtomicU64::new(0);
-        let mut lanes = Self { octile, free, free_transposed, stops, work, landmarks: OnceLock::new(), _lease: lease };
+        let mut lanes = Self { octile, free, free_transposed, stops, atlas: LazyAtlas::default(), _lease: lease };
         lanes.renew_stops(Rect::of_size(layout.size));
         Ok(lanes)
     }
@@ -70,8 +62,7 @@ impl Lanes {
         if let Some(area) = changed.grown(Cell::new(1, 1)).overlap(Rect::of_size(layout.size)) {
             self.renew_stops(area);
         }
-        self.work = AtomicU64::new(0);
-        self.landmarks = OnceLock::new();
+        self.atlas = LazyAtlas::default();
     }
 
     fn renew_stops(&mut self, area: Rect) {
@@ -116,31 +107,15 @@ impl Lanes {
         self.is_free(end).then_some(end)
     }
 
-    /// Counts the cells that a search took from its queue.
-    pub fn note_work(&self, cells: u64) {
-        self.work.fetch_add(cells, Relaxed);
+    /// Counts the jump points that a search took from its queue, and those that they led to.
+    pub fn note_work(&self, taken: u64, found: u64) {
+        self.atlas.note_work(taken, found);
     }
 
-    /// The landmarks, if `are_wanted` says so of the work done and the cells of the map. The first call that wants them
-    /// places them, in the part of the map that holds `seed`.
-    pub fn landmarks(&self, are_wanted: fn(u64, u64) -> bool, seed: Cell, budget: &Budget<'_>) -> Option<&Landmarks> {
-        if !are_wanted(self.work.load(Relaxed), self.free.grid.bounds().area()) {
-            return None;
-        }
-        self.landmarks.get_or_init(|| Landmarks::new(&self.free, self.octile, seed, budget).ok()).as_ref()
+    /// The atlas of this floor, once `is_due` has said so.
+    pub fn atlas(&self, is_due: fn(&Usage<'_>) -> bool, budget: &Budget<'_>) -> Option<&Atlas> {
+        self.atlas.get(&self.free, self.octile, is_due, budget)
     }
-}
-
-/// A word of a row, in which each cell has the bit of its neighbour at a lower x.
-fn from_lower(row: &[u64], word: usize) -> u64 {
-    let carried = word.checked_sub(1).map_or(0, |before| row[before] >> (WORD_BITS - 1));
-    row[word] << 1 | carried
-}
-
-/// A word of a row, in which each cell has the bit of its neighbour at a higher x.
-fn from_higher(row: &[u64], word: usize) -> u64 {
-    let carried = row.get(word + 1).map_or(0, |after| after << (WORD_BITS - 1));
-    row[word] >> 1 | carried
 }
 
 /// Works out the stops along the rows of a bordered grid, in both directions, for the words that hold `area`.
@@ -177,28 +152,4 @@ fn renew_one_way(
 #[inline(always)]
 fn transposed(cell: Cell) -> Cell {
     Cell::new(cell.y, cell.x)
-}
-
-/// The first set bit at or after `from`. The border ensures that there is one.
-#[inline(always)]
-fn next_one(row: &[u64], from: usize) -> usize {
-    let mut word = from / WORD_BITS;
-    let mut bits = row[word] & u64::MAX << (from % WORD_BITS);
-    while bits == 0 {
-        word += 1;
-        bits = row[word];
-    }
-    WORD_BITS * word + bits.trailing_zeros() as usize
-}
-
-/// The last set bit at or before `from`. The border ensures that there is one.
-#[inline(always)]
-fn previous_one(row: &[u64], from: usize) -> usize {
-    let mut word = from / WORD_BITS;
-    let mut bits = row[word] & low_bits(from % WORD_BITS + 1);
-    while bits == 0 {
-        word -= 1;
-        bits = row[word];
-    }
-    WORD_BITS * word + bits.ilog2() as usize
 }

@@ -8,13 +8,17 @@
 //! | `move_masks`, `move_table` | where each move may end, and the rule for one move from one pose |
 //! | `door_masks`, `door_timing`, `locks` | what doors and locks allow |
 //! | `estimate`, `floor_plan` | a lower bound on ticks, and counts that tell a maze from open floor |
-//! | `octile`, `bordered`, `jump_lanes`, `landmarks` | what jump-point search prepares |
+//! | `octile`, `bordered`, `jump_lanes` | what jump-point search prepares |
+//! | `atlas`, `corners`, `corner_graph`, `landmarks` | what a long run of its queries adds |
 //! | `pose_graph`, `distances` | the poses as numbers, and the time from many of them to all others |
 //! | `reach`, `area` | the poses that can be reached at all |
 
 mod area;
+pub(super) mod atlas;
 pub(super) mod board;
 mod bordered;
+pub(super) mod corner_graph;
+pub(super) mod corners;
 pub(super) mod distances;
 mod door_masks;
 pub(super) mod door_timing;
