@@ -17,7 +17,7 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn from_grid(width: usize, walls: &[u8], costs: Option<&[u32]>) -> Result<Self> {
-        Ok(Self::on(array::read(width, walls, costs.map(Arc::from))?.into()))
+        Ok(Self::on(array::read(width, walls, costs)?.into()))
     }
 
     /// For the Python package alone, and free to change: replaces the map with one as for [`Level::from_grid`].
@@ -33,7 +33,7 @@ impl Level {
         marks: &[(&str, &[u8])],
         wall_rule: Option<String>,
     ) -> Result<Self> {
-        let mut sheet = array::read(width, walls, costs)?;
+        let mut sheet = array::read(width, walls, costs.as_deref())?;
         sheet.wall_rule = wall_rule;
         for &(key, others) in marks {
             // A key that names no symbol is refused when the legend is checked.

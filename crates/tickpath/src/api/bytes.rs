@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error};
-use crate::formats;
+use crate::formats::{self, Palette};
 use crate::grid::{BitGrid, Region};
 use crate::level::{DoorGrid, Level, Map, Sheet, Spec, StoredOverrides, caps};
 use crate::world::mentioned;
@@ -29,8 +29,9 @@ impl Level {
     /// ```
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut spec = self.spec.clone();
-        let sheet =
-            (!matches!(spec.map, Map::Drawing(_))).then(|| formats::sheet(self, &mentioned(self))).transpose()?;
+        let sheet = (!matches!(spec.map, Map::Drawing(_)))
+            .then(|| formats::sheet(self, &mentioned(self), &Palette::EMPTY))
+            .transpose()?;
         if sheet.is_some() {
             spec.map = Map::Drawing(String::new());
         }
@@ -58,13 +59,11 @@ impl Packed {
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
         let is_on_map =
             |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
-        let is_cost =
-            |costs: &[u32], x: i32, y: i32| caps::SPAN.contains(&costs[y as usize * floor.width() + x as usize].into());
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
             && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
             && marks.values().chain(names.values()).all(is_on_map)
             && costs.iter().all(|costs| {
-                costs.len() as u64 == floor.bounds().area() && floor.cells().all(|at| is_cost(costs, at.x, at.y))
+                costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
             })
     }
 }

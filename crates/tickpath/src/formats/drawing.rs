@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use fearless_simd::Simd;
 
-use super::Mentioned;
+use super::{Mentioned, Palette};
 use crate::error::{Result, error};
 use crate::grid::vector::{equal_to, load_bytes, vectorized};
-use crate::grid::{BitGrid, Cell, Rect, Region, Run, low_bits, ones};
+use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, low_bits, ones};
 use crate::level::{DoorGrid, Sheet, caps};
 
 const WALLS: &[u8] = b"#1";
@@ -35,37 +36,33 @@ pub fn rows(text: &str) -> Vec<Cow<'_, str>> {
     rows.iter().map(|row| row.get(indent..).unwrap_or_default().into()).collect()
 }
 
-pub fn read(text: &str, mentioned: &Mentioned) -> Result<Sheet> {
-    from_rows(&rows(text), mentioned).map_err(|error| error.at_key("map"))
+pub fn read(text: &str, mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
+    from_rows(&rows(text), mentioned, palette).map_err(|error| error.at_key("map"))
 }
 
-pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned) -> Result<Sheet> {
+pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
     let widths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
     let (width, height) = caps::map_size(widths.iter().copied().max().unwrap_or(0) as u64, rows.len() as u64)?;
-    let mut floor = BitGrid::new(width, height);
-    let mut marks: BTreeMap<char, Vec<Run>> = BTreeMap::new();
-    let all_are_plain = !mentioned.iter().any(|&symbol| is_plain(symbol));
+    let has_costs = palette.extras.iter().any(|&extra| extra > 0);
+    let cost_count = if has_costs { width * height } else { 0 };
+    caps::room(cost_count as u64, "the floor's costs")?;
+    let mut reader = Reader {
+        mentioned,
+        palette,
+        unmarked: WALLS.iter().chain(FLOORS).copied().filter(|&byte| !mentioned.contains(&byte.into())).collect(),
+        floor: BitGrid::new(width, height),
+        extras: vec![0; cost_count],
+        marks: BTreeMap::new(),
+        painted: vec![false; palette.paints.len()],
+    };
     for (y, row) in rows.iter().enumerate() {
-        let mut mark = |x: usize, symbol: char| {
-            let (runs, cell) = (marks.entry(symbol).or_default(), Cell::new(x as i32, y as i32));
-            match runs.last_mut() {
-                Some(last) if (last.y, last.to) == (cell.y, cell.x) => last.to += 1,
-                _ => runs.push(cell.into()),
-            }
-        };
-        if all_are_plain && widths[y] == row.len() {
-            vectorized!(simd => read_ascii_row(simd, row.as_bytes(), floor.row_mut(y), &mut mark));
-            continue;
-        }
-        for (x, symbol) in row.chars().enumerate() {
-            floor.row_mut(y)[x / 64] |= u64::from(!matches!(symbol, '#' | '1')) << (x % 64);
-            if !is_plain(symbol) || mentioned.contains(&symbol) {
-                mark(x, symbol);
-            }
+        if widths[y] == row.len() {
+            vectorized!(simd => reader.read_ascii_row(simd, y, row.as_bytes()));
+        } else {
+            reader.read_row(y, row);
         }
     }
-    let mut sheet = Sheet::from(floor);
-    sheet.marks = marks.into_iter().map(|(symbol, runs)| (symbol, runs.into_iter().collect())).collect();
+    let mut sheet = reader.into_sheet();
     if let Some(y) = widths.iter().position(|&own| own < width) {
         sheet.warnings.push(format!(
             "row {y} of the map is {} wide and the widest is {width}, so short rows are filled with wall; \
@@ -90,14 +87,77 @@ fn is_spaced_out(rows: &[Cow<'_, str>]) -> bool {
         && rows.iter().any(|row| row.contains(['.', '0']))
 }
 
-#[inline(always)]
-fn read_ascii_row<S: Simd>(simd: S, row: &[u8], floor: &mut [u64], mark: &mut impl FnMut(usize, char)) {
-    for (i, chunk) in row.chunks(64).enumerate() {
-        let bytes = load_bytes(simd, chunk);
-        floor[i] = !(equal_to(bytes, WALLS[0]) | equal_to(bytes, WALLS[1])) & low_bits(chunk.len());
-        let plain = equal_to(bytes, FLOORS[0]) | equal_to(bytes, FLOORS[1]) | equal_to(bytes, FLOORS[2]);
-        for bit in ones(floor[i] & !plain) {
-            mark(64 * i + bit, chunk[bit].into());
+/// A map's drawing, as far as it has been read.
+struct Reader<'a> {
+    mentioned: &'a Mentioned,
+    palette: &'a Palette,
+    /// The plain symbols that the level never mentions.
+    unmarked: Vec<u8>,
+    floor: BitGrid,
+    /// What each cell costs beyond 1. It is empty if the palette has no such costs.
+    extras: Vec<u8>,
+    marks: BTreeMap<char, Vec<Run>>,
+    /// For each of the palette's paints, whether the map has it.
+    painted: Vec<bool>,
+}
+
+impl Reader<'_> {
+    /// Takes 64 cells at a time.
+    #[inline(always)]
+    fn read_ascii_row<S: Simd>(&mut self, simd: S, y: usize, row: &[u8]) {
+        let palette = self.palette;
+        for (i, chunk) in row.chunks(64).enumerate() {
+            let bytes = load_bytes(simd, chunk);
+            let mut walls = equal_to(bytes, WALLS[0]) | equal_to(bytes, WALLS[1]);
+            let mut to_mark = low_bits(chunk.len());
+            for &symbol in &self.unmarked {
+                to_mark &= !equal_to(bytes, symbol);
+            }
+            let mut painted = 0;
+            for (paint, is_on_map) in palette.paints.iter().zip(&mut self.painted) {
+                let cells = equal_to(bytes, paint.symbol) & to_mark;
+                walls = if paint.is_wall { walls | cells } else { walls & !cells };
+                painted |= cells;
+                *is_on_map |= cells != 0;
+            }
+            if painted != 0 && !self.extras.is_empty() {
+                let extras = &mut self.extras[y * self.floor.width() + 64 * i..];
+                extras.iter_mut().zip(chunk).for_each(|(extra, &byte)| *extra = palette.extras[usize::from(byte)]);
+            }
+            self.floor.row_mut(y)[i] = !walls & low_bits(chunk.len());
+            for bit in ones(to_mark & !painted) {
+                self.mark(64 * i + bit, y, chunk[bit].into());
+            }
+        }
+    }
+
+    /// Takes a cell at a time, and paints none: the legend is applied to their marks later.
+    fn read_row(&mut self, y: usize, row: &str) {
+        for (x, symbol) in row.chars().enumerate() {
+            self.floor.row_mut(y)[x / 64] |= u64::from(!matches!(symbol, '#' | '1')) << (x % 64);
+            if !is_plain(symbol) || self.mentioned.contains(&symbol) {
+                self.mark(x, y, symbol);
+            }
+        }
+    }
+
+    fn mark(&mut self, x: usize, y: usize, symbol: char) {
+        let cell = Cell::new(x as i32, y as i32);
+        let runs = self.marks.entry(symbol).or_default();
+        match runs.last_mut() {
+            Some(last) if (last.y, last.to) == (cell.y, cell.x) => last.to += 1,
+            _ => runs.push(cell.into()),
+        }
+    }
+
+    fn into_sheet(mut self) -> Sheet {
+        for (paint, _) in self.palette.paints.iter().zip(self.painted).filter(|&(_, is_on_map)| is_on_map) {
+            self.marks.entry(paint.symbol.into()).or_default();
+        }
+        Sheet {
+            marks: self.marks.into_iter().map(|(symbol, runs)| (symbol, runs.into_iter().collect())).collect(),
+            costs: (!self.extras.is_empty()).then(|| Arc::new(CostGrid::Bytes(self.extras))),
+            ..self.floor.into()
         }
     }
 }

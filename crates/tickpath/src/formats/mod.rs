@@ -11,6 +11,7 @@ pub(crate) mod level_file;
 mod maze;
 mod moving_ai;
 mod notes;
+mod palette;
 mod robot;
 #[cfg(feature = "ros")]
 mod ros;
@@ -27,6 +28,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use judge::{Cases, Judge};
+pub(crate) use palette::Palette;
 pub use scenario::{Scenario, Trial};
 
 use crate::error::{Result, error};
@@ -142,11 +144,13 @@ fn map_level(path: &Path, text: Option<String>) -> Level {
 }
 
 /// Reads or decodes a level's map.
-pub(crate) fn sheet(level: &Level, mentioned: &Mentioned) -> Result<Arc<Sheet>> {
+pub(crate) fn sheet(level: &Level, mentioned: &Mentioned, palette: &Palette) -> Result<Arc<Sheet>> {
     let flags = &level.overrides.map;
     match &level.spec.map {
         Map::Decoded(sheet) => Format::Text.check(flags).map(|()| sheet.clone()),
-        Map::Drawing(text) => Format::Text.check(flags).and_then(|()| drawing::read(text, mentioned)).map(Arc::new),
+        Map::Drawing(text) => {
+            Format::Text.check(flags).and_then(|()| drawing::read(text, mentioned, palette)).map(Arc::new)
+        }
         Map::File(map) => {
             let (path, mut options) = (text::beside(&level.folder, &map.file), map.options.clone());
             options.merge(flags);
@@ -156,12 +160,14 @@ pub(crate) fn sheet(level: &Level, mentioned: &Mentioned) -> Result<Arc<Sheet>> 
                 Some(text) => Ok(Cow::Borrowed(text.as_str())),
             };
             let text = text.map_err(|error| error.at_key("map.file"))?;
-            read_map(&path, &text, &options, mentioned).map(Arc::new).map_err(|error| error.in_file(text::name(&path)))
+            read_map(&path, &text, &options, mentioned, palette)
+                .map(Arc::new)
+                .map_err(|error| error.in_file(text::name(&path)))
         }
     }
 }
 
-fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned) -> Result<Sheet> {
+fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
     let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(path, text));
     format.check(options)?;
     let grid = match format {
@@ -180,7 +186,7 @@ fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned
             return Err(error!("this map needs the `{}` feature of tickpath", format!("{other:?}").to_lowercase()));
         }
     };
-    let mut sheet = drawing::from_rows(&grid.rows, mentioned)?;
+    let mut sheet = drawing::from_rows(&grid.rows, mentioned, palette)?;
     sheet.wall_rule = grid.wall_rule(mentioned);
     sheet.warnings.splice(..0, grid.warnings);
     if sheet.marks.keys().any(|&symbol| !drawing::has_meaning(symbol)) {

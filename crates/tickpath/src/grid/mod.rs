@@ -3,6 +3,7 @@
 mod arc;
 mod bits;
 mod cell;
+mod costs;
 mod frame;
 mod region;
 pub(crate) mod vector;
@@ -11,6 +12,7 @@ pub(crate) use arc::swept_by_quarter_turn;
 pub(crate) use bits::{BitGrid, low_bits, ones};
 pub use cell::Cell;
 pub(crate) use cell::{Direction, Rect};
+pub(crate) use costs::CostGrid;
 pub(crate) use frame::Frame;
 pub(crate) use region::{Region, Run};
 

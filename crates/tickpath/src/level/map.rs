@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::Source;
 use super::caps;
-use crate::grid::{BitGrid, Frame, Region};
+use crate::grid::{BitGrid, CostGrid, Frame, Region};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -142,12 +142,12 @@ deserialize_from_value!(Map, Ground);
 pub(crate) struct Sheet {
     /// Every cell that is not wall by default.
     pub floor: Arc<BitGrid>,
-    /// The cells of each symbol, except plain floor and wall symbols that the level never mentions.
+    /// The cells of each symbol, except plain floor and wall symbols that the level never mentions. Cells that the
+    /// reader has painted as ground are left out, but their symbol is listed.
     pub marks: BTreeMap<char, Region>,
     /// Places that the file names.
     pub names: BTreeMap<String, Region>,
-    /// One for each cell, in reading order.
-    pub costs: Option<Arc<[u32]>>,
+    pub costs: Option<Arc<CostGrid>>,
     pub frame: Option<Frame>,
     /// Which values are wall and how to swap them with floor, for a kind of map that people write both ways round.
     pub wall_rule: Option<String>,

@@ -12,7 +12,8 @@ use super::items::orders::whereabouts::Whereabouts;
 use super::items::pose_bound::PoseBound;
 use super::items::tour;
 use super::items::tour_tuning::TourTuning;
-use super::pose::best_first::BestFirst;
+use super::pose::best_first::{BestFirst, Patience, cells_to_goal};
+use super::pose::buckets::Buckets;
 use super::pose::by_corners::ByCorners;
 use super::pose::flood::by_detour::Sweep;
 use super::pose::flood::by_tick::Wave;
@@ -198,10 +199,45 @@ fn has_few_slow_cells(board: &Board) -> bool {
     board.terrain.slow_count * CELLS_PER_SLOW_CELL <= board.terrain.floor().bounds().area()
 }
 
+const BUCKETS: Buckets = Buckets {
+    // There is a bucket for each of its ticks. Past this, making them and passing over the empty ones costs too much.
+    longest_move: 1 << 16,
+    // Each takes a byte.
+    most_poses: 1 << 30,
+    head_start,
+    // One bit is quicker to read than several rows of costs, and with few slow cells it is nearly always enough.
+    screens_costs: |board| {
+        board.terrain.even_cost().is_none() && has_few_slow_cells(board) && board.gait.facings[0].shape.len() > 2
+    },
+};
+
+/// A* takes about twenty times as long over a pose as the buckets do. Where most floor costs the least, its estimate
+/// is good, and it is given a share of the poses that takes a fair part of the buckets' time. Elsewhere it is given
+/// next to none, unless it is getting closer.
+const POSES_PER_HOPEFUL_POSE: u64 = 128;
+const POSES_PER_DOUBTFUL_POSE: u64 = 2048;
+const POSES_PER_CELL_GAINED: u64 = 8;
+/// So few take no longer than setting the buckets up.
+const LEAST_HEAD_START: u64 = 16;
+/// For each so many rows of the body, reading the costs under it takes as long again as the rest of a move.
+const ROWS_PER_MOVE: u64 = 4;
+
+fn head_start(leg: &Leg<'_>) -> Option<Patience> {
+    let Board { gait, terrain, .. } = leg.board;
+    let distance = cells_to_goal(leg).filter(|_| !Engine::Buckets.is_forced())?;
+    let area = terrain.floor().bounds().area();
+    // The buckets would search about as far as the goal in every direction.
+    let poses = area.min((2 * distance).pow(2)) * gait.facings.len() as u64;
+    let is_mostly_slow = 2 * terrain.slow_count > area;
+    let share = poses / if is_mostly_slow { POSES_PER_DOUBTFUL_POSE } else { POSES_PER_HOPEFUL_POSE };
+    let moves_worth = 1 + gait.facings[0].shape.runs().len() as u64 / ROWS_PER_MOVE;
+    Some(Patience { poses: LEAST_HEAD_START + share / moves_worth, poses_per_cell: POSES_PER_CELL_GAINED })
+}
+
 /// Answers a leg by the first pose search that is valid and suits the map.
 fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
     type Suits = fn(&Board) -> bool;
-    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 9] = [
+    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 10] = [
         (Engine::Corners, &BY_CORNERS, |_| true),
         (Engine::Jump, &JUMP, |_| true),
         // Clutter is as narrow as a maze, but often has a nearly straight way through. So there the trickle waits.
@@ -213,6 +249,7 @@ fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Result<Arrivals
         // Whole blocks are wasted on a front of a few poses.
         (Engine::Wave, &WAVE, |board| board.doors.is_some() || !is_maze(board)),
         (Engine::RoundSlowCells, &RoundSlowCells { search_poses }, has_few_slow_cells),
+        (Engine::Buckets, &BUCKETS, |_| true),
     ];
     let at_start = Arrivals::new(leg);
     if field.is_none() && at_start.suffice_for(leg) {

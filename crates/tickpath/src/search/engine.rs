@@ -17,6 +17,8 @@ pub(crate) enum Engine {
     Wave,
     /// Floods with a few slow cells ignored, and then avoided.
     RoundSlowCells,
+    /// Dijkstra's search with a bucket for each tick.
+    Buckets,
     /// The pose search of last resort. It cannot be switched off.
     BestFirst,
     /// Pose searches, joined by a tour if there are items.

@@ -13,12 +13,13 @@ use crate::search::{self, Budget, Space};
 use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
 
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
-const CHOICES: [Option<&[Engine]>; 14] = [
+const CHOICES: [Option<&[Engine]>; 15] = [
     None,
     Some(&[Legs, Corners, Jump, Landmarks, Table]),
     Some(&[Legs, Trickle, Table]),
     Some(&[Legs, Pocket, Sweep, Wave]),
     Some(&[Legs, Wave, RoundSlowCells, Table]),
+    Some(&[Legs, Buckets, Table]),
     Some(&[Legs]),
     Some(&[TickPlanes, Table]),
     Some(&[Glance, Table]),
@@ -117,11 +118,11 @@ macro_rules! engine_tests {
 }
 
 engine_tests! {
-    engines_agree_on_bodies: Bodies, 300, [Trickle, Sweep, Wave, RoundSlowCells, BestFirst, TickPlanes, Intervals];
-    engines_agree_on_wide_maps: Wide, 200, [Trickle, Sweep, Wave, BestFirst];
-    engines_agree_on_octile_maps: Octile, 400, [Jump, Wave, BestFirst];
+    engines_agree_on_bodies: Bodies, 300, [Trickle, Sweep, Wave, RoundSlowCells, Buckets, BestFirst, TickPlanes, Intervals];
+    engines_agree_on_wide_maps: Wide, 200, [Trickle, Sweep, Wave, Buckets, BestFirst];
+    engines_agree_on_octile_maps: Octile, 400, [Jump, Wave, Buckets, BestFirst];
     engines_agree_on_doors: Doors, 200, [Wave, BestFirst, Legs, EverySet, Orders, TickPlanes];
-    engines_agree_on_errands: Errands, 200, [Legs, Table, Tree, Orders, Branching, TickPlanes, Intervals];
+    engines_agree_on_errands: Errands, 200, [Legs, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
     engines_agree_on_clocks: Clocks, 300, [TickPlanes, FixedWalls, Bypass, Rim, Glance, Intervals];
     engines_agree_on_long_waits: Lulls, 200, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
     engines_agree_on_everything_at_once: Everything, 200, [TickPlanes, Glance, Table, Tree, Orders, Branching, Openings, Intervals];
@@ -157,6 +158,40 @@ fn floods_match_best_first_search_on_larger_maps() {
     for engine in [BestFirst, Wave, Sweep, Trickle] {
         assert!(5 * runs(engine) > seeds(1000).end, "{engine:?} ran only {} times", runs(engine));
     }
+}
+
+/// One planner answers short and long queries in turn, so each search begins on what the last one left.
+#[test]
+fn searches_of_costly_floors_match_best_first_search_on_larger_maps() {
+    for seed in seeds(60) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let width = random.i32(60..140);
+        let height = random.i32(30..70);
+        let slow_percent = random.choice([1, 30, 100]).unwrap();
+        let most_cost = random.choice([3, 9, 256, 700]).unwrap();
+        let walls: Vec<u8> = (0..width * height).map(|_| u8::from(random.u8(..100) < 4)).collect();
+        let cost = |_| if random.u8(..100) < slow_percent { random.u32(2..=most_cost) } else { 1 };
+        let costs: Vec<u32> = walls.iter().map(cost).collect();
+        let shape = random.choice(["1x1", "1x1", "2x1", "3x2", "##\n#."]).unwrap();
+        let body = crate::Body::new().shape(shape).turn(random.u64(1..4)).diagonal((seed % 3 == 0).then_some(2));
+        let level = Level::from_grid(width as usize, &walls, Some(&costs)).unwrap().body(body);
+        let planner = level.planner().unwrap();
+        for reach in [4, width, 4, 12, 4] {
+            let start = Cell::new(random.i32(0..width), random.i32(0..height));
+            let mut near = |at: i32, side: i32| (at + random.i32(-reach..=reach)).clamp(0, side - 1);
+            let goal = Cell::new(near(start.x, width), near(start.y, height));
+            let Ok(query) = planner.query(start, goal) else { continue };
+            let world = level.clone().start(start).goal(goal).build().unwrap();
+            let answers = [Some(&[Legs][..]), Some(&[Legs, Buckets]), None].map(|engines| {
+                ALLOWED.set(engines);
+                let outcome = planner.solve(&query, &Limits::new());
+                outcome.plan().into_iter().for_each(|plan| world.verify(plan).unwrap());
+                outcome.ticks()
+            });
+            assert_eq!(answers, [answers[0]; 3], "seed {seed}");
+        }
+    }
+    assert!(runs(Buckets) > 3 * seeds(60).end, "the buckets ran only {} times", runs(Buckets));
 }
 
 #[test]
@@ -249,7 +284,7 @@ fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
     for (i, puzzle) in seeds(150).flat_map(|seed| kinds.map(|kind| puzzle(kind, 200_000 + seed))).enumerate() {
         let (world, brute) = (build(&puzzle), Brute::new(&puzzle));
         let answer = brute.answer().unwrap_or(u64::MAX);
-        let choice = [0, 10, 11, 12, 13, 9].map(|choice| CHOICES[choice])[i % 6];
+        let choice = [0, 11, 12, 13, 14, 10].map(|choice| CHOICES[choice])[i % 6];
         ALLOWED.set(choice);
         let context = format!("{choice:?}\n{}", puzzle.to_json());
         let limits = Limits::new();
@@ -416,7 +451,7 @@ fn a_reused_planner_and_its_field_match_brute_force() {
                 .for_each(|cell| _ = times.entry(cell).or_insert(state.tick - puzzle.start.2));
             false
         });
-        ALLOWED.set(CHOICES[i % 5]);
+        ALLOWED.set(CHOICES[i % 6]);
         let (planner, (width, height), limits) = (build(&puzzle).planner(), puzzle.size(), Limits::new().threads(1));
         let cells: Vec<(i32, i32)> = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect();
         let expected: Vec<Option<u64>> = cells.iter().map(|cell| times.get(cell).copied()).collect();

@@ -13,7 +13,7 @@ use super::places::Places;
 use super::task::{Goal, Pose};
 use super::terrain::Terrain;
 use crate::error::{Result, error};
-use crate::formats::{self, Mentioned, drawing};
+use crate::formats::{self, Mentioned, Palette, drawing};
 use crate::grid::Region;
 use crate::level::{self, Cover, Level, Sheet, Spec, Ticks, Where, caps};
 
@@ -35,6 +35,12 @@ impl World {
 
 /// The symbols in a level's legend and places.
 pub(crate) fn mentioned(level: &Level) -> Mentioned {
+    let mut symbols = symbols_of_places(level);
+    symbols.extend(level.spec.legend.keys().filter_map(|key| formats::fields::legend_symbol(key)));
+    symbols
+}
+
+fn symbols_of_places(level: &Level) -> Mentioned {
     let Level { spec, overrides, .. } = level;
     let mut symbols = Mentioned::new();
     let mut note = |name: &str| symbols.extend(name.chars().next().filter(|symbol| symbol.len_utf8() == name.len()));
@@ -44,7 +50,6 @@ pub(crate) fn mentioned(level: &Level) -> Mentioned {
         .chain(spec.gate.iter().map(|gate| &gate.at))
         .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid));
     places.for_each(|place| place.names(&mut note));
-    symbols.extend(spec.legend.keys().filter_map(|key| formats::fields::legend_symbol(key)));
     symbols
 }
 
@@ -114,7 +119,7 @@ impl<'a> Symbols<'a> {
 
 fn build(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<World> {
     let (spec, mentioned) = (&level.spec, mentioned(level));
-    let sheet = formats::sheet(level, &mentioned)?;
+    let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
     let mut warnings = sheet.warnings.clone();
     let terrain = Terrain::new(sheet.clone(), &spec.legend)?;
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
-use crate::grid::{BitGrid, Cell, Region, Run};
+use crate::grid::{BitGrid, Cell, CostGrid, Region, Run};
 use crate::level::{Ground, Sheet, Surface, caps};
 
 #[derive(Clone)]
 pub(crate) struct Terrain {
     pub sheet: Arc<Sheet>,
     floor: Arc<BitGrid>,
-    /// One for each cell, unless all floor costs `least_cost`.
-    costs: Option<Arc<[u32]>>,
+    /// There are none if all floor costs `least_cost`. Those of walls mean nothing.
+    costs: Option<Arc<CostGrid>>,
     pub least_cost: u64,
     pub most_cost: u64,
     /// How many floor cells cost more than the least.
@@ -33,14 +33,14 @@ impl Terrain {
                 Ground::Cost(cost) => caps::range(cost, caps::SPAN, format!("legend.{key}"))? as u32,
                 Ground::Named(_) => 1,
             };
-            let Some(cells) = sheet.marks.get(&symbol) else { continue };
+            let Some(cells) = sheet.marks.get(&symbol).filter(|cells| !cells.is_empty()) else { continue };
             Arc::make_mut(&mut floor).fill(cells, ground != Ground::Named(Surface::Wall));
             if cost > 1 {
-                if costs.is_none() {
+                if costs.is_none() || cost > CostGrid::MOST_IN_A_BYTE {
                     caps::room((area * size_of::<u32>()) as u64, "the floor's costs")?;
                 }
-                let costs = Arc::make_mut(costs.get_or_insert_with(|| std::iter::repeat_n(1, area).collect()));
-                cells.cells().for_each(|cell| costs[cell.y as usize * width + cell.x as usize] = cost);
+                let costs = Arc::make_mut(costs.get_or_insert_with(|| Arc::new(CostGrid::new(area))));
+                cells.runs().iter().for_each(|&run| costs.fill(run, width, cost));
             }
         }
         let mut terrain = Self { sheet, floor, costs, least_cost: 1, most_cost: 1, slow_count: 0 };
@@ -50,15 +50,16 @@ impl Terrain {
 
     fn sum_up_costs(&mut self) {
         let Some(costs) = self.costs.take() else { return };
-        let width = self.floor.width();
-        let of_runs =
-            || self.floor.runs().map(|run| &costs[run.y as usize * width + run.from as usize..][..run.len() as usize]);
-        let least = of_runs().map(|run| run.iter().copied().fold(u32::MAX, u32::min)).min().unwrap_or(1);
-        let most = of_runs().map(|run| run.iter().copied().fold(1, u32::max)).max().unwrap_or(1);
-        self.slow_count = of_runs().map(|run| run.iter().filter(|&&cost| cost > least).count() as u64).sum();
-        self.least_cost = least.into();
-        self.most_cost = most.into();
-        self.costs = Some(costs).filter(|_| least < most);
+        // Some floor nearly always costs 1, and then only the rest needs a closer look.
+        let past_one = costs.other_than(1, &self.floor);
+        let Some((least, most)) = costs.range_over(&past_one) else { return };
+        self.most_cost = most;
+        self.slow_count = past_one.count();
+        if past_one == *self.floor {
+            self.least_cost = least;
+            self.slow_count = costs.other_than(least, &self.floor).count();
+        }
+        self.costs = Some(costs).filter(|_| self.least_cost < most);
     }
 
     pub fn floor(&self) -> &BitGrid {
@@ -81,14 +82,15 @@ impl Terrain {
 
     /// The floor that costs more than the least.
     pub fn slow_cells(&self) -> Region {
-        self.floor.cells().filter(|&cell| self.cost(cell) > self.least_cost).collect()
+        let Some(costs) = &self.costs else { return Region::default() };
+        costs.other_than(self.least_cost, &self.floor).runs().collect()
     }
 
     /// The cost of a floor cell.
     #[inline]
     pub fn cost(&self, cell: Cell) -> u64 {
         let index = cell.y as usize * self.floor.width() + cell.x as usize;
-        self.costs.as_ref().map_or(self.least_cost, |costs| costs[index].into())
+        self.costs.as_ref().map_or(self.least_cost, |costs| costs.get(index))
     }
 
     /// The highest cost under a shape that stands on floor.
@@ -106,20 +108,20 @@ impl Terrain {
 /// The floor's costs, in a form that an inner loop can keep in registers.
 #[derive(Clone, Copy)]
 pub(crate) struct Costs<'a> {
-    cells: Option<&'a [u32]>,
+    cells: Option<&'a CostGrid>,
     width: usize,
     least: u64,
 }
 
-impl Costs<'_> {
+impl<'a> Costs<'a> {
+    /// There is none if all floor costs the same.
+    #[inline(always)]
+    pub fn grid(self) -> Option<&'a CostGrid> {
+        self.cells
+    }
+
     #[inline(always)]
     pub fn under(self, shape: &[Run], at: Cell) -> u64 {
-        let Some(cells) = self.cells else { return self.least };
-        let first = |run: &Run| (run.y + at.y) as usize * self.width + (run.from + at.x) as usize;
-        let highest = |run: &Run| cells[first(run)..][..run.len() as usize].iter().copied().fold(1, u32::max);
-        u64::from(match shape {
-            [run] if run.len() == 1 => cells[first(run)],
-            _ => shape.iter().map(highest).fold(1, u32::max),
-        })
+        self.cells.map_or(self.least, |cells| cells.highest_under(shape, at, self.width))
     }
 }

@@ -10,6 +10,7 @@ use super::leg::{Arrivals, Leg};
 use crate::grid::{Cell, Rect};
 use crate::level::caps::{self, LAST_TICK};
 use crate::plan::Limit;
+use crate::search::request::answer::Attempt;
 use crate::search::request::field::Field;
 use crate::search::space::door_timing::Exit;
 use crate::search::space::estimate::{Pace, centre};
@@ -25,8 +26,28 @@ pub(in crate::search) struct BestFirst {
     pub waits_for_doors: bool,
 }
 
+/// How many poses a search may take from its queue before it gives up.
+#[derive(Clone, Copy)]
+pub(in crate::search) struct Patience {
+    pub poses: u64,
+    /// So many more for each cell by which it has come closer to the goal.
+    pub poses_per_cell: u64,
+}
+
 impl BestFirst {
     pub fn search(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Arrivals, Limit> {
+        match self.search_for(leg, field, Patience { poses: u64::MAX, poses_per_cell: 0 })? {
+            Attempt::Done(arrivals) => Ok(arrivals),
+            Attempt::NotForMe => unreachable!("its patience has no end"),
+        }
+    }
+
+    pub fn search_for(
+        &self,
+        leg: &Leg<'_>,
+        field: Option<&mut Field>,
+        patience: Patience,
+    ) -> Result<Attempt<Arrivals>, Limit> {
         leg.board.spares.with(|scratch| {
             let search = Search {
                 leg,
@@ -35,10 +56,16 @@ impl BestFirst {
                 has_doors: leg.board.doors.is_some(),
                 waits_for_doors: self.waits_for_doors,
                 aim: Aim::of(leg),
+                patience,
             };
             search.run(scratch, field)
         })
     }
+}
+
+/// The cells from the start to the goal along the longer axis, if the goal is the only target.
+pub(in crate::search) fn cells_to_goal(leg: &Leg<'_>) -> Option<u64> {
+    Aim::of(leg).map(|aim| aim.cells_from(&leg.board.gait, leg.from))
 }
 
 /// Memory that is kept for the next search.
@@ -105,6 +132,12 @@ impl Aim {
         let gait = &leg.board.gait;
         Some(Self { centres: leg.goal.centres(gait)?, pace: Pace::new(gait, leg.board.terrain.least_cost) })
     }
+
+    /// The distance along the longer axis.
+    fn cells_from(&self, gait: &Gait, pose: Pose) -> u64 {
+        const HALF_CELLS_IN_A_CELL: u64 = 2;
+        self.centres.gap(centre(gait, pose).into()).chebyshev() as u64 / HALF_CELLS_IN_A_CELL
+    }
 }
 
 /// What stays the same throughout one search.
@@ -115,14 +148,16 @@ struct Search<'a> {
     has_doors: bool,
     waits_for_doors: bool,
     aim: Option<Aim>,
+    patience: Patience,
 }
 
 impl Search<'_> {
-    fn run(&self, scratch: &mut Scratch, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
+    fn run(&self, scratch: &mut Scratch, mut field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let leg = self.leg;
         let site_numbers: FxHashMap<Pose, usize> = leg.sites.iter().copied().zip(0..).collect();
         let mut arrivals = Arrivals::new(leg);
         let mut lease = leg.budget.lease(0)?;
+        let mut poses_allowed = self.patience.poses;
         self.begin(scratch);
 
         for taken in 0_u64.. {
@@ -158,12 +193,25 @@ impl Search<'_> {
             if arrivals.suffice_for(leg) {
                 arrivals.horizon = ticks;
                 arrivals.moves = leg.trace(pose, |pose| (scratch.labels.at(pose).motion & !SETTLED).into());
-                return Ok(arrivals);
+                return Ok(Attempt::Done(arrivals));
+            }
+            if self.patience.poses_per_cell > 0 {
+                poses_allowed = poses_allowed.max(self.poses_allowed_at(pose));
+            }
+            if taken > poses_allowed {
+                return Ok(Attempt::NotForMe);
             }
             self.expand(pose, ticks, scratch);
         }
         arrivals.horizon = NEVER;
-        Ok(arrivals)
+        Ok(Attempt::Done(arrivals))
+    }
+
+    /// How many poses may have been taken by the time that this one is.
+    fn poses_allowed_at(&self, pose: Pose) -> u64 {
+        let gained =
+            |aim: &Aim| aim.cells_from(self.gait, self.leg.from).saturating_sub(aim.cells_from(self.gait, pose));
+        self.patience.poses + self.patience.poses_per_cell * self.aim.as_ref().map_or(0, gained)
     }
 
     /// Forgets the last search, and queues the start.

@@ -1,6 +1,7 @@
 //! Searches from one pose, where waiting is always safe and nothing is collected. Each is a [`leg::PoseSearch`].
 
 pub(super) mod best_first;
+pub(super) mod buckets;
 pub(super) mod by_corners;
 pub(super) mod flood;
 pub(super) mod jump;

@@ -1,14 +1,15 @@
 //! Keeps the floods at work on a floor that has a few slow cells.
 //!
-//! No way is faster than the fastest on a floor where those cells are not slow, and the fastest that keeps off them is
-//! a real one. Both floors have one cost. If the two agree, as they do wherever a slow cell can be passed by, that is
-//! the answer.
+//! No way is faster than the fastest on a floor where those cells are not slow. If that way happens to miss them, it is
+//! the answer. If not, the fastest way that keeps off them is a real one, and is the answer if it is as fast, as it is
+//! wherever a slow cell can be passed by. Both floors have one cost.
 
 use super::leg::{Arrivals, Leg, PoseSearch, SearchPoses};
 use crate::plan::Limit;
 use crate::search::request::answer::Attempt;
 use crate::search::request::field::Field;
-use crate::world::NEVER;
+use crate::search::space::board::Board;
+use crate::world::{NEVER, Pose};
 
 pub(in crate::search) struct RoundSlowCells {
     pub search_poses: SearchPoses,
@@ -20,13 +21,26 @@ impl PoseSearch for RoundSlowCells {
             return Ok(Attempt::NotForMe);
         }
         let [ignoring, avoiding] = leg.board.even_boards(leg.budget)?;
+        let is_trip = leg.sites.is_empty();
+        let mut at_best = (self.search_poses)(&Leg { board: ignoring, records: is_trip, ..*leg }, None)?;
+        if is_trip && keeps_to(avoiding, leg.from, &at_best.moves) {
+            return Ok(Attempt::Done(at_best));
+        }
         if !avoiding.fits(leg.from) {
             return Ok(Attempt::NotForMe);
         }
-        let mut at_best = (self.search_poses)(&Leg { board: ignoring, records: false, ..*leg }, None)?;
         let around = (self.search_poses)(&Leg { board: avoiding, is_whole: false, ..*leg }, None)?;
         let agree = at_best.ticks.iter().zip(&around.ticks).all(|(&best, &real)| best == NEVER || best == real);
         at_best.moves = around.moves;
         Ok(if agree { Attempt::Done(at_best) } else { Attempt::NotForMe })
     }
+}
+
+/// Whether the body fits on a board at the end of each move.
+fn keeps_to(board: &Board, mut pose: Pose, moves: &[u16]) -> bool {
+    moves.iter().all(|&motion| {
+        let motion = &board.gait.moves[usize::from(motion)];
+        pose = Pose { at: pose.at + motion.by, facing: motion.to };
+        board.fits(pose)
+    })
 }
