@@ -7,7 +7,7 @@ use serde::de::IgnoredAny;
 
 use super::text;
 use crate::error::{Error, Result, error};
-use crate::level::{Level, Source, Spec, Syntax};
+use crate::level::{Level, Map, Source, Spec, Syntax};
 
 pub fn parse(source: Source) -> Result<Level> {
     let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source.text) };
@@ -35,7 +35,40 @@ fn stated_format(source: &Source) -> Option<u64> {
     header.map(|header| header.format)
 }
 
+/// A drawing can be megabytes, over which the parser is slow. So it is given the rest, where that is sure to be the same.
 fn from_toml(text: &str) -> Result<Spec> {
+    if let Some((before, drawing, after)) = around_drawing(text)
+        && let Ok(spec) = parse_toml(&[before, after].concat())
+    {
+        return Ok(Spec { map: Map::Drawing(drawing.into()), ..spec });
+    }
+    parse_toml(text)
+}
+
+/// Splits the text at each end of the level's drawing, if that is its first string of several lines, is a literal one,
+/// and has no quote or control character.
+fn around_drawing(text: &str) -> Option<(&str, &str, &str)> {
+    const QUOTES: &str = "'''";
+    let opening = text.find(QUOTES)?;
+    let earlier = &text[..opening];
+    let key = earlier.rsplit('\n').next()?;
+    let is_in_table = earlier.lines().any(|line| line.trim_start().starts_with('['));
+    if key.split_once('=').map(|(name, rest)| (name.trim(), rest.trim())) != Some(("map", ""))
+        || is_in_table
+        || earlier.contains("\"\"\"")
+    {
+        return None;
+    }
+    let (before, rest) = text.split_at(opening + QUOTES.len());
+    let (drawing, after) = rest.split_at(rest.find('\'')?);
+    let is_closed = after.strip_prefix(QUOTES).is_some_and(|later| !later.starts_with('\''));
+    let is_control = |byte: u8| byte.is_ascii_control() & (byte != b'\n') & (byte != b'\t');
+    // A pass that cannot end early compiles to vectors.
+    let has_control = drawing.bytes().fold(false, |so_far, byte| so_far | is_control(byte));
+    (is_closed && !has_control).then_some((before, drawing.strip_prefix('\n').unwrap_or(drawing), after))
+}
+
+fn parse_toml(text: &str) -> Result<Spec> {
     let document = toml::Deserializer::parse(text)
         .map_err(|cause| Error::new(cause.message()).at_offset(text, cause.span().map_or(0, |span| span.start)))?;
     serde_path_to_error::deserialize(document).map_err(|cause| explain(cause.inner().message(), cause.path()))

@@ -143,16 +143,23 @@ fn clear_equal<S: Simd>(simd: S, cells: &mut BitGrid, extras: &[u8], extra: u8) 
 fn range_over<T: Copy + Ord + Into<u32>>(extras: &[T], cells: &BitGrid) -> (u32, u32) {
     let mut least = u32::MAX;
     let mut most = 0;
+    // Most rows and words have nothing outside the range so far, and vectors can tell.
     for (y, row) in extras.chunks(cells.width()).enumerate() {
-        for (&word, own) in cells.row(y).iter().zip(row.chunks(WORD_CELLS)).filter(|(word, _)| **word != 0) {
-            // Most words have nothing outside the range so far, and vectors can tell.
-            let is_within = own.iter().copied().fold(own[0], T::max).into() <= most
-                && own.iter().copied().fold(own[0], T::min).into() >= least;
-            for bit in ones(if is_within { 0 } else { word }) {
+        if is_within(row, least, most) {
+            continue;
+        }
+        for (&word, own) in cells.row(y).iter().zip(row.chunks(WORD_CELLS)) {
+            for bit in ones(if is_within(own, least, most) { 0 } else { word }) {
                 least = least.min(own[bit].into());
                 most = most.max(own[bit].into());
             }
         }
     }
     (least, most)
+}
+
+#[inline(always)]
+fn is_within<T: Copy + Ord + Into<u32>>(extras: &[T], least: u32, most: u32) -> bool {
+    let all = || extras.iter().copied();
+    all().fold(extras[0], T::min).into() >= least && all().fold(extras[0], T::max).into() <= most
 }

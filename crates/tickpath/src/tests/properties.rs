@@ -168,12 +168,13 @@ fn searches_of_costly_floors_match_best_first_search_on_larger_maps() {
         let width = random.i32(60..140);
         let height = random.i32(30..70);
         let slow_percent = random.choice([1, 30, 100]).unwrap();
-        let most_cost = random.choice([3, 9, 256, 700]).unwrap();
+        let most_cost = random.choice([3, 9, 224, 256, 700]).unwrap();
         let walls: Vec<u8> = (0..width * height).map(|_| u8::from(random.u8(..100) < 4)).collect();
         let cost = |_| if random.u8(..100) < slow_percent { random.u32(2..=most_cost) } else { 1 };
         let costs: Vec<u32> = walls.iter().map(cost).collect();
         let shape = random.choice(["1x1", "1x1", "2x1", "3x2", "##\n#."]).unwrap();
-        let body = crate::Body::new().shape(shape).turn(random.u64(1..4)).diagonal((seed % 3 == 0).then_some(2));
+        let body = crate::Body::new().shape(shape).diagonal((seed % 3 == 0).then_some(2));
+        let body = if random.bool() { body.turn(random.u64(1..4)) } else { body };
         let level = Level::from_grid(width as usize, &walls, Some(&costs)).unwrap().body(body);
         let planner = level.planner().unwrap();
         for reach in [4, width, 4, 12, 4] {

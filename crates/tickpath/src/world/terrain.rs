@@ -50,16 +50,11 @@ impl Terrain {
 
     fn sum_up_costs(&mut self) {
         let Some(costs) = self.costs.take() else { return };
-        // Some floor nearly always costs 1, and then only the rest needs a closer look.
-        let past_one = costs.other_than(1, &self.floor);
-        let Some((least, most)) = costs.range_over(&past_one) else { return };
+        let Some((least, most)) = costs.range_over(&self.floor) else { return };
+        self.least_cost = least;
         self.most_cost = most;
-        self.slow_count = past_one.count();
-        if past_one == *self.floor {
-            self.least_cost = least;
-            self.slow_count = costs.other_than(least, &self.floor).count();
-        }
-        self.costs = Some(costs).filter(|_| self.least_cost < most);
+        self.slow_count = costs.other_than(least, &self.floor).count();
+        self.costs = Some(costs).filter(|_| least < most);
     }
 
     pub fn floor(&self) -> &BitGrid {

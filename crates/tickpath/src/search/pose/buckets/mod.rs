@@ -14,7 +14,9 @@
 //! at a time: one loop sifts out those for which the move is news, and another queues where it leads.
 //!
 //! `steps` ranks the moves, `states` holds the bytes, `targets` spots the targets, and `search` is the loop.
+//! `one_rank` is a quicker loop for the commonest case.
 
+mod one_rank;
 mod search;
 mod states;
 mod steps;

@@ -1,5 +1,6 @@
 //! The loop: take a tick's poses, settle them, look for the targets, and make each move.
 
+use super::one_rank::OneRank;
 use super::states::{SETTLED, States};
 use super::steps::{Step, steps};
 use super::targets::Targets;
@@ -96,6 +97,9 @@ impl PoseSearch for Buckets {
         let Some(steps) = steps(board) else { return Ok(Attempt::NotForMe) };
         // A search that takes memory as it goes may still fit.
         let Ok(_states_lease) = leg.budget.lease(poses as usize) else { return Ok(Attempt::NotForMe) };
+        if let Some(search) = OneRank::new(leg) {
+            return search.search(field).map(Attempt::Done);
+        }
         let screen = if (self.screens_costs)(board) { Some(&board.even_boards(leg.budget)?[1]) } else { None };
         board.spares.with(|scratch: &mut Scratch| {
             scratch.states.reset(board.layout.size, board.gait.facings.len(), board.gait.stride);
@@ -139,7 +143,8 @@ impl Search<'_> {
                 self.settled_poses().for_each(|pose| field.cover(&gait.facings[pose.facing].shape, pose.at, ticks));
             }
             let states = &self.scratch.states;
-            if let Some(end) = targets.look(self.settled_poses(), count, states, ticks, &mut arrivals) {
+            let is_settled = |pose: Pose| states.came_by(pose).is_some();
+            if let Some(end) = targets.look(self.settled_poses(), count, is_settled, ticks, &mut arrivals) {
                 let came_by = |pose: Pose| gait.entering[pose.facing][states.came_by(pose).expect("it is settled")];
                 arrivals.horizon = ticks;
                 arrivals.moves = leg.trace(end, came_by);

@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::states::States;
 use crate::search::pose::leg::{Arrivals, Leg};
 use crate::world::Pose;
 
@@ -23,13 +22,13 @@ impl<'a> Targets<'a> {
         Self { leg, site_numbers: sites().collect(), listed: (leg.goal.len() <= MOST_LISTED_POSES).then(list) }
     }
 
-    /// Notes the targets among the `count` poses that were settled at `ticks`. Once the leg has what it asks for, it
-    /// returns the pose that completed it.
+    /// Notes the targets among the poses that were settled at `ticks`. If they have at most `most_asked` poses, it asks
+    /// `is_settled` of those instead. Once the leg has what it asks for, it returns the pose that completed it.
     pub fn look(
         &self,
         poses: impl Iterator<Item = Pose>,
-        count: usize,
-        states: &States,
+        most_asked: usize,
+        is_settled: impl Fn(Pose) -> bool,
         ticks: u64,
         arrivals: &mut Arrivals,
     ) -> Option<Pose> {
@@ -37,8 +36,8 @@ impl<'a> Targets<'a> {
             arrivals.note(target, ticks);
             arrivals.suffice_for(self.leg)
         };
-        if let Some(listed) = self.listed.as_ref().filter(|listed| listed.len() <= count) {
-            let mut settled = listed.iter().filter(|&&(pose, _)| states.came_by(pose).is_some());
+        if let Some(listed) = self.listed.as_ref().filter(|listed| listed.len() <= most_asked) {
+            let mut settled = listed.iter().filter(|&&(pose, _)| is_settled(pose));
             return settled.find(|&&(_, target)| is_last(target)).map(|&(pose, _)| pose);
         }
         for pose in poses {
