@@ -483,3 +483,28 @@ fn an_arc_is_what_a_turning_shape_overlaps() {
         assert_eq!(swept_by_quarter_turn(&region(&cells), pivot), region(&sampled), "{cells:?} about half of {pivot}");
     }
 }
+
+/// A legend's symbols are painted or marked, and a drawing is lifted from its file or parsed, by how they are written.
+#[test]
+fn a_drawn_map_of_costs_matches_the_same_array() {
+    const GROUNDS: [(char, u32); 7] = [('.', 1), ('1', 2), ('#', 256), ('~', 257), ('é', 3), ('0', 0), ('T', 0)];
+    const LEGEND: &str = "legend = { 1 = 2, '#' = 256, '~' = 257, 'é' = 3, 0 = 'wall', T = 'wall' }";
+    const WIDTH: usize = 70;
+    let mut random = fastrand::Rng::with_seed(4);
+    let mut cells: Vec<_> = (0..WIDTH * 9).map(|i| GROUNDS[random.usize(..GROUNDS.len() - i % 2 * 2)]).collect();
+    cells[..WIDTH * 6].iter_mut().filter(|cell| !cell.0.is_ascii()).for_each(|cell| *cell = GROUNDS[0]);
+    cells[WIDTH * 4..][..WIDTH].fill(GROUNDS[1]);
+    let field = |level: Level| {
+        let planner = level.planner().unwrap();
+        let query = planner.query((0, 4), (0, 4)).unwrap();
+        planner.field(&query, &Limits::new()).unwrap().iter().collect::<Vec<_>>()
+    };
+    let costs: Vec<u32> = cells.iter().map(|&(_, cost)| cost).collect();
+    let walls: Vec<u8> = costs.iter().map(|&cost| u8::from(cost == 0)).collect();
+    let expected = field(Level::from_grid(WIDTH, &walls, Some(&costs)).unwrap());
+    let drawing: String = cells.chunks(WIDTH).flat_map(|row| row.iter().map(|cell| cell.0).chain(['\n'])).collect();
+    for quotes in ["'''", "\"\"\""] {
+        let level = Level::from_toml(&format!("map = {quotes}\n{drawing}{quotes}\n{LEGEND}")).unwrap();
+        assert_eq!(field(level), expected);
+    }
+}
