@@ -1,8 +1,8 @@
 //! The case of one facing, and moves of equal ticks that need only the place where they end.
 //!
 //! The first move to reach a place is then the best, so one byte can hold all that is known of it: its cost until it
-//! is reached, and that move afterwards. The bytes lie as the bits of a plane do, in strips, so that neighbours share a
-//! page of memory. They are filled in only as the search comes near, so nothing is cleared afterwards.
+//! is reached, and that move afterwards. The bytes lie in narrow columns, so that a cache line is a block of 16x4
+//! places and a front touches few lines. They are filled in only as the search comes near, so nothing is cleared afterwards.
 //!
 //! ```text
 //!     0              the body does not fit
@@ -11,7 +11,8 @@
 //! ```
 
 use super::targets::Targets;
-use crate::grid::{Cell, CostGrid, Rect, ones};
+use crate::grid::vector::vectorized;
+use crate::grid::{Cell, CostGrid, Rect, low_bits, ones};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Limit;
 use crate::search::pose::leg::{Arrivals, Leg};
@@ -23,16 +24,21 @@ use crate::world::{NEVER, Pose};
 
 const UNREACHED: u8 = 32;
 const MOST_COST: u64 = (u8::MAX - UNREACHED) as u64 + 1;
-/// The places that make their moves together. A `u8` counts them.
-const BATCH: usize = 1 << u8::BITS;
+/// The places that make their moves together. A word has a bit for each.
+const BATCH: usize = u64::BITS as usize;
 /// The places that are taken from the queue between two looks at the limits.
 const PLACES_PER_POLL: usize = 4096;
 /// Once one place in so many has been taken, filling in the whole map is cheaper than keeping track.
 const PLACES_PER_TRACKED_PLACE: usize = 64;
 /// Looking for one pose among a tick's places takes a pass of vectors, which is quicker than a look at each place.
 const MOST_POSES_LOOKED_FOR: usize = 16;
+const ROWS_OF_A_BAND: i32 = 16;
 
-/// A place's number: that of its bit in a plane.
+/// The cells across a column, and the columns in one of a plane's strips.
+const COLUMN: usize = 16;
+const COLUMNS_IN_A_STRIP: usize = STRIP / COLUMN;
+
+/// A place's number: that of its byte.
 type Place = u32;
 
 /// Memory that is kept for the next search.
@@ -81,7 +87,6 @@ impl<'a> OneRank<'a> {
         let mut lease = leg.budget.lease(0)?;
         let mut left_to_track = map.area() as usize / PLACES_PER_TRACKED_PLACE;
         let mut places_since_poll = PLACES_PER_POLL;
-        let mut reached = [0; BATCH];
 
         if bytes.is_empty() {
             *bytes = vec![0; layout.len * STRIP];
@@ -104,7 +109,7 @@ impl<'a> OneRank<'a> {
                 return Err(Limit::Ticks);
             }
 
-            let cells = || due.iter().map(|&place| layout.cell(place as usize / STRIP, place as usize % STRIP));
+            let cells = || due.iter().map(|&place| cell(&layout, place));
             if let Some(field) = &mut field {
                 cells().for_each(|at| field.cover(&gait.facings[0].shape, at, ticks));
             }
@@ -119,12 +124,7 @@ impl<'a> OneRank<'a> {
             left_to_track = left_to_track.saturating_sub(due.len());
             let around = if left_to_track > 0 { cells().map(Rect::from).reduce(Rect::join) } else { None };
             self.fill_in(around.and_then(|around| around.grown(gait.stride).overlap(map)).unwrap_or(map), bytes)?;
-            for batch in due.chunks(BATCH) {
-                for (code, motion) in (1..).zip(&gait.moves) {
-                    let count = reach(batch, motion.by, layout.pitch, code, bytes, &mut reached);
-                    enqueue(&reached[..count], units, queue);
-                }
-            }
+            vectorized!(_ => expand(due, units, leg.board, bytes, queue));
         }
         arrivals.horizon = NEVER;
         Ok(arrivals)
@@ -140,14 +140,18 @@ impl<'a> OneRank<'a> {
             return Ok(());
         }
         let is_whole_map = new.area() == self.layout.strips as u64 * self.layout.size.y as u64;
-        for strip in new.min.x..=new.max.x {
+        // Costs lie in rows and places in strips, so a band of rows at a time keeps both in the cache.
+        for top in (new.min.y..=new.max.y).step_by(ROWS_OF_A_BAND as usize) {
             if is_whole_map {
                 self.leg.budget.check_time()?;
             }
-            let old_rows = old.filter(|old| (old.min.x..=old.max.x).contains(&strip));
-            let (above, below) = old_rows.map_or((new.min.y, new.min.y), |old| (old.min.y, old.max.y + 1));
-            for y in (new.min.y..above).chain(below..=new.max.y) {
-                self.fill_in_word(strip as usize, y as usize, bytes);
+            let end = (top + ROWS_OF_A_BAND).min(new.max.y + 1);
+            for strip in new.min.x..=new.max.x {
+                let old_rows = old.filter(|old| (old.min.x..=old.max.x).contains(&strip));
+                let (above, below) = old_rows.map_or((top, top), |old| (old.min.y, old.max.y + 1));
+                for y in (top..above.min(end)).chain(below.max(top)..end) {
+                    self.fill_in_word(strip as usize, y as usize, bytes);
+                }
             }
         }
         self.filled = Some(new);
@@ -162,52 +166,90 @@ impl<'a> OneRank<'a> {
         for cell in self.leg.board.gait.facings[0].shape.cells().take_while(|_| fits != 0) {
             // What is read past the end of a row goes to places where the body does not fit.
             let first = (y + cell.y as usize) * self.layout.size.x as usize + strip * STRIP + cell.x as usize;
-            highest.iter_mut().zip(&self.extras[first..]).for_each(|(most, &extra)| *most = extra.max(*most));
+            let mut raise =
+                |extras: &[u8]| highest.iter_mut().zip(extras).for_each(|(most, &extra)| *most = extra.max(*most));
+            // With a known length, the loop is a few vectors.
+            match self.extras[first..].first_chunk::<STRIP>() {
+                Some(whole) => raise(whole),
+                None => raise(&self.extras[first..]),
+            }
         }
         highest = highest.map(|extra| extra.wrapping_add(UNREACHED));
         ones(!fits).for_each(|bit| highest[bit] = 0);
-        bytes[word * STRIP..][..STRIP].copy_from_slice(&highest);
+        for (x, row) in (strip * STRIP..).step_by(COLUMN).zip(highest.as_chunks::<COLUMN>().0) {
+            let first = place(&self.layout, Cell::new(x as i32, y as i32));
+            bytes[first as usize..][..COLUMN].copy_from_slice(row);
+        }
     }
 }
 
 #[inline(always)]
 fn place(layout: &Layout, cell: Cell) -> Place {
-    let (word, bit) = layout.locate(cell);
-    (word * STRIP) as Place + bit.trailing_zeros()
+    let row = first_row(layout) + cell.x as usize / COLUMN * layout.pitch + cell.y as usize;
+    (row * COLUMN + cell.x as usize % COLUMN) as Place
 }
 
-/// Makes one move from each place. Those that it is the first to reach are marked with its `code`, counted, and listed
-/// with their old byte above their number.
-#[inline(never)]
-fn reach(from: &[Place], by: Cell, pitch: usize, code: u8, bytes: &mut [u8], reached: &mut [u64; BATCH]) -> usize {
+#[inline(always)]
+fn cell(layout: &Layout, place: Place) -> Cell {
+    let row = place / COLUMN as Place - first_row(layout) as Place;
+    let left = row / layout.pitch as Place * COLUMN as Place;
+    Cell::new((left + place % COLUMN as Place) as i32, (row % layout.pitch as Place) as i32)
+}
+
+/// The rows of padding before `[0, 0]`. There is as much around the map as in a plane.
+#[inline(always)]
+fn first_row(layout: &Layout) -> usize {
+    COLUMNS_IN_A_STRIP * layout.word(0, 0)
+}
+
+/// The places that one move leads to from a batch, and the bytes that they had.
+struct Reached {
+    places: [Place; BATCH],
+    bytes: [u8; BATCH],
+}
+
+/// Makes one move from each place. Returns a bit for each that leads somewhere not yet reached.
+///
+/// It only reads the map and never branches on it, so the processor can fetch many places at once.
+#[inline(always)]
+fn reach(from: &[Place], by: Cell, pitch: usize, bytes: &[u8], reached: &mut Reached) -> u64 {
     debug_assert!(from.len() <= BATCH);
-    let within_strip = (by.y * STRIP as i32 + by.x) as Place;
-    let to_next_strip = ((pitch - 1) * STRIP) as Place;
-    let mut count = 0;
-    let mut visit = |to: Place| {
-        let byte = bytes[to as usize];
-        let is_first = byte >= UNREACHED;
-        bytes[to as usize] = std::hint::select_unpredictable(is_first, code, byte);
-        reached[count % BATCH] = u64::from(byte) << Place::BITS | u64::from(to);
-        count += usize::from(is_first);
-    };
-    if by.x == 0 {
-        from.iter().for_each(|place| visit(place.wrapping_add(within_strip)));
-    } else {
-        for &place in from {
-            let strips = ((place % STRIP as Place) as i32 + by.x) >> STRIP.ilog2();
-            visit(place.wrapping_add(within_strip).wrapping_add(to_next_strip.wrapping_mul(strips as Place)));
+    let within_column = (by.y * COLUMN as i32 + by.x) as Place;
+    let to_next_column = ((pitch - 1) * COLUMN) as Place;
+    for (to, &place) in reached.places.iter_mut().zip(from) {
+        let columns = ((place % COLUMN as Place) as i32 + by.x) >> COLUMN.ilog2();
+        *to = place.wrapping_add(within_column).wrapping_add(to_next_column.wrapping_mul(columns as Place));
+    }
+    for (old, &to) in reached.bytes.iter_mut().zip(&reached.places[..from.len()]) {
+        *old = bytes[to as usize];
+    }
+    let is_first = reached.bytes.map(|old| u8::from(old >= UNREACHED));
+    bits_of(&is_first) & low_bits(from.len())
+}
+
+/// A bit for each byte, which is 0 or 1.
+#[inline(always)]
+fn bits_of(flags: &[u8; BATCH]) -> u64 {
+    /// Multiplying by this gathers the low bit of each byte in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let of_eight = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(GATHER) >> (u64::BITS - u8::BITS);
+    flags.as_chunks().0.iter().rfold(0, |bits, eight| bits << u8::BITS | of_eight(eight))
+}
+
+/// Makes every move from the places that are due at `units`, and queues those that they are the first to reach.
+#[inline(always)]
+fn expand(due: &[Place], units: u64, board: &Board, bytes: &mut [u8], queue: &mut Wheel<Place>) {
+    let mut reached = Reached { places: [0; BATCH], bytes: [0; BATCH] };
+    let mut push = queue.hasty_pusher();
+    for batch in due.chunks(BATCH) {
+        for (code, motion) in (1..).zip(&board.gait.moves) {
+            for first in ones(reach(batch, motion.by, board.layout.pitch, bytes, &mut reached)) {
+                bytes[reached.places[first] as usize] = code;
+                let cost = 1 + u64::from(reached.bytes[first] - UNREACHED);
+                push(units + cost, reached.places[first]);
+            }
         }
     }
-    count
-}
-
-/// Queues what [`reach`] has listed, for moves that began at `units`.
-#[inline(never)]
-fn enqueue(reached: &[u64], units: u64, queue: &mut Wheel<Place>) {
-    let mut push = queue.pusher();
-    for &entry in reached {
-        let cost = 1 + (entry >> Place::BITS) - u64::from(UNREACHED);
-        push(units + cost, entry as Place);
-    }
+    drop(push);
+    queue.take_stock();
 }
