@@ -53,10 +53,11 @@ mod tests;
 
 pub use api::{Planner, Query};
 pub use error::Error;
-pub use formats::{Cases, Judge, Scenario, Trial};
+pub use formats::{Cases, Judge, Point, Scenario, Trial};
 pub use grid::Cell;
 pub use level::{
-    Body, Clearance, Doors, Facing, Gate, Guard, Item, Level, MapOptions, Move, Overrides, Place, Repeat, Unknown,
+    Body, Change, Clearance, Doors, Facing, Gate, Guard, Item, Level, MapOptions, Move, Overrides, Place, Repeat, Trip,
+    Unknown, Updates,
 };
 pub use plan::{Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
 #[cfg(feature = "render")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, error};
 use crate::formats::{self, Palette};
 use crate::grid::{BitGrid, Region};
-use crate::level::{DoorGrid, Level, Map, Sheet, Spec, StoredOverrides, caps};
+use crate::level::{DoorGrid, Edit, Level, Map, Sheet, Spec, StoredOverrides, Updates, caps};
 use crate::world::mentioned;
 
 #[derive(Serialize, Deserialize)]
@@ -16,6 +16,7 @@ struct Packed {
     overrides: StoredOverrides,
     sheet: Option<Arc<Sheet>>,
     doors: Option<Arc<DoorGrid>>,
+    edits: Option<Vec<Edit>>,
 }
 
 impl Level {
@@ -29,31 +30,36 @@ impl Level {
     /// ```
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         let mut spec = self.spec.clone();
-        let sheet = (!matches!(spec.map, Map::Drawing(_)))
+        let sheet = spec
+            .map
+            .drawing()
+            .is_none()
             .then(|| formats::sheet(self, &mentioned(self), &Palette::EMPTY))
             .transpose()?;
-        if sheet.is_some() {
-            spec.map = Map::Drawing(String::new());
-        }
+        spec.map = Map::Drawing(spec.map.drawing().unwrap_or_default().into());
         let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
-        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors })
+        let edits = self.updates.as_ref().map(Updates::edits);
+        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors, edits })
             .map_err(|cause| error!("{cause}"))
     }
 
     /// Reads what [`Level::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
-        let Packed { mut spec, overrides, sheet, doors } =
+        let Packed { mut spec, overrides, sheet, doors, edits } =
             packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
         spec.map = sheet.map_or(spec.map, Map::Decoded);
         spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
-        Ok(Self { overrides: overrides.into(), ..spec.into() })
+        Ok(Self { overrides: overrides.into(), updates: edits.map(Updates::of), ..spec.into() })
     }
 }
 
 impl Packed {
     /// Whether the decoded parts are as a reader would have made them.
     fn is_sound(&self) -> bool {
+        if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {
+            return false;
+        }
         let Some(Sheet { floor, marks, names, costs, .. }) = self.sheet.as_deref() else { return self.doors.is_none() };
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());

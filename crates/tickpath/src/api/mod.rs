@@ -9,10 +9,10 @@ use std::path::Path;
 pub use planner::{Planner, Query};
 
 use crate::error::Result;
-use crate::explain::explain;
+use crate::explain::{explain, nearest};
 use crate::formats::{self, level_file, text};
 use crate::level::{Level, Source, Syntax};
-use crate::plan::{self, Outcome, Plan, Stop, Violation};
+use crate::plan::{self, Outcome, Plan, Reason, Stop, Violation};
 use crate::search::{self, Budget, Limits, Space};
 use crate::world::{Info, Meter, Purpose, World};
 
@@ -71,12 +71,13 @@ impl Level {
 
     /// Checks the level and prepares it for many queries. It needs no start and no goal of its own.
     pub fn planner(&self) -> Result<Planner> {
-        World::new(self, Purpose::Queries, &mut Meter::default()).map(|world| world.planner())
+        World::new(self, Purpose::Queries, &mut Meter::default())
+            .map(|world| Planner::new(&world, self.updates.as_ref()))
     }
 
     /// As [`Level::planner`], within limits, like [`Level::build_with`].
     pub fn planner_with(&self, limits: &Limits) -> Result<Result<Planner, Stop>> {
-        Ok(self.build_for(Purpose::Queries, limits)?.map(|world| world.planner()))
+        Ok(self.build_for(Purpose::Queries, limits)?.map(|world| Planner::new(&world, self.updates.as_ref())))
     }
 
     /// Checks the level and sums up what was read. It needs no start and no goal.
@@ -99,14 +100,28 @@ impl World {
 
     /// As [`World::solve`], within limits.
     pub fn solve_with(&self, limits: &Limits) -> Outcome {
-        self.solve_in(&Space::new(self), limits)
+        self.answer(false, limits)
     }
 
-    fn solve_in(&self, space: &Space, limits: &Limits) -> Outcome {
+    /// As [`World::solve_with`]. An unreachable outcome also has [`Outcome::nearest`]: the fastest plan to a pose that
+    /// covers a cell as few steps from the goal, walls aside, as can be reached. It takes the required items if any plan
+    /// can. There is none if the goal names no cells, or if a limit comes first.
+    ///
+    /// ```
+    /// let outcome = tickpath::Level::new("@..#!").build()?.solve_nearest(&tickpath::Limits::new());
+    /// assert_eq!(outcome.nearest().map(|plan| plan.ticks()), Some(2));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn solve_nearest(&self, limits: &Limits) -> Outcome {
+        self.answer(true, limits)
+    }
+
+    fn answer(&self, wants_nearest: bool, limits: &Limits) -> Outcome {
+        let space = &Space::new(self);
         let budget = Budget::new(limits);
         match search::plan(self, space, &budget) {
             Ok(Some(plan)) => Outcome::Solved(plan),
-            Ok(None) => Outcome::Unreachable(explain(self, &budget)),
+            Ok(None) => unreachable(explain(self, &budget).into(), wants_nearest.then_some((self, space)), &budget),
             Err(stop) => Outcome::Stopped(stop),
         }
     }
@@ -132,4 +147,11 @@ impl World {
         let budget = Budget::new(limits);
         plan::replay_while(self, plan, || budget.check(), |_, _, _| ()).map_err(Stop::at)
     }
+}
+
+/// The outcome of a search that found no plan, with the nearest plan in a world if that is wanted.
+fn unreachable(mut reason: Reason, wanted: Option<(&World, &Space)>, budget: &Budget<'_>) -> Outcome {
+    // A limit takes nothing from the proof, so it only leaves the plan out.
+    reason.nearest = wanted.and_then(|(world, space)| nearest(world, space, budget).ok()?).map(Box::new);
+    Outcome::Unreachable(reason)
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 use super::Target;
 use super::culprits::{self, Culprit, LEAST_PATIENCE};
 use crate::grid::BitGrid;
-use crate::plan::{Plan, Reason, ReasonKind};
+use crate::plan::{Cause, Plan, ReasonKind};
 use crate::search::{self, Budget, Space};
-use crate::world::{Clock, Item, Items, World};
+use crate::world::{Clock, World};
 
 pub(super) const FUEL: u64 = 256;
 
 /// `still_plan` solves the world without its clock.
-pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Reason {
+pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Cause {
     let culprits = culprits::find(world, still_plan, budget).unwrap_or_default();
     let cell = culprits.first().map(|culprit| culprit.cell());
     let (cause, remedy) = match &culprits[..] {
@@ -29,7 +29,7 @@ pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Re
     let subject = if culprits.is_empty() { "the body" } else { "it" };
     let missed = target.as_ref().map_or_else(String::new, |target| format!(", so {subject} never gets to {target}"));
     let message = format!("{cause}{missed}. Without {remedy} there is a plan.");
-    let reason = Reason { cell, ..Reason::new(ReasonKind::Clock, message) };
+    let reason = Cause { cell, ..Cause::new(ReasonKind::Clock, message) };
     target.iter().fold(reason, |reason, target| reason.about(target, cell))
 }
 
@@ -67,9 +67,6 @@ fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>
 
 /// The cells that the body can cover under every rule, if a short search can tell within so many checks of its limits.
 pub(super) fn covered(world: &World, budget: &Budget<'_>, fuel: u64) -> Option<BitGrid> {
-    let all = world.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
-    let roaming = World { items: Arc::new(Items { all, locks: world.items.locks.clone() }), ..world.clone() };
-    let field = search::field(&roaming, &Space::new(&roaming), &budget.aside_for(fuel)).ok()?;
-    let mut times = field.iter();
-    Some(BitGrid::from_fn(world.width(), world.height(), |_, _| times.next().flatten().is_some()))
+    let roaming = world.with_nothing_to_do();
+    search::field(&roaming, &Space::new(&roaming), &budget.aside_for(fuel)).ok().map(|field| field.covered())
 }

@@ -2,26 +2,26 @@
 
 mod clock;
 mod culprits;
+mod nearest;
 mod space;
 
 use std::sync::Arc;
 
+pub(crate) use nearest::nearest;
+
 use crate::grid::{BitGrid, Cell, Region, Run};
-use crate::plan::{Limit, Reason, ReasonKind};
+use crate::plan::{Cause, Limit, ReasonKind};
 use crate::search::{self, Area, Budget};
 use crate::world::{Clock, Goal, Item, Items, World};
 
 /// The reason for a world that is proved unreachable.
-pub(crate) fn explain(world: &World, budget: &Budget<'_>) -> Reason {
+pub(crate) fn explain(world: &World, budget: &Budget<'_>) -> Cause {
     settle(world, budget).unwrap_or_else(|limit| {
-        Reason::new(
-            ReasonKind::Unknown,
-            format!("there is no plan, but the search for the cause was stopped ({limit})"),
-        )
+        Cause::new(ReasonKind::Unknown, format!("there is no plan, but the search for the cause was stopped ({limit})"))
     })
 }
 
-fn settle(world: &World, budget: &Budget<'_>) -> Result<Reason, Limit> {
+fn settle(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
     let still = World { clock: Clock::default(), ..world.clone() };
     let unlocked = without_locks(&still);
     // This comes first because it is cheap, and rules out the other kinds.
@@ -38,7 +38,7 @@ fn settle(world: &World, budget: &Budget<'_>) -> Result<Reason, Limit> {
     }
     let message =
         "each target can be reached alone, but no one plan reaches them all: the body cannot come back from some";
-    Ok(Reason::new(ReasonKind::Order, message.into()))
+    Ok(Cause::new(ReasonKind::Order, message.into()))
 }
 
 fn without_locks(world: &World) -> World {
@@ -54,8 +54,8 @@ pub(crate) fn reachable(world: &World, budget: &Budget<'_>) -> Result<BitGrid, L
     timed.map_or_else(|| Ok(space::area_with_keys(world, budget)?.0.covered()), Ok)
 }
 
-impl Reason {
-    fn new(kind: ReasonKind, message: String) -> Self {
+impl Cause {
+    pub(crate) fn new(kind: ReasonKind, message: String) -> Self {
         Self { kind, message, target: None, cell: None }
     }
 

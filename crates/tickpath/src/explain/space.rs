@@ -2,7 +2,7 @@
 
 use super::Target;
 use crate::grid::{Cell, Direction};
-use crate::plan::{Limit, Reason, ReasonKind};
+use crate::plan::{Cause, Limit, ReasonKind};
 use crate::search::{Area, Budget, Space};
 use crate::world::{Body, Goal, ItemSet, Pose, World};
 
@@ -10,7 +10,7 @@ use crate::world::{Body, Goal, ItemSet, Pose, World};
 const MOST_KEYS_NAMED: usize = 8;
 
 /// For a world with no clock and no locks: why some target cannot be reached even alone, if one cannot.
-pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<Reason>, Limit> {
+pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<Cause>, Limit> {
     let area = Area::new(&Space::new(world), &[world.start], ItemSet::EMPTY, budget)?;
     let missed = Target::missed(world, &area, budget)?;
     let Some(first) = missed.first() else { return Ok(None) };
@@ -44,17 +44,16 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
         None => format!("the {body} cannot get to {target}, though a single cell could.{closest_text}"),
     };
     Ok(Some(
-        Reason::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message)
-            .about(target, closest),
+        Cause::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message).about(target, closest),
     ))
 }
 
 /// For a world with no clock that is solvable without its locks: which lock is in the way.
-pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Reason, Limit> {
+pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
     let (area, taken) = area_with_keys(world, budget)?;
     let Some(target) = Target::missed(world, &area, budget)?.into_iter().next() else {
         let message = "every key can be reached, but no one plan takes them in an order that opens the way: the body cannot come back from some";
-        return Ok(Reason::new(ReasonKind::Locks, message.into()));
+        return Ok(Cause::new(ReasonKind::Locks, message.into()));
     };
     // The lock to blame is the first that a way through open locks would meet.
     let (shut, covered) = (world.items.shut_locks(taken), area.covered());
@@ -79,7 +78,7 @@ pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Reason, L
     } else {
         format!("and its key {} cannot be taken first", keys.join(" or "))
     };
-    Ok(Reason::new(ReasonKind::Locks, format!("{target} is behind the lock at {lock}, {cause}."))
+    Ok(Cause::new(ReasonKind::Locks, format!("{target} is behind the lock at {lock}, {cause}."))
         .about(&target, Some(lock)))
 }
 

@@ -27,7 +27,7 @@ pub fn has_meaning(symbol: char) -> bool {
 /// The rows, less blank lines above and below, shared indentation and trailing spaces.
 pub fn rows(text: &str) -> Vec<Cow<'_, str>> {
     let blank = [' ', '\t', '\r'];
-    let mut rows: Vec<&str> = text.split('\n').map(|row| row.trim_end_matches(blank)).collect();
+    let mut rows: Vec<&str> = super::text::lines(text).map(|row| row.trim_end_matches(blank)).collect();
     rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
     rows.drain(..rows.iter().position(|row| !row.is_empty()).unwrap_or(0));
     let shared =
@@ -41,7 +41,8 @@ pub fn read(text: &str, mentioned: &Mentioned, palette: &Palette) -> Result<Shee
 }
 
 pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
-    let widths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
+    let widths: Vec<usize> =
+        rows.iter().map(|row| if row.is_ascii() { row.len() } else { row.chars().count() }).collect();
     let (width, height) = caps::map_size(widths.iter().copied().max().unwrap_or(0) as u64, rows.len() as u64)?;
     let has_costs = palette.extras.iter().any(|&extra| extra > 0);
     let cost_count = if has_costs { width * height } else { 0 };
@@ -171,7 +172,10 @@ pub fn shape(text: &str) -> Result<Region> {
         return Ok(Rect::of_size(Cell::new(long as i32, wide as i32)).into());
     }
     let rows = rows(text);
-    let side = rows.iter().map(|row| row.chars().count()).fold(rows.len(), usize::max);
+    let side = rows
+        .iter()
+        .map(|row| if row.is_ascii() { row.len() } else { row.chars().count() })
+        .fold(rows.len(), usize::max);
     if rows.iter().any(|row| row.contains(|symbol| !"#. ".contains(symbol))) || !text.contains('#') {
         return Err(error!("{} is not a shape", super::text::quoted(text)).with_help(help));
     }

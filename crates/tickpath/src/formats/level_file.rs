@@ -10,13 +10,14 @@ use crate::error::{Error, Result, error};
 use crate::level::{Level, Map, Source, Spec, Syntax};
 
 pub fn parse(source: Source) -> Result<Level> {
-    let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source.text) };
+    let source = Arc::new(source);
+    let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source) };
     let spec = spec.and_then(|spec| check_format(spec.format).map(|()| spec)).map_err(|error| {
         // A later format's keys are unknown here, but it is the version that the user needs to hear about.
         let error = check_format(stated_format(&source)).err().unwrap_or(error);
         if error.line().is_some() { source.name(error) } else { source.locate(error) }
     })?;
-    Ok(Level { source: Some(Arc::new(source)), ..spec.into() })
+    Ok(Level { source: Some(source), ..spec.into() })
 }
 
 fn check_format(format: Option<u64>) -> Result<()> {
@@ -36,11 +37,13 @@ fn stated_format(source: &Source) -> Option<u64> {
 }
 
 /// A drawing can be megabytes, over which the parser is slow. So it is given the rest, where that is sure to be the same.
-fn from_toml(text: &str) -> Result<Spec> {
+fn from_toml(source: &Arc<Source>) -> Result<Spec> {
+    let text = &source.text;
     if let Some((before, drawing, after)) = around_drawing(text)
         && let Ok(spec) = parse_toml(&[before, after].concat())
     {
-        return Ok(Spec { map: Map::Drawing(drawing.into()), ..spec });
+        let start = text::offset_of(drawing, text);
+        return Ok(Spec { map: Map::Within(source.clone(), start..start + drawing.len()), ..spec });
     }
     parse_toml(text)
 }
@@ -60,7 +63,7 @@ fn around_drawing(text: &str) -> Option<(&str, &str, &str)> {
         return None;
     }
     let (before, rest) = text.split_at(opening + QUOTES.len());
-    let (drawing, after) = rest.split_at(rest.find('\'')?);
+    let (drawing, after) = rest.split_at(memchr::memchr(b'\'', rest.as_bytes())?);
     let is_closed = after.strip_prefix(QUOTES).is_some_and(|later| !later.starts_with('\''));
     let is_control = |byte: u8| byte.is_ascii_control() & (byte != b'\n') & (byte != b'\t');
     // A pass that cannot end early compiles to vectors.

@@ -12,6 +12,8 @@ mod maze;
 mod moving_ai;
 mod notes;
 mod palette;
+mod points;
+mod records;
 mod robot;
 #[cfg(feature = "ros")]
 mod ros;
@@ -29,6 +31,7 @@ use std::sync::Arc;
 
 pub use judge::{Cases, Judge};
 pub(crate) use palette::Palette;
+pub use points::Point;
 pub use scenario::{Scenario, Trial};
 
 use crate::error::{Result, error};
@@ -64,13 +67,15 @@ impl Format {
 
     fn of_text(path: &Path, text: &str) -> Self {
         let (extension, start) = (extension(path), text.trim_start());
-        let has_keys = || text.contains('=') && text.lines().any(level_file::is_map_key);
+        let has_keys = || text::has(text, b'=') && text.lines().any(level_file::is_map_key);
         match start.as_bytes().first() {
             Some(b'{') if level_file::has_layers(text) => Self::Tiled,
             Some(b'{') => Self::Level(Syntax::Json),
             Some(b'[') if extension != "toml" && !has_keys() => Self::JsonGrid,
             _ if extension == "json" => Self::Level(Syntax::Json),
-            _ if extension == "toml" && text.contains(['=', '[']) || has_keys() => Self::Level(Syntax::Toml),
+            _ if extension == "toml" && (text::has(text, b'=') || text::has(text, b'[')) || has_keys() => {
+                Self::Level(Syntax::Toml)
+            }
             _ if start.starts_with("<?xml") || start.starts_with("<map") => Self::Tiled,
             _ if moving_ai::has_header(text) => Self::MovingAi,
             _ => Self::Text,
@@ -148,9 +153,10 @@ pub(crate) fn sheet(level: &Level, mentioned: &Mentioned, palette: &Palette) -> 
     let flags = &level.overrides.map;
     match &level.spec.map {
         Map::Decoded(sheet) => Format::Text.check(flags).map(|()| sheet.clone()),
-        Map::Drawing(text) => {
-            Format::Text.check(flags).and_then(|()| drawing::read(text, mentioned, palette)).map(Arc::new)
-        }
+        map @ (Map::Drawing(_) | Map::Within(..)) => Format::Text
+            .check(flags)
+            .and_then(|()| drawing::read(map.drawing().unwrap_or_default(), mentioned, palette))
+            .map(Arc::new),
         Map::File(map) => {
             let (path, mut options) = (text::beside(&level.folder, &map.file), map.options.clone());
             options.merge(flags);

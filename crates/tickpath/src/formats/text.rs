@@ -53,7 +53,7 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
         },
         None => String::from_utf8(bytes).unwrap_or_else(|old| WINDOWS_1252.decode(old.as_bytes()).0.into_owned()),
     };
-    if text.contains('\0') {
+    if has(&text, b'\0') {
         return Err(
             error!("the file is not text in UTF-8 or UTF-16").with_help("save a spreadsheet as CSV, an image as PNG")
         );
@@ -65,11 +65,23 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
 pub fn tidy(mut text: String) -> String {
     text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     text.truncate(text.trim_end_matches('\u{1a}').len());
-    if text.contains('\r') {
+    if has(&text, b'\r') {
         // The first is what Windows makes of CRLF that is written in text mode.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }
     text
+}
+
+/// Whether a text has a byte. It is several times quicker than the standard search, which counts on a large map.
+pub fn has(text: &str, byte: u8) -> bool {
+    memchr::memchr(byte, text.as_bytes()).is_some()
+}
+
+/// The pieces of a text between its line feeds, as quickly.
+pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
 }
 
 /// Where a slice of `text` begins.

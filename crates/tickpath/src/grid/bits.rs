@@ -169,6 +169,17 @@ impl BitGrid {
         })
     }
 
+    /// The part within a box, whose left edge is that of a word.
+    pub fn cropped(&self, window: Rect) -> Self {
+        debug_assert!(window.min.x % 64 == 0, "no word needs shifting");
+        let width = window.size().x as usize;
+        let row = |y: i32| {
+            let words = &self.row(y as usize)[window.min.x as usize / 64..];
+            words.iter().zip((0..width).step_by(64)).map(move |(word, x)| word & low_bits(width - x))
+        };
+        Self::from_words(width, (window.min.y..=window.max.y).flat_map(row).collect())
+    }
+
     /// The grid with x and y exchanged.
     pub fn transposed(&self) -> Self {
         let mut result = Self::new(self.height, self.width);

@@ -25,6 +25,14 @@ impl CostGrid {
         Self::Bytes(vec![0; cells])
     }
 
+    /// So many cells of one cost.
+    pub fn even(cells: usize, cost: u32) -> Self {
+        match u8::try_from(cost - 1) {
+            Ok(extra) => Self::Bytes(vec![extra; cells]),
+            Err(_) => Self::Words(vec![cost - 1; cells]),
+        }
+    }
+
     /// The costs of the cells whose `walls` are 0. A cost of 0 reads back as more than any other.
     pub fn of_floor(costs: &[u32], walls: &[u8]) -> Self {
         let extra = |(&cost, &wall): (&u32, &u8)| if wall == 0 { cost.wrapping_sub(1) } else { 0 };

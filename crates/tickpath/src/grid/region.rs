@@ -167,11 +167,16 @@ impl Region {
 
     /// The offsets at which `shape` covers at least one cell of this region.
     pub fn touched_by(&self, shape: &Self) -> Self {
-        let by_run = |part: &Run| -> Self {
-            let widen = |own: &Run| Run { y: own.y - part.y, from: own.from - (part.to - 1), to: own.to - part.from };
-            self.runs.iter().map(widen).collect()
+        /// So many runs are merged at once: more would take too much memory, and fewer too many merges.
+        const RUNS_AT_ONCE: usize = 1 << 16;
+        let by_run = |part: Run| {
+            let widen =
+                move |own: &Run| Run { y: own.y - part.y, from: own.from - (part.to - 1), to: own.to - part.from };
+            self.runs.iter().map(widen)
         };
-        shape.runs.iter().map(by_run).reduce(|a, b| a.union(&b)).unwrap_or_default()
+        let batches = shape.runs.chunks(RUNS_AT_ONCE.div_ceil(self.runs.len().max(1)));
+        let by_batch = |parts: &[Run]| parts.iter().copied().flat_map(by_run).collect::<Self>();
+        batches.map(by_batch).reduce(|a, b| a.union(&b)).unwrap_or_default()
     }
 
     /// The offsets at which `shape` covers only cells of this region.

@@ -16,6 +16,8 @@ pub const GATES: u64 = 100_000;
 pub const GATE_RUNS: u64 = 50_000_000;
 pub const GUARDS: u64 = 100_000;
 pub const GUARD_CELLS: u64 = 10_000_000;
+/// The points of a matrix.
+pub const POINTS: u64 = 10_000;
 /// Ticks of a move, costs and periods.
 pub const SPAN: RangeInclusive<u64> = 1..=1_000_000;
 pub const DWELL: RangeInclusive<u64> = 0..=1_000_000;

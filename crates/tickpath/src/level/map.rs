@@ -1,6 +1,7 @@
 //! A level's map: as it is named in a file, and as a reader hands it over.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -17,11 +18,23 @@ use crate::grid::{BitGrid, CostGrid, Frame, Region};
 pub(crate) enum Map {
     Drawing(String),
     File(Box<MapFile>),
+    /// A drawing that is left in its file's text, since a copy of megabytes takes time.
+    #[serde(skip)]
+    Within(Arc<Source>, Range<usize>),
     #[serde(skip)]
     Decoded(Arc<Sheet>),
 }
 
 impl Map {
+    /// Its text, if it is a drawing.
+    pub fn drawing(&self) -> Option<&str> {
+        match self {
+            Self::Drawing(text) => Some(text),
+            Self::Within(source, range) => Some(&source.text[range.clone()]),
+            Self::File(_) | Self::Decoded(_) => None,
+        }
+    }
+
     fn from_value(value: Value) -> Result<Self, String> {
         match value {
             Value::String(drawing) => Ok(Self::Drawing(drawing)),

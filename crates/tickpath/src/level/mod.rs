@@ -31,6 +31,8 @@ mod map;
 mod overrides;
 mod place;
 mod source;
+mod trip;
+mod updates;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -51,6 +53,9 @@ pub(crate) use overrides::Stored as StoredOverrides;
 pub use place::Place;
 pub(crate) use place::Where;
 pub(crate) use source::{Source, Syntax};
+pub use trip::Trip;
+pub(crate) use updates::Edit;
+pub use updates::{Change, Updates};
 
 /// A level as it was written: a map, a body, a clock and a task. [`Level::build`] checks it.
 ///
@@ -71,6 +76,7 @@ pub struct Level {
     pub(crate) source: Option<Arc<Source>>,
     /// What the name of a map file is relative to.
     pub(crate) folder: PathBuf,
+    pub(crate) updates: Option<Updates>,
 }
 
 /// A tickpath level, format 1.
@@ -143,7 +149,7 @@ pub(crate) enum Cover {
 
 impl From<Spec> for Level {
     fn from(spec: Spec) -> Self {
-        Self { spec, overrides: Overrides::default(), source: None, folder: PathBuf::new() }
+        Self { spec, overrides: Overrides::default(), source: None, folder: PathBuf::new(), updates: None }
     }
 }
 
@@ -278,6 +284,12 @@ impl Level {
     pub fn overridden(mut self, overrides: &Overrides) -> Self {
         self.overrides.merge(overrides);
         self
+    }
+
+    /// The level with its map as a planner that was made from it had changed it.
+    #[must_use]
+    pub fn updated(self, updates: &Updates) -> Self {
+        Self { updates: Some(updates.clone()), ..self }
     }
 
     /// The JSON Schema of a level file.

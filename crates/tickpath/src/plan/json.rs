@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use serde::ser::{SerializeMap, Serializer};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Name, Outcome, Plan, Row, Step};
+use super::{Name, Outcome, Plan, Reason, Row, Step};
 use crate::error::{Error, Result, error};
 use crate::formats::text;
 use crate::grid::Cell;
@@ -56,6 +56,43 @@ struct Why<'a> {
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<Cell>,
+}
+
+impl<'a> From<&'a Reason> for Why<'a> {
+    fn from(reason: &'a Reason) -> Self {
+        Self {
+            kind: reason.kind().to_string(),
+            message: reason.message(),
+            target: reason.target(),
+            cell: reason.cell(),
+        }
+    }
+}
+
+/// The `ticks`, `start` and `steps` of a plan file.
+impl Serialize for Plan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        const ENTRIES: usize = 3;
+        let mut object = serializer.serialize_map(Some(ENTRIES))?;
+        self.add_entries(&mut object)?;
+        object.end()
+    }
+}
+
+impl<'de> Deserialize<'de> for Plan {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        File::deserialize(deserializer)?.try_into().map_err(serde::de::Error::custom)
+    }
+}
+
+impl Plan {
+    fn add_entries<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
+        object.serialize_entry("ticks", &self.ticks())?;
+        object.serialize_entry("start", &Entry::from(self.start()))?;
+        object.serialize_entry("steps", &Steps(self))
+    }
 }
 
 impl Outcome {
@@ -71,8 +108,10 @@ impl Outcome {
         match self {
             Self::Solved(_) => {}
             Self::Unreachable(reason) => {
-                let why = Why { kind: reason.kind().to_string(), message: reason.message(), target: reason.target() };
-                object.serialize_entry("reason", &why)?;
+                object.serialize_entry("reason", &Why::from(reason))?;
+                if let Some(plan) = reason.nearest() {
+                    object.serialize_entry("nearest", plan)?;
+                }
             }
             Self::Stopped(stop) => {
                 object.serialize_entry("limit", &stop.limit().to_string())?;
@@ -80,9 +119,7 @@ impl Outcome {
             }
         }
         if let Some(plan) = self.best() {
-            object.serialize_entry("ticks", &plan.ticks())?;
-            object.serialize_entry("start", &Entry::from(plan.start()))?;
-            object.serialize_entry("steps", &Steps(plan))?;
+            plan.add_entries(&mut object)?;
         }
         Ok(SerializeMap::end(object)?)
     }

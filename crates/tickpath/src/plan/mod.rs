@@ -4,6 +4,7 @@ mod closures;
 mod json;
 mod outcome;
 mod percent;
+mod reason;
 mod verify;
 
 use std::fmt;
@@ -11,8 +12,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-pub use outcome::{Limit, Outcome, Reason, ReasonKind, Stop};
+pub use outcome::{Limit, Outcome, Stop};
 pub use percent::Percent;
+pub(crate) use reason::{Cause, Inquiry};
+pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
 pub(crate) use verify::{replay, replay_while};
 

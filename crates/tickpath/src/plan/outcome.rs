@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use super::{Percent, Plan};
-use crate::error::Printable;
-use crate::grid::Cell;
+use super::{Percent, Plan, Reason};
 use crate::level::caps::grouped;
 
 /// The result of a search.
@@ -46,6 +44,11 @@ impl Outcome {
         self.plan().map(Plan::ticks)
     }
 
+    /// The plan to the place nearest an unreachable goal, if that was asked for.
+    pub fn nearest(&self) -> Option<&Plan> {
+        if let Self::Unreachable(reason) = self { reason.nearest() } else { None }
+    }
+
     /// The fastest plan, or else the best that was found before a limit.
     pub fn best(&self) -> Option<&Plan> {
         if let Self::Stopped(stop) = self { stop.best() } else { self.plan() }
@@ -71,68 +74,6 @@ impl fmt::Display for Outcome {
             Self::Unreachable(reason) => write!(f, "unreachable: {reason}"),
             Self::Stopped(stop) => write!(f, "{stop}"),
         }
-    }
-}
-
-/// Why a level has no plan.
-#[derive(Clone, Debug)]
-pub struct Reason {
-    pub(crate) kind: ReasonKind,
-    pub(crate) message: String,
-    pub(crate) target: Option<String>,
-    pub(crate) cell: Option<Cell>,
-}
-
-impl Reason {
-    /// What sort of thing is in the way.
-    pub fn kind(&self) -> ReasonKind {
-        self.kind
-    }
-
-    /// What a designer could change, in words.
-    pub fn message(&self) -> &str {
-        &self.message
-    }
-
-    /// The name of the item to blame, or `"goal"`.
-    pub fn target(&self) -> Option<&str> {
-        self.target.as_deref()
-    }
-
-    /// The cell that the message points at: where the body comes closest, or the lock or gate in the way.
-    pub fn cell(&self) -> Option<Cell> {
-        self.cell
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", Printable(&self.message))
-    }
-}
-
-/// The first of these that is true of an unreachable level.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ReasonKind {
-    /// It is solvable without its gates, guards and doors.
-    Clock,
-    /// It is solvable without its locks as well.
-    Locks,
-    /// Without all those, each target can be reached alone, but no one plan reaches them all.
-    Order,
-    /// A single cell could reach every target that this body cannot.
-    Body,
-    /// Not even a single cell could.
-    Walls,
-    /// A limit came before the kind was settled. The level is still proved unreachable.
-    Unknown,
-}
-
-/// The name used in JSON, such as `locks`.
-impl fmt::Display for ReasonKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
     }
 }
 
@@ -175,6 +116,7 @@ impl fmt::Display for Stop {
         let cause = match self.limit {
             Limit::Time => "at the time limit",
             Limit::Memory => "at the memory limit",
+            Limit::Work => "at the limit on work",
             Limit::Ticks => "at tick 2^53 - 1",
             Limit::Cancelled | Limit::Within => "on request",
         };
@@ -210,6 +152,8 @@ pub enum Limit {
     /// The best plan is proved as near to the fastest as [`Limits::within`](crate::Limits::within) asks. This is a
     /// success: the stop always has that plan.
     Within,
+    /// The limit on work: see [`Limits::work`](crate::Limits::work).
+    Work,
 }
 
 /// The name used in JSON, such as `memory`.

@@ -19,13 +19,21 @@ impl Scene {
 
     /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit.
     pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
-        let mut scene = Self { verdict: outcome.to_string(), ..describe(world, outcome.best()) };
+        let mut scene = match outcome.nearest() {
+            Some(plan) => describe(&world.with_nothing_to_do(), Some(plan)),
+            None => describe(world, outcome.best()),
+        };
+        scene.verdict = outcome.to_string();
         if let Outcome::Unreachable(reason) = outcome {
+            scene.goal = world.goal.cells.as_deref().cloned().unwrap_or_default();
+            scene.items.iter_mut().zip(&world.items.all).for_each(|(drawn, item)| drawn.required = item.required);
             let item = reason.target().and_then(|name| world.items.named(name));
             scene.target = item.map_or_else(|| scene.goal.clone(), |item| scene.items[item].cells.clone());
             scene.reachable = explain::reachable(world, &Budget::new(limits)).ok();
             scene.blame = reason.cell();
-            scene.moments = moments(&world.clock, &scene.steps, end_of_idling(&world.clock, world.start_tick));
+            if reason.nearest().is_none() {
+                scene.moments = moments(&world.clock, &scene.steps, end_of_idling(&world.clock, world.start_tick));
+            }
             scene.has_failed = true;
         }
         scene

@@ -3,6 +3,10 @@
 //! An engine knows only whether it is valid. Whether it is worth running, and for how long, is decided here. None of
 //! these numbers can change an answer, only the time that it takes.
 
+use std::time::Duration;
+
+use rustc_hash::FxHashMap;
+
 use super::engine::Engine;
 use super::items::bound::BoundTuning;
 use super::items::orders::branching::BranchTuning;
@@ -20,6 +24,7 @@ use super::pose::flood::by_tick::Wave;
 use super::pose::flood::by_window::Trickle;
 use super::pose::jump::{AtlasTuning, Jump};
 use super::pose::leg::{Arrivals, Leg, PoseSearch, SearchPoses};
+use super::pose::many_starts;
 use super::pose::pocket::Pocket;
 use super::pose::round_slow_cells::RoundSlowCells;
 use super::request::answer::{Attempt, Found};
@@ -76,19 +81,90 @@ fn changing(job: Job<'_>, clock: &Clock) -> Clock {
     changing
 }
 
-/// Gives every cell its time, in place of a search for a goal.
-pub(super) fn fill(job: Job<'_>, clock: &Clock, field: &mut Field) -> Result<(), Limit> {
+/// A planner looks further than a single search would: it is asked for goals in closed rooms again and again.
+const PLANNER_POCKET: Pocket = Pocket { most_progress: 32, most_moves: 1 << 14, most_goal_poses: 1 << 12 };
+
+/// Whether walls are known to keep the body from the goal. It takes no search of the map.
+pub(super) fn is_cut_off(job: Job<'_>) -> Result<bool, Limit> {
+    if job.space.is_cut_off(job.request.start, &job.request.goal, job.budget)? {
+        return Ok(true);
+    }
+    let leg = Leg::whole(job, job.space.open_board(job.budget)?);
+    Ok(matches!(PLANNER_POCKET.run(&leg, None)?, Attempt::Done(_)))
+}
+
+/// From so many starts on, one search from them all is quicker than a flood from each.
+const STARTS_WORTH_ONE_SEARCH: usize = 5;
+
+/// Gives every cell its time from the quickest of some starts, in place of a search for a goal.
+pub(super) fn fill(job: Job<'_>, clock: &Clock, starts: &[Pose], field: &mut Field) -> Result<(), Limit> {
+    let clock = &changing(job, clock);
+    let is_plain = !clock.has_hazards() && job.request.errands.relevant.is_empty();
+    let has_graph =
+        job.space.door_period() == 1 && PoseGraph::size_for(&job.space.gait, job.space.bounds().size()) <= MOST_POSES;
+    if is_plain && has_graph && starts.len() >= STARTS_WORTH_ONE_SEARCH {
+        let board = job.space.shut_board(job.budget)?;
+        if let Attempt::Done(()) = many_starts::fill(board, starts, field, job.budget)? {
+            return Ok(());
+        }
+    }
+    for &start in starts {
+        let job = Job { request: &Request { start, ..job.request.clone() }, ..job };
+        if is_plain {
+            search_poses(&Leg::whole(job, job.space.shut_board(job.budget)?), Some(field))?;
+            continue;
+        }
+        roam(job, clock, &mut |pose, ticks| {
+            field.cover(&job.space.gait.facings[pose.facing].shape, pose.at, ticks);
+            false
+        })?;
+    }
+    Ok(())
+}
+
+/// The ticks to each of some distinct poses, or `NEVER`.
+pub(super) fn visit(job: Job<'_>, clock: &Clock, sites: &[Pose]) -> Result<Vec<u64>, Limit> {
     let clock = &changing(job, clock);
     if !clock.has_hazards() && job.request.errands.relevant.is_empty() {
-        let leg = Leg::whole(job, job.space.shut_board(job.budget)?);
-        return search_poses(&leg, Some(field)).map(drop);
+        let whole = Leg::whole(job, job.space.shut_board(job.budget)?);
+        return Ok(search_poses(&Leg { sites, until: None, ..whole }, None)?.ticks);
     }
-    let mut cover = |pose: Pose, ticks: u64| {
-        field.cover(&job.space.gait.facings[pose.facing].shape, pose.at, ticks);
-        false
-    };
+    let mut missing: FxHashMap<Pose, usize> = sites.iter().copied().zip(0..).collect();
+    let mut times = vec![NEVER; sites.len()];
+    roam(job, clock, &mut |pose, ticks| {
+        missing.remove(&pose).into_iter().for_each(|site| times[site] = ticks);
+        missing.is_empty()
+    })?;
+    Ok(times)
+}
+
+/// Tells `is_enough` of each pose in which the body can hold every required item, the earliest first.
+fn roam(job: Job<'_>, clock: &Clock, is_enough: &mut dyn FnMut(Pose, u64) -> bool) -> Result<(), Limit> {
     let schedule = &mut ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
-    Search::new(job, schedule, &mut Unguided, Pass::FULL)?.run_until(&mut cover).map(drop)
+    Search::new(job, schedule, &mut Unguided, Pass::FULL)?.run_until(is_enough).map(drop)
+}
+
+/// How a batch of queries chooses between single searches and one of the whole map.
+pub(crate) struct BatchTuning {
+    /// Fewer queries from one start are always searched singly.
+    pub least_group: usize,
+    /// Single searches are timed for at least this fraction of the whole search's time.
+    pub samples_per_search: u32,
+}
+
+pub(crate) const BATCH: BatchTuning = BatchTuning { least_group: 4, samples_per_search: 8 };
+
+/// What a field takes for each pose, by a flood and by a search of one pose at a time.
+const NANOSECONDS_FLOODED: u64 = 3;
+const NANOSECONDS_SEARCHED: u64 = 15;
+
+/// About the least time that a field takes.
+pub(crate) fn time_of_a_field(world: &World) -> Duration {
+    let gait = world.gait();
+    let poses = world.terrain.floor().bounds().area() * gait.facings.len() as u64;
+    let has_equal_moves = gait.moves.iter().all(|motion| motion.ticks == gait.moves[0].ticks);
+    let is_flooded = has_equal_moves && world.terrain.even_cost().is_some() && !world.clock.has_hazards();
+    Duration::from_nanos(poses * if is_flooded { NANOSECONDS_FLOODED } else { NANOSECONDS_SEARCHED })
 }
 
 /// Starting threads pays once a batch of queries has this many cells between them.
@@ -109,7 +185,7 @@ pub(super) const HUGE_PLAN_BYTES: usize = 1 << 26;
 const CELLS_PER_JUMP_POINT: u64 = 64;
 /// It also takes searches of all the corners. In passages, this many jump points for each corner are a good part of
 /// that cost, and a run that long is likely to go on.
-const JUMP_POINTS_PER_CORNER: f64 = 2.0;
+const JUMP_POINTS_PER_CORNER: f64 = 0.5;
 
 fn is_atlas_due(usage: &Usage<'_>) -> bool {
     // Where a jump point leads to many others, an atlas both costs more and saves less.

@@ -21,16 +21,18 @@ mod straighten;
 
 mod choose;
 
+mod planning;
+
 pub(crate) use budget::Budget;
 pub use budget::{Cancel, Limits, Progress};
-pub(crate) use choose::is_long_batch;
+pub(crate) use choose::{BATCH, is_long_batch, time_of_a_field};
 #[cfg(test)]
 pub(crate) use engine::{Engine, forcing};
+pub(crate) use planning::{field, field_of_many, is_cut_off, ticks_again, ticks_to_each};
 use request::answer::Found;
 pub use request::field::Field;
 use request::question::{Job, Request, Want};
 use request::to_plan::{plan_bytes, to_plan};
-use space::pose_set::PoseSet;
 pub(crate) use space::{Area, Space};
 
 use crate::plan::{Limit, Plan, Stop};
@@ -76,6 +78,18 @@ pub(crate) fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<
     }
 }
 
+/// The same on a space that is kept. It learns from a search that fails, so that the next need not.
+pub(crate) fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
+    if budget.check_time().and_then(|()| is_cut_off(world, space, budget)).map_err(Stop::at)? {
+        return Ok(None);
+    }
+    let plan = plan(world, space, budget)?;
+    if plan.is_none() {
+        space.note_failure(space.merged(world.start), budget);
+    }
+    Ok(plan)
+}
+
 /// What is known at a limit. Whichever limit came, a plan that is near enough to the fastest is a success.
 fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
     let will_do = best.as_ref().is_some_and(|plan| budget.is_near_enough(plan.ticks()));
@@ -103,13 +117,4 @@ pub(crate) fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan
     let job = Job { space, request, budget };
     let found = choose::solve(job, &world.clock, &mut None)?;
     Ok(found.map(|found| to_plan(&found.route, world, job)))
-}
-
-/// The ticks until the body covers each cell, holding every required item.
-pub(crate) fn field(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Field, Limit> {
-    let _lease = budget.lease(size_of::<u64>().saturating_mul(world.width() * world.height()))?;
-    let mut field = Field::new(world.width(), world.height());
-    let request = &Request { goal: PoseSet::none(&space.gait), ..Request::new(world, space, Want::Ticks) };
-    choose::fill(Job { space, request, budget }, &world.clock, &mut field)?;
-    Ok(field)
 }

@@ -47,7 +47,7 @@ fn removing_what_is_blamed_gives_a_plan_and_removing_less_does_not() {
         let context = format!("{reason}\n{}", puzzle.to_json());
         let names = names(&puzzle);
         let blamed: Vec<&String> = names.iter().filter(|name| reason.message().contains(*name)).collect();
-        let Some(cell) = reason.cell else {
+        let Some(cell) = reason.cell() else {
             assert!(blamed.is_empty(), "{context}");
             continue;
         };
@@ -64,7 +64,7 @@ fn removing_what_is_blamed_gives_a_plan_and_removing_less_does_not() {
 
 fn blamed(level: &str) -> String {
     let reason = reason(&Level::from_toml(level).unwrap().build().unwrap()).unwrap();
-    assert!(reason.cell.is_none_or(|cell| reason.message().contains(&cell.to_string())));
+    assert!(reason.cell().is_none_or(|cell| reason.message().contains(&cell.to_string())));
     reason.message().into()
 }
 

@@ -4,6 +4,7 @@
 mod blame;
 mod brute;
 mod geometry;
+mod planner;
 mod properties;
 mod puzzle;
 mod random;

@@ -13,7 +13,7 @@ use crate::search::{self, Budget, Space};
 use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
 
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
-const CHOICES: [Option<&[Engine]>; 15] = [
+pub(super) const CHOICES: [Option<&[Engine]>; 15] = [
     None,
     Some(&[Legs, Corners, Jump, Landmarks, Table]),
     Some(&[Legs, Trickle, Table]),
@@ -270,7 +270,7 @@ fn landmarks_and_corners_match_best_first_search() {
     }
 }
 
-fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {
+pub(super) fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {
     seeds(count).flat_map(|seed| {
         [Kind::Bodies, Kind::Wide, Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Everything]
             .map(|kind| puzzle(kind, 100_000 + seed))

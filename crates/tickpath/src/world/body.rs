@@ -1,9 +1,9 @@
 //! A body, compiled: its facings, its moves, and the gait that the engines use.
 
 use std::cell::RefCell;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::facing::{Facing, facing_named, four_facings, own_facings};
+use super::facing::{Facing, FacingSet, facing_named, four_facings, own_facings};
 use super::gait::Gait;
 use super::meter::Meter;
 use super::motion::Motion;
@@ -12,14 +12,20 @@ use crate::error::Result;
 use crate::grid::{Cell, Direction, Region};
 use crate::level;
 
-#[derive(Clone)]
 pub(crate) struct Body {
     pub facings: Vec<Facing>,
     pub moves: Vec<Motion>,
     /// Whether the facings are the four compass points, and not the user's own.
     pub has_front: bool,
-    /// The gait for a goal in each facing, and last for a goal in any.
-    gaits: Vec<OnceLock<Arc<Gait>>>,
+    /// The gaits so far, each with the facings that it keeps apart.
+    gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
+}
+
+/// A copy is made in order to be changed, so it has no gaits yet.
+impl Clone for Body {
+    fn clone(&self) -> Self {
+        Self { facings: self.facings.clone(), moves: self.moves.clone(), gaits: Mutex::default(), ..*self }
+    }
 }
 
 /// A table and a drawn shape, with the body that they gave.
@@ -66,8 +72,7 @@ impl Draft {
 
 impl Body {
     fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool) -> Arc<Self> {
-        let gaits = vec![OnceLock::new(); facings.len() + 1];
-        Arc::new(Self { facings, moves, has_front, gaits })
+        Arc::new(Self { facings, moves, has_front, gaits: Mutex::default() })
     }
 
     /// One cell that steps four ways.
@@ -83,7 +88,7 @@ impl Body {
         for (facing, cells) in places {
             let body = Arc::make_mut(&mut self);
             body.facings[*facing].avoid = cells.clone();
-            body.gaits.fill(OnceLock::new());
+            body.gaits = Mutex::default();
         }
         self
     }
@@ -92,18 +97,23 @@ impl Body {
         facing_named(&self.facings, name)
     }
 
-    /// The body as the engines see it. A facing that the goal names is kept apart from its like.
-    pub fn gait(&self, goal_facing: Option<usize>) -> Arc<Gait> {
-        self.metered_gait(goal_facing, &mut Meter::default()).expect("only a limit can stop it").clone()
+    /// The body as the engines see it, with some facings kept apart from their like.
+    pub(super) fn gait(&self, apart: FacingSet) -> Arc<Gait> {
+        self.metered_gait(apart, &mut Meter::default()).expect("only a limit can stop it")
     }
 
-    pub(super) fn metered_gait(&self, goal_facing: Option<usize>, meter: &mut Meter<'_>) -> Result<&Arc<Gait>> {
-        let slot = &self.gaits[goal_facing.unwrap_or(self.facings.len())];
-        if let Some(gait) = slot.get() {
-            return Ok(gait);
+    pub(super) fn metered_gait(&self, apart: FacingSet, meter: &mut Meter<'_>) -> Result<Arc<Gait>> {
+        let gaits = || self.gaits.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, gait)) = gaits().iter().find(|(own, _)| *own == apart) {
+            return Ok(gait.clone());
         }
-        let gait = Gait::new(&self.facings, &self.moves, goal_facing, meter)?;
-        Ok(slot.get_or_init(|| Arc::new(gait)))
+        let gait = Arc::new(Gait::new(&self.facings, &self.moves, apart, meter)?);
+        gaits().push((apart, gait.clone()));
+        Ok(gait)
+    }
+
+    pub fn can_turn(&self) -> bool {
+        self.moves.iter().any(|motion| motion.from != motion.to)
     }
 
     /// As in "the 3x2 body".

@@ -66,7 +66,7 @@ struct Symbols<'a> {
 impl<'a> Symbols<'a> {
     fn new(sheet: &'a Sheet, spec: &Spec, mut mentioned: Mentioned, warnings: &mut Vec<String>) -> Result<Self> {
         if sheet.marks.is_empty() {
-            if !spec.legend.is_empty() && !matches!(spec.map, level::Map::Drawing(_)) {
+            if !spec.legend.is_empty() && spec.map.drawing().is_none() {
                 warnings.push("the map has none of the legend's symbols".into());
             }
             return Ok(Self::default());
@@ -121,7 +121,7 @@ fn build(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<World
     let (spec, mentioned) = (&level.spec, mentioned(level));
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
     let mut warnings = sheet.warnings.clone();
-    let terrain = Terrain::new(sheet.clone(), &spec.legend)?;
+    let terrain = level.updates.iter().try_fold(Terrain::new(sheet.clone(), &spec.legend)?, Terrain::updated)?;
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
     let mut places = Places::new(&sheet);
 
@@ -145,9 +145,11 @@ fn build(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<World
         avoided.push((i, cells));
     }
 
+    let goal = goal(level, symbols.goal, &body, &places)?;
     let mut world = World {
         name: spec.name.clone(),
-        goal: goal(level, symbols.goal, &body, &places)?,
+        told_apart: goal.facing.into_iter().collect(),
+        goal,
         items: Arc::new(Items::new(spec, symbols.drawn, &places)?),
         clock: Clock::new(spec, &places, &terrain)?,
         start: start.unwrap_or_default(),
@@ -158,11 +160,14 @@ fn build(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<World
         warnings,
     };
     world.warnings.extend(places.warning());
-    if start.is_some() {
+    // A planner may have walled the level's own start, which its queries do not use.
+    if start.is_some() && (purpose == Purpose::Solving || level.updates.is_none()) {
         let place = start_place(level);
         let checked = match (place, sheet.frame) {
-            (Some(&Where::Metres { metres }), Some(frame)) => world.check_start_in_metres(world.start, metres, frame),
-            _ => world.check_start(world.start),
+            (Some(&Where::Metres { metres }), Some(frame)) => {
+                world.check_start_in_metres(world.start, world.start_tick, metres, frame)
+            }
+            _ => world.check_start(world.start, world.start_tick),
         };
         checked.map_err(|error| match place {
             Some(_) => error.at_key("start.at"),
@@ -178,7 +183,7 @@ fn build(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<World
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
     }
     world.body = draft.finish(meter)?.avoiding(&avoided);
-    world.body.metered_gait(world.goal.facing, meter)?;
+    world.body.metered_gait(world.told_apart, meter)?;
     Ok(world)
 }
 

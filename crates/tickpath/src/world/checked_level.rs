@@ -4,10 +4,15 @@ use std::sync::Arc;
 
 use super::body::Body;
 use super::clock::Clock;
-use super::items::Items;
+use super::facing::FacingSet;
+use super::gait::Gait;
+use super::items::{Item, Items};
+use super::places::on_map;
 use super::task::{Goal, Pose};
 use super::terrain::Terrain;
+use crate::error::Result;
 use crate::grid::Cell;
+use crate::level::caps;
 
 /// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
 #[derive(Clone)]
@@ -22,6 +27,8 @@ pub struct World {
     /// False for a level that was only built to be described or queried.
     pub(crate) has_start: bool,
     pub(crate) goal: Goal,
+    /// The facings that something asks for by name, so that no like facing can stand in for them.
+    pub(crate) told_apart: FacingSet,
     pub(crate) warnings: Vec<String>,
 }
 
@@ -44,6 +51,40 @@ impl World {
     /// What is legal in the level, but may not be what its author meant.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// Whether a cell is a wall, or off the map.
+    pub fn is_wall(&self, cell: impl Into<Cell>) -> bool {
+        self.terrain.is_wall(cell.into())
+    }
+
+    /// Whether a gate or a guard closes a cell at a tick.
+    pub fn is_closed(&self, cell: impl Into<Cell>, tick: u64) -> bool {
+        self.clock.closer(cell.into(), tick.min(caps::LAST_TICK)).is_some()
+    }
+
+    /// The cells that the body covers in a pose, such as that of a [`Step`](crate::Step), in reading order.
+    ///
+    /// ```
+    /// let world = tickpath::Level::new("@@.\n..!").build()?;
+    /// assert_eq!(world.cells((1, 0), "south")?, [(1, 0).into(), (1, 1).into()]);
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn cells(&self, at: impl Into<Cell>, facing: &str) -> Result<Vec<Cell>> {
+        let at = on_map(self.terrain.floor(), at.into(), "the pose")?;
+        Ok(self.covered(Pose { at, facing: self.body.facing_named(facing)? }).collect())
+    }
+
+    /// The body as the engines see it.
+    pub(crate) fn gait(&self) -> Arc<Gait> {
+        self.body.gait(self.told_apart)
+    }
+
+    /// The world with no goal, and with every item optional.
+    pub(crate) fn with_nothing_to_do(&self) -> Self {
+        let all = self.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
+        let items = Arc::new(Items { all, locks: self.items.locks.clone() });
+        Self { items, goal: Goal::default(), ..self.clone() }
     }
 
     /// The cells that the body covers in a pose.

@@ -31,6 +31,28 @@ impl Facing {
     }
 }
 
+/// Some of a body's facings, by their numbers.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct FacingSet(u64);
+
+const _: () = assert!(caps::FACINGS <= u64::BITS as u64, "each facing has a bit");
+
+impl FacingSet {
+    pub fn contains(self, facing: usize) -> bool {
+        self.0 >> facing & 1 == 1
+    }
+
+    pub fn with(self, facing: usize) -> Self {
+        Self(self.0 | 1 << facing)
+    }
+}
+
+impl FromIterator<usize> for FacingSet {
+    fn from_iter<I: IntoIterator<Item = usize>>(facings: I) -> Self {
+        facings.into_iter().fold(Self::default(), Self::with)
+    }
+}
+
 pub(super) fn facing_named(facings: &[Facing], name: &str) -> Result<usize> {
     let found = facings.iter().position(|facing| *facing.name == *name);
     found.ok_or_else(|| {

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::facing::Facing;
+use super::facing::{Facing, FacingSet};
 use super::meter::Meter;
 use super::motion::Motion;
 use crate::error::Result;
@@ -52,8 +52,11 @@ fn classes<T: Eq + Hash>(values: &[T]) -> Vec<usize> {
 }
 
 /// Starts from facings that look alike, and splits them until their moves lead to like facings too.
-fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: Option<usize>) -> Vec<usize> {
-    let looks = body_facings.iter().enumerate().map(|(i, facing)| (&facing.shape, &facing.avoid, Some(i) == apart));
+fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Vec<usize> {
+    let looks = body_facings
+        .iter()
+        .enumerate()
+        .map(|(i, facing)| (&facing.shape, &facing.avoid, apart.contains(i).then_some(i)));
     let mut merged = classes(&looks.collect::<Vec<_>>());
     loop {
         let mut behaviour: Vec<_> = merged.iter().map(|&class| (class, BTreeSet::new())).collect();
@@ -70,7 +73,7 @@ impl Gait {
     pub(super) fn new(
         body_facings: &[Facing],
         body_moves: &[Motion],
-        apart: Option<usize>,
+        apart: FacingSet,
         meter: &mut Meter<'_>,
     ) -> Result<Self> {
         let merged = merge(body_facings, body_moves, apart);

@@ -40,18 +40,22 @@ impl<'a> Places<'a> {
             Where::Metres { metres } => Ok(self.cell_in_metres(*metres, what)?.into()),
             Where::Name(name) => self.named(name, what).cloned(),
             Where::Object { object } => self.object(object, what).cloned(),
-            Where::List(parts) => {
-                // Merged as it goes, so that a long list of large places never holds them all.
-                let (mut merged, mut pending) = (Region::default(), Vec::new());
-                for part in parts {
-                    pending.extend_from_slice(self.resolve(part, what)?.runs());
-                    if pending.len() > merged.runs().len().max(1 << 16) {
-                        merged = merged.union(&pending.drain(..).collect());
-                    }
-                }
-                Ok(merged.union(&pending.into_iter().collect()))
+            Where::List(parts) => self.resolve_all(parts.iter(), what),
+        }
+    }
+
+    /// The cells of several places. They are merged as it goes, so that a long list of large ones is never held whole.
+    pub fn resolve_all<'p>(&self, parts: impl Iterator<Item = &'p Where>, what: &str) -> Result<Region> {
+        const RUNS_WORTH_MERGING: usize = 1 << 16;
+        let mut merged = Region::default();
+        let mut pending = Vec::new();
+        for part in parts {
+            pending.extend_from_slice(self.resolve(part, what)?.runs());
+            if pending.len() > merged.runs().len().max(RUNS_WORTH_MERGING) {
+                merged = merged.union(&pending.drain(..).collect());
             }
         }
+        Ok(merged.union(&pending.into_iter().collect()))
     }
 
     pub fn on_map(&self, cell: Cell, what: &str) -> Result<Cell> {

@@ -9,8 +9,8 @@ use crate::grid::{Cell, Frame};
 const SEARCH_REACH: i32 = 1024;
 
 impl World {
-    pub(crate) fn check_start(&self, start: Pose) -> Result<()> {
-        let (Some((cell, what)), Pose { at, facing }) = (self.start_fault(start), start) else { return Ok(()) };
+    pub(crate) fn check_start(&self, start: Pose, tick: u64) -> Result<()> {
+        let (Some((cell, what)), Pose { at, facing }) = (self.start_fault(start, tick), start) else { return Ok(()) };
         let error = match self.body.facings[facing].shape.len() {
             1 => error!("the start {at} is {what}"),
             _ => error!(
@@ -19,7 +19,7 @@ impl World {
             ),
         };
         let swapped = Pose { at: Cell::new(at.y, at.x), facing };
-        let fits_swapped = self.terrain.is_wall(cell) && self.start_fault(swapped).is_none();
+        let fits_swapped = self.terrain.is_wall(cell) && self.start_fault(swapped, tick).is_none();
         let swap_help = format!("cells are [x, y]; did you mean {}?", swapped.at);
         Err(error.with_help(match self.rule_if_inverted(start) {
             Some(rule) if fits_swapped => format!("{swap_help} Or the map is inverted: {rule}"),
@@ -40,15 +40,15 @@ impl World {
     }
 
     /// Checks a start that was given as the point `metres`, and answers in metres too.
-    pub(super) fn check_start_in_metres(&self, start: Pose, metres: [f64; 2], frame: Frame) -> Result<()> {
-        let Some((cell, what)) = self.start_fault(start) else { return Ok(()) };
+    pub(super) fn check_start_in_metres(&self, start: Pose, tick: u64, metres: [f64; 2], frame: Frame) -> Result<()> {
+        let Some((cell, what)) = self.start_fault(start, tick) else { return Ok(()) };
         let [x, y] = metres;
         let facing = &self.body.facings[start.facing];
         let error = match facing.shape.len() {
             1 => error!("the start {x}m,{y}m is {what}"),
             _ => error!("the body starts at {x}m,{y}m facing {}, so its cell {cell} is {what}", facing.name),
         };
-        Err(error.with_help(match self.nearest_fit(start, metres, frame) {
+        Err(error.with_help(match self.nearest_fit(start, tick, metres, frame) {
             Some(centre) => {
                 let [x, y] = centre.map(|part| rounded(part, frame));
                 format!("the nearest place where the body fits is {x}m,{y}m")
@@ -58,7 +58,7 @@ impl World {
     }
 
     /// The centre of the legal start, in the same facing, that is nearest to a point. Both are in metres.
-    fn nearest_fit(&self, start: Pose, point: [f64; 2], frame: Frame) -> Option<[f64; 2]> {
+    fn nearest_fit(&self, start: Pose, tick: u64, point: [f64; 2], frame: Frame) -> Option<[f64; 2]> {
         let floor = self.terrain.floor();
         let facing = &self.body.facings[start.facing];
         let half = [facing.size.x, facing.size.y].map(|side| f64::from(side) / 2.0);
@@ -78,7 +78,7 @@ impl World {
             for at in columns.clone().map(|x| Cell::new(x, y)).filter(|&at| is_on_floor(at)) {
                 let centre = frame.to_metres([f64::from(at.x) + half[0], f64::from(at.y) + half[1]]);
                 let distance = (centre[0] - point[0]).hypot(centre[1] - point[1]);
-                if distance < least_distance && self.start_fault(Pose { at, ..start }).is_none() {
+                if distance < least_distance && self.start_fault(Pose { at, ..start }, tick).is_none() {
                     nearest = Some(centre);
                     least_distance = distance;
                 }
@@ -87,14 +87,14 @@ impl World {
         nearest
     }
 
-    fn start_fault(&self, pose: Pose) -> Option<(Cell, String)> {
+    fn start_fault(&self, pose: Pose, tick: u64) -> Option<(Cell, String)> {
         self.covered(pose).find_map(|cell| {
             let what = match () {
                 () if !self.terrain.floor().bounds().contains(cell) => "off the map".into(),
                 () if self.terrain.is_wall(cell) => "inside a wall".into(),
                 () if self.items.locks.contains(cell) => "on a lock".into(),
                 () if self.body.facings[pose.facing].avoid.contains(cell) => "on a cell that this facing avoids".into(),
-                () => format!("under {} at tick {}", self.clock.closer(cell, self.start_tick)?, self.start_tick),
+                () => format!("under {} at tick {tick}", self.clock.closer(cell, tick)?),
             };
             Some((cell, what))
         })

@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
-use crate::grid::{BitGrid, Cell, CostGrid, Region, Run};
+use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run};
 use crate::level::{Ground, Sheet, Surface, caps};
 
 #[derive(Clone)]
 pub(crate) struct Terrain {
     pub sheet: Arc<Sheet>,
-    floor: Arc<BitGrid>,
+    pub(super) floor: Arc<BitGrid>,
     /// There are none if all floor costs `least_cost`. Those of walls mean nothing.
-    costs: Option<Arc<CostGrid>>,
+    pub(super) costs: Option<Arc<CostGrid>>,
     pub least_cost: u64,
     pub most_cost: u64,
     /// How many floor cells cost more than the least.
@@ -79,6 +79,12 @@ impl Terrain {
     pub fn slow_cells(&self) -> Region {
         let Some(costs) = &self.costs else { return Region::default() };
         costs.other_than(self.least_cost, &self.floor).runs().collect()
+    }
+
+    /// The same within a box.
+    pub fn slow_cells_in(&self, bounds: Rect) -> Region {
+        let cells = Region::from(bounds);
+        cells.cells().filter(|&cell| self.floor.get(cell) && self.cost(cell) > self.least_cost).collect()
     }
 
     /// The cost of a floor cell.

@@ -21,24 +21,32 @@ pub(crate) struct Budget<'a> {
     main_score: Option<&'a Scoreboard>,
     /// Whether a plan that is near enough to the fastest ends the search.
     may_settle: AtomicBool,
+    /// Whether only the fastest plan will do, whatever margin the caller allows.
+    is_exact: bool,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Limits) -> Self {
         Self {
             limits,
-            deadline: Deadline::new(),
+            deadline: Deadline::new(limits),
             memory: Memory::new(limits.memory),
             reporter: Reporter::new(),
             score: Scoreboard::new(),
             main_score: None,
             may_settle: AtomicBool::new(false),
+            is_exact: false,
         }
     }
 
     /// A budget for the search of another question: the same limits, and a scoreboard of its own.
     pub fn aside(&self) -> Budget<'_> {
         self.with_deadline(self.deadline.with_fuel(self.deadline.fuel()))
+    }
+
+    /// The same, for a plan that must be the fastest.
+    pub fn exact(&self) -> Budget<'_> {
+        Budget { is_exact: true, ..self.aside() }
     }
 
     /// The same, for a search that is only worth so many checks.
@@ -65,6 +73,7 @@ impl<'a> Budget<'a> {
             score: Scoreboard::new(),
             main_score: Some(self.reported_score()),
             may_settle: AtomicBool::new(false),
+            is_exact: self.is_exact,
         }
     }
 
@@ -82,7 +91,7 @@ impl<'a> Budget<'a> {
 
     /// Whether a plan of so many ticks is proved as near to the fastest as the caller asked.
     pub fn is_near_enough(&self, ticks: u64) -> bool {
-        self.limits.within.is_some_and(|margin| margin.covers(self.score.bound(), ticks))
+        !self.is_exact && self.limits.within.is_some_and(|margin| margin.covers(self.score.bound(), ticks))
     }
 
     fn check_margin(&self) -> Result<(), Limit> {
@@ -98,6 +107,11 @@ impl<'a> Budget<'a> {
     /// Whether this is the budget of a short search on the side. See [`Budget::aside_for`].
     pub fn is_rationed(&self) -> bool {
         self.deadline.fuel().is_some()
+    }
+
+    /// Whether the search must do the same work on every run, so that neither threads nor the time may steer it.
+    pub fn counts_work(&self) -> bool {
+        self.is_rationed() || self.limits.work.is_some()
     }
 
     /// Reports progress, and fails if the call must end. Engines call this every thousand or so states.
@@ -144,7 +158,7 @@ impl<'a> Budget<'a> {
         work: impl Fn(usize) -> Result<T, Limit> + Sync,
     ) -> Result<Vec<T>, Limit> {
         // On one thread, a ration runs out at the same point in every run.
-        let threads = if is_long && !self.is_rationed() { threads::allowed(self.limits.threads) } else { 1 };
+        let threads = if is_long && !self.counts_work() { threads::allowed(self.limits.threads) } else { 1 };
         threads::map(count, threads, work, || self.report())
     }
 }

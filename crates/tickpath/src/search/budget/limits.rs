@@ -26,6 +26,7 @@ type Callback = dyn Fn(&Progress) + Send + Sync;
 pub struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) memory: Option<u64>,
+    pub(crate) work: Option<u64>,
     pub(crate) within: Option<Percent>,
     /// 0 for all.
     pub(crate) threads: usize,
@@ -49,6 +50,21 @@ impl Limits {
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
+    }
+
+    /// Stops each call after so many units of work, of about a thousand poses each. Unlike a time limit, it stops the
+    /// same calls at the same point on every run and machine. Such a call uses one thread.
+    ///
+    /// ```
+    /// use tickpath::{Level, Limit, Limits, Outcome};
+    ///
+    /// let Outcome::Stopped(stop) = Level::new("@.!").build()?.solve_with(&Limits::new().work(0)) else { panic!() };
+    /// assert_eq!(stop.limit(), Limit::Work);
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    #[must_use]
+    pub fn work(self, units: u64) -> Self {
+        Self { work: Some(units), ..self }
     }
 
     /// Ends the search for a plan as soon as the best one is proved at most this much above the fastest. The outcome is
@@ -91,6 +107,7 @@ impl std::fmt::Debug for Limits {
         limits
             .field("time", &self.time)
             .field("memory", &self.memory)
+            .field("work", &self.work)
             .field("within", &self.within)
             .field("threads", &self.threads)
             .finish_non_exhaustive()

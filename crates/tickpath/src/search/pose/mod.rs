@@ -6,5 +6,6 @@ pub(super) mod by_corners;
 pub(super) mod flood;
 pub(super) mod jump;
 pub(super) mod leg;
+pub(super) mod many_starts;
 pub(super) mod pocket;
 pub(super) mod round_slow_cells;

@@ -1,6 +1,6 @@
 //! The time from a start to every cell.
 
-use crate::grid::{Cell, Region};
+use crate::grid::{BitGrid, Cell, Region};
 use crate::world::NEVER;
 
 /// For each cell, the fewest ticks until the body covers it. See [`Planner::field`](crate::Planner::field).
@@ -13,7 +13,7 @@ pub struct Field {
 
 impl Field {
     /// A field in which no cell is covered yet.
-    pub(in crate::search) fn new(width: usize, height: usize) -> Self {
+    pub(crate) fn new(width: usize, height: usize) -> Self {
         Self { width, ticks: vec![NEVER; width * height] }
     }
 
@@ -25,6 +25,16 @@ impl Field {
             let first = (run.y + at.y) as usize * self.width + (run.from + at.x) as usize;
             self.ticks[first..][..run.len() as usize].iter_mut().for_each(|known| *known = ticks.min(*known));
         }
+    }
+
+    /// Keeps the earlier time of each cell.
+    pub(crate) fn merge(&mut self, other: &Self) {
+        self.ticks.iter_mut().zip(&other.ticks).for_each(|(own, &other)| *own = other.min(*own));
+    }
+
+    /// The cells that have a time.
+    pub(crate) fn covered(&self) -> BitGrid {
+        BitGrid::from_fn(self.width, self.ticks.len() / self.width, |x, y| self.ticks[y * self.width + x] < NEVER)
     }
 
     /// The ticks to a cell, or `None` if it is never covered or is off the map.

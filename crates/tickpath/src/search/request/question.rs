@@ -39,6 +39,11 @@ impl Request {
         }
     }
 
+    /// The request of a search that has no goal.
+    pub fn roaming(world: &World, space: &Space) -> Self {
+        Self { goal: PoseSet::none(&space.gait), ..Self::new(world, space, Want::Ticks) }
+    }
+
     pub fn held_at_start(&self) -> ItemSet {
         self.errands.take(self.held, self.errands.at(self.start))
     }

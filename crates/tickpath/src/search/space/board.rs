@@ -9,15 +9,17 @@ use std::sync::{Arc, OnceLock};
 use super::door_masks::DoorMasks;
 use super::door_timing::Exit;
 use super::floor_plan::FloorPlan;
+use super::journal::Journal;
 use super::jump_lanes::Lanes;
 use super::layout::Layout;
 use super::move_masks::move_masks;
 use super::move_table::{Hop, Mover, hops};
 use super::octile::Octile;
 use super::pose_graph::{Planes, PoseGraph};
-use crate::grid::{Cell, Region};
+use super::window::Window;
+use crate::grid::{Cell, Rect, Region};
 use crate::plan::Limit;
-use crate::search::budget::{Budget, Lease};
+use crate::search::budget::{Budget, Lease, Limits};
 use crate::search::store::{Aligned, Spares, once};
 use crate::world::{Doors, Gait, Pose, Terrain};
 
@@ -32,6 +34,7 @@ pub(in crate::search) struct Board {
     pub hops: Vec<Hop>,
     /// The working memory of searches on this board.
     pub spares: Spares,
+    pub journal: Journal,
     /// The cells that are walls here, but not on the map.
     blocked: Region,
     even_boards: OnceLock<Box<[Self; 2]>>,
@@ -59,9 +62,10 @@ impl Board {
             terrain: terrain.clone(),
             doors: doors.cloned(),
             layout,
-            masks: move_masks(gait, terrain, blocked, layout, budget)?,
+            masks: move_masks(gait, terrain.floor(), Cell::default(), blocked, layout, budget)?,
             hops: hops(gait, layout),
             spares: Spares::default(),
+            journal: Journal::default(),
             blocked: blocked.clone(),
             even_boards: OnceLock::new(),
             door_masks: OnceLock::new(),
@@ -71,6 +75,63 @@ impl Board {
             graph: OnceLock::new(),
             _lease: lease,
         })
+    }
+
+    /// See [`Space::let_go_of_terrain`](super::Space::let_go_of_terrain).
+    pub(super) fn let_go_of_terrain(&mut self, other: &Terrain) {
+        self.terrain = other.clone();
+        for board in self.even_boards.get_mut().into_iter().flat_map(|boards| boards.iter_mut()) {
+            board.let_go_of_terrain(other);
+        }
+    }
+
+    /// Takes on a terrain that differs from the last in these cells. Returns the places whose masks were renewed.
+    /// `has_new_least_cost` says that other cells may have become slow, or ceased to be.
+    pub(super) fn patch(&mut self, terrain: &Terrain, cells: &[Cell], has_new_least_cost: bool) -> Vec<Rect> {
+        if has_new_least_cost {
+            self.even_boards.take();
+        }
+        let windows = Window::around(cells, self.layout, self.gait.reach);
+        for window in &windows {
+            let blocked = window.local(&self.blocked);
+            self.renew(terrain, window, &blocked);
+            if let Some([ignoring, avoiding]) = self.even_boards.get_mut().map(Box::as_mut) {
+                let slow = window.local(&terrain.slow_cells_in(window.bounds));
+                ignoring.renew(&terrain.evened(), window, &blocked);
+                avoiding.renew(&terrain.evened(), window, &blocked.union(&slow));
+            }
+        }
+        windows.iter().map(|window| window.places).collect()
+    }
+
+    /// Makes the masks of a window afresh. `blocked` is in the window's own cells.
+    fn renew(&mut self, terrain: &Terrain, window: &Window, blocked: &Region) {
+        self.terrain = terrain.clone();
+        // Only a search that goes through the whole map in any case needs this.
+        self.graph.take();
+        // This is counted from a sample, in the same time on any map.
+        self.floor_plan.take();
+
+        let Window { bounds, layout, places, .. } = *window;
+        let unlimited = Limits::new().memory(u64::MAX);
+        let budget = &Budget::new(&unlimited);
+        let masks = move_masks(&self.gait, &terrain.floor().cropped(bounds), bounds.min, blocked, layout, budget);
+        let masks = masks.expect("there is no limit");
+        window.write(&masks, &mut self.masks);
+        self.journal.note(places);
+
+        if let Some((doors, mut whole)) = self.doors.as_ref().zip(self.door_masks.take()) {
+            let grid = Arc::new(doors.grid.each_ref().map(|grid| grid.cropped(bounds)));
+            let mask_of = |motion: usize| &masks[self.gait.clearing[motion] * layout.len..][..layout.len];
+            // If the system has no room even for this, the masks are made afresh when they are next needed.
+            if let Ok(part) = DoorMasks::new(&Doors { grid, ..*doors }, &self.gait, layout, mask_of, budget) {
+                window.write(&part.planes, &mut whole.planes);
+                self.door_masks = whole.into();
+            }
+        }
+        if let Some(lanes) = self.lanes.get_mut() {
+            lanes.patch(&self.masks[..self.layout.len], self.layout, places);
+        }
     }
 
     /// Where the body fits in a facing.
@@ -111,6 +172,13 @@ impl Board {
     pub fn before(&self, to: Pose, motion: usize) -> Pose {
         let motion = &self.gait.moves[motion];
         Pose { at: to.at - motion.by, facing: motion.from }
+    }
+
+    /// The poses from which one move leads to this one, which is on the map.
+    pub fn leading_to(&self, to: Pose) -> impl Iterator<Item = Pose> + '_ {
+        let allowed =
+            self.gait.entering[to.facing].iter().filter(move |&&motion| self.layout.get(self.mask(motion), to.at));
+        allowed.map(move |&motion| self.before(to, motion)).filter(|&from| self.fits(from))
     }
 
     /// The ticks of a move that ends in `to`.

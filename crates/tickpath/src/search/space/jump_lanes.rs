@@ -48,7 +48,6 @@ impl Lanes {
     }
 
     /// Follows a change of `fit` within a rectangle of the map, in time that follows the rectangle.
-    #[allow(dead_code)]
     pub(super) fn patch(&mut self, fit: &[u64], layout: Layout, changed: Rect) {
         for y in changed.min.y..=changed.max.y {
             for x in changed.min.x..=changed.max.x {

@@ -11,7 +11,8 @@
 //! | `octile`, `bordered`, `jump_lanes` | what jump-point search prepares |
 //! | `atlas`, `corners`, `corner_graph`, `landmarks` | what a long run of its queries adds |
 //! | `pose_graph`, `distances` | the poses as numbers, and the time from many of them to all others |
-//! | `reach`, `area` | the poses that can be reached at all |
+//! | `reach`, `area`, `cut_off` | the poses that can be reached at all, and quick proofs that a goal is not among them |
+//! | `window`, `journal` | the part of the map that is prepared afresh when some cells change, and a record of those |
 
 mod area;
 pub(super) mod atlas;
@@ -19,11 +20,13 @@ pub(super) mod board;
 mod bordered;
 pub(super) mod corner_graph;
 pub(super) mod corners;
+mod cut_off;
 pub(super) mod distances;
 mod door_masks;
 pub(super) mod door_timing;
 pub(super) mod estimate;
 mod floor_plan;
+pub(super) mod journal;
 pub(super) mod jump_lanes;
 pub(super) mod landmarks;
 pub(super) mod layout;
@@ -35,6 +38,7 @@ pub(super) mod pose_graph;
 pub(super) mod pose_set;
 mod prepared;
 mod reach;
+mod window;
 
 pub(crate) use area::Area;
 pub(crate) use prepared::Space;

@@ -13,35 +13,38 @@
 //! A clearing is eroded a run of cells at a time, and a run of any length takes at most two passes: see [`Eroder`].
 
 use super::layout::Layout;
-use crate::grid::{Cell, Region};
+use crate::grid::{BitGrid, Cell, Region};
 use crate::plan::Limit;
 use crate::search::budget::Budget;
 use crate::search::store::Aligned;
-use crate::world::{Gait, Terrain};
+use crate::world::Gait;
 
 /// A plane for each of the gait's clearings, with the cells of `blocked` as walls. The first planes are those of the
-/// facings' own shapes, and so say where the body fits.
+/// facings' own shapes, and so say where the body fits. `floor` is the part of the map that begins at `corner`.
 pub(super) fn move_masks(
     gait: &Gait,
-    terrain: &Terrain,
+    floor: &BitGrid,
+    corner: Cell,
     blocked: &Region,
     layout: Layout,
     budget: &Budget<'_>,
 ) -> Result<Aligned, Limit> {
-    let mut floor = layout.import(terrain.floor());
+    let bounds = floor.bounds();
+    let mut floor = layout.import(floor);
     layout.words_of(blocked).for_each(|(word, bits)| floor[word] &= !bits);
     let mut eroder = Eroder { layout, by_power: vec![floor] };
 
     let mut masks = Aligned::zeros(layout.len * gait.clearings.len());
     for (clearing, (facing, cells)) in gait.clearings.iter().enumerate() {
-        budget.check()?;
+        budget.check_time()?;
         let (earlier, rest) = masks.split_at_mut(clearing * layout.len);
         let mask = &mut rest[..layout.len];
         if let Some(own) = gait.facings.get(clearing) {
             // The body fits wherever its shape is on floor, and on no cell that this facing must avoid.
             debug_assert_eq!(*facing, clearing, "the first clearings are the facings' shapes");
             mask[layout.interior()].fill(u64::MAX);
-            let avoided = own.avoid.touched_by(&own.shape).clipped(terrain.floor().bounds());
+            let near = own.avoid.shifted(-corner).clipped(bounds);
+            let avoided = near.touched_by(&own.shape).clipped(bounds);
             layout.words_of(&avoided).for_each(|(word, bits)| mask[word] &= !bits);
         } else {
             // A move can only end where the body fits.

@@ -3,7 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::Board;
-use crate::grid::{Rect, Region};
+use super::cut_off::Parts;
+use super::pose_set::PoseSet;
+use crate::grid::{Cell, Rect, Region};
 use crate::plan::Limit;
 use crate::search::budget::Budget;
 use crate::search::store::once;
@@ -20,19 +22,66 @@ pub(crate) struct Space {
     closed: Region,
     shut_board: OnceLock<Board>,
     open_board: OnceLock<Board>,
+    /// Of the open board.
+    parts: Parts,
 }
 
 impl Space {
     pub fn new(world: &World) -> Self {
         Self {
-            gait: world.body.gait(world.goal.facing),
+            gait: world.gait(),
             terrain: world.terrain.clone(),
             doors: world.clock.doors.clone(),
             items: world.items.clone(),
             closed: world.clock.closed_for_good(world.start_tick),
             shut_board: OnceLock::new(),
             open_board: OnceLock::new(),
+            parts: Parts::default(),
         }
+    }
+
+    /// Whether it serves the same world with another start tick too.
+    pub fn suits(&self, world: &World) -> bool {
+        world.clock.closed_for_good(world.start_tick) == self.closed
+    }
+
+    /// Holds another terrain until [`Space::patch`], so that its own can be changed in place.
+    pub fn let_go_of_terrain(&mut self, other: &Terrain) {
+        self.terrain = other.clone();
+        let boards = [&mut self.shut_board, &mut self.open_board];
+        boards.into_iter().filter_map(OnceLock::get_mut).for_each(|board| board.let_go_of_terrain(other));
+    }
+
+    /// Takes on a terrain that differs from the last in these cells.
+    pub fn patch(&mut self, terrain: &Terrain, cells: &[Cell], has_new_least_cost: bool) {
+        self.terrain = terrain.clone();
+        let has_locks = !self.items.locks.is_empty();
+        for (board, is_open) in [(&mut self.shut_board, !has_locks), (&mut self.open_board, true)] {
+            let Some(board) = board.get_mut() else { continue };
+            for places in board.patch(terrain, cells, has_new_least_cost).into_iter().filter(|_| is_open) {
+                self.parts.patch(board, places);
+            }
+        }
+    }
+
+    /// Whether an earlier failure shows that walls keep the body from a goal.
+    pub(in crate::search) fn is_cut_off(
+        &self,
+        start: Pose,
+        goal: &PoseSet,
+        budget: &Budget<'_>,
+    ) -> Result<bool, Limit> {
+        Ok(self.parts.separate(self.open_board(budget)?, start, goal))
+    }
+
+    pub(in crate::search) fn has_failed_before(&self) -> bool {
+        !self.parts.is_empty()
+    }
+
+    /// Learns what can be reached from the start of a search that found no plan.
+    pub(in crate::search) fn note_failure(&self, start: Pose, budget: &Budget<'_>) {
+        // At a limit nothing is learnt, and the answer still stands.
+        _ = self.open_board(budget).and_then(|board| self.parts.learn(board, start, budget));
     }
 
     pub(in crate::search) fn bounds(&self) -> Rect {

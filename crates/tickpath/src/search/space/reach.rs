@@ -8,13 +8,15 @@ use std::collections::VecDeque;
 use super::board::Board;
 use super::layout::{place_in_word, run_along};
 use super::pose_set::PoseSet;
-use crate::grid::{BitGrid, Cell};
+use crate::grid::{BitGrid, Cell, Rect, Region};
 use crate::plan::Limit;
 use crate::search::budget::Budget;
 use crate::world::Pose;
 
 /// The words that are spread between two looks at the limits.
 const WORDS_PER_POLL: u64 = 1024;
+/// Past this many poses, a new flood is as quick as mending the old one.
+const MOST_MENDED_POSES: u64 = 1 << 14;
 
 /// The poses that can be reached if doors are ignored.
 pub(in crate::search) struct Reach {
@@ -41,6 +43,31 @@ impl Reach {
             flood.spread(index);
         }
         Ok(Self { planes: flood.reached })
+    }
+
+    pub fn has(&self, pose: Pose, board: &Board) -> bool {
+        board.layout.get(&self.planes[pose.facing * board.layout.len..], pose.at)
+    }
+
+    /// After the board's masks have changed at some places, adds the poses that moves now lead to. It gives up, and
+    /// returns false, if that would be long.
+    pub fn mend(&mut self, board: &Board, places: Rect) -> bool {
+        let facings = board.gait.facings.len();
+        if places.area() * facings as u64 > MOST_MENDED_POSES {
+            return false;
+        }
+        let cells = Region::from(places);
+        let poses = (0..facings).flat_map(|facing| cells.cells().map(move |at| Pose { at, facing }));
+        let is_led_to = |pose: Pose| board.leading_to(pose).any(|before| self.has(before, board));
+        let mut open: Vec<Pose> = poses.filter(|&pose| !self.has(pose, board) && is_led_to(pose)).collect();
+        for _ in 0..MOST_MENDED_POSES {
+            let Some(pose) = open.pop() else { return true };
+            let (word, bit) = board.layout.locate(pose.at);
+            self.planes[pose.facing * board.layout.len + word] |= bit;
+            let next = board.gait.leaving[pose.facing].clone().filter_map(|motion| board.after(pose, motion));
+            open.extend(next.filter(|&next| !self.has(next, board)));
+        }
+        false
     }
 
     /// Whether any of the poses can be reached.

@@ -10,8 +10,8 @@
 use fearless_simd::{prelude::*, u16x16};
 
 use super::window::{MARGIN, SIDE};
-use crate::grid::Cell;
 use crate::grid::vector::vectorized;
+use crate::grid::{Cell, Rect};
 use crate::search::space::board::Board;
 
 /// The narrow strips in one of the board's own.
@@ -66,6 +66,22 @@ impl NarrowLayout {
         });
         planes.copy_within(..facings * self.len, self.first_unseen * self.len);
         planes
+    }
+
+    /// Copies some places of the board again. No pose may be marked as seen.
+    pub fn renew(self, planes: &mut [u16], board: &Board, places: Rect) {
+        let facings = board.gait.facings.len();
+        let sources = (0..self.first_unseen).chain(0..facings);
+        for (plane, source) in sources.enumerate() {
+            let mask = &board.masks[source * board.layout.len..];
+            for strip in places.min.x as usize / SIDE..=places.max.x as usize / SIDE {
+                let shift = strip % STRIPS_IN_A_WORD * SIDE;
+                for y in places.min.y..=places.max.y {
+                    let wide = mask[board.layout.word(strip / STRIPS_IN_A_WORD, y as usize)];
+                    planes[self.locate(plane, Cell::new((strip * SIDE) as i32, y)).word] = (wide >> shift) as u16;
+                }
+            }
+        }
     }
 
     #[inline(always)]

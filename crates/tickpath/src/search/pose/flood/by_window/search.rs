@@ -17,6 +17,7 @@ use crate::search::pose::leg::{Arrivals, Leg, PoseSearch, Trip};
 use crate::search::request::answer::Attempt;
 use crate::search::request::field::Field;
 use crate::search::space::board::Board;
+use crate::search::space::journal::Revision;
 
 /// A longer move could pass the last tick, which best-first search knows how to report.
 const MOST_TICKS_IN_A_MOVE: u64 = 1 << 20;
@@ -35,6 +36,8 @@ struct Scratch {
     planes: Vec<u16>,
     /// Every head so far, round by round.
     heads: Vec<Head>,
+    /// That of the board, when the planes were last copied from it.
+    revision: Revision,
 }
 
 /// What a head's round leaves in each facing.
@@ -77,7 +80,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
     let layout = NarrowLayout::new(leg.board);
     let mut lease = leg.budget.lease(layout.words(facings).saturating_mul(size_of::<u16>()))?;
     scratch.reset(leg.board, layout);
-    let Scratch { planes, heads } = scratch;
+    let Scratch { planes, heads, .. } = scratch;
     let Some(goal) = (0..facings).filter_map(|facing| leg.goal.bounds(facing)).reduce(Rect::join) else {
         return Ok(None);
     };
@@ -136,7 +139,8 @@ impl Scratch {
     #[inline(always)]
     fn reset(&mut self, board: &Board, layout: NarrowLayout) {
         let facings = board.gait.facings.len();
-        if self.planes.is_empty() {
+        let changed = board.journal.since(self.revision).filter(|_| !self.planes.is_empty());
+        if changed.is_none() {
             self.planes = layout.import(board);
         }
         debug_assert_eq!(self.planes.len(), layout.words(facings), "a scratch stays with its board");
@@ -145,6 +149,10 @@ impl Scratch {
                 layout.forget(&mut self.planes, facing, head.corner);
             }
         }
+        for &places in changed.unwrap_or_default() {
+            layout.renew(&mut self.planes, board, places);
+        }
+        self.revision = board.journal.now();
     }
 }
 
