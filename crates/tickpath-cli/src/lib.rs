@@ -16,7 +16,7 @@ use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{generate, info, judge, manual, scen, show, solve, stress, verify};
+use crate::commands::{generate, info, judge, manual, matrix, scen, show, solve, stress, verify};
 use crate::status::{Exit, Failure};
 
 /// The provably fastest way across a grid, for a body with a shape, in a world that runs on a clock.
@@ -38,6 +38,8 @@ enum Command {
     Verify(verify::Verify),
     /// Play a plan in the terminal, or write it as HTML, SVG or GIF
     Show(show::Show),
+    /// Print the ticks between each two of some points, as CSV
+    Matrix(matrix::Matrix),
     /// Answer a judge's own input, one number a line
     Judge(judge::Judge),
     /// Answer a Moving AI scenario, and compare with its stated lengths
@@ -71,6 +73,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Show(command) => command.run(),
+        Command::Matrix(command) => command.run(),
         Command::Judge(command) => command.run(),
         Command::Scen(command) => command.run(),
         Command::Info(command) => command.run(),

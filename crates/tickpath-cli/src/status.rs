@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use tickpath::{Limit, Outcome};
 
@@ -46,6 +47,13 @@ pub enum Failure {
 pub type Result<T = Exit> = std::result::Result<T, Failure>;
 
 impl Failure {
+    /// Bad input, for which a line of a file is to blame.
+    pub fn at_line(file: &Path, line: usize, error: impl Display) -> Self {
+        let text = error.to_string();
+        let (message, help) = text.split_at(text.find('\n').unwrap_or(text.len()));
+        Self::BadInput(format!("{message}\n --> {}:{line}{help}", printable(&file.display().to_string())))
+    }
+
     pub fn report(self) -> Exit {
         match self {
             // Whoever was reading has had enough, as with `| head`.

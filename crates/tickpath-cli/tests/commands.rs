@@ -234,3 +234,38 @@ fn a_diagonal_that_is_true_takes_the_ticks_of_a_step() {
     let run = tickpath("solve - --diagonal true", "map = '@!'\nbody.step = false");
     assert!(run.errors.contains("give `diagonal` a number of ticks"), "{run:?}");
 }
+
+#[test]
+fn a_matrix_reads_a_spreadsheet_and_keeps_names_as_text() {
+    let folder = tempfile::tempdir().unwrap();
+    let run = |points: &str, flags: &str| {
+        let path = folder.path().join("points.csv");
+        std::fs::write(&path, points).unwrap();
+        tickpath(&format!("matrix - {} {flags}", path.display()), "...#.")
+    };
+    let saved = "\u{feff}sep=;\r\nName;Note;X;Y\r\n=A1;;0;0\r\n\r\n\"b;c\";far;2,0;0\r\n;;4;0\r\n";
+    assert_eq!(run(saved, "").output, "from,'=A1,b;c,4 0\n'=A1,0,2,-1\nb;c,2,0,-1\n4 0,-1,-1,0\n");
+    assert_eq!(
+        run("a,0,0\nb,4,0", "--json").output,
+        "{\"format\":1,\"names\":[\"a\",\"b\"],\"ticks\":[[0,null],[null,0]]}\n"
+    );
+    for (points, words) in [
+        ("x,y\n0,0\n\n3,0", "inside a wall\n --> "),
+        ("x,y\n0,0\n\n3,0", "points.csv:4"),
+        ("x,y\n0.5,0", "x_m and y_m"),
+        ("1,0,0", "begin with a header"),
+        ("x,y\n0,0,1", "3 fields"),
+        ("x,y", "no points"),
+    ] {
+        let refused = run(points, "");
+        assert!(refused.code == 2 && refused.errors.contains(words), "{points}: {}", refused.errors);
+    }
+}
+
+#[test]
+fn nearest_follows_an_unreachable_goal_with_a_plan() {
+    let text = tickpath("solve - --nearest", "@..#!");
+    assert!(text.code == 1 && text.output.contains("the nearest plan ends at [2, 0] at tick 2"), "{}", text.output);
+    let json: serde_json::Value = serde_json::from_str(&tickpath("solve - --nearest --json", "@..#!").output).unwrap();
+    assert_eq!((&json["nearest"]["ticks"], &json["reason"]["cell"]), (&2.into(), &serde_json::json!([2, 0])));
+}

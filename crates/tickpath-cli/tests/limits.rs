@@ -95,7 +95,7 @@ fn a_second_ctrl_c_ends_a_command_whose_output_is_blocked() {
 fn a_map_that_does_not_fit_the_address_space_is_refused() {
     let folder = tempfile::tempdir().unwrap();
     let image = [&b"P4\n9600 9600\n"[..], &vec![0; 9600 * 9600 / 8]].concat();
-    let costly = json!({"map": format!("@~{}{}", ".".repeat(5000), "\n.".repeat(5000)), "legend": {"~": 2}});
+    let costly = json!({"map": format!("@~{}{}", ".".repeat(5000), "\n.".repeat(5000)), "legend": {"~": 1000}});
     for (name, bytes) in [("large.pbm", image), ("costly.json", costly.to_string().into_bytes())] {
         let path = folder.path().join(name);
         std::fs::write(&path, bytes).unwrap();

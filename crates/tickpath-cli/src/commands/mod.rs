@@ -4,6 +4,7 @@ pub mod generate;
 pub mod info;
 pub mod judge;
 pub mod manual;
+pub mod matrix;
 pub mod scen;
 pub mod show;
 pub mod solve;
@@ -26,10 +27,14 @@ fn build(input: &Input, limits: &Limits) -> Result<World> {
 }
 
 /// Solves one world, with progress on a terminal.
-fn search(world: &World, limits: Limits, line: &progress::Line) -> Outcome {
-    let outcome = interrupt::listening(|| world.solve_with(&line.watch(limits)));
+fn search(world: &World, nearest: bool, limits: Limits, line: &progress::Line) -> Outcome {
+    let outcome = interrupt::listening(|| solve_world(world, nearest, &line.watch(limits)));
     line.finish();
     outcome
+}
+
+fn solve_world(world: &World, nearest: bool, limits: &Limits) -> Outcome {
+    if nearest { world.solve_nearest(limits) } else { world.solve_with(limits) }
 }
 
 fn stopped_verifying(stop: Stop) -> Failure {

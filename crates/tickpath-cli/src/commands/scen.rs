@@ -9,7 +9,7 @@ use tickpath::{Level, Scenario, Trial};
 
 use crate::flags::LimitFlags;
 use crate::interrupt;
-use crate::status::{Exit, Failure, Result, printable};
+use crate::status::{Exit, Failure, Result};
 
 #[derive(Args)]
 pub struct Scen {
@@ -60,13 +60,7 @@ impl Scen {
     }
 
     fn blame(&self, trial: &Trial, error: impl std::fmt::Display) -> Failure {
-        let text = error.to_string();
-        let (message, help) = text.split_at(text.find('\n').unwrap_or(text.len()));
-        Failure::BadInput(format!(
-            "{message}\n --> {}:{}{help}",
-            printable(&self.file.display().to_string()),
-            trial.line
-        ))
+        Failure::at_line(&self.file, trial.line, error)
     }
 
     fn answer(&self, map: &PathBuf, trials: &[Trial]) -> Result<Vec<Option<u64>>> {

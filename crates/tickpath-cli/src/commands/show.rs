@@ -24,6 +24,9 @@ pub struct Show {
     /// Which case of a judge's input to show
     #[arg(long, value_name = "N", default_value = "1")]
     case: NonZeroUsize,
+    /// If the goal is unreachable, also give the fastest plan to the closest place that is not
+    #[arg(long)]
+    nearest: bool,
     #[command(flatten)]
     level: LevelFlags,
     #[command(flatten)]
@@ -50,7 +53,7 @@ impl Show {
                 interrupt::listening(|| world.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
             (Scene::of_plan(&world, &plan), if verdict.is_ok() { Exit::Success } else { Exit::No })
         } else {
-            let outcome = super::search(&world, limits, &progress::Line::for_plans(&self.limits));
+            let outcome = super::search(&world, self.nearest, limits, &progress::Line::for_plans(&self.limits));
             let limits = self.limits.common.drawing_limits();
             (interrupt::listening(|| Scene::new_with(&world, &outcome, &limits)), Exit::of(&outcome))
         };

@@ -27,6 +27,9 @@ pub struct Solve {
     /// Print one JSON object a line, for each level
     #[arg(long)]
     json: bool,
+    /// If the goal is unreachable, also give the fastest plan to the closest place that is not
+    #[arg(long)]
+    nearest: bool,
     #[command(flatten)]
     level: LevelFlags,
     #[command(flatten)]
@@ -49,7 +52,7 @@ impl Solve {
             let solved = interrupt::listening(|| {
                 Ok(match input.checked(|level| level.build_with(&limits))? {
                     Ok(world) => {
-                        let outcome = world.solve_with(&limits);
+                        let outcome = super::solve_world(&world, self.nearest, &limits);
                         (Some(world), outcome)
                     }
                     Err(stop) => (None, Outcome::Stopped(stop)),
@@ -126,6 +129,10 @@ fn write_report(
         write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&label))?;
     }
     writeln!(output, "{outcome}")?;
+    if let Some(plan) = outcome.nearest() {
+        let end = plan.steps().next_back().unwrap_or(plan.start());
+        writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
+    }
     let Some(world) = world else { return Ok(()) };
     let columns = crossterm::terminal::size().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
     if world.width() <= columns.map_or(0, |(columns, _)| usize::from(columns) / 2).max(WIDEST_MAP)
@@ -140,7 +147,11 @@ fn write_report(
             world.height()
         )?;
     }
-    outcome.best().filter(|plan| plan.steps().len() > 0).map_or(Ok(()), |plan| write_steps(output, plan))
+    outcome
+        .best()
+        .or(outcome.nearest())
+        .filter(|plan| plan.steps().len() > 0)
+        .map_or(Ok(()), |plan| write_steps(output, plan))
 }
 
 /// One line for each run of like steps.

@@ -58,7 +58,7 @@ impl Verify {
     }
 
     fn comparison(&self, world: &World, plan: &Plan) -> String {
-        match self.compare.then(|| super::search(world, self.limits.limits(), &progress::Line::new())) {
+        match self.compare.then(|| super::search(world, false, self.limits.limits(), &progress::Line::new())) {
             None => String::new(),
             Some(Outcome::Solved(fastest)) if fastest.ticks() >= plan.ticks() => ", which is the fastest".into(),
             Some(Outcome::Solved(fastest)) => {

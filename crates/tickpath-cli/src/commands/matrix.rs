@@ -1,0 +1,90 @@
+//! `tickpath matrix`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use tickpath::{Point, Trip};
+
+use crate::flags::{LevelFlags, LimitFlags};
+use crate::status::{self, Exit, Failure, Result};
+use crate::{inputs, interrupt};
+
+/// Stands for "no plan" in a table of numbers, as in the output of `judge`.
+const NO_PLAN: &str = "-1";
+
+#[derive(Args)]
+pub struct Matrix {
+    /// A level or a map
+    input: PathBuf,
+    /// The points: columns x and y, or x_m and y_m in metres, and perhaps name and facing
+    #[arg(value_name = "POINTS.csv")]
+    points: PathBuf,
+    /// Print a JSON object, and not CSV
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    level: LevelFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Matrix {
+    pub fn run(&self) -> Result {
+        let limits = self.limits.limits();
+        let stopped = |stop: tickpath::Stop| {
+            Failure::Stopped(format!("stopped before every pair was answered ({})", stop.limit()))
+        };
+        let points = Point::load_all(&self.points)?;
+        let input = inputs::one(&self.input, &self.level, 0)?;
+        let built = input.checked(|level| interrupt::listening(|| level.planner_with(&limits)));
+        let planner = built.map_err(Failure::BadInput)?.map_err(stopped)?;
+        status::warn(&input.label(), planner.warnings());
+        for point in &points {
+            planner.world(&point.trip).map_err(|error| Failure::at_line(&self.points, point.line, error))?;
+        }
+
+        let trips: Vec<Trip> = points.iter().map(|point| point.trip.clone()).collect();
+        let ticks = interrupt::listening(|| planner.matrix(&trips, &limits))?.map_err(stopped)?;
+        let names: Vec<&str> = points.iter().map(|point| point.name.as_str()).collect();
+        let mut output = BufWriter::new(io::stdout().lock());
+        if self.json {
+            write_json(&mut output, &names, &ticks)?;
+        } else {
+            write_csv(&mut output, &names, &ticks)?;
+        }
+        output.flush()?;
+        Ok(Exit::Success)
+    }
+}
+
+fn write_json(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>]) -> io::Result<()> {
+    write!(output, r#"{{"format":1,"names":{},"ticks":"#, serde_json::Value::from(names))?;
+    serde_json::to_writer(&mut *output, ticks)?;
+    writeln!(output, "}}")
+}
+
+fn write_csv(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>]) -> io::Result<()> {
+    let names: Vec<String> = names.iter().map(|name| as_text(name)).collect();
+    let mut writer = csv::Writer::from_writer(output);
+    writer.write_record(["from"].into_iter().chain(names.iter().map(String::as_str))).map_err(cause_of)?;
+    for (name, row) in names.iter().zip(ticks) {
+        let numbers = row.iter().map(|ticks| ticks.map_or(NO_PLAN.into(), |ticks| ticks.to_string()));
+        writer.write_record([name.clone()].into_iter().chain(numbers)).map_err(cause_of)?;
+    }
+    writer.flush()
+}
+
+/// Keeps the kind of the error, so that a closed pipe is known for one.
+fn cause_of(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
+/// A name that neither a spreadsheet nor a terminal takes for a command.
+fn as_text(name: &str) -> String {
+    let mark = if name.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{mark}{}", status::printable(name))
+}
