@@ -12,12 +12,13 @@ from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, veri
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
 from ._planner import Planner
-from ._result import Reason, Result, Step
+from ._result import Nearest, Reason, Result, Step
 
 __all__ = [
     "InputError",
     "Level",
     "LevelWarning",
+    "Nearest",
     "Planner",
     "Reason",
     "Result",

@@ -59,6 +59,7 @@ class Level:
     """
 
     _scale: float | None = None
+    _is_costs_alone = False
 
     def __init__(
         self,
@@ -86,6 +87,7 @@ class Level:
         if scale is not None and costs is None:
             raise InputError("scale= goes with costs=")
         self._scale = source._scale if isinstance(source, Level) else _costs.checked_scale(scale)
+        self._is_costs_alone = source._is_costs_alone if isinstance(source, Level) else _has_no_map(source)
         for name, text in (("facing", facing), ("body", body)):
             if not isinstance(text, str | None):
                 raise InputError(f'{name} must be a string, such as facing="east" or body="3x2", not {text!r}')
@@ -124,10 +126,11 @@ class Level:
         memory_limit: int | None = None,
         threads: int | None = None,
         within: str | None = None,
+        nearest: bool = False,
     ) -> Result:
         """Finds a fastest plan, or proves that there is none. The keywords are those of ``tickpath.solve``."""
         limits = _convert.limits(time_limit, memory_limit, threads, within)
-        return Result(self._prepare(limits) or self._level.solve(limits), lambda: self._level, limits)
+        return Result(self._prepare(limits) or self._level.solve(bool(nearest), limits), lambda: self._level, limits)
 
     def ticks(
         self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
@@ -155,12 +158,16 @@ class Level:
         """What was read, as ``tickpath info`` prints it."""
         return self._level.info()
 
-    def __getstate__(self) -> tuple[bytes, float | None]:
-        return self._level.to_bytes(), self._scale
+    def __getstate__(self) -> tuple[bytes, float | None, bool]:
+        return self._level.to_bytes(), self._scale, self._is_costs_alone
 
-    def __setstate__(self, state: tuple[bytes, float | None]) -> None:
-        data, self._scale = state
+    def __setstate__(self, state: tuple[bytes, float | None, bool]) -> None:
+        data, self._scale, self._is_costs_alone = state
         self._level = _native.Level.from_bytes(data)
+
+
+def _has_no_map(source: object) -> bool:
+    return source is None or (isinstance(source, Mapping) and source.get("map") is None)
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:
@@ -177,6 +184,7 @@ def solve(
     memory_limit: int | None = None,
     threads: int | None = None,
     within: str | None = None,
+    nearest: bool = False,
     **options: Any,
 ) -> Result:
     """Finds a fastest plan, or proves that there is none and says why.
@@ -191,6 +199,7 @@ def solve(
         threads: How many to use. By default, all cores.
         within: A percentage such as ``"5%"``. The search ends once a plan is proved at most that much above the
             fastest; the result is then "stopped", with the limit "within" and that plan.
+        nearest: Gives an unreachable result the plan that gets closest to the goal, as ``result.nearest``.
         **options: ``start``, ``goal``, ``body``, ``turn``, ``costs`` and the other keywords of ``Level``.
 
     Raises:
@@ -198,7 +207,7 @@ def solve(
     """
     level = Level(source, **options)
     limits = _convert.limits(time_limit, memory_limit, threads, within)
-    return Result(level._prepare(limits) or level._level.solve(limits), lambda: level._level, limits)
+    return Result(level._prepare(limits) or level._level.solve(bool(nearest), limits), lambda: level._level, limits)
 
 
 def verify(source: Source | Level | None, plan: _PlanSource, **options: Any) -> Verdict:

@@ -6,23 +6,25 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert
+from . import _convert, _queries
 from ._convert import Cell, Source
-from ._level import Level, LevelWarning
+from ._level import Level, LevelWarning, Verdict
 from ._native import InputError
+from ._queries import Facings, Spots
 from ._result import Result
 
 
 class Planner:
     """A level that is prepared once and then answers many queries, from any number of threads.
 
-    It takes what ``Level`` takes, but needs no start and no goal. Cells are ``(x, y)``. The limits are as for
-    ``solve``, and hold for each call; ``ticks`` and ``field`` are exact whatever ``within`` is.
+    It takes what ``Level`` takes, but needs no start and no goal. Cells are ``(x, y)``, and a start is the body's
+    top-left cell. A query's ``facing`` and ``tick`` are those at its start; by default, the level's. The limits are as
+    for ``solve``, and hold for each call; ``ticks``, ``field`` and ``matrix`` are exact whatever ``within`` is.
     """
 
     def __init__(
         self,
-        source: Source | Level,
+        source: Source | Level | None = None,
         *,
         time_limit: float | None = None,
         memory_limit: int | None = None,
@@ -34,40 +36,107 @@ class Planner:
         for warning in self._planner.warnings():
             warnings.warn(warning, LevelWarning, stacklevel=2)
 
-    def solve(self, start: Cell, goal: Cell) -> Result:
-        """A fastest plan from a start, which is the body's top-left cell, to a goal cell."""
-        ends = _convert.cell(start, "start"), _convert.cell(goal, "goal")
-        outcome = self._planner.solve(*ends, self._limits)
-        return Result(outcome, lambda: Level(self._source, start=ends[0], goal=ends[1])._level, self._limits)
+    def update(self, cells: ArrayLike, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
+        """Changes the map, in time that follows the change. After an error, nothing has changed.
 
-    def ticks(self, starts: ArrayLike, goals: ArrayLike) -> NDArray[np.int64]:
+        Args:
+            cells: One ``(x, y)`` cell, or many.
+            wall: Whether they are now walls: one value, or one for each. Floor comes back with the cost that it had.
+            cost: What their floor now costs, likewise, times the level's ``scale``. A wall stays a wall, unless the map
+                was ``costs`` alone: then the cost says what is wall, as it did there.
+        """
+        level = self._source
+        self._planner.update(_queries.changes(cells, wall, cost, level._scale, level._is_costs_alone).tobytes())
+
+    def is_wall(self, cell: Cell) -> bool:
+        """Whether a cell is now a wall, or off the map."""
+        return self._planner.is_wall(_convert.cell(cell, "cell"))
+
+    @property
+    def level(self) -> Level:
+        """The level with the map as it is now."""
+        level = Level(self._source)
+        level._level = level._level.updated(self._planner.updates())
+        return level
+
+    def solve(
+        self,
+        start: Cell | str,
+        goal: Spots,
+        *,
+        facing: str | None = None,
+        tick: int | None = None,
+        nearest: bool = False,
+    ) -> Result:
+        """A fastest plan to a goal cell, or to the first that can be reached of several.
+
+        With ``nearest``, an unreachable result has the plan that gets closest, as ``result.nearest``. A result always
+        describes the map as it was at the call.
+        """
+        goals = _queries.spots(goal, "goal")
+        if not goals:
+            raise InputError("there is no goal: the list is empty")
+        trip = _queries.trip(_queries.spot(start, "start"), goals, facing, tick)
+        outcome, updates = self._planner.solve(trip, bool(nearest), self._limits)
+        level = self._source._level
+        return Result(outcome, lambda: level.updated(updates), self._limits, trip)
+
+    def verify(self, result: Result) -> Verdict:
+        """Replays one of this planner's results on the map as it is now: whether its plan is still good."""
+        if result._trip is None:
+            raise InputError("this result is not from a planner; verify it with its level")
+        level = self.level
+        level._level = level._level.making(result._trip)
+        return level.verify(result)
+
+    def ticks(
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        facing: Facings = None,
+        tick: ArrayLike | None = None,
+        invalid: int | None = None,
+    ) -> NDArray[np.int64]:
         """The answer for each pair of a start and a goal, or -1 where there is no plan.
 
-        Each is an array of ``(x, y)`` rows. They broadcast, so one start can go with many goals.
+        Each is an array of ``(x, y)`` rows. They broadcast, with the facings and ticks too, so one start can go with
+        many goals. A bad query, such as one that starts in a wall, raises ``InputError``; or with ``invalid``, such as
+        -2, it gets that number.
         """
-        try:
-            pairs = np.concatenate(np.broadcast_arrays(np.asarray(starts), np.asarray(goals)), axis=-1)
-        except ValueError as cause:
-            raise InputError(
-                "starts and goals must be equally many (x, y) cells, or one of them a single cell"
-            ) from cause
-        if pairs.shape[-1] != 4 or pairs.dtype.kind not in "iu" or (np.abs(pairs) >= 2**31).any():
-            raise InputError("starts and goals must be (x, y) cells of whole numbers within the map")
-        answers = self._planner.ticks(pairs.reshape(-1, 4).tolist(), self._limits)
-        return np.frombuffer(answers, dtype=np.int64).reshape(pairs.shape[:-1]).copy()
+        if not isinstance(invalid, int | np.integer | None):
+            raise InputError(f"invalid must be a whole number, such as -2, not {invalid!r}")
+        queries, facings = _queries.pairs(starts, goals, facing, tick)
+        answers = self._planner.ticks(queries.tobytes(), facings, invalid, self._limits)
+        return _array(answers, queries.shape[:-1])
 
-    def field(self, start: Cell) -> NDArray[np.int64]:
-        """The ticks until the body covers each cell, or -1. It is indexed like the board: ``field[y, x]``."""
+    def field(self, start: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:
+        """The ticks until the body covers each cell, or -1. It is indexed like the board: ``field[y, x]``.
+
+        With several starts, each cell has its time from the quickest.
+        """
         width, height = self._planner.size()
-        ticks = self._planner.field(_convert.cell(start, "start"), self._limits)
-        return np.frombuffer(ticks, dtype=np.int64).reshape(height, width).copy()
+        ticks = self._planner.field(_queries.starts(start, "start", facing, tick), self._limits)
+        return _array(ticks, (height, width))
+
+    def matrix(self, points: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:
+        """The ticks from each point to each other, or -1: ``matrix[from, to]``.
+
+        A point is the same pose as a goal as it is as a start: the body's top-left cell, in the same facing.
+        """
+        trips = _queries.starts(points, "point", facing, tick)
+        return _array(self._planner.matrix(trips, self._limits), (len(trips), len(trips)))
 
     def __repr__(self) -> str:
         return "<Planner: {}x{}>".format(*self._planner.size())
 
     def __getstate__(self) -> tuple[Level, _convert.Limits]:
-        return self._source, self._limits
+        return self.level, self._limits
 
     def __setstate__(self, state: tuple[Level, _convert.Limits]) -> None:
         self._source, self._limits = state
         self._planner = self._source._level.planner(self._limits)
+
+
+def _array(numbers: bytes, shape: tuple[int, ...]) -> NDArray[np.int64]:
+    return np.frombuffer(numbers, dtype=np.int64).reshape(shape).copy()

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _convert, _native
+from ._queries import Trip
 
 
 @dataclass(frozen=True)
@@ -28,19 +29,26 @@ class Step:
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls or unknown."""
+    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls or unknown.
+
+    ``cell`` is where the body comes closest, or the lock or gate in the way.
+    """
 
     kind: str
     message: str
     target: str | None = None
+    cell: tuple[int, int] | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return self.message
 
 
+def _with_tuples(entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+
+
 def _step(entry: dict[str, Any]) -> Step:
-    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-    return Step(**{"action": "start", **fields})
+    return Step(**{"action": "start", **_with_tuples(entry)})
 
 
 @dataclass(frozen=True)
@@ -61,22 +69,11 @@ class _Saved:
         return self.cells
 
 
-class Result:
-    """The result of a search.
+class _Route:
+    """What there is to read of a plan."""
 
-    Attributes:
-        status: ``"solved"`` (the plan is proved fastest), ``"unreachable"`` (proved), or ``"stopped"`` by a limit.
-        ticks: The length of the plan, if there is one. A stopped search may have a plan that is not the fastest.
-    """
-
-    status: Literal["solved", "unreachable", "stopped"]
     ticks: int | None
-
-    def __init__(self, outcome: _native.Outcome, level: Callable[[], _native.Level], limits: _convert.Limits) -> None:
-        self.status, self.ticks = outcome.status(), outcome.ticks()
-        self._outcome: _native.Outcome | _Saved = outcome
-        self._level = level
-        self._limits = limits
+    _outcome: _native.Outcome | _Saved
 
     @cached_property
     def _data(self) -> dict[str, Any]:
@@ -85,12 +82,12 @@ class Result:
     @property
     def start(self) -> Step | None:
         """The tick, pose and items at the start of the plan."""
-        return _step(self._data["start"]) if "start" in self._data else None
+        return None if self.ticks is None else _step(self._data["start"])
 
     @cached_property
     def steps(self) -> list[Step]:
         """The plan's steps. With no plan there are none."""
-        return [_step(entry) for entry in self._data.get("steps", [])]
+        return [] if self.ticks is None else [_step(entry) for entry in self._data["steps"]]
 
     @property
     def poses(self) -> NDArray[np.int64]:
@@ -100,10 +97,61 @@ class Result:
         """
         return np.frombuffer(self._outcome.poses(), dtype=np.int64).reshape(-1, 2).copy()
 
+    def to_json(self) -> str:
+        """The result as ``tickpath solve --json`` prints it."""
+        return self._outcome.to_json()
+
+    def _saved(self) -> _Saved:
+        return _Saved(self.to_json(), self._outcome.sentence(), self._outcome.poses())
+
+
+class Nearest(_Route):
+    """The fastest plan to the reachable pose that is closest to an unreachable goal."""
+
+    def __init__(self, outcome: _native.Outcome) -> None:
+        self.ticks = outcome.ticks()
+        self._outcome = outcome
+
+    def __repr__(self) -> str:
+        x, y = self.poses[-1]
+        return f"<Nearest: to ({x}, {y}), ticks={self.ticks}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"ticks": self.ticks, "_outcome": self._saved()}
+
+
+class Result(_Route):
+    """The result of a search.
+
+    Attributes:
+        status: ``"solved"`` (the plan is proved fastest), ``"unreachable"`` (proved), or ``"stopped"`` by a limit.
+        ticks: The length of the plan, if there is one. A stopped search may have a plan that is not the fastest.
+        nearest: For an unreachable goal, the plan that gets closest, if that was asked for.
+    """
+
+    status: Literal["solved", "unreachable", "stopped"]
+    nearest: Nearest | None
+
+    def __init__(
+        self,
+        outcome: _native.Outcome,
+        level: Callable[[], _native.Level],
+        limits: _convert.Limits,
+        trip: Trip | None = None,
+    ) -> None:
+        self.status = outcome.status()
+        self.ticks = outcome.ticks()
+        nearest = outcome.nearest()
+        self.nearest = None if nearest is None else Nearest(nearest)
+        self._outcome = outcome
+        self._level = level
+        self._limits = limits
+        self._trip = trip
+
     @property
     def reason(self) -> Reason | None:
-        """Why the level is unreachable, if it is."""
-        return Reason(**self._data["reason"]) if self.status == "unreachable" else None
+        """Why the level is unreachable, if it is. A planner works that out when it is first asked."""
+        return Reason(**_with_tuples(self._data["reason"])) if self.status == "unreachable" else None
 
     @property
     def limit(self) -> str | None:
@@ -115,18 +163,25 @@ class Result:
         """No plan takes fewer ticks than this."""
         return int(self._data["lower_bound"]) if self.status == "stopped" else self.ticks
 
+    def _explained(self) -> _native.Outcome | _Saved:
+        if isinstance(self._outcome, _native.Outcome):
+            self._outcome.work_out(self._limits)
+        return self._outcome
+
     def to_json(self) -> str:
         """The result as ``tickpath solve --json`` prints it."""
-        return self._outcome.to_json()
+        return self._explained().to_json()
 
     def _scene(self) -> _native.Scene:
-        level = self._level()
-        if isinstance(self._outcome, _native.Outcome):
-            return level.scene(self._outcome, self._limits)
+        level = self._level() if self._trip is None else self._level().making(self._trip)
+        outcome = self._explained()
+        if isinstance(outcome, _native.Outcome):
+            return level.scene(outcome, self._limits)
         if self.ticks is not None:
             return level.scene_of_plan(self.to_json())
         # Where the body can go is not pickled, so it is worked out again. A stopped search is not run again.
-        return level.scene(level.solve(_convert.limits(0 if self.status == "stopped" else None)), self._limits)
+        limits = _convert.limits(0 if self.status == "stopped" else None)
+        return level.scene(level.solve(self.nearest is not None, limits), self._limits)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a picture: a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``)."""
@@ -140,12 +195,11 @@ class Result:
         return self._scene().to_svg()
 
     def __repr__(self) -> str:
-        return f"<Result: {self._outcome.sentence()}>"
+        return f"<Result: {self._explained().sentence()}>"
 
     def __getstate__(self) -> tuple[Any, ...]:
-        saved = _Saved(self.to_json(), self._outcome.sentence(), self._outcome.poses())
-        return self.status, self.ticks, saved, self._level().to_bytes(), self._limits
+        return self.status, self.ticks, self.nearest, self._saved(), self._level().to_bytes(), self._limits, self._trip
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.status, self.ticks, self._outcome, data, self._limits = state
+        self.status, self.ticks, self.nearest, self._outcome, data, self._limits, self._trip = state
         self._level = lambda: _native.Level.from_bytes(data)

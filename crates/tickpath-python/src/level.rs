@@ -9,7 +9,8 @@ use tickpath::{Judge, Overrides, Place, Plan, Stop, World};
 
 use crate::limits::{Given, search, stopped};
 use crate::outcome::{Outcome, Scene};
-use crate::planner::Planner;
+use crate::planner::{Planner, Updates};
+use crate::trip::{GivenTrip, trip};
 use crate::{InputError, input_error};
 
 type Violation = (Option<usize>, Option<(i32, i32)>, String);
@@ -109,6 +110,17 @@ impl Level {
         Self::of(Ok(self.level.clone().overridden(&all)))
     }
 
+    fn updated(&self, updates: &Updates) -> PyResult<Self> {
+        Self::of(Ok(self.level.clone().updated(&updates.0)))
+    }
+
+    /// The level, built for a planner's query.
+    fn making(&self, py: Python<'_>, given: GivenTrip) -> PyResult<Self> {
+        let trip = trip(given)?;
+        let world = py.detach(|| self.level.planner()?.world(&trip)).map_err(input_error)?;
+        Ok(Self { level: self.level.clone(), world: world.into() })
+    }
+
     /// Those of a level that has been built.
     fn warnings(&self) -> Vec<String> {
         self.world.get().map_or_else(Vec::new, |world| world.warnings().into())
@@ -123,9 +135,11 @@ impl Level {
         Ok(py.detach(|| self.level.info()).map_err(input_error)?.to_string())
     }
 
-    fn solve(&self, py: Python<'_>, limits: Given) -> PyResult<Outcome> {
+    fn solve(&self, py: Python<'_>, nearest: bool, limits: Given) -> PyResult<Outcome> {
         let world = self.world(py)?;
-        search(py, limits, |limits| Outcome(world.solve_with(limits)))
+        search(py, limits, |limits| {
+            Outcome(if nearest { world.solve_nearest(limits) } else { world.solve_with(limits) })
+        })
     }
 
     fn ticks(&self, py: Python<'_>, limits: Given) -> PyResult<Option<u64>> {
@@ -143,7 +157,7 @@ impl Level {
 
     fn planner(&self, py: Python<'_>, limits: Given) -> PyResult<Planner> {
         let built = search(py, limits, |limits| self.level.planner_with(limits))?.map_err(input_error)?;
-        built.map(Planner).map_err(stopped)
+        built.map(Planner::new).map_err(stopped)
     }
 
     fn scene(&self, py: Python<'_>, outcome: &Outcome, limits: Given) -> PyResult<Scene> {

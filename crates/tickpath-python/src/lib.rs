@@ -4,6 +4,7 @@ mod level;
 mod limits;
 mod outcome;
 mod planner;
+mod trip;
 
 use std::ffi::OsString;
 
@@ -31,7 +32,9 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{InputError, Stopped, level::Level, main, outcome::Outcome, outcome::Scene, planner::Planner};
+    use super::{
+        InputError, Stopped, level::Level, main, outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates,
+    };
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

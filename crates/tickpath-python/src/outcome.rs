@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use pyo3::prelude::*;
 
-use crate::limits::{Given, search};
+use crate::limits::{Given, search, stopped};
 
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Outcome(pub tickpath::Outcome);
@@ -17,6 +17,17 @@ impl Outcome {
 
     fn ticks(&self) -> Option<u64> {
         self.0.best().map(tickpath::Plan::ticks)
+    }
+
+    /// The plan that gets closest to an unreachable goal, as an outcome of its own.
+    fn nearest(&self) -> Option<Self> {
+        self.0.nearest().map(|plan| Self(tickpath::Outcome::Solved(plan.clone())))
+    }
+
+    /// Works out the reason, if that was put off, so that Ctrl-C can end the search for it.
+    fn work_out(&self, py: Python<'_>, limits: Given) -> PyResult<()> {
+        let tickpath::Outcome::Unreachable(reason) = &self.0 else { return Ok(()) };
+        search(py, limits, |limits| reason.work_out(limits))?.map_err(stopped)
     }
 
     fn sentence(&self) -> String {
