@@ -48,6 +48,7 @@ const NO_RIVALS: Rivals = |_| Vec::new();
 
 /// On a larger map, the `pathfinding` crate takes minutes.
 const MOST_SIDE_FOR_PEERS: usize = 1000;
+const MOST_QUERIES_FOR_PEERS: usize = 500;
 
 fn robot_rivals(map: &Arc<Map>) -> Vec<(&'static str, Solver)> {
     let mut rivals = vec![flat::robot(map)];
@@ -103,7 +104,7 @@ fn queries(count: usize, name: &str, rule: Rule, map: fn() -> Map) -> Workload {
     workload(format!("{count} queries, {name} 512"), move |threads| {
         let map = Arc::new(map());
         let pairs = Arc::new(map.connected_pairs(count));
-        let mut peers = peers::queries(&map, &pairs, rule);
+        let mut peers = if count <= MOST_QUERIES_FOR_PEERS { peers::queries(&map, &pairs, rule) } else { Vec::new() };
         if rule == Rule::FourWay {
             peers.push(flat::four_way_queries(&map, &pairs));
         }
@@ -114,6 +115,25 @@ fn queries(count: usize, name: &str, rule: Rule, map: fn() -> Map) -> Workload {
             planner.ticks(&queries, &Limits::new().threads(threads)).expect("no limit").into_iter().flatten().sum()
         };
         [("tickpath", Box::new(ours) as Solver)].into_iter().chain(peers).collect()
+    })
+}
+
+/// The proof that there is no way, among 20% walls.
+fn walled_in() -> Workload {
+    const SIDE: usize = 1000;
+    const ROOM: usize = 5;
+    workload("robot 1000, a walled-in goal", |threads| {
+        let mut map = Map::scattered(SIDE, 20);
+        for along in SIDE - ROOM..SIDE {
+            map.walls[(SIDE - ROOM) * SIDE + along] = 1;
+            map.walls[along * SIDE + SIDE - ROOM] = 1;
+        }
+        let corner = SIDE as i32 - 1;
+        let ours = move || {
+            let level = map.level().body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((corner, corner));
+            level.build().expect("a valid level").ticks(&Limits::new().threads(threads)).expect("no limit").unwrap_or(0)
+        };
+        vec![("tickpath", Box::new(ours) as Solver)]
     })
 }
 
@@ -172,6 +192,8 @@ pub fn workloads() -> Vec<Workload> {
         all.push(queries(100, &format!("{name}, scattered"), rule, || Map::scattered(512, 25)));
     }
     all.push(queries(500, "octile, scattered", Rule::Octile, || Map::scattered(512, 25)));
+    all.push(queries(2000, "octile, rooms", Rule::Octile, || Map::corridors(512, 15, 50)));
+    all.push(walled_in());
     for (name, shape) in [("3x2 cart", "3x2"), ("L of three cells", "##\n#."), ("L of four cells", "###\n#..")] {
         all.push(across(
             format!("{name} 2000, 4% walls"),
