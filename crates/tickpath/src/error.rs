@@ -78,6 +78,12 @@ impl Error {
         self
     }
 
+    /// Blames another key, in place of the one that was.
+    pub(crate) fn moved_to_key(mut self, key: String) -> Self {
+        self.0.key = Some(key);
+        self
+    }
+
     pub(crate) fn at_symbol(mut self, symbol: char) -> Self {
         self.0.symbol = Some(symbol);
         self

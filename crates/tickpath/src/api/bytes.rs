@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error};
+use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
 use crate::grid::{BitGrid, Region};
-use crate::level::{DoorGrid, Edit, Level, Map, Sheet, Spec, StoredOverrides, Updates, caps};
+use crate::level::{DoorGrid, Edit, Lattice, Level, Map, Sheet, Spec, StoredOverrides, Updates, caps};
 use crate::world::mentioned;
 
 #[derive(Serialize, Deserialize)]
@@ -16,11 +17,12 @@ struct Packed {
     overrides: StoredOverrides,
     sheet: Option<Arc<Sheet>>,
     doors: Option<Arc<DoorGrid>>,
+    lattice: Option<Arc<Lattice>>,
     edits: Option<Vec<Edit>>,
 }
 
 impl Level {
-    /// The level with its map file read in, for [`Level::from_bytes`] in another process of the same version. To keep
+    /// The level with its files read in, for [`Level::from_bytes`] in another process of the same version. To keep
     /// a level, save it as a level file instead.
     ///
     /// ```
@@ -29,25 +31,28 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let mut spec = self.spec.clone();
+        let whole = attach(self, &mut Vec::new())?;
+        let mut spec = whole.spec.clone();
+        let lattice = spec.body.decoded.clone();
         let sheet = spec
             .map
             .drawing()
             .is_none()
-            .then(|| formats::sheet(self, &mentioned(self), &Palette::EMPTY))
+            .then(|| formats::sheet(self, &mentioned(&whole), &Palette::EMPTY))
             .transpose()?;
         spec.map = Map::Drawing(spec.map.drawing().unwrap_or_default().into());
         let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
         let edits = self.updates.as_ref().map(Updates::edits);
-        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors, edits })
+        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors, lattice, edits })
             .map_err(|cause| error!("{cause}"))
     }
 
     /// Reads what [`Level::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
-        let Packed { mut spec, overrides, sheet, doors, edits } =
+        let Packed { mut spec, overrides, sheet, doors, lattice, edits } =
             packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
+        spec.body.decoded = lattice;
         spec.map = sheet.map_or(spec.map, Map::Decoded);
         spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
         Ok(Self { overrides: overrides.into(), updates: edits.map(Updates::of), ..spec.into() })
@@ -57,17 +62,23 @@ impl Level {
 impl Packed {
     /// Whether the decoded parts are as a reader would have made them.
     fn is_sound(&self) -> bool {
+        if self.lattice.as_ref().is_some_and(|lattice| formats::lattice::check(lattice).is_err()) {
+            return false;
+        }
         if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {
             return false;
         }
-        let Some(Sheet { floor, marks, names, costs, .. }) = self.sheet.as_deref() else { return self.doors.is_none() };
+        let Some(Sheet { floor, marks, names, costs, keepout, speeds, .. }) = self.sheet.as_deref() else {
+            return self.doors.is_none();
+        };
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
         let is_on_map =
             |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
             && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
-            && marks.values().chain(names.values()).all(is_on_map)
+            && marks.values().chain(names.values()).chain([keepout]).all(is_on_map)
+            && speeds.iter().flat_map(|(_, by_value)| by_value.values()).all(is_on_map)
             && costs.iter().all(|costs| {
                 costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
             })

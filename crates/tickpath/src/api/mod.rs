@@ -33,6 +33,11 @@ impl Level {
         formats::level_paths(folder.as_ref())
     }
 
+    /// The files that the level names: its map, masks, lattice and lists of items.
+    pub fn files(&self) -> Vec<std::path::PathBuf> {
+        formats::attachments::named_files(self)
+    }
+
     /// Reads a level in TOML. A map file that it names is relative to the working directory.
     pub fn from_toml(toml: &str) -> Result<Self> {
         level_file::parse(Source { file: None, text: text::tidy(toml.into()), syntax: Syntax::Toml })

@@ -28,7 +28,8 @@ pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Ca
     let target = missed_target(world, budget);
     let subject = if culprits.is_empty() { "the body" } else { "it" };
     let missed = target.as_ref().map_or_else(String::new, |target| format!(", so {subject} never gets to {target}"));
-    let message = format!("{cause}{missed}. Without {remedy} there is a plan.");
+    let stay = if world.goal.stays && target.is_none() { ", given that it must stay at the goal for good" } else { "" };
+    let message = format!("{cause}{missed}{stay}. Without {remedy} there is a plan.");
     let reason = Cause { cell, ..Cause::new(ReasonKind::Clock, message) };
     target.iter().fold(reason, |reason, target| reason.about(target, cell))
 }

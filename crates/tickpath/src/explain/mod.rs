@@ -74,7 +74,7 @@ impl<'a> Target<'a> {
     fn all(world: &'a World) -> impl Iterator<Item = Self> {
         let items = world.items.needed().iter().map(|i| (i, &world.items.all[i]));
         items
-            .map(|(i, item)| Self { item: Some((i, item)), goal: Goal::on(item.cells.clone()) })
+            .map(|(i, item)| Self { item: Some((i, item)), goal: item.goal() })
             .chain([Self { item: None, goal: world.goal.clone() }])
     }
 

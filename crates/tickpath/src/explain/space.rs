@@ -1,7 +1,8 @@
 //! Reasons that hold at any tick: walls, the body's shape and moves, and locks.
 
 use super::Target;
-use crate::grid::{Cell, Direction};
+use crate::grid::{Cell, Direction, Region};
+use crate::level::Cover;
 use crate::plan::{Cause, Limit, ReasonKind};
 use crate::search::{Area, Budget, Space};
 use crate::world::{Body, Goal, ItemSet, Pose, World};
@@ -30,11 +31,21 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
         }
         Some(_) if is_in_wall => format!("{target} is inside a wall."),
         Some(_) => format!("walls cut the {body} off from {target}.{closest_text}"),
+        None if are_lanes_to_blame(world, target, budget)? => {
+            format!("one-way lanes keep the {body} from {target}. Without them it can get there.{closest_text}")
+        }
         None if area.meets(&target.loosened()) => {
             let facing = target.goal.facing.map(|facing| format!(" facing {}", world.body.facings[facing].name));
-            let cover = if target.goal.covers_all && target.goal.cells.is_some() { " on goal cells only" } else { "" };
-            let arrives = if target.goal.cells.is_some() { "can get to the goal, but " } else { "" };
-            format!("the {body} {arrives}cannot end{cover}{}.", facing.unwrap_or_default())
+            let cover = match (target.goal.cover, &target.goal.cells) {
+                (Cover::All, Some(_)) if target.item.is_some() => " on its cells only",
+                (Cover::All, Some(_)) => " on goal cells only",
+                (Cover::Center, Some(_)) => " with its centre there",
+                _ => "",
+            };
+            let arrives =
+                if target.goal.cells.is_some() { format!("can get to {target}, but ") } else { String::new() };
+            let verb = if target.item.is_some() { "take it" } else { "end" };
+            format!("the {body} {arrives}cannot {verb}{cover}{}.", facing.unwrap_or_default())
         }
         None if world.body.facings.iter().all(|facing| facing.shape.len() == 1) => {
             format!(
@@ -46,6 +57,14 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
     Ok(Some(
         Cause::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message).about(target, closest),
     ))
+}
+
+fn are_lanes_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<bool, Limit> {
+    if world.body.lanes.iter().all(Region::is_empty) {
+        return Ok(false);
+    }
+    let two_way = World { body: world.body.without_lanes(), ..world.clone() };
+    Ok(Area::new(&Space::new(&two_way), &[world.start], ItemSet::EMPTY, budget)?.meets(&target.goal))
 }
 
 /// For a world with no clock that is solvable without its locks: which lock is in the way.

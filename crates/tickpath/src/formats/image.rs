@@ -90,21 +90,38 @@ impl Picture {
             let passes: [bool; 256] = std::array::from_fn(|grey| test(Pixel::grey(grey as f64)));
             return BitGrid::from_fn(width, height, |x, y| passes[usize::from(grey.as_raw()[y * width + x])]);
         }
+        BitGrid::from_fn(width, height, |x, y| test(self.pixel(y * width + x)))
+    }
+
+    #[cfg(feature = "ros")]
+    pub fn size(&self) -> crate::grid::Cell {
+        crate::grid::Cell::new(self.0.width() as i32, self.0.height() as i32)
+    }
+
+    /// A value for each pixel, in reading order.
+    #[cfg(feature = "ros")]
+    pub fn values(&self, value: impl Fn(Pixel) -> u8) -> Vec<u8> {
+        if let DynamicImage::ImageLuma8(grey) = &self.0 {
+            let values: [u8; 256] = std::array::from_fn(|grey| value(Pixel::grey(grey as f64)));
+            return grey.as_raw().iter().map(|&grey| values[usize::from(grey)]).collect();
+        }
+        (0..self.0.width() as usize * self.0.height() as usize).map(|index| value(self.pixel(index))).collect()
+    }
+
+    #[inline]
+    fn pixel(&self, index: usize) -> Pixel {
         let layout = self.0.color();
-        let bytes = self.0.as_bytes();
         let size = usize::from(layout.bytes_per_pixel());
         let channels = usize::from(layout.channel_count());
         let depth = size / channels;
-        BitGrid::from_fn(width, height, |x, y| {
-            let sample = |channel: usize| match &bytes[(y * width + x) * size + channel * depth..][..depth] {
-                &[first, second] => f64::from(u16::from_ne_bytes([first, second])) * FULL / f64::from(u16::MAX),
-                one => f64::from(one[0]),
-            };
-            test(Pixel {
-                colours: if layout.has_color() { [sample(0), sample(1), sample(2)] } else { [sample(0); 3] },
-                opacity: if layout.has_alpha() { sample(channels - 1) } else { FULL },
-            })
-        })
+        let sample = |channel: usize| match &self.0.as_bytes()[index * size + channel * depth..][..depth] {
+            &[first, second] => f64::from(u16::from_ne_bytes([first, second])) * FULL / f64::from(u16::MAX),
+            one => f64::from(one[0]),
+        };
+        Pixel {
+            colours: if layout.has_color() { [sample(0), sample(1), sample(2)] } else { [sample(0); 3] },
+            opacity: if layout.has_alpha() { sample(channels - 1) } else { FULL },
+        }
     }
 }
 

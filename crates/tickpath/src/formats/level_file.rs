@@ -110,7 +110,7 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let error = Error::new(plain.iter().fold(message.into(), |message: String, (old, new)| message.replace(old, new)));
     match key.as_str() {
         "." => error,
-        "item" | "gate" | "guard" | "body.move" | "body.facing" => {
+        "zone" | "item" | "gate" | "guard" | "body.move" | "body.facing" => {
             error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key)
         }
         "start[0]" | "goal[0]" => {

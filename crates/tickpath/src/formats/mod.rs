@@ -1,17 +1,20 @@
 //! Readers, one file a format. Each gives an ordinary [`Level`], or the [`Sheet`] of one.
 
 pub(crate) mod array;
+pub(crate) mod attachments;
 pub(crate) mod drawing;
 pub(crate) mod fields;
 #[cfg(feature = "image")]
 mod image;
 mod json_grid;
 mod judge;
+pub(crate) mod lattice;
 pub(crate) mod level_file;
 mod maze;
 mod moving_ai;
 mod notes;
 mod palette;
+mod picks;
 mod points;
 mod records;
 mod robot;
@@ -85,7 +88,7 @@ impl Format {
     fn options(self) -> &'static [&'static str] {
         match self {
             Self::Image => &["negate"],
-            Self::Ros => &["negate", "unknown", "free_thresh", "occupied_thresh"],
+            Self::Ros => &["negate", "unknown", "free_thresh", "occupied_thresh", "keepout", "speed"],
             Self::Tiled => &["wall_layers", "wall_tiles", "floor_tiles"],
             _ => &[],
         }
@@ -166,9 +169,11 @@ pub(crate) fn sheet(level: &Level, mentioned: &Mentioned, palette: &Palette) -> 
                 Some(text) => Ok(Cow::Borrowed(text.as_str())),
             };
             let text = text.map_err(|error| error.at_key("map.file"))?;
-            read_map(&path, &text, &options, mentioned, palette)
-                .map(Arc::new)
-                .map_err(|error| error.in_file(text::name(&path)))
+            let sheet = read_map(&path, &text, &options, mentioned, palette)
+                .map_err(|error| error.in_file(text::name(&path)))?;
+            #[cfg(feature = "ros")]
+            let sheet = ros::with_masks(sheet, &options, &level.folder)?;
+            Ok(Arc::new(sheet))
         }
     }
 }

@@ -110,9 +110,7 @@ impl Columns {
     }
 
     fn point(&self, row: &Record) -> Result<Point> {
-        if row.fields.iter().skip(self.count).any(|field| !field.is_empty()) {
-            return Err(error!("this row has {} fields, but the first has {}", row.fields.len(), self.count));
-        }
+        row.check_width(self.count)?;
         let start = Trip::from(self.place.place(row)?);
         let trip = row.field(self.facing).into_iter().fold(start, Trip::facing);
         let as_written = || format!("{} {}", row.fields[self.place.x], row.fields[self.place.y]);

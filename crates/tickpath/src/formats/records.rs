@@ -71,6 +71,14 @@ impl Record {
         self.fields.get(column?).map(String::as_str).filter(|field| !field.is_empty())
     }
 
+    /// Refuses a row that has more fields than the first, as one with a stray separator does.
+    pub fn check_width(&self, columns: usize) -> Result<()> {
+        if self.fields.iter().skip(columns).all(String::is_empty) {
+            return Ok(());
+        }
+        Err(error!("this row has {} fields, but the first has {columns}", self.fields.len()))
+    }
+
     /// The fields as a header's names: in lower case, with `_` between words, so that `X (m)` is `x_m`.
     pub fn names(&self) -> Vec<String> {
         let name = |field: &String| {

@@ -90,6 +90,15 @@ impl CostGrid {
         }
     }
 
+    /// Gives the cells of a run at least this cost.
+    pub fn raise(&mut self, run: Run, width: usize, cost: u32) {
+        for x in run.from..run.to {
+            if self.get(run.y as usize * width + x as usize) < cost.into() {
+                self.fill(Cell::new(x, run.y).into(), width, cost);
+            }
+        }
+    }
+
     /// The highest cost under a shape that is wholly on the grid.
     #[inline(always)]
     pub fn highest_under(&self, shape: &[Run], at: Cell, width: usize) -> u64 {

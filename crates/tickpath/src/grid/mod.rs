@@ -5,6 +5,7 @@ mod bits;
 mod cell;
 mod costs;
 mod frame;
+pub(crate) mod polygon;
 mod region;
 pub(crate) mod vector;
 
@@ -13,7 +14,7 @@ pub(crate) use bits::{BitGrid, low_bits, ones};
 pub use cell::Cell;
 pub(crate) use cell::{Direction, Rect};
 pub(crate) use costs::CostGrid;
-pub(crate) use frame::Frame;
+pub(crate) use frame::{Frame, turn_between};
 pub(crate) use region::{Region, Run};
 
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {

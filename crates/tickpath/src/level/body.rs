@@ -1,11 +1,14 @@
 //! The `[body]` table.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::caps;
-use super::{Place, Where};
+use super::{Amount, Lattice, Place, Ticks, Where};
 use crate::grid::Cell;
 
 /// The shape of what moves, and how it moves. By default it has the drawn shape and steps four ways in a tick.
@@ -22,9 +25,19 @@ use crate::grid::Cell;
 #[serde(default, deny_unknown_fields, expecting = "a table such as { shape = \"2x1\" }")]
 #[schemars(description = "The shape of what moves, and how it moves.")]
 pub struct Body {
-    /// "3x2" (3 long, 2 wide) or a drawing of # and ., as it looks facing east.
+    /// "3x2" (3 long, 2 wide), "1.2m x 0.8m" or a drawing of # and ., as it looks facing east.
     pub(crate) shape: Option<String>,
-    /// Ticks to shift one cell north, east, south or west. By default 1.
+    /// Cells, or a length such as "10cm", to add on every side of the shape.
+    pub(crate) margin: Option<Amount>,
+    /// A file of Nav2's motion primitives, relative to the level. They become the facings and the moves.
+    pub(crate) lattice: Option<PathBuf>,
+    /// That file, once it has been read.
+    #[serde(skip)]
+    pub(crate) decoded: Option<Arc<Lattice>>,
+    /// With a lattice: a polygon in metres about the point that follows the primitives, with x ahead and y to the left.
+    pub(crate) footprint: Option<Vec<[f64; 2]>>,
+    pub(crate) radius: Option<Radius>,
+    /// Ticks to shift one cell north, east, south or west, or a speed such as "1m/s". By default 1.
     pub(crate) step: Option<Ticks>,
     /// Ticks for a step the way that the body faces. By default `step`.
     pub(crate) forward: Option<Ticks>,
@@ -36,7 +49,7 @@ pub struct Body {
     pub(crate) diagonal: Option<Diagonal>,
     /// Lets a diagonal step pass a corner.
     pub(crate) cut_corners: Option<bool>,
-    /// Ticks for a quarter turn either way. By default false.
+    /// Ticks for a quarter turn either way, or a rate such as "45deg/s". By default false.
     pub(crate) turn: Option<Ticks>,
     pub(crate) pivot: Option<Pivot>,
     pub(crate) clearance: Option<Clearance>,
@@ -54,7 +67,19 @@ macro_rules! tick_setters {
         $(#[$doc])*
         #[must_use]
         pub fn $field(mut self, ticks: impl Into<Option<u64>>) -> Self {
-            self.$field = Some(Ticks(ticks.into()));
+            self.$field = Some(Ticks::from(ticks.into()));
+            self
+        }
+    )*};
+}
+
+/// Setters for the same keys with units.
+macro_rules! speed_setters {
+    ($($(#[$doc:meta])* $name:ident: $field:ident),*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self, speed: impl Into<String>) -> Self {
+            self.$field = Some(Ticks::text(speed));
             self
         }
     )*};
@@ -86,10 +111,70 @@ impl Body {
         turn
     }
 
+    speed_setters! {
+        /// As [`Body::step`], with a speed such as `"1m/s"`. A body with any such speed has no step by default.
+        step_speed: step,
+        /// As [`Body::forward`], with a speed.
+        forward_speed: forward,
+        /// As [`Body::backward`], with a speed.
+        backward_speed: backward,
+        /// As [`Body::sideways`], with a speed.
+        sideways_speed: sideways,
+        /// As [`Body::turn`], with a rate such as `"45deg/s"` or a time.
+        turn_speed: turn
+    }
+
+    /// As [`Body::diagonal`], with a speed.
+    #[must_use]
+    pub fn diagonal_speed(self, speed: impl Into<String>) -> Self {
+        Self { diagonal: Some(Diagonal::Own(Ticks::text(speed))), ..self }
+    }
+
+    /// Adds so many cells on every side of the shape.
+    #[must_use]
+    pub fn margin(self, cells: u64) -> Self {
+        Self { margin: Some(Amount::Count(cells)), ..self }
+    }
+
+    /// The same with a length, such as `"10cm"`.
+    #[must_use]
+    pub fn margin_length(self, length: impl Into<String>) -> Self {
+        Self { margin: Some(Amount::Text(length.into())), ..self }
+    }
+
+    /// Makes it a vehicle that follows a file of Nav2's motion primitives. It needs a shape, a footprint or a radius.
+    #[must_use]
+    pub fn lattice(self, file: impl Into<PathBuf>) -> Self {
+        Self { lattice: Some(file.into()), decoded: None, ..self }
+    }
+
+    /// Sets a vehicle's outline, in metres about the point that follows the primitives: x ahead, and y to the left.
+    #[must_use]
+    pub fn footprint(self, corners: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        Self { footprint: Some(corners.into_iter().collect()), ..self }
+    }
+
+    /// Makes a vehicle round, with a radius in metres.
+    #[must_use]
+    pub fn radius(self, metres: f64) -> Self {
+        Self { radius: Some(Radius::Metres(metres)), ..self }
+    }
+
+    /// Takes the speeds and the margin that `other` sets.
+    pub(crate) fn take_speeds(&mut self, other: &Self) {
+        self.margin = other.margin.clone().or(self.margin.take());
+        self.step = other.step.clone().or(self.step.take());
+        self.forward = other.forward.clone().or(self.forward.take());
+        self.backward = other.backward.clone().or(self.backward.take());
+        self.sideways = other.sideways.clone().or(self.sideways.take());
+        self.diagonal = other.diagonal.clone().or(self.diagonal.take());
+        self.turn = other.turn.clone().or(self.turn.take());
+    }
+
     /// Allows diagonal steps of this many ticks.
     #[must_use]
     pub fn diagonal(mut self, ticks: impl Into<Option<u64>>) -> Self {
-        self.diagonal = Some(Diagonal::Own(Ticks(ticks.into())));
+        self.diagonal = Some(Diagonal::Own(Ticks::from(ticks.into())));
         self
     }
 
@@ -136,38 +221,16 @@ impl Body {
     }
 }
 
-/// A number of ticks, or `false` for never.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Ticks(pub Option<u64>);
-
-impl Ticks {
-    fn from_value(value: Value) -> Result<Self, &'static str> {
-        match value.as_u64() {
-            None if value != false => Err("expected a whole number of ticks, such as 1, or false"),
-            ticks => Ok(Self(ticks)),
-        }
-    }
-}
-
-impl Serialize for Ticks {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.map_or(Value::Bool(false), Value::from).serialize(serializer)
-    }
-}
-
-impl JsonSchema for Ticks {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Ticks".into()
-    }
-
-    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        let most = caps::SPAN.end();
-        schemars::json_schema!({ "anyOf": [{ "type": "integer", "minimum": 1, "maximum": most }, { "const": false }] })
-    }
+/// In metres, or a length such as "30cm".
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number of metres, or a length such as \"30cm\"")]
+pub(crate) enum Radius {
+    Metres(f64),
+    Text(String),
 }
 
 /// The ticks of a diagonal step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Diagonal {
     /// Written `true`.
     AsStep,
@@ -179,7 +242,9 @@ impl Diagonal {
         if value == true {
             return Ok(Self::AsStep);
         }
-        Ticks::from_value(value).map(Self::Own).or(Err("expected a whole number of ticks, such as 1, or true or false"))
+        Ticks::from_value(value)
+            .map(Self::Own)
+            .or(Err("expected a whole number of ticks, such as 1, or true or false; or a speed in quotes"))
     }
 }
 
@@ -230,7 +295,7 @@ impl Pivot {
     }
 }
 
-deserialize_from_value!(Ticks, Diagonal, Pivot);
+deserialize_from_value!(Diagonal, Pivot);
 
 /// What a turn must clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -257,7 +322,7 @@ pub struct Move {
     pub(crate) by: Cell,
     /// By default 1.
     #[schemars(range(min = *caps::SPAN.start(), max = *caps::SPAN.end()))]
-    pub(crate) ticks: Option<u64>,
+    pub(crate) ticks: Option<Amount>,
     /// The facing that it is made from. By default, every facing.
     pub(crate) from: Option<String>,
     /// The facing that it leads to. By default, the same.
@@ -274,9 +339,10 @@ impl Move {
         Self { name: name.into(), by: by.into(), ticks: None, from: None, to: None, clear: Vec::new() }
     }
 
-    setters! {
-        /// Sets how long it takes.
-        ticks: u64,
+    /// Sets how long it takes.
+    #[must_use]
+    pub fn ticks(self, ticks: u64) -> Self {
+        Self { ticks: Some(Amount::Count(ticks)), ..self }
     }
 
     /// Allows it in this facing only.

@@ -16,6 +16,14 @@ pub const GATES: u64 = 100_000;
 pub const GATE_RUNS: u64 = 50_000_000;
 pub const GUARDS: u64 = 100_000;
 pub const GUARD_CELLS: u64 = 10_000_000;
+pub const ZONES: u64 = 10_000;
+/// Different speed limits. A byte tells them apart.
+pub const PACES: u64 = u8::MAX as u64;
+pub const POLYGON_CORNERS: u64 = 10_000;
+pub const FOOTPRINT_CORNERS: u64 = 64;
+pub const PRIMITIVE_POSES: u64 = 1000;
+/// The characters of a number with its unit.
+pub const QUANTITY_LENGTH: u64 = 40;
 /// The points of a matrix.
 pub const POINTS: u64 = 10_000;
 /// Ticks of a move, costs and periods.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::caps;
-use super::{Place, Ticks, Where};
+use super::{Amount, Place, Ticks, Where};
 use crate::grid::{BitGrid, Cell};
 
 /// Cells that are shut at some ticks.
@@ -18,11 +18,11 @@ pub struct Gate {
     pub(crate) closed: Closed,
     /// Repeats the closing times every so many ticks.
     #[schemars(range(min = *caps::SPAN.start(), max = *caps::SPAN.end()))]
-    pub(crate) period: Option<u64>,
+    pub(crate) period: Option<Amount>,
     /// Is added to the clock before `closed` is consulted.
     #[serde(default)]
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub(crate) phase: u64,
+    pub(crate) phase: Amount,
 }
 
 /// When a gate is shut: one interval or a list of them.
@@ -34,14 +34,14 @@ pub(crate) enum Closed {
 }
 
 /// Ticks with both ends included.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Interval {
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub from: u64,
+    pub from: Amount,
     /// By default, to the end.
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub to: Option<u64>,
+    pub to: Option<Amount>,
 }
 
 impl Closed {
@@ -69,21 +69,48 @@ deserialize_from_value!(Closed);
 impl Gate {
     /// A gate that is open until it is given closing times.
     pub fn new(at: impl Into<Place>) -> Self {
-        Self { at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: 0 }
+        Self { at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: Amount::default() }
     }
 
     /// Shuts it from one tick to another, both included, or with `None` to the end.
     #[must_use]
-    pub fn closed(mut self, from: u64, to: impl Into<Option<u64>>) -> Self {
-        self.closed = Closed::Many([self.closed.intervals(), &[Interval { from, to: to.into() }]].concat());
-        self
+    pub fn closed(self, from: u64, to: impl Into<Option<u64>>) -> Self {
+        self.closed_during(Interval { from: Amount::Count(from), to: to.into().map(Amount::Count) })
     }
 
-    setters! {
-        /// Repeats the closing times every so many ticks.
-        period: u64,
-        /// Runs the gate's clock this many ticks ahead.
-        phase: u64,
+    /// The same with times, such as `"5s"`. The closed time grows to whole ticks.
+    #[must_use]
+    pub fn closed_time(self, from: &str, to: Option<&str>) -> Self {
+        let time = |text: &str| Amount::Text(text.into());
+        self.closed_during(Interval { from: time(from), to: to.map(time) })
+    }
+
+    fn closed_during(self, interval: Interval) -> Self {
+        Self { closed: Closed::Many([self.closed.intervals(), &[interval]].concat()), ..self }
+    }
+
+    /// Repeats the closing times every so many ticks.
+    #[must_use]
+    pub fn period(self, ticks: u64) -> Self {
+        Self { period: Some(Amount::Count(ticks)), ..self }
+    }
+
+    /// The same with a time.
+    #[must_use]
+    pub fn period_time(self, time: impl Into<String>) -> Self {
+        Self { period: Some(Amount::Text(time.into())), ..self }
+    }
+
+    /// Runs the gate's clock this many ticks ahead.
+    #[must_use]
+    pub fn phase(self, ticks: u64) -> Self {
+        Self { phase: Amount::Count(ticks), ..self }
+    }
+
+    /// The same with a time.
+    #[must_use]
+    pub fn phase_time(self, time: impl Into<String>) -> Self {
+        Self { phase: Amount::Text(time.into()), ..self }
     }
 }
 
@@ -99,7 +126,7 @@ pub struct Guard {
     /// How many ticks along the route the guard is at tick 0.
     #[serde(default)]
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub(crate) phase: u64,
+    pub(crate) phase: Amount,
     /// Lets the body trade places with the guard.
     #[serde(default)]
     pub(crate) swap: bool,
@@ -124,16 +151,25 @@ pub enum Repeat {
 impl Guard {
     /// A guard who walks straight between these cells and back again.
     pub fn new(route: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        Self { route: route.into_iter().map(Into::into).collect(), repeat: Repeat::Bounce, phase: 0, swap: false }
+        Self {
+            route: route.into_iter().map(Into::into).collect(),
+            repeat: Repeat::Bounce,
+            phase: Amount::default(),
+            swap: false,
+        }
     }
 
     setters! {
         /// Sets what the guard does at the end of the route.
         repeat: Repeat,
-        /// Puts the guard this many ticks along the route at tick 0.
-        phase: u64,
         /// Lets the body trade places with the guard.
         swap: bool,
+    }
+
+    /// Puts the guard this many ticks along the route at tick 0.
+    #[must_use]
+    pub fn phase(self, ticks: u64) -> Self {
+        Self { phase: Amount::Count(ticks), ..self }
     }
 }
 
@@ -173,7 +209,7 @@ impl Doors {
     /// Sets the ticks between quarter turns. With `None` they never turn.
     #[must_use]
     pub fn every(mut self, ticks: impl Into<Option<u64>>) -> Self {
-        self.every = Some(Ticks(ticks.into()));
+        self.every = Some(Ticks::from(ticks.into()));
         self
     }
 

@@ -1,17 +1,23 @@
 //! The `[[item]]` table.
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::caps;
-use super::{Place, Where};
+use super::{Amount, Cover, Place, Where};
 
 /// Something to collect. It is required unless it is made optional.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `at`")]
+#[schemars(extend("anyOf" = [{ "required": ["at"] }, { "required": ["file"] }]))]
 pub struct Item {
     /// Covering any of these cells will do.
-    pub(crate) at: Where,
+    pub(crate) at: Option<Where>,
+    /// In place of `at`: a CSV file, relative to the level, with a row for each item. The other keys are its defaults.
+    pub(crate) file: Option<PathBuf>,
     /// A unique name, for `after` and for reports.
     pub(crate) name: Option<String>,
     /// Makes one item of every cell.
@@ -19,11 +25,11 @@ pub struct Item {
     pub(crate) each: bool,
     /// Also counts cells within this Manhattan distance, walls or not.
     #[serde(default)]
-    pub(crate) reach: u64,
-    /// Ticks that it takes to collect.
+    pub(crate) reach: Amount,
+    /// Ticks that it takes to collect, or a time such as "5s".
     #[serde(default)]
     #[schemars(range(min = *caps::DWELL.start(), max = *caps::DWELL.end()))]
-    pub(crate) dwell: u64,
+    pub(crate) dwell: Amount,
     /// Names of items to hold first.
     #[serde(default)]
     pub(crate) after: Vec<String>,
@@ -31,24 +37,82 @@ pub struct Item {
     pub(crate) opens: Option<Where>,
     /// Lets a plan end without it.
     pub(crate) optional: Option<bool>,
+    #[serde(default)]
+    pub(crate) cover: Cover,
+    /// The facing in which it is taken. By default, any.
+    pub(crate) facing: Option<String>,
+    /// Where it was written, if files of items have moved it to another place in the list.
+    #[serde(skip)]
+    pub(crate) origin: Option<Origin>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Origin {
+    /// The number of its `[[item]]` table.
+    Table(usize),
+    /// A file's name, and a line of it.
+    Row(Arc<str>, usize),
 }
 
 impl Item {
     /// An item that is taken on covering any cell of a place.
     pub fn new(at: impl Into<Place>) -> Self {
-        let at = at.into().0;
-        Self { at, name: None, each: false, reach: 0, dwell: 0, after: Vec::new(), opens: None, optional: None }
+        Self { at: Some(at.into().0), ..Self::nowhere() }
+    }
+
+    /// An item for each row of a CSV file. What is set here holds wherever a row says nothing.
+    pub fn from_csv(file: impl Into<PathBuf>) -> Self {
+        Self { file: Some(file.into()), ..Self::nowhere() }
+    }
+
+    fn nowhere() -> Self {
+        Self {
+            at: None,
+            file: None,
+            name: None,
+            each: false,
+            reach: Amount::default(),
+            dwell: Amount::default(),
+            after: Vec::new(),
+            opens: None,
+            optional: None,
+            cover: Cover::Any,
+            facing: None,
+            origin: None,
+        }
     }
 
     setters! {
         /// Makes one item of every cell of the place.
         each: bool,
-        /// Also counts cells within this Manhattan distance, walls or not.
-        reach: u64,
-        /// Sets the ticks that it takes to collect.
-        dwell: u64,
         /// Lets a plan end without it.
         optional: bool,
+        /// Sets how much of the body must be on it.
+        cover: Cover,
+    }
+
+    /// Also counts cells within this Manhattan distance, walls or not.
+    #[must_use]
+    pub fn reach(self, cells: u64) -> Self {
+        Self { reach: Amount::Count(cells), ..self }
+    }
+
+    /// Sets the ticks that it takes to collect.
+    #[must_use]
+    pub fn dwell(self, ticks: u64) -> Self {
+        Self { dwell: Amount::Count(ticks), ..self }
+    }
+
+    /// The same with a time, such as `"5s"`.
+    #[must_use]
+    pub fn dwell_time(self, time: impl Into<String>) -> Self {
+        Self { dwell: Amount::Text(time.into()), ..self }
+    }
+
+    /// Lets it be taken only in this facing.
+    #[must_use]
+    pub fn facing(self, facing: impl Into<String>) -> Self {
+        Self { facing: Some(facing.into()), ..self }
     }
 
     /// Names it, for [`Item::after`] and for reports.

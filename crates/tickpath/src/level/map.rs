@@ -9,8 +9,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Source;
 use super::caps;
+use super::{Source, SpeedMask};
 use crate::grid::{BitGrid, CostGrid, Frame, Region};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -83,6 +83,10 @@ pub struct MapOptions {
     pub wall_tiles: Option<Vec<u32>>,
     /// For a Tiled map: every tile but these is wall.
     pub floor_tiles: Option<Vec<u32>>,
+    /// For a ROS map: Nav2's keep-out mask, relative to the level. Its occupied cells are walls.
+    pub keepout: Option<PathBuf>,
+    /// For a ROS map: Nav2's speed mask.
+    pub speed: Option<SpeedMask>,
 }
 
 impl MapOptions {
@@ -96,6 +100,13 @@ impl MapOptions {
         self.wall_layers = other.wall_layers.or(self.wall_layers.take());
         self.wall_tiles = other.wall_tiles.or(self.wall_tiles.take());
         self.floor_tiles = other.floor_tiles.or(self.floor_tiles.take());
+        self.keepout = other.keepout.or(self.keepout.take());
+        self.speed = other.speed.or(self.speed.take());
+    }
+
+    /// The files of the masks.
+    pub(crate) fn masks(&self) -> impl Iterator<Item = &PathBuf> {
+        self.keepout.iter().chain(self.speed.iter().map(|mask| &mask.file))
     }
 
     /// The names of the options that are set.
@@ -108,6 +119,8 @@ impl MapOptions {
             ("wall_layers", self.wall_layers.is_some()),
             ("wall_tiles", self.wall_tiles.is_some()),
             ("floor_tiles", self.floor_tiles.is_some()),
+            ("keepout", self.keepout.is_some()),
+            ("speed", self.speed.is_some()),
         ];
         all.into_iter().filter_map(|(name, set)| set.then_some(name))
     }
@@ -162,6 +175,10 @@ pub(crate) struct Sheet {
     pub names: BTreeMap<String, Region>,
     pub costs: Option<Arc<CostGrid>>,
     pub frame: Option<Frame>,
+    /// The cells that a keep-out mask makes walls.
+    pub keepout: Region,
+    /// A speed mask, and the cells of each of its values.
+    pub speeds: Option<(SpeedMask, BTreeMap<u8, Region>)>,
     /// Which values are wall and how to swap them with floor, for a kind of map that people write both ways round.
     pub wall_rule: Option<String>,
     /// What else `info` should show, such as a Tiled map's layers.
@@ -180,6 +197,8 @@ impl From<BitGrid> for Sheet {
             names: BTreeMap::new(),
             costs: None,
             frame: None,
+            keepout: Region::default(),
+            speeds: None,
             wall_rule: None,
             facts: Vec::new(),
             warnings: Vec::new(),

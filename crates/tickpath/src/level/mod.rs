@@ -27,12 +27,17 @@ mod body;
 pub(crate) mod caps;
 mod clock;
 mod item;
+mod lattice;
 mod map;
 mod overrides;
 mod place;
+pub(crate) mod quantity;
 mod source;
+mod speed_mask;
 mod trip;
+mod units;
 mod updates;
+mod zone;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -42,20 +47,26 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use body::{Body, Clearance, Facing, Move};
-pub(crate) use body::{Diagonal, Pivot, PivotRule, Ticks};
+pub(crate) use body::{Diagonal, Pivot, PivotRule, Radius};
 pub(crate) use clock::{DoorGrid, Spin};
 pub use clock::{Doors, Gate, Guard, Repeat};
 pub use item::Item;
+pub(crate) use item::Origin;
+pub(crate) use lattice::{Lattice, Primitive};
 pub(crate) use map::{Ground, Map, MapFile, Sheet, Surface};
 pub use map::{MapOptions, Unknown};
 pub use overrides::Overrides;
 pub(crate) use overrides::Stored as StoredOverrides;
 pub use place::Place;
-pub(crate) use place::Where;
+pub(crate) use place::{InMetres, Where};
 pub(crate) use source::{Source, Syntax};
+pub use speed_mask::SpeedMask;
 pub use trip::Trip;
+pub use units::Units;
+pub(crate) use units::{Amount, Ticks};
 pub(crate) use updates::Edit;
 pub use updates::{Change, Updates};
+pub use zone::{Way, Zone};
 
 /// A level as it was written: a map, a body, a clock and a task. [`Level::build`] checks it.
 ///
@@ -97,6 +108,9 @@ pub(crate) struct Spec {
     /// Gives a symbol a new meaning: "wall", "floor" or a cost.
     #[serde(default)]
     pub legend: BTreeMap<String, Ground>,
+    pub units: Option<Units>,
+    #[serde(default)]
+    pub zone: Vec<Zone>,
     #[serde(default)]
     pub body: Body,
     #[serde(default)]
@@ -122,7 +136,7 @@ pub(crate) struct Start {
     pub facing: Option<String>,
     /// The clock at the start.
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub tick: u64,
+    pub tick: Amount,
 }
 
 /// Where the body must end.
@@ -134,17 +148,24 @@ pub(crate) struct Goal {
     /// By default, any facing.
     pub facing: Option<String>,
     pub cover: Cover,
+    /// Ends the plan only where the body can stay for good.
+    pub stay: bool,
     /// Makes the lettered keys required.
     pub keys: bool,
 }
 
-/// How much of the body must be on the goal.
+/// How much of the body must be on a goal or an item.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Cover {
+#[non_exhaustive]
+pub enum Cover {
+    /// Any one of its cells.
     #[default]
     Any,
+    /// Every one of its cells.
     All,
+    /// Its centre, which may be on the edge of a cell.
+    Center,
 }
 
 impl From<Spec> for Level {
@@ -161,6 +182,8 @@ impl From<Map> for Spec {
             name: None,
             map,
             legend: BTreeMap::new(),
+            units: None,
+            zone: Vec::new(),
             body: Body::default(),
             start: Start::default(),
             goal: Goal::default(),
@@ -228,7 +251,13 @@ impl Level {
     /// Sets the clock at the start.
     #[must_use]
     pub fn start_tick(self, tick: u64) -> Self {
-        self.edit(|spec| spec.start.tick = tick)
+        self.edit(|spec| spec.start.tick = Amount::Count(tick))
+    }
+
+    /// The same as a time, such as `"5s"`.
+    #[must_use]
+    pub fn start_time(self, time: impl Into<String>) -> Self {
+        self.edit(|spec| spec.start.tick = Amount::Text(time.into()))
     }
 
     /// Sets the goal cells.
@@ -249,10 +278,34 @@ impl Level {
         self.edit(|spec| spec.goal.cover = Cover::All)
     }
 
+    /// Sets how much of the body must end on the goal.
+    #[must_use]
+    pub fn goal_cover(self, cover: Cover) -> Self {
+        self.edit(|spec| spec.goal.cover = cover)
+    }
+
+    /// Makes the plan end only on cells that are open at every tick from then on.
+    #[must_use]
+    pub fn goal_stay(self) -> Self {
+        self.edit(|spec| spec.goal.stay = true)
+    }
+
     /// Makes the lettered keys required.
     #[must_use]
     pub fn goal_keys(self) -> Self {
         self.edit(|spec| spec.goal.keys = true)
+    }
+
+    /// Sets the real size of a cell and of a tick.
+    #[must_use]
+    pub fn units(self, units: Units) -> Self {
+        self.edit(|spec| spec.units = Some(units))
+    }
+
+    /// Adds a zone.
+    #[must_use]
+    pub fn zone(self, zone: Zone) -> Self {
+        self.edit(|spec| spec.zone.push(zone))
     }
 
     /// Adds an item.

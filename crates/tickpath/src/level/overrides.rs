@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Diagonal, MapOptions, Place, Ticks, Where};
+use super::{Body, MapOptions, Place, Units, Where};
 
 /// Changes to single keys of a level, which leave the rest as it is. See [`Level::overridden`](crate::Level::overridden).
 ///
@@ -30,64 +30,83 @@ pub struct Overrides {
     pub turn: Option<u64>,
     /// Replaces `body.diagonal`.
     pub diagonal: Option<u64>,
-    /// Replaces `body.diagonal` with `true`, for the same ticks as a step, or `false`. It gives way to `diagonal`.
-    pub allow_diagonal: Option<bool>,
+    /// Replaces the margin and those speeds of the body that it sets, which may have units. It gives way to `step`,
+    /// `turn` and `diagonal`.
+    pub speeds: Body,
+    /// Replaces those keys of `[units]` that it sets.
+    pub units: Option<Units>,
     /// Replaces the options of the map file.
     pub map: MapOptions,
 }
 
 /// [`Overrides`] as they are kept in a level's bytes.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Stored([Option<Where>; 2], [Option<String>; 2], [Option<u64>; 3], Option<bool>);
+pub(crate) struct Stored {
+    start: Option<Where>,
+    goal: Option<Where>,
+    facing: Option<String>,
+    body: Option<String>,
+    speeds: Body,
+    units: Option<Units>,
+}
 
 impl Overrides {
+    /// Afterwards, `speeds` has all the speeds.
     pub(crate) fn merge(&mut self, other: &Self) {
         self.map.merge(&other.map);
         self.start = other.start.clone().or(self.start.take());
         self.goal = other.goal.clone().or(self.goal.take());
         self.facing = other.facing.clone().or(self.facing.take());
         self.body = other.body.clone().or(self.body.take());
-        self.step = other.step.or(self.step);
-        self.turn = other.turn.or(self.turn);
-        if other.body_diagonal().is_some() {
-            self.diagonal = other.diagonal;
-            self.allow_diagonal = other.allow_diagonal;
-        }
+        self.units = other.over_units(self.units.as_ref());
+
+        let mut speeds = std::mem::take(&mut self.speeds);
+        speeds.take_speeds(&other.speeds);
+        speeds = other.step.into_iter().fold(speeds, Body::step);
+        speeds = other.turn.into_iter().fold(speeds, Body::turn);
+        self.speeds = other.diagonal.into_iter().fold(speeds, Body::diagonal);
     }
 
-    /// What replaces `body.diagonal`.
-    pub(crate) fn body_diagonal(&self) -> Option<Diagonal> {
-        match (self.diagonal, self.allow_diagonal) {
-            (None, None) => None,
-            (None, Some(true)) => Some(Diagonal::AsStep),
-            (ticks, _) => Some(Diagonal::Own(Ticks(ticks))),
+    /// Some units, with these laid over them.
+    pub(crate) fn over_units(&self, own: Option<&Units>) -> Option<Units> {
+        match (own, &self.units) {
+            (Some(own), Some(units)) => Some(own.under(units)),
+            (own, units) => own.or(units.as_ref()).cloned(),
         }
     }
 
     /// Whether a key of the level has been replaced, so that the file is not to blame for it.
     pub(crate) fn replaces(&self, key: &str) -> bool {
+        let speeds = &self.speeds;
         match key {
             "start.at" => self.start.is_some(),
             "goal.at" => self.goal.is_some(),
             "start.facing" => self.facing.is_some(),
             "body.shape" => self.body.is_some(),
-            "body.step" => self.step.is_some(),
-            "body.turn" => self.turn.is_some(),
-            "body.diagonal" => self.body_diagonal().is_some(),
+            "body.margin" => speeds.margin.is_some(),
+            "body.step" => speeds.step.is_some(),
+            "body.forward" => speeds.forward.is_some(),
+            "body.backward" => speeds.backward.is_some(),
+            "body.sideways" => speeds.sideways.is_some(),
+            "body.diagonal" => speeds.diagonal.is_some(),
+            "body.turn" => speeds.turn.is_some(),
+            "units.cell" => self.units.as_ref().is_some_and(|units| units.cell.is_some()),
+            "units.tick" => self.units.as_ref().is_some_and(|units| units.tick.is_some()),
+            "map.keepout" => self.map.keepout.is_some(),
+            "map.speed" => self.map.speed.is_some(),
             _ => false,
         }
     }
 
     /// All but the map's options, which have done their work once the map is read.
     pub(crate) fn stored(&self) -> Stored {
-        let Self { start, goal, facing, body, step, turn, diagonal, allow_diagonal, .. } = self.clone();
-        Stored([start, goal].map(|place| Some(place?.0)), [facing, body], [step, turn, diagonal], allow_diagonal)
+        let Self { start, goal, facing, body, speeds, units, .. } = self.clone();
+        Stored { start: start.map(|place| place.0), goal: goal.map(|place| place.0), facing, body, speeds, units }
     }
 }
 
 impl From<Stored> for Overrides {
-    fn from(Stored(places, [facing, body], [step, turn, diagonal], allow_diagonal): Stored) -> Self {
-        let [start, goal] = places.map(|place| place.map(Place));
-        Self { start, goal, facing, body, step, turn, diagonal, allow_diagonal, map: MapOptions::default() }
+    fn from(Stored { start, goal, facing, body, speeds, units }: Stored) -> Self {
+        Self { start: start.map(Place), goal: goal.map(Place), facing, body, speeds, units, ..Self::default() }
     }
 }

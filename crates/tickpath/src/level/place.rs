@@ -3,9 +3,11 @@
 use std::str::FromStr;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Amount;
+use super::quantity::{Kind, Quantity, approximately};
 use crate::error::{Error, error};
 use crate::grid::Cell;
 
@@ -44,6 +46,27 @@ pub(crate) enum Where {
     Object {
         object: String,
     },
+    /// A rectangle on a map with a scale.
+    Span {
+        from: InMetres,
+        to: InMetres,
+    },
+    /// A polygon on a map with a scale, and the unit of its corners, such as "m".
+    Polygon {
+        polygon: Vec<[f64; 2]>,
+        unit: String,
+    },
+    /// The floor within so many cells, or such a length, of the map's own walls or its edge.
+    NearWalls {
+        near_walls: Amount,
+    },
+}
+
+/// A point on a map with a scale.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct InMetres {
+    pub metres: [f64; 2],
 }
 
 impl Where {
@@ -52,23 +75,50 @@ impl Where {
             Value::String(name) => Ok(Self::Name(name)),
             Value::Array(ref parts) if parts.first().is_some_and(Value::is_number) => cell(&value).map(Self::Cell),
             Value::Array(parts) => parts.into_iter().map(Self::from_value).collect::<Result<_, _>>().map(Self::List),
-            Value::Object(table) => {
-                if let (1, Some(Ok(metres))) = (table.len(), table.get("metres").cloned().map(serde_json::from_value)) {
-                    return Ok(Self::Metres { metres });
-                }
-                if let Some(name) = table.get("object") {
-                    let name = name.as_str().filter(|_| table.len() == 1);
-                    let name = name.ok_or("an object is { object = \"name\" }, with no other field")?;
-                    return Ok(Self::Object { object: name.into() });
-                }
-                if let Some(key) = table.keys().find(|key| !["from", "to"].contains(&key.as_str())) {
-                    return Err(format!("unknown field `{key}`, expected `from` or `to`"));
-                }
-                let corner = |key: &str| table.get(key).ok_or(format!("a rectangle needs `{key}`")).and_then(cell);
-                Ok(Self::Rectangle { from: corner("from")?, to: corner("to")? })
-            }
+            Value::Object(table) => Self::from_table(&table),
             _ => Err("a place is a symbol, a cell [x, y], a rectangle { from, to }, or a list of those".into()),
         }
+    }
+
+    fn from_table(table: &serde_json::Map<String, Value>) -> Result<Self, String> {
+        const KEYS: [&str; 7] = ["from", "to", "metres", "polygon", "unit", "near_walls", "object"];
+        if let Some(key) = table.keys().find(|key| !KEYS.contains(&key.as_str())) {
+            return Err(format!("unknown field `{key}`, expected one of `{}`", KEYS.join("`, `")));
+        }
+        let has_only = |keys: &[&str]| table.keys().all(|key| keys.contains(&key.as_str()));
+        if let Some(metres) = table.get("metres") {
+            let metres = Deserialize::deserialize(metres).ok().filter(|_| has_only(&["metres"]));
+            return Ok(Self::Metres { metres: metres.ok_or("a point is { metres = [x, y] }, with no other field")? });
+        }
+        if let Some(name) = table.get("object") {
+            let name = name.as_str().filter(|_| has_only(&["object"]));
+            return Ok(Self::Object {
+                object: name.ok_or("an object is { object = \"name\" }, with no other field")?.into(),
+            });
+        }
+        if let Some(reach) = table.get("near_walls") {
+            let near_walls = Amount::deserialize(reach).ok().filter(|_| has_only(&["near_walls"]));
+            return Ok(Self::NearWalls {
+                near_walls: near_walls
+                    .ok_or("write { near_walls = 2 } or { near_walls = \"30cm\" }, with no other field")?,
+            });
+        }
+        if !has_only(&["from", "to"]) {
+            let polygon = table.get("polygon").and_then(|corners| Deserialize::deserialize(corners).ok());
+            let unit = table.get("unit").and_then(Value::as_str).filter(|_| has_only(&["polygon", "unit"]));
+            let (polygon, unit) = polygon.zip(unit).ok_or("a polygon is { polygon = [[x, y], …], unit = \"m\" }")?;
+            return Ok(Self::Polygon { polygon, unit: unit.into() });
+        }
+        let corner = |key: &str| table.get(key).ok_or(format!("a rectangle needs `{key}`"));
+        let (from, to) = (corner("from")?, corner("to")?);
+        if !from.is_object() && !to.is_object() {
+            return Ok(Self::Rectangle { from: cell(from)?, to: cell(to)? });
+        }
+        let point = |corner: &Value| {
+            let point = InMetres::deserialize(corner).ok().filter(|_| corner.is_object());
+            point.ok_or("the corners of a rectangle are both cells, or both { metres = [x, y] }")
+        };
+        Ok(Self::Span { from: point(from)?, to: point(to)? })
     }
 
     /// Calls `visit` with every symbol and name in the place.
@@ -93,9 +143,20 @@ impl Place {
         Self(Where::Rectangle { from: from.into(), to: to.into() })
     }
 
-    /// A point on a ROS map. As a start it is the body's centre; otherwise it is the cell that holds the point.
+    /// A point on a map with a scale. As a start it is the body's centre; otherwise it is the cell that holds the point.
     pub fn metres(x: f64, y: f64) -> Self {
         Self(Where::Metres { metres: [x, y] })
+    }
+
+    /// A polygon whose corners are in metres. A zone, a gate or a place to avoid takes every cell that it overlaps, and
+    /// any other place the cells whose middles are inside.
+    pub fn polygon(metres: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        Self(Where::Polygon { polygon: metres.into_iter().collect(), unit: "m".into() })
+    }
+
+    /// The floor within so many cells, diagonals included, of the map's own walls or its edge.
+    pub fn near_walls(cells: u64) -> Self {
+        Self(Where::NearWalls { near_walls: Amount::Count(cells) })
     }
 }
 
@@ -112,7 +173,8 @@ impl FromStr for Place {
         let Some((x, y)) = pair.split_once(',').filter(|_| looks_numeric).map(|(x, y)| (x.trim(), y.trim())) else {
             return Ok(text.into());
         };
-        let metres = |part: &str| part.strip_suffix('m')?.trim().parse().ok().filter(|value: &f64| value.is_finite());
+        let metres =
+            |part: &str| Quantity::signed(part, &[Kind::Length]).ok().map(|length| approximately(&length.value));
         match (x.parse(), y.parse(), metres(x), metres(y)) {
             (Ok(x), Ok(y), ..) => Ok(Cell::new(x, y).into()),
             (.., Some(x), Some(y)) => Ok(Self::metres(x, y)),

@@ -1,6 +1,6 @@
 //! One question for a planner, unchecked.
 
-use super::Place;
+use super::{Amount, Place};
 
 /// A start and any number of goals, for a [`Planner`](crate::Planner). Whatever it leaves out is the level's.
 ///
@@ -18,7 +18,7 @@ use super::Place;
 pub struct Trip {
     pub(crate) start: Place,
     pub(crate) facing: Option<String>,
-    pub(crate) tick: Option<u64>,
+    pub(crate) tick: Option<Amount>,
     pub(crate) goals: Vec<Place>,
     pub(crate) nearest: bool,
 }
@@ -47,7 +47,13 @@ impl Trip {
     /// Sets the clock at the start.
     #[must_use]
     pub fn tick(self, tick: u64) -> Self {
-        Self { tick: Some(tick), ..self }
+        Self { tick: Some(Amount::Count(tick)), ..self }
+    }
+
+    /// The same as a time, such as `"5s"`.
+    #[must_use]
+    pub fn time(self, time: impl Into<String>) -> Self {
+        Self { tick: Some(Amount::Text(time.into())), ..self }
     }
 
     /// Asks for [`Reason::nearest`](crate::Reason::nearest), should no goal be reachable.

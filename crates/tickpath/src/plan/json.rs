@@ -26,6 +26,10 @@ struct Entry<'a> {
     collected: Vec<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     center_m: Option<[f64; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seconds: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    yaw: Option<f64>,
 }
 
 impl<'a> From<Step<'a>> for Entry<'a> {
@@ -38,6 +42,8 @@ impl<'a> From<Step<'a>> for Entry<'a> {
             facing: step.facing().into(),
             collected: step.collected().map(Cow::from).collect(),
             center_m: step.center_m(),
+            seconds: step.seconds(),
+            yaw: step.seconds().and_then(|_| step.yaw()),
         }
     }
 }
@@ -74,8 +80,7 @@ impl<'a> From<&'a Reason> for Why<'a> {
 /// The `ticks`, `start` and `steps` of a plan file.
 impl Serialize for Plan {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        const ENTRIES: usize = 3;
-        let mut object = serializer.serialize_map(Some(ENTRIES))?;
+        let mut object = serializer.serialize_map(None)?;
         self.add_entries(&mut object)?;
         object.end()
     }
@@ -90,6 +95,10 @@ impl<'de> Deserialize<'de> for Plan {
 impl Plan {
     fn add_entries<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
         object.serialize_entry("ticks", &self.ticks())?;
+        if let Some(seconds) = self.seconds() {
+            object.serialize_entry("seconds", &seconds)?;
+            self.metres().map_or(Ok(()), |metres| object.serialize_entry("metres", &metres))?;
+        }
         object.serialize_entry("start", &Entry::from(self.start()))?;
         object.serialize_entry("steps", &Steps(self))
     }

@@ -4,6 +4,7 @@ mod closures;
 mod json;
 mod outcome;
 mod percent;
+mod real;
 mod reason;
 mod verify;
 
@@ -14,13 +15,16 @@ use rustc_hash::FxHashMap;
 
 pub use outcome::{Limit, Outcome, Stop};
 pub use percent::Percent;
+pub(crate) use real::Real;
+#[cfg(feature = "render")]
+pub(crate) use real::RealPose;
 pub(crate) use reason::{Cause, Inquiry};
 pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
 pub(crate) use verify::{replay, replay_while};
 
 use crate::error::Printable;
-use crate::grid::{Cell, Frame};
+use crate::grid::Cell;
 
 /// An index into a plan's names.
 pub(crate) type Name = u16;
@@ -42,8 +46,7 @@ pub struct Plan {
     pub(crate) rows: Vec<Row>,
     /// Each item with the row that takes it, in order.
     pub(crate) collected: Vec<(usize, Name)>,
-    /// For a map in metres, its frame and the size of each facing.
-    pub(crate) scale: Option<(Frame, FxHashMap<Name, Cell>)>,
+    pub(crate) real: Option<Real>,
     /// The length that a plan's file claims.
     stated_ticks: Option<u64>,
 }
@@ -132,17 +135,6 @@ impl<'a> Step<'a> {
         let Self { plan, row } = *self;
         let first = plan.collected.partition_point(|&(taker, _)| taker < row);
         plan.collected[first..].iter().take_while(move |&&(taker, _)| taker == row).map(|&(_, item)| plan.name(item))
-    }
-
-    /// The body's centre in metres, on a map that has a scale.
-    pub fn center_m(&self) -> Option<[f64; 2]> {
-        let (frame, sizes) = self.plan.scale.as_ref()?;
-        let Row { at, facing, .. } = *self.stored()?;
-        let size = sizes.get(&facing)?;
-        let centre =
-            frame.to_metres([f64::from(at.x) + f64::from(size.x) / 2.0, f64::from(at.y) + f64::from(size.y) / 2.0]);
-        // Rounded to a nanometre, so that it does not depend on the last bit of a sine.
-        Some(centre.map(|metres| (metres * 1e9).round() / 1e9 + 0.0))
     }
 
     /// This step's row. Only the start of the default plan has none.

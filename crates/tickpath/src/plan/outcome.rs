@@ -60,9 +60,14 @@ fn counted(count: u64, noun: &str) -> String {
 }
 
 impl Plan {
-    /// As in `9 ticks (7 steps)`.
+    /// As in `9 ticks (7 steps)`, and with real units `: 0.09 s, 0.35 m`.
     pub(crate) fn length(&self) -> String {
-        format!("{} ({})", counted(self.ticks(), "tick"), counted(self.steps().len() as u64, "step"))
+        let length = format!("{} ({})", counted(self.ticks(), "tick"), counted(self.steps().len() as u64, "step"));
+        let Some(seconds) = self.seconds() else { return length };
+        match self.metres() {
+            Some(metres) => format!("{length}: {seconds} s, {} m", (metres * 1000.0).round() / 1000.0),
+            None => format!("{length}: {seconds} s"),
+        }
     }
 }
 

@@ -6,9 +6,9 @@ use std::fmt;
 use super::closures::Closures;
 use super::{Plan, Step};
 use crate::error::Printable;
-use crate::grid::{Cell, Rect, Region};
+use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::caps::LAST_TICK;
-use crate::world::{Item, ItemSet, Motion, Pose, World};
+use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
 
 /// The first thing that is wrong with a plan.
 #[derive(Clone, Debug)]
@@ -186,8 +186,7 @@ impl<'a> Replay<'a> {
     /// Takes all that the body gets by being here. One item may be what another was waiting for.
     fn take_loose_items(&mut self) {
         let items = &self.world.items.all;
-        let last_cell = self.pose.at + self.world.body.facings[self.pose.facing].size - Cell::new(1, 1);
-        let body = Rect { min: self.pose.at, max: last_cell };
+        let body = self.world.body.facings[self.pose.facing].bounds_at(self.pose.at);
         let mut near: Vec<usize> =
             self.loose.iter().filter(|(_, bounds)| bounds.meets(body)).map(|&(i, _)| i).collect();
         while let Some(place) = near.iter().position(|&i| self.is_available(&items[i])) {
@@ -196,8 +195,7 @@ impl<'a> Replay<'a> {
     }
 
     fn is_available(&self, item: &Item) -> bool {
-        item.after.is_subset(self.held)
-            && item.cells.meets(&self.world.body.facings[self.pose.facing].shape, self.pose.at)
+        item.after.is_subset(self.held) && item.goal().is_met(self.pose, &self.world.body.facings)
     }
 
     fn collect(&mut self, step: Step<'_>) -> Checked {
@@ -209,7 +207,8 @@ impl<'a> Replay<'a> {
             return broken(earlier.at.first(), format!("{name:?} must wait for {:?}", earlier.name));
         }
         if !self.is_available(item) {
-            return broken(item.at.first(), format!("{name:?} is out of reach from {}", self.pose.at));
+            let from = if item.goal().is_plain() { self.pose.at.to_string() } else { self.describe(self.pose) };
+            return broken(item.at.first(), format!("{name:?} is out of reach from {from}"));
         }
         if step.tick() - self.tick != item.dwell {
             return broken(
@@ -254,7 +253,10 @@ impl<'a> Replay<'a> {
             return broken(cell, format!("the facing {} may not cover {cell}", facing.name));
         }
         let highest_cost = || world.covered(after).map(|cell| world.terrain.cost(cell)).max().unwrap_or(1);
-        let duration = motion.ticks * world.terrain.even_cost().unwrap_or_else(highest_cost);
+        let travel = after.at.times(2) + facing.centre() - (at.times(2) + world.body.facings[motion.from].centre());
+        self.check_lanes(motion, after, travel)?;
+        let on_floor = motion.ticks * world.terrain.even_cost().unwrap_or_else(highest_cost);
+        let duration = self.within_speed_limits(on_floor, after, travel);
         if end - tick != duration {
             return broken(None, format!("{name} from tick {tick} ends at tick {}, not {end}", tick + duration));
         }
@@ -281,6 +283,36 @@ impl<'a> Replay<'a> {
             }
         }
         Ok(())
+    }
+
+    /// `travel` is how far the centre goes, in half cells.
+    fn check_lanes(&self, motion: &Motion, after: Pose, travel: Cell) -> Checked {
+        for (way, lane) in Direction::ALL.iter().zip(&self.world.body.lanes) {
+            let mut covered = self.world.covered(self.pose).chain(self.world.covered(after));
+            if !lane.is_empty()
+                && travel.dot(way.offset()) < 0
+                && let Some(cell) = covered.find(|&cell| lane.contains(cell))
+            {
+                return broken(cell, format!("{} goes against {cell}, which is one-way {}", motion.name, way.name()));
+            }
+        }
+        Ok(())
+    }
+
+    /// The least duration, from `ticks` on, in which the centre keeps to every limit under the body.
+    fn within_speed_limits(&self, ticks: u64, after: Pose, travel: Cell) -> u64 {
+        let shape = &self.world.body.facings[after.facing].shape;
+        let zones = self.world.terrain.paces.iter().flat_map(|paces| &paces.zones);
+        let Some(pace) = zones.filter(|(_, cells)| cells.meets(shape, after.at)).map(|&(pace, _)| pace).max() else {
+            return ticks;
+        };
+        let is_too_fast =
+            |duration: u64| (2 * u128::from(duration)).pow(2) < u128::from(pace).pow(2) * travel.dot(travel) as u128;
+        let mut duration = ticks.max((pace as f64 * (travel.dot(travel) as f64).sqrt() / 2.0) as u64);
+        while is_too_fast(duration) {
+            duration += 1;
+        }
+        duration
     }
 
     /// Checks that the cells which a move needs are floor, and not locked.
@@ -316,19 +348,23 @@ impl<'a> Replay<'a> {
         }
     }
 
-    fn check_end(&self) -> Checked {
+    fn check_end(&mut self) -> Checked {
         if let Some((_, item)) = self.unheld().find(|(_, item)| item.required) {
             return broken(item.at.first(), format!("the plan ends without {:?}", item.name));
         }
         let goal = &self.world.goal;
-        let is_on_goal = goal.cells.as_ref().is_none_or(|cells| {
-            let mut on_goal = self.world.covered(self.pose).map(|cell| cells.contains(cell));
-            if goal.covers_all { on_goal.all(|on| on) } else { on_goal.any(|on| on) }
-        });
-        if is_on_goal && goal.facing.is_none_or(|facing| facing == self.pose.facing) {
-            return Ok(());
+        if goal.is_met(self.pose, &self.world.body.facings) {
+            return if goal.stays { self.check_stay() } else { Ok(()) };
         }
         let cell = goal.cells.as_ref().and_then(|cells| cells.first());
         broken(cell, format!("the plan ends at {}, which does not meet the goal", self.describe(self.pose)))
+    }
+
+    fn check_stay(&mut self) -> Checked {
+        let open = self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, NEVER);
+        // The tick may be far beyond the plan, so no picture plays on to it.
+        open.or_else(|closed| {
+            broken(closed.cell, format!("the body cannot stay where the plan ends: {}", closed.message))
+        })
     }
 }

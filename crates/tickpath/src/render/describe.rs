@@ -99,6 +99,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         ),
         size: world.terrain.floor().size(),
         terrain: world.terrain.clone(),
+        frame: world.scale.frame,
         reachable: None,
         doors: doors.map(|doors| doors.grid.clone()),
         door_turns: Track {
@@ -118,10 +119,11 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         moments,
         bad_step,
         steps,
-        plan: plan.cloned(),
+        plan: plan.map(|plan| plan.clone().in_world(world)),
         target: Region::default(),
         blame: violation.as_ref().and_then(|violation| violation.cell().or(body_cell)),
         has_failed: violation.is_some(),
+        is_legal: violation.is_none(),
     }
 }
 

@@ -6,6 +6,7 @@ mod marks;
 mod moments;
 mod page;
 mod raster;
+mod route;
 mod scene;
 mod still;
 mod text;
@@ -16,12 +17,12 @@ use std::path::Path;
 
 pub use scene::Scene;
 
-use crate::plan::Limit;
+use crate::plan::{Limit, Plan};
 use crate::search::{Budget, Limits};
 
 impl Scene {
-    /// Writes the picture that the file's extension names: `.html`, `.svg` or `.gif`. The file is written whole or not
-    /// at all.
+    /// Writes the picture that the file's extension names: `.html`, `.svg` or `.gif`; or the plan, as a table of steps in
+    /// `.csv` or a ROS `nav_msgs/Path` in `.yaml`. The file is written whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         self.save_with(path, &Limits::new()).map(drop)
     }
@@ -31,22 +32,30 @@ impl Scene {
     pub fn save_with(&self, path: impl AsRef<Path>, limits: &Limits) -> io::Result<Option<Limit>> {
         let path = path.as_ref();
         let budget = Budget::new(limits);
-        let (bytes, limit) = match path
-            .extension()
-            .map(|extension| extension.to_string_lossy().to_lowercase())
-            .as_deref()
-        {
-            Some("html" | "htm") => (self.to_html().into_bytes(), None),
-            Some("svg") => (self.to_svg().into_bytes(), None),
-            Some("gif") => self.animate(&budget),
-            _ => {
-                return Err(io::Error::new(io::ErrorKind::InvalidInput, "the name must end in .html, .svg or .gif"));
-            }
-        };
+        let (bytes, limit) =
+            match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
+                Some("html" | "htm") => (self.to_html().into_bytes(), None),
+                Some("svg") => (self.to_svg().into_bytes(), None),
+                Some("gif") => self.animate(&budget),
+                Some("csv") => (route::csv(self.route()?)?, None),
+                Some("yaml" | "yml") => (route::ros_path(self.route()?)?, None),
+                _ => {
+                    return Err(io::Error::new(
+                        io::ErrorKind::InvalidInput,
+                        "the name must end in .html, .svg, .gif, .csv or .yaml",
+                    ));
+                }
+            };
         if budget.is_cancelled() {
             return Err(io::Error::new(io::ErrorKind::Interrupted, "the drawing was stopped on request"));
         }
         write_whole(path, &bytes).map(|()| limit)
+    }
+
+    /// The plan, unless another tool would be misled by it.
+    fn route(&self) -> io::Result<&Plan> {
+        let plan = self.plan.as_ref().filter(|_| self.is_legal);
+        plan.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidInput, "there is no legal plan to write"))
     }
 }
 

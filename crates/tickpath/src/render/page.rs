@@ -48,7 +48,7 @@ impl Scene {
         let data = Data {
             scene: self,
             phrases: (0..self.steps.len()).map(|step| self.phrase(step)).collect(),
-            frame: self.terrain.sheet.frame,
+            frame: self.frame,
             floor: packed(floor),
             reachable: self.reachable.as_ref().map(packed),
             doors: self.doors.as_ref().map(|doors| doors.each_ref().map(packed)),

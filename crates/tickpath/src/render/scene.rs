@@ -30,6 +30,8 @@ pub struct Scene {
     pub(super) size: Cell,
     #[serde(skip)]
     pub(super) terrain: Terrain,
+    #[serde(skip)]
+    pub(super) frame: Option<crate::grid::Frame>,
     /// For an unreachable level, the cells that the body can cover.
     #[serde(skip)]
     pub(super) reachable: Option<BitGrid>,
@@ -59,6 +61,9 @@ pub struct Scene {
     /// The cell that a reason or a violation points at.
     pub(super) blame: Option<Cell>,
     pub(super) has_failed: bool,
+    /// Whether the plan keeps the rules. That to the nearest place does, though the level has failed.
+    #[serde(skip)]
+    pub(super) is_legal: bool,
 }
 
 #[derive(Serialize)]

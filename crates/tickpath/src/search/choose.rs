@@ -272,7 +272,7 @@ fn is_cluttered(board: &Board) -> bool {
 const CELLS_PER_SLOW_CELL: u64 = 64;
 
 fn has_few_slow_cells(board: &Board) -> bool {
-    board.terrain.slow_count * CELLS_PER_SLOW_CELL <= board.terrain.floor().bounds().area()
+    board.terrain.slow_or_limited() * CELLS_PER_SLOW_CELL <= board.terrain.floor().bounds().area()
 }
 
 const BUCKETS: Buckets = Buckets {

@@ -24,6 +24,7 @@ pub(crate) fn ticks_again(
     let mut request = Request::new(world, space, Want::Ticks);
     if let Some(pose) = end {
         request.goal = PoseSet::only(space.merged(pose), &space.gait);
+        request.stays = false;
     }
     let job = Job { space, request: &request, budget };
     // Most batches have no unreachable goal, and they are spared the look.

@@ -8,7 +8,10 @@ use super::gait::Gait;
 use super::meter::Meter;
 use super::motion::Motion;
 use super::moves::MoveList;
+use super::paces::{PacePlane, Paces};
+use super::vehicle::Vehicle;
 use crate::error::Result;
+use crate::grid::polygon::Point;
 use crate::grid::{Cell, Direction, Region};
 use crate::level;
 
@@ -17,6 +20,10 @@ pub(crate) struct Body {
     pub moves: Vec<Motion>,
     /// Whether the facings are the four compass points, and not the user's own.
     pub has_front: bool,
+    /// A vehicle's true footprint, in cells about its centre, with x ahead and y to the left.
+    pub outline: Option<Vec<Point>>,
+    /// For each direction, the cells that are one-way that way.
+    pub lanes: [Region; 4],
     /// The gaits so far, each with the facings that it keeps apart.
     gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
 }
@@ -24,7 +31,14 @@ pub(crate) struct Body {
 /// A copy is made in order to be changed, so it has no gaits yet.
 impl Clone for Body {
     fn clone(&self) -> Self {
-        Self { facings: self.facings.clone(), moves: self.moves.clone(), gaits: Mutex::default(), ..*self }
+        Self {
+            facings: self.facings.clone(),
+            moves: self.moves.clone(),
+            has_front: self.has_front,
+            outline: self.outline.clone(),
+            lanes: self.lanes.clone(),
+            gaits: Mutex::default(),
+        }
     }
 }
 
@@ -40,39 +54,60 @@ thread_local! {
 pub(super) struct Draft {
     /// It may have no moves yet.
     pub body: Arc<Body>,
-    /// The table, the drawn shape and the moves, unless the body was compiled before.
-    to_do: Option<(level::Body, Option<Region>, MoveList)>,
+    to_do: ToDo,
+}
+
+enum ToDo {
+    /// The body was compiled before.
+    Nothing,
+    Table(Box<level::Body>, Option<Region>, MoveList),
+    /// A vehicle, and its own moves.
+    Lattice(Vehicle, MoveList),
 }
 
 impl Draft {
-    /// `drawn` is the east-facing shape, should the table not give one.
+    /// The table is in cells and ticks. `drawn` is the east-facing shape, should the table not give one.
     pub fn new(spec: &level::Body, drawn: Option<Region>) -> Result<Self> {
         let cached = LAST.with_borrow(|last| {
             last.as_ref().filter(|last| (&last.0, &last.1) == (spec, &drawn)).map(|last| last.2.clone())
         });
         if let Some(body) = cached {
-            return Ok(Self { body, to_do: None });
+            return Ok(Self { body, to_do: ToDo::Nothing });
         }
         let has_front = spec.facings.is_empty();
         let facings = if has_front { four_facings(spec, drawn.as_ref())? } else { own_facings(spec)? };
-        let moves = MoveList::new(spec, &facings)?;
-        Ok(Self { body: Body::new(facings, Vec::new(), has_front), to_do: Some((spec.clone(), drawn, moves)) })
+        let moves = MoveList::new(spec, &facings, 0)?;
+        let to_do = ToDo::Table(Box::new(spec.clone()), drawn, moves);
+        Ok(Self { body: Body::new(facings, Vec::new(), has_front, None), to_do })
+    }
+
+    /// The table's own moves are in ticks.
+    pub fn of_vehicle(spec: &level::Body, vehicle: Vehicle) -> Result<Self> {
+        let own = MoveList::new(spec, &vehicle.facings, vehicle.move_count())?;
+        let body = Body::new(vehicle.facings.clone(), Vec::new(), false, Some(vehicle.outline()));
+        Ok(Self { body, to_do: ToDo::Lattice(vehicle, own) })
     }
 
     pub fn finish(self, meter: &mut Meter<'_>) -> Result<Arc<Body>> {
-        let Some((spec, drawn, moves)) = self.to_do else { return Ok(self.body) };
-        let facings = &self.body.facings;
-        let body = Body::new(facings.clone(), moves.expand(facings, meter)?, self.body.has_front);
-        if meter.is_small() {
-            LAST.set(Some((spec, drawn, body.clone())));
+        let Body { facings, has_front, outline, .. } = &*self.body;
+        let with = |moves: Vec<Motion>| Body::new(facings.clone(), moves, *has_front, outline.clone());
+        match self.to_do {
+            ToDo::Nothing => Ok(self.body.clone()),
+            ToDo::Lattice(vehicle, own) => Ok(with([vehicle.moves(meter)?, own.expand(facings, meter)?].concat())),
+            ToDo::Table(spec, drawn, moves) => {
+                let body = with(moves.expand(facings, meter)?);
+                if meter.is_small() {
+                    LAST.set(Some((*spec, drawn, body.clone())));
+                }
+                Ok(body)
+            }
         }
-        Ok(body)
     }
 }
 
 impl Body {
-    fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool) -> Arc<Self> {
-        Arc::new(Self { facings, moves, has_front, gaits: Mutex::default() })
+    fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool, outline: Option<Vec<Point>>) -> Arc<Self> {
+        Arc::new(Self { facings, moves, has_front, outline, lanes: Default::default(), gaits: Mutex::default() })
     }
 
     /// One cell that steps four ways.
@@ -80,7 +115,7 @@ impl Body {
         let facings = vec![Facing::new("east", Cell::default().into())];
         let step = |way: Direction| Motion::new(way.name(), &facings, (0, 0), way.offset(), 1, &Region::default());
         let moves = Direction::ALL.map(step).into();
-        Self::new(facings, moves, false)
+        Self::new(facings, moves, false, None)
     }
 
     /// The same body, with the cells that some of its facings may not cover.
@@ -91,6 +126,37 @@ impl Body {
             body.gaits = Mutex::default();
         }
         self
+    }
+
+    /// The same body, among one-way lanes and speed limits.
+    pub(super) fn zoned(
+        mut self: Arc<Self>,
+        lanes: [Region; 4],
+        paces: Option<&Paces>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Arc<Self>> {
+        if paces.is_none() && lanes.iter().all(Region::is_empty) {
+            return Ok(self);
+        }
+        let body = Arc::make_mut(&mut self);
+        body.gaits = Mutex::default();
+        body.lanes = lanes;
+        let Some(paces) = paces else { return Ok(self) };
+        for number in 0..body.facings.len() {
+            let own = &body.facings[number];
+            let alike = body.facings[..number].iter().find(|earlier| earlier.shape == own.shape);
+            let known: Option<Arc<PacePlane>> = alike.and_then(|earlier| earlier.paces.clone());
+            body.facings[number].paces = Some(known.map_or_else(|| paces.plane(own, meter), Ok)?);
+        }
+        for motion in &mut body.moves {
+            motion.paced = Some(paces.least_ticks(motion.travel(&body.facings)));
+        }
+        Ok(self)
+    }
+
+    /// The same body, free to go either way along every lane.
+    pub fn without_lanes(&self) -> Arc<Self> {
+        Arc::new(Self { lanes: Default::default(), ..self.clone() })
     }
 
     pub fn facing_named(&self, name: &str) -> Result<usize> {
@@ -107,7 +173,7 @@ impl Body {
         if let Some((_, gait)) = gaits().iter().find(|(own, _)| *own == apart) {
             return Ok(gait.clone());
         }
-        let gait = Arc::new(Gait::new(&self.facings, &self.moves, apart, meter)?);
+        let gait = Arc::new(Gait::new(&self.facings, &self.moves, &self.lanes, apart, meter)?);
         gaits().push((apart, gait.clone()));
         Ok(gait)
     }
@@ -120,6 +186,7 @@ impl Body {
     pub fn description(&self) -> String {
         let Facing { size, shape, .. } = &self.facings[0];
         match shape.len() {
+            _ if self.outline.is_some() => "vehicle".into(),
             _ if !self.has_front => "body".into(),
             cells if cells == (size.x * size.y) as u64 => format!("{}x{} body", size.x, size.y),
             cells => format!("{cells}-cell body"),

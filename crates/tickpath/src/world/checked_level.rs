@@ -8,6 +8,7 @@ use super::facing::FacingSet;
 use super::gait::Gait;
 use super::items::{Item, Items};
 use super::places::on_map;
+use super::scale::Scale;
 use super::task::{Goal, Pose};
 use super::terrain::Terrain;
 use crate::error::Result;
@@ -29,6 +30,9 @@ pub struct World {
     pub(crate) goal: Goal,
     /// The facings that something asks for by name, so that no like facing can stand in for them.
     pub(crate) told_apart: FacingSet,
+    pub(crate) scale: Arc<Scale>,
+    /// What each quantity became.
+    pub(crate) conversions: Option<Arc<[String]>>,
     pub(crate) warnings: Vec<String>,
 }
 

@@ -1,14 +1,16 @@
 //! Gates, guards and doors: what each does at a given tick.
 
+use std::fmt::Arguments;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::moves::ticks;
 use super::places::Places;
+use super::scale::{Rounding, Ruler};
 use super::terrain::Terrain;
 use crate::error::{Result, error};
 use crate::formats::drawing;
 use crate::grid::{Cell, Direction, Region, lcm};
-use crate::level::{self, DoorGrid, Repeat, Spec, Spin, caps};
+use crate::level::{self, Amount, DoorGrid, Repeat, Spec, Spin, caps};
 
 /// A tick after every other, with room to add to it.
 pub(crate) const NEVER: u64 = u64::MAX / 4;
@@ -50,7 +52,7 @@ impl Clock {
     pub(super) fn new(spec: &Spec, places: &Places<'_>, terrain: &Terrain) -> Result<Self> {
         caps::count(spec.gate.len() as u64, caps::GATES, "gates").map_err(|error| error.at_key("gate"))?;
         caps::count(spec.guard.len() as u64, caps::GUARDS, "guards").map_err(|error| error.at_key("guard"))?;
-        let doors = spec.doors.as_ref().map(|doors| Doors::new(doors, terrain)).transpose()?;
+        let doors = spec.doors.as_ref().map(|doors| Doors::new(doors, terrain, &places.ruler)).transpose()?;
         if spec.gate.is_empty() && spec.guard.is_empty() {
             return Ok(Self { doors, ..Self::default() });
         }
@@ -65,7 +67,7 @@ impl Clock {
             .iter()
             .zip(&corners)
             .enumerate()
-            .map(|(i, (guard, corners))| Guard::new(guard, corners, terrain, i));
+            .map(|(i, (guard, corners))| Guard::new(guard, corners, terrain, &places.ruler, i));
 
         let mut runs = 0;
         let gates = spec.gate.iter().enumerate().map(|(i, gate)| {
@@ -145,17 +147,34 @@ impl Clock {
     }
 }
 
+/// A number of ticks or a time, within its limits.
+fn ticks(
+    ruler: &Ruler,
+    amount: &Amount,
+    rounding: Rounding,
+    limits: RangeInclusive<u64>,
+    key: Arguments<'_>,
+) -> Result<u64> {
+    caps::range(ruler.time(amount, rounding, key)?, limits, key)
+}
+
 impl Gate {
     fn new(spec: &level::Gate, places: &Places<'_>, i: usize) -> Result<Self> {
-        let cells = places.resolve(&spec.at, "the gate").map_err(|error| error.at_key(format!("gate[{i}].at")))?;
-        let period =
-            spec.period.map(|period| caps::range(period, caps::SPAN, format_args!("gate[{i}].period"))).transpose()?;
-        let phase = caps::range(spec.phase, caps::TICK, format_args!("gate[{i}].phase"))?;
+        let cells = places.overlapped(&spec.at, "the gate").map_err(|error| error.at_key(format!("gate[{i}].at")))?;
+        let ruler = &places.ruler;
+        let period_of = |period| ticks(ruler, period, Rounding::None, caps::SPAN, format_args!("gate[{i}].period"));
+        let period = spec.period.as_ref().map(period_of).transpose()?;
+        let phase = ticks(ruler, &spec.phase, Rounding::None, caps::TICK, format_args!("gate[{i}].phase"))?;
         let mut closed = Vec::new();
         for interval in spec.closed.intervals() {
             let key = format_args!("gate[{i}].closed");
-            let from = caps::range(interval.from, caps::TICK, key)?;
-            let to = interval.to.map(|to| caps::range(to, caps::TICK, key)).transpose()?;
+            let from = ticks(ruler, &interval.from, Rounding::Down, caps::TICK, key)?;
+            let mut to = interval.to.as_ref().map(|to| ticks(ruler, to, Rounding::Up, caps::TICK, key)).transpose()?;
+            // The time at which one period ends is the first tick of the next.
+            if to == period && interval.to.as_ref().is_some_and(Amount::has_unit) {
+                closed.push((0, 0));
+                to = None;
+            }
             let fault = match (to, period) {
                 (Some(to), _) if to < from => error!("the gate is closed from {from} to {to}, which runs backwards"),
                 (_, Some(period)) if to.unwrap_or(from) >= period => {
@@ -227,7 +246,7 @@ impl Guard {
         Ok(corners)
     }
 
-    fn new(spec: &level::Guard, corners: &[Cell], terrain: &Terrain, i: usize) -> Result<Self> {
+    fn new(spec: &level::Guard, corners: &[Cell], terrain: &Terrain, ruler: &Ruler, i: usize) -> Result<Self> {
         let mut round = vec![corners[0]];
         for leg in corners.windows(2) {
             let offset = leg[1] - leg[0];
@@ -243,7 +262,7 @@ impl Guard {
             Repeat::Loop if round.len() > 1 => round.truncate(round.len() - 1),
             _ => {}
         }
-        let phase = caps::range(spec.phase, caps::TICK, format_args!("guard[{i}].phase"))?;
+        let phase = ticks(ruler, &spec.phase, Rounding::None, caps::TICK, format_args!("guard[{i}].phase"))?;
         Ok(Self { round, repeats: spec.repeat != Repeat::Once, phase, swap: spec.swap })
     }
 
@@ -278,12 +297,14 @@ impl Guard {
 }
 
 impl Doors {
-    fn new(spec: &level::Doors, terrain: &Terrain) -> Result<Self> {
+    fn new(spec: &level::Doors, terrain: &Terrain, ruler: &Ruler) -> Result<Self> {
         let drawn = || {
             drawing::doors(&spec.map, terrain.floor().size()).map(Arc::new).map_err(|error| error.at_key("doors.map"))
         };
         let grid = spec.decoded.clone().map_or_else(drawn, Ok)?;
-        Ok(Self { grid, every: ticks(spec.every, Some(1), "doors.every")?, clockwise: spec.spin == Spin::Clockwise })
+        let in_ticks = |every| ticks(ruler, every, Rounding::None, caps::SPAN, format_args!("doors.every"));
+        let every = spec.every.as_ref().map_or(Ok(Some(1)), |every| every.0.as_ref().map(in_ticks).transpose())?;
+        Ok(Self { grid, every, clockwise: spec.spin == Spin::Clockwise })
     }
 
     pub fn period(&self) -> u64 {

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
+use super::paces::PacePlane;
 use crate::error::{Result, error};
 use crate::formats::drawing;
-use crate::grid::{Cell, Direction, Region};
+use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::{self, caps};
 
 /// The four facings, each a quarter turn clockwise from the one before.
 pub(crate) const HEADINGS: [Direction; 4] = [Direction::East, Direction::South, Direction::West, Direction::North];
+
+pub(super) fn yaw_of(way: Direction) -> f64 {
+    f64::from(-way.offset().y).atan2(way.offset().x.into())
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Facing {
@@ -17,17 +22,60 @@ pub(crate) struct Facing {
     /// The width and height of the shape's bounding box.
     pub size: Cell,
     pub avoid: Region,
+    /// In radians, anticlockwise from the grid's east. A facing of the user's own has one only if it is named so.
+    pub yaw: Option<f64>,
+    centre: Cell,
+    /// There is one if the map has speed limits.
+    pub paces: Option<Arc<PacePlane>>,
 }
 
 impl Facing {
     pub(super) fn new(name: &str, shape: Region) -> Self {
         let size = shape.bounds().map_or_else(Cell::default, |bounds| bounds.size());
-        Self { name: name.into(), shape, size, avoid: Region::default() }
+        let yaw = HEADINGS.into_iter().find(|way| way.name() == name).map(yaw_of);
+        Self {
+            name: name.into(),
+            shape,
+            size,
+            avoid: Region::default(),
+            yaw,
+            centre: size - Cell::new(1, 1),
+            paces: None,
+        }
     }
 
-    /// The middle of the bounding box, in half cells from the middle of `at`.
+    /// The same for a vehicle, whose centre is the middle of the cell at this offset from `at`.
+    pub(super) fn steered(self, yaw: f64, centre: Cell) -> Self {
+        Self { yaw: Some(yaw), centre: centre.times(2), ..self }
+    }
+
+    /// In half cells from the middle of `at`. But for a vehicle, it is the middle of the bounding box.
+    #[inline(always)]
     pub fn centre(&self) -> Cell {
+        self.centre
+    }
+
+    /// The centre in a pose, in cells from the map's corner.
+    pub fn centre_at(&self, at: Cell) -> [f64; 2] {
+        [(at.x, self.centre.x), (at.y, self.centre.y)]
+            .map(|(cell, halves)| f64::from(cell) + f64::from(halves + 1) / 2.0)
+    }
+
+    /// The cells that the centre is in or on the edge of, as offsets from `at`.
+    pub fn middle(&self) -> Rect {
+        let Cell { x, y } = self.centre;
+        Rect { min: Cell::new(x >> 1, y >> 1), max: Cell::new((x + 1) >> 1, (y + 1) >> 1) }
+    }
+
+    /// The bottom-right cell of the bounding box, as an offset from `at`.
+    pub fn last_cell(&self) -> Cell {
         self.size - Cell::new(1, 1)
+    }
+
+    /// The box around the covered cells and the centre, in a pose.
+    pub fn bounds_at(&self, at: Cell) -> Rect {
+        let Rect { min, max } = Rect::of_size(self.size).join(self.middle());
+        Rect { min: min + at, max: max + at }
     }
 }
 
@@ -76,6 +124,7 @@ pub(super) fn own_facings(spec: &level::Body) -> Result<Vec<Facing>> {
     caps::count(spec.facings.len() as u64, caps::FACINGS, "facings").map_err(|error| error.at_key("body.facing"))?;
     let keys = [
         ("shape", spec.shape.is_some()),
+        ("margin", spec.margin.is_some()),
         ("step", spec.step.is_some()),
         ("forward", spec.forward.is_some()),
         ("backward", spec.backward.is_some()),

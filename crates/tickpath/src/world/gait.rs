@@ -22,8 +22,8 @@ pub(crate) struct Gait {
     pub entering: Vec<Vec<usize>>,
     /// For each facing of the body, the one that stands for it here.
     pub merged: Vec<usize>,
-    /// The distinct sets of cells that must be floor around an arrival, with its facing. The first are the shapes.
-    pub clearings: Vec<(usize, Region)>,
+    /// The distinct needs of the moves. The first are those of the facings themselves.
+    pub clearings: Vec<Clearing>,
     /// For each move, its clearing.
     pub clearing: Vec<usize>,
     /// The most that any cell of a move lies from the old or the new `at`, along each axis.
@@ -32,6 +32,25 @@ pub(crate) struct Gait {
     pub stride: Cell,
     /// For each merged move and each facing of the body, the body's own move.
     originals: Vec<Vec<Option<usize>>>,
+}
+
+/// What an arrival needs.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Clearing {
+    pub facing: usize,
+    /// The cells around it that must be floor.
+    pub cells: Region,
+    /// The places where it may not be, because of a one-way lane.
+    pub barred: Region,
+}
+
+/// The places at which a move would end, having begun or ended on a lane that leads the other way.
+fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Region {
+    let travel = motion.travel(facings);
+    let opposed =
+        Direction::ALL.iter().zip(lanes).filter(|(way, cells)| travel.dot(way.offset()) < 0 && !cells.is_empty());
+    let both_poses = || facings[motion.from].shape.shifted(-motion.by).union(&facings[motion.to].shape);
+    opposed.fold(Region::default(), |barred, (_, cells)| barred.union(&cells.touched_by(&both_poses())))
 }
 
 /// All that the rules can see of a move, given which facings count as one.
@@ -56,7 +75,7 @@ fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Ve
     let looks = body_facings
         .iter()
         .enumerate()
-        .map(|(i, facing)| (&facing.shape, &facing.avoid, apart.contains(i).then_some(i)));
+        .map(|(i, facing)| (&facing.shape, &facing.avoid, facing.centre(), apart.contains(i).then_some(i)));
     let mut merged = classes(&looks.collect::<Vec<_>>());
     loop {
         let mut behaviour: Vec<_> = merged.iter().map(|&class| (class, BTreeSet::new())).collect();
@@ -73,6 +92,7 @@ impl Gait {
     pub(super) fn new(
         body_facings: &[Facing],
         body_moves: &[Motion],
+        lanes: &[Region; 4],
         apart: FacingSet,
         meter: &mut Meter<'_>,
     ) -> Result<Self> {
@@ -100,18 +120,21 @@ impl Gait {
         }
 
         let mut entering = vec![Vec::new(); facings.len()];
-        let mut needs: Vec<(usize, Region)> = facings.iter().map(|facing| facing.shape.clone()).enumerate().collect();
+        let to_fit =
+            |(facing, own): (usize, &Facing)| Clearing { facing, cells: own.shape.clone(), barred: Region::default() };
+        let mut needs: Vec<Clearing> = facings.iter().enumerate().map(to_fit).collect();
         let (mut reach, mut stride) = (Cell::default(), Cell::default());
         let widen = |most: &mut Cell, by: Cell| *most = Cell::new(most.x.max(by.x.abs()), most.y.max(by.y.abs()));
-        facings.iter().for_each(|facing| widen(&mut reach, facing.centre()));
+        facings.iter().for_each(|facing| widen(&mut reach, facing.last_cell()));
         for (i, motion) in moves.iter().enumerate() {
             entering[motion.to].push(i);
             // The cells that it leaves are known to be floor, but with them a turn and its mirror image share a box.
             let footprint = motion.footprint();
             let cells =
                 if motion.swept.is_empty() { facings[motion.to].shape.clone() } else { footprint.shifted(-motion.by) };
-            meter.add(cells.bytes())?;
-            needs.push((motion.to, cells));
+            let barred = against_lanes(motion, &facings, lanes);
+            meter.add(cells.bytes() + barred.bytes())?;
+            needs.push(Clearing { facing: motion.to, cells, barred });
             widen(&mut stride, motion.by);
             for corner in footprint.bounds().iter().flat_map(|bounds| [bounds.min, bounds.max]) {
                 widen(&mut reach, corner);
@@ -122,10 +145,15 @@ impl Gait {
         entering.iter_mut().for_each(|list| list.sort_by_key(|&i| moves[i].from != moves[i].to));
 
         let mut clearing = classes(&needs);
-        let is_first = |&(i, _): &(usize, (usize, Region))| !clearing[..i].contains(&clearing[i]);
+        let is_first = |&(i, _): &(usize, Clearing)| !clearing[..i].contains(&clearing[i]);
         let clearings = needs.into_iter().enumerate().filter(is_first).map(|(_, need)| need).collect();
         clearing.drain(..facings.len());
         Ok(Self { facings, moves, leaving, entering, merged, clearings, clearing, reach, stride, originals })
+    }
+
+    /// Whether any move is barred anywhere by a one-way lane.
+    pub fn has_lanes(&self) -> bool {
+        self.clearings.iter().any(|clearing| !clearing.barred.is_empty())
     }
 
     /// The body's own move that a merged move stands for in one of the body's own facings.

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::checked_level::World;
 use crate::error::Printable;
-use crate::grid::Region;
+use crate::grid::{Direction, Region};
 use crate::level::caps::{LAST_TICK, grouped};
 
 /// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
@@ -32,10 +32,18 @@ impl Info {
             add("costs", format!("{} to {}", grouped(terrain.least_cost), grouped(terrain.most_cost)));
         }
         sheet.facts.iter().for_each(|(label, text)| add(label, text.clone()));
-        if let Some(frame) = sheet.frame {
+        if let Some(frame) = world.scale.frame {
             let [x, y, yaw] = frame.origin;
             add("resolution", format!("{} m a cell", frame.resolution));
             add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
+        }
+        world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
+        world.conversions.iter().flat_map(|notes| notes.iter()).for_each(|note| add("quantity", note.clone()));
+        for (pace, cells) in terrain.paces.iter().flat_map(|paces| &paces.zones) {
+            add("pace", format!("{} ticks a cell: {}", grouped(*pace), extent(cells)));
+        }
+        for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
+            add("one-way", format!("{}: {}", way.name(), extent(cells)));
         }
         sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
 

@@ -4,11 +4,15 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::body::Body;
 use super::item_set::ItemSet;
 use super::places::Places;
+use super::scale::Rounding;
+use super::task::Goal;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Region};
-use crate::level::{self, Spec, Where, caps};
+use crate::level::quantity::rounded_down;
+use crate::level::{self, Cover, Spec, Where, caps};
 
 #[derive(Clone, Default)]
 pub(crate) struct Items {
@@ -23,11 +27,20 @@ pub(crate) struct Item {
     /// Where it lies.
     pub at: Region,
     /// Where it can be taken from: `at` and whatever is within reach.
-    pub cells: Region,
+    pub cells: Arc<Region>,
+    pub cover: Cover,
+    pub facing: Option<usize>,
     pub dwell: u64,
     pub after: ItemSet,
     pub opens: Region,
     pub required: bool,
+}
+
+impl Item {
+    /// The poses in which it can be taken.
+    pub fn goal(&self) -> Goal {
+        Goal { cells: Some(self.cells.clone()), facing: self.facing, cover: self.cover, stays: false }
+    }
 }
 
 /// The treasures and lettered keys of a drawing.
@@ -91,7 +104,7 @@ impl Names<'_> {
 }
 
 impl Items {
-    pub(super) fn new(spec: &Spec, drawn: Drawn<'_>, places: &Places<'_>) -> Result<Self> {
+    pub(super) fn new(spec: &Spec, drawn: Drawn<'_>, body: &Body, places: &Places<'_>) -> Result<Self> {
         let groups = groups(spec, &drawn, places)?;
         let mut names = Names::default();
         for (i, group) in groups.iter().enumerate() {
@@ -104,7 +117,7 @@ impl Items {
                 return Err(error!("two items are named {name:?}").at_key(group.key("name")));
             }
             let first = items.all.len();
-            items.add(group, &mut names, places)?;
+            items.add(group, &mut names, body, places)?;
             members.push(first..items.all.len());
         }
         for (group, own) in groups.iter().zip(&members) {
@@ -129,11 +142,16 @@ impl Items {
         Ok(items)
     }
 
-    fn add(&mut self, group: &Group<'_>, names: &mut Names<'_>, places: &Places<'_>) -> Result<()> {
+    fn add(&mut self, group: &Group<'_>, names: &mut Names<'_>, body: &Body, places: &Places<'_>) -> Result<()> {
         let (mut reach, mut dwell, mut opens) = (0, 0, group.opens.clone());
+        let mut facing = None;
         if let Some((i, item)) = group.options {
-            reach = caps::range(item.reach, 0..=caps::OFFSET, format_args!("item[{i}].reach"))? as i32;
-            dwell = caps::range(item.dwell, caps::DWELL, format_args!("item[{i}].dwell"))?;
+            let key = format_args!("item[{i}].reach");
+            reach = caps::range(places.ruler.cells(&item.reach, rounded_down, key)?, 0..=caps::OFFSET, key)? as i32;
+            let key = format_args!("item[{i}].dwell");
+            dwell = caps::range(places.ruler.time(&item.dwell, Rounding::Up, key)?, caps::DWELL, key)?;
+            let named = item.facing.as_ref().map(|name| places.facing(body, name)).transpose();
+            facing = named.map_err(|error| error.at_key(group.key("facing")))?;
             if let Some(place) = &item.opens {
                 opens =
                     opens.union(&places.resolve(place, "the lock").map_err(|error| error.at_key(group.key("opens")))?);
@@ -154,7 +172,9 @@ impl Items {
             self.all.push(Item {
                 name: names.claim(&base, is_own),
                 at,
-                cells,
+                cells: Arc::new(cells),
+                cover: group.options.map_or(Cover::Any, |(_, item)| item.cover),
+                facing,
                 dwell,
                 after: ItemSet::EMPTY,
                 opens: opens.clone(),
@@ -220,7 +240,8 @@ fn groups<'a>(spec: &'a Spec, drawn: &Drawn<'_>, places: &Places<'_>) -> Result<
     let drawn_groups = groups.len();
     for (i, item) in spec.item.iter().enumerate() {
         let key = format_args!("item[{i}].at");
-        let own = match &item.at {
+        let at = item.at.as_ref().ok_or_else(|| error!("an item needs `at`, or a `file` of items").at_key(key))?;
+        let own = match at {
             Where::Name(name) if name == "$" && drawn.treasures.is_some() => Some(0),
             Where::Name(name) => {
                 groups[..drawn_groups].iter().position(|group| group.letter == Some(name.to_ascii_lowercase()))
@@ -235,7 +256,7 @@ fn groups<'a>(spec: &'a Spec, drawn: &Drawn<'_>, places: &Places<'_>) -> Result<
                     .at_key(key));
             }
             None => {
-                groups.push(plain(&places.resolve(&item.at, "the item").map_err(|error| error.at_key(key))?));
+                groups.push(plain(&places.resolve(at, "the item").map_err(|error| error.at_key(key))?));
                 groups.len() - 1
             }
         };

@@ -24,7 +24,12 @@ impl<'a> Meter<'a> {
 
     pub(super) fn add(&mut self, bytes: usize) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
-        if self.is_small() || self.may_go_on.as_mut().is_none_or(|may_go_on| may_go_on(self.bytes)) {
+        if self.is_small() { Ok(()) } else { self.poll() }
+    }
+
+    /// Asks whether to go on, for work that takes time and little memory.
+    pub(super) fn poll(&mut self) -> Result<()> {
+        if self.may_go_on.as_mut().is_none_or(|may_go_on| may_go_on(self.bytes)) {
             return Ok(());
         }
         Err(error!("the build was stopped"))

@@ -1,10 +1,14 @@
 //! A level, checked and immutable: terrain, a compiled body, a clock and a task.
 
+mod areas;
 mod body;
+mod body_and_start;
+mod body_units;
 mod build;
 mod checked_level;
 mod clock;
 mod facing;
+mod footprint;
 mod gait;
 mod info;
 mod item_set;
@@ -12,28 +16,35 @@ mod items;
 mod meter;
 mod motion;
 mod moves;
+mod paces;
 mod places;
 mod question;
+mod scale;
 mod start;
+mod symbols;
 mod task;
 mod terrain;
 mod terrain_edit;
+mod vehicle;
+mod zones;
 
 pub(crate) use body::Body;
-pub(crate) use build::{Purpose, mentioned};
+pub(crate) use build::Purpose;
 pub use checked_level::World;
 pub(crate) use clock::{Clock, Doors, Gate, Guard, NEVER};
 #[cfg(feature = "render")]
 pub(crate) use facing::HEADINGS;
 pub(crate) use facing::{Facing, FacingSet};
-pub(crate) use gait::Gait;
+pub(crate) use gait::{Clearing, Gait};
 pub use info::Info;
 pub(crate) use item_set::{FewItems, ItemBits, ItemSet};
 pub(crate) use items::{Item, Items};
 pub(crate) use meter::Meter;
-pub(crate) use motion::Motion;
+pub(crate) use motion::{Motion, Waypoint};
 pub(crate) use places::on_map;
 pub(crate) use question::Question;
+pub(crate) use scale::{Scale, tidied};
+pub(crate) use symbols::mentioned;
 pub(crate) use task::{Goal, Pose};
 pub(crate) use terrain::{Costs, Terrain};
 pub(crate) use terrain_edit::Editor;

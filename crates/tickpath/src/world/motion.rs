@@ -22,6 +22,19 @@ pub(crate) struct Motion {
     /// What a turn is about, in half cells from the middle of the old `at`.
     #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub pivot: Option<Cell>,
+    /// For a vehicle, the poses along it after its beginning.
+    pub curve: Option<Arc<[Waypoint]>>,
+    /// Where there are speed limits, its least ticks for each value of a [`PacePlane`](super::paces::PacePlane).
+    pub paced: Option<Arc<[u64]>>,
+}
+
+/// A pose on a curve.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Waypoint {
+    /// In cells from where the centre began, with y down.
+    pub by: [f64; 2],
+    /// In radians, anticlockwise from the grid's east.
+    pub yaw: f64,
 }
 
 impl Motion {
@@ -46,7 +59,20 @@ impl Motion {
             swept: clear.without(before).without(&after),
             heading: Direction::of(by).filter(|_| from == to),
             pivot: None,
+            curve: None,
+            paced: None,
         }
+    }
+
+    /// How far it takes the body's centre, in half cells.
+    pub fn travel(&self, facings: &[Facing]) -> Cell {
+        self.by.times(2) + facings[self.to].centre() - facings[self.from].centre()
+    }
+
+    /// The least ticks that speed limits let it take, if it ends at this place in its new facing.
+    #[inline(always)]
+    pub fn least_ticks(&self, facing: &Facing, at: Cell) -> u64 {
+        facing.paces.as_ref().zip(self.paced.as_ref()).map_or(0, |(plane, ticks)| ticks[plane.at(at)])
     }
 
     /// The memory that its cells hold.

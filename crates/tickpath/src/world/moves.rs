@@ -7,7 +7,7 @@ use super::meter::Meter;
 use super::motion::Motion;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Direction, Rect, Region, swept_by_quarter_turn};
-use crate::level::{Body, Clearance, Diagonal, Move, Pivot, PivotRule, Ticks, caps};
+use crate::level::{Amount, Body, Clearance, Diagonal, Move, Pivot, PivotRule, Ticks, caps};
 
 const DIAGONALS: [(&str, Cell); 4] = [
     ("northeast", Cell::new(1, -1)),
@@ -36,10 +36,11 @@ struct OwnMove {
 }
 
 impl MoveList {
-    pub fn new(spec: &Body, facings: &[Facing]) -> Result<Self> {
-        let has_front = spec.facings.is_empty();
+    /// The table is in cells and ticks. `other_moves` count towards the limit.
+    pub fn new(spec: &Body, facings: &[Facing], other_moves: usize) -> Result<Self> {
+        let has_front = spec.facings.is_empty() && spec.lattice.is_none();
         let shifts = if has_front { shifts(spec, facings)? } else { Vec::new() };
-        let turn = ticks(spec.turn, None, "body.turn")?;
+        let turn = if has_front { ticks(spec.turn.as_ref(), None, "body.turn")? } else { None };
         let pivots = if turn.is_some() {
             pivots(spec, &facings[0]).map_err(|error| error.at_key("body.pivot"))?
         } else {
@@ -47,14 +48,12 @@ impl MoveList {
         };
 
         let own_count: usize = spec.moves.iter().map(|own| if own.from.is_some() { 1 } else { facings.len() }).sum();
-        caps::count((shifts.len() + 8 * pivots.len() + own_count) as u64, caps::MOVES, "moves").map_err(|error| {
-            match pivots.len() {
+        caps::count((shifts.len() + 8 * pivots.len() + own_count + other_moves) as u64, caps::MOVES, "moves").map_err(
+            |error| match pivots.len() {
                 0 | 1 => error.at_key("body.move"),
-                _ => {
-                    error.with_help("each pivot makes eight turns; name a `pivot`, such as [0, 0]").at_key("body.turn")
-                }
-            }
-        })?;
+                _ => error.with_help(pivot_advice(&facings[0])).at_key("body.turn"),
+            },
+        )?;
         let own = spec.moves.iter().enumerate().map(|(i, own)| own_move(facings, own, &format!("body.move[{i}]")));
         Ok(Self {
             shifts,
@@ -86,11 +85,14 @@ impl MoveList {
 }
 
 /// The value of a key that is a number of ticks or `false`.
-pub(super) fn ticks(given: Option<Ticks>, default: Option<u64>, key: &str) -> Result<Option<u64>> {
-    given.map_or(default, |ticks| ticks.0).map(|ticks| caps::range(ticks, caps::SPAN, key)).transpose()
+fn ticks(given: Option<&Ticks>, default: Option<u64>, key: &str) -> Result<Option<u64>> {
+    given
+        .map_or(default, |ticks| ticks.0.as_ref().map(Amount::count))
+        .map(|ticks| caps::range(ticks, caps::SPAN, key))
+        .transpose()
 }
 
-fn diagonal_ticks(given: Option<Diagonal>, step: Option<u64>) -> Result<Option<u64>> {
+fn diagonal_ticks(given: Option<&Diagonal>, step: Option<u64>) -> Result<Option<u64>> {
     const KEY: &str = "body.diagonal";
     match given {
         None => Ok(None),
@@ -103,11 +105,15 @@ fn diagonal_ticks(given: Option<Diagonal>, step: Option<u64>) -> Result<Option<u
 }
 
 fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
-    let step = ticks(spec.step, Some(1), "body.step")?;
-    let sideways = ticks(spec.sideways, step, "body.sideways")?;
-    let by_quarters =
-        [ticks(spec.forward, step, "body.forward")?, sideways, ticks(spec.backward, step, "body.backward")?, sideways];
-    let diagonal = diagonal_ticks(spec.diagonal, step)?;
+    let step = ticks(spec.step.as_ref(), Some(1), "body.step")?;
+    let sideways = ticks(spec.sideways.as_ref(), step, "body.sideways")?;
+    let by_quarters = [
+        ticks(spec.forward.as_ref(), step, "body.forward")?,
+        sideways,
+        ticks(spec.backward.as_ref(), step, "body.backward")?,
+        sideways,
+    ];
+    let diagonal = diagonal_ticks(spec.diagonal.as_ref(), step)?;
     let mut moves = Vec::new();
     for (i, facing) in facings.iter().enumerate() {
         for way in Direction::ALL {
@@ -123,6 +129,31 @@ fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
         }
     }
     Ok(moves)
+}
+
+/// What to do about a shape with too many cells to turn about each.
+fn pivot_advice(east: &Facing) -> String {
+    let Cell { x: long, y: wide } = east.size;
+    if (long + wide) % 2 == 0 {
+        return "each pivot makes eight turns; set pivot = \"center\"".into();
+    }
+    format!(
+        "one side of the shape is odd and one even, so it cannot turn about its centre, and each of its cells is a pivot; \
+         make it {}x{}, or name a `pivot` beside the centre, such as [{}, {}]",
+        long + long % 2,
+        wide + wide % 2,
+        (long - 1) / 2,
+        (wide - 1) / 2
+    )
+}
+
+/// The warning for a body that has a front and no step to the side, but can still shift diagonally.
+pub(super) fn crab_warning(spec: &Body) -> Option<String> {
+    let allows = |own: &Option<Ticks>| own.as_ref().or(spec.step.as_ref()).is_none_or(|ticks| ticks.0.is_some());
+    let has_diagonal = spec.diagonal.as_ref().is_some_and(|diagonal| *diagonal != Diagonal::Own(Ticks(None)));
+    let warning = "the body cannot step sideways, but `diagonal` shifts it at 45 degrees to the way that it faces; \
+        leave `diagonal` out, or give it a `lattice` to steer along";
+    (has_diagonal && allows(&spec.forward) && !allows(&spec.sideways)).then(|| warning.into())
 }
 
 /// The pivots in the east-facing shape, in half cells.
@@ -161,7 +192,7 @@ fn add_turns(moves: &mut Vec<Motion>, facings: &[Facing], mut pivot: Cell, ticks
         let to_corner = Cell::new(facings[from].size.y - 1, 0);
         let next_pivot = pivot.turned() + to_corner.times(2);
         let by = Cell::new((pivot.x - next_pivot.x) / 2, (pivot.y - next_pivot.y) / 2);
-        let both = Rect::of_size(facings[from].size).join(Rect::between(by, by + facings[to].centre()));
+        let both = Rect::of_size(facings[from].size).join(Rect::between(by, by + facings[to].last_cell()));
         let clear = if clearance == Clearance::Box { both.into() } else { arc.clone() };
         let right = Motion::new("turn-right", facings, (from, to), by, ticks, &clear);
         let left = Motion::new("turn-left", facings, (to, from), -by, ticks, &clear.shifted(-by));
@@ -174,7 +205,7 @@ fn own_move(facings: &[Facing], own: &Move, key: &str) -> Result<OwnMove> {
     if ["wait", "collect"].contains(&own.name.as_str()) {
         return Err(error!("a move cannot be named {:?}: plans use that word", own.name).at_key(format!("{key}.name")));
     }
-    let ticks = caps::range(own.ticks.unwrap_or(1), caps::SPAN, format!("{key}.ticks"))?;
+    let ticks = caps::range(own.ticks.as_ref().map_or(1, Amount::count), caps::SPAN, format!("{key}.ticks"))?;
     for (field, offset) in own.clear.iter().map(|offset| ("clear", offset)).chain([("by", &own.by)]) {
         let farthest = offset.x.unsigned_abs().max(offset.y.unsigned_abs()).into();
         caps::count(farthest, caps::OFFSET, "cells of offset")

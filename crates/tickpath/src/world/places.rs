@@ -1,11 +1,21 @@
 //! Turns the ways to name cells into cells.
 
+use std::sync::Arc;
+
+use super::areas::{self, Taking};
+use super::body::Body;
+use super::scale::{Ruler, Scale};
+use super::terrain::Terrain;
 use crate::error::{Error, Result, error};
 use crate::grid::{BitGrid, Cell, Frame, Rect, Region};
-use crate::level::{Sheet, Where};
+use crate::level::quantity::{Kind, Quantity, approximately, rounded_up};
+use crate::level::{InMetres, Sheet, Where, caps};
 
 pub(super) struct Places<'a> {
     pub sheet: &'a Sheet,
+    /// Without the walls of zones.
+    floor: &'a BitGrid,
+    pub ruler: Ruler,
     /// The cells covered at the start, once they are known, if "start" means them.
     pub start: Option<Region>,
     /// Whether "start" was taken for those cells, though an object of that name lies elsewhere.
@@ -13,8 +23,14 @@ pub(super) struct Places<'a> {
 }
 
 impl<'a> Places<'a> {
-    pub fn new(sheet: &'a Sheet) -> Self {
-        Self { sheet, start: None, passed_over_object: false.into() }
+    pub fn new(terrain: &'a Terrain, scale: Arc<Scale>) -> Self {
+        Self {
+            sheet: &terrain.sheet,
+            floor: terrain.floor(),
+            ruler: Ruler::new(scale),
+            start: None,
+            passed_over_object: false.into(),
+        }
     }
 
     /// From now on, "start" means the object of that name.
@@ -32,6 +48,22 @@ impl<'a> Places<'a> {
 
     /// The cells of a place. `what` names it in errors, as in "the goal".
     pub fn resolve(&self, place: &Where, what: &str) -> Result<Region> {
+        self.cells(place, Taking::Middles, what)
+    }
+
+    /// The same for a place to keep out of: an outline takes every cell that it overlaps.
+    pub fn overlapped(&self, place: &Where, what: &str) -> Result<Region> {
+        self.cells(place, Taking::Overlapped, what)
+    }
+
+    /// The facing with this name, or at this angle.
+    pub fn facing(&self, body: &Body, name: &str) -> Result<usize> {
+        self.ruler.facing(&body.facings, body.outline.is_some(), name)
+    }
+
+    fn cells(&self, place: &Where, taking: Taking, what: &str) -> Result<Region> {
+        let outlined =
+            |metres: &[[f64; 2]]| areas::outlined(metres, taking, self.frame(what)?, self.floor.bounds(), what);
         match place {
             Where::Cell(cell) => Ok(self.on_map(*cell, what)?.into()),
             Where::Rectangle { from, to } => {
@@ -40,17 +72,34 @@ impl<'a> Places<'a> {
             Where::Metres { metres } => Ok(self.cell_in_metres(*metres, what)?.into()),
             Where::Name(name) => self.named(name, what).cloned(),
             Where::Object { object } => self.object(object, what).cloned(),
-            Where::List(parts) => self.resolve_all(parts.iter(), what),
+            Where::List(parts) => self.cells_of_all(parts.iter(), taking, what),
+            &Where::Span { from: InMetres { metres: from }, to: InMetres { metres: to } } => {
+                outlined(&[from, [to[0], from[1]], to, [from[0], to[1]]])
+            }
+            Where::Polygon { polygon, unit } => {
+                let metres = approximately(&Quantity::positive(&format!("1 {unit}"), &[Kind::Length])?.value);
+                outlined(&polygon.iter().map(|corner| corner.map(|part| part * metres)).collect::<Vec<_>>())
+            }
+            Where::NearWalls { near_walls } => {
+                let cells = rounded_up(&self.ruler.length(near_walls)?);
+                caps::count(cells, caps::SIDE, "cells from the walls")?;
+                Ok(areas::near_walls(self.floor, cells as i32))
+            }
         }
     }
 
     /// The cells of several places. They are merged as it goes, so that a long list of large ones is never held whole.
-    pub fn resolve_all<'p>(&self, parts: impl Iterator<Item = &'p Where>, what: &str) -> Result<Region> {
+    pub fn cells_of_all<'p>(
+        &self,
+        parts: impl Iterator<Item = &'p Where>,
+        taking: Taking,
+        what: &str,
+    ) -> Result<Region> {
         const RUNS_WORTH_MERGING: usize = 1 << 16;
         let mut merged = Region::default();
         let mut pending = Vec::new();
         for part in parts {
-            pending.extend_from_slice(self.resolve(part, what)?.runs());
+            pending.extend_from_slice(self.cells(part, taking, what)?.runs());
             if pending.len() > merged.runs().len().max(RUNS_WORTH_MERGING) {
                 merged = merged.union(&pending.drain(..).collect());
             }
@@ -62,18 +111,22 @@ impl<'a> Places<'a> {
         on_map(&self.sheet.floor, cell, what)
     }
 
+    fn frame(&self, what: &str) -> Result<Frame> {
+        self.ruler.scale.frame.ok_or_else(|| {
+            error!("{what} is in metres, but only a ROS map has a scale of its own")
+                .with_help("give a cell, as in 3,1; or add units = { cell = \"5cm\" } to the level, or pass --cell 5cm")
+        })
+    }
+
     /// The cell that holds a point.
     fn cell_in_metres(&self, metres: [f64; 2], what: &str) -> Result<Cell> {
-        let unscaled =
-            || error!("{what} is in metres, but only a ROS map has a scale").with_help("give a cell, as in 3,1");
-        let frame: Frame = self.sheet.frame.ok_or_else(unscaled)?;
-        let (cell, map) = (frame.box_around(metres, Cell::new(1, 1)), self.sheet.floor.size());
-        if self.sheet.floor.bounds().contains(cell) && metres.iter().all(|part| part.is_finite()) {
+        let frame = self.frame(what)?;
+        let cell = frame.place_centre(metres, Cell::default());
+        if self.floor.bounds().contains(cell) && metres.iter().all(|part| part.is_finite()) {
             return Ok(cell);
         }
-        let ([x0, y0], [x1, y1]) = (frame.to_metres([0.0, map.y.into()]), frame.to_metres([map.x.into(), 0.0]));
         let error = error!("{what} {}m,{}m is off the map", metres[0], metres[1]);
-        Err(error.with_help(format!("the map runs from {x0:.2}m,{y0:.2}m to {x1:.2}m,{y1:.2}m")))
+        Err(error.with_help(format!("the map runs {}", frame.extent(self.floor.size()))))
     }
 
     fn named(&self, name: &str, what: &str) -> Result<&Region> {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use super::areas::Taking;
 use super::checked_level::World;
 use super::places::Places;
+use super::scale::Rounding;
 use super::task::{Goal, Pose};
 use crate::error::{Result, error};
 use crate::grid::Region;
@@ -19,15 +21,22 @@ pub(crate) struct Question {
 }
 
 impl World {
+    /// The facing with this name, or at this angle.
+    pub(crate) fn facing(&self, name: &str) -> Result<usize> {
+        Places::new(&self.terrain, self.scale.clone()).facing(&self.body, name)
+    }
+
     pub(crate) fn question(&self, trip: &Trip) -> Result<Question> {
-        let places = Places::new(&self.terrain.sheet);
-        let facing = trip.facing.as_ref().map_or(Ok(self.start.facing), |name| self.body.facing_named(name))?;
-        let tick = caps::range(trip.tick.unwrap_or(self.start_tick), caps::TICK, "tick")?;
+        let places = Places::new(&self.terrain, self.scale.clone());
+        let facing = trip.facing.as_ref().map_or(Ok(self.start.facing), |name| places.facing(&self.body, name))?;
+        let tick =
+            trip.tick.as_ref().map_or(Ok(self.start_tick), |tick| places.ruler.time(tick, Rounding::None, "tick"))?;
+        let tick = caps::range(tick, caps::TICK, "tick")?;
         let cells = places.resolve(&trip.start.0, "the start")?;
         let corner = cells.bounds().ok_or_else(|| error!("the start has no cells"))?.min;
-        let start = match (&trip.start.0, self.terrain.sheet.frame) {
+        let start = match (&trip.start.0, self.scale.frame) {
             (&Where::Metres { metres }, Some(frame)) => {
-                let start = Pose { at: frame.box_around(metres, self.body.facings[facing].size), facing };
+                let start = Pose { at: frame.place_centre(metres, self.body.facings[facing].centre()), facing };
                 self.check_start_in_metres(start, tick, metres, frame)?;
                 start
             }
@@ -40,7 +49,7 @@ impl World {
         let goal = match &trip.goals[..] {
             [] => None,
             [only] => Some(places.resolve(&only.0, "the goal")?),
-            several => Some(places.resolve_all(several.iter().map(|goal| &goal.0), "the goal")?),
+            several => Some(places.cells_of_all(several.iter().map(|goal| &goal.0), Taking::Middles, "the goal")?),
         };
         Ok(Question { start, tick, goal: goal.map(Arc::new) })
     }

@@ -61,7 +61,6 @@ impl World {
     fn nearest_fit(&self, start: Pose, tick: u64, point: [f64; 2], frame: Frame) -> Option<[f64; 2]> {
         let floor = self.terrain.floor();
         let facing = &self.body.facings[start.facing];
-        let half = [facing.size.x, facing.size.y].map(|side| f64::from(side) / 2.0);
         let is_on_floor = |at: Cell| facing.shape.runs().iter().all(|run| floor.has_all(run.shifted(at)));
         let columns = (start.at.x - SEARCH_REACH).max(0)..(start.at.x + SEARCH_REACH + 1).min(floor.size().x);
         let mut rows: Vec<i32> = (0..floor.size().y).filter(|y| (y - start.at.y).abs() <= SEARCH_REACH).collect();
@@ -76,7 +75,7 @@ impl World {
                 break;
             }
             for at in columns.clone().map(|x| Cell::new(x, y)).filter(|&at| is_on_floor(at)) {
-                let centre = frame.to_metres([f64::from(at.x) + half[0], f64::from(at.y) + half[1]]);
+                let centre = frame.to_metres(facing.centre_at(at));
                 let distance = (centre[0] - point[0]).hypot(centre[1] - point[1]);
                 if distance < least_distance && self.start_fault(Pose { at, ..start }, tick).is_none() {
                     nearest = Some(centre);

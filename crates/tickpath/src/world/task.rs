@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use super::facing::Facing;
 use crate::grid::{Cell, Region};
+use crate::level::Cover;
 
 /// A facing, and the top-left cell of its bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -11,17 +13,35 @@ pub(crate) struct Pose {
     pub facing: usize,
 }
 
+/// The poses in which a plan may end, or an item can be taken.
 #[derive(Clone, Default)]
 pub(crate) struct Goal {
     /// With none, any place will do.
     pub cells: Option<Arc<Region>>,
     pub facing: Option<usize>,
-    /// Whether the body must cover goal cells only.
-    pub covers_all: bool,
+    pub cover: Cover,
+    /// Whether the covered cells must be open at every tick from then on.
+    pub stays: bool,
 }
 
 impl Goal {
     pub fn on(cells: Region) -> Self {
         Self { cells: Some(Arc::new(cells)), ..Self::default() }
+    }
+
+    /// Whether to cover one of its cells, in any way and at any tick, is enough.
+    pub fn is_plain(&self) -> bool {
+        self.facing.is_none() && self.cover == Cover::Any && !self.stays
+    }
+
+    /// Whether a pose meets it, the clock aside.
+    pub fn is_met(&self, pose: Pose, facings: &[Facing]) -> bool {
+        let facing = &facings[pose.facing];
+        let is_on = |cells: &Arc<Region>| match self.cover {
+            Cover::Any => cells.meets(&facing.shape, pose.at),
+            Cover::All => facing.shape.cells_at(pose.at).all(|cell| cells.contains(cell)),
+            Cover::Center => cells.meets(&facing.middle().into(), pose.at),
+        };
+        self.facing.is_none_or(|named| named == pose.facing) && self.cells.as_ref().is_none_or(is_on)
     }
 }

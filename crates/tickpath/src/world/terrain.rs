@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::paces::Paces;
 use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
 use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run};
@@ -18,6 +19,8 @@ pub(crate) struct Terrain {
     pub most_cost: u64,
     /// How many floor cells cost more than the least.
     pub slow_count: u64,
+    /// Where a move may take longer than the floor's costs say.
+    pub paces: Option<Arc<Paces>>,
 }
 
 impl Terrain {
@@ -43,7 +46,31 @@ impl Terrain {
                 cells.runs().iter().for_each(|&run| costs.fill(run, width, cost));
             }
         }
-        let mut terrain = Self { sheet, floor, costs, least_cost: 1, most_cost: 1, slow_count: 0 };
+        let mut terrain = Self { sheet, floor, costs, least_cost: 1, most_cost: 1, slow_count: 0, paces: None };
+        terrain.sum_up_costs();
+        Ok(terrain)
+    }
+
+    /// The terrain with the walls, the least costs and the speed limits of its zones.
+    pub(super) fn zoned(
+        &self,
+        walls: &Region,
+        least_costs: &BTreeMap<u64, Region>,
+        paces: Option<Paces>,
+    ) -> Result<Self> {
+        let mut terrain = Self { paces: paces.map(Arc::new), ..self.clone() };
+        if walls.is_empty() && least_costs.is_empty() {
+            return Ok(terrain);
+        }
+        Arc::make_mut(&mut terrain.floor).fill(walls, false);
+        let area = self.floor.bounds().area();
+        for (&cost, cells) in least_costs {
+            caps::room(area * size_of::<u32>() as u64, "the floor's costs")?;
+            let costs =
+                terrain.costs.get_or_insert_with(|| CostGrid::even(area as usize, self.least_cost as u32).into());
+            let costs = Arc::make_mut(costs);
+            cells.runs().iter().for_each(|&run| costs.raise(run, self.floor.width(), cost as u32));
+        }
         terrain.sum_up_costs();
         Ok(terrain)
     }
@@ -65,26 +92,34 @@ impl Terrain {
         !self.floor.get(cell)
     }
 
-    /// The cost of all floor, if it is all the same.
+    /// What the ticks of every move are multiplied by, if the floor all costs the same and has no speed limit.
     pub fn even_cost(&self) -> Option<u64> {
-        self.costs.is_none().then_some(self.least_cost)
+        (self.costs.is_none() && self.paces.is_none()).then_some(self.least_cost)
     }
 
-    /// The same walls, with all floor at the least cost.
+    /// About how many cells cost more than the least, or have a speed limit.
+    pub fn slow_or_limited(&self) -> u64 {
+        self.slow_count + self.paces.as_ref().map_or(0, |paces| paces.count)
+    }
+
+    /// The same walls, with all floor at the least cost and no speed limit.
     pub fn evened(&self) -> Self {
-        Self { costs: None, most_cost: self.least_cost, slow_count: 0, ..self.clone() }
+        Self { costs: None, most_cost: self.least_cost, slow_count: 0, paces: None, ..self.clone() }
     }
 
-    /// The floor that costs more than the least.
+    /// The floor that costs more than the least, and the cells that have a speed limit.
     pub fn slow_cells(&self) -> Region {
-        let Some(costs) = &self.costs else { return Region::default() };
-        costs.other_than(self.least_cost, &self.floor).runs().collect()
+        let dear = self.costs.as_ref().map(|costs| costs.other_than(self.least_cost, &self.floor));
+        let limited = self.paces.iter().flat_map(|paces| paces.cells.runs()).copied();
+        dear.iter().flat_map(BitGrid::runs).chain(limited).collect()
     }
 
     /// The same within a box.
     pub fn slow_cells_in(&self, bounds: Rect) -> Region {
         let cells = Region::from(bounds);
-        cells.cells().filter(|&cell| self.floor.get(cell) && self.cost(cell) > self.least_cost).collect()
+        let dear: Region =
+            cells.cells().filter(|&cell| self.floor.get(cell) && self.cost(cell) > self.least_cost).collect();
+        self.paces.iter().fold(dear, |slow, paces| slow.union(&cells.intersection(&paces.cells)))
     }
 
     /// The cost of a floor cell.

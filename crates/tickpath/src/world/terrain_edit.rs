@@ -178,9 +178,9 @@ fn uncount(census: &mut BTreeMap<u32, u64>, cost: u32) {
 
 fn count_costs(terrain: &Terrain) -> BTreeMap<u32, u64> {
     let mut counts = vec![0; terrain.most_cost as usize + 1];
-    match terrain.even_cost() {
-        Some(cost) => counts[cost as usize] = terrain.floor().count(),
-        None => terrain.floor().cells().for_each(|cell| counts[terrain.cost(cell) as usize] += 1),
+    match terrain.costs {
+        None => counts[terrain.least_cost as usize] = terrain.floor().count(),
+        Some(_) => terrain.floor().cells().for_each(|cell| counts[terrain.cost(cell) as usize] += 1),
     }
     (0..).zip(counts).filter(|&(_, count)| count > 0).collect()
 }

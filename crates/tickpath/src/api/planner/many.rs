@@ -124,8 +124,7 @@ struct Trips<'a> {
 impl Batch for Trips<'_> {
     fn groups(&self) -> Vec<Range<usize>> {
         // A field knows only when a cell is first covered.
-        let goal = &self.planner.world.goal;
-        let is_plain = goal.facing.is_none() && !goal.covers_all;
+        let is_plain = self.planner.world.goal.is_plain();
         let can_share = |a: &&Question, b: &&Question| {
             is_plain && a.goal.is_some() && b.goal.is_some() && start_key(a) == start_key(b)
         };

@@ -45,7 +45,7 @@ impl Planner {
 
     /// The same query from another facing.
     pub fn facing(&self, query: &Query, facing: &str) -> Result<Query> {
-        let start = Pose { facing: self.world.body.facing_named(facing)?, ..query.start };
+        let start = Pose { facing: self.world.facing(facing)?, ..query.start };
         let query = Query { start, ..*query };
         self.check(&query).map(|()| query)
     }

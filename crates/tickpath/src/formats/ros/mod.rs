@@ -1,11 +1,13 @@
 //! ROS occupancy maps: a YAML file and the image that it names, read as Nav2's map server reads them.
 
 mod description;
+mod mask;
 mod occupancy;
 
 use std::path::Path;
 
 use self::description::{Description, blame};
+pub(super) use self::mask::with_masks;
 use self::occupancy::{Mode, Rule, State};
 use super::image::{Picture, Pixel};
 use super::text;
@@ -18,9 +20,7 @@ const UNKNOWN_GREY: Pixel = Pixel::grey(205.0);
 
 pub fn read(path: &Path, yaml: &str, options: &MapOptions) -> Result<Sheet> {
     let map = Description::parse(yaml, options)?;
-    let image = text::beside(path.parent().unwrap_or(path), map.image.as_ref());
-    text::exists(&image).map_err(|error| blame(error, yaml, "image"))?;
-    let picture = Picture::open(&image)?;
+    let picture = open_image(path, yaml, &map)?;
     let rule = map.rule;
 
     let unknown_is_floor = options.unknown == Some(Unknown::Floor);
@@ -41,6 +41,13 @@ pub fn read(path: &Path, yaml: &str, options: &MapOptions) -> Result<Sheet> {
     }
     sheet.warnings.extend(older_server_warning(&picture, rule));
     Ok(sheet)
+}
+
+/// The image that the YAML file at `path` names.
+fn open_image(path: &Path, yaml: &str, map: &Description) -> Result<Picture> {
+    let image = text::beside(path.parent().unwrap_or(path), map.image.as_ref());
+    text::exists(&image).map_err(|error| blame(error, yaml, "image"))?;
+    Picture::open(&image)
 }
 
 fn freed_unknown_warning(picture: &Picture, rule: Rule) -> Option<String> {

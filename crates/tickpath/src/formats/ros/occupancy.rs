@@ -43,13 +43,26 @@ pub struct Rule {
 impl Rule {
     /// As current Nav2 reads a pixel.
     pub fn state(self, pixel: Pixel) -> State {
-        let luma: f64 = pixel.colours.iter().zip(LUMA_WEIGHTS).map(|(colour, weight)| colour * weight).sum();
+        let luma = luma(pixel);
         match self.mode {
             Mode::Raw => self.raw_state(luma),
             _ if pixel.opacity.round() < FULL => State::Unknown,
             Mode::Scale => self.scaled_state(self.occupancy(luma.round())),
             Mode::Trinary => self.inclusive_state(self.occupancy(luma.round())),
         }
+    }
+
+    /// The value from 0 to 100 that current Nav2 gives a pixel of a mask, unless it is unknown.
+    pub fn percent(self, pixel: Pixel) -> Option<u8> {
+        let grey = luma(pixel).round();
+        let percent = match (self.mode, self.state(pixel)) {
+            (Mode::Raw, _) => Some(grey).filter(|&grey| grey <= OCCUPIED_PERCENT)?,
+            (_, State::Free) => 0.0,
+            (_, State::Occupied) => OCCUPIED_PERCENT,
+            (Mode::Scale, _) if pixel.opacity.round() >= FULL => self.scaled(self.occupancy(grey)),
+            _ => return None,
+        };
+        Some(percent as u8)
     }
 
     /// As ROS 1 and earlier Nav2 read a pixel, in an image that may have an alpha channel.
@@ -81,13 +94,17 @@ impl Rule {
 
     /// Between the thresholds a server gives whole percentages, so a pixel near either one rounds to it.
     fn scaled_state(self, occupancy: f32) -> State {
-        let share = (f64::from(occupancy) - self.free) / (self.occupied - self.free);
-        let percent = (share * OCCUPIED_PERCENT).round();
+        let percent = self.scaled(occupancy);
         match self.inclusive_state(occupancy) {
             State::Unknown if percent == 0.0 => State::Free,
             State::Unknown if percent == OCCUPIED_PERCENT => State::Occupied,
             state => state,
         }
+    }
+
+    fn scaled(self, occupancy: f32) -> f64 {
+        let share = (f64::from(occupancy) - self.free) / (self.occupied - self.free);
+        (share * OCCUPIED_PERCENT).round()
     }
 
     fn inclusive_state(self, occupancy: f32) -> State {
@@ -110,4 +127,8 @@ impl Rule {
             State::Unknown
         }
     }
+}
+
+fn luma(pixel: Pixel) -> f64 {
+    pixel.colours.iter().zip(LUMA_WEIGHTS).map(|(colour, weight)| colour * weight).sum()
 }

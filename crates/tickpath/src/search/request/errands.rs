@@ -45,7 +45,7 @@ impl Errands {
         let relevant = items.with_earlier(required | keys);
         let instant = relevant & items.select(|item| item.dwell == 0);
         let errands = items.all.iter().map(|item| Errand {
-            poses: PoseSet::covering(&item.cells, &space.gait, space.bounds()).into(),
+            poses: PoseSet::meeting(&item.goal(), &space.gait, space.bounds()).into(),
             after: item.after,
             dwell: item.dwell,
         });

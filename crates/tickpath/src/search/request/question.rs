@@ -23,6 +23,8 @@ pub(in crate::search) struct Request {
     /// What the body holds before it takes anything.
     pub held: ItemSet,
     pub goal: PoseSet,
+    /// Whether the plan may end only in a pose that is safe from then on.
+    pub stays: bool,
     pub errands: Errands,
     pub want: Want,
 }
@@ -34,6 +36,7 @@ impl Request {
             tick: world.start_tick,
             held: ItemSet::EMPTY,
             goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds()),
+            stays: world.goal.stays,
             errands: Errands::new(space),
             want,
         }
@@ -41,7 +44,7 @@ impl Request {
 
     /// The request of a search that has no goal.
     pub fn roaming(world: &World, space: &Space) -> Self {
-        Self { goal: PoseSet::none(&space.gait), ..Self::new(world, space, Want::Ticks) }
+        Self { goal: PoseSet::none(&space.gait), stays: false, ..Self::new(world, space, Want::Ticks) }
     }
 
     pub fn held_at_start(&self) -> ItemSet {

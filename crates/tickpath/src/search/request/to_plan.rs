@@ -3,7 +3,7 @@
 use super::question::Job;
 use super::route::{Act, Route, Timed};
 use crate::grid::Rect;
-use crate::plan::{Name, Plan, Row};
+use crate::plan::{Name, Plan, Real, Row};
 use crate::world::{ItemSet, Pose, World};
 
 /// The bytes that the plan of a route will hold.
@@ -58,8 +58,7 @@ impl<'a> Writer<'a> {
         let body = &world.body;
         let mut plan = Plan::default();
         let facings: Vec<Name> = body.facings.iter().map(|facing| plan.intern(&facing.name)).collect();
-        let sizes = || facings.iter().zip(&body.facings).map(|(&name, facing)| (name, facing.size)).collect();
-        plan.scale = world.terrain.sheet.frame.map(|frame| (frame, sizes()));
+        plan.real = Real::of(world);
         let start = plan.intern("start");
         let instant = world.items.all.iter().enumerate().filter(|(_, item)| item.dwell == 0);
         let mut writer = Self {
@@ -110,10 +109,9 @@ impl<'a> Writer<'a> {
     #[inline]
     fn is_taken_unasked(&self, lying: &Lying) -> bool {
         let item = &self.world.items.all[lying.item];
-        let facing = &self.world.body.facings[self.pose.facing];
-        let body = Rect { min: self.pose.at, max: self.pose.at + facing.centre() };
-        body.overlap(lying.bounds).is_some()
+        let facings = &self.world.body.facings;
+        facings[self.pose.facing].bounds_at(self.pose.at).meets(lying.bounds)
             && item.after.is_subset(self.held)
-            && item.cells.meets(&facing.shape, self.pose.at)
+            && item.goal().is_met(self.pose, facings)
     }
 }

@@ -46,7 +46,7 @@ impl Area {
         let mut held = ItemSet::EMPTY;
         loop {
             let area = Self::from_merged(space, [start].into_iter(), held, budget)?;
-            let within = items.select(|item| area.meets(&Goal::on(item.cells.clone()))) - banned;
+            let within = items.select(|item| area.meets(&item.goal())) - banned;
             let mut taken = held;
             loop {
                 let ready = (within - taken) & items.select(|item| item.after.is_subset(taken));

@@ -159,7 +159,14 @@ impl Board {
     /// What `after` and `duration` go by. An inner loop takes it once, and calls it directly.
     #[inline(always)]
     pub fn mover(&self) -> Mover<'_> {
-        Mover { layout: self.layout, masks: &self.masks, facings: &self.gait.facings, costs: self.terrain.costs() }
+        let paced = self.terrain.paces.is_some().then_some(&self.gait.moves[..]);
+        Mover {
+            paced,
+            layout: self.layout,
+            masks: &self.masks,
+            facings: &self.gait.facings,
+            costs: self.terrain.costs(),
+        }
     }
 
     /// The pose that a move leads to from one that fits, unless walls forbid it.

@@ -15,8 +15,7 @@ pub(in crate::search) fn centre(gait: &Gait, pose: Pose) -> Cell {
 
 /// How far a move takes the body's centre, in half cells.
 pub(in crate::search) fn travel(gait: &Gait, motion: usize) -> Cell {
-    let motion = &gait.moves[motion];
-    centre(gait, Pose { at: motion.by, facing: motion.to }) - gait.facings[motion.from].centre()
+    gait.moves[motion].travel(&gait.facings)
 }
 
 /// A way to measure distance: what the longer and the shorter side of an offset count for.

@@ -17,7 +17,7 @@ use crate::grid::{BitGrid, Cell, Region};
 use crate::plan::Limit;
 use crate::search::budget::Budget;
 use crate::search::store::Aligned;
-use crate::world::Gait;
+use crate::world::{Clearing, Gait};
 
 /// A plane for each of the gait's clearings, with the cells of `blocked` as walls. The first planes are those of the
 /// facings' own shapes, and so say where the body fits. `floor` is the part of the map that begins at `corner`.
@@ -35,7 +35,7 @@ pub(super) fn move_masks(
     let mut eroder = Eroder { layout, by_power: vec![floor] };
 
     let mut masks = Aligned::zeros(layout.len * gait.clearings.len());
-    for (clearing, (facing, cells)) in gait.clearings.iter().enumerate() {
+    for (clearing, Clearing { facing, cells, barred }) in gait.clearings.iter().enumerate() {
         budget.check_time()?;
         let (earlier, rest) = masks.split_at_mut(clearing * layout.len);
         let mask = &mut rest[..layout.len];
@@ -49,6 +49,7 @@ pub(super) fn move_masks(
         } else {
             // A move can only end where the body fits.
             mask.copy_from_slice(&earlier[facing * layout.len..][..layout.len]);
+            layout.words_of(&barred.shifted(-corner).clipped(bounds)).for_each(|(word, bits)| mask[word] &= !bits);
         }
         eroder.erode(mask, cells);
     }

@@ -5,7 +5,7 @@
 
 use super::layout::Layout;
 use crate::grid::Cell;
-use crate::world::{Costs, Facing, Gait, Pose};
+use crate::world::{Costs, Facing, Gait, Motion, Pose};
 
 /// One move of the gait.
 pub(in crate::search) struct Hop {
@@ -39,6 +39,8 @@ pub(in crate::search) struct Mover<'a> {
     pub(super) masks: &'a [u64],
     pub(super) facings: &'a [Facing],
     pub(super) costs: Costs<'a>,
+    /// The gait's moves, if the floor has speed limits.
+    pub(super) paced: Option<&'a [Motion]>,
 }
 
 impl Mover<'_> {
@@ -50,10 +52,13 @@ impl Mover<'_> {
         (self.masks[hop.mask_base + word] & bit != 0).then_some(to)
     }
 
-    /// The ticks of a move that ends in `to`: its own, times the highest cost under the body there.
+    /// The ticks of a move that ends in `to`: its own, times the highest cost under the body there, unless a speed limit
+    /// makes it longer.
     #[inline(always)]
     pub fn duration(&self, hop: &Hop, to: Pose) -> u64 {
         debug_assert_eq!(hop.to, to.facing, "the move ends in this pose");
-        hop.ticks * self.costs.under(self.facings[to.facing].shape.runs(), to.at)
+        let facing = &self.facings[to.facing];
+        let on_floor = hop.ticks * self.costs.under(facing.shape.runs(), to.at);
+        self.paced.map_or(on_floor, |moves| on_floor.max(moves[usize::from(hop.motion)].least_ticks(facing, to.at)))
     }
 }

@@ -4,6 +4,8 @@
 //! amount everywhere, and one bit for each cell says whether the move can end there. Doors that turn are taken to be
 //! always open, so distances on this graph are lower bounds where there are any, and exact where there are none.
 
+use std::sync::Arc;
+
 use super::layout::Layout;
 use crate::grid::Cell;
 use crate::plan::Limit;
@@ -30,6 +32,8 @@ pub(in crate::search) struct Link {
     /// Where its plane begins.
     first_word: usize,
     ticks: u64,
+    /// Its number in the gait.
+    motion: u32,
 }
 
 pub(in crate::search) struct PoseGraph {
@@ -44,6 +48,8 @@ pub(in crate::search) struct PoseGraph {
     ends: Vec<u64>,
     /// For each pose, the highest cost under it. It is empty if all floor costs the same.
     costs: Vec<u32>,
+    /// The gait, if the floor has speed limits.
+    paced: Option<Arc<Gait>>,
     _lease: Lease,
 }
 
@@ -63,12 +69,18 @@ impl PoseGraph {
         width * map.y as u64 * gait.facings.len().next_power_of_two() as u64
     }
 
-    pub(super) fn new(gait: &Gait, terrain: &Terrain, planes: &Planes<'_>, budget: &Budget<'_>) -> Result<Self, Limit> {
+    pub(super) fn new(
+        gait: &Arc<Gait>,
+        terrain: &Terrain,
+        planes: &Planes<'_>,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
         let layout = planes.layout;
         let len = Self::size_for(gait, layout.size);
         debug_assert!(len <= u64::from(PoseId::MAX / 2), "every number fits, and one that wraps is past the end");
         let plane_words = layout.strips * layout.size.y as usize;
-        let cost_count = if terrain.even_cost().is_some() { 0 } else { len as usize };
+        let has_costs = terrain.costs().grid().is_some();
+        let cost_count = if has_costs { len as usize } else { 0 };
         let plane_bytes = (plane_words * size_of::<u64>()).saturating_mul(gait.moves.len());
         let mut graph = Self {
             _lease: budget.lease(plane_bytes.saturating_add(cost_count * size_of::<u32>()))?,
@@ -79,13 +91,14 @@ impl PoseGraph {
             entering: vec![Vec::new(); gait.facings.len()],
             ends: Vec::with_capacity(plane_words * gait.moves.len()),
             costs: vec![0; cost_count],
+            paced: terrain.paces.is_some().then(|| gait.clone()),
         };
         for (index, motion) in gait.moves.iter().enumerate() {
             budget.check_time()?;
             let from = graph.id(Pose { at: Cell::default(), facing: motion.from });
             let shift = graph.id(Pose { at: motion.by, facing: motion.to }).wrapping_sub(from);
-            let link =
-                Link { shift, first_word: graph.ends.len(), ticks: motion.ticks * terrain.even_cost().unwrap_or(1) };
+            let ticks = motion.ticks * if has_costs { 1 } else { terrain.least_cost };
+            let link = Link { shift, first_word: graph.ends.len(), ticks, motion: index as u32 };
             graph.leaving[motion.from].push(link);
             graph.entering[motion.to].push(Link { shift: shift.wrapping_neg(), ..link });
 
@@ -152,6 +165,9 @@ impl PoseGraph {
     pub fn ticks(&self, link: &Link, end: PoseId) -> Option<u64> {
         let cell = (end >> self.facing_bits) as usize;
         let is_legal = self.ends[link.first_word + cell / WORD_BITS] >> (cell % WORD_BITS) & 1 == 1;
-        is_legal.then(|| link.ticks * self.costs.get(end as usize).map_or(1, |&cost| cost.into()))
+        let on_floor = is_legal.then(|| link.ticks * self.costs.get(end as usize).map_or(1, |&cost| cost.into()))?;
+        let Some(gait) = &self.paced else { return Some(on_floor) };
+        let Pose { at, facing } = self.pose(end);
+        Some(on_floor.max(gait.moves[link.motion as usize].least_ticks(&gait.facings[facing], at)))
     }
 }

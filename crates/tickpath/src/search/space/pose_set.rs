@@ -3,7 +3,8 @@
 use super::estimate::centre;
 use super::layout::Layout;
 use crate::grid::{Rect, Region};
-use crate::world::{Gait, Goal, Pose};
+use crate::level::Cover;
+use crate::world::{Facing, Gait, Goal, Pose};
 
 /// Poses whose `at` is on the map. The body need not fit in them.
 #[derive(Clone)]
@@ -20,31 +21,27 @@ struct Places {
 }
 
 impl PoseSet {
-    /// `cells_of` gives the places of a facing, from its number and its shape.
-    fn new(gait: &Gait, map: Rect, cells_of: impl Fn(usize, &Region) -> Region) -> Self {
+    /// `cells_of` gives the places of a facing, from its number and itself.
+    fn new(gait: &Gait, map: Rect, cells_of: impl Fn(usize, &Facing) -> Region) -> Self {
         let by_facing = gait.facings.iter().enumerate().map(|(number, facing)| {
-            let cells = cells_of(number, &facing.shape).clipped(map);
+            let cells = cells_of(number, facing).clipped(map);
             Places { bounds: cells.bounds(), cells }
         });
         Self { by_facing: by_facing.collect() }
     }
 
-    /// The poses that cover any of these cells.
-    pub fn covering(cells: &Region, gait: &Gait, map: Rect) -> Self {
-        Self::new(gait, map, |_, shape| cells.touched_by(shape))
-    }
-
     /// The poses in which the body is at the goal.
     pub fn meeting(goal: &Goal, gait: &Gait, map: Rect) -> Self {
-        Self::new(gait, map, |facing, shape| {
+        Self::new(gait, map, |facing, own| {
             let faces_wrong_way = goal.facing.is_some_and(|named| gait.merged[named] != facing);
             if faces_wrong_way {
                 return Region::default();
             }
-            match &goal.cells {
-                Some(cells) if goal.covers_all => cells.holding(shape),
-                Some(cells) => cells.touched_by(shape),
-                None => map.into(),
+            match (&goal.cells, goal.cover) {
+                (Some(cells), Cover::Any) => cells.touched_by(&own.shape),
+                (Some(cells), Cover::All) => cells.holding(&own.shape),
+                (Some(cells), Cover::Center) => cells.touched_by(&own.middle().into()),
+                (None, _) => map.into(),
             }
         })
     }

@@ -21,7 +21,7 @@ pub(super) struct Travel {
 /// One for each move of the gait.
 pub(super) fn travels(gait: &Gait) -> Vec<Travel> {
     let travels = gait.moves.iter().map(|motion| Travel {
-        by: motion.by.times(2) + gait.facings[motion.to].centre() - gait.facings[motion.from].centre(),
+        by: motion.travel(&gait.facings),
         ticks: motion.ticks as i64,
         is_short: motion.by.chebyshev() <= 1,
     });

@@ -40,7 +40,9 @@ impl Footing<'_> {
         {
             return None;
         }
-        Some(board.terrain.cost_under(&board.gait.facings[to.facing].shape, to.at))
+        let cost = board.terrain.cost_under(&board.gait.facings[to.facing].shape, to.at);
+        // A move that a speed limit holds back is not plain.
+        (own.least_ticks(&board.gait.facings[to.facing], to.at) <= own.ticks * cost).then_some(cost)
     }
 
     /// Whether each move of a way is plain, and on floor of this cost.

@@ -47,6 +47,9 @@ pub(in crate::search) fn with_waits(
             }
         }
     }
+    if job.request.stays && schedule.safe_until(pose, tick) < Tick::NEVER {
+        return Ok(None);
+    }
     let route = Route { acts: route.acts.clone(), begins };
     Ok((tick <= Tick::LAST).then_some(Found { ticks: tick - start, route }))
 }

@@ -109,6 +109,8 @@ pub(in crate::search) struct Search<'a, S> {
     followed: Vec<FxHashSet<Stage>>,
     /// Whether it began on a rim, from which the calm moves have been made already.
     is_from_rim: bool,
+    /// Whether it ends only in a pose that is safe from then on.
+    must_stay: bool,
     /// The most items that any state so far has held.
     most_held: usize,
     /// The key of the first state that a narrow pass left out. It has ruled out only plans faster than that.
@@ -159,6 +161,7 @@ impl<'a, S: Schedule> Search<'a, S> {
             queue: Queue::default(),
             followed: vec![FxHashSet::default(); job.request.errands.items.len() + 1],
             is_from_rim: false,
+            must_stay: false,
             most_held: 0,
             first_skipped: NEVER,
             lease: job.budget.lease(0)?,
@@ -172,8 +175,9 @@ impl<'a, S: Schedule> Search<'a, S> {
     }
 
     /// Searches for the goal.
-    pub fn run(self) -> Result<Ending, Limit> {
+    pub fn run(mut self) -> Result<Ending, Limit> {
         let goal = &self.job.request.goal;
+        self.must_stay = self.job.request.stays;
         self.run_until(&mut |pose, _| goal.contains(pose))
     }
 
@@ -200,7 +204,8 @@ impl<'a, S: Schedule> Search<'a, S> {
                 continue;
             }
             let ticks = tick - self.start;
-            if self.actions.is_done(stay.stage) && is_end(stay.pose, ticks) {
+            let may_end = self.actions.is_done(stay.stage) && (stay.until >= Tick::NEVER || !self.must_stay);
+            if may_end && is_end(stay.pose, ticks) {
                 let (from, route) = self.route(entry.node, stay.pose);
                 return Ok(Ending { from, ..self.ending(Some(Found { ticks, route }), ticks, count) });
             }

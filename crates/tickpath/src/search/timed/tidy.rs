@@ -95,7 +95,7 @@ pub(in crate::search) fn tidy(
     let mut next_check = WORK_PER_CHECK;
     for index in 0.. {
         let Some(arrival) = tidier.arrivals.get(index).filter(|_| tidier.work < most_work) else { break };
-        if arrival.place == end {
+        if arrival.place == end && (arrival.until >= Tick::NEVER || !job.request.stays) {
             return Ok(Some(tidier.route_to(index)).filter(|tidied| tidied.acts.len() < route.acts.len()));
         }
         if tidier.work >= next_check {

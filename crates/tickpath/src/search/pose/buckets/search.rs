@@ -86,7 +86,9 @@ impl PoseSearch for Buckets {
         let board = leg.board;
         let span = board.gait.moves.iter().map(|motion| motion.ticks).max().unwrap_or(0) * board.terrain.most_cost;
         let poses = Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64;
-        if board.doors.is_some() || span > self.longest_move || poses > self.most_poses {
+        // Under a speed limit, the move with fewer ticks of its own need not be the quicker.
+        let has_ranks = board.doors.is_none() && board.terrain.paces.is_none();
+        if !has_ranks || span > self.longest_move || poses > self.most_poses {
             return Ok(Attempt::NotForMe);
         }
         if let Some(patience) = (self.head_start)(leg).filter(|_| field.is_none())

@@ -27,18 +27,44 @@ fn without_items(request: &Request) -> Request {
 }
 
 /// The first number of ticks from `ticks` on after which the body might be safe at the goal. It needs no search.
-pub(in crate::search) fn at_the_goal(job: Job<'_>, schedule: &mut impl Schedule, ticks: u64) -> Result<u64, Limit> {
+pub(in crate::search) fn at_the_goal<S: Schedule>(job: Job<'_>, schedule: &mut S, ticks: u64) -> Result<u64, Limit> {
     let board = job.space.open_board(job.budget)?;
     let start = Tick(job.request.tick);
     let mut first = Tick::NEVER;
     for pose in job.request.goal.poses().filter(|&pose| board.fits(pose)) {
-        first = first.min(schedule.next_safe(pose, start + ticks));
+        let next = if job.request.stays { next_safe_for_good } else { S::next_safe };
+        first = first.min(next(schedule, pose, start + ticks));
         if first == start + ticks {
             break;
         }
         job.budget.check_time()?;
     }
     Ok(if first >= Tick::NEVER { NEVER } else { first - start })
+}
+
+/// A tick from `tick` on before which the body cannot begin to stay in a pose for good.
+fn next_safe_for_good<S: Schedule>(schedule: &mut S, pose: Pose, mut tick: Tick) -> Tick {
+    /// Each closing is one-off, but there may be very many.
+    const MOST_CLOSINGS: usize = 1024;
+    if schedule.period(pose).is_some() {
+        return Tick::NEVER;
+    }
+    for _ in 0..MOST_CLOSINGS {
+        let later = schedule.next_safe(pose, tick);
+        if later >= Tick::NEVER {
+            return Tick::NEVER;
+        }
+        if later == tick {
+            let until = schedule.safe_until(pose, tick);
+            if until >= Tick::NEVER {
+                break;
+            }
+            tick = until + 1;
+        } else {
+            tick = later;
+        }
+    }
+    tick
 }
 
 /// A window for each item, and a lower bound on the ticks to the goal. The search may take so many states.

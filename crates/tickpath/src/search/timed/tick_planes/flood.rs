@@ -46,6 +46,9 @@ impl TickPlanes {
         debug_assert!(self.chapter as u64 > self.longest_act, "a checkpoint is shorter than its chapter");
         let Some(errands) = &job.request.errands.few() else { return Ok(Attempt::NotForMe) };
         let Some(cost) = job.space.terrain.even_cost() else { return Ok(Attempt::NotForMe) };
+        if job.request.stays {
+            return Ok(Attempt::NotForMe);
+        }
         let moves = job.space.gait.moves.iter().map(|motion| motion.ticks * cost);
         let dwells = errands.relevant.iter().map(|item| errands.items[item].dwell);
         let longest = moves.chain(dwells).fold(1, u64::max);

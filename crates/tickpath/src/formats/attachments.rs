@@ -1,0 +1,53 @@
+//! The files that a level names beside its map: a lattice, and lists of items.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+
+use super::{lattice, picks, text};
+use crate::error::{Result, error};
+use crate::level::{Item, Level, Map, Origin, caps};
+
+/// The level with those files read in. It no longer depends on them.
+pub(crate) fn attach<'a>(level: &'a Level, warnings: &mut Vec<String>) -> Result<Cow<'a, Level>> {
+    let mut level = Cow::Borrowed(level);
+    let folder = level.folder.clone();
+    if let Some(file) = level.spec.body.lattice.clone().filter(|_| level.spec.body.decoded.is_none()) {
+        level.to_mut().spec.body.decoded = Some(lattice::load(&text::beside(&folder, &file))?.into());
+    }
+    if level.spec.item.iter().any(|item| item.file.is_some()) {
+        level.to_mut().spec.item = all_items(&level.spec.item, &folder, warnings)?;
+    }
+    Ok(level)
+}
+
+fn all_items(tables: &[Item], folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for (number, table) in tables.iter().enumerate() {
+        let Some(file) = &table.file else {
+            items.push(Item { origin: Some(Origin::Table(number)), ..table.clone() });
+            continue;
+        };
+        let key = format!("item[{number}].file");
+        if table.at.is_some() || table.name.is_some() {
+            let error = error!("an item table with a `file` takes no `at` and no `name`");
+            return Err(error.with_help("those come from the file's columns").at_key(key));
+        }
+        let path = text::beside(folder, file);
+        text::exists(&path).map_err(|error| error.at_key(&key))?;
+        items.extend(picks::load(&path, table, warnings)?);
+        caps::count(items.len() as u64, caps::ITEMS, "items").map_err(|error| error.at_key(key))?;
+    }
+    Ok(items)
+}
+
+/// Every file that a level names itself.
+pub(crate) fn named_files(level: &Level) -> Vec<PathBuf> {
+    let mut files: Vec<&PathBuf> = level.spec.item.iter().flat_map(|item| &item.file).collect();
+    files.extend(&level.spec.body.lattice);
+    files.extend(level.overrides.map.masks());
+    if let Map::File(map) = &level.spec.map {
+        files.push(&map.file);
+        files.extend(map.options.masks());
+    }
+    files.into_iter().map(|file| text::beside(&level.folder, file)).collect()
+}

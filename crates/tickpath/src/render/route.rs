@@ -1,0 +1,65 @@
+//! A plan for the next tool: a table of its steps, or a path for ROS.
+
+use std::fmt::Write;
+use std::io;
+
+use crate::error::Printable;
+use crate::plan::{Plan, RealPose, Step};
+
+const COLUMNS: [&str; 12] =
+    ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
+/// The frame in which a map server publishes its map.
+const HEADER: &str = "header: {frame_id: map}";
+
+fn start_and_steps(plan: &Plan) -> impl Iterator<Item = Step<'_>> {
+    std::iter::once(plan.start()).chain(plan.steps())
+}
+
+/// A row for the start, and one for each step.
+pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(COLUMNS)?;
+    let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
+    for (number, step) in start_and_steps(plan).enumerate() {
+        writer.write_record([
+            number.to_string(),
+            as_text(step.action()),
+            as_text(step.item().unwrap_or_default()),
+            step.tick().to_string(),
+            decimal(step.seconds()),
+            step.at().x.to_string(),
+            step.at().y.to_string(),
+            as_text(step.facing()),
+            decimal(step.center_m().map(|[x, _]| x)),
+            decimal(step.center_m().map(|[_, y]| y)),
+            decimal(step.yaw()),
+            as_text(&step.collected().collect::<Vec<_>>().join(";")),
+        ])?;
+    }
+    writer.into_inner().map_err(|cause| cause.into_error())
+}
+
+/// A user's name, which no spreadsheet takes for a formula.
+fn as_text(name: &str) -> String {
+    let mark = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    format!("{mark}{}", Printable(name))
+}
+
+/// A `nav_msgs/Path`. It has no times, so it leaves out waits and collects.
+pub(super) fn ros_path(plan: &Plan) -> io::Result<Vec<u8>> {
+    if plan.start().center_m().is_none() {
+        let message =
+            "a path is in metres, and this map has no scale; add units = { cell = \"5cm\" }, or pass --cell 5cm";
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+    }
+    let mut yaml = format!("{HEADER}\nposes:\n");
+    let moves = start_and_steps(plan).filter(|step| !["wait", "collect"].contains(&step.action()));
+    for RealPose { metres: [x, y], yaw } in moves.flat_map(|step| step.real_poses()) {
+        let (z, w) = (yaw.unwrap_or_default() / 2.0).sin_cos();
+        // ROS refuses a whole number where it expects a float, so each has its decimals.
+        let position = format_args!("position: {{x: {x:.6}, y: {y:.6}, z: 0.0}}");
+        let orientation = format_args!("orientation: {{x: 0.0, y: 0.0, z: {z:.9}, w: {w:.9}}}");
+        _ = writeln!(yaml, "- {HEADER}\n  pose: {{{position}, {orientation}}}");
+    }
+    Ok(yaml.into_bytes())
+}

@@ -1,0 +1,70 @@
+//! Speed limits, compiled so that the limit under a pose takes one look.
+
+use std::sync::Arc;
+
+use super::facing::Facing;
+use super::meter::Meter;
+use crate::error::Result;
+use crate::grid::{Cell, Rect, Region};
+
+/// The speed limits of a map.
+pub(crate) struct Paces {
+    /// The ticks for each cell travelled, with the cells that have that limit. The slowest are last.
+    pub zones: Vec<(u64, Region)>,
+    /// Those of every zone.
+    pub cells: Region,
+    pub count: u64,
+}
+
+/// For each place of one shape, the slowest zone under it, counted from 1.
+#[derive(Debug)]
+pub(crate) struct PacePlane {
+    /// No place outside it is on a zone.
+    bounds: Rect,
+    zones: Vec<u8>,
+}
+
+impl PacePlane {
+    /// The zone under the shape at a place, or 0 if there is none.
+    #[inline(always)]
+    pub fn at(&self, at: Cell) -> usize {
+        if self.bounds.contains(at) { self.zones[self.index(at)].into() } else { 0 }
+    }
+
+    #[inline(always)]
+    fn index(&self, at: Cell) -> usize {
+        let Cell { x, y } = at - self.bounds.min;
+        y as usize * self.bounds.size().x as usize + x as usize
+    }
+}
+
+impl Paces {
+    pub(super) fn plane(&self, facing: &Facing, meter: &mut Meter<'_>) -> Result<Arc<PacePlane>> {
+        let zoned = self.cells.bounds().expect("a limit has cells");
+        let bounds = Rect { min: zoned.min - facing.last_cell(), ..zoned };
+        meter.add(bounds.area() as usize)?;
+        crate::level::caps::room(bounds.area(), "the speed limits")?;
+        let mut plane = PacePlane { bounds, zones: vec![0; bounds.area() as usize] };
+        for (number, (_, cells)) in (1..=u8::MAX).zip(&self.zones) {
+            for part in facing.shape.runs() {
+                meter.add(0)?;
+                for run in cells.runs() {
+                    let first = plane.index(Cell::new(run.from - (part.to - 1), run.y - part.y));
+                    plane.zones[first..][..(run.len() + part.len() - 1) as usize].fill(number);
+                }
+            }
+        }
+        Ok(Arc::new(plane))
+    }
+
+    /// For each value of a [`PacePlane`], the least ticks of a move that takes the centre so many half cells.
+    pub(super) fn least_ticks(&self, travel: Cell) -> Arc<[u64]> {
+        let at_pace = |&(pace, _): &(u64, Region)| {
+            let square = u128::from(pace).pow(2) * travel.dot(travel) as u128;
+            let root = square.isqrt();
+            let halves = root + u128::from(root * root < square);
+            halves.div_ceil(2) as u64
+        };
+        std::iter::once(0).chain(self.zones.iter().map(at_pace)).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! The symbols of a drawing: which of them the level mentions, and what the others stand for.
+
+use super::items::Drawn;
+use crate::error::{Result, error};
+use crate::formats::{self, Mentioned, drawing};
+use crate::grid::Region;
+use crate::level::{Level, Sheet, Spec};
+
+/// The symbols in a level's legend and places.
+pub(crate) fn mentioned(level: &Level) -> Mentioned {
+    let mut symbols = symbols_of_places(level);
+    symbols.extend(level.spec.legend.keys().filter_map(|key| formats::fields::legend_symbol(key)));
+    symbols
+}
+
+pub(super) fn symbols_of_places(level: &Level) -> Mentioned {
+    let Level { spec, overrides, .. } = level;
+    let mut symbols = Mentioned::new();
+    let mut note = |name: &str| symbols.extend(name.chars().next().filter(|symbol| symbol.len_utf8() == name.len()));
+    let places = (spec.start.at.iter().chain(&spec.goal.at))
+        .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
+        .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
+        .chain(spec.zone.iter().map(|zone| &zone.at))
+        .chain(spec.gate.iter().map(|gate| &gate.at))
+        .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid));
+    places.for_each(|place| place.names(&mut note));
+    symbols
+}
+
+/// What the symbols of a drawing stand for.
+#[derive(Default)]
+pub(super) struct Symbols<'a> {
+    /// The cells drawn `@`.
+    pub body: Option<&'a Region>,
+    pub start: Option<&'a Region>,
+    pub goal: Option<&'a Region>,
+    pub drawn: Drawn<'a>,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(sheet: &'a Sheet, spec: &Spec, mut mentioned: Mentioned, warnings: &mut Vec<String>) -> Result<Self> {
+        if sheet.marks.is_empty() {
+            if !spec.legend.is_empty() && spec.map.drawing().is_none() {
+                warnings.push("the map has none of the legend's symbols".into());
+            }
+            return Ok(Self::default());
+        }
+        let cells = |symbol: char| sheet.marks.get(&symbol).filter(|_| !spec.legend.contains_key(&symbol.to_string()));
+        let mut symbols = Self { body: cells('@'), start: cells('@'), goal: cells('!'), drawn: Drawn::default() };
+        if symbols.start.is_none() && spec.start.at.is_none() && cells('S').is_some() {
+            symbols.start = cells('S');
+            mentioned.insert('S');
+            if symbols.goal.is_none() && spec.goal.at.is_none() {
+                let letter = if cells('E').is_some() { 'E' } else { 'G' };
+                symbols.goal = cells(letter);
+                mentioned.insert(letter);
+            }
+        }
+        symbols.drawn.treasures = cells('$');
+        for (&symbol, own) in sheet.marks.iter().filter(|&(&symbol, _)| cells(symbol).is_some()) {
+            let (key, lock) = (symbol.to_ascii_lowercase(), symbol.to_ascii_uppercase());
+            let is_pair = key != lock && cells(key).is_some() && cells(lock).is_some();
+            match symbol {
+                _ if mentioned.contains(&symbol) && !is_pair => {}
+                'a'..='z' => {
+                    if !is_pair {
+                        warnings.push(format!(
+                            "{key} is a key with no lock {lock} on the map, so it is floor; if it is a wall, \
+                             write # in its place, or give a level legend = {{ {key} = \"wall\" }}"
+                        ));
+                    }
+                    symbols.drawn.keys.push((key, own, cells(lock)));
+                }
+                'A'..='Z' if !is_pair => {
+                    warnings.push(format!("{lock} is a lock with no key {key} on the map, so it never opens"));
+                    symbols.drawn.keyless_locks = symbols.drawn.keyless_locks.union(own);
+                }
+                _ if drawing::has_meaning(symbol) => {}
+                _ => {
+                    let error = error!("unknown symbol {symbol:?} at {} on the map", own.first().unwrap_or_default());
+                    let help = format!(
+                        "give it a meaning under [legend]: {:?} = \"wall\", \"floor\" or a cost",
+                        symbol.to_string()
+                    );
+                    let error = error.with_help(help).at_key("map").at_symbol(symbol);
+                    return Err(sheet.source.iter().fold(error, |error, source| source.locate(error)));
+                }
+            }
+        }
+        Ok(symbols)
+    }
+}
