@@ -117,6 +117,20 @@ def whole(value: Any, name: str) -> int:
     return number
 
 
+def amount(value: Any, name: str) -> int | bool | str | None:
+    """A key of the body: a whole number, a quantity, or True or False."""
+    if isinstance(value, bool | np.bool_) and (name == "diagonal" or not value):
+        return bool(value)
+    return value if isinstance(value, str | None) else whole(value, name)
+
+
+def mask(value: Any) -> object:
+    """A mask's file or table. The file is relative to the working directory, and not to the level."""
+    if isinstance(value, Mapping) and "file" in value:
+        return {**value, "file": mask(value["file"])}
+    return os.path.abspath(value) if isinstance(value, str | os.PathLike) else value
+
+
 def cell(value: Cell, name: str) -> tuple[int, int]:
     """An ``(x, y)`` pair."""
     try:

@@ -1,5 +1,6 @@
 """Levels, and the calls that solve and verify them."""
 
+import json
 import os
 import warnings
 from collections.abc import Mapping, Sequence
@@ -7,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _convert, _costs, _native
@@ -49,10 +49,13 @@ class Level:
         start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
         goal: The cell that the body must cover, or a string as for ``start``.
         facing: The facing at the start.
-        body: The body's shape, such as ``"3x2"``.
-        step: Ticks for a step.
-        turn: Ticks for a quarter turn.
-        diagonal: Ticks for a diagonal step; True for the same as a step, or False for none.
+        body: The body's shape, such as ``"3x2"`` or ``"1.2m x 0.8m"``.
+        margin: Cells, or a length such as ``"10cm"``, to add on every side of the body.
+        step, forward, backward, sideways: Ticks for a step, a speed such as ``"1m/s"``, or False for none.
+        turn: Ticks for a quarter turn, or a rate such as ``"45deg/s"``.
+        cell, tick_length: The real size of a cell and of a tick, such as ``"5cm"`` and ``"10ms"``.
+        keepout, speed_mask: Nav2's filter masks, for a ROS map. The second may be a dict, as in a level.
+        diagonal: Ticks or a speed for a diagonal step; True for the same as a step, or False for none.
         negate: Swaps wall and floor, in an array, an image or a ROS map.
         unknown: What a ROS map's unknown cells are, or an array's -1, NaN and masked cells.
         free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles: How to read a map file.
@@ -71,13 +74,21 @@ class Level:
         goal: Cell | str | None = None,
         facing: str | None = None,
         body: str | None = None,
-        step: int | None = None,
-        turn: int | None = None,
-        diagonal: int | bool | None = None,
+        margin: int | str | None = None,
+        step: int | str | None = None,
+        forward: int | str | None = None,
+        backward: int | str | None = None,
+        sideways: int | str | None = None,
+        turn: int | str | None = None,
+        diagonal: int | bool | str | None = None,
+        cell: str | None = None,
+        tick_length: str | None = None,
         negate: bool | None = None,
         unknown: Literal["wall", "floor"] | None = None,
         free_thresh: float | None = None,
         occupied_thresh: float | None = None,
+        keepout: str | os.PathLike[str] | None = None,
+        speed_mask: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         wall_layers: Sequence[str] | None = None,
         wall_tiles: Sequence[int] | None = None,
         floor_tiles: Sequence[int] | None = None,
@@ -88,16 +99,26 @@ class Level:
             raise InputError("scale= goes with costs=")
         self._scale = source._scale if isinstance(source, Level) else _costs.checked_scale(scale)
         self._is_costs_alone = source._is_costs_alone if isinstance(source, Level) else _has_no_map(source)
-        for name, text in (("facing", facing), ("body", body)):
+        for name, text in (("facing", facing), ("body", body), ("cell", cell), ("tick_length", tick_length)):
             if not isinstance(text, str | None):
                 raise InputError(f'{name} must be a string, such as facing="east" or body="3x2", not {text!r}')
-        allow_diagonal = bool(diagonal) if isinstance(diagonal, bool | np.bool_) else None
-        ticks = {"step": step, "turn": turn, "diagonal": diagonal if allow_diagonal is None else None}
+        speeds = {
+            "margin": margin,
+            "step": step,
+            "forward": forward,
+            "backward": backward,
+            "sideways": sideways,
+            "turn": turn,
+            "diagonal": diagonal,
+        }
+        units = {"cell": cell, "tick": tick_length}
         options = {
             "negate": negate,
             "unknown": unknown,
             "free_thresh": free_thresh,
             "occupied_thresh": occupied_thresh,
+            "keepout": _convert.mask(keepout),
+            "speed": _convert.mask(speed_mask),
             "wall_layers": wall_layers,
             "wall_tiles": wall_tiles,
             "floor_tiles": floor_tiles,
@@ -107,9 +128,11 @@ class Level:
         self._level: _native.Level = level.overridden(
             (_convert.place(start, "start"), _convert.place(goal, "goal")),
             (facing, body),
-            [None if count is None else _convert.whole(count, name) for name, count in ticks.items()],
-            allow_diagonal,
-            _convert.to_json(given) if given else "{}",
+            (
+                json.dumps({name: _convert.amount(value, name) for name, value in speeds.items()}),
+                json.dumps(None if cell is None and tick_length is None else units),
+                _convert.to_json(given) if given else "{}",
+            ),
         )
 
     def _prepare(self, limits: _convert.Limits) -> _native.Outcome | None:

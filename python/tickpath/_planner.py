@@ -18,7 +18,8 @@ class Planner:
     """A level that is prepared once and then answers many queries, from any number of threads.
 
     It takes what ``Level`` takes, but needs no start and no goal. Cells are ``(x, y)``, and a start is the body's
-    top-left cell. A query's ``facing`` and ``tick`` are those at its start; by default, the level's. The limits are as
+    top-left cell. A query's ``facing`` and ``tick`` are those at its start; by default, the level's. With real
+    units, a place may be ``"2m,2m"``, a facing ``"90deg"`` and a tick ``"5s"``. The limits are as
     for ``solve``, and hold for each call; ``ticks``, ``field`` and ``matrix`` are exact whatever ``within`` is.
     """
 
@@ -65,7 +66,7 @@ class Planner:
         goal: Spots,
         *,
         facing: str | None = None,
-        tick: int | None = None,
+        tick: int | str | None = None,
         nearest: bool = False,
     ) -> Result:
         """A fastest plan to a goal cell, or to the first that can be reached of several.
@@ -106,8 +107,11 @@ class Planner:
         """
         if not isinstance(invalid, int | np.integer | None):
             raise InputError(f"invalid must be a whole number, such as -2, not {invalid!r}")
+        if _queries.has_text(starts, goals, tick):
+            trips = _queries.listed_pairs(starts, goals, facing, tick)
+            return _array(self._planner.ticks(trips, invalid, self._limits), (len(trips),))
         queries, facings = _queries.pairs(starts, goals, facing, tick)
-        answers = self._planner.ticks(queries.tobytes(), facings, invalid, self._limits)
+        answers = self._planner.ticks((queries.tobytes(), facings), invalid, self._limits)
         return _array(answers, queries.shape[:-1])
 
     def field(self, start: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:

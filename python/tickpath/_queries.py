@@ -14,7 +14,7 @@ Spot: TypeAlias = tuple[int, int] | str
 Spots: TypeAlias = Cell | str | Sequence[Cell | str] | NDArray[np.integer[Any]]
 Facings: TypeAlias = str | Sequence[str] | NDArray[np.str_] | None
 # The start, the goals, the facing and the tick.
-Trip: TypeAlias = tuple[Spot, list[Spot], str | None, int | None]
+Trip: TypeAlias = tuple[Spot, list[Spot], str | None, int | str | None]
 
 # In a packed row, this stands for a value that was not given.
 _NONE = -1
@@ -36,11 +36,11 @@ def spots(value: Any, name: str) -> list[Spot]:
     return [spot(value, name)]
 
 
-def trip(start: Spot, goals: list[Spot], facing: str | None, tick: int | None) -> Trip:
+def trip(start: Spot, goals: list[Spot], facing: str | None, tick: int | str | None) -> Trip:
     """One query."""
     if not isinstance(facing, str | None):
         raise InputError(f'facing must be a string, such as facing="east", not {facing!r}')
-    return start, goals, facing, None if tick is None else _convert.whole(tick, "tick")
+    return start, goals, facing, tick if isinstance(tick, str | None) else _convert.whole(tick, "tick")
 
 
 def starts(value: Spots, name: str, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
@@ -52,6 +52,24 @@ def starts(value: Spots, name: str, facing: Facings, tick: ArrayLike | None) -> 
     except ValueError as cause:
         raise InputError(f"facing and tick must each be one value, or one for each {name}") from cause
     return [trip(place, [], *own) for place, *own in zip(places, facings, ticks, strict=True)]
+
+
+def has_text(*values: object) -> bool:
+    """Whether any of them is a string, or a list or array that begins with one."""
+    firsts = (value[0] if isinstance(value, list | tuple) and value else value for value in values)
+    return any(isinstance(first, str) or (isinstance(first, np.ndarray) and first.dtype.kind == "U") for first in firsts)
+
+
+def listed_pairs(start_spots: Any, goal_spots: Any, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
+    """A trip for each pair of a start and a goal. Either may be a single one."""
+    froms = spots(start_spots, "start")
+    tos = spots(goal_spots, "goal")
+    count = max(len(froms), len(tos), np.size(np.asarray(facing)), np.size(np.asarray(tick)))
+    if {len(froms), len(tos)} - {1, count}:
+        raise InputError("starts and goals must be equally many, or else a single one")
+    trips = starts(froms * (count // len(froms)), "start", facing, tick)
+    goals = tos * (count // len(tos))
+    return [(start, [goal], way, time) for (start, _, way, time), goal in zip(trips, goals, strict=True)]
 
 
 def _cells(value: ArrayLike, name: str) -> NDArray[np.int64]:

@@ -16,7 +16,10 @@ from ._queries import Trip
 
 @dataclass(frozen=True)
 class Step:
-    """One action of a plan, with the tick and pose at its end. ``at`` is the body's top-left cell, ``(x, y)``."""
+    """One action of a plan, with the tick and pose at its end. ``at`` is the body's top-left cell, ``(x, y)``.
+
+    With real units it has the body's centre in metres, the clock in seconds, and the yaw in radians.
+    """
 
     action: str
     tick: int
@@ -25,6 +28,8 @@ class Step:
     collected: tuple[str, ...] = ()
     item: str | None = None
     center_m: tuple[float, float] | None = None
+    seconds: float | None = field(default=None, repr=False)
+    yaw: float | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,16 @@ class _Route:
     def start(self) -> Step | None:
         """The tick, pose and items at the start of the plan."""
         return None if self.ticks is None else _step(self._data["start"])
+
+    @property
+    def seconds(self) -> float | None:
+        """How long the plan takes, if the level has units or any quantity with a time in it."""
+        return None if self.ticks is None else self._data.get("seconds")
+
+    @property
+    def metres(self) -> float | None:
+        """How far the body's centre travels, if the level has a size of cell as well."""
+        return None if self.ticks is None else self._data.get("metres")
 
     @cached_property
     def steps(self) -> list[Step]:
@@ -184,7 +199,14 @@ class Result(_Route):
         return level.scene(level.solve(self.nearest is not None, limits), self._limits)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a picture: a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``)."""
+        """Writes a picture, or the route.
+
+        A picture is a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``). The route is
+        a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``).
+        """
+        for own in self._level().files():
+            if os.path.isfile(path) and os.path.isfile(own) and os.path.samefile(path, own):
+                raise _native.InputError(f"the output would overwrite the input {own}: give it another name")
         self._scene().save(path)
 
     def to_text(self) -> str:

@@ -1,10 +1,12 @@
 //! The flags that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use tickpath::{Limits, Overrides, Percent, Place};
+use serde_json::{Value, json};
+use tickpath::{Body, Limits, Overrides, Percent, Place, SpeedMask, Units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Problem {
@@ -29,41 +31,65 @@ enum Unknown {
     Floor,
 }
 
-#[derive(Clone, Copy)]
-enum Diagonal {
-    Ticks(u64),
-    Allowed(bool),
+/// A key of `[body]` as a level file would have it: a number, true or false, or else a quantity.
+fn body_key(key: &'static str) -> impl Fn(&str) -> Result<Value, String> + Clone {
+    move |text| {
+        let is_plain = |value: &Value| value.is_number() || value.is_boolean();
+        let value = serde_json::from_str(text).ok().filter(is_plain).unwrap_or_else(|| text.into());
+        match serde_json::from_value::<Body>(json!({ key: value })) {
+            Ok(_) => Ok(value),
+            Err(cause) => Err(cause.to_string().replace(" in quotes", "")),
+        }
+    }
 }
 
-fn diagonal(text: &str) -> Result<Diagonal, &'static str> {
-    let ticks = text.parse().map(Diagonal::Ticks);
-    ticks.or(text.parse().map(Diagonal::Allowed)).or(Err("expected a whole number of ticks, true or false"))
+/// A file that is named on the command line is not relative to the level.
+fn full_path(text: &str) -> std::io::Result<PathBuf> {
+    std::path::absolute(text)
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Changing the level")]
 pub struct LevelFlags {
-    /// The body's top-left cell; on a ROS map also its centre in metres (1.5m,-2m); or a symbol or name
+    /// The body's top-left cell; with a scale also its centre in metres (1.5m,-2m); or a symbol or name
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
     start: Option<Place>,
     /// The goal, written as for --start
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
     goal: Option<Place>,
-    /// The facing at the start
-    #[arg(long, value_name = "F")]
+    /// The facing at the start: its name, or an angle such as 90deg
+    #[arg(long, value_name = "F", allow_hyphen_values = true)]
     facing: Option<String>,
-    /// The body's length and width, such as 3x2
+    /// The body's length and width, such as 3x2 or "1.2m x 0.8m"
     #[arg(long, value_name = "SHAPE")]
     body: Option<String>,
-    /// Ticks for a step
-    #[arg(long, value_name = "N")]
-    step: Option<u64>,
-    /// Ticks for a quarter turn
-    #[arg(long, value_name = "N")]
-    turn: Option<u64>,
-    /// Ticks for a diagonal step; true for the same as a step, or false for none
-    #[arg(long, value_name = "N", value_parser = diagonal)]
-    diagonal: Option<Diagonal>,
+    /// Cells, or a length such as 10cm, to add on every side of the body
+    #[arg(long, value_name = "N", value_parser = body_key("margin"))]
+    margin: Option<Value>,
+    /// Ticks for a step, or a speed such as 1m/s
+    #[arg(long, value_name = "N", value_parser = body_key("step"))]
+    step: Option<Value>,
+    /// The same for a step the way that the body faces
+    #[arg(long, value_name = "N", value_parser = body_key("forward"))]
+    forward: Option<Value>,
+    /// The same for a step against it, or false for none
+    #[arg(long, value_name = "N", value_parser = body_key("backward"))]
+    backward: Option<Value>,
+    /// The same for a step to the side, or false for none
+    #[arg(long, value_name = "N", value_parser = body_key("sideways"))]
+    sideways: Option<Value>,
+    /// Ticks for a quarter turn, or a rate such as 45deg/s
+    #[arg(long, value_name = "N", value_parser = body_key("turn"))]
+    turn: Option<Value>,
+    /// Ticks or a speed for a diagonal step; true for the same as a step, or false for none
+    #[arg(long, value_name = "N", value_parser = body_key("diagonal"))]
+    diagonal: Option<Value>,
+    /// The side of a cell, such as 5cm [default: a ROS map's resolution]
+    #[arg(long, value_name = "LENGTH")]
+    cell: Option<String>,
+    /// The length of a tick [default: 10ms]
+    #[arg(long, value_name = "TIME")]
+    tick_length: Option<String>,
     /// Read the input as a judge gives it
     #[arg(long, value_name = "PROBLEM")]
     pub judge: Option<Problem>,
@@ -80,6 +106,12 @@ pub struct LevelFlags {
     /// ROS map: replaces the file's occupied_thresh
     #[arg(long, help_heading = "Reading a map file", value_name = "P")]
     occupied_thresh: Option<f64>,
+    /// ROS map: Nav2's keep-out mask
+    #[arg(long, help_heading = "Reading a map file", value_name = "FILE", value_parser = full_path)]
+    keepout: Option<PathBuf>,
+    /// ROS map: Nav2's speed mask, whose limit is 100 less its value, in percent of the forward speed
+    #[arg(long, help_heading = "Reading a map file", value_name = "FILE", value_parser = full_path)]
+    speed_mask: Option<PathBuf>,
     /// Tiled map: any tile or object in these layers is wall
     #[arg(long, help_heading = "Reading a map file", value_name = "NAMES", value_delimiter = ',')]
     wall_layers: Option<Vec<String>>,
@@ -96,12 +128,17 @@ impl LevelFlags {
         let mut all = Overrides::default();
         (all.start, all.goal, all.facing, all.body) =
             (self.start.clone(), self.goal.clone(), self.facing.clone(), self.body.clone());
-        (all.step, all.turn) = (self.step, self.turn);
-        match self.diagonal {
-            Some(Diagonal::Ticks(ticks)) => all.diagonal = Some(ticks),
-            Some(Diagonal::Allowed(is_allowed)) => all.allow_diagonal = Some(is_allowed),
-            None => {}
+        let speeds = json!({
+            "margin": self.margin, "step": self.step, "forward": self.forward, "backward": self.backward,
+            "sideways": self.sideways, "turn": self.turn, "diagonal": self.diagonal,
+        });
+        all.speeds = serde_json::from_value(speeds).expect("each was checked as it was parsed");
+        if self.cell.is_some() || self.tick_length.is_some() {
+            let units = self.cell.iter().fold(Units::new(), Units::cell);
+            all.units = Some(self.tick_length.iter().fold(units, Units::tick));
         }
+        all.map.keepout = self.keepout.clone();
+        all.map.speed = self.speed_mask.as_ref().map(SpeedMask::new);
         let map = &mut all.map;
         (map.negate, map.free_thresh, map.occupied_thresh) = (self.negate, self.free_thresh, self.occupied_thresh);
         (map.wall_layers, map.wall_tiles, map.floor_tiles) =

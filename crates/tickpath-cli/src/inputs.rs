@@ -55,13 +55,16 @@ pub fn cases(problem: Problem, path: &Path) -> std::result::Result<Cases<'static
 
 /// The levels at a path, read as they are asked for.
 pub fn levels<'a>(path: &Path, flags: &'a LevelFlags) -> Box<dyn Iterator<Item = Input> + Send + 'a> {
-    let input = |path: &Path, index, level: std::result::Result<Level, String>| Input {
+    let overrides = flags.overrides();
+    let input = move |path: &Path, index, level: std::result::Result<Level, String>| Input {
         name: path.display().to_string(),
         index,
-        level: level.map(|level| level.overridden(&flags.overrides())),
+        level: level.map(|level| level.overridden(&overrides)),
     };
-    let (path, failed) =
-        (path.to_owned(), |path: &Path, message| Box::new(std::iter::once(input(path, None, Err(message)))));
+    let path = path.to_owned();
+    let failed = |path: &Path, message| {
+        Box::new(std::iter::once(Input { name: path.display().to_string(), index: None, level: Err(message) }))
+    };
     if let Some(problem) = flags.judge {
         return match cases(problem, &path) {
             Ok(cases) => Box::new(

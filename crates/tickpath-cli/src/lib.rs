@@ -7,6 +7,7 @@ mod contest;
 mod flags;
 mod inputs;
 mod interrupt;
+mod output;
 mod player;
 mod progress;
 mod status;

@@ -41,6 +41,12 @@ impl Level {
     }
 }
 
+/// It goes by way of a value, so that the error has no line and column of a text that the user never saw.
+fn from_json<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> PyResult<T> {
+    let read = serde_json::from_str(json).and_then(serde_json::from_value);
+    read.map_err(|cause| InputError::new_err(format!("{what} is wrong: {cause}")))
+}
+
 #[pymethods]
 impl Level {
     #[staticmethod]
@@ -90,24 +96,28 @@ impl Level {
         self.level.to_bytes().map_err(input_error)
     }
 
-    /// The start and the goal as the command line writes them; the facing and the body; the step, turn and diagonal;
-    /// the diagonal if it is true or false; and the map file's options in JSON.
+    /// The start and the goal as the command line writes them; the facing and the body; and in JSON the body's speeds,
+    /// the units and the map file's options.
     fn overridden(
         &self,
         places: [Option<String>; 2],
         names: [Option<String>; 2],
-        ticks: [Option<u64>; 3],
-        allow_diagonal: Option<bool>,
-        options: &str,
+        tables: [String; 3],
     ) -> PyResult<Self> {
-        let (mut all, [start, goal]) =
-            (Overrides::default(), places.map(|place| place.map(|place| place.parse::<Place>()).transpose()));
-        (all.start, all.goal) = (start.map_err(input_error)?, goal.map_err(input_error)?);
-        ([all.facing, all.body], [all.step, all.turn, all.diagonal]) = (names, ticks);
-        all.allow_diagonal = allow_diagonal;
-        let options = serde_json::from_str(options).and_then(serde_json::from_value);
-        all.map = options.map_err(|cause| InputError::new_err(format!("a map option is wrong: {cause}")))?;
+        let [start, goal] = places.map(|place| place.map(|place| place.parse::<Place>()).transpose());
+        let [speeds, units, options] = tables;
+        let mut all = Overrides::default();
+        all.start = start.map_err(input_error)?;
+        all.goal = goal.map_err(input_error)?;
+        [all.facing, all.body] = names;
+        all.speeds = from_json(&speeds, "a speed")?;
+        all.units = from_json(&units, "a unit")?;
+        all.map = from_json(&options, "a map option")?;
         Self::of(Ok(self.level.clone().overridden(&all)))
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.level.files()
     }
 
     fn updated(&self, updates: &Updates) -> PyResult<Self> {

@@ -3,6 +3,7 @@
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use pyo3::prelude::*;
+use pyo3::types::PyBytes;
 use tickpath::Change;
 
 use crate::limits::{Given, search, stopped};
@@ -18,6 +19,13 @@ pub struct Planner(RwLock<tickpath::Planner>);
 
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Updates(pub tickpath::Updates);
+
+/// Many cells are packed in an array. Places and times with units are listed.
+#[derive(FromPyObject)]
+enum Queries<'py> {
+    Packed(Bound<'py, PyBytes>, Vec<String>),
+    Listed(Vec<GivenTrip>),
+}
 
 fn number(ticks: Option<u64>) -> i64 {
     ticks.map_or(NO_WAY, u64::cast_signed)
@@ -80,15 +88,11 @@ impl Planner {
     }
 
     /// `invalid` is the number for a query that is bad input. Without one, that is an error.
-    fn ticks(
-        &self,
-        py: Python<'_>,
-        queries: &[u8],
-        facings: Vec<String>,
-        invalid: Option<i64>,
-        limits: Given,
-    ) -> PyResult<Vec<u8>> {
-        let trips = packed_trips(queries, &facings);
+    fn ticks(&self, py: Python<'_>, queries: Queries<'_>, invalid: Option<i64>, limits: Given) -> PyResult<Vec<u8>> {
+        let trips = match queries {
+            Queries::Packed(rows, facings) => packed_trips(rows.as_bytes(), &facings),
+            Queries::Listed(given) => trips(given)?,
+        };
         let blame = |index: usize, error| InputError::new_err(format!("query {index}: {error}"));
         let check = |planner: &tickpath::Planner| {
             let mut checked = trips.iter().enumerate().filter(|_| invalid.is_none());

@@ -21,8 +21,14 @@ impl Spot {
     }
 }
 
+#[derive(FromPyObject)]
+pub enum Time {
+    Ticks(u64),
+    Text(String),
+}
+
 /// The start, the goals, the facing and the tick.
-pub type GivenTrip = (Spot, Vec<Spot>, Option<String>, Option<u64>);
+pub type GivenTrip = (Spot, Vec<Spot>, Option<String>, Option<Time>);
 
 pub fn trip((start, goals, facing, tick): GivenTrip) -> PyResult<Trip> {
     let mut trip = Trip::from(start.place()?);
@@ -30,7 +36,11 @@ pub fn trip((start, goals, facing, tick): GivenTrip) -> PyResult<Trip> {
         trip = trip.to(goal.place()?);
     }
     trip = facing.into_iter().fold(trip, Trip::facing);
-    Ok(tick.into_iter().fold(trip, Trip::tick))
+    Ok(match tick {
+        Some(Time::Ticks(ticks)) => trip.tick(ticks),
+        Some(Time::Text(time)) => trip.time(time),
+        None => trip,
+    })
 }
 
 pub fn trips(given: Vec<GivenTrip>) -> PyResult<Vec<Trip>> {

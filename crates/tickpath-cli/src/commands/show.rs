@@ -8,8 +8,8 @@ use clap::Args;
 use tickpath::{Plan, Scene};
 
 use crate::flags::{LevelFlags, PlanFlags};
-use crate::status::{self, Exit, Failure, Result, printable};
-use crate::{inputs, interrupt, player, progress};
+use crate::status::{self, Exit, Failure, Result};
+use crate::{inputs, interrupt, output, player, progress};
 
 #[derive(Args)]
 pub struct Show {
@@ -18,8 +18,8 @@ pub struct Show {
     /// Show this plan, as `solve --json` prints it, and not the fastest
     #[arg(long)]
     plan: Option<PathBuf>,
-    /// Write a .html, .svg or .gif file
-    #[arg(short, long, value_name = "FILE", value_parser = picture)]
+    /// Write a .html, .svg or .gif picture, or the route as .csv or as a ROS path in .yaml
+    #[arg(short, long, value_name = "FILE", value_parser = output::name)]
     output: Option<PathBuf>,
     /// Which case of a judge's input to show
     #[arg(long, value_name = "N", default_value = "1")]
@@ -33,18 +33,14 @@ pub struct Show {
     limits: PlanFlags,
 }
 
-/// Refuses a name before the search, which may be long.
-fn picture(name: &str) -> std::result::Result<PathBuf, &'static str> {
-    let is_known = [".html", ".htm", ".svg", ".gif"].iter().any(|extension| name.to_lowercase().ends_with(extension));
-    is_known.then(|| name.into()).ok_or("the name must end in .html, .svg or .gif")
-}
-
 impl Show {
     pub fn run(&self) -> Result {
-        self.spare_inputs()?;
+        self.output.iter().try_for_each(|path| output::spare(path, [&self.input].into_iter().chain(&self.plan)))?;
         let index = self.case.get() - 1;
         let limits = self.limits.limits();
-        let world = super::build(&inputs::one(&self.input, &self.level, index)?, &limits)?;
+        let input = inputs::one(&self.input, &self.level, index)?;
+        self.output.iter().try_for_each(|path| output::spare_files_of(path, &input))?;
+        let world = super::build(&input, &limits)?;
         let (scene, exit) = if let Some(path) = &self.plan {
             let plan = Plan::load_all(path)?.into_iter().find(|(own, _)| *own == index || self.level.judge.is_none());
             let (_, plan) =
@@ -54,36 +50,20 @@ impl Show {
             (Scene::of_plan(&world, &plan), if verdict.is_ok() { Exit::Success } else { Exit::No })
         } else {
             let outcome = super::search(&world, self.nearest, limits, &progress::Line::for_plans(&self.limits));
+            if let Some(path) = self.output.as_ref().filter(|path| !output::can_hold(path, &outcome)) {
+                writeln!(io::stdout(), "{outcome}")?;
+                return Ok(output::left_unwritten(path, &outcome));
+            }
             let limits = self.limits.common.drawing_limits();
             (interrupt::listening(|| Scene::new_with(&world, &outcome, &limits)), Exit::of(&outcome))
         };
         interrupt::listening(|| self.present(&scene)).map(|()| exit)
     }
 
-    /// Refuses an output that is one of the inputs, under whatever name or link.
-    fn spare_inputs(&self) -> Result<()> {
-        let Some(output) = &self.output else { return Ok(()) };
-        // Only plain files are compared: opening a named pipe would wait for its other end.
-        let is_output = |input: &&PathBuf| {
-            input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
-        };
-        let Some(input) = [&self.input].into_iter().chain(&self.plan).find(is_output) else { return Ok(()) };
-        let name = printable(&input.display().to_string());
-        Err(Failure::BadInput(format!("the picture would overwrite the input {name}: give --output another name")))
-    }
-
     fn present(&self, scene: &Scene) -> Result<()> {
         let verdict = scene.verdict();
         if let Some(path) = &self.output {
-            let name = printable(&path.display().to_string());
-            let limit =
-                scene.save_with(path, &self.limits.common.drawing_limits()).map_err(|cause| match cause.kind() {
-                    io::ErrorKind::Interrupted => Failure::Stopped(format!("stopped before {name} was written")),
-                    _ => Failure::BadInput(format!("cannot write {name}: {cause}")),
-                })?;
-            if let Some(limit) = limit {
-                status::warn(&name, &[format!("the {limit} limit came, so the animation skips to its end")]);
-            }
+            let name = output::save(scene, path, &self.limits.common.drawing_limits())?;
             return Ok(writeln!(io::stdout(), "{verdict}\nwrote {name}")?);
         }
         let can_play = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");

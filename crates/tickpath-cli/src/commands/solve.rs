@@ -9,8 +9,8 @@ use tickpath::{Limit, Limits, Outcome, Plan, Scene, Step, World};
 
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
-use crate::status::{self, Exit, Result, printable};
-use crate::{interrupt, progress, workers};
+use crate::status::{self, Exit, Failure, Result, printable};
+use crate::{interrupt, output, progress, workers};
 
 /// A larger map or a longer list is left to `show` and `--json`.
 const WIDEST_MAP: usize = 60;
@@ -27,6 +27,9 @@ pub struct Solve {
     /// Print one JSON object a line, for each level
     #[arg(long)]
     json: bool,
+    /// Also write the route as .csv or as a ROS path in .yaml, or a .html, .svg or .gif picture
+    #[arg(short, long, value_name = "FILE", value_parser = output::name)]
+    output: Option<PathBuf>,
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not
     #[arg(long)]
     nearest: bool,
@@ -45,6 +48,14 @@ impl Solve {
         let has_folder = self.inputs.iter().any(|path| path.is_dir());
         let (limits, is_one) =
             (line.watch(self.limits.limits()), self.inputs.len() == 1 && self.level.judge.is_none() && !has_folder);
+        if let Some(path) = &self.output {
+            if !is_one {
+                return Err(Failure::BadInput(
+                    "--output takes one level, and not several, a folder or a judge's input".into(),
+                ));
+            }
+            output::spare(path, &self.inputs)?;
+        }
         let (mut exit, mut table, mut count) = (Exit::Success, Vec::new(), 0_u64);
         let solve = |input: Input, threads: usize| {
             let threads = if is_one { self.limits.common.threads() } else { threads };
@@ -91,7 +102,8 @@ impl Solve {
                 }
                 output.flush()
             };
-            Ok(interrupt::listening(|| line.aside(print))?)
+            interrupt::listening(|| line.aside(print))?;
+            interrupt::listening(|| self.save(&input, &solved))
         };
         let levels = self.inputs.iter().flat_map(|path| inputs::levels(path, &self.level));
         // After Ctrl-C a judge's input is left unread: it may be endless.
@@ -101,6 +113,21 @@ impl Solve {
         result?;
         write_table(&mut io::stdout().lock(), &table)?;
         Ok(if interrupt::switch().is_cancelled() { exit.max(Exit::Stopped) } else { exit })
+    }
+
+    fn save(&self, input: &Input, solved: &Solved) -> Result<()> {
+        let (Some(path), Ok((Some(world), outcome))) = (&self.output, solved) else { return Ok(()) };
+        output::spare_files_of(path, input)?;
+        if !output::can_hold(path, outcome) {
+            output::left_unwritten(path, outcome);
+            return Ok(());
+        }
+        let limits = self.limits.common.drawing_limits();
+        let name = output::save(&Scene::new_with(world, outcome, &limits), path, &limits)?;
+        if !self.json {
+            writeln!(io::stdout(), "\nwrote {name}")?;
+        }
+        Ok(())
     }
 }
 
