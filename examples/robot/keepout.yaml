@@ -1,0 +1,7 @@
+image: keepout.png
+mode: trinary
+resolution: 0.5
+origin: [0, 0, 0]
+negate: 0
+occupied_thresh: 0.65
+free_thresh: 0.196
