@@ -43,7 +43,7 @@ use super::timed::by_order::search::{OrderSearch, OrderTuning};
 use super::timed::clock::parts::parts;
 use super::timed::clock::schedule::ClockSchedule;
 use super::timed::clock::zones::ZoneTuning;
-use super::timed::guides::{ByDistances, ByGeometry, Guide, Unguided};
+use super::timed::guides::{ByDistances, ByGeometry, Cutoffs, Guide, Unguided};
 use super::timed::replay;
 use super::timed::rim::Rim;
 use super::timed::safe_intervals::{Pass, Search};
@@ -58,7 +58,7 @@ pub(super) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Re
     job.budget.check()?;
     let clock = &changing(job, clock);
     if !clock.has_hazards()
-        && Engine::Legs.is_on()
+        && Engine::Legs.is_chosen(|| job.request.errands.relevant.is_empty() || !has_dear_searches(job))
         && let Attempt::Done(found) = solve_by_legs(job, most_tour_width(job), best)?
     {
         return Ok(found);
@@ -298,9 +298,15 @@ const LEAST_HEAD_START: u64 = 16;
 /// For each so many rows of the body, reading the costs under it takes as long again as the rest of a move.
 const ROWS_PER_MOVE: u64 = 4;
 
+/// With so many facings, a tick has only a few poses of each, and A* is no slower over a pose than the buckets.
+const FACINGS_OF_A_VEHICLE: usize = 8;
+
 fn head_start(leg: &Leg<'_>) -> Option<Patience> {
     let Board { gait, terrain, .. } = leg.board;
     let distance = cells_to_goal(leg).filter(|_| !Engine::Buckets.is_forced())?;
+    if gait.facings.len() >= FACINGS_OF_A_VEHICLE {
+        return Some(Patience { poses: u64::from(u32::MAX), poses_per_cell: POSES_PER_CELL_GAINED });
+    }
     let area = terrain.floor().bounds().area();
     // The buckets would search about as far as the goal in every direction.
     let poses = area.min((2 * distance).pow(2)) * gait.facings.len() as u64;
@@ -391,6 +397,16 @@ const WIDTH_OF_A_LONG_TOUR: usize = 128;
 /// With more than this, even those passes take longer than the first rounds of branch and cut.
 const ITEMS_OF_A_LONG_TOUR: usize = 24;
 
+/// So many poses of a vehicle take a few milliseconds to search.
+const POSES_OF_A_DEAR_SEARCH: u64 = 1 << 17;
+
+/// Whether a search from each pose of each item would take too long. One search for each item is then tried first.
+fn has_dear_searches(job: Job<'_>) -> bool {
+    let gait = &job.space.gait;
+    gait.facings.len() >= FACINGS_OF_A_VEHICLE
+        && PoseGraph::size_for(gait, job.space.bounds().size()) >= POSES_OF_A_DEAR_SEARCH
+}
+
 fn most_tour_width(job: Job<'_>) -> usize {
     let errands = &job.request.errands;
     let items = (errands.required - errands.keys).len();
@@ -468,6 +484,9 @@ const CHECKS_FOR_A_BYPASS: u64 = 1024;
 /// Each key that is tested for whether a plan needs it costs a flood of the map for each lock that is opened.
 const MOST_KEYS_TESTED: usize = 32;
 
+/// A state of the search takes as long as this many numbers of the graph do in a search for distances.
+const POSES_PER_COARSE_STATE: u64 = 4;
+
 /// The flood to the rim pays if at most one move in this many poses touches danger.
 const POSES_PER_RISKY_MOVE: u64 = 8;
 
@@ -531,6 +550,9 @@ impl Attempts<'_> {
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
         let lists_orders = Engine::Orders.is_on() && !has_good_table && !places.necessary.is_empty();
 
+        if table_stops.is_some() && Engine::Coarse.is_chosen(|| has_dear_searches(job)) {
+            self.try_coarse_table(places)?;
+        }
         let orders = &mut OrderSearch::new(&mut self.standing, &mut self.schedule, places, &ORDERS);
         if Engine::Orders.is_on() {
             find_first_orders(orders, clock, untimed, !has_good_table || is_long_for_a_table)?;
@@ -552,6 +574,17 @@ impl Attempts<'_> {
             return self.standing.settle(found);
         }
         self.search_every_order(guide)
+    }
+
+    /// Searches every order at once, by a table with one stop for each item, for about as long as that table takes.
+    fn try_coarse_table(&mut self, places: &Whereabouts<'_>) -> Result<(), Halt> {
+        Engine::Coarse.note_run();
+        let job = self.job;
+        let cutoffs = Cutoffs { necessary: places.necessary, useless_tour: NEVER, deadlines: Vec::new() };
+        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, Some(1), &BOUND)?, cutoffs);
+        let states = places.graph.len() as u64 * places.necessary.len() as u64 / POSES_PER_COARSE_STATE;
+        self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })?;
+        self.search(guide, Pass { states, ..Pass::FULL })
     }
 
     /// The fastest plan that ignores the gates and guards is a bound, and often a plan once it waits for them.

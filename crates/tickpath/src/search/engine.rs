@@ -46,6 +46,8 @@ pub(crate) enum Engine {
     Windows,
     /// A first, short search of safe intervals that is guided by geometry alone.
     Glance,
+    /// A first search of every order, with one stop for each item, where searches of the map are dear.
+    Coarse,
     /// The search of last resort. It cannot be switched off.
     Intervals,
 }

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashSet;
 
 use super::geometry;
-use super::puzzle::{Guard, OwnMove, Puzzle, Xy, shifted};
+use super::puzzle::{Cover, Guard, OwnMove, Puzzle, Xy, shifted};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
@@ -96,7 +96,30 @@ impl<'a> Brute<'a> {
         let is_near = |cell: &Xy| own.at.iter().any(|at| (at.0 - cell.0).abs() + (at.1 - cell.1).abs() <= own.reach);
         state.held >> item & 1 == 0
             && own.after.iter().all(|other| state.held >> other & 1 == 1)
-            && self.covered(state).iter().any(is_near)
+            && own.facing.is_none_or(|facing| facing == state.facing)
+            && self.is_on(state, own.cover, is_near)
+    }
+
+    /// The middle of the bounding box. A cell's own middle is its coordinates.
+    fn centre(&self, state: State) -> (f64, f64) {
+        let covered = self.covered(state);
+        let middle = |part: fn(&Xy) -> i32| {
+            f64::from(covered.iter().map(part).min().unwrap() + covered.iter().map(part).max().unwrap()) / 2.0
+        };
+        (middle(|cell| cell.0), middle(|cell| cell.1))
+    }
+
+    fn is_on(&self, state: State, cover: Cover, is_target: impl Fn(&Xy) -> bool) -> bool {
+        match cover {
+            Cover::Any => self.covered(state).iter().any(is_target),
+            Cover::All => self.covered(state).iter().all(is_target),
+            Cover::Center => {
+                let (x, y) = self.centre(state);
+                [x.floor(), x.ceil()]
+                    .iter()
+                    .any(|&x| [y.floor(), y.ceil()].iter().any(|&y| is_target(&(x as i32, y as i32))))
+            }
+        }
     }
 
     fn take(&self, mut state: State) -> State {
@@ -125,7 +148,21 @@ impl<'a> Brute<'a> {
         let (kept, left): (Vec<Xy>, Vec<Xy>) = before.iter().partition(|cell| after.contains(cell));
         let entered: Vec<Xy> = after.iter().copied().filter(|cell| !before.contains(cell)).collect();
         let swept: Vec<Xy> = clear.into_iter().filter(|cell| !before.contains(cell) && !after.contains(cell)).collect();
-        let (t, d) = (state.tick, own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max()?);
+        let (t, mut d) = (state.tick, own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max()?);
+        for zone in &self.puzzle.zones {
+            let (dx, dy) = (self.centre(moved).0 - self.centre(state).0, self.centre(moved).1 - self.centre(state).1);
+            let [begins_on, ends_on] = [&before, &after].map(|cells| cells.iter().any(|cell| zone.at.contains(cell)));
+            if (begins_on || ends_on)
+                && zone.oneway.is_some_and(|way| dx * f64::from(way.0) + dy * f64::from(way.1) < 0.0)
+            {
+                return None;
+            }
+            d = d.max(
+                zone.pace
+                    .filter(|_| ends_on)
+                    .map_or(0, |pace| (pace as f64 * (dx * dx + dy * dy).sqrt()).ceil() as u64),
+            );
+        }
         let passes = |guard: usize| {
             !self.puzzle.guards[guard].swap
                 && entered.contains(&self.guard_at(guard, t))
@@ -166,10 +203,11 @@ impl<'a> Brute<'a> {
 
     pub fn is_end(&self, state: State) -> bool {
         let (goal, covered) = (&self.puzzle.goal, self.covered(state));
-        let on_goal = covered.iter().filter(|cell| goal.contains(cell)).count();
+        let can_stay = || self.are_open(&covered, state.tick..=state.tick.max(self.rhythm().0) + self.rhythm().1);
         self.holds_all(state)
             && self.puzzle.goal_facing.is_none_or(|facing| facing == state.facing)
-            && (goal.is_empty() || on_goal >= if self.puzzle.cover_all { covered.len() } else { 1 })
+            && (goal.is_empty() || self.is_on(state, self.puzzle.cover, |cell| goal.contains(cell)))
+            && (!self.puzzle.stay || can_stay())
     }
 
     /// A tick after which the clock only repeats, and its period.

@@ -25,6 +25,8 @@ fn an_updated_planner_matches_a_rebuilt_level_under_every_engine() {
     let (mut changed_answers, mut refusals) = (0, 0);
     let octile = seeds(40).map(|seed| puzzle(Kind::Octile, seed));
     for (number, mut puzzle) in mixed(30).chain(octile).enumerate() {
+        // An update replaces what a zone gave a cell, which a change of the drawing does not.
+        puzzle.zones.iter_mut().for_each(|zone| (zone.wall, zone.cost) = (false, None));
         let mut random = Rng::with_seed(number as u64);
         ALLOWED.set(CHOICES[random.usize(..CHOICES.len())]);
         let mut planner = build(&puzzle).planner();
@@ -140,7 +142,8 @@ fn brute_field(puzzle: &Puzzle) -> BTreeMap<Xy, u64> {
 fn trips_with_their_own_start_match_brute_force() {
     let mut joined = 0;
     for (number, mut puzzle) in mixed(12).enumerate() {
-        (puzzle.goal_facing, puzzle.cover_all, puzzle.goal) = (None, false, vec![(0, 0)]);
+        puzzle.loosen_goal();
+        puzzle.goal = vec![(0, 0)];
         let mut random = Rng::with_seed(number as u64);
         let (planner, cells) = (build(&puzzle).planner(), cells_of(&puzzle));
         let facings = if puzzle.facings.is_empty() { 4 } else { puzzle.facings.len() };
@@ -196,7 +199,8 @@ fn the_nearest_plan_is_the_fastest_to_the_closest_cell() {
             assert!(outcome.nearest().is_none());
             continue;
         }
-        let mut easier = Puzzle { goal_facing: None, cover_all: false, ..puzzle.clone() };
+        let mut easier = puzzle.clone();
+        easier.loosen_goal();
         if brute_field(&easier).is_empty() {
             easier.items.iter_mut().for_each(|item| item.optional = true);
         }

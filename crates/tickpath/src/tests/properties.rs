@@ -22,7 +22,7 @@ pub(super) const CHOICES: [Option<&[Engine]>; 15] = [
     Some(&[Legs, Buckets, Table]),
     Some(&[Legs]),
     Some(&[TickPlanes, Table]),
-    Some(&[Glance, Table]),
+    Some(&[Glance, Coarse, Table]),
     Some(&[Table]),
     Some(&[Legs, EverySet]),
     Some(&[Bypass, Orders, Openings, Table]),
@@ -416,14 +416,10 @@ fn a_reason_is_the_first_kind_that_is_true() {
             .collect();
         let point_reaches = |target: &Puzzle| {
             let body = super::puzzle::Standard { shape: vec![(0, 0)], steps: [Some(1); 3], ..Default::default() };
-            let point = Puzzle {
-                body,
-                facings: Vec::new(),
-                moves: Vec::new(),
-                goal_facing: None,
-                cover_all: false,
-                ..target.clone()
-            };
+            let mut point = Puzzle { body, facings: Vec::new(), moves: Vec::new(), ..target.clone() };
+            point.loosen_goal();
+            point.zones.iter_mut().for_each(|zone| zone.oneway = None);
+            point.items.iter_mut().for_each(|item| (item.cover, item.facing) = Default::default());
             super::puzzle::shifted(&open.shape(open.start.1), open.start.0)
                 .into_iter()
                 .any(|at| is_solvable(&Puzzle { start: (at, 0, 0), ..point.clone() }))
@@ -442,7 +438,8 @@ fn a_reason_is_the_first_kind_that_is_true() {
 #[test]
 fn a_reused_planner_and_its_field_match_brute_force() {
     for (i, mut puzzle) in mixed(25).chain(seeds(40).map(|seed| puzzle(Kind::Octile, seed))).enumerate() {
-        (puzzle.goal_facing, puzzle.cover_all, puzzle.goal) = (None, false, vec![(0, 0)]);
+        puzzle.loosen_goal();
+        puzzle.goal = vec![(0, 0)];
         let (brute, mut times) = (Brute::new(&puzzle), std::collections::BTreeMap::new());
         brute.search(|state| {
             brute

@@ -17,7 +17,9 @@ pub struct Puzzle {
     pub start: (Xy, usize, u64),
     pub goal: Vec<Xy>,
     pub goal_facing: Option<usize>,
-    pub cover_all: bool,
+    pub cover: Cover,
+    pub stay: bool,
+    pub zones: Vec<Zone>,
     pub items: Vec<Item>,
     pub gates: Vec<Gate>,
     pub guards: Vec<Guard>,
@@ -56,6 +58,26 @@ pub struct Item {
     pub after: Vec<usize>,
     pub opens: Vec<Xy>,
     pub optional: bool,
+    pub cover: Cover,
+    pub facing: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Cover {
+    #[default]
+    Any,
+    All,
+    Center,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Zone {
+    pub at: Vec<Xy>,
+    pub wall: bool,
+    pub cost: Option<u64>,
+    pub pace: Option<u64>,
+    pub oneway: Option<Xy>,
 }
 
 #[derive(Clone, Debug)]
@@ -103,8 +125,16 @@ impl Puzzle {
         (self.costs[0].len() as i32, self.costs.len() as i32)
     }
 
+    /// 0 for a wall.
     pub fn cost(&self, (x, y): Xy) -> u64 {
-        self.costs.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(0)
+        let own = self.costs.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(0);
+        let zoned = |cost: u64, zone: &Zone| if cost == 0 || zone.wall { 0 } else { cost.max(zone.cost.unwrap_or(1)) };
+        self.zones.iter().filter(|zone| zone.at.contains(&(x, y))).fold(own, zoned)
+    }
+
+    /// Makes it enough to cover a goal cell.
+    pub fn loosen_goal(&mut self) {
+        (self.goal_facing, self.cover, self.stay) = (None, Cover::Any, false);
     }
 
     pub fn facing_name(&self, facing: usize) -> String {
@@ -134,7 +164,8 @@ impl Puzzle {
         let item = |(i, item): (usize, &Item)| {
             let after: Vec<String> = item.after.iter().map(|other| format!("i{other}")).collect();
             let Item { at, reach, dwell, opens, optional, .. } = item;
-            json!({"name": format!("i{i}"), "at": at, "reach": reach, "dwell": dwell, "after": after, "opens": opens, "optional": optional})
+            json!({"name": format!("i{i}"), "at": at, "reach": reach, "dwell": dwell, "after": after, "opens": opens, "optional": optional,
+                "cover": item.cover, "facing": item.facing.map(|facing| self.facing_name(facing))})
         };
         let gate = |gate: &Gate| {
             let closed: Value = gate.closed.iter().map(|(from, to)| json!({"from": from, "to": to})).collect();
@@ -148,14 +179,20 @@ impl Puzzle {
             Some(_) => 'W',
             None => '.',
         };
+        let zone = |Zone { at, wall, cost, pace, oneway }: &Zone| {
+            let way = oneway
+                .map(|way| COMPASS[[(1, 0), (0, 1), (-1, 0), (0, -1)].iter().position(|&own| own == way).unwrap()]);
+            json!({"at": at, "wall": wall, "cost": cost, "pace": pace, "oneway": way})
+        };
         let spin = if self.clockwise { "clockwise" } else { "counterclockwise" };
         let level = json!({
-            "map": draw(self.size(), |cell| b"#.23"[self.cost(cell) as usize].into()),
+            "map": draw(self.size(), |cell| b"#.23"[self.costs[cell.1 as usize][cell.0 as usize] as usize].into()),
             "legend": {"2": 2, "3": 3},
             "body": body,
             "start": {"at": self.start.0, "facing": self.facing_name(self.start.1), "tick": self.start.2},
-            "goal": {"at": self.goal, "facing": self.goal_facing.map(|facing| self.facing_name(facing)), "cover": if self.cover_all { "all" } else { "any" }},
+            "goal": {"at": self.goal, "facing": self.goal_facing.map(|facing| self.facing_name(facing)), "cover": self.cover, "stay": self.stay},
             "item": self.items.iter().enumerate().map(item).collect::<Value>(),
+            "zone": self.zones.iter().map(zone).collect::<Value>(),
             "gate": self.gates.iter().map(gate).collect::<Value>(),
             "guard": self.guards.iter().map(guard).collect::<Value>(),
             "doors": (!self.doors.is_empty()).then(|| json!({"map": draw(self.size(), door), "every": ticks(self.every), "spin": spin})),
@@ -177,7 +214,7 @@ impl Puzzle {
         let mut other = self.clone();
         other.costs = if mirrors { self.costs.clone() } else { vec![vec![0; height as usize]; width as usize] };
         for old in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            other.costs[cell(old).1 as usize][cell(old).0 as usize] = self.cost(old);
+            other.costs[cell(old).1 as usize][cell(old).0 as usize] = self.costs[old.1 as usize][old.0 as usize];
         }
         if mirrors {
             let bottom = self.body.shape.iter().map(|cell| cell.1).max().unwrap();
@@ -210,6 +247,11 @@ impl Puzzle {
             .items
             .iter_mut()
             .for_each(|item| (item.at, item.opens) = (each(&item.at, &cell), each(&item.opens, &cell)));
+        other.items.iter_mut().for_each(|item| item.facing = item.facing.map(facing));
+        other
+            .zones
+            .iter_mut()
+            .for_each(|zone| (zone.at, zone.oneway) = (each(&zone.at, &cell), zone.oneway.map(offset)));
         other.gates.iter_mut().for_each(|gate| gate.at = each(&gate.at, &cell));
         other.guards.iter_mut().for_each(|guard| guard.route = each(&guard.route, &cell));
         other.doors.iter_mut().for_each(|door| *door = (cell(door.0), offset(door.1)));

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::brute::{Brute, round};
-use super::puzzle::{Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, cornered};
+use super::puzzle::{Cover, Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, Zone, cornered};
 
 /// What a family of levels is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +108,8 @@ impl Dice {
             after: (0..earlier).filter(|_| self.chance(15)).collect(),
             opens: if self.chance(35) { self.barrier() } else { Vec::new() },
             optional: self.chance(25),
+            cover: Cover::Any,
+            facing: None,
         }
     }
 
@@ -193,7 +195,7 @@ impl Dice {
             let (x, y) = puzzle.goal[0];
             puzzle.goal =
                 (x..self.1.0.min(x + 3)).flat_map(|x| (y..self.1.1.min(y + 3)).map(move |y| (x, y))).collect();
-            puzzle.cover_all = self.chance(50);
+            puzzle.cover = if self.chance(50) { Cover::All } else { Cover::Any };
         }
         puzzle.goal_facing = (kind != Kind::Octile && self.chance(12)).then(|| self.0.usize(..facings));
 
@@ -232,7 +234,33 @@ impl Dice {
         if matches!(kind, Kind::Windows | Kind::Tours) {
             self.add_errands_with_windows(&mut puzzle, kind);
         }
+        if self.chance(35) {
+            self.add_zones_and_docks(&mut puzzle, is_plain, facings);
+        }
         puzzle
+    }
+
+    /// A plain level gets only lanes and walls, so that the floods stay at work.
+    fn add_zones_and_docks(&mut self, puzzle: &mut Puzzle, is_plain: bool, facings: usize) {
+        let walked: Vec<Xy> = puzzle.guards.iter().flat_map(round).collect();
+        for _ in 0..self.0.usize(..=3) {
+            let ((x, y), (wide, high)) = (self.cell(), (self.0.i32(1..5), self.0.i32(1..4)));
+            let (right, bottom) = (self.1.0.min(x + wide), self.1.1.min(y + high));
+            let at: Vec<Xy> = (x..right).flat_map(|x| (y..bottom).map(move |y| (x, y))).collect();
+            puzzle.zones.push(Zone {
+                wall: self.chance(10) && !at.iter().any(|cell| walked.contains(cell)),
+                cost: (!is_plain && self.chance(20)).then(|| self.0.u64(1..4)),
+                pace: (!is_plain && self.chance(50)).then(|| self.0.u64(1..6)),
+                oneway: self.chance(50).then(|| self.pick(&[(1, 0), (0, 1), (-1, 0), (0, -1)])),
+                at,
+            });
+        }
+        puzzle.cover = self.pick(&[puzzle.cover, Cover::Center]);
+        puzzle.stay = self.chance(60);
+        for item in &mut puzzle.items {
+            item.cover = self.pick(&[Cover::Any, Cover::Any, Cover::Any, Cover::Center, Cover::All]);
+            item.facing = self.chance(15).then(|| self.pick(&[puzzle.start.1, facings - 1]));
+        }
     }
 
     fn add_errands_with_windows(&mut self, puzzle: &mut Puzzle, kind: Kind) {

@@ -19,6 +19,8 @@ use crate::world::{NEVER, Pose};
 
 /// The poses that are taken from the queue between two looks at the limits.
 const POSES_PER_POLL: usize = 4096;
+/// A pass for each facing needs no branch, which pays while facings are few.
+const MOST_FACINGS_SETTLED_IN_PASSES: usize = 4;
 
 /// The search, with its tuning.
 pub(in crate::search) struct Buckets {
@@ -177,10 +179,16 @@ impl Search<'_> {
     fn settle(&mut self) -> usize {
         let Scratch { states, due, fronts, .. } = &mut *self.scratch;
         let width = self.leg.board.layout.size.x as u32;
-        for (facing, front) in fronts.iter_mut().enumerate() {
-            front.resize(due.len(), Place::default());
-            let count = settle(due, facing as u16, width, states.plane_mut(facing), front);
-            front.truncate(count);
+        if fronts.len() <= MOST_FACINGS_SETTLED_IN_PASSES {
+            for (facing, front) in fronts.iter_mut().enumerate() {
+                front.resize(due.len(), Place::default());
+                let count = settle(due, facing as u16, width, states.plane_mut(facing), front);
+                front.truncate(count);
+            }
+        } else {
+            settle_in_one_pass(due, width, states, fronts);
+        }
+        for front in fronts.iter() {
             states.note(front.iter().map(|place| place.cell()));
         }
         fronts.iter().map(Vec::len).sum()
@@ -231,6 +239,19 @@ fn settle(due: &[Queued], facing: u16, width: u32, states: &mut [u8], front: &mu
         count += usize::from(is_first);
     }
     count
+}
+
+/// The same for every facing, with a branch for each pose.
+fn settle_in_one_pass(due: &[Queued], width: u32, states: &mut States, fronts: &mut [Vec<Place>]) {
+    fronts.iter_mut().for_each(Vec::clear);
+    for &Queued { x, y, facing, settled } in due {
+        let index = u32::from(y) * width + u32::from(x);
+        let state = &mut states.plane_mut(facing.into())[index as usize];
+        if *state < SETTLED {
+            *state = settled;
+            fronts[usize::from(facing)].push(Place { index, x, y });
+        }
+    }
 }
 
 /// Lists at the start of `sifted` the places from which a step outranks the state where it ends, and counts them. A step
