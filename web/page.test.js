@@ -15,6 +15,8 @@ const GATE = "107,79,160";
 const WALL = "57,64,77";
 const TREASURE = "245,195,44";
 const TEXT = "27,31,39";
+const LANE = "95,127,120";
+const LIMIT = "238,176,196";
 const PHONE = { width: 360, height: 640 };
 const example = (name) => join(fileURLToPath(import.meta.url), "../../examples", name);
 const folder = mkdtempSync(join(tmpdir(), "tickpath-page-"));
@@ -279,4 +281,47 @@ test("a wait skips no tick while a guard moves", async (context) => {
     assert.equal(await page.textContent("#clock"), `tick ${tick} of 25`);
     await page.keyboard.press("ArrowRight");
   }
+});
+
+test("lanes and speed limits are drawn, listed and named", async (context) => {
+  const zone = [{ at: [1, 1], oneway: "west" }, { at: [2, 1], pace: 2 }, { at: [3, 1], pace: 8 }];
+  const page = await open(context, { map: "@...!\n.....", zone });
+  assert.equal(await colourAt(page, [1, 1], MIDDLE), LANE);
+  const stripesIn = async (cell) => {
+    const colours = await Promise.all(Array.from({ length: 8 }, (_, i) => colourAt(page, cell, [0.3 + i / 72, 0.5])));
+    return colours.filter((colour) => colour === LIMIT).length;
+  };
+  assert.deepEqual([await stripesIn([2, 1]), await stripesIn([3, 1]), await stripesIn([4, 1])], [1, 3, 0]);
+  assert.match(await page.textContent("#legend"), /speed limit.*one-way lane/);
+  for (const [cell, words] of [[[1.5, 1.5], "one-way to the west"], [[3.5, 1.5], "speed limit: 8 ticks a cell"]]) {
+    const [x, y] = await page.evaluate((point) => view.pixelOf(point), cell);
+    await page.hover("canvas", { position: { x, y } });
+    await page.getByText(words).waitFor();
+  }
+});
+
+test("a vehicle drives along its curve in real time, turning as it goes", async (context) => {
+  const angles = Array.from({ length: 8 }, (_, i) => ((i + 1) * Math.PI) / 16);
+  const poses = angles.map((angle) => [4 * Math.sin(angle), 4 - 4 * Math.cos(angle), angle]);
+  saved("lattice.json", {
+    lattice_metadata: { grid_resolution: 1, num_of_headings: 4, heading_angles: [0, 1, 2, 3].map((i) => (i * Math.PI) / 2) },
+    primitives: [{ trajectory_id: 0, start_angle_index: 0, end_angle_index: 1, poses }],
+  });
+  const level = {
+    map: ".........\n".repeat(9),
+    units: { cell: "1m" },
+    body: { lattice: "lattice.json", shape: "2m x 1m", forward: "4m/s" },
+    start: { at: [2, 6], facing: "0deg" },
+    goal: { at: [6, 2], cover: "center" },
+  };
+  const page = await open(context, level, { isFrozen: true });
+  await page.keyboard.press(" ");
+  await page.clock.runFor(800);
+  assert.match(await page.textContent("#clock"), /^tick (\d\d) of 15\d \(0\.\1 s\)$/);
+  // Halfway round the quarter circle, it points north-east from [5.33, 5.33].
+  const at = (point) => colourAt(page, point, [0, 0]);
+  assert.deepEqual([await at([5.33, 5.33]), await at([4.8, 5.86])], [BODY, BODY]);
+  assert.notEqual(await at([4.73, 4.73]), BODY);
+  assert.equal(await at([5.78, 4.88]), "255,255,255", "the mark of the front");
+  assert.equal(await at([2.5 + 4 * Math.sin(Math.PI / 8), 2.5 + 4 * Math.cos(Math.PI / 8)]), "86,180,233", "the trail");
 });

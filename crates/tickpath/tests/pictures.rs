@@ -129,3 +129,116 @@ fn a_failed_save_leaves_nothing_behind() {
     assert_eq!(std::fs::read(folder.path().join("plan.txt")).unwrap(), b"mine");
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2);
 }
+
+fn scene_of_files(files: &[(&str, &[u8])]) -> Scene {
+    scene(Level::load(common::folder(files).path().join(files[0].0)).unwrap())
+}
+
+fn scene_of_toml(level: &str) -> Scene {
+    scene_of_files(&[("level.toml", level.as_bytes())])
+}
+
+/// Each frame as a viewer shows it: rows of colours.
+fn gif_frames(scene: &Scene) -> Vec<Vec<Vec<u32>>> {
+    let bytes = scene.to_gif();
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let decoder = options.read_info(&bytes[..]).unwrap();
+    let width = usize::from(decoder.width());
+    let mut screen = vec![vec![0; width]; decoder.height().into()];
+    let mut frames = Vec::new();
+    for frame in decoder.into_iter().map(Result::unwrap) {
+        for (i, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
+            screen[usize::from(frame.top) + i / width][i % width] =
+                u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
+        }
+        frames.push(screen.clone());
+    }
+    frames
+}
+
+#[test]
+fn lanes_and_speed_limits_are_drawn_where_they_hold() {
+    let scene = scene_of_toml(
+        r#"map = "@!....\n.....#"
+        zone = [
+            { at = { from = [0, 1], to = [5, 1] }, oneway = "west" },
+            { at = { from = [2, 0], to = [4, 0] }, pace = 2 },
+            { at = [4, 0], pace = 8 },
+        ]"#,
+    );
+    let text = scene.to_text(false);
+    assert!(text.starts_with("@ ! ' ' \" .\n.<.<.<.<.<#\n"), "{text}");
+    assert_has(&text, ".< one-way lane");
+
+    let svg = scene.to_svg();
+    assert_eq!(svg.matches("<polygon fill=\"#5f7f78\"").count(), 5);
+    assert_has(&svg, "width=\"0.125\" height=\"1\"/></pattern>");
+    assert_has(&svg, ")\" d=\"M2 0h2v1h-2z\"/>");
+    assert_has(&svg, ")\" d=\"M4 0h1v1h-1z\"/>");
+
+    // Cells are 32 pixels wide, and the map is in the middle of a picture of 304.
+    let frame = &gif_frames(&scene)[0];
+    let tinted_in = |x: usize| frame[28][56 + 32 * x..][2..26].iter().filter(|&&colour| colour != 0xffffff).count();
+    assert!(tinted_in(5) == 0 && 0 < tinted_in(3) && tinted_in(3) < tinted_in(4));
+}
+
+#[test]
+fn the_arrows_of_a_thin_lane_on_a_large_map_are_thinned_out_but_not_lost() {
+    let scene = scene_of_toml(&format!(
+        "map = '''\n@!{}\n{}'''\nzone = [{{ at = {{ from = [0, 25], to = [959, 26] }}, oneway = 'east' }}]",
+        ".".repeat(958),
+        format!("{}\n", ".".repeat(960)).repeat(50)
+    ));
+    // A cell is a pixel, and arrows are 26 apart.
+    assert_eq!(scene.to_svg().matches("<polygon fill=\"#5f7f78\"").count(), 960_usize.div_ceil(26));
+}
+
+#[test]
+fn the_clock_says_seconds_if_the_level_has_real_times() {
+    let scene = scene_of_toml("map = '@..!'\nunits = { cell = '1m', tick = '250ms' }");
+    assert!(lines_at(&scene, 2).iter().any(|line| line.starts_with("tick 2 of 3 (0.50 s): ")));
+}
+
+/// A vehicle of 2 m by 1 m, whose one move is a quarter of a circle of 4 m: from [2, 6] facing east to [6, 2].
+fn quarter_circle() -> Scene {
+    let angles = (1..=8).map(|i| f64::from(i) * std::f64::consts::FRAC_PI_2 / 8.0);
+    let poses: Vec<_> = angles.map(|angle| [4.0 * angle.sin(), 4.0 - 4.0 * angle.cos(), angle]).collect();
+    let headings = [0.0, 1.0, 2.0, 3.0].map(|quarters| quarters * std::f64::consts::FRAC_PI_2);
+    let lattice = serde_json::json!({
+        "lattice_metadata": { "grid_resolution": 1.0, "num_of_headings": 4, "heading_angles": headings },
+        "primitives": [{ "trajectory_id": 0, "start_angle_index": 0, "end_angle_index": 1, "poses": poses }],
+    });
+    let level = format!(
+        "map = '''\n{}'''
+        units = {{ cell = '1m' }}
+        body = {{ lattice = 'lattice.json', shape = '2m x 1m', forward = '1m/s' }}
+        start = {{ at = [2, 6], facing = '0deg' }}
+        goal = {{ at = [6, 2], cover = 'center' }}",
+        ".........\n".repeat(9)
+    );
+    scene_of_files(&[("level.toml", level.as_bytes()), ("lattice.json", lattice.to_string().as_bytes())])
+}
+
+#[test]
+fn a_still_follows_a_vehicle_along_its_curve() {
+    let scene = quarter_circle();
+    let svg = scene.to_svg();
+    // Halfway round, the centre is 4 sin 45° to the right of the start, and 4 - 4 cos 45° above it.
+    assert_has(&svg, " 5.328,5.328 ");
+    let body = svg.lines().rfind(|line| line.starts_with("<polygon fill=\"#0072b2\"")).unwrap();
+    ["6,1.5", "7,1.5", "7,3.5", "6,3.5"].iter().for_each(|corner| assert_has(body, corner));
+    assert!(svg.contains("<polygon fill=\"#56b4e9\""), "a footprint on the way has its front marked");
+    let text = scene.to_text(false);
+    assert!(text.lines().nth(5).unwrap().starts_with(". . . . . ^ "), "{text}");
+}
+
+#[test]
+fn a_gif_turns_a_vehicle_along_its_curve() {
+    let frames = gif_frames(&quarter_circle());
+    let halfway = &frames[frames.len() / 2];
+    let is_body = |x: f64, y: f64| halfway[12 + (32.0 * y) as usize][12 + (32.0 * x) as usize] == 0x0072b2;
+    // It points north-east from [5.33, 5.33].
+    assert!(is_body(5.33, 5.33) && is_body(4.73, 5.93));
+    assert!(!is_body(4.73, 4.73) && !is_body(5.93, 5.93) && !is_body(4.5, 4.5));
+}

@@ -1,8 +1,9 @@
 //! The plan as a GIF, whose size is bounded however long the plan is.
 
+use super::frames::Frame;
 use super::marks::{Ink, Marks, Point, Shape, wrapped};
 use super::raster::{Raster, UNCHANGED, palette};
-use super::scene::{Moment, Scene};
+use super::scene::Scene;
 use crate::grid::{Cell, Rect};
 use crate::plan::Limit;
 use crate::search::{Budget, Limits};
@@ -23,7 +24,7 @@ impl Scene {
 
     /// The animation, and the limit at which it skips to its last frame, if one came.
     pub(super) fn animate(&self, budget: &Budget<'_>) -> (Vec<u8>, Option<Limit>) {
-        let mut frames = self.moments.len().min(MOST_FRAMES);
+        let mut frames = self.frames_wanted().min(MOST_FRAMES);
         loop {
             let encoded = self.encode(frames, budget);
             let (bytes, limit) = encoded.expect("the picture is within a GIF's limits, and memory takes any write");
@@ -56,22 +57,20 @@ impl Scene {
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let (mut shown, mut trail_end) = (Vec::new(), 0);
         let mut limit = None;
-        for frame in 0..frames {
-            let is_last = frame + 1 == frames;
-            if frame > 0 && !is_last {
+        for (index, frame) in self.frames(frames).into_iter().enumerate() {
+            let is_last = index + 1 == frames;
+            if index > 0 && !is_last {
                 limit = limit.or_else(|| budget.check().err());
                 if limit.is_some() {
                     continue;
                 }
             }
-            // The product can outgrow a `usize` of 32 bits.
-            let index = frame as u64 * (self.moments.len() - 1) as u64 / (frames - 1).max(1) as u64;
-            let moment = self.moments[index as usize];
+            let moment = frame.moment;
             let mut trail = Marks::new(self, scale);
-            trail.trail(&self.steps[std::mem::replace(&mut trail_end, moment.1)..=moment.1]);
+            trail.trail(std::mem::replace(&mut trail_end, moment.1)..=moment.1);
             backdrop.draw(&trail.all);
             let mut raster = backdrop.clone();
-            raster.draw(&self.moment_marks(moment, scale).all);
+            raster.draw(&self.frame_marks(frame, scale).all);
             caption(&mut raster, 0, Ink::Faint, &self.clock(moment));
             let pixels = raster.pixels();
             let delay = if is_last { 200 } else { (1500 / frames).clamp(5, 40) as u16 };
@@ -92,6 +91,7 @@ impl Scene {
             })
         });
         let mut marks = Marks::new(self, scale);
+        marks.speed_limits();
         marks.backdrop();
         raster.draw(&marks.all);
     }
@@ -106,13 +106,19 @@ impl Scene {
         self.sample(Rect::between(corner(0.0), corner(1.0) - Cell::new(1, 1)))
     }
 
-    fn moment_marks(&self, moment: Moment, scale: f64) -> Marks<'_> {
+    fn frame_marks(&self, Frame { moment, part }: Frame, scale: f64) -> Marks<'_> {
         let (mut marks, current) = (Marks::new(self, scale), self.current(moment));
         marks.swept(current);
         marks.barriers(moment);
-        let next = self.steps[current];
-        marks.outline(Ink::Body, &self.facing(next).shape.shifted(next.at), 0.05);
-        marks.body(self.steps[moment.1]);
+        if let Some(vehicle) = &self.vehicle {
+            let driven: Vec<_> = if part > 0.0 { self.stances_along(moment.1 + 1, part).collect() } else { Vec::new() };
+            marks.trail_through(driven.iter().map(|stance| stance.centre));
+            marks.vehicle(vehicle, driven.last().copied().unwrap_or_else(|| self.stance(self.steps[moment.1])));
+        } else {
+            let next = self.steps[current];
+            marks.outline(Ink::Body, &self.facing(next).shape.shifted(next.at), 0.05);
+            marks.body(self.steps[moment.1]);
+        }
         marks.items(Some(moment.1));
         marks.pivot(current);
         marks.goal();

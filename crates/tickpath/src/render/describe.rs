@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::moments::{end_of_idling, moments};
-use super::scene::{BadStep, Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, Turn};
+use super::scene::{BadStep, Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, TickLength, Turn};
 use super::track::Track;
+use super::vehicle::{Curve, Stance, Vehicle};
+use super::zones::{lanes, speed_limits};
 use crate::explain;
 use crate::grid::{Cell, Region, Run};
 use crate::plan::{Outcome, Plan, replay};
@@ -47,6 +49,8 @@ impl Scene {
 
 fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let (mut steps, mut turns, mut turn_of) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let mut curves = Vec::new();
+    let mut curve_of = BTreeMap::new();
     let mut taken = vec![None; world.items.all.len()];
     let mut held = ItemSet::EMPTY;
     let verdict = plan.map(|plan| {
@@ -66,11 +70,20 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
                     turns.len() as u16 - 1
                 })
             });
-            steps.push(Step { tick: plan.step(steps.len()).tick(), at: pose.at, facing: pose.facing as u8, turn });
+            let curve = motion.and_then(|motion| Some((motion, motion.curve.as_ref()?))).map(|(motion, waypoints)| {
+                *curve_of.entry(std::ptr::from_ref(motion)).or_insert_with(|| {
+                    let stances = waypoints.iter().map(|waypoint| Stance { centre: waypoint.by, yaw: waypoint.yaw });
+                    curves.push(Curve::new(world.body.facings[motion.from].yaw.unwrap_or_default(), stances));
+                    curves.len() as u32 - 1
+                })
+            });
+            let tick = plan.step(steps.len()).tick();
+            steps.push(Step { tick, at: pose.at, facing: pose.facing as u8, turn, curve });
         })
     });
     if steps.is_empty() {
-        steps.push(Step { tick: world.start_tick, at: world.start.at, facing: world.start.facing as u8, turn: None });
+        let facing = world.start.facing as u8;
+        steps.push(Step { tick: world.start_tick, at: world.start.at, facing, turn: None, curve: None });
     }
     let violation = verdict.and_then(Result::err);
     let last = steps[steps.len() - 1];
@@ -91,6 +104,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let door_starts: Vec<u64> =
         doors.and_then(|doors| doors.every).map_or(vec![0], |every| (0..4).map(|turn| turn * every).collect());
     let door_turns = door_starts.iter().map(|&tick| doors.map_or(0, |doors| doors.turns(tick) as u8)).collect();
+    let vehicle = world.body.outline.as_deref().map(Vehicle::new);
     Scene {
         title: world.name.clone().unwrap_or_default(),
         verdict: violation.as_ref().map_or_else(
@@ -110,7 +124,12 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         },
         goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
         avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
-        facings: facings(&world.body),
+        lanes: lanes(&world.body.lanes, world.terrain.floor()),
+        speed_limits: world.terrain.paces.as_ref().map_or_else(Vec::new, |paces| speed_limits(&paces.zones)),
+        tick_length: world.scale.seconds(1).map(TickLength::new),
+        facings: facings(&world.body, vehicle.as_ref()),
+        vehicle,
+        curves,
         turns,
         locks: locks(world, &items),
         items,
@@ -127,7 +146,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     }
 }
 
-fn facings(body: &world::Body) -> Vec<Facing> {
+fn facings(body: &world::Body, vehicle: Option<&Vehicle>) -> Vec<Facing> {
     // A body that can neither turn nor tell forward from sideways has no front to speak of.
     let steps_alike = || {
         body.moves
@@ -147,7 +166,10 @@ fn facings(body: &world::Body) -> Vec<Facing> {
                 way,
             ))
         });
-        Facing { name: facing.name.clone(), shape: facing.shape.clone(), size: facing.size, front }
+        let centre = [facing.centre().x, facing.centre().y].map(|halves| f64::from(halves + 1) / 2.0);
+        let yaw = facing.yaw.unwrap_or_default();
+        let front = vehicle.map(|vehicle| vehicle.front(Stance { centre, yaw })).or(front);
+        Facing { name: facing.name.clone(), shape: facing.shape.clone(), size: facing.size, centre, yaw, front }
     };
     body.facings.iter().enumerate().map(describe).collect()
 }

@@ -1,6 +1,10 @@
 //! A scene as plain shapes, for the SVG and the GIF. Lengths are in cells.
 
+use std::ops::RangeInclusive;
+
 use super::scene::{Item, Moment, Scene, Step};
+use super::vehicle::{Stance, Vehicle};
+use super::zones::{TOP_GRADE, arrow_cells};
 use crate::grid::{Cell, Region};
 
 pub(super) type Point = [f64; 2];
@@ -28,16 +32,24 @@ pub(super) enum Ink {
     Key2,
     Key3,
     Key4,
+    Limit,
+    Lane,
 }
 
 /// In the order of [`Ink`].
-pub(super) const COLOURS: [u32; 20] = [
+pub(super) const COLOURS: [u32; 22] = [
     0xffffff, 0xf3ecdc, 0xe5d7b8, 0xd1bd92, 0x39404d, 0xd8dde5, 0x1b1f27, 0x8a93a3, 0x0072b2, 0x56b4e9, 0xcfe8fa,
-    0x009e73, 0xf5c32c, 0xd55e00, 0xf0c0a0, 0x6b4fa0, 0xe69f00, 0xcc79a7, 0x6fcfb4, 0xb0b84a,
+    0x009e73, 0xf5c32c, 0xd55e00, 0xf0c0a0, 0x6b4fa0, 0xe69f00, 0xcc79a7, 0x6fcfb4, 0xb0b84a, 0xeeb0c4, 0x5f7f78,
 ];
 
 pub(super) enum Shape {
     Cells(Region),
+    /// Stripes that fall to the right, and leave walls alone. Their spacing and width are measured along a row.
+    Hatch {
+        cells: Region,
+        spacing: f64,
+        width: f64,
+    },
     Disc(Point, f64),
     Polygon(Vec<Point>),
     /// Points and a width.
@@ -50,6 +62,8 @@ pub(super) struct Marks<'a> {
     pub scene: &'a Scene,
     /// The cells that a symbol takes up: more than one where cells are too small to see.
     pub unit: f64,
+    /// The side of a cell.
+    pixels: f64,
     pub all: Vec<(Ink, Shape)>,
 }
 
@@ -75,7 +89,7 @@ impl Scene {
 impl<'a> Marks<'a> {
     /// `pixels` is the side of a cell.
     pub fn new(scene: &'a Scene, pixels: f64) -> Self {
-        Self { scene, unit: (12.0 / pixels).max(1.0), all: Vec::new() }
+        Self { scene, unit: (12.0 / pixels).max(1.0), pixels, all: Vec::new() }
     }
 
     pub fn add(&mut self, ink: Ink, shape: Shape) {
@@ -117,9 +131,35 @@ impl<'a> Marks<'a> {
         }
     }
 
-    /// What never moves: avoided cells, the guards' routes, and where the body began.
+    /// Stripes, as many pixels wide as the limit's grade.
+    pub fn speed_limits(&mut self) {
+        const PIXELS_APART: f64 = 8.0;
+        for grade in 1..=TOP_GRADE {
+            let limits = self.scene.speed_limits.iter().filter(|limit| limit.grade == grade);
+            let cells: Region = limits.flat_map(|limit| limit.cells.runs()).copied().collect();
+            if !cells.is_empty() {
+                let width = f64::from(grade) / self.pixels;
+                self.add(Ink::Limit, Shape::Hatch { cells, spacing: PIXELS_APART / self.pixels, width });
+            }
+        }
+    }
+
+    /// Arrows with a shaft, which a door's have not.
+    fn lanes(&mut self) {
+        const PIXELS_APART: f64 = 26.0;
+        const ARROW: [Point; 7] =
+            [[0.4, 0.0], [0.05, 0.24], [0.05, 0.05], [-0.4, 0.05], [-0.4, -0.05], [0.05, -0.05], [0.05, -0.24]];
+        for lane in &self.scene.lanes {
+            for cell in arrow_cells(&lane.cells, (PIXELS_APART / self.pixels).ceil() as i32) {
+                self.symbol(Ink::Lane, middle(cell), lane.way, &ARROW);
+            }
+        }
+    }
+
+    /// What never moves: lanes, avoided cells, the guards' routes, and where the body began.
     pub fn backdrop(&mut self) {
         let scene = self.scene;
+        self.lanes();
         for [x, y] in scene.avoided.cells().take(if self.unit > 2.0 { 0 } else { usize::MAX }).map(middle) {
             self.add(Ink::Faint, Shape::Line(vec![[x - 0.3, y + 0.3], [x + 0.3, y - 0.3]], 0.06));
         }
@@ -127,12 +167,29 @@ impl<'a> Marks<'a> {
         for guard in scene.guards.iter().filter(|_| scene.guards.len() <= 100) {
             self.add(Ink::Route, Shape::Line(guard.route.iter().copied().map(middle).collect(), 0.09 * self.unit));
         }
-        self.outline(Ink::Trail, &scene.facing(scene.steps[0]).shape.shifted(scene.steps[0].at), 0.08);
+        let start = scene.steps[0];
+        match &scene.vehicle {
+            Some(vehicle) => self.footprint(Ink::Body, vehicle, scene.stance(start)),
+            None => self.outline(Ink::Trail, &scene.facing(start).shape.shifted(start.at), 0.08),
+        }
     }
 
-    pub fn trail(&mut self, steps: &[Step]) {
+    /// The way from the end of the first of these steps to the end of the last.
+    pub fn trail(&mut self, steps: RangeInclusive<usize>) {
+        let scene = self.scene;
+        let first = *steps.start();
+        let way_of = |step: usize| {
+            let mut way: Vec<Point> = scene.stances_along(step, 1.0).map(|stance| stance.centre).collect();
+            // A curve's own end can be a rounding error away from the pose.
+            way.pop();
+            way.into_iter().chain([scene.centre(scene.steps[step])])
+        };
+        self.trail_through([scene.centre(scene.steps[first])].into_iter().chain(steps.skip(1).flat_map(way_of)));
+    }
+
+    pub fn trail_through(&mut self, way: impl Iterator<Item = Point>) {
         let mut points: Vec<Point> = Vec::new();
-        for point in steps.iter().map(|&step| self.scene.centre(step)) {
+        for point in way {
             let heading = |from: Point, to: Point| (to[1] - from[1]).atan2(to[0] - from[0]);
             match points[..] {
                 [.., last] if last == point => continue,
@@ -235,7 +292,27 @@ impl<'a> Marks<'a> {
         }
     }
 
+    /// A vehicle as an outline, with its front marked.
+    pub fn footprint(&mut self, ink: Ink, vehicle: &Vehicle, stance: Stance) {
+        const PIXELS_WIDE: f64 = 1.2;
+        let corners = vehicle.outline.iter().chain(vehicle.outline.first()).map(|&corner| stance.place(corner));
+        self.add(ink, Shape::Line(corners.collect(), PIXELS_WIDE / self.pixels));
+        self.add(ink, Shape::Polygon(vehicle.arrow.map(|corner| stance.place(corner)).into()));
+    }
+
+    pub fn vehicle(&mut self, vehicle: &Vehicle, stance: Stance) {
+        self.add(Ink::Body, Shape::Polygon(vehicle.outline.iter().map(|&corner| stance.place(corner)).collect()));
+        if vehicle.length < 0.8 * self.unit {
+            self.add(Ink::Body, Shape::Disc(stance.centre, 0.4 * self.unit));
+        } else {
+            self.add(Ink::Floor, Shape::Polygon(vehicle.arrow.map(|corner| stance.place(corner)).into()));
+        }
+    }
+
     pub fn body(&mut self, step: Step) {
+        if let Some(vehicle) = &self.scene.vehicle {
+            return self.vehicle(vehicle, self.scene.stance(step));
+        }
         let facing = self.scene.facing(step);
         self.add(Ink::Body, Shape::Cells(facing.shape.shifted(step.at)));
         if f64::from(facing.size.chebyshev()) < 0.8 * self.unit {

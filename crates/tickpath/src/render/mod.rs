@@ -2,6 +2,7 @@
 
 mod animation;
 mod describe;
+mod frames;
 mod marks;
 mod moments;
 mod page;
@@ -11,6 +12,8 @@ mod scene;
 mod still;
 mod text;
 mod track;
+mod vehicle;
+mod zones;
 
 use std::io::{self, Write};
 use std::path::Path;

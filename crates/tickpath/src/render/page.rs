@@ -9,9 +9,11 @@ use super::still::escaped;
 use crate::grid::{BitGrid, Cell, Frame};
 
 /// In the order in which they depend on each other.
-const SCRIPTS: [&str; 6] = [
+const SCRIPTS: [&str; 8] = [
     include_str!("page/scene.js"),
     include_str!("page/view.js"),
+    include_str!("page/vehicle.js"),
+    include_str!("page/zones.js"),
     include_str!("page/draw.js"),
     include_str!("page/steps.js"),
     include_str!("page/legend.js"),

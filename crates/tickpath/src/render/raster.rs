@@ -13,6 +13,13 @@ pub(super) fn palette() -> Vec<u8> {
     blends.flat_map(|(a, b)| channels(a).zip(channels(b)).map(|(a, b)| a.midpoint(b))).chain([0; 3]).collect()
 }
 
+/// Whether an odd number of a polygon's edges pass to the right of a point.
+fn encloses(corners: &[Point], [x, y]: Point) -> bool {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let level_edges = edges.filter(|(a, b)| (a[1] > y) != (b[1] > y));
+    level_edges.filter(|(a, b)| x < a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1])).count() % 2 == 1
+}
+
 #[derive(Clone)]
 pub(super) struct Raster {
     /// In samples, of which there are two to a pixel each way.
@@ -36,6 +43,11 @@ impl Raster {
 
     /// Offers each sample within a box of the map to `paint`, with its place in cells.
     pub fn paint(&mut self, low: Point, high: Point, paint: impl Fn(Point) -> Option<Ink>) {
+        self.repaint(low, high, |point, old| paint(point).unwrap_or(old));
+    }
+
+    /// The same, with the ink that is there already.
+    fn repaint(&mut self, low: Point, high: Point, paint: impl Fn(Point, Ink) -> Ink) {
         let sample =
             |point: Point, axis: usize| (point[axis] * self.scale + self.origin[axis]).round().max(0.0) as usize;
         let columns = sample(low, 0).min(self.width)..sample(high, 0).min(self.width);
@@ -44,7 +56,7 @@ impl Raster {
         });
         for (y, row) in self.samples.chunks_mut(self.width).enumerate().take(bottom).skip(top) {
             for x in columns.clone() {
-                row[x] = paint([in_cells(x, 0), in_cells(y, 1)]).unwrap_or(row[x]);
+                row[x] = paint([in_cells(x, 0), in_cells(y, 1)], row[x]);
             }
         }
     }
@@ -66,17 +78,22 @@ impl Raster {
                         })
                     });
                 }
+                Shape::Hatch { cells, spacing, width } => {
+                    // A quarter of a sample keeps the stripes' edges from falling on the samples.
+                    let nudge = 0.25 / self.scale;
+                    for run in cells.runs() {
+                        let end = [run.to.into(), f64::from(run.y + 1)];
+                        self.repaint([run.from.into(), run.y.into()], end, |[x, y], old| {
+                            let is_on_stripe = (x - y + nudge).rem_euclid(*spacing) < *width;
+                            if is_on_stripe && old != Ink::Wall { ink } else { old }
+                        });
+                    }
+                }
                 Shape::Disc(centre, radius) => self.segment(ink, *centre, *centre, *radius),
                 Shape::Line(points, width) => {
                     points.windows(2).for_each(|ends| self.segment(ink, ends[0], ends[1], width / 2.0))
                 }
-                // All polygons are convex and clockwise.
-                Shape::Polygon(corners) => self.fill(ink, corners, 0.0, |[x, y]| {
-                    corners
-                        .iter()
-                        .zip(corners.iter().cycle().skip(1))
-                        .all(|(a, b)| (b[0] - a[0]) * (y - a[1]) >= (b[1] - a[1]) * (x - a[0]))
-                }),
+                Shape::Polygon(corners) => self.fill(ink, corners, 0.0, |point| encloses(corners, point)),
                 Shape::Label([x, y], height, text) => {
                     self.write(ink, [x - 0.44 * height * text.len() as f64, y - 0.48 * height], *height, text)
                 }

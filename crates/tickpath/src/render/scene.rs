@@ -5,6 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::track::Track;
+use super::vehicle::{Curve, Vehicle};
+use super::zones::{Lane, SpeedLimit};
 use crate::error::Printable;
 use crate::grid::{BitGrid, Cell, Direction, Rect, Region, Run};
 use crate::level::DoorGrid;
@@ -42,7 +44,12 @@ pub struct Scene {
     pub(super) goal: Region,
     /// The cells that some facing may not cover.
     pub(super) avoided: Region,
+    pub(super) lanes: Vec<Lane>,
+    pub(super) speed_limits: Vec<SpeedLimit>,
     pub(super) facings: Vec<Facing>,
+    /// Only a body on a lattice is one.
+    pub(super) vehicle: Option<Vehicle>,
+    pub(super) curves: Vec<Curve>,
     pub(super) turns: Vec<Turn>,
     pub(super) items: Vec<Item>,
     pub(super) locks: Vec<Lock>,
@@ -56,6 +63,8 @@ pub struct Scene {
     pub(super) plan: Option<Plan>,
     /// What to play: every tick, but for those in which nothing can change and the middle of a long wait.
     pub(super) moments: Vec<Moment>,
+    /// Only a level with real times has one.
+    pub(super) tick_length: Option<TickLength>,
     /// The target that cannot be reached.
     pub(super) target: Region,
     /// The cell that a reason or a violation points at.
@@ -71,6 +80,10 @@ pub(super) struct Facing {
     pub name: Arc<str>,
     pub shape: Region,
     pub size: Cell,
+    /// In cells from the top-left corner.
+    pub centre: [f64; 2],
+    /// A vehicle's, in radians anticlockwise from east.
+    pub yaw: f64,
     /// The cell that carries the mark of the front, and the way that it points.
     pub front: Option<(Cell, Cell)>,
 }
@@ -122,6 +135,22 @@ pub(super) struct Step {
     pub at: Cell,
     pub facing: u8,
     pub turn: Option<u16>,
+    pub curve: Option<u32>,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct TickLength {
+    pub seconds: f64,
+    /// The decimal places that it takes to write any time.
+    pub decimals: usize,
+}
+
+impl TickLength {
+    pub fn new(seconds: f64) -> Self {
+        const MOST_DECIMALS: usize = 9;
+        let decimals = seconds.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        Self { seconds, decimals: decimals.min(MOST_DECIMALS) }
+    }
 }
 
 /// The illegal step, which follows the legal ones.
@@ -154,10 +183,10 @@ impl Scene {
         &self.facings[usize::from(step.facing)]
     }
 
-    /// The middle of the body, in cells from the map's corner.
+    /// The centre of the body, in cells from the map's corner.
     pub(super) fn centre(&self, step: Step) -> [f64; 2] {
-        let size = self.facing(step).size;
-        [f64::from(step.at.x) + f64::from(size.x) / 2.0, f64::from(step.at.y) + f64::from(size.y) / 2.0]
+        let [x, y] = self.facing(step).centre;
+        [f64::from(step.at.x) + x, f64::from(step.at.y) + y]
     }
 
     /// The legal step that is under way at a moment, or else the one that has just ended.
@@ -223,8 +252,15 @@ impl Scene {
         }
     }
 
-    /// As in `tick 12 of 75`.
+    /// What follows a number of ticks: ` (0.12 s)`, or nothing unless the level has real times.
+    pub(super) fn in_seconds(&self, ticks: u64) -> String {
+        let written = |tick: TickLength| format!(" ({:.*} s)", tick.decimals, ticks as f64 * tick.seconds);
+        self.tick_length.map(written).unwrap_or_default()
+    }
+
+    /// As in `tick 12 of 75`, or `tick 12 of 75 (0.12 s)`.
     pub(super) fn clock(&self, Moment(tick, _): Moment) -> String {
-        format!("tick {} of {}", grouped(tick), grouped(self.moments[self.moments.len() - 1].0))
+        let last_tick = self.moments[self.moments.len() - 1].0;
+        format!("tick {} of {}{}", grouped(tick), grouped(last_tick), self.in_seconds(tick))
     }
 }

@@ -87,6 +87,7 @@ impl Scene {
         let turns: Vec<usize> = (1..steps.len()).filter(|&step| steps[step].turn.is_some()).collect();
         let turns = if turns.len() <= MOST_NOTES { &turns[..] } else { &[] };
         turns.iter().for_each(|&step| marks.swept(step));
+        marks.speed_limits();
         let (columns, rows) = (f64::from(self.size.x), f64::from(self.size.y));
         if pixels >= 8.0 {
             (1..self.size.x)
@@ -103,7 +104,10 @@ impl Scene {
         marks.barriers(moment);
         marks.backdrop();
         marks.guards(moment.0);
-        marks.trail(steps);
+        if let Some(vehicle) = &self.vehicle {
+            self.footprints(vehicle).into_iter().for_each(|stance| marks.footprint(Ink::Trail, vehicle, stance));
+        }
+        marks.trail(0..=steps.len() - 1);
         marks.body(steps[steps.len() - 1]);
         turns.iter().for_each(|&step| marks.pivot(step));
         marks.items(None);
@@ -115,8 +119,9 @@ impl Scene {
             .collect();
         for &step in waits.iter().filter(|_| waits.len() <= MOST_NOTES && self.doors.is_none()) {
             let [x, y] = self.centre(steps[step]);
-            let ticks = grouped(steps[step].tick - steps[step - 1].tick);
-            marks.add(Ink::Body, Shape::Label([x, y - 0.45 * marks.unit], 11.0 / pixels, format!("wait {ticks}")));
+            let ticks = steps[step].tick - steps[step - 1].tick;
+            let text = format!("wait {}{}", grouped(ticks), self.in_seconds(ticks));
+            marks.add(Ink::Body, Shape::Label([x, y - 0.45 * marks.unit], 11.0 / pixels, text));
         }
         for (cell, (_, number)) in self.items.iter().filter_map(|item| item.cells.first().zip(item.taken)) {
             let ([x, y], radius) = (middle(cell), 8.0 / pixels);
@@ -159,7 +164,9 @@ impl Scene {
         let [gates, guards, doors] =
             ["purple: gates", "orange discs: guards", "arrows: doors"].map(|what| format!("{what} at {when}"));
         let meanings = [
-            (self.steps.len() > 1, "outline: start"),
+            (self.steps.len() > 1 && self.vehicle.is_none(), "outline: start"),
+            (self.steps.len() > 1 && self.vehicle.is_some(), "dark outline: start"),
+            (!self.curves.is_empty(), "pale outlines: the footprint on the way"),
             (self.steps.len() > 1, "solid blue: end"),
             (self.reachable.is_some(), "pale blue: where the body can go"),
             (!self.target.is_empty(), "orange ring: out of reach"),
@@ -169,6 +176,8 @@ impl Scene {
                 "dot in pale blue: a turn's pivot and sweep",
             ),
             (self.terrain.even_cost().is_none(), "sand: slower floor"),
+            (!self.speed_limits.is_empty(), "pink stripes: speed limit, wider where slower"),
+            (!self.lanes.is_empty(), "long arrows: one-way lane"),
             (!self.avoided.is_empty(), "slash: barred to some facings"),
             (!self.locks.is_empty(), "letters: keys and their locks"),
             (!self.gates.is_empty(), &gates),
@@ -179,7 +188,9 @@ impl Scene {
         let mut taken: Vec<_> = self.items.iter().filter_map(|item| Some((item.taken?, &item.name))).collect();
         taken.sort();
         let picks = taken.iter().filter(|_| taken.len() <= MOST_LISTED).map(|((step, number), name)| {
-            format!("({number})\u{a0}{name} at tick\u{a0}{}", grouped(self.steps[*step].tick))
+            let tick = self.steps[*step].tick;
+            let seconds = self.in_seconds(tick).replace(' ', "\u{a0}");
+            format!("({number})\u{a0}{name} at tick\u{a0}{}{seconds}", grouped(tick))
         });
         let meanings = meanings.iter().filter(|meaning| meaning.0).map(|meaning| meaning.1.replace(' ', "\u{a0}"));
         picks.chain(meanings).collect::<Vec<_>>().join("\u{a0}· ")
@@ -192,6 +203,19 @@ fn write_shape(svg: &mut String, colour: &str, shape: &Shape) {
     };
     _ = match shape {
         Shape::Cells(cells) => writeln!(svg, "<path fill=\"{colour}\" d=\"{}\"/>", boxes(cells)),
+        Shape::Hatch { cells, spacing, width } => {
+            // The name says all that there is to the pattern, so stills on one page cannot take each other's.
+            let name = format!("stripes-{spacing:.4}-{width:.4}");
+            writeln!(
+                svg,
+                "<pattern id=\"{name}\" width=\"1\" height=\"1\" patternUnits=\"userSpaceOnUse\" \
+                 patternTransform=\"rotate(-45) scale({:.5})\"><rect fill=\"{colour}\" width=\"{}\" height=\"1\"/></pattern>\n\
+                 <path fill=\"url(#{name})\" d=\"{}\"/>",
+                spacing * std::f64::consts::FRAC_1_SQRT_2,
+                rounded(width / spacing),
+                boxes(cells)
+            )
+        }
         Shape::Disc([x, y], radius) => writeln!(
             svg,
             "<circle fill=\"{colour}\" cx=\"{}\" cy=\"{}\" r=\"{}\"/>",

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::marks::wrapped;
 use super::scene::{Item, Moment, Scene};
+use super::zones::{TOP_GRADE, arrow_cells};
 use crate::error::Printable;
 use crate::grid::{Cell, Direction, Rect, Region};
 
@@ -17,6 +18,9 @@ struct Glyph(char, &'static str, &'static str);
 const WALL: Glyph = Glyph('#', "", "90;100");
 const FLOOR: Glyph = Glyph('.', "", "90");
 const SLOW: Glyph = Glyph('~', "slower floor", "33");
+const LIMIT: Glyph = Glyph('\'', "speed limit", "95");
+const LOW_LIMIT: Glyph = Glyph('"', "lower speed limit", "1;95");
+const LANE: Glyph = Glyph('>', "one-way lane", "");
 const AVOIDED: Glyph = Glyph(',', "barred to some facings", "33");
 const REACHABLE: Glyph = Glyph('*', "where the body can go", "36");
 const TRAIL: Glyph = Glyph('*', "trail", "36");
@@ -77,11 +81,19 @@ struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     /// The ground, and whatever stays put or follows the clock.
     fn new(scene: &'a Scene, window: Rect, shrink: i32, Moment(tick, ended): Moment, shows_doors: bool) -> Self {
+        let limits_from = |grade: u8| -> Region {
+            let limits = scene.speed_limits.iter().filter(|limit| limit.grade >= grade);
+            limits.flat_map(|limit| limit.cells.runs()).copied().collect()
+        };
+        let limits = limits_from(1);
+        let low_limits = limits_from(TOP_GRADE);
         let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
             _ if scene.terrain.is_wall(cell) => WALL,
             Some(way) => door_glyph(way),
             None if scene.is_reachable(cell) => REACHABLE,
             None if scene.avoided.contains(cell) => AVOIDED,
+            None if low_limits.contains(cell) => LOW_LIMIT,
+            None if limits.contains(cell) => LIMIT,
             None => {
                 if scene.shade(cell) > 0 {
                     SLOW
@@ -103,7 +115,20 @@ impl<'a> Canvas<'a> {
             .iter()
             .for_each(|gate| canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE }));
         canvas.locks(ended);
+        canvas.lanes();
         canvas
+    }
+
+    /// A lane's arrows go in the second column, where they are not taken for the route's.
+    fn lanes(&mut self) {
+        const SYMBOLS_APART_ON_A_LARGE_MAP: i32 = 3;
+        let is_large = self.scene.size.chebyshev() > LARGEST_STILL.x;
+        let spacing = if is_large { SYMBOLS_APART_ON_A_LARGE_MAP * self.shrink } else { 1 };
+        for lane in &self.scene.lanes {
+            for cell in arrow_cells(&lane.cells.clone().clipped(self.window), spacing) {
+                self.reveal(cell, Glyph(arrow(lane.way), LANE.1, LANE.2));
+            }
+        }
     }
 
     /// The row and column of a cell that is in the window.
@@ -175,6 +200,15 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// What the body leaves behind as it goes on from the end of a step.
+    fn trail(&mut self, step: usize) {
+        if self.scene.vehicle.is_some() {
+            self.scene.cells_along(step + 1).into_iter().for_each(|(cell, _)| self.put(cell, TRAIL));
+        } else {
+            self.body(step, TRAIL);
+        }
+    }
+
     fn locks(&mut self, ended: usize) {
         for lock in self.scene.locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
             self.fill(
@@ -219,6 +253,8 @@ impl<'a> Canvas<'a> {
         let symbol = |kind: &Glyph| {
             if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
                 Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
+            } else if kind.1 == LANE.1 {
+                format!("{}{}", FLOOR.0, kind.0)
             } else {
                 kind.0.to_string()
             }
@@ -232,7 +268,9 @@ impl Scene {
     pub fn to_text(&self, colour: bool) -> String {
         let (map, last) = (Rect::of_size(self.size), self.steps.len() - 1);
         let poses = self.steps.iter().map(|&step| Rect::between(step.at, step.at + self.facing(step).size));
+        let curves = (1..=last).flat_map(|step| self.cells_along(step)).map(|(cell, _)| Rect::from(cell));
         let route = poses
+            .chain(curves)
             .chain(self.target.bounds())
             .reduce(Rect::join)
             .and_then(|route| route.grown(Cell::new(4, 4)).overlap(map));
@@ -246,6 +284,12 @@ impl Scene {
             .enumerate()
             .filter(|(_, pair)| (pair[0].at, pair[0].facing) != (pair[1].at, pair[1].facing))
         {
+            if pair[1].curve.is_some() {
+                for (cell, way) in self.cells_along(step + 1) {
+                    canvas.put(cell, Glyph(arrow(way), ROUTE.1, ROUTE.2));
+                }
+                continue;
+            }
             let is_turn = pair[0].facing != pair[1].facing;
             canvas.body(step, if is_turn { TURN } else { Glyph(arrow(pair[1].at - pair[0].at), ROUTE.1, ROUTE.2) });
         }
@@ -283,7 +327,7 @@ impl Scene {
         );
 
         let mut canvas = Canvas::new(self, Rect::between(corner, corner + size - Cell::new(1, 1)), 1, moment, true);
-        (0..moment.1).filter(|_| self.doors.is_none()).for_each(|earlier| canvas.body(earlier, TRAIL));
+        (0..moment.1).filter(|_| self.doors.is_none()).for_each(|earlier| canvas.trail(earlier));
         self.gates.iter().filter(|gate| gate.shut.at(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
         self.turn(current).into_iter().for_each(|(turn, at)| canvas.fill(&turn.swept.shifted(at), SWEPT));
         canvas.targets(Some(moment.1));

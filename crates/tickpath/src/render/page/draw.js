@@ -1,10 +1,11 @@
 // Paints one moment of the scene. Lengths are in cells.
 /* global scene, canvas, view, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep */
+/* global hatchSpeedLimits, laneArrows, stanceOf, stancesAlong, placed */
 /* exported draw */
 
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
 /** The ground is the dearest part to paint, so it is kept until the view or the colours change. */
-const ground = { canvas: document.createElement("canvas"), paintedFor: "" };
+const ground = { canvas: document.createElement("canvas"), paintedFor: "", arrows: /** @type {{ cell: Point, way: Point }[]} */ ([]) };
 const style = getComputedStyle(document.documentElement);
 /** @type {Map<string, string>} */
 const inks = new Map();
@@ -92,7 +93,7 @@ function cellSpans(pixels, edge, cells) {
 /** Paints the ground pixel by pixel. A wall wins any pixel that it shares, so no thin wall is lost. */
 function paintGround() {
   const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
-  const names = ["floor", "cost1", "cost2", "cost3", "wall", "swept", "grid"];
+  const names = ["floor", "cost1", "cost2", "cost3", "wall", "swept", "grid", "limit"];
   const bytes = names.flatMap((name) => [...[1, 3, 5].map((i) => parseInt(ink(name).slice(i, i + 2), 16)), 255]);
   const colours = new Uint32Array(new Uint8Array(bytes).buffer);
   const image = new ImageData(width, height);
@@ -113,8 +114,17 @@ function paintGround() {
       pixels[y * width + x] = colours[hasWall(from, to) ? wall : isLine ? gridLine : groundAt(from, top)];
     }
   });
+  hatchSpeedLimits(pixels, width, { stripe: colours[names.indexOf("limit")], wall: colours[wall] });
   Object.assign(ground.canvas, { width, height });
   ground.canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** Arrows with a shaft, which a door's have not. */
+function drawLanes() {
+  /** @type {(arrow: { cell: Point, way: Point }, units: number) => Point} */
+  const along = ({ cell: [x, y], way }, units) => middle([x + units * unit * way[0], y + units * unit * way[1]]);
+  paint("lane", () => ground.arrows.forEach((arrow) => lines([along(arrow, -0.36), along(arrow, 0.1)])), 0.09);
+  paint("lane", () => ground.arrows.forEach((arrow) => arrowhead(along(arrow, 0.4), arrow.way, 0.32 * unit)));
 }
 
 /**
@@ -229,6 +239,42 @@ function drawBody(ended, part) {
   pen.restore();
 }
 
+/**
+ * Draws a vehicle this far from the end of one step to the end of the next, with where it began and its trail.
+ * @param {Vehicle} vehicle
+ * @param {number} ended
+ * @param {number} part
+ */
+function drawVehicle(vehicle, ended, part) {
+  const start = stanceOf(scene.steps[0]);
+  paint("trail", () => lines(placed(vehicle.outline, start)), 0.08);
+  paint("trail", () => lines(placed(vehicle.arrow, start)));
+  // A long trail keeps the curves of its latest steps only, to keep the playing smooth.
+  const firstCurved = ended - 2000;
+  const behind = scene.steps.slice(0, ended + 1).flatMap((step, i) => [...(i > firstCurved ? stancesAlong(i, 1) : []), stanceOf(step)]);
+  const way = part > 0 ? behind.concat(stancesAlong(ended + 1, part)) : behind;
+  paint("trail", () => lines(way.map((stance) => stance.centre)), 0.16);
+  const stance = way[way.length - 1];
+  paint("body", () => lines(placed(vehicle.outline, stance)));
+  if (vehicle.length < 0.8 * unit) paint("body", () => circle(stance.centre, 0.4));
+  else paint("floor", () => lines(placed(vehicle.arrow, stance)));
+}
+
+/**
+ * Draws where a body on the grid began, its trail, and where the current step takes it.
+ * @param {number} ended
+ * @param {number} current
+ */
+function drawTrail(ended, current) {
+  /** @type {(step: Step) => void} */
+  const outlineAt = (step) => outline(scene.facings[step.facing].shape, step.at);
+  paint("trail", () => outlineAt(scene.steps[0]), 0.08);
+  // A trail of more points than this is thinned, to keep the playing smooth.
+  const every = Math.ceil(ended / 20000);
+  paint("trail", () => lines(scene.steps.filter((_, i) => i === ended || (i < ended && i % every === 0)).map(centreOf)), 0.16);
+  if (current > ended) paint("body", () => outlineAt(scene.steps[current]), 0.05);
+}
+
 /** @type {(tick: number, next: number, part: number) => void} */
 function drawGuards(tick, next, part) {
   const radius = scene.guards.length <= 100 ? 0.36 : 0.36 / unit;
@@ -261,6 +307,7 @@ function draw(index, part) {
     inks.clear();
     Object.assign(canvas, { width: canvas.clientWidth * ratio, height: canvas.clientHeight * ratio });
     paintGround();
+    ground.arrows = laneArrows();
   }
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
   Object.assign(pen, { imageSmoothingEnabled: false, lineCap: "round", lineJoin: "round", textAlign: "center" });
@@ -273,21 +320,23 @@ function draw(index, part) {
   const [moment, next] = [scene.moments[index], scene.moments[index + 1] ?? scene.moments[index]];
   const [tick, ended] = moment;
   const current = currentStep(part > 0 ? next : moment);
-  const [start, step] = [scene.steps[0], scene.steps[current]];
+  const step = scene.steps[current];
   const turn = step.turn === null ? null : { ...scene.turns[step.turn], at: scene.steps[current - 1].at };
   paint("wall", () => pen.rect(0, 0, ...scene.size), 1.5 / view.scale / unit);
   if (turn) paint("swept", () => boxes(turn.swept, turn.at));
   if (scene.guards.length <= 100) paint("route", () => scene.guards.forEach((guard) => lines(guard.route.map(middle))), 0.09);
   const avoided = cellsOf(scene.avoided, unit > 2 ? 0 : 20000);
   paint("faint", () => avoided.forEach(([x, y]) => lines([[x + 0.2, y + 0.8], [x + 0.8, y + 0.2]])), 0.06);
+  drawLanes();
   drawBarriers(moment);
-  paint("trail", () => outline(scene.facings[start.facing].shape, start.at), 0.08);
-  // A trail of more points than this is thinned, to keep the playing smooth.
-  const every = Math.ceil(ended / 20000);
-  paint("trail", () => lines(scene.steps.filter((_, i) => i === ended || (i < ended && i % every === 0)).map(centreOf)), 0.16);
-  if (current > ended) paint("body", () => outline(scene.facings[step.facing].shape, step.at), 0.05);
   const begins = scene.steps[ended].tick;
-  drawBody(ended, part > 0 && current > ended ? (tick + (next[0] - tick) * part - begins) / (step.tick - begins) : 0);
+  const progress = current > ended ? (tick + (next[0] - tick) * part - begins) / (step.tick - begins) : 0;
+  if (scene.vehicle) {
+    drawVehicle(scene.vehicle, ended, progress);
+  } else {
+    drawTrail(ended, current);
+    drawBody(ended, part > 0 ? progress : 0);
+  }
   drawItems(ended);
   if (turn) {
     paint("text", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.14));

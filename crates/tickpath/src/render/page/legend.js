@@ -16,6 +16,8 @@ const legend = [
   [scene.doors, "faint", "▸", "door"],
   [scene.avoided.runs.length, "faint", "╱", "barred to some facings"],
   [scene.shades, "cost3", "■", "slower floor"],
+  [scene.speedLimits.length, "limit", "▧", "speed limit, wider stripes where slower"],
+  [scene.lanes.length, "lane", "→", "one-way lane"],
   [scene.target.runs.length, "guard", "◯", "out of reach"],
   [scene.blame, "guard", "✕", "cell to blame"],
 ];

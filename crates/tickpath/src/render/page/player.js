@@ -1,7 +1,9 @@
 // The controls, and the clock that plays the moments.
-/* global element, grouped, scene, view, draw, stepList, centreOf, currentStep, describeCell */
+/* global element, grouped, scene, view, draw, stepList, centreOf, currentStep, inSeconds, describeCell */
 
 const MOMENTS_A_SECOND = 4;
+/** In seconds. */
+const LONGEST_PAUSE = 1;
 const scrub = /** @type {HTMLInputElement} */ (element("scrub"));
 const speed = /** @type {HTMLSelectElement} */ (element("speed"));
 const lastMoment = scene.moments.length - 1;
@@ -13,7 +15,45 @@ let playedAt = null;
 let isFrameDue = false;
 
 /** @param {number} tick */
-const clockText = (tick) => `tick ${grouped(tick)} of ${grouped(scene.moments[lastMoment][0])}`;
+function clockText(tick) {
+  const ticks = `tick ${grouped(tick)} of ${grouped(scene.moments[lastMoment][0])}`;
+  return scene.tickLength ? `${ticks} (${inSeconds(tick)})` : ticks;
+}
+
+/**
+ * How long it takes to play from a moment to the next. A vehicle drives in real time, and its waits are cut short.
+ * @param {number} index
+ */
+function secondsToPlay(index) {
+  if (!scene.vehicle || !scene.tickLength) return 1 / MOMENTS_A_SECOND;
+  const [tick, ended] = scene.moments[index];
+  const seconds = (scene.moments[index + 1][0] - tick) * scene.tickLength.seconds;
+  const isDriving = typeof scene.steps[ended + 1]?.curve === "number";
+  return isDriving ? seconds : Math.min(seconds, LONGEST_PAUSE);
+}
+
+/**
+ * The position after playing on for a time.
+ * @param {number} seconds
+ */
+function positionAfter(seconds) {
+  let index = Math.floor(position);
+  if (index === lastMoment) return lastMoment;
+  let played = (position - index) * secondsToPlay(index) + seconds;
+  for (; index < lastMoment; index++) {
+    if (played < secondsToPlay(index)) return index + played / secondsToPlay(index);
+    played -= secondsToPlay(index);
+  }
+  return lastMoment;
+}
+
+/** While a vehicle drives, the clock runs on between the moments. */
+function shownTick() {
+  const index = Math.floor(position);
+  const [tick] = scene.moments[index];
+  if (!scene.vehicle || index === lastMoment) return tick;
+  return tick + Math.floor((scene.moments[index + 1][0] - tick) * (position - index));
+}
 
 /**
  * Leaves a text alone if it is right already: replacing it under the pointer can lose a click.
@@ -39,7 +79,7 @@ function show() {
   stepList.show(index);
   scrub.value = String(index);
   write("play", playedAt === null ? "Play" : "Pause");
-  write("clock", clockText(moment[0]));
+  write("clock", clockText(shownTick()));
   write("hover", cell ? describeCell(cell, moment) : "");
 }
 
@@ -51,7 +91,7 @@ function requestFrame() {
     if (playedAt !== null) {
       const seconds = Math.min(Math.max(now - playedAt, 0) / 1000, 0.1);
       playedAt = now;
-      seek(position + seconds * MOMENTS_A_SECOND * Number(speed.value));
+      seek(positionAfter(seconds * Number(speed.value)));
     }
     show();
   });

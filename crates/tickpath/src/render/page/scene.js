@@ -1,5 +1,5 @@
 // Looks things up in the scene. It knows no rules: every change is in a table.
-/* exported element, make, grouped, scene, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, describeCell */
+/* exported element, make, grouped, scene, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
 
 /** @param {string} id */
 function element(id) {
@@ -110,8 +110,8 @@ function doorAt(x, y, tick) {
  * @returns {Point}
  */
 function centreOf(step) {
-  const [width, height] = scene.facings[step.facing].size;
-  return [step.at[0] + width / 2, step.at[1] + height / 2];
+  const [x, y] = scene.facings[step.facing].centre;
+  return [step.at[0] + x, step.at[1] + y];
 }
 
 /**
@@ -121,6 +121,28 @@ function centreOf(step) {
 function currentStep([tick, ended]) {
   return tick > scene.steps[ended].tick ? Math.min(ended + 1, scene.steps.length - 1) : ended;
 }
+
+/**
+ * As in `0.12 s`, or nothing unless the level has real times.
+ * @param {number} tick
+ */
+function inSeconds(tick) {
+  return scene.tickLength ? `${(tick * scene.tickLength.seconds).toFixed(scene.tickLength.decimals)} s` : "";
+}
+
+/**
+ * A speed limit in ticks and, on a map in metres with real times, as a speed.
+ * @param {number} pace
+ */
+function describeLimit(pace) {
+  const ticks = `speed limit: ${grouped(pace)} ${pace === 1 ? "tick" : "ticks"} a cell`;
+  if (!scene.frame || !scene.tickLength) return ticks;
+  const speed = scene.frame.resolution / (pace * scene.tickLength.seconds);
+  return `${ticks} (${Number(speed.toPrecision(3))} m/s)`;
+}
+
+/** @type {(way: Point) => string} */
+const compassName = ([x, y]) => (x === 0 ? (y < 0 ? "north" : "south") : x < 0 ? "west" : "east");
 
 /**
  * Where the middle of a cell is, on a map that is measured in metres.
@@ -153,6 +175,8 @@ function describeCell([x, y], [tick, ended]) {
     scene.guards.some((guard) => String(valueAt(guard.at, tick)) === String([x, y])) && "guard",
     has(scene.goal) && "goal",
     has(scene.avoided) && "barred to some facings",
+    ...scene.speedLimits.map((limit) => floorAt(x, y) && has(limit.cells) && describeLimit(limit.pace)),
+    ...scene.lanes.map((lane) => has(lane.cells) && `one-way to the ${compassName(lane.way)}`),
     doorAt(x, y, tick) >= 0 && `door to the ${["north", "east", "south", "west"][doorAt(x, y, tick)]}`,
     ...scene.items.map((item) => has(item.cells) && `${item.name}${item.taken && item.taken[0] <= ended ? " (taken)" : ""}`),
     ...scene.locks.map((lock) => has(lock.cells) && (lock.opened !== null && lock.opened <= ended ? "open lock" : "lock")),

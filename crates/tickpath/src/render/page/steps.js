@@ -1,5 +1,5 @@
 // The list of steps. Only the rows in sight exist, so a plan can have any number of steps.
-/* global element, make, grouped, scene, currentStep */
+/* global element, make, grouped, scene, currentStep, inSeconds */
 /* exported stepList */
 
 const ROW_HEIGHT = 28;
@@ -12,7 +12,9 @@ const listedRows = new Map();
 function makeRow(index) {
   const bad = index === scene.steps.length ? scene.badStep : null;
   const phrase = bad?.phrase ?? scene.phrases[index];
-  const button = make("button", make("span", grouped((bad ?? scene.steps[index]).tick)), phrase);
+  const { tick } = bad ?? scene.steps[index];
+  const times = [grouped(tick), inSeconds(tick)].filter(Boolean).map((time) => make("span", time));
+  const button = make("button", ...times, phrase);
   button.title = phrase;
   button.dataset.step = String(index);
   button.classList.toggle("failed", bad !== null);

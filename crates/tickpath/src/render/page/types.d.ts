@@ -20,6 +20,18 @@ interface Step {
   at: Point;
   facing: number;
   turn: number | null;
+  curve: number | null;
+}
+
+interface Stance {
+  centre: Point;
+  yaw: number;
+}
+
+interface Vehicle {
+  outline: Point[];
+  arrow: Point[];
+  length: number;
 }
 
 interface SceneData {
@@ -34,7 +46,11 @@ interface SceneData {
   doorTurns: Track<number>;
   goal: Region;
   avoided: Region;
-  facings: { name: string; shape: Region; size: Point; front: [Point, Point] | null }[];
+  lanes: { way: Point; cells: Region }[];
+  speedLimits: { pace: number; grade: number; cells: Region }[];
+  vehicle: Vehicle | null;
+  curves: Stance[][];
+  facings: { name: string; shape: Region; size: Point; centre: Point; yaw: number; front: [Point, Point] | null }[];
   turns: { pivot: Point; clockwise: boolean; swept: Region }[];
   items: { name: string; cells: Region; key: Key | null; required: boolean; taken: Point | null }[];
   locks: { cells: Region; key: Key | null; opened: number | null }[];
@@ -44,6 +60,7 @@ interface SceneData {
   badStep: { tick: number; phrase: string; firstMoment: number } | null;
   phrases: string[];
   moments: Moment[];
+  tickLength: { seconds: number; decimals: number } | null;
   target: Region;
   blame: Point | null;
   hasFailed: boolean;
