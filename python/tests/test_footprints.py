@@ -231,7 +231,7 @@ def test_a_rectangle_on_the_grid_touches_no_wall_and_keeps_the_limit(tmp_path):
     for seed in range(24):
         random = np.random.default_rng(seed)
         outline = with_margin(rectangle(random), random) if seed % 2 else rectangle(random)
-        body = {"forward": "1m/s", "turn": "0.2s", "clearance": "arc", **outline.keys}
+        body = {"forward": "1m/s", "turn": "0.2s", **outline.keys}
         if seed % 3 == 0:
             body |= {"step": "0.5m/s", "diagonal": "0.8m/s"}
         site = Site(tmp_path, random, side=26, pillars=5)

@@ -69,16 +69,23 @@ def test_a_shape_is_rounded_up(cell, body, cells):
         ({"turn": "45deg/s"}, {"facing": "west"}, 400),
         ({"turn": "0.8rad/s"}, {"facing": "south"}, 197),  # 1.5708 / 0.8 is 1.9635 s.
         ({"turn": "1s"}, {"facing": "90deg"}, 100),
-        pytest.param(
-            {"step": False, "move": [{"name": "hop", "by": [2, 0], "ticks": "0.255s"}]},
-            {"at": [7, 5]},
-            26,
-            marks=pytest.mark.xfail(strict=True, reason="the search panics on a body whose only move is this hop"),
-        ),
+        ({"step": False, "move": [{"name": "hop", "by": [2, 0], "ticks": "0.255s"}]}, {"at": [7, 5]}, 26),
     ],
 )
 def test_speeds_and_times_become_ticks(body, goal, expected):
     assert ticks(trip(body, goal)) == expected
+
+
+def test_a_real_square_cannot_turn_in_a_room_of_its_own_size():
+    body = {"shape": "0.4m x 0.4m", "turn": "1s"}
+    room = {"map": "....\n" * 4, "units": {"cell": "10cm"}, "start": {"at": [0, 0]}, "goal": {"facing": "north"}}
+    assert ticks({**room, "body": body}) is None
+    assert ticks({**room, "body": {**body, "clearance": "box"}}) == 100
+
+
+def test_a_bare_speed_beside_real_ones_warns():
+    with pytest.warns(tickpath.LevelWarning, match="1 tick a cell"):
+        assert ticks(trip({"forward": 1, "backward": "0.25m/s"}, {"at": [7, 5]})) == 2
 
 
 def test_a_time_needs_no_cell_size():

@@ -73,3 +73,8 @@ pub fn room(bytes: u64, for_what: &str) -> Result<()> {
     }
     Err(error!("out of memory: {} bytes are needed for {for_what}", grouped(bytes)))
 }
+
+/// Such as "1 tick" or "2,000 ticks".
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}

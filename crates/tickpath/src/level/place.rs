@@ -134,7 +134,9 @@ impl Where {
 deserialize_from_value!(Where);
 
 fn cell(value: &Value) -> Result<Cell, String> {
-    serde::Deserialize::deserialize(value).map_err(|_| "a cell is two whole numbers, [x, y], within the map".into())
+    serde::Deserialize::deserialize(value).map_err(|_| {
+        "a cell is two whole numbers, [x, y], within the map; a point in metres is { metres = [x, y] }".into()
+    })
 }
 
 impl Place {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Percent, Plan, Reason};
-use crate::level::caps::grouped;
+use crate::level::caps::{counted, grouped};
 
 /// The result of a search.
 ///
@@ -53,10 +53,6 @@ impl Outcome {
     pub fn best(&self) -> Option<&Plan> {
         if let Self::Stopped(stop) = self { stop.best() } else { self.plan() }
     }
-}
-
-fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 impl Plan {

@@ -583,8 +583,9 @@ impl Attempts<'_> {
         let cutoffs = Cutoffs { necessary: places.necessary, useless_tour: NEVER, deadlines: Vec::new() };
         let guide = &mut ByDistances::new(job, PoseBound::new(job, places, Some(1), &BOUND)?, cutoffs);
         let states = places.graph.len() as u64 * places.necessary.len() as u64 / POSES_PER_COARSE_STATE;
-        self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })?;
-        self.search(guide, Pass { states, ..Pass::FULL })
+        self.search(guide, Pass { states, ..Pass::FULL })?;
+        // That was too long for a proof, so find a plan at least.
+        self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })
     }
 
     /// The fastest plan that ignores the gates and guards is a bound, and often a plan once it waits for them.

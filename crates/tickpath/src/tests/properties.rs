@@ -122,7 +122,7 @@ engine_tests! {
     engines_agree_on_wide_maps: Wide, 200, [Trickle, Sweep, Wave, Buckets, BestFirst];
     engines_agree_on_octile_maps: Octile, 400, [Jump, Wave, Buckets, BestFirst];
     engines_agree_on_doors: Doors, 200, [Wave, BestFirst, Legs, EverySet, Orders, TickPlanes];
-    engines_agree_on_errands: Errands, 200, [Legs, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
+    engines_agree_on_errands: Errands, 200, [Legs, Coarse, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
     engines_agree_on_clocks: Clocks, 300, [TickPlanes, FixedWalls, Bypass, Rim, Glance, Intervals];
     engines_agree_on_long_waits: Lulls, 200, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
     engines_agree_on_everything_at_once: Everything, 200, [TickPlanes, Glance, Table, Tree, Orders, Branching, Openings, Intervals];

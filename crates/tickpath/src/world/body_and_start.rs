@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::body::Draft;
-use super::body_units::{in_cells_and_ticks, with_plain_moves};
+use super::body_units::{in_cells_and_ticks, warn_of_bare_speeds, with_plain_moves};
 use super::facing::HEADINGS;
 use super::moves::crab_warning;
 use super::places::Places;
@@ -32,6 +32,7 @@ pub(super) fn overridden_body(level: &Level) -> Cow<'_, level::Body> {
 
 /// `drawn` is the east-facing shape, should the table not give one.
 fn draft(spec: &level::Body, drawn: Option<Region>, places: &Places<'_>, warnings: &mut Vec<String>) -> Result<Draft> {
+    warn_of_bare_speeds(spec, &places.ruler);
     if let Some(lattice) = &spec.decoded {
         let vehicle = Vehicle::new(spec, lattice, &places.ruler).map_err(|error| error.at_key("body.lattice"))?;
         return Draft::of_vehicle(&*with_plain_moves(spec, &places.ruler)?, vehicle);

@@ -7,13 +7,31 @@ use crate::error::{Result, error};
 use crate::formats::drawing;
 use crate::grid::{Cell, Rect, Region};
 use crate::level::quantity::{Exact, Kind, Quantity, rounded_up, whole_number};
-use crate::level::{Amount, Body, Diagonal, Pivot, Ticks, caps};
+use crate::level::{Amount, Body, Clearance, Diagonal, Pivot, Ticks, caps};
 
 /// Whether any of the body's speeds has units. If so, it takes no step that it is not given.
 fn has_real_speeds(body: &Body) -> bool {
     let diagonal = if let Some(Diagonal::Own(ticks)) = &body.diagonal { Some(ticks) } else { None };
     let speeds = [&body.step, &body.forward, &body.backward, &body.sideways].into_iter().flatten().chain(diagonal);
     speeds.flat_map(|ticks| &ticks.0).any(Amount::has_unit)
+}
+
+/// Warns of `forward = 1` beside a speed or a turn with units, where 1 m/s was likely meant.
+pub(super) fn warn_of_bare_speeds(body: &Body, ruler: &Ruler) {
+    let has_real_turn = matches!(&body.turn, Some(Ticks(Some(amount))) if amount.has_unit());
+    if !has_real_speeds(body) && !has_real_turn {
+        return;
+    }
+    let speeds =
+        [("step", &body.step), ("forward", &body.forward), ("backward", &body.backward), ("sideways", &body.sideways)];
+    for (key, speed) in speeds {
+        if let Some(Ticks(Some(Amount::Count(ticks)))) = speed {
+            let meaning = caps::counted(*ticks, "tick");
+            let warning =
+                format!("body.{key} = {ticks} has no unit, so it is {meaning} a cell; a speed is \"{ticks}m/s\"");
+            ruler.warnings.borrow_mut().push(warning);
+        }
+    }
 }
 
 /// The ticks for a step forward, not yet rounded, if there is one.
@@ -143,6 +161,10 @@ fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
         Some(Pivot::Point(point)) => shift(point),
         Some(Pivot::Points(points)) => points.iter_mut().for_each(shift),
         _ => {}
+    }
+    if is_real && body.turn.is_some() {
+        // Real corners swing outside the box round both poses.
+        body.clearance.get_or_insert(Clearance::Arc);
     }
     body.shape = Some(grown);
     body.margin = None;

@@ -5,7 +5,7 @@ use std::fmt;
 use super::checked_level::World;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
-use crate::level::caps::{LAST_TICK, grouped};
+use crate::level::caps::{LAST_TICK, counted, grouped};
 
 /// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
 #[derive(Clone, Debug)]
@@ -40,7 +40,7 @@ impl Info {
         world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
         world.conversions.iter().flat_map(|notes| notes.iter()).for_each(|note| add("quantity", note.clone()));
         for (pace, cells) in terrain.paces.iter().flat_map(|paces| &paces.zones) {
-            add("pace", format!("{} ticks a cell: {}", grouped(*pace), extent(cells)));
+            add("pace", format!("{} a cell: {}", counted(*pace, "tick"), extent(cells)));
         }
         for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
             add("one-way", format!("{}: {}", way.name(), extent(cells)));

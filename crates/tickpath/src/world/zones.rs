@@ -8,7 +8,7 @@ use super::places::Places;
 use super::scale::{Ruler, Stride};
 use crate::error::{Result, error};
 use crate::grid::{Direction, Region, Run};
-use crate::level::caps::{self, grouped};
+use crate::level::caps::{self, counted, grouped};
 use crate::level::quantity::{Exact, approximately, as_written, rounded_up, whole_number};
 use crate::level::{Body, SpeedMask, Zone};
 
@@ -92,19 +92,26 @@ impl Lists {
         ruler: &Ruler,
     ) -> Result<()> {
         let mut most_slowed: Option<Exact> = None;
+        let own_pace = forward_pace(body, ruler)?;
         for (&value, cells) in by_value {
             let limit = as_written(mask.base) + as_written(mask.multiplier) * whole_number(value.into());
             let Some(exact) = mask_pace(&limit, mask, body, ruler)? else { continue };
             let ticks = caps::range(rounded_up(&exact), caps::SPAN, "map.speed")?;
             let unit = if mask.is_percentage() { "%" } else { "m/s" };
             let written = format_args!("{}{unit} on {} cells", approximately(&limit), grouped(cells.len()));
-            ruler.note("map.speed", written, format_args!("{} ticks a cell", grouped(ticks)));
+            ruler.note("map.speed", written, format_args!("{} a cell", counted(ticks, "tick")));
             self.paces.entry(ticks).or_default().extend(cells.runs());
-            most_slowed = most_slowed.into_iter().chain([exact]).min_by_key(|exact| exact / exact.ceil());
+            let is_beyond_its_speed = own_pace.as_ref().is_some_and(|own| exact < *own);
+            if !is_beyond_its_speed {
+                most_slowed = most_slowed.into_iter().chain([exact]).min_by_key(|exact| exact / exact.ceil());
+            }
         }
         match most_slowed {
             Some(exact) => ruler.warn_if_slowed(approximately(&exact), "a limit of the speed mask"),
-            None => ruler.warnings.borrow_mut().push("the speed mask limits no cell of the map".into()),
+            None => ruler
+                .warnings
+                .borrow_mut()
+                .push("the speed mask limits no cell of the map to less than the body's speed".into()),
         }
         Ok(())
     }

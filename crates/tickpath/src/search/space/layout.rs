@@ -64,7 +64,8 @@ impl Layout {
         let rows = (size.y as usize).next_multiple_of(BLOCK);
         // A tap reads two strips, even when its offset is 0.
         let spare_strips = reach.x as usize / STRIP + 1;
-        let gap = (reach.y as usize).next_multiple_of(BLOCK);
+        // The cells above and below may be read even for a body that only moves along its row.
+        let gap = (reach.y as usize).max(1).next_multiple_of(BLOCK);
         let pitch = rows + gap;
         let origin = gap + spare_strips * pitch;
         let len = origin + (strips + spare_strips) * pitch;
