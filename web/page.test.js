@@ -311,7 +311,7 @@ test("a vehicle drives along its curve in real time, turning as it goes", async 
     map: ".........\n".repeat(9),
     units: { cell: "1m" },
     body: { lattice: "lattice.json", shape: "2m x 1m", forward: "4m/s" },
-    start: { at: [2, 6], facing: "0deg" },
+    start: { at: { metres: [2.5, 2.5] }, facing: "0deg" },
     goal: { at: [6, 2], cover: "center" },
   };
   const page = await open(context, level, { isFrozen: true });

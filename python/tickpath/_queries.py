@@ -57,7 +57,9 @@ def starts(value: Spots, name: str, facing: Facings, tick: ArrayLike | None) -> 
 def has_text(*values: object) -> bool:
     """Whether any of them is a string, or a list or array that begins with one."""
     firsts = (value[0] if isinstance(value, list | tuple) and value else value for value in values)
-    return any(isinstance(first, str) or (isinstance(first, np.ndarray) and first.dtype.kind == "U") for first in firsts)
+    return any(
+        isinstance(first, str) or (isinstance(first, np.ndarray) and first.dtype.kind == "U") for first in firsts
+    )
 
 
 def listed_pairs(start_spots: Any, goal_spots: Any, facing: Facings, tick: ArrayLike | None) -> list[Trip]:

@@ -213,7 +213,7 @@ fn quarter_circle() -> Scene {
         "map = '''\n{}'''
         units = {{ cell = '1m' }}
         body = {{ lattice = 'lattice.json', shape = '2m x 1m', forward = '1m/s' }}
-        start = {{ at = [2, 6], facing = '0deg' }}
+        start = {{ at = {{ metres = [2.5, 2.5] }}, facing = '0deg' }}
         goal = {{ at = [6, 2], cover = 'center' }}",
         ".........\n".repeat(9)
     );

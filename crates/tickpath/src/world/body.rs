@@ -146,7 +146,8 @@ impl Body {
             let own = &body.facings[number];
             let alike = body.facings[..number].iter().find(|earlier| earlier.shape == own.shape);
             let known: Option<Arc<PacePlane>> = alike.and_then(|earlier| earlier.paces.clone());
-            body.facings[number].paces = Some(known.map_or_else(|| paces.plane(own, meter), Ok)?);
+            body.facings[number].paces =
+                Some(known.map_or_else(|| paces.plane(&own.shape, own.last_cell(), meter), Ok)?);
         }
         for motion in &mut body.moves {
             motion.paced = Some(paces.least_ticks(motion.travel(&body.facings)));

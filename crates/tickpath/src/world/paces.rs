@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::facing::Facing;
 use super::meter::Meter;
 use crate::error::Result;
 use crate::grid::{Cell, Rect, Region};
@@ -39,14 +38,15 @@ impl PacePlane {
 }
 
 impl Paces {
-    pub(super) fn plane(&self, facing: &Facing, meter: &mut Meter<'_>) -> Result<Arc<PacePlane>> {
+    /// The plane of a shape, whose bounding box runs from `[0, 0]` to `last_cell`.
+    pub(super) fn plane(&self, shape: &Region, last_cell: Cell, meter: &mut Meter<'_>) -> Result<Arc<PacePlane>> {
         let zoned = self.cells.bounds().expect("a limit has cells");
-        let bounds = Rect { min: zoned.min - facing.last_cell(), ..zoned };
+        let bounds = Rect { min: zoned.min - last_cell, ..zoned };
         meter.add(bounds.area() as usize)?;
         crate::level::caps::room(bounds.area(), "the speed limits")?;
         let mut plane = PacePlane { bounds, zones: vec![0; bounds.area() as usize] };
         for (number, (_, cells)) in (1..=u8::MAX).zip(&self.zones) {
-            for part in facing.shape.runs() {
+            for part in shape.runs() {
                 meter.add(0)?;
                 for run in cells.runs() {
                     let first = plane.index(Cell::new(run.from - (part.to - 1), run.y - part.y));
