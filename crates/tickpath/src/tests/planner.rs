@@ -23,7 +23,7 @@ fn cells_of(puzzle: &Puzzle) -> Vec<Xy> {
 #[test]
 fn an_updated_planner_matches_a_rebuilt_level_under_every_engine() {
     let (mut changed_answers, mut refusals) = (0, 0);
-    let octile = seeds(40).map(|seed| puzzle(Kind::Octile, seed));
+    let octile = seeds(70).map(|seed| puzzle(Kind::Octile, seed));
     for (number, mut puzzle) in mixed(30).chain(octile).enumerate() {
         // An update replaces what a zone gave a cell, which a change of the drawing does not.
         puzzle.zones.iter_mut().for_each(|zone| (zone.wall, zone.cost) = (false, None));

@@ -13,7 +13,7 @@ use crate::search::{self, Budget, Space};
 use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
 
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
-pub(super) const CHOICES: [Option<&[Engine]>; 15] = [
+pub(super) const CHOICES: [Option<&[Engine]>; 16] = [
     None,
     Some(&[Legs, Corners, Jump, Landmarks, Table]),
     Some(&[Legs, Trickle, Table]),
@@ -22,7 +22,8 @@ pub(super) const CHOICES: [Option<&[Engine]>; 15] = [
     Some(&[Legs, Buckets, Table]),
     Some(&[Legs]),
     Some(&[TickPlanes, Table]),
-    Some(&[Glance, Coarse, Table]),
+    Some(&[Glance, Table]),
+    Some(&[Coarse, Table]),
     Some(&[Table]),
     Some(&[Legs, EverySet]),
     Some(&[Bypass, Orders, Openings, Table]),
@@ -224,11 +225,11 @@ fn landmarks_come_after_many_queries_and_change_no_answer() {
     let walls: Vec<u8> = (0..90 * 90).map(|_| u8::from(random.u8(..100) < 25)).collect();
     let planner = Level::from_grid(90, &walls, None).unwrap().body(crate::Scenario::body()).planner().unwrap();
     let mut cell = || (random.i32(0..90), random.i32(0..90));
-    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(300).collect();
+    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(600).collect();
     let by_plans: Vec<_> = queries.iter().map(|query| planner.solve(query, &Limits::new()).ticks()).collect();
     assert_eq!(runs(Landmarks) + runs(Corners), 0, "a plan must not depend on the queries before it");
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(1)).unwrap(), by_plans);
-    assert!(runs(Corners) > 250, "only {} queries used the corners", runs(Corners));
+    assert!(runs(Corners) > 500, "only {} queries used the corners", runs(Corners));
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(3)).unwrap(), by_plans);
 }
 

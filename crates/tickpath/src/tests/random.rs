@@ -234,7 +234,8 @@ impl Dice {
         if matches!(kind, Kind::Windows | Kind::Tours) {
             self.add_errands_with_windows(&mut puzzle, kind);
         }
-        if self.chance(35) {
+        // Levels with long waits are hard enough to solve without zones.
+        if self.chance(if kind == Kind::Lulls { 15 } else { 35 }) {
             self.add_zones_and_docks(&mut puzzle, is_plain, facings);
         }
         puzzle
