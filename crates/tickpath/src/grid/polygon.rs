@@ -14,6 +14,7 @@ pub(crate) type Point = [f64; 2];
 const ROUNDING: f64 = 1e-7;
 
 /// The outer corners of a box of cells, in order round it.
+#[cfg(feature = "ros")]
 pub(crate) fn corners(Rect { min, max }: Rect) -> [Point; 4] {
     [[min.x, min.y], [max.x + 1, min.y], [max.x + 1, max.y + 1], [min.x, max.y + 1]].map(|corner| corner.map(f64::from))
 }
