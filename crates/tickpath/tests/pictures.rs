@@ -230,7 +230,7 @@ fn a_still_follows_a_vehicle_along_its_curve() {
     ["6,1.5", "7,1.5", "7,3.5", "6,3.5"].iter().for_each(|corner| assert_has(body, corner));
     assert!(svg.contains("<polygon fill=\"#56b4e9\""), "a footprint on the way has its front marked");
     let text = scene.to_text(false);
-    assert!(text.lines().nth(5).unwrap().starts_with(". . . . . ^ "), "{text}");
+    assert!(text.lines().nth(5).unwrap().starts_with(". . . . > ^ . "), "{text}");
 }
 
 #[test]

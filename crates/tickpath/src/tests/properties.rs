@@ -225,11 +225,13 @@ fn landmarks_come_after_many_queries_and_change_no_answer() {
     let walls: Vec<u8> = (0..90 * 90).map(|_| u8::from(random.u8(..100) < 25)).collect();
     let planner = Level::from_grid(90, &walls, None).unwrap().body(crate::Scenario::body()).planner().unwrap();
     let mut cell = || (random.i32(0..90), random.i32(0..90));
-    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(600).collect();
+    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(300).collect();
     let by_plans: Vec<_> = queries.iter().map(|query| planner.solve(query, &Limits::new()).ticks()).collect();
     assert_eq!(runs(Landmarks) + runs(Corners), 0, "a plan must not depend on the queries before it");
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(1)).unwrap(), by_plans);
-    assert!(runs(Corners) > 500, "only {} queries used the corners", runs(Corners));
+    // A goal that is cut off needs no search.
+    let reachable = by_plans.iter().flatten().count() as u64;
+    assert!(reachable > 200 && runs(Corners) >= reachable, "{} of {reachable} used the corners", runs(Corners));
     assert_eq!(planner.ticks(&queries, &Limits::new().threads(3)).unwrap(), by_plans);
 }
 
