@@ -56,8 +56,8 @@ pub use error::Error;
 pub use formats::{Cases, Judge, Point, Scenario, Trial};
 pub use grid::Cell;
 pub use level::{
-    Body, Change, Clearance, Cover, Doors, Facing, Gate, Guard, Item, Level, MapOptions, Move, Overrides, Place,
-    Repeat, SpeedMask, Trip, Units, Unknown, Updates, Way, Zone,
+    Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, Level, MapOptions,
+    Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
 pub use plan::{Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
 #[cfg(feature = "render")]

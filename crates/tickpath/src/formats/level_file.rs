@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
 use super::text;
 use crate::error::{Error, Result, error};
@@ -74,7 +75,22 @@ fn around_drawing(text: &str) -> Option<(&str, &str, &str)> {
 fn parse_toml(text: &str) -> Result<Spec> {
     let document = toml::Deserializer::parse(text)
         .map_err(|cause| Error::new(cause.message()).at_offset(text, cause.span().map_or(0, |span| span.start)))?;
-    serde_path_to_error::deserialize(document).map_err(|cause| explain(cause.inner().message(), cause.path()))
+    let mut spec: Spec =
+        serde_path_to_error::deserialize(document).map_err(|cause| explain(cause.inner().message(), cause.path()))?;
+    spec.meta.iter_mut().flat_map(|meta| meta.values_mut()).for_each(unwrap_dates);
+    Ok(spec)
+}
+
+/// The parser hands a date over as a table with one private key. JSON has no dates, so it becomes its text.
+fn unwrap_dates(value: &mut Value) {
+    match value {
+        Value::Object(table) => match table.remove("$__toml_private_datetime") {
+            Some(text) => *value = text,
+            None => table.values_mut().for_each(unwrap_dates),
+        },
+        Value::Array(parts) => parts.iter_mut().for_each(unwrap_dates),
+        _ => {}
+    }
 }
 
 fn from_json(text: &str) -> Result<Spec> {
@@ -110,9 +126,8 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let error = Error::new(plain.iter().fold(message.into(), |message: String, (old, new)| message.replace(old, new)));
     match key.as_str() {
         "." => error,
-        "zone" | "item" | "gate" | "guard" | "body.move" | "body.facing" => {
-            error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key)
-        }
+        "zone" | "item" | "gate" | "guard" | "portal" | "switch" | "barrier" | "token" | "body.move"
+        | "body.facing" => error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key),
         "start[0]" | "goal[0]" => {
             let table = key.trim_end_matches("[0]");
             error!("`{table}` is a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)

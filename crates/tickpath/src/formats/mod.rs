@@ -89,7 +89,7 @@ impl Format {
         match self {
             Self::Image => &["negate"],
             Self::Ros => &["negate", "unknown", "free_thresh", "occupied_thresh", "keepout", "speed"],
-            Self::Tiled => &["wall_layers", "wall_tiles", "floor_tiles"],
+            Self::Tiled => &["wall_layers", "wall_tiles", "floor_tiles", "cost_property"],
             _ => &[],
         }
     }

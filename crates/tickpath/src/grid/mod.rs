@@ -7,6 +7,7 @@ mod costs;
 mod frame;
 pub(crate) mod polygon;
 mod region;
+mod shadows;
 pub(crate) mod vector;
 
 pub(crate) use arc::swept_by_quarter_turn;
@@ -16,6 +17,7 @@ pub(crate) use cell::{Direction, Rect};
 pub(crate) use costs::CostGrid;
 pub(crate) use frame::{Frame, turn_between};
 pub(crate) use region::{Region, Run};
+pub(crate) use shadows::seen_cells;
 
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }

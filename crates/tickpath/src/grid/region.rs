@@ -113,6 +113,12 @@ impl Region {
         !self.is_empty() && shape.runs.iter().any(|run| self.crossing(run.shifted(at)).next().is_some())
     }
 
+    /// Whether every cell of `shape`, moved by `at`, is in this region.
+    pub fn holds(&self, shape: &Self, at: Cell) -> bool {
+        let has_all = |run: Run| self.crossing(run).next().is_some_and(|own| own.from <= run.from && run.to <= own.to);
+        shape.runs.iter().all(|run| has_all(run.shifted(at)))
+    }
+
     pub fn shifted(&self, by: Cell) -> Self {
         Self { runs: self.runs.iter().map(|run| run.shifted(by)).collect() }
     }

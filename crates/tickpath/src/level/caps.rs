@@ -16,6 +16,16 @@ pub const GATES: u64 = 100_000;
 pub const GATE_RUNS: u64 = 50_000_000;
 pub const GUARDS: u64 = 100_000;
 pub const GUARD_CELLS: u64 = 10_000_000;
+pub const SIGHT: u64 = 128;
+pub const FLAGS: u64 = 64;
+/// The cells of tokens and of tolls, together.
+pub const TOKEN_CELLS: u64 = 128;
+pub const CRATES: u64 = 64;
+pub const PORTALS: u64 = 10_000;
+pub const SWITCHES: u64 = 10_000;
+pub const BARRIERS: u64 = 10_000;
+/// The moves of a list that is played.
+pub const LISTED_MOVES: u64 = 1_000_000;
 pub const ZONES: u64 = 10_000;
 /// Different speed limits. A byte tells them apart.
 pub const PACES: u64 = u8::MAX as u64;

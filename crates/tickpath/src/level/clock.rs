@@ -7,13 +7,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::caps;
-use super::{Amount, Place, Ticks, Where};
+use super::{Amount, Place, Ticks, Way, Where};
 use crate::grid::{BitGrid, Cell};
 
 /// Cells that are shut at some ticks.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `at` and `closed`")]
 pub struct Gate {
+    /// What reports call it.
+    pub(crate) name: Option<String>,
     pub(crate) at: Where,
     pub(crate) closed: Closed,
     /// Repeats the closing times every so many ticks.
@@ -69,7 +71,13 @@ deserialize_from_value!(Closed);
 impl Gate {
     /// A gate that is open until it is given closing times.
     pub fn new(at: impl Into<Place>) -> Self {
-        Self { at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: Amount::default() }
+        Self { name: None, at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: Amount::default() }
+    }
+
+    /// Sets what reports call it.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Shuts it from one tick to another, both included, or with `None` to the end.
@@ -114,13 +122,13 @@ impl Gate {
     }
 }
 
-/// Someone who walks a route, one cell a tick, and closes the cell that they stand on.
+/// Someone who walks a route, and closes the cell that they stand on and those that they see.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with `route`")]
 pub struct Guard {
-    /// Cells, each in the same row or column as the one before. One named twice is a pause.
-    #[schemars(with = "Vec<[u32; 2]>")]
-    pub(crate) route: Vec<Cell>,
+    /// What reports call the guard.
+    pub(crate) name: Option<String>,
+    pub(crate) route: Route,
     #[serde(default)]
     pub(crate) repeat: Repeat,
     /// How many ticks along the route the guard is at tick 0.
@@ -130,7 +138,49 @@ pub struct Guard {
     /// Lets the body trade places with the guard.
     #[serde(default)]
     pub(crate) swap: bool,
+    /// Ticks at each position, or a speed such as "1m/s". By default 1.
+    #[schemars(range(min = *caps::SPAN.start(), max = *caps::SPAN.end()))]
+    pub(crate) pace: Option<Amount>,
+    /// How many cells ahead the guard sees, or a length such as "3m".
+    #[serde(default)]
+    #[schemars(range(min = 0, max = caps::SIGHT))]
+    pub(crate) sight: Amount,
+    /// Also sees as far to either side as ahead.
+    #[serde(default)]
+    pub(crate) cone: bool,
+    /// The way to look at each position, over and over. By default, the way of the latest step.
+    pub(crate) look: Option<Vec<Way>>,
 }
+
+/// Places of one cell, each in the same row or column as the one before; one named twice is a pause. Or the name of
+/// a polyline on a Tiled map.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+pub(crate) enum Route {
+    Stops(Vec<Where>),
+    Line(#[schemars(with = "String")] Where),
+}
+
+impl Route {
+    fn from_value(value: Value) -> Result<Self, String> {
+        match value {
+            Value::String(name) => Ok(Self::Line(Where::Name(name))),
+            Value::Array(stops) if !stops.first().is_some_and(Value::is_number) => {
+                stops.into_iter().map(Where::from_value).collect::<Result<_, _>>().map(Self::Stops)
+            }
+            _ => Err("a route is a list of cells, such as [[1, 0], [4, 0]], or the name of a polyline".into()),
+        }
+    }
+
+    pub fn places(&self) -> &[Where] {
+        match self {
+            Self::Stops(stops) => stops,
+            Self::Line(line) => std::slice::from_ref(line),
+        }
+    }
+}
+
+deserialize_from_value!(Route);
 
 /// What a guard does at the end of the route.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -151,8 +201,18 @@ pub enum Repeat {
 impl Guard {
     /// A guard who walks straight between these cells and back again.
     pub fn new(route: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self::along(route.into_iter().map(|cell| Place::from(cell.into())))
+    }
+
+    /// The same between places of one cell each, or along a polyline of a Tiled map.
+    pub fn along(route: impl IntoIterator<Item = impl Into<Place>>) -> Self {
         Self {
-            route: route.into_iter().map(Into::into).collect(),
+            name: None,
+            route: Route::Stops(route.into_iter().map(|stop| stop.into().0).collect()),
+            pace: None,
+            sight: Amount::default(),
+            cone: false,
+            look: None,
             repeat: Repeat::Bounce,
             phase: Amount::default(),
             swap: false,
@@ -164,6 +224,32 @@ impl Guard {
         repeat: Repeat,
         /// Lets the body trade places with the guard.
         swap: bool,
+        /// Lets the guard see as far to either side as ahead.
+        cone: bool,
+    }
+
+    /// Sets what reports call the guard.
+    #[must_use]
+    pub fn name(self, name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..self }
+    }
+
+    /// Sets the ticks at each position.
+    #[must_use]
+    pub fn pace(self, ticks: u64) -> Self {
+        Self { pace: Some(Amount::Count(ticks)), ..self }
+    }
+
+    /// Sets how many cells ahead the guard sees.
+    #[must_use]
+    pub fn sight(self, cells: u64) -> Self {
+        Self { sight: Amount::Count(cells), ..self }
+    }
+
+    /// Sets the way to look at each position, over and over.
+    #[must_use]
+    pub fn look(self, ways: impl IntoIterator<Item = Way>) -> Self {
+        Self { look: Some(ways.into_iter().collect()), ..self }
     }
 
     /// Puts the guard this many ticks along the route at tick 0.

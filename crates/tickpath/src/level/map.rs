@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::caps;
 use super::{Source, SpeedMask};
-use crate::grid::{BitGrid, CostGrid, Frame, Region};
+use crate::grid::{BitGrid, Cell, CostGrid, Frame, Region};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -83,6 +83,8 @@ pub struct MapOptions {
     pub wall_tiles: Option<Vec<u32>>,
     /// For a Tiled map: every tile but these is wall.
     pub floor_tiles: Option<Vec<u32>>,
+    /// For a Tiled map: the property of a tile that holds its cost.
+    pub cost_property: Option<String>,
     /// For a ROS map: Nav2's keep-out mask, relative to the level. Its occupied cells are walls.
     pub keepout: Option<PathBuf>,
     /// For a ROS map: Nav2's speed mask.
@@ -100,6 +102,7 @@ impl MapOptions {
         self.wall_layers = other.wall_layers.or(self.wall_layers.take());
         self.wall_tiles = other.wall_tiles.or(self.wall_tiles.take());
         self.floor_tiles = other.floor_tiles.or(self.floor_tiles.take());
+        self.cost_property = other.cost_property.or(self.cost_property.take());
         self.keepout = other.keepout.or(self.keepout.take());
         self.speed = other.speed.or(self.speed.take());
     }
@@ -119,6 +122,7 @@ impl MapOptions {
             ("wall_layers", self.wall_layers.is_some()),
             ("wall_tiles", self.wall_tiles.is_some()),
             ("floor_tiles", self.floor_tiles.is_some()),
+            ("cost_property", self.cost_property.is_some()),
             ("keepout", self.keepout.is_some()),
             ("speed", self.speed.is_some()),
         ];
@@ -173,6 +177,10 @@ pub(crate) struct Sheet {
     pub marks: BTreeMap<char, Region>,
     /// Places that the file names.
     pub names: BTreeMap<String, Region>,
+    /// The cells of each class of object. A name wins over a class.
+    pub classes: BTreeMap<String, Region>,
+    /// The corners of each polyline and polygon, by its name and by its class.
+    pub lines: BTreeMap<String, Vec<Vec<Cell>>>,
     pub costs: Option<Arc<CostGrid>>,
     pub frame: Option<Frame>,
     /// The cells that a keep-out mask makes walls.
@@ -195,6 +203,8 @@ impl From<BitGrid> for Sheet {
             floor: Arc::new(floor),
             marks: BTreeMap::new(),
             names: BTreeMap::new(),
+            classes: BTreeMap::new(),
+            lines: BTreeMap::new(),
             costs: None,
             frame: None,
             keepout: Region::default(),

@@ -29,22 +29,23 @@ mod clock;
 mod item;
 mod lattice;
 mod map;
+mod moving_floor;
 mod overrides;
+mod par;
 mod place;
 pub(crate) mod quantity;
 mod source;
+mod spec;
 mod speed_mask;
+mod switch;
+mod token;
 mod trip;
 mod units;
 mod updates;
 mod zone;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 pub use body::{Body, Clearance, Facing, Move};
 pub(crate) use body::{Diagonal, Pivot, PivotRule, Radius};
@@ -55,12 +56,18 @@ pub(crate) use item::Origin;
 pub(crate) use lattice::{Lattice, Primitive};
 pub(crate) use map::{Ground, Map, MapFile, Sheet, Surface};
 pub use map::{MapOptions, Unknown};
+pub use moving_floor::{Belts, Ice, Portal};
 pub use overrides::Overrides;
 pub(crate) use overrides::Stored as StoredOverrides;
+pub use par::Par;
 pub use place::Place;
 pub(crate) use place::{InMetres, Where};
 pub(crate) use source::{Source, Syntax};
+pub use spec::Cover;
+pub(crate) use spec::{Crates, Spec};
 pub use speed_mask::SpeedMask;
+pub use switch::{Barrier, Does, Switch};
+pub use token::Token;
 pub use trip::Trip;
 pub use units::Units;
 pub(crate) use units::{Amount, Ticks};
@@ -90,108 +97,9 @@ pub struct Level {
     pub(crate) updates: Option<Updates>,
 }
 
-/// A tickpath level, format 1.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table with a `map`")]
-#[schemars(rename = "Level")]
-pub(crate) struct Spec {
-    /// Where an editor finds this schema. It changes nothing.
-    #[serde(rename = "$schema")]
-    pub schema: Option<String>,
-    /// The version of the file format.
-    #[schemars(range(min = 1, max = 1))]
-    pub format: Option<u64>,
-    /// A title for reports and pictures.
-    pub name: Option<String>,
-    /// A drawing, or a table that names a map file.
-    pub map: Map,
-    /// Gives a symbol a new meaning: "wall", "floor" or a cost.
-    #[serde(default)]
-    pub legend: BTreeMap<String, Ground>,
-    pub units: Option<Units>,
-    #[serde(default)]
-    pub zone: Vec<Zone>,
-    #[serde(default)]
-    pub body: Body,
-    #[serde(default)]
-    pub start: Start,
-    #[serde(default)]
-    pub goal: Goal,
-    #[serde(default)]
-    pub item: Vec<Item>,
-    #[serde(default)]
-    pub gate: Vec<Gate>,
-    #[serde(default)]
-    pub guard: Vec<Guard>,
-    pub doors: Option<Doors>,
-}
-
-/// Where and when the body begins.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { at = [0, 0] }")]
-pub(crate) struct Start {
-    /// The top-left cell of the body, or exactly the cells that it covers. By default, the `@` cells.
-    pub at: Option<Where>,
-    /// By default, the first facing that fits.
-    pub facing: Option<String>,
-    /// The clock at the start.
-    #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
-    pub tick: Amount,
-}
-
-/// Where the body must end.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields, expecting = "a table such as { at = [4, 4] }")]
-pub(crate) struct Goal {
-    /// By default, the `!` cells if there are any, else anywhere.
-    pub at: Option<Where>,
-    /// By default, any facing.
-    pub facing: Option<String>,
-    pub cover: Cover,
-    /// Ends the plan only where the body can stay for good.
-    pub stay: bool,
-    /// Makes the lettered keys required.
-    pub keys: bool,
-}
-
-/// How much of the body must be on a goal or an item.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Cover {
-    /// Any one of its cells.
-    #[default]
-    Any,
-    /// Every one of its cells.
-    All,
-    /// Its centre, which may be on the edge of a cell.
-    Center,
-}
-
 impl From<Spec> for Level {
     fn from(spec: Spec) -> Self {
         Self { spec, overrides: Overrides::default(), source: None, folder: PathBuf::new(), updates: None }
-    }
-}
-
-impl From<Map> for Spec {
-    fn from(map: Map) -> Self {
-        Self {
-            schema: None,
-            format: None,
-            name: None,
-            map,
-            legend: BTreeMap::new(),
-            units: None,
-            zone: Vec::new(),
-            body: Body::default(),
-            start: Start::default(),
-            goal: Goal::default(),
-            item: Vec::new(),
-            gate: Vec::new(),
-            guard: Vec::new(),
-            doors: None,
-        }
     }
 }
 
@@ -330,6 +238,75 @@ impl Level {
     #[must_use]
     pub fn doors(self, doors: Doors) -> Self {
         self.edit(|spec| spec.doors = Some(doors))
+    }
+
+    /// Replaces the ice.
+    #[must_use]
+    pub fn ice(self, ice: Ice) -> Self {
+        self.edit(|spec| spec.ice = Some(ice))
+    }
+
+    /// Replaces the belts.
+    #[must_use]
+    pub fn belts(self, belts: Belts) -> Self {
+        self.edit(|spec| spec.belts = Some(belts))
+    }
+
+    /// Adds a portal.
+    #[must_use]
+    pub fn portal(self, portal: Portal) -> Self {
+        self.edit(|spec| spec.portal.push(portal))
+    }
+
+    /// Adds a switch.
+    #[must_use]
+    pub fn switch(self, switch: Switch) -> Self {
+        self.edit(|spec| spec.switch.push(switch))
+    }
+
+    /// Adds a barrier.
+    #[must_use]
+    pub fn barrier(self, barrier: Barrier) -> Self {
+        self.edit(|spec| spec.barrier.push(barrier))
+    }
+
+    /// Turns a flag on at the start.
+    #[must_use]
+    pub fn start_flag(self, flag: impl Into<String>) -> Self {
+        self.edit(|spec| spec.start.flags.push(flag.into()))
+    }
+
+    /// Adds a kind of token, with its tolls.
+    #[must_use]
+    pub fn token(self, token: Token) -> Self {
+        self.edit(|spec| spec.token.push(token))
+    }
+
+    /// Replaces the crates by one on each cell of a place.
+    #[must_use]
+    pub fn crates(self, at: impl Into<Place>) -> Self {
+        self.edit(|spec| spec.crates = Some(Crates { at: at.into().0 }))
+    }
+
+    /// Makes the plan end only with a crate on every cell of a place.
+    #[must_use]
+    pub fn goal_crates(self, at: impl Into<Place>) -> Self {
+        self.edit(|spec| spec.goal.crates = Some(at.into().0))
+    }
+
+    /// States the intended answer.
+    #[must_use]
+    pub fn par(self, par: Par) -> Self {
+        let written = match par {
+            Par::Ticks(ticks) => Amount::Count(ticks),
+            Par::Unreachable => Amount::Text(Par::UNREACHABLE.into()),
+        };
+        self.edit(|spec| spec.par = Some(written))
+    }
+
+    /// The level's `[meta]` table, as JSON.
+    pub fn meta(&self) -> Option<String> {
+        self.spec.meta.clone().map(|table| serde_json::Value::Object(table).to_string())
     }
 
     /// Lays the command line's flags over the level's keys. Those that are `None` change nothing.
