@@ -85,6 +85,6 @@ fn cause_of(error: csv::Error) -> io::Error {
 
 /// A name that neither a spreadsheet nor a terminal takes for a command.
 fn as_text(name: &str) -> String {
-    let mark = if name.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
+    let mark = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
     format!("{mark}{}", status::printable(name))
 }

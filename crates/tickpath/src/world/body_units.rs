@@ -29,7 +29,7 @@ pub(super) fn warn_of_bare_speeds(body: &Body, ruler: &Ruler) {
             let meaning = caps::counted(*ticks, "tick");
             let warning =
                 format!("body.{key} = {ticks} has no unit, so it is {meaning} a cell; a speed is \"{ticks}m/s\"");
-            ruler.warnings.borrow_mut().push(warning);
+            ruler.warn(warning);
         }
     }
 }

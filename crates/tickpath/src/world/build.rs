@@ -7,6 +7,7 @@ use super::body_and_start::{body_and_start, overridden_body, start_place};
 use super::checked_level::World;
 use super::clock::Clock;
 use super::items::{Drawn, Items};
+use super::mechanisms::Mechanisms;
 use super::meter::Meter;
 use super::places::Places;
 use super::scale::{Rounding, Scale};
@@ -18,7 +19,7 @@ use crate::error::{Error, Result, error};
 use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
 use crate::grid::Region;
-use crate::level::{Level, Origin, Spec, Where, caps};
+use crate::level::{Amount, Level, Origin, Par, Spec, Where, caps};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -74,7 +75,11 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
     }
     places.start = start.map(|pose| body.facings[pose.facing].shape.shifted(pose.at).clipped(sheet.floor.bounds()));
     // A round trip makes sense only with items to fetch.
-    if sheet.names.contains_key("start") && Items::new(spec, Drawn::default(), &body, &places)?.needed().is_empty() {
+    let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
+    if has_object
+        && spec.goal.crates.is_none()
+        && Items::new(spec, Drawn::default(), &body, &places)?.needed().is_empty()
+    {
         places.leave_start_to_object();
     }
     let avoided = avoided(spec, &places)?;
@@ -84,7 +89,9 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
 
     let goal = goal(level, symbols.goal, &body, &places)?;
     let items = Items::new(spec, symbols.drawn, &body, &places)?;
-    let clock = Clock::new(spec, &places, &terrain)?;
+    let clock = Clock::new(spec, &places, &terrain, meter)?;
+    let mechanisms = Mechanisms::new(spec, &body, &places)?.map(Arc::new);
+    let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     let conversions = places.ruler.notes.take();
     warnings.extend(places.ruler.warnings.take());
@@ -95,6 +102,8 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
         goal,
         items: Arc::new(items),
         clock,
+        mechanisms,
+        par,
         start: start.unwrap_or_default(),
         has_start: start.is_some(),
         start_tick: caps::range(start_tick, caps::TICK, "start.tick")?,
@@ -108,7 +117,8 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
     if start.is_some() && (purpose == Purpose::Solving || level.updates.is_none()) {
         check_own_start(&world, level)?;
     }
-    let has_task = world.goal.cells.is_some() || world.goal.facing.is_some() || !world.items.needed().is_empty();
+    let has_goal = world.goal.cells.is_some() || world.goal.facing.is_some() || world.crate_targets().is_some();
+    let has_task = has_goal || !world.items.needed().is_empty();
     if purpose == Purpose::Solving && !has_task {
         let help = "draw ! on the map, set goal.at, pass --goal X,Y, or add an item";
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
@@ -116,6 +126,16 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
     world.body = draft.finish(meter)?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref(), meter)?;
     world.body.metered_gait(world.told_apart, meter)?;
     Ok(world)
+}
+
+fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
+    match written {
+        Amount::Text(text) if text == Par::UNREACHABLE => Ok(Par::Unreachable),
+        Amount::Text(text) if !text.contains(|letter: char| letter.is_ascii_digit()) => {
+            Err(error!("`par` is {text:?}").with_help("write a number of ticks, or \"unreachable\"").at_key("par"))
+        }
+        ticks => places.ruler.time(ticks, Rounding::None, "par").map(Par::Ticks),
+    }
 }
 
 /// The number of each facing that has a place to avoid, and its cells.

@@ -1,19 +1,20 @@
 //! The [`World`] itself: the checked parts of a level, held together.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use super::body::Body;
 use super::clock::Clock;
 use super::facing::FacingSet;
 use super::gait::Gait;
 use super::items::{Item, Items};
+use super::mechanisms::Mechanisms;
 use super::places::on_map;
 use super::scale::Scale;
 use super::task::{Goal, Pose};
 use super::terrain::Terrain;
 use crate::error::Result;
-use crate::grid::Cell;
-use crate::level::caps;
+use crate::grid::{Cell, Region};
+use crate::level::{Par, caps};
 
 /// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
 #[derive(Clone)]
@@ -23,6 +24,9 @@ pub struct World {
     pub(crate) body: Arc<Body>,
     pub(crate) clock: Clock,
     pub(crate) items: Arc<Items>,
+    /// There are none unless the level reacts.
+    pub(crate) mechanisms: Option<Arc<Mechanisms>>,
+    pub(crate) par: Option<Par>,
     pub(crate) start: Pose,
     pub(crate) start_tick: u64,
     /// False for a level that was only built to be described or queried.
@@ -40,6 +44,11 @@ impl World {
     /// The level's title, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// The answer that the level says it has, if it says.
+    pub fn par(&self) -> Option<Par> {
+        self.par
     }
 
     /// The number of columns.
@@ -62,7 +71,7 @@ impl World {
         self.terrain.is_wall(cell.into())
     }
 
-    /// Whether a gate or a guard closes a cell at a tick.
+    /// Whether a gate, a guard or what a guard sees closes a cell at a tick.
     pub fn is_closed(&self, cell: impl Into<Cell>, tick: u64) -> bool {
         self.clock.closer(cell.into(), tick.min(caps::LAST_TICK)).is_some()
     }
@@ -88,7 +97,36 @@ impl World {
     pub(crate) fn with_nothing_to_do(&self) -> Self {
         let all = self.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
         let items = Arc::new(Items { all, locks: self.items.locks.clone() });
-        Self { items, goal: Goal::default(), ..self.clone() }
+        let world = self.with_mechanisms(|mechanisms| mechanisms.targets = Region::default());
+        Self { items, goal: Goal::default(), ..world }
+    }
+
+    /// The world with no gates, guards or doors.
+    pub(crate) fn without_clock(&self) -> Self {
+        Self { clock: Clock::default(), ..self.clone() }
+    }
+
+    /// The world with a change to its mechanisms, if it has any.
+    pub(crate) fn with_mechanisms(&self, change: impl FnOnce(&mut Mechanisms)) -> Self {
+        let mut world = self.clone();
+        world.mechanisms.as_mut().map(Arc::make_mut).map(change);
+        world
+    }
+
+    /// Its mechanisms, which are empty unless it reacts.
+    pub(crate) fn mechanisms_or_none(&self) -> &Mechanisms {
+        static NONE: LazyLock<Mechanisms> = LazyLock::new(Mechanisms::default);
+        self.mechanisms.as_deref().unwrap_or(&NONE)
+    }
+
+    /// Whether it has ice, belts, portals, switches, tokens or crates.
+    pub(crate) fn reacts(&self) -> bool {
+        self.mechanisms.is_some()
+    }
+
+    /// The cells that must hold a crate at the end, if there are any.
+    pub(crate) fn crate_targets(&self) -> Option<&Region> {
+        self.mechanisms.as_ref().map(|mechanisms| &mechanisms.targets).filter(|targets| !targets.is_empty())
     }
 
     /// The cells that the body covers in a pose.

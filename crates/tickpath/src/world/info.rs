@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::checked_level::World;
+use super::mechanisms::Mechanisms;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
 use crate::level::caps::{LAST_TICK, counted, grouped};
@@ -47,6 +48,7 @@ impl Info {
         }
         sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
 
+        sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
         let body = &world.body;
         if world.has_start {
             add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
@@ -60,9 +62,11 @@ impl Info {
             add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
         }
 
+        world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, &mut add));
+        world.par.iter().for_each(|par| add("par", par.to_string()));
         let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
         for (label, count) in
-            [("gates", clock.gates.len() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
+            [("gates", clock.own_gates().count() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
         {
             if count > 0 {
                 add(label, grouped(count));
@@ -74,6 +78,31 @@ impl Info {
         }
         Self { lines, warnings: world.warnings.clone() }
     }
+}
+
+fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
+    let Mechanisms { floor, circuit, tokens, crates, targets, .. } = mechanisms;
+    if !floor.ice.is_empty() {
+        add("ice", extent(&floor.ice));
+    }
+    for (way, cells) in Direction::ALL.iter().zip(&floor.belts).filter(|(_, cells)| !cells.is_empty()) {
+        add("belt", format!("{}: {}", way.name(), extent(cells)));
+    }
+    if !circuit.names.is_empty() {
+        add("flags", circuit.names.join(", "));
+    }
+    for own in tokens {
+        let lying = grouped(own.at.len());
+        add("tokens", format!("{lying} on the map and {} held, for {}", own.held, counted(own.tolls.len(), "toll")));
+    }
+    let counts = [
+        ("portals", floor.portals.len() as u64),
+        ("switches", circuit.switches.len() as u64),
+        ("barriers", circuit.barriers.len() as u64),
+        ("crates", crates.len() as u64),
+        ("targets", targets.len()),
+    ];
+    counts.into_iter().filter(|&(_, count)| count > 0).for_each(|(label, count)| add(label, grouped(count)));
 }
 
 fn extent(cells: &Region) -> String {

@@ -37,6 +37,11 @@ pub(crate) struct Item {
 }
 
 impl Item {
+    /// The same item with no cells, so that it can never be taken and is not needed. It keeps its place in the list.
+    pub fn taken_away(&self) -> Self {
+        Self { at: Region::default(), cells: Arc::default(), required: false, ..self.clone() }
+    }
+
     /// The poses in which it can be taken.
     pub fn goal(&self) -> Goal {
         Goal { cells: Some(self.cells.clone()), facing: self.facing, cover: self.cover, stays: false }
@@ -206,6 +211,11 @@ impl Items {
     /// The required items, and all that they must wait for.
     pub fn needed(&self) -> ItemSet {
         self.with_earlier(self.select(|item| item.required))
+    }
+
+    /// Those, and the keys with all that they must wait for. No other item can change an answer.
+    pub fn relevant(&self) -> ItemSet {
+        self.with_earlier(self.select(|item| item.required || !item.opens.is_empty()))
     }
 
     /// The items that open a cell, if it is a lock.

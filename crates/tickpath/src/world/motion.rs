@@ -64,6 +64,11 @@ impl Motion {
         }
     }
 
+    /// Whether it pushes the crates that it enters, if it is the body's own.
+    pub fn can_push(&self) -> bool {
+        self.from == self.to && self.by.manhattan() == 1
+    }
+
     /// How far it takes the body's centre, in half cells.
     pub fn travel(&self, facings: &[Facing]) -> Cell {
         self.by.times(2) + facings[self.to].centre() - facings[self.from].centre()

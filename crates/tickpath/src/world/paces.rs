@@ -58,7 +58,7 @@ impl Paces {
     }
 
     /// For each value of a [`PacePlane`], the least ticks of a move that takes the centre so many half cells.
-    pub(super) fn least_ticks(&self, travel: Cell) -> Arc<[u64]> {
+    pub fn least_ticks(&self, travel: Cell) -> Arc<[u64]> {
         let at_pace = |&(pace, _): &(u64, Region)| {
             let square = u128::from(pace).pow(2) * travel.dot(travel) as u128;
             let root = square.isqrt();

@@ -51,6 +51,31 @@ impl<'a> Places<'a> {
         self.cells(place, Taking::Middles, what)
     }
 
+    /// The same, with a key to blame for an error.
+    pub fn at_key(&self, place: &Where, what: &str, key: impl std::fmt::Display) -> Result<Region> {
+        self.resolve(place, what).map_err(|error| error.at_key(key))
+    }
+
+    /// The corners of the polyline that a place names, if it names one.
+    pub fn line(&self, place: &Where) -> Result<Option<&[Cell]>> {
+        let (Where::Name(name) | Where::Object { object: name }) = place else { return Ok(None) };
+        match self.sheet.lines.get(name).map(Vec::as_slice) {
+            None => Ok(None),
+            Some([corners]) => Ok(Some(corners)),
+            Some(lines) => Err(error!("{} lines of the map are called {name:?}", lines.len())
+                .with_help("give each route a name of its own")),
+        }
+    }
+
+    /// The objects of a name, or else those of that class.
+    fn objects(&self, name: &str) -> Option<&Region> {
+        self.sheet.names.get(name).or_else(|| self.sheet.classes.get(name))
+    }
+
+    fn object_names(&self) -> impl Iterator<Item = &str> {
+        self.sheet.names.keys().chain(self.sheet.classes.keys()).map(String::as_str)
+    }
+
     /// The same for a place to keep out of: an outline takes every cell that it overlaps.
     pub fn overlapped(&self, place: &Where, what: &str) -> Result<Region> {
         self.cells(place, Taking::Overlapped, what)
@@ -132,10 +157,10 @@ impl<'a> Places<'a> {
     fn named(&self, name: &str, what: &str) -> Result<&Region> {
         let symbol = name.chars().next().filter(|symbol| symbol.len_utf8() == name.len());
         let start = self.start.as_ref().filter(|_| name == "start");
-        if start.zip(self.sheet.names.get(name)).is_some_and(|(start, object)| start != object) {
+        if start.zip(self.objects(name)).is_some_and(|(start, object)| start != object) {
             self.passed_over_object.set(true);
         }
-        match start.or(self.sheet.names.get(name)).or_else(|| self.sheet.marks.get(&symbol?)) {
+        match start.or(self.objects(name)).or_else(|| self.sheet.marks.get(&symbol?)) {
             Some(cells) if cells.is_empty() => Err(off_the_map(name, what)),
             Some(cells) => Ok(cells),
             None if name == "start" => Err(error!("the start cannot be given as \"start\"")),
@@ -144,18 +169,18 @@ impl<'a> Places<'a> {
     }
 
     fn object(&self, name: &str, what: &str) -> Result<&Region> {
-        match self.sheet.names.get(name) {
+        match self.objects(name) {
             Some(cells) if cells.is_empty() => Err(off_the_map(name, what)),
             Some(cells) => Ok(cells),
             None => Err(error!("{what} is the object {name:?}, but the map has no object of that name")
-                .suggest(name, self.sheet.names.keys().map(String::as_str))),
+                .suggest(name, self.object_names())),
         }
     }
 
     fn unknown(&self, name: &str, what: &str, is_symbol: bool) -> Error {
         let error = error!("{what} is {name:?}, which is not on the map");
-        match self.sheet.names.keys().map(String::as_str) {
-            names if names.len() > 0 => error.suggest(name, names),
+        match self.object_names().next() {
+            Some(_) => error.suggest(name, self.object_names()),
             _ if is_symbol => error,
             _ => error.with_help("a place is one symbol of the drawing, a cell [x, y], a rectangle or \"start\""),
         }

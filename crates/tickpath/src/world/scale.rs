@@ -2,13 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::f64::consts::FRAC_PI_2;
-use std::fmt::Display;
+use std::fmt::{Arguments, Display};
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::facing::{Facing, facing_named};
 use crate::error::{Result, error};
 use crate::grid::{Frame, turn_between};
-use crate::level::caps::grouped;
+use crate::level::caps::{self, grouped};
 use crate::level::quantity::{
     self, Exact, Kind, Quantity, approximately, as_written, rounded_down, rounded_up, whole_number,
 };
@@ -186,6 +187,21 @@ impl Ruler {
         Ok(ticks)
     }
 
+    /// The same, within its limits.
+    pub fn time_within(
+        &self,
+        amount: &Amount,
+        rounding: Rounding,
+        limits: RangeInclusive<u64>,
+        key: Arguments<'_>,
+    ) -> Result<u64> {
+        caps::range(self.time(amount, rounding, key)?, limits, key)
+    }
+
+    pub fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().push(warning);
+    }
+
     /// The ticks for one cell at a speed in metres a second, not yet rounded.
     pub fn ticks_at(&self, speed: &Exact) -> Result<Exact> {
         Ok(self.in_ticks(self.cell("a speed")? / speed))
@@ -250,7 +266,7 @@ impl Ruler {
             return;
         };
         let milliseconds = tidied(approximately(&self.scale.tick()) * 1000.0 / factor);
-        self.warnings.borrow_mut().push(format!(
+        self.warn(format!(
             "rounding to whole ticks slows {what} by {:.0}%; for less, set units = {{ tick = \"{milliseconds}ms\" }}, or pass --tick-length {milliseconds}ms",
             100.0 * slowing(ticks)
         ));

@@ -10,7 +10,8 @@ const SEARCH_REACH: i32 = 1024;
 
 impl World {
     pub(crate) fn check_start(&self, start: Pose, tick: u64) -> Result<()> {
-        let (Some((cell, what)), Pose { at, facing }) = (self.start_fault(start, tick), start) else { return Ok(()) };
+        let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_crates(start) };
+        let Pose { at, facing } = start;
         let error = match self.body.facings[facing].shape.len() {
             1 => error!("the start {at} is {what}"),
             _ => error!(
@@ -41,7 +42,7 @@ impl World {
 
     /// Checks a start that was given as the point `metres`, and answers in metres too.
     pub(super) fn check_start_in_metres(&self, start: Pose, tick: u64, metres: [f64; 2], frame: Frame) -> Result<()> {
-        let Some((cell, what)) = self.start_fault(start, tick) else { return Ok(()) };
+        let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_crates(start) };
         let [x, y] = metres;
         let facing = &self.body.facings[start.facing];
         let error = match facing.shape.len() {
@@ -86,13 +87,25 @@ impl World {
         nearest
     }
 
+    /// A body that starts on a plate may open or shut the barrier under a crate.
+    fn check_crates(&self, start: Pose) -> Result<()> {
+        let Some(mechanisms) = &self.mechanisms else { return Ok(()) };
+        mechanisms.check_crates(&self.terrain, &self.items.locks, mechanisms.first_flags(start, &self.body.facings))
+    }
+
     fn start_fault(&self, pose: Pose, tick: u64) -> Option<(Cell, String)> {
+        let flags = self.mechanisms.as_ref().map_or(0, |mechanisms| mechanisms.first_flags(pose, &self.body.facings));
+        let by_mechanism = |cell: Cell| {
+            let mechanisms = self.mechanisms.as_ref()?;
+            mechanisms.crates.contains(&cell).then_some("on a crate").or_else(|| mechanisms.in_the_way(cell, flags))
+        };
         self.covered(pose).find_map(|cell| {
             let what = match () {
                 () if !self.terrain.floor().bounds().contains(cell) => "off the map".into(),
                 () if self.terrain.is_wall(cell) => "inside a wall".into(),
                 () if self.items.locks.contains(cell) => "on a lock".into(),
                 () if self.body.facings[pose.facing].avoid.contains(cell) => "on a cell that this facing avoids".into(),
+                () if let Some(what) = by_mechanism(cell) => what.into(),
                 () => format!("under {} at tick {tick}", self.clock.closer(cell, tick)?),
             };
             Some((cell, what))

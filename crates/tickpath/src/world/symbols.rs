@@ -4,7 +4,7 @@ use super::items::Drawn;
 use crate::error::{Result, error};
 use crate::formats::{self, Mentioned, drawing};
 use crate::grid::Region;
-use crate::level::{Level, Sheet, Spec};
+use crate::level::{Level, Sheet, Spec, Where};
 
 /// The symbols in a level's legend and places.
 pub(crate) fn mentioned(level: &Level) -> Mentioned {
@@ -15,16 +15,27 @@ pub(crate) fn mentioned(level: &Level) -> Mentioned {
 
 pub(super) fn symbols_of_places(level: &Level) -> Mentioned {
     let Level { spec, overrides, .. } = level;
-    let mut symbols = Mentioned::new();
-    let mut note = |name: &str| symbols.extend(name.chars().next().filter(|symbol| symbol.len_utf8() == name.len()));
     let places = (spec.start.at.iter().chain(&spec.goal.at))
         .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
         .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
         .chain(spec.zone.iter().map(|zone| &zone.at))
         .chain(spec.gate.iter().map(|gate| &gate.at))
         .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid));
+    symbols_in(places.chain(spec.mechanism_places()))
+}
+
+fn symbols_in<'a>(places: impl Iterator<Item = &'a Where>) -> Mentioned {
+    let mut symbols = Mentioned::new();
+    let mut note = |name: &str| symbols.extend(name.chars().next().filter(|symbol| symbol.len_utf8() == name.len()));
     places.for_each(|place| place.names(&mut note));
     symbols
+}
+
+/// The letters, in both cases, and the `$` that mechanisms name. They are no keys, locks or treasures.
+fn only_places(spec: &Spec) -> Mentioned {
+    let named = symbols_in(spec.mechanism_places()).into_iter();
+    let taken = named.filter(|&symbol| symbol.is_ascii_alphabetic() || symbol == '$');
+    taken.flat_map(|symbol| [symbol.to_ascii_lowercase(), symbol.to_ascii_uppercase()]).collect()
 }
 
 /// What the symbols of a drawing stand for.
@@ -46,22 +57,23 @@ impl<'a> Symbols<'a> {
             return Ok(Self::default());
         }
         let cells = |symbol: char| sheet.marks.get(&symbol).filter(|_| !spec.legend.contains_key(&symbol.to_string()));
+        let only_places = only_places(spec);
         let mut symbols = Self { body: cells('@'), start: cells('@'), goal: cells('!'), drawn: Drawn::default() };
-        if symbols.start.is_none() && spec.start.at.is_none() && cells('S').is_some() {
+        if symbols.start.is_none() && spec.start.at.is_none() && cells('S').is_some() && !only_places.contains(&'S') {
             symbols.start = cells('S');
             mentioned.insert('S');
             if symbols.goal.is_none() && spec.goal.at.is_none() {
                 let letter = if cells('E').is_some() { 'E' } else { 'G' };
-                symbols.goal = cells(letter);
+                symbols.goal = cells(letter).filter(|_| !only_places.contains(&letter));
                 mentioned.insert(letter);
             }
         }
-        symbols.drawn.treasures = cells('$');
+        symbols.drawn.treasures = cells('$').filter(|_| !only_places.contains(&'$'));
         for (&symbol, own) in sheet.marks.iter().filter(|&(&symbol, _)| cells(symbol).is_some()) {
             let (key, lock) = (symbol.to_ascii_lowercase(), symbol.to_ascii_uppercase());
             let is_pair = key != lock && cells(key).is_some() && cells(lock).is_some();
             match symbol {
-                _ if mentioned.contains(&symbol) && !is_pair => {}
+                _ if only_places.contains(&symbol) || (mentioned.contains(&symbol) && !is_pair) => {}
                 'a'..='z' => {
                     if !is_pair {
                         warnings.push(format!(

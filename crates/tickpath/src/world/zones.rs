@@ -65,7 +65,7 @@ impl Lists {
     fn add(&mut self, zone: &Zone, cells: &[Run], key: &str, ruler: &Ruler) -> Result<()> {
         let Zone { wall, cost, pace, oneway, .. } = zone;
         if wall.is_none() && cost.is_none() && pace.is_none() && oneway.is_none() {
-            ruler.warnings.borrow_mut().push(format!("{key} has no rule; give it `wall`, `cost`, `pace` or `oneway`"));
+            ruler.warn(format!("{key} has no rule; give it `wall`, `cost`, `pace` or `oneway`"));
         }
         if *wall == Some(true) {
             self.walls.extend(cells);

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use crate::grid::lcm;
 use crate::search::budget::bytes_of;
 use crate::search::timed::tick::Tick;
-use crate::world::NEVER;
+use crate::world::{Gate, Guard, NEVER};
 
 /// Ticks, or remainders of a period, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,6 +23,8 @@ pub(super) struct Timetable {
 
 struct Cycle {
     period: u64,
+    /// It closes nothing before this tick.
+    since: u64,
     /// In order, apart, and never empty.
     closed: Vec<Stretch>,
 }
@@ -30,12 +33,26 @@ struct Cycle {
 #[derive(Default)]
 pub(super) struct Draft {
     once: Vec<Stretch>,
-    by_period: BTreeMap<u64, Vec<Stretch>>,
+    /// By the period, and the tick from which it holds.
+    by_period: BTreeMap<(u64, u64), Vec<Stretch>>,
 }
 
 impl Draft {
+    pub fn add_gate(&mut self, gate: &Gate) {
+        for &(from, to) in &gate.closed {
+            self.add(Stretch { from, to }, gate.period, gate.phase, gate.since);
+        }
+    }
+
+    /// Closes the ticks at which a guard is so far along the round.
+    pub fn add_visit(&mut self, guard: &Guard, position: u32) {
+        let from = u64::from(position);
+        let stays = !guard.repeats && position as usize + 1 == guard.round.len();
+        self.add(Stretch { from, to: if stays { NEVER } else { from } }, guard.period(), guard.phase, 0);
+    }
+
     /// Closes the ticks at which `tick + phase`, modulo any period, is in the stretch.
-    pub fn add(&mut self, Stretch { from, to }: Stretch, period: Option<u64>, phase: u64) {
+    fn add(&mut self, Stretch { from, to }: Stretch, period: Option<u64>, phase: u64, since: u64) {
         let Some(period) = period else {
             if to >= phase {
                 let to = if to == NEVER { NEVER } else { to - phase };
@@ -44,7 +61,7 @@ impl Draft {
             return;
         };
         debug_assert!(from <= to && to < period, "a stretch lies within its period");
-        let closed = self.by_period.entry(period).or_default();
+        let closed = self.by_period.entry((period, since)).or_default();
         let first = (from + period - phase % period) % period;
         let last = first + (to - from);
         closed.push(Stretch { from: first, to: last.min(period - 1) });
@@ -53,14 +70,17 @@ impl Draft {
         }
     }
 
-    pub fn finish(self) -> Timetable {
+    pub fn finish(mut self) -> Timetable {
         let mut cycles = Vec::new();
-        for (period, closed) in self.by_period {
+        for ((period, since), closed) in self.by_period {
             let closed = merged(closed);
-            if closed == [Stretch { from: 0, to: period - 1 }] {
+            if closed != [Stretch { from: 0, to: period - 1 }] {
+                cycles.push(Cycle { period, since, closed });
+            } else if since == 0 {
                 return Timetable { once: vec![Stretch { from: 0, to: NEVER }], cycles: Vec::new() };
+            } else {
+                self.once.push(Stretch { from: since, to: NEVER });
             }
-            cycles.push(Cycle { period, closed });
         }
         Timetable { once: merged(self.once), cycles }
     }
@@ -87,9 +107,11 @@ fn first_unended(stretches: &[Stretch], tick: u64) -> Option<Stretch> {
 impl Cycle {
     #[inline(always)]
     fn next_closed(&self, tick: Tick) -> Stretch {
+        let tick = tick.max(Tick(self.since));
         let phase = tick % self.period;
         let this_round = tick.0 - phase;
-        let shifted = |stretch: Stretch, by: u64| Stretch { from: stretch.from + by, to: stretch.to + by };
+        let shifted =
+            |stretch: Stretch, by: u64| Stretch { from: self.since.max(stretch.from + by), to: stretch.to + by };
         match first_unended(&self.closed, phase) {
             Some(stretch) => shifted(stretch, this_round),
             None => shifted(self.closed[0], this_round + self.period),
@@ -100,6 +122,11 @@ impl Cycle {
 impl Timetable {
     pub fn repeats(&self) -> bool {
         !self.cycles.is_empty()
+    }
+
+    /// The period of all its cycles, or `u64::MAX` if that does not fit.
+    pub fn period(&self) -> u64 {
+        self.cycles.iter().map(|cycle| cycle.period).fold(1, lcm)
     }
 
     /// The first closed stretch that has not ended before `tick`. It may have begun before.
