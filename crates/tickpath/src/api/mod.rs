@@ -144,13 +144,13 @@ impl World {
 
     /// Replays a plan under the rules, and names the first thing that is wrong with it.
     pub fn verify(&self, plan: &Plan) -> Result<(), Violation> {
-        plan::replay(self, plan, |_, _, _| ())
+        plan::replay(self, plan, |_| ())
     }
 
     /// As [`World::verify`], within limits. The outer error is a limit. A short plan is never stopped.
     pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
         let budget = Budget::new(limits);
-        plan::replay_while(self, plan, || budget.check(), |_, _, _| ()).map_err(Stop::at)
+        plan::replay_while(self, plan, || budget.check(), |_| ()).map_err(Stop::at)
     }
 }
 

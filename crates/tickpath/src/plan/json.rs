@@ -3,11 +3,12 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Name, Outcome, Plan, Reason, Row, Step};
+use super::{Effects, Name, Outcome, Plan, Reason, Row, Step};
 use crate::error::{Error, Result, error};
 use crate::formats::text;
 use crate::grid::Cell;
@@ -25,6 +26,12 @@ struct Entry<'a> {
     #[serde(default)]
     collected: Vec<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pushed: Option<Vec<(Cell, Cell)>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paid: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flags: Option<Vec<Arc<str>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     center_m: Option<[f64; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     seconds: Option<f64>,
@@ -34,7 +41,11 @@ struct Entry<'a> {
 
 impl<'a> From<Step<'a>> for Entry<'a> {
     fn from(step: Step<'a>) -> Self {
+        let Effects { pushed, paid, flags } = step.effects().cloned().unwrap_or_default();
         Self {
+            pushed,
+            paid,
+            flags,
             action: (step.row > 0).then(|| step.action().into()),
             item: step.item().map(Cow::from),
             tick: step.tick(),
@@ -99,6 +110,7 @@ impl Plan {
             object.serialize_entry("seconds", &seconds)?;
             self.metres().map_or(Ok(()), |metres| object.serialize_entry("metres", &metres))?;
         }
+        self.lurd().map_or(Ok(()), |letters| object.serialize_entry("lurd", &letters))?;
         object.serialize_entry("start", &Entry::from(self.start()))?;
         object.serialize_entry("steps", &Steps(self))
     }
@@ -209,6 +221,11 @@ impl TryFrom<File<'_>> for Plan {
             let action = plan.intern(action.ok_or_else(|| error!("step {row} has no `action`"))?);
             let (facing, item) = (plan.intern(&entry.facing), entry.item.map(|item| plan.intern(&item)));
             plan.rows.push(Row { tick: entry.tick, at: entry.at, facing, action, item });
+            let effects = Effects { pushed: entry.pushed, paid: entry.paid, flags: entry.flags };
+            if !effects.is_unstated() {
+                plan.effects.resize(row, Effects::default());
+                plan.effects.push(effects);
+            }
             for name in entry.collected {
                 let name = plan.intern(&name);
                 plan.collected.push((row, name));

@@ -1,6 +1,6 @@
 //! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
 
-mod closures;
+mod effects;
 mod json;
 mod outcome;
 mod percent;
@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use effects::Effects;
 pub use outcome::{Limit, Outcome, Stop};
 pub use percent::Percent;
 pub(crate) use real::Real;
@@ -21,7 +22,7 @@ pub(crate) use real::RealPose;
 pub(crate) use reason::{Cause, Inquiry};
 pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
-pub(crate) use verify::{replay, replay_while};
+pub(crate) use verify::{Replay, Resumed, play, replay, replay_while};
 
 use crate::error::Printable;
 use crate::grid::Cell;
@@ -46,6 +47,8 @@ pub struct Plan {
     pub(crate) rows: Vec<Row>,
     /// Each item with the row that takes it, in order.
     pub(crate) collected: Vec<(usize, Name)>,
+    /// Those of the first rows. A level that does not react has none.
+    pub(crate) effects: Vec<Effects>,
     pub(crate) real: Option<Real>,
     /// The length that a plan's file claims.
     stated_ticks: Option<u64>,
@@ -80,6 +83,46 @@ impl Plan {
     /// The steps in order.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + DoubleEndedIterator + Clone {
         (1..self.rows.len()).map(|row| self.step(row))
+    }
+
+    pub(crate) fn start_and_steps(&self) -> impl Iterator<Item = Step<'_>> {
+        std::iter::once(self.start()).chain(self.steps())
+    }
+
+    /// The beginning that is over by a tick of the clock. A wait that goes on past it is cut short.
+    #[must_use]
+    pub fn until(&self, tick: u64) -> Self {
+        let mut plan = Self { stated_ticks: None, ..self.clone() };
+        let mut kept = 1 + self.steps().take_while(|step| step.tick() <= tick).count();
+        if self.step(kept).action() == "wait" && self.step(kept - 1).tick() < tick {
+            plan.rows[kept].tick = tick;
+            kept += 1;
+        }
+        plan.rows.truncate(kept);
+        plan.effects.truncate(kept);
+        plan.collected.retain(|&(row, _)| row < kept);
+        plan
+    }
+
+    /// This plan, and then one that starts where it ends.
+    pub(crate) fn followed_by(&self, rest: &Self) -> Self {
+        let mut whole = self.clone();
+        for step in rest.steps() {
+            for name in step.collected() {
+                let name = whole.intern(name);
+                whole.collected.push((whole.rows.len(), name));
+            }
+            let row = Row {
+                tick: step.tick(),
+                at: step.at(),
+                facing: whole.intern(step.facing()),
+                action: whole.intern(step.action()),
+                item: step.item().map(|item| whole.intern(item)),
+            };
+            whole.rows.push(row);
+            whole.effects.extend(step.effects().cloned());
+        }
+        whole
     }
 
     /// The index of a name, which is added if it is new. The caller keeps their number within a [`Name`].
@@ -162,7 +205,8 @@ impl fmt::Display for Step<'_> {
             write!(f, " facing {}", Printable(self.facing()))?;
         }
         let mut taken = self.collected().filter(|&name| Some(name) != self.item()).enumerate();
-        taken.try_for_each(|(i, name)| write!(f, "{} {}", if i == 0 { ", takes" } else { " and" }, Printable(name)))
+        taken.try_for_each(|(i, name)| write!(f, "{} {}", if i == 0 { ", takes" } else { " and" }, Printable(name)))?;
+        self.write_effects(f)
     }
 }
 

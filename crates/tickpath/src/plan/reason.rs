@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use super::Plan;
 use crate::error::Printable;
 use crate::grid::Cell;
+use crate::world::World;
 
 /// Why a level has no plan. A [`Planner`](crate::Planner) works that out only when it is first asked, for the map as it
 /// was.
@@ -17,6 +18,9 @@ pub struct Reason {
     /// There is one unless the cause was known from the outset.
     inquiry: Option<Arc<AssertUnwindSafe<Box<dyn Inquiry>>>>,
     pub(crate) nearest: Option<Box<Plan>>,
+    /// After a given beginning, what was left of the level. It is this that a picture shows.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only pictures need it"))]
+    pub(crate) rest: Option<Arc<AssertUnwindSafe<World>>>,
 }
 
 /// The search for a cause, put off. The layers above this one know how to search, and within what limits.
@@ -34,13 +38,18 @@ pub(crate) struct Cause {
 
 impl From<Cause> for Reason {
     fn from(cause: Cause) -> Self {
-        Self { cause: cause.into(), inquiry: None, nearest: None }
+        Self { cause: cause.into(), inquiry: None, nearest: None, rest: None }
     }
 }
 
 impl Reason {
     pub(crate) fn on_demand(inquiry: impl Inquiry) -> Self {
-        Self { cause: OnceLock::new(), inquiry: Some(Arc::new(AssertUnwindSafe(Box::new(inquiry)))), nearest: None }
+        Self {
+            cause: OnceLock::new(),
+            inquiry: Some(Arc::new(AssertUnwindSafe(Box::new(inquiry)))),
+            nearest: None,
+            rest: None,
+        }
     }
 
     fn cause(&self) -> &Cause {
@@ -112,6 +121,9 @@ pub enum ReasonKind {
     Walls,
     /// A limit came before the kind was settled. The level is still proved unreachable.
     Unknown,
+    /// It has ice, belts, portals, switches, tokens or crates, and is unsolvable even without its clock. For such a
+    /// level this takes the place of `Locks`, `Order`, `Body` and `Walls`.
+    Puzzle,
 }
 
 /// The name used in JSON, such as `locks`.

@@ -54,8 +54,9 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let mut taken = vec![None; world.items.all.len()];
     let mut held = ItemSet::EMPTY;
     let verdict = plan.map(|plan| {
-        replay(world, plan, |pose, motion, now_held: ItemSet| {
-            for item in (now_held - held).iter() {
+        replay(world, plan, |state| {
+            let (pose, motion) = (state.pose, state.motion.as_deref());
+            for item in (state.held - held).iter() {
                 held = held.with(item);
                 taken[item] = Some((steps.len(), held.len()));
             }

@@ -4,23 +4,19 @@ use std::fmt::Write;
 use std::io;
 
 use crate::error::Printable;
-use crate::plan::{Plan, RealPose, Step};
+use crate::plan::{Plan, RealPose};
 
 const COLUMNS: [&str; 12] =
     ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
 /// The frame in which a map server publishes its map.
 const HEADER: &str = "header: {frame_id: map}";
 
-fn start_and_steps(plan: &Plan) -> impl Iterator<Item = Step<'_>> {
-    std::iter::once(plan.start()).chain(plan.steps())
-}
-
 /// A row for the start, and one for each step.
 pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(COLUMNS)?;
     let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
-    for (number, step) in start_and_steps(plan).enumerate() {
+    for (number, step) in plan.start_and_steps().enumerate() {
         writer.write_record([
             number.to_string(),
             as_text(step.action()),
@@ -53,7 +49,7 @@ pub(super) fn ros_path(plan: &Plan) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
     }
     let mut yaml = format!("{HEADER}\nposes:\n");
-    let moves = start_and_steps(plan).filter(|step| !["wait", "collect"].contains(&step.action()));
+    let moves = plan.start_and_steps().filter(|step| !["wait", "collect"].contains(&step.action()));
     for RealPose { metres: [x, y], yaw } in moves.flat_map(|step| step.real_poses()) {
         let (z, w) = (yaw.unwrap_or_default() / 2.0).sin_cos();
         // ROS refuses a whole number where it expects a float, so each has its decimals.

@@ -53,9 +53,9 @@ impl<'a> Closures<'a> {
             in_row.iter().copied().filter(|gate| gate.cells.contains(cell)).collect()
         });
         let by_gates = gates.iter().flat_map(|gate| {
-            gate.closed
-                .iter()
-                .filter_map(|&closed| Some((next_within(closed, gate.period, gate.phase, first)?, "the gate is shut")))
+            let what = if gate.is_sight() { "a guard's eyes are" } else { "the gate is shut" };
+            let next = |&closed| next_within(closed, gate.period, gate.phase, first.max(gate.since));
+            gate.closed.iter().filter_map(next).map(move |tick| (tick, what))
         });
         let by_guards = self.visits.get(&cell).into_iter().flatten().filter_map(|&(guard, position)| {
             let stays = !guard.repeats && position + 1 == guard.round.len() as u64;
