@@ -1,6 +1,7 @@
 //! What one call may spend: time, memory and threads. Nothing here knows of grids.
 
 mod address_space;
+mod allowance;
 mod deadline;
 mod ledger;
 mod limits;
@@ -8,6 +9,7 @@ mod memory;
 mod scoreboard;
 mod threads;
 
+pub(crate) use allowance::Allowance;
 pub(crate) use ledger::Budget;
 pub use limits::{Cancel, Limits};
 pub(crate) use memory::{Lease, bytes_of, bytes_of_map};

@@ -1,6 +1,8 @@
-//! Containers that the engines share: three queues, paged and aligned arrays, and memory kept for the next search.
+//! Containers that the engines share: three queues, paged and aligned arrays, numbered values, and
+//! memory kept for the next search.
 
 mod aligned;
+mod interned;
 mod paged;
 mod queue;
 mod reuse;
@@ -8,6 +10,7 @@ mod ring;
 mod wheel;
 
 pub(super) use aligned::Aligned;
+pub(super) use interned::Interned;
 pub(super) use paged::Paged;
 pub(super) use queue::Queue;
 pub(super) use reuse::{Spares, once};
