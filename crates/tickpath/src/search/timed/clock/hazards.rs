@@ -1,9 +1,10 @@
 //! Finds the gates and guards that touch some cells, at a cost that follows how many do.
 
+use super::timetable::{Draft, Timetable};
 use crate::grid::{BitGrid, Cell, Region, Run, low_bits};
 use crate::plan::Limit;
 use crate::search::budget::{Budget, Lease};
-use crate::world::Clock;
+use crate::world::{Clock, Motion};
 
 const WORD_BITS: usize = u64::BITS as usize;
 /// Ends a list of visits.
@@ -139,6 +140,33 @@ impl Hazards {
         }
         sources.sort_unstable();
         sources.dedup();
+    }
+
+    /// When any of some sources closes its cells.
+    pub fn timetable(&self, clock: &Clock, sources: &[Source]) -> Timetable {
+        let mut draft = Draft::default();
+        for &source in sources {
+            match source {
+                Source::Gate(index) => draft.add_gate(&clock.gates[index as usize]),
+                Source::Guarded(place) => {
+                    self.visits(place)
+                        .for_each(|visit| draft.add_visit(&clock.guards[visit.guard as usize], visit.position));
+                }
+            }
+        }
+        draft.finish()
+    }
+
+    /// Whether a guard who allows no swap steps from a cell that a move enters to one that it leaves, from this tick.
+    pub fn has_oncoming_guard(&self, clock: &Clock, motion: &Motion, at: Cell, tick: u64) -> bool {
+        let guarded = motion.entered.runs().iter().flat_map(|run| self.guarded.cells_in(run.shifted(at)));
+        guarded.flat_map(|cell| self.visits(self.place(cell))).any(|visit| {
+            let guard = &clock.guards[visit.guard as usize];
+            let position = visit.position as usize;
+            !guard.swap
+                && guard.position(tick) == position
+                && motion.left.contains(guard.round[guard.next(position)] - at)
+        })
     }
 
     /// The visits of guards to the cell of a [`Source::Guarded`].

@@ -7,7 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::hazards::{Hazards, Source};
-use super::timetable::{Draft, Stretch, Timetable};
+use super::timetable::Timetable;
 use super::zones::{ZoneTuning, Zones};
 use crate::grid::{Cell, Region};
 use crate::plan::Limit;
@@ -122,30 +122,17 @@ impl<'a> ClockSchedule<'a> {
     }
 
     fn draw_up(&self, sources: &[Source]) -> Zoned {
-        let mut draft = Draft::default();
-        // One pose or move touches all of the sources, so those that repeat are in one zone.
-        let mut period = None;
-        for &source in sources {
-            match source {
-                Source::Gate(index) => {
-                    let gate = &self.clock.gates[index as usize];
-                    for &(from, to) in &gate.closed {
-                        draft.add(Stretch { from, to }, gate.period, gate.phase);
-                    }
-                    period = period.or(gate.period.map(|_| self.zones.period_at_gate(index)));
-                }
-                Source::Guarded(place) => {
-                    for visit in self.hazards.visits(place) {
-                        let guard = &self.clock.guards[visit.guard as usize];
-                        let from = u64::from(visit.position);
-                        let stays = !guard.repeats && visit.position as usize + 1 == guard.round.len();
-                        draft.add(Stretch { from, to: if stays { NEVER } else { from } }, guard.period(), guard.phase);
-                        period = period.or(guard.period().map(|_| self.zones.period_at_guard(visit.guard)));
-                    }
-                }
+        let period_at = |source: &Source| match *source {
+            Source::Gate(index) => self.clock.gates[index as usize].period.map(|_| self.zones.period_at_gate(index)),
+            Source::Guarded(place) => {
+                let repeating =
+                    self.hazards.visits(place).find(|visit| self.clock.guards[visit.guard as usize].repeats);
+                repeating.map(|visit| self.zones.period_at_guard(visit.guard))
             }
-        }
-        let timetable = draft.finish();
+        };
+        // One pose or move touches all of the sources, so those that repeat are in one zone.
+        let period = sources.iter().find_map(period_at);
+        let timetable = self.hazards.timetable(self.clock, sources);
         Zoned { period: period.filter(|_| timetable.repeats()), timetable }
     }
 
@@ -155,19 +142,7 @@ impl<'a> ClockSchedule<'a> {
         if transit.ticks > 1 || self.at_pose(transit.to).timetable.closed_during(tick, tick).is_none() {
             return false;
         }
-        let motion = &self.gait.moves[transit.motion];
-        self.hazards.touching(&motion.entered, transit.from.at, &mut self.sources);
-        let places = self.sources.iter().filter_map(|&source| match source {
-            Source::Guarded(place) => Some(place),
-            Source::Gate(_) => None,
-        });
-        places.flat_map(|place| self.hazards.visits(place)).any(|visit| {
-            let guard = &self.clock.guards[visit.guard as usize];
-            let position = visit.position as usize;
-            !guard.swap
-                && guard.position(tick.0) == position
-                && motion.left.contains(guard.round[guard.next(position)] - transit.from.at)
-        })
+        self.hazards.has_oncoming_guard(self.clock, &self.gait.moves[transit.motion], transit.from.at, tick.0)
     }
 }
 
