@@ -1,13 +1,11 @@
 //! What to say when the clock is in the way. Each search here is short: it only improves the message.
 
-use std::sync::Arc;
-
 use super::Target;
 use super::culprits::{self, Culprit, LEAST_PATIENCE};
 use crate::grid::BitGrid;
 use crate::plan::{Cause, Plan, ReasonKind};
 use crate::search::{self, Budget, Space};
-use crate::world::{Clock, World};
+use crate::world::{Clock, Hazard, World};
 
 pub(super) const FUEL: u64 = 256;
 
@@ -41,11 +39,11 @@ fn kinds_in_the_way(world: &World, budget: &Budget<'_>) -> String {
     if clock.doors.is_some() {
         eased.push(("doors", Clock { doors: None, ..clock.clone() }));
     }
-    if !clock.gates.is_empty() {
-        eased.push(("gates", Clock { gates: Arc::new([]), ..clock.clone() }));
+    if clock.own_gates().next().is_some() {
+        eased.push(("gates", clock.keeping(|hazard| matches!(hazard, Hazard::Guard(_)))));
     }
     if !clock.guards.is_empty() {
-        eased.push(("guards", Clock { guards: Arc::new([]), ..clock.clone() }));
+        eased.push(("guards", clock.keeping(|hazard| matches!(hazard, Hazard::Gate(_)))));
     }
     let has_plan = |clock: &Clock| {
         let world = World { clock: clock.clone(), ..world.clone() };
@@ -59,6 +57,10 @@ fn kinds_in_the_way(world: &World, budget: &Budget<'_>) -> String {
 
 /// A target that the body never covers. It only adds a name, so it is not worth a search of a large map.
 fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>> {
+    // A field leaves out the cells that the body only slides over.
+    if world.reacts() {
+        return None;
+    }
     let covered = covered(world, budget, FUEL / 4)?;
     let is_missed = |target: &Target<'_>| {
         target.goal.cells.as_ref().is_some_and(|cells| !cells.cells().any(|cell| covered.get(cell)))

@@ -8,7 +8,7 @@ use std::time::Duration;
 use crate::grid::Cell;
 use crate::plan::Plan;
 use crate::search::{self, Budget};
-use crate::world::{Clock, Doors, World};
+use crate::world::{Clock, Doors, Hazard, World};
 
 /// A longer list would not help the reader.
 const MOST_CULPRITS: usize = 6;
@@ -17,11 +17,10 @@ pub(super) const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// The whole hunt may take as long as so many such searches.
 const MOST_SLOW_SEARCHES: u32 = 6;
 
-/// One part of the clock: a gate or guard by its index, or the door on a cell.
+/// One part of the clock: a gate or guard, or the door on a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Part {
-    Gate(usize),
-    Guard(usize),
+    Hazard(Hazard),
     Door(Cell),
 }
 
@@ -72,18 +71,18 @@ pub(super) fn find(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Opt
 /// Every gate and guard, and the doors that the plan has to leave.
 fn suspects(world: &World, still_plan: &Plan) -> Vec<Part> {
     let clock = &world.clock;
-    let gates = (0..clock.gates.len()).map(Part::Gate);
-    let guards = (0..clock.guards.len()).map(Part::Guard);
-    let mut all: Vec<Part> = gates.chain(guards).collect();
+    let gates = clock.own_gates().map(|gate| gate.owner);
+    let guards = clock.guards.iter().map(|guard| Hazard::Guard(guard.number));
+    let mut all: Vec<Part> = gates.chain(guards).map(Part::Hazard).collect();
     let Some(doors) = &clock.doors else { return all };
 
     let mut seen = HashSet::new();
     let mut from = world.start.at;
-    let still = World { clock: Clock::default(), ..world.clone() };
-    let verdict = crate::plan::replay(&still, still_plan, |pose, motion, _| {
-        let left = motion.into_iter().flat_map(|motion| motion.left.cells_at(from));
+    let still = world.without_clock();
+    let verdict = crate::plan::replay(&still, still_plan, |state| {
+        let left = state.motion.iter().flat_map(|motion| motion.left.cells_at(from));
         all.extend(left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell)).map(Part::Door));
-        from = pose.at;
+        from = state.pose.at;
     });
     debug_assert!(verdict.is_ok());
     all
@@ -92,8 +91,12 @@ fn suspects(world: &World, still_plan: &Plan) -> Vec<Part> {
 impl Part {
     fn name(self, clock: &Clock) -> Option<Culprit> {
         match self {
-            Self::Gate(i) => clock.gates[i].cells.first().map(Culprit::Gate),
-            Self::Guard(i) => clock.guards[i].round.first().copied().map(Culprit::Guard),
+            Self::Hazard(own @ Hazard::Gate(_)) => {
+                clock.gates.iter().find(|gate| gate.owner == own)?.cells.first().map(Culprit::Gate)
+            }
+            Self::Hazard(Hazard::Guard(number)) => {
+                clock.guards.iter().find(|guard| guard.number == number).map(|guard| Culprit::Guard(guard.round[0]))
+            }
             Self::Door(cell) => Some(Culprit::Door(cell)),
         }
     }
@@ -135,13 +138,8 @@ impl Trial<'_> {
 
 fn without(clock: &Clock, parts: &[Part]) -> Clock {
     let gone: HashSet<Part> = parts.iter().copied().collect();
-    let gates = clock.gates.iter().enumerate().filter(|&(i, _)| !gone.contains(&Part::Gate(i)));
-    let guards = clock.guards.iter().enumerate().filter(|&(i, _)| !gone.contains(&Part::Guard(i)));
-    Clock {
-        gates: gates.map(|(_, gate)| gate.clone()).collect(),
-        guards: guards.map(|(_, guard)| guard.clone()).collect(),
-        doors: clock.doors.as_ref().map(|doors| without_doors(doors, parts)),
-    }
+    let doors = clock.doors.as_ref().map(|doors| without_doors(doors, parts));
+    Clock { doors, ..clock.keeping(|hazard| !gone.contains(&Part::Hazard(hazard))) }
 }
 
 fn without_doors(doors: &Doors, parts: &[Part]) -> Doors {

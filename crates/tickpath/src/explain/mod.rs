@@ -3,6 +3,7 @@
 mod clock;
 mod culprits;
 mod nearest;
+mod puzzle;
 mod space;
 
 use std::sync::Arc;
@@ -12,7 +13,7 @@ pub(crate) use nearest::nearest;
 use crate::grid::{BitGrid, Cell, Region, Run};
 use crate::plan::{Cause, Limit, ReasonKind};
 use crate::search::{self, Area, Budget};
-use crate::world::{Clock, Goal, Item, Items, World};
+use crate::world::{Goal, Item, Items, World};
 
 /// The reason for a world that is proved unreachable.
 pub(crate) fn explain(world: &World, budget: &Budget<'_>) -> Cause {
@@ -22,7 +23,11 @@ pub(crate) fn explain(world: &World, budget: &Budget<'_>) -> Cause {
 }
 
 fn settle(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
-    let still = World { clock: Clock::default(), ..world.clone() };
+    let still = world.without_clock();
+    if world.reacts() {
+        let plan = if world.clock.is_empty() { None } else { search::any_plan(&still, &budget.aside())? };
+        return plan.map_or_else(|| puzzle::blame(&still, budget), |plan| Ok(clock::blame(world, &plan, budget)));
+    }
     let unlocked = without_locks(&still);
     // This comes first because it is cheap, and rules out the other kinds.
     if let Some(reason) = space::out_of_reach(&unlocked, budget)? {
@@ -50,6 +55,9 @@ fn without_locks(world: &World) -> World {
 #[cfg(feature = "render")]
 pub(crate) fn reachable(world: &World, budget: &Budget<'_>) -> Result<BitGrid, Limit> {
     budget.check()?;
+    if world.reacts() {
+        return Ok(puzzle::survey(world, budget)?.covered);
+    }
     let timed = (!world.clock.is_empty()).then(|| clock::covered(world, budget, 4 * clock::FUEL)).flatten();
     timed.map_or_else(|| Ok(space::area_with_keys(world, budget)?.0.covered()), Ok)
 }

@@ -79,7 +79,7 @@ pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Cause, Li
     let mut alone = World { goal: target.goal.clone(), items: Default::default(), ..world.clone() };
     let plan = crate::search::any_plan(&alone, &budget.aside())?;
     alone.items = std::sync::Arc::new(crate::world::Items { all: Vec::new(), locks: shut.clone() });
-    let met = plan.and_then(|plan| crate::plan::replay(&alone, &plan, |_, _, _| ()).err()?.cell());
+    let met = plan.and_then(|plan| crate::plan::replay(&alone, &plan, |_| ()).err()?.cell());
     let borders = |cell: &Cell| Direction::ALL.iter().any(|way| covered.get(*cell + way.offset()));
     let lock = met.or_else(|| shut.cells().find(borders)).or(shut.first()).unwrap_or_default();
 

@@ -50,6 +50,12 @@ pub(crate) enum Engine {
     Coarse,
     /// The search of last resort. It cannot be switched off.
     Intervals,
+    /// Bit boards, for one cell that pushes crates and does nothing else.
+    Pushes,
+    /// The search of last resort for levels that react. It cannot be switched off.
+    States,
+    /// Lets that go from one switch, token or barrier straight to the next.
+    Walks,
 }
 
 /// Only a build that was made with this variable set reads `TICKPATH_OFF`. `scripts/engines` makes one.

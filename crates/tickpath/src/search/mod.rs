@@ -17,6 +17,8 @@ mod items;
 
 mod timed;
 
+mod states;
+
 mod straighten;
 
 mod choose;
@@ -34,12 +36,16 @@ pub use request::field::Field;
 use request::question::{Job, Request, Want};
 use request::to_plan::{plan_bytes, to_plan};
 pub(crate) use space::{Area, Space};
+pub(crate) use states::{MOST_PLANS, Survey, count_plans, dead_end, survey};
 
 use crate::plan::{Limit, Plan, Stop};
 use crate::world::World;
 
 /// A fastest plan, or `None` if it is proved that there is none.
 pub(crate) fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
+    if world.reacts() {
+        return states::plan(world, budget).map_err(|limit| stop(limit, None, budget));
+    }
     let request = &Request::new(world, space, Want::Plan);
     let job = Job { space, request, budget };
 
@@ -84,7 +90,7 @@ pub(crate) fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> R
         return Ok(None);
     }
     let plan = plan(world, space, budget)?;
-    if plan.is_none() {
+    if plan.is_none() && !world.reacts() {
         space.note_failure(space.merged(world.start), budget);
     }
     Ok(plan)
@@ -103,6 +109,9 @@ fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
 
 /// The ticks of a fastest plan, which is not built.
 pub(crate) fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Stop> {
+    if world.reacts() {
+        return states::ticks(world, budget).map_err(|limit| stop(limit, None, budget));
+    }
     let request = &Request::new(world, space, Want::Ticks);
     match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
         Ok(found) => Ok(found.map(|found| found.ticks)),
@@ -112,6 +121,9 @@ pub(crate) fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result
 
 /// Some plan, not always a fastest.
 pub(crate) fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
+    if world.reacts() {
+        return states::plan(world, budget);
+    }
     let space = &Space::new(world);
     let request = &Request::new(world, space, Want::AnyPlan);
     let job = Job { space, request, budget };

@@ -1,16 +1,22 @@
 //! The calls that a planner makes: on a space that is kept, and with several starts or ends.
 
+use rustc_hash::FxHashMap;
+
 use super::budget::Budget;
-use super::choose;
 use super::request::field::Field;
 use super::request::question::{Job, Request, Want};
 use super::space::Space;
 use super::space::pose_set::PoseSet;
+use super::{choose, states};
 use crate::plan::Limit;
 use crate::world::{NEVER, Pose, World};
 
 /// Whether walls are known to keep the body from the goal. It takes no search of the map.
 pub(crate) fn is_cut_off(world: &World, space: &Space, budget: &Budget<'_>) -> Result<bool, Limit> {
+    // A portal may lead through them.
+    if world.reacts() {
+        return Ok(false);
+    }
     choose::is_cut_off(Job { space, request: &Request::new(world, space, Want::Ticks), budget })
 }
 
@@ -21,6 +27,11 @@ pub(crate) fn ticks_again(
     space: &Space,
     budget: &Budget<'_>,
 ) -> Result<Option<u64>, Limit> {
+    match end {
+        Some(pose) if world.reacts() => return Ok(ticks_to_each(world, &[pose], space, budget)?[0]),
+        None if world.reacts() => return states::ticks(world, budget),
+        _ => {}
+    }
     let mut request = Request::new(world, space, Want::Ticks);
     if let Some(pose) = end {
         request.goal = PoseSet::only(space.merged(pose), &space.gait);
@@ -45,6 +56,10 @@ pub(crate) fn ticks_to_each(
     space: &Space,
     budget: &Budget<'_>,
 ) -> Result<Vec<Option<u64>>, Limit> {
+    if world.reacts() {
+        let times: FxHashMap<Pose, u64> = states::first_times(world, budget)?.into_iter().collect();
+        return Ok(ends.iter().map(|end| times.get(end).copied()).collect());
+    }
     let order = |pose: &Pose| (pose.at.y, pose.at.x, pose.facing);
     let mut sites: Vec<Pose> = ends.iter().map(|&end| space.merged(end)).collect();
     sites.sort_unstable_by_key(order);
@@ -69,6 +84,14 @@ pub(crate) fn field_of_many(
 ) -> Result<Field, Limit> {
     let _lease = budget.lease(size_of::<u64>().saturating_mul(world.width() * world.height()))?;
     let mut field = Field::new(world.width(), world.height());
+    if world.reacts() {
+        for &start in starts {
+            for (pose, ticks) in states::first_times(&World { start, ..world.clone() }, budget)? {
+                field.cover(&world.body.facings[pose.facing].shape, pose.at, ticks);
+            }
+        }
+        return Ok(field);
+    }
     let request = &Request::roaming(world, space);
     let starts: Vec<Pose> = starts.iter().map(|&start| space.merged(start)).collect();
     choose::fill(Job { space, request, budget }, &world.clock, &starts, &mut field)?;

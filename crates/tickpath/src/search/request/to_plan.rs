@@ -29,7 +29,7 @@ pub(in crate::search) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> 
     writer.plan
 }
 
-struct Writer<'a> {
+pub(in crate::search) struct Writer<'a> {
     world: &'a World,
     plan: Plan,
     facings: Vec<Name>,
@@ -54,7 +54,7 @@ struct Lying {
 
 impl<'a> Writer<'a> {
     /// Begins a plan with its start.
-    fn new(world: &'a World) -> Self {
+    pub fn new(world: &'a World) -> Self {
         let body = &world.body;
         let mut plan = Plan::default();
         let facings: Vec<Name> = body.facings.iter().map(|facing| plan.intern(&facing.name)).collect();
@@ -78,13 +78,27 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    fn wait_until(&mut self, tick: u64) {
-        if tick > self.tick {
-            self.add_row(self.wait, None, tick);
-        }
+    pub fn finish(self) -> Plan {
+        self.plan
     }
 
-    fn collect(&mut self, item: usize, ends: u64) {
+    /// Says whether there was any time to wait.
+    pub fn wait_until(&mut self, tick: u64) -> bool {
+        let must_wait = tick > self.tick;
+        if must_wait {
+            self.add_row(self.wait, None, tick);
+        }
+        must_wait
+    }
+
+    /// `to` is in the body's own facing.
+    pub fn add_move(&mut self, name: &str, to: Pose, ends: u64) {
+        self.pose = to;
+        let name = self.plan.intern(name);
+        self.add_row(name, None, ends);
+    }
+
+    pub fn collect(&mut self, item: usize, ends: u64) {
         self.take(item);
         self.add_row(self.collect, Some(self.items[item]), ends);
     }
