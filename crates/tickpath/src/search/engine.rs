@@ -56,6 +56,8 @@ pub(crate) enum Engine {
     States,
     /// Lets that go from one switch, token or barrier straight to the next.
     Walks,
+    /// Lets its estimate see the switches.
+    FlagTable,
 }
 
 /// Only a build that was made with this variable set reads `TICKPATH_OFF`. `scripts/engines` makes one.

@@ -36,7 +36,7 @@ pub use request::field::Field;
 use request::question::{Job, Request, Want};
 use request::to_plan::{plan_bytes, to_plan};
 pub(crate) use space::{Area, Space};
-pub(crate) use states::{MOST_PLANS, Survey, count_plans, dead_end, survey};
+pub(crate) use states::{Survey, count_plans, dead_end, survey};
 
 use crate::plan::{Limit, Plan, Stop};
 use crate::world::World;

@@ -28,6 +28,11 @@ pub(super) trait Quest {
         Some(0)
     }
 
+    /// A chance to improve the estimate.
+    fn sharpen(&mut self, _: &Game<'_>, _: &Budget<'_>) -> Result<(), Limit> {
+        Ok(())
+    }
+
     /// Whether the search ends at a node. Nodes come in the order of their bounds.
     fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool;
 
@@ -133,6 +138,13 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
             let node = self.nodes[id as usize];
             let best = self.best[&self.key(&node)];
             if best != id && self.nodes[best as usize].dominates(&node) {
+                continue;
+            }
+            self.quest.sharpen(self.game, self.budget)?;
+            // The estimate may have risen since the node was queued.
+            let Some(left) = self.quest.estimate(self.game, node.state) else { continue };
+            if node.tick + left - self.game.world.start_tick > bound {
+                self.queue.push(node.tick + left - self.game.world.start_tick, Entry::Node(id));
                 continue;
             }
             if self.quest.ends_at(self.game, &node) {

@@ -11,13 +11,11 @@ use super::estimate::Estimate;
 use super::game::{Act, Game, State, Step};
 use super::graph::Graph;
 use super::timing::Timing;
-use crate::level::caps::LAST_TICK;
-use crate::plan::Limit;
+use crate::plan::{Analysis, Limit};
 use crate::search::budget::{Allowance, Budget, bytes_of_map};
 use crate::world::{NEVER, Pose, World};
 
-/// The count stops here, which is the last number that JSON readers hold exactly.
-pub(crate) const MOST_PLANS: u64 = LAST_TICK;
+const MOST_PLANS: u64 = Analysis::MOST_PLANS;
 
 /// For each set of states, in order, the sequences that lead to it.
 type Layer = FxHashMap<Vec<State>, u64>;
@@ -56,6 +54,7 @@ pub(crate) fn count_plans(world: &World, ticks: u64, budget: &Budget<'_>) -> Res
         while let Some((states, count)) = now.pop() {
             allowance
                 .step(|| bytes_of_map(&counter.earliest) + 2 * layers.values().map(bytes_of_map).sum::<usize>())?;
+            counter.estimate.sharpen(&graph, budget)?;
             if tick == counter.end && states.iter().any(|&state| counter.may_end(state)) {
                 total = MOST_PLANS.min(total + count);
             }

@@ -49,6 +49,7 @@ impl Stuck<'_> {
         let (mut acts, mut steps) = (Vec::new(), Vec::new());
         while let Some((_, state)) = open.pop() {
             self.allowance.step(|| bytes_of_map(&self.is_live) + 2 * bytes_of_map(&came_from))?;
+            self.estimate.sharpen(game.graph, self.allowance.budget)?;
             let mut is_live = game.is_won(state);
             game.list_acts(state, &mut acts);
             for &act in &acts {

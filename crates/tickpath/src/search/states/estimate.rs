@@ -1,22 +1,29 @@
-//! A lower bound on the ticks from a state to the end: with every barrier, toll and lock open, and no clock.
+//! A lower bound on the ticks from a state to the end: the highest of several that each know only a part of the rules.
 
 use super::backward::{Backward, Distance, NO_WAY};
 use super::crate_bound::CrateBound;
+use super::flag_bound::FlagBound;
 use super::game::{Game, State};
 use super::graph::{Graph, NOWHERE};
 use crate::plan::Limit;
 use crate::search::budget::{Budget, Lease};
+use crate::search::engine::Engine;
 use crate::world::ItemSet;
 
 /// The items' tables hold no more entries than this together. Any other items add only their dwell.
 const MOST_TABLE_ENTRIES: usize = 1 << 25;
 const MOST_TABLES: usize = 64;
+/// A state of the search costs about as much as so many entries of the table of flags.
+const FLAG_ENTRIES_PER_STATE: usize = 4;
 
 pub(super) struct Estimate<'a> {
     to_goal: Vec<Distance>,
     stops: Vec<Stop>,
     needed: ItemSet,
     crate_bound: CrateBound<'a>,
+    flag_bound: Option<FlagBound>,
+    /// The states that are still to be asked about before that table is worth making, if it ever is.
+    until_flag_bound: Option<usize>,
     /// By the number of a set of held items, and of a list of crates. Both grow with the game's.
     of_held: Vec<Tour>,
     of_crates: Vec<Option<u64>>,
@@ -69,8 +76,32 @@ impl<'a> Estimate<'a> {
         };
         let mut stops: Vec<Stop> = items.into_iter().zip(&spots).map(stop).collect();
         stops.iter_mut().zip(to_items).for_each(|(stop, table)| stop.to_it = table);
+        let entries_per_state = if Engine::FlagTable.is_forced() { usize::MAX } else { FLAG_ENTRIES_PER_STATE };
+        let until_flag_bound =
+            FlagBound::size(graph).filter(|_| Engine::FlagTable.is_on()).map(|entries| entries / entries_per_state);
         let crate_bound = CrateBound::new(graph.world, budget)?;
-        Ok(Self { to_goal, stops, needed, crate_bound, of_held: Vec::new(), of_crates: Vec::new(), _lease: lease })
+        Ok(Self {
+            to_goal,
+            stops,
+            needed,
+            crate_bound,
+            flag_bound: None,
+            until_flag_bound,
+            of_held: Vec::new(),
+            of_crates: Vec::new(),
+            _lease: lease,
+        })
+    }
+
+    /// Makes a dearer table once the search has cost as much.
+    #[inline]
+    pub fn sharpen(&mut self, graph: &Graph<'_>, budget: &Budget<'_>) -> Result<(), Limit> {
+        if self.until_flag_bound == Some(0) {
+            Engine::FlagTable.note_run();
+            self.flag_bound = Some(FlagBound::new(graph, budget)?);
+            self.until_flag_bound = None;
+        }
+        Ok(())
     }
 
     /// It gives `None` if the level cannot be finished from there.
@@ -86,6 +117,10 @@ impl<'a> Estimate<'a> {
         let setting = game.setting(state);
         let tour = &self.of_held[setting.held as usize];
         let mut travel = known(self.to_goal[state.spot as usize])?.max(self.of_crates[setting.crates as usize]?);
+        self.until_flag_bound = self.until_flag_bound.map(|states| states.saturating_sub(1));
+        if let Some(bound) = &self.flag_bound {
+            travel = travel.max(known(bound.distance(state.spot, setting.flags))?);
+        }
         let mut to_first: Option<u64> = None;
         for stop in tour.stops.iter().map(|&stop| &self.stops[stop]) {
             let to_it = known(stop.to_it[state.spot as usize])?;

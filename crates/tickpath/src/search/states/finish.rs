@@ -32,6 +32,11 @@ impl Quest for Finish<'_> {
     }
 
     #[inline]
+    fn sharpen(&mut self, game: &Game<'_>, budget: &Budget<'_>) -> Result<(), Limit> {
+        self.estimate.sharpen(game.graph, budget)
+    }
+
+    #[inline]
     fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool {
         game.is_won(node.state) && (!self.must_stay || node.until == NEVER)
     }

@@ -6,7 +6,6 @@ use super::graph::{Graph, Link, LinkId, NOTHING, NOWHERE, SpotId};
 use super::marks::{Needs, TokenCells};
 use super::moves::Kind;
 use crate::grid::Cell;
-use crate::level::Does;
 use crate::plan::Limit;
 use crate::search::budget::{Allowance, Budget};
 use crate::search::store::Interned;
@@ -206,7 +205,7 @@ impl<'a> Game<'a> {
         if self.meets_a_crate(from, link) {
             self.push(from, link, &mut setting)?;
         }
-        self.press(from.spot, link.to, &mut setting);
+        setting.flags = self.graph.after_switches(setting.flags, from.spot, link.to);
         self.pick_up(&mut setting, link.to);
 
         let under = self.graph.under(link.to);
@@ -306,19 +305,6 @@ impl<'a> Game<'a> {
             || self.world.terrain.is_wall(cell)
             || self.crates_in(state).contains(&cell)
             || self.world.items.keys_to(cell).is_some_and(|keys| !keys.meets(self.items(state)))
-    }
-
-    #[inline]
-    fn press(&self, from: SpotId, to: SpotId, setting: &mut Setting) {
-        for number in &self.graph.under(to).switches {
-            let switch = &self.graph.marks.mechanisms.circuit.switches[*number];
-            match switch.does {
-                _ if self.graph.under(from).switches.contains(number) => {}
-                Does::On => setting.flags |= switch.flag,
-                Does::Off => setting.flags &= !switch.flag,
-                _ => setting.flags ^= switch.flag,
-            }
-        }
     }
 
     /// Takes the tokens in a spot, and the items that need no collect.

@@ -15,10 +15,11 @@ use rustc_hash::FxHashMap;
 use super::marks::{Marks, Needs, Underfoot};
 use super::moves::{Kind, MoveId, Moves};
 use crate::grid::{Cell, Direction};
+use crate::level::Does;
 use crate::plan::Limit;
 use crate::search::budget::{Allowance, Budget, Lease, bytes_of, bytes_of_map};
 use crate::search::store::{Interned, Paged};
-use crate::world::{Motion, Pose, World};
+use crate::world::{Flags, Motion, Pose, World};
 
 pub(super) type SpotId = u32;
 pub(super) type LinkId = u32;
@@ -112,6 +113,20 @@ impl<'a> Graph<'a> {
 
     pub fn spot_ids(&self) -> Range<SpotId> {
         0..self.spots.len() as SpotId
+    }
+
+    /// The flags once the switches that a move presses anew have acted. Plates are left out.
+    #[inline]
+    pub fn after_switches(&self, mut flags: Flags, from: SpotId, to: SpotId) -> Flags {
+        for number in self.under(to).switches.iter().filter(|number| !self.under(from).switches.contains(number)) {
+            let switch = &self.marks.mechanisms.circuit.switches[*number];
+            match switch.does {
+                Does::On => flags |= switch.flag,
+                Does::Off => flags &= !switch.flag,
+                _ => flags ^= switch.flag,
+            }
+        }
+        flags
     }
 
     /// Whether a link is always open and changes nothing, crates aside.

@@ -14,8 +14,8 @@ pub(super) type TokenCells = u128;
 /// The flags under which some barriers are all open.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Opening {
-    on: Flags,
-    off: Flags,
+    pub on: Flags,
+    pub off: Flags,
 }
 
 impl Opening {

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `marks`, `moves`, `graph` | what never changes, compiled into a graph of poses |
 //! | `game`, `timing` | the rules for what does change, and for the clock |
-//! | `backward`, `matching`, `crate_bound`, `estimate` | a lower bound on what is left |
+//! | `backward`, `matching`, `crate_bound`, `flag_bound`, `estimate` | a lower bound on what is left |
 //! | `walks`, `best_first`, `to_plan` | the search |
 //! | `finish`, `roam`, `counting`, `dead_ends` | the questions |
 //! | `pushes` | a search of its own for Sokoban |
@@ -16,6 +16,7 @@ mod crate_bound;
 mod dead_ends;
 mod estimate;
 mod finish;
+mod flag_bound;
 mod game;
 mod graph;
 mod marks;
@@ -27,7 +28,7 @@ mod timing;
 mod to_plan;
 mod walks;
 
-pub(crate) use counting::{MOST_PLANS, count_plans};
+pub(crate) use counting::count_plans;
 pub(crate) use dead_ends::dead_end;
 pub(super) use roam::first_times;
 pub(crate) use roam::{Survey, survey};

@@ -27,6 +27,12 @@ struct Way {
     last: Option<(SpotId, LinkId)>,
 }
 
+/// The spots that plain links lead to, nearest first, and the way to each.
+struct Flood {
+    in_order: Vec<(SpotId, u64)>,
+    ways: FxHashMap<SpotId, Way>,
+}
+
 pub(super) struct Walks<'a> {
     graph: &'a Graph<'a>,
     pub all: Vec<Walk>,
@@ -54,7 +60,7 @@ impl<'a> Walks<'a> {
         let first = self.all.len();
         let mut has_goal = false;
         let mut entered = FxHashSet::default();
-        for (to, ticks) in self.flood(source)?.0 {
+        for (to, ticks) in self.flood(source)?.in_order {
             let spot = graph.spot(to);
             if spot.is_goal && !std::mem::replace(&mut has_goal, true) {
                 self.all.push(Walk { to, ticks, then: None });
@@ -78,15 +84,14 @@ impl<'a> Walks<'a> {
 
     /// The links of a walk.
     pub fn links(&mut self, source: SpotId, to: SpotId) -> Result<Vec<LinkId>, Limit> {
-        let ways = self.flood(source)?.1;
+        let ways = self.flood(source)?.ways;
         let backwards = std::iter::successors(ways[&to].last, |(spot, _)| ways[spot].last);
         let mut links: Vec<LinkId> = backwards.map(|(_, link)| link).collect();
         links.reverse();
         Ok(links)
     }
 
-    /// The spots that plain links lead to, nearest first, and the way to each.
-    fn flood(&mut self, source: SpotId) -> Result<(Vec<(SpotId, u64)>, FxHashMap<SpotId, Way>), Limit> {
+    fn flood(&mut self, source: SpotId) -> Result<Flood, Limit> {
         let mut ways = FxHashMap::default();
         ways.insert(source, Way { ticks: 0, last: None });
         let mut in_order = Vec::new();
@@ -107,6 +112,6 @@ impl<'a> Walks<'a> {
                 }
             }
         }
-        Ok((in_order, ways))
+        Ok(Flood { in_order, ways })
     }
 }

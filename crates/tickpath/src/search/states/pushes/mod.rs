@@ -7,6 +7,7 @@ mod room;
 mod search;
 
 use room::Room;
+use search::Found;
 
 use crate::grid::{BitGrid, Cell, Direction, Rect};
 use crate::plan::Limit;
@@ -18,12 +19,6 @@ use crate::world::World;
 const WORD_BITS: u64 = u64::BITS as u64;
 /// The largest board, in words.
 const MOST_WORDS: usize = 16;
-
-pub(super) struct Found {
-    pub ticks: u64,
-    /// There are none unless they were asked for.
-    pub steps: Vec<Direction>,
-}
 
 pub(super) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Result<Attempt<Option<Found>>, Limit> {
     let Some(step_ticks) = ticks_of_a_step(world).filter(|_| has_only_crates(world) && Engine::Pushes.is_on()) else {

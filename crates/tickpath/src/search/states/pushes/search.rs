@@ -2,7 +2,6 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Found;
 use super::bits::Bits;
 use super::room::Room;
 use crate::grid::Direction::{self, East, North, South, West};
@@ -16,6 +15,12 @@ const NO_NODE: NodeId = NodeId::MAX;
 const HOPELESS: u32 = u32::MAX;
 /// Most small rooms need no more.
 const FIRST_CAPACITY: usize = 1 << 10;
+
+pub(in crate::search::states) struct Found {
+    pub ticks: u64,
+    /// There are none unless they were asked for.
+    pub steps: Vec<Direction>,
+}
 
 pub(super) struct Job<'a> {
     pub step_ticks: u64,
