@@ -60,6 +60,7 @@ impl Error {
 
     /// Suggests the known word nearest to `word`, or lists them if none is near.
     pub(crate) fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const MOST_LISTED: usize = 30;
         let known: Vec<&str> = known.into_iter().collect();
         let word: String = word.to_lowercase().chars().take(80).collect();
         let nearest = known.iter().map(|name| (strsim::damerau_levenshtein(&word, &name.to_lowercase()), name)).min();
@@ -67,7 +68,13 @@ impl Error {
             Some((edits, name)) if edits <= word.chars().count().div_ceil(2) => {
                 self.with_help(format!("did you mean `{name}`?"))
             }
-            Some(_) => self.with_help(format!("expected one of `{}`", known[..known.len().min(16)].join("`, `"))),
+            Some(_) => {
+                let more = if known.len() > MOST_LISTED { ", …" } else { "" };
+                self.with_help(format!(
+                    "expected one of `{}`{more}",
+                    known[..known.len().min(MOST_LISTED)].join("`, `")
+                ))
+            }
             None => self,
         }
     }

@@ -1,8 +1,9 @@
-//! The two founding problems, read case by case.
+//! The two founding problems and Sokoban collections, read case by case.
 
 use std::io::Read;
 
 use super::scanner::Scanner;
+use super::sokoban::Collection;
 use super::{maze, robot};
 use crate::error::{Result, error};
 use crate::level::Level;
@@ -22,12 +23,19 @@ pub enum Judge {
     Robot,
     /// Baekjoon 1559 and UVa 12607: a maze of turning doors and treasures.
     Maze,
+    /// A Sokoban collection, in which the answer is the fewest moves. Its text is read whole.
+    Sokoban,
 }
 
 impl Judge {
+    /// The problem that a file's name settles: `.xsb` and `.sok` are Sokoban.
+    pub fn of_file(path: impl AsRef<std::path::Path>) -> Option<Self> {
+        matches!(super::extension(path.as_ref()).as_str(), "xsb" | "sok").then_some(Self::Sokoban)
+    }
+
     /// Reads one case at a time, in memory that does not grow with their number. An error is the last item.
     pub fn read<'a>(self, input: impl Read + Send + 'a) -> Cases<'a> {
-        Cases { judge: self, scanner: Scanner::new(input), name: None, count: 0, done: false }
+        Cases { judge: self, scanner: Scanner::new(input), collection: None, name: None, count: 0, done: false }
     }
 }
 
@@ -35,6 +43,7 @@ impl Judge {
 pub struct Cases<'a> {
     judge: Judge,
     scanner: Scanner<'a>,
+    collection: Option<Collection>,
     name: Option<String>,
     count: usize,
     done: bool,
@@ -52,14 +61,25 @@ impl Cases<'_> {
         if is_first {
             self.scanner.open()?;
         }
-        if self.scanner.peek()?.is_none() {
+        if self.collection.is_none() && self.scanner.peek()?.is_none() {
             return if is_first { Err(self.scanner.blame(error!("the input is empty"))) } else { Ok(None) };
         }
         self.count += 1;
         match self.judge {
             Judge::Robot => robot::read(&mut self.scanner, is_first).map(Some),
             Judge::Maze => maze::read(&mut self.scanner),
+            Judge::Sokoban => self.read_sokoban(),
         }
+    }
+
+    fn read_sokoban(&mut self) -> Result<Option<Level>> {
+        if let Some(collection) = &mut self.collection {
+            return collection.next_level();
+        }
+        let first = self.collection.insert(Collection::new(self.scanner.rest()?)).next_level()?;
+        first
+            .map(Some)
+            .ok_or_else(|| error!("there is no Sokoban level in the input").with_help("each row begins with a wall, #"))
     }
 }
 

@@ -106,6 +106,16 @@ fn from_json(text: &str) -> Result<Spec> {
 /// Puts serde's complaint about a value into the words of the level reference.
 fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let key = path.to_string();
+    if let Some(table) =
+        ["ice", "belts", "crates", "doors"].into_iter().find(|table| key.starts_with(&format!("{table}[0]")))
+    {
+        return error!("a level has one `{table}` table")
+            .with_help(format!("head it [{table}], with single brackets"))
+            .at_key(table);
+    }
+    if key.ends_with(".par") {
+        return error!("`par` is inside a table").with_help("move it above the first [table]").at_key(key);
+    }
     for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         if let Some((word, expected)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {
             let known = expected.split('`').skip(1).step_by(2).filter(|&name| name != "$schema");
@@ -118,7 +128,7 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
         ("expected u32", "expected a whole number, 0 or more"),
         ("expected i32", "expected a whole number within the map"),
         ("expected an array of length 2", "expected a cell, [x, y]"),
-        ("expected a sequence", "expected a list"),
+        ("expected a sequence", "expected a list, in square brackets"),
         ("type: sequence", "type: list"),
         ("type: map", "type: table"),
         ("missing field", "missing key"),

@@ -22,6 +22,7 @@ mod robot;
 mod ros;
 mod scanner;
 mod scenario;
+mod sokoban;
 mod table;
 pub(crate) mod text;
 #[cfg(feature = "tiled")]
@@ -113,10 +114,23 @@ fn extension(path: &Path) -> String {
 
 /// Opens a level file, or a map file as a level with nothing but that map.
 pub(crate) fn load(path: &Path) -> Result<Level> {
+    if let Some(judge) = Judge::of_file(path) {
+        return only_level(judge, path);
+    }
     match Format::of_name(path) {
         Some(_) => Ok(map_level(path, None)),
         None => from_text(path, text::read(path)?),
     }
+}
+
+fn only_level(judge: Judge, path: &Path) -> Result<Level> {
+    let text = text::read(path)?;
+    let mut levels = judge.read(text.as_bytes()).named(text::name(path)).collect::<Result<Vec<_>>>()?;
+    let count = levels.len();
+    levels.pop().filter(|_| count == 1).ok_or_else(|| {
+        let help = "read it as a collection: Judge::Sokoban.read in Rust, read_judge(\"sokoban\", …) in Python";
+        error!("the file has {count} levels, where one is expected").with_help(help).in_file(text::name(path))
+    })
 }
 
 /// Reads the text of a level or a map. `path` is its name in messages, and what its map file is relative to.
@@ -127,13 +141,13 @@ pub(crate) fn from_text(path: &Path, text: String) -> Result<Level> {
     Ok(level)
 }
 
-/// The `.toml` files of a folder and those `.json` files that are levels, sorted.
+/// The `.toml` and Sokoban files of a folder, and those `.json` files that are levels, sorted.
 pub(crate) fn level_paths(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_level = |path: &PathBuf| match extension(path).as_str() {
         "json" => text::read(path).map_or(true, |json| {
             matches!(Format::of_text(path, &json), Format::Level(_)) && !level_file::is_result(&json)
         }),
-        other => other == "toml",
+        other => other == "toml" || Judge::of_file(path).is_some(),
     };
     let entries = std::fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| text::unreadable(folder, &cause))?;

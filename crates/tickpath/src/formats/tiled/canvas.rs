@@ -8,14 +8,14 @@ use rustc_hash::FxHashMap;
 use super::data::{FARTHEST, each_tile};
 use super::element::Element;
 use super::layers::Layer;
-use super::outline::{Outline, Point};
+use super::outline::{Outline, Point, ROUNDING};
 use super::templates::{Object, Templates};
 use super::tilesets::{Part, Tile};
 use super::walls::{Verdict, WallRules};
 use crate::error::{Result, error};
-use crate::grid::{BitGrid, Cell, Rect, Region, Run};
+use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run};
 use crate::level::Sheet;
-use crate::level::caps::grouped;
+use crate::level::caps::{self, grouped};
 
 /// A wall tile may be drawn up to this many cells from its own, which bounds the work for each.
 const TILE_REACH: i32 = 1024;
@@ -26,7 +26,11 @@ pub struct Canvas<'a> {
     /// The part of Tiled's plane that the grid covers.
     bounds: Rect,
     floor: BitGrid,
+    costs: Option<CostGrid>,
     places: BTreeMap<String, Vec<Run>>,
+    classes: BTreeMap<String, Vec<Run>>,
+    lines: BTreeMap<String, Vec<Vec<Cell>>>,
+    lines_by_class: BTreeMap<String, Vec<Vec<Cell>>>,
     facts: Vec<(String, String)>,
     warnings: Vec<String>,
 }
@@ -53,27 +57,59 @@ impl Tally {
 impl<'a> Canvas<'a> {
     pub fn new(map: &'a Element, rules: WallRules<'a>, bounds: Rect) -> Self {
         let floor = BitGrid::full(bounds.size().x as usize, bounds.size().y as usize);
-        Self { map, rules, bounds, floor, places: BTreeMap::new(), facts: Vec::new(), warnings: Vec::new() }
+        Self {
+            map,
+            rules,
+            bounds,
+            floor,
+            costs: None,
+            places: BTreeMap::new(),
+            classes: BTreeMap::new(),
+            lines: BTreeMap::new(),
+            lines_by_class: BTreeMap::new(),
+            facts: Vec::new(),
+            warnings: Vec::new(),
+        }
     }
 
     pub fn add_tiles(&mut self, layer: &Layer<'_>) -> Result<()> {
         let shift = whole_cells(self.map, layer)? - self.bounds.min;
         let mut tally = Tally::default();
-        let mut known: FxHashMap<u32, (Verdict, Region)> = FxHashMap::default();
+        let tilesets = self.rules.tilesets;
+        let mut painted: BTreeMap<&str, Vec<Run>> = BTreeMap::new();
+        let mut known: FxHashMap<u32, (Verdict, Region, Option<u32>)> = FxHashMap::default();
         each_tile(layer.element, |cell, gid| {
-            let (verdict, footprint) = match known.entry(gid) {
+            let (verdict, footprint, cost) = match known.entry(gid) {
                 Entry::Occupied(entry) => entry.into_mut(),
                 Entry::Vacant(entry) => {
                     let tile = self.rules.tilesets.tile(gid);
                     let verdict = self.rules.of_tile(tile, layer);
-                    entry.insert((verdict, self.footprint(tile, verdict, layer)?))
+                    let cost = self.rules.options.cost_property.as_deref().map_or(Ok(None), |name| tile.cost(name))?;
+                    entry.insert((verdict, self.footprint(tile, verdict, layer)?, cost))
                 }
             };
             tally.add(*verdict);
+            if let Some(class) = tilesets.tile(gid).class().filter(|_| self.floor.bounds().contains(cell + shift)) {
+                painted.entry(class).or_default().push((cell + shift).into());
+            }
             footprint.runs().iter().for_each(|run| self.add_wall(run.shifted(cell + shift)));
-            Ok(())
+            cost.map_or(Ok(()), |cost| self.set_cost(cell + shift, cost))
         })?;
+        painted.into_iter().for_each(|(class, runs)| self.classes.entry(class.into()).or_default().extend(runs));
         self.report(layer, "tiles", &tally);
+        Ok(())
+    }
+
+    /// A higher layer's cost replaces a lower one's, as a bridge does a swamp's.
+    fn set_cost(&mut self, cell: Cell, cost: u32) -> Result<()> {
+        let area = self.bounds.area();
+        if self.costs.is_none() {
+            caps::room(area * size_of::<u32>() as u64, "the floor's costs")?;
+        }
+        let costs = self.costs.get_or_insert_with(|| CostGrid::new(area as usize));
+        if self.floor.bounds().contains(cell) {
+            costs.fill(cell.into(), self.floor.width(), cost);
+        }
         Ok(())
     }
 
@@ -105,10 +141,7 @@ impl<'a> Canvas<'a> {
         for element in layer.element.all("object") {
             let object = templates.complete(element, self.rules.tilesets)?;
             let whole = self.outlines(&object, Part::Whole)?;
-            if let Some(name) = object.element.text("name") {
-                let cells = self.cells(&whole, layer)?;
-                self.places.entry(name.into()).or_default().extend(cells);
-            }
+            self.add_place(&object, &whole, layer)?;
             let has_area = whole.iter().all(Outline::has_area);
             let is_point = object.element.child("point").is_some() || object.element.flag("point");
             let verdict = match self.rules.of_object(&object, has_area, layer) {
@@ -133,6 +166,29 @@ impl<'a> Canvas<'a> {
         Ok(())
     }
 
+    /// Notes an object's cells, and its corners if it is drawn point by point, under its name and its class.
+    fn add_place(&mut self, object: &Object<'_>, whole: &[Outline], layer: &Layer<'_>) -> Result<()> {
+        let (name, class) = (object.element.text("name"), object.class());
+        if name.is_none() && class.is_none() {
+            return Ok(());
+        }
+        let cells = self.cells(whole, layer)?;
+        let has_points = ["polyline", "polygon"].iter().any(|shape| object.element.child(shape).is_some());
+        let in_cells = self.scale(layer)?;
+        let corners = whole.first().filter(|_| has_points).map(|outline| {
+            let cell = |[x, y]: Point| Cell::new((x + ROUNDING).floor() as i32, (y + ROUNDING).floor() as i32);
+            outline.mapped(&in_cells).way_along().into_iter().map(cell).collect::<Vec<_>>()
+        });
+        for (word, places, lines) in
+            [(name, &mut self.places, &mut self.lines), (class, &mut self.classes, &mut self.lines_by_class)]
+        {
+            let Some(word) = word else { continue };
+            places.entry(word.into()).or_default().extend(&cells);
+            corners.iter().for_each(|corners| lines.entry(word.into()).or_default().push(corners.clone()));
+        }
+        Ok(())
+    }
+
     /// A part of an object, in its layer's pixels.
     fn outlines(&self, object: &Object<'_>, part: Part) -> Result<Vec<Outline>> {
         let unplaced = match object.tile {
@@ -142,11 +198,16 @@ impl<'a> Canvas<'a> {
         unplaced.iter().map(|outline| outline.placed_as(&object.element)).collect()
     }
 
-    fn cells(&self, outlines: &[Outline], layer: &Layer<'_>) -> Result<Vec<Run>> {
-        let grid = grid(self.map)?;
+    /// Turns a layer's pixels into cells.
+    fn scale(&self, layer: &Layer<'_>) -> Result<impl Fn(Point) -> Point + use<>> {
+        let (grid, offset) = (grid(self.map)?, layer.offset);
         let corner = [self.bounds.min.x, self.bounds.min.y].map(f64::from);
-        let in_cells = |at: Point| [0, 1].map(|axis| (at[axis] + layer.offset[axis]) / grid[axis] - corner[axis]);
-        Ok(outlines.iter().flat_map(|outline| outline.mapped(in_cells).overlapped(self.floor.bounds())).collect())
+        Ok(move |at: Point| [0, 1].map(|axis| (at[axis] + offset[axis]) / grid[axis] - corner[axis]))
+    }
+
+    fn cells(&self, outlines: &[Outline], layer: &Layer<'_>) -> Result<Vec<Run>> {
+        let in_cells = self.scale(layer)?;
+        Ok(outlines.iter().flat_map(|outline| outline.mapped(&in_cells).overlapped(self.floor.bounds())).collect())
     }
 
     pub fn add_image(&mut self, layer: &Layer<'_>) {
@@ -184,8 +245,19 @@ impl<'a> Canvas<'a> {
             let warning = "nothing in the map is wall; name the walls with wall_layers, wall_tiles or floor_tiles";
             self.warnings.push(warning.into());
         }
-        let names = self.places.into_iter().map(|(name, runs)| (name, runs.into_iter().collect())).collect();
-        Sheet { names, facts: self.facts, warnings: self.warnings, ..self.floor.into() }
+        self.lines.extend(self.lines_by_class.into_iter().filter(|(class, _)| !self.places.contains_key(class)));
+        let [names, classes] = [self.places, self.classes]
+            .map(|places| places.into_iter().map(|(word, runs)| (word, runs.into_iter().collect())).collect());
+        let costs = self.costs.map(Into::into);
+        Sheet {
+            names,
+            classes,
+            lines: self.lines,
+            costs,
+            facts: self.facts,
+            warnings: self.warnings,
+            ..self.floor.into()
+        }
     }
 }
 

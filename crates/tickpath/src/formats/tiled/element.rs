@@ -57,6 +57,19 @@ impl Element {
         self.text(name).is_some_and(|text| text == "1" || text.eq_ignore_ascii_case("true"))
     }
 
+    /// Its class, which Tiled has also called its type.
+    pub fn class(&self) -> Option<&str> {
+        self.text("class").or_else(|| self.text("type"))
+    }
+
+    /// Its properties by name. Before Tiled 1.2, JSON held them as the members of one object.
+    pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
+        let listed = [self].into_iter().chain(self.all("properties")).flat_map(|holder| holder.all("property"));
+        let members = self.all("properties").flat_map(|old| &old.attributes);
+        let listed = listed.filter_map(|own| Some((own.text("name")?, own.text("value")?)));
+        listed.chain(members.map(|(name, value)| (name.as_str(), value.as_str())))
+    }
+
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
         let text = self.text(name).ok_or_else(|| self.blame(error!("this {} has no `{name}`", self.kind)))?;
         let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(|size: f64| size.abs() < 1e10));

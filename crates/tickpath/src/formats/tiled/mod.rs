@@ -10,6 +10,7 @@ mod templates;
 mod tilesets;
 mod walls;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use self::canvas::{Canvas, whole_cells};
@@ -40,6 +41,12 @@ pub fn read(path: &Path, text: &str, options: &MapOptions) -> Result<Sheet> {
         }
     }
 
+    if let Some(name) =
+        options.cost_property.as_deref().filter(|&name| !tilesets.property_names().any(|own| own == name))
+    {
+        let known: BTreeSet<&str> = tilesets.property_names().collect();
+        return Err(error!("no tile has the property {name:?}").suggest(name, known));
+    }
     let mut canvas = Canvas::new(&map, WallRules { options, tilesets: &tilesets }, bounds(&map, &layers)?);
     for layer in &layers {
         match layer.element.kind.as_str() {

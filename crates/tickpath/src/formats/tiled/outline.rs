@@ -10,7 +10,7 @@ use crate::grid::{Rect, Run};
 pub type Point = [f64; 2];
 
 /// An edge that lies this close to a cell's border, in cells, is on it.
-const ROUNDING: f64 = 1e-6;
+pub const ROUNDING: f64 = 1e-6;
 const EDGES_PER_QUARTER_CIRCLE: u32 = 64;
 const SHAPES: [&str; 4] = ["polygon", "polyline", "ellipse", "capsule"];
 
@@ -76,6 +76,14 @@ impl Outline {
         let at: Point = [object.number_or("x", 0.0)?, object.number_or("y", 0.0)?];
         let (sin, cos) = object.number_or("rotation", 0.0_f64)?.to_radians().sin_cos();
         Ok(self.mapped(|[x, y]| [at[0] + x * cos - y * sin, at[1] + x * sin + y * cos]))
+    }
+
+    /// The points of a polyline, or those of a polygon with the first again at the end.
+    pub fn way_along(&self) -> Vec<Point> {
+        match self.is_line {
+            true => self.corners[..self.corners.len() / 2].into(),
+            false => self.corners.iter().chain(self.corners.first()).copied().collect(),
+        }
     }
 
     /// Whether it is more than a point or a line.

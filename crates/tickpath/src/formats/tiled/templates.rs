@@ -24,6 +24,13 @@ pub struct Object<'a> {
     pub tile: Option<Tile<'a>>,
 }
 
+impl Object<'_> {
+    /// Its own class, or else its tile's.
+    pub fn class(&self) -> Option<&str> {
+        self.element.class().or_else(|| self.tile?.class())
+    }
+}
+
 impl Templates {
     pub fn read(layers: &[Layer<'_>], folder: &Path) -> Result<Self> {
         let mut all = BTreeMap::new();

@@ -8,8 +8,9 @@ use super::data::ID_BITS;
 use super::element::Element;
 use super::marks::Marks;
 use super::outline::{Outline, Point};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::formats::text;
+use crate::level::caps;
 
 const FLIPPED_ACROSS: u32 = 1 << 31;
 const FLIPPED_DOWN: u32 = 1 << 30;
@@ -42,6 +43,8 @@ struct Tileset {
 #[derive(Clone, Default)]
 struct Description {
     marks: Marks,
+    class: Option<String>,
+    properties: Vec<(String, String)>,
     size: Option<Point>,
     /// In pixels from the tile's top-left corner.
     shapes: Vec<Outline>,
@@ -95,6 +98,12 @@ impl Tilesets {
         Tile { set, description: set.described.get(&(id - set.first)).unwrap_or(&set.plain), gid }
     }
 
+    /// The name of each property of each tile.
+    pub fn property_names(&self) -> impl Iterator<Item = &str> {
+        let descriptions = self.sets.iter().flat_map(|set| set.described.values());
+        descriptions.flat_map(|own| &own.properties).map(|(name, _)| name.as_str())
+    }
+
     /// The id that these tilesets give to a tile, which may be a template's and numbered otherwise there.
     pub fn id_of(&self, tile: Tile<'_>) -> Option<u32> {
         let is_same = |set: &&Tileset| std::ptr::eq(*set, tile.set) || set.file.is_some() && set.file == tile.set.file;
@@ -109,7 +118,7 @@ impl Tileset {
             // Tiles do not inherit their tileset's properties.
             marks: Marks { solid: None, hints_at_wall: own.is_solid() },
             size: size(element, "tilewidth", "tileheight")?,
-            shapes: Vec::new(),
+            ..Description::default()
         };
         let mut described: FxHashMap<u32, Description> = FxHashMap::default();
         for tile in element.all("tile") {
@@ -118,7 +127,9 @@ impl Tileset {
         // Before Tiled 1.2, JSON held tiles in objects keyed by their ids.
         for tile in element.all("tiles").chain(element.all("tileproperties")).flat_map(|old| &old.children) {
             if let Ok(id) = tile.kind.parse() {
-                described.entry(id).or_insert_with(|| plain.clone()).add(tile, Marks::of_members(tile))?;
+                let description = described.entry(id).or_insert_with(|| plain.clone());
+                description.add(tile, Marks::of_members(tile))?;
+                description.properties.extend(tile.attributes.clone());
             }
         }
         let offset = match element.child("tileoffset") {
@@ -141,6 +152,8 @@ impl Tileset {
 impl Description {
     fn add(&mut self, tile: &Element, marks: Marks) -> Result<()> {
         self.marks = self.marks.join(marks);
+        self.class = tile.class().map(String::from).or(self.class.take());
+        self.properties.extend(tile.properties().map(|(name, value)| (name.into(), value.into())));
         // In a collection of images, a tile is a part of its own image or else all of it.
         let image = match tile.child("image") {
             Some(image) => size(image, "width", "height")?,
@@ -169,7 +182,24 @@ fn anchor(alignment: Option<&str>) -> Point {
     [part("left", "right"), -part("bottom", "top")]
 }
 
-impl Tile<'_> {
+impl<'a> Tile<'a> {
+    pub fn class(self) -> Option<&'a str> {
+        self.description.class.as_deref()
+    }
+
+    /// The cost that a property gives it, if it has that property.
+    pub fn cost(self, property: &str) -> Result<Option<u32>> {
+        let Some((_, value)) = self.description.properties.iter().find(|(name, _)| name == property) else {
+            return Ok(None);
+        };
+        let whole =
+            value.trim().parse().ok().filter(|cost: &f64| cost.fract() == 0.0 && caps::SPAN.contains(&(*cost as u64)));
+        whole.map(|cost| Some(cost as u32)).ok_or_else(|| {
+            let help = format!("a cost is a whole number from 1 to {}", caps::grouped(*caps::SPAN.end()));
+            error!("tile {} has {} for its {property:?}", self.gid & ID_BITS, text::quoted(value)).with_help(help)
+        })
+    }
+
     pub fn marks(self) -> Marks {
         self.description.marks
     }

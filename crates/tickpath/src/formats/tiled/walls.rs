@@ -73,7 +73,8 @@ impl WallRules<'_> {
         } else if has_shapes && !is_named && marks.solid.is_none() {
             return Verdict::Wall(Part::CollisionShapes);
         }
-        let is_bare_shape = has_area && !is_named && object.tile.is_none() && object.element.child("text").is_none();
+        let is_place = is_named || object.class().is_some();
+        let is_bare_shape = has_area && !is_place && object.tile.is_none() && object.element.child("text").is_none();
         self.doubtful_if(marks.is_solid() || marks.hints_at_wall || has_shapes || is_bare_shape, marks)
     }
 
