@@ -59,7 +59,7 @@ pub use level::{
     Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, Level, MapOptions,
     Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
-pub use plan::{Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
+pub use plan::{Analysis, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
 #[cfg(feature = "render")]
 pub use render::Scene;
 pub use search::{Cancel, Field, Limits, Progress};

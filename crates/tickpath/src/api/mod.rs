@@ -2,6 +2,7 @@
 
 mod array;
 mod bytes;
+mod design;
 mod planner;
 
 use std::path::Path;
@@ -28,7 +29,7 @@ impl Level {
         formats::load(path.as_ref())
     }
 
-    /// The levels in a folder, sorted: its `.toml` files, and its `.json` files that are not maps or plans.
+    /// The levels in a folder, sorted: its `.toml` and Sokoban files, and its `.json` files that are not maps or plans.
     pub fn paths_in(folder: impl AsRef<Path>) -> Result<Vec<std::path::PathBuf>> {
         formats::level_paths(folder.as_ref())
     }
@@ -105,7 +106,7 @@ impl World {
 
     /// As [`World::solve`], within limits.
     pub fn solve_with(&self, limits: &Limits) -> Outcome {
-        self.answer(false, limits)
+        self.answer(false, &Budget::new(limits))
     }
 
     /// As [`World::solve_with`]. An unreachable outcome also has [`Outcome::nearest`]: the fastest plan to a pose that
@@ -118,15 +119,14 @@ impl World {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn solve_nearest(&self, limits: &Limits) -> Outcome {
-        self.answer(true, limits)
+        self.answer(true, &Budget::new(limits))
     }
 
-    fn answer(&self, wants_nearest: bool, limits: &Limits) -> Outcome {
+    fn answer(&self, wants_nearest: bool, budget: &Budget<'_>) -> Outcome {
         let space = &Space::new(self);
-        let budget = Budget::new(limits);
-        match search::plan(self, space, &budget) {
+        match search::plan(self, space, budget) {
             Ok(Some(plan)) => Outcome::Solved(plan),
-            Ok(None) => unreachable(explain(self, &budget).into(), wants_nearest.then_some((self, space)), &budget),
+            Ok(None) => unreachable(explain(self, budget).into(), wants_nearest.then_some((self, space)), budget),
             Err(stop) => Outcome::Stopped(stop),
         }
     }

@@ -1,14 +1,16 @@
-//! Why a world is unsolvable, from searches of easier worlds.
+//! Why a world is unsolvable, and which of its parts matter, from searches of easier worlds.
 
 mod clock;
 mod culprits;
 mod nearest;
+mod needless;
 mod puzzle;
 mod space;
 
 use std::sync::Arc;
 
 pub(crate) use nearest::nearest;
+pub(crate) use needless::needless;
 
 use crate::grid::{BitGrid, Cell, Region, Run};
 use crate::plan::{Cause, Limit, ReasonKind};

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Effects, Name, Outcome, Plan, Reason, Row, Step};
+use super::{Analysis, Effects, Name, Outcome, Plan, Reason, Row, Step};
 use crate::error::{Error, Result, error};
 use crate::formats::text;
 use crate::grid::Cell;
@@ -122,6 +122,11 @@ impl Outcome {
     pub fn write_json(&self, output: impl Write, input: &str, index: usize) -> io::Result<()> {
         let mut serializer = serde_json::Serializer::new(output);
         let mut object = serializer.serialize_map(None)?;
+        self.add_entries(&mut object, input, index)?;
+        Ok(SerializeMap::end(object)?)
+    }
+
+    fn add_entries<M: SerializeMap>(&self, object: &mut M, input: &str, index: usize) -> Result<(), M::Error> {
         object.serialize_entry("format", &1)?;
         object.serialize_entry("input", input)?;
         object.serialize_entry("index", &index)?;
@@ -139,10 +144,7 @@ impl Outcome {
                 object.serialize_entry("lower_bound", &stop.lower_bound())?;
             }
         }
-        if let Some(plan) = self.best() {
-            plan.add_entries(&mut object)?;
-        }
-        Ok(SerializeMap::end(object)?)
+        self.best().map_or(Ok(()), |plan| plan.add_entries(object))
     }
 
     /// The object that `tickpath solve --json` prints, with an empty `input`.
@@ -150,6 +152,23 @@ impl Outcome {
         let mut bytes = Vec::new();
         self.write_json(&mut bytes, "", 0).expect("writing to memory cannot fail");
         String::from_utf8(bytes).expect("JSON is UTF-8")
+    }
+}
+
+impl Analysis {
+    /// Writes the object that `tickpath analyze --json` prints, with no line break.
+    pub fn write_json(&self, output: impl Write, input: &str, index: usize) -> io::Result<()> {
+        let mut serializer = serde_json::Serializer::new(output);
+        let mut object = serializer.serialize_map(None)?;
+        self.outcome.add_entries(&mut object, input, index)?;
+        self.plans.map_or(Ok(()), |plans| object.serialize_entry("plans", &plans))?;
+        self.needless().map_or(Ok(()), |names| object.serialize_entry("needless", names))?;
+        self.dead_end().map_or(Ok(()), |beginning| object.serialize_entry("dead_end", &beginning))?;
+        // A stopped outcome has said so already.
+        if let Some(limit) = self.limit.filter(|_| !matches!(self.outcome, Outcome::Stopped(_))) {
+            object.serialize_entry("limit", &limit.to_string())?;
+        }
+        Ok(SerializeMap::end(object)?)
     }
 }
 

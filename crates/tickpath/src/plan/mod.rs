@@ -1,5 +1,6 @@
 //! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
 
+mod analysis;
 mod effects;
 mod json;
 mod outcome;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+pub use analysis::Analysis;
 pub(crate) use effects::Effects;
 pub use outcome::{Limit, Outcome, Stop};
 pub use percent::Percent;
@@ -22,7 +24,9 @@ pub(crate) use real::RealPose;
 pub(crate) use reason::{Cause, Inquiry};
 pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
-pub(crate) use verify::{Replay, Resumed, play, replay, replay_while};
+#[cfg(feature = "render")]
+pub(crate) use verify::Workings;
+pub(crate) use verify::{Resumed, play, replay, replay_while};
 
 use crate::error::Printable;
 use crate::grid::Cell;

@@ -92,6 +92,9 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
     let clock = Clock::new(spec, &places, &terrain, meter)?;
     let mechanisms = Mechanisms::new(spec, &body, &places)?.map(Arc::new);
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
+    if par.is_none() && spec.meta.as_ref().is_some_and(|meta| meta.contains_key("par")) {
+        warnings.push("`par` is inside [meta], where it means nothing; move it above the first [table]".into());
+    }
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     let conversions = places.ruler.notes.take();
     warnings.extend(places.ruler.warnings.take());
@@ -133,6 +136,9 @@ fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
         Amount::Text(text) if text == Par::UNREACHABLE => Ok(Par::Unreachable),
         Amount::Text(text) if !text.contains(|letter: char| letter.is_ascii_digit()) => {
             Err(error!("`par` is {text:?}").with_help("write a number of ticks, or \"unreachable\"").at_key("par"))
+        }
+        Amount::Text(text) if text.parse::<u64>().is_ok() => {
+            Err(error!("`par` is the text {text:?}").with_help("write the ticks without quotes").at_key("par"))
         }
         ticks => places.ruler.time(ticks, Rounding::None, "par").map(Par::Ticks),
     }

@@ -66,14 +66,21 @@ impl MovingFloor {
         for (number, table) in spec.portal.iter().enumerate() {
             floor.portals.extend(reader.portals(table, number)?);
         }
-        for (index, portal) in floor.portals.iter().enumerate() {
-            portal
-                .from
-                .runs()
-                .iter()
-                .for_each(|&run| floor.portals_in_row.entry(run.y).or_default().push((run, index)));
-        }
+        floor.index_portals();
         Ok(floor)
+    }
+
+    fn index_portals(&mut self) {
+        self.portals_in_row.clear();
+        for (index, portal) in self.portals.iter().enumerate() {
+            portal.from.runs().iter().for_each(|&run| self.portals_in_row.entry(run.y).or_default().push((run, index)));
+        }
+    }
+
+    /// Takes out the portals of one table.
+    pub fn remove_portal(&mut self, number: usize) {
+        self.portals.retain(|portal| portal.number != number);
+        self.index_portals();
     }
 
     pub fn is_empty(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::clock::Clock;
+use super::checked_level::World;
 use super::places::on_map;
 use super::terrain::Terrain;
 use crate::error::{Result, error};
@@ -47,12 +47,8 @@ impl Editor {
     }
 
     /// Checks the changes, and gives an edit for each cell that they leave other than it is.
-    pub fn check(
-        &mut self,
-        terrain: &Terrain,
-        clock: &Clock,
-        changes: impl Iterator<Item = (Cell, Change)>,
-    ) -> Result<Vec<Edit>> {
+    pub fn check(&mut self, world: &World, changes: impl Iterator<Item = (Cell, Change)>) -> Result<Vec<Edit>> {
+        let World { terrain, clock, .. } = world;
         let mut edits = FxHashMap::default();
         for (cell, change) in changes {
             on_map(terrain.floor(), cell, "the changed cell")?;
@@ -78,6 +74,10 @@ impl Editor {
         let walked = self.walked.get_or_insert_with(routes);
         if let Some(edit) = edits.iter().find(|edit| edit.is_wall && walked.contains(edit.cell)) {
             return Err(error!("a guard's route passes through {}, so it cannot become a wall", edit.cell));
+        }
+        let crates = &world.mechanisms_or_none().crates;
+        if let Some(edit) = edits.iter().find(|edit| edit.is_wall && crates.contains(&edit.cell)) {
+            return Err(error!("a crate stands on {}, so it cannot become a wall", edit.cell));
         }
         self.pen.check_room(terrain, &edits)?;
         Ok(edits)

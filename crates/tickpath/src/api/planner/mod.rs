@@ -13,10 +13,10 @@ use spaces::Spaces;
 
 use crate::error::Result;
 use crate::grid::Cell;
-use crate::level::{Change, Trip, Updates};
+use crate::level::{Change, Edit, Trip, Updates};
 use crate::plan::{Outcome, Reason};
 use crate::search::{self, Budget, Limits};
-use crate::world::{Editor, Question, World};
+use crate::world::{Editor, Meter, Question, World};
 
 /// A world that is prepared once and then answers many queries, from any number of threads. Between them, its map can
 /// be changed.
@@ -92,9 +92,12 @@ impl Planner {
     /// Changes the map, in time that follows the change and not the map. After an error, nothing has changed.
     pub fn update<C: Into<Cell>>(&mut self, changes: impl IntoIterator<Item = (C, Change)>) -> Result<()> {
         let changes = changes.into_iter().map(|(cell, change)| (cell.into(), change));
-        let edits = self.editor.check(&self.world.terrain, &self.world.clock, changes)?;
+        let edits = self.editor.check(&self.world, changes)?;
         if edits.is_empty() {
             return Ok(());
+        }
+        if self.world.clock.has_sight() {
+            return self.update_in_sight(&edits);
         }
         let least_cost = self.world.terrain.least_cost;
         self.spaces.each(|space| space.let_go_of_terrain(self.editor.original()));
@@ -102,6 +105,15 @@ impl Planner {
         let cells: Vec<Cell> = edits.iter().map(|edit| edit.cell).collect();
         let terrain = &self.world.terrain;
         self.spaces.each(|space| space.patch(terrain, &cells, terrain.least_cost != least_cost));
+        Ok(())
+    }
+
+    /// Walls hide what is behind them, so the clock changes too, and nothing that was prepared still holds.
+    fn update_in_sight(&mut self, edits: &[Edit]) -> Result<()> {
+        let changed = self.world.terrain.clone().updated(&Updates::of(edits.into()))?;
+        self.world.clock = self.world.clock.seeing(&changed, &mut Meter::default())?;
+        self.editor.apply(&mut self.world.terrain, edits);
+        self.spaces = Spaces::new(&self.world);
         Ok(())
     }
 

@@ -12,9 +12,12 @@ use std::convert::Infallible;
 pub(super) use moves::LURD;
 pub(crate) use moves::play;
 pub(crate) use recorder::Resumed;
-pub(crate) use replay::Replay;
+use replay::Replay;
 pub use violation::Violation;
 use violation::{Checked, broken};
+
+#[cfg(feature = "render")]
+pub(crate) use workings::Workings;
 
 use super::Plan;
 use crate::world::World;

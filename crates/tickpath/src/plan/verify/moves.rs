@@ -12,6 +12,8 @@ use crate::world::{JUMP, Motion, RIDE, SLIDE, World};
 /// The letters of north, east, south and west.
 pub(in crate::plan) const LURD: [char; 4] = ['u', 'r', 'd', 'l'];
 
+const ARROW_KEYS: [&str; 4] = ["up", "right", "down", "left"];
+
 #[derive(Clone, Copy)]
 enum Order<'a> {
     Wait(u64),
@@ -45,7 +47,10 @@ fn blamed(mut violation: Violation, so_far: &Plan, number: usize) -> Violation {
 
 fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
     let mut names: Vec<&str> = world.body.moves.iter().map(|motion| &*motion.name).collect();
-    names.extend(world.mechanisms.iter().flat_map(|_| [SLIDE, RIDE, JUMP]));
+    let floor = &world.mechanisms_or_none().floor;
+    let has_belts = floor.belts.iter().any(|cells| !cells.is_empty());
+    let of_floor = [(SLIDE, !floor.ice.is_empty()), (RIDE, has_belts), (JUMP, !floor.portals.is_empty())];
+    names.extend(of_floor.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)));
     names.sort_unstable();
     names.dedup();
     let mut orders = Vec::new();
@@ -69,6 +74,9 @@ fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
 fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
     if names.contains(&word) {
         return Some(Order::Named(word, None));
+    }
+    if let Some(way) = ARROW_KEYS.iter().position(|&key| key == word) {
+        return Some(Order::Letter(Direction::ALL[way]));
     }
     match word.split_once(':').map_or((word, None), |(action, detail)| (action, Some(detail))) {
         ("wait", None) => Some(Order::Wait(1)),

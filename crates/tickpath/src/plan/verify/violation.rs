@@ -11,7 +11,6 @@ pub struct Violation {
     step: Option<usize>,
     cell: Option<Cell>,
     /// The tick at which the cell is closed, where that is what is wrong.
-    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only pictures need it"))]
     pub(crate) closed_at: Option<u64>,
     pub(super) message: String,
 }

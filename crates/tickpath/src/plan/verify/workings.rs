@@ -29,7 +29,7 @@ pub(super) struct Attempt<'a> {
 }
 
 impl<'a> Workings<'a> {
-    pub(super) fn new(mechanisms: &'a Mechanisms, facings: &'a [Facing], start: Pose) -> Self {
+    pub fn new(mechanisms: &'a Mechanisms, facings: &'a [Facing], start: Pose) -> Self {
         let mut workings = Self {
             mechanisms,
             facings,
