@@ -1,7 +1,8 @@
 // Drives the page in headless Chromium. TICKPATH names the binary, and CHROMIUM the browser.
 /* global view, scene, centreOf */
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -324,4 +325,34 @@ test("a vehicle drives along its curve in real time, turning as it goes", async 
   assert.notEqual(await at([4.73, 4.73]), BODY);
   assert.equal(await at([5.78, 4.88]), "255,255,255", "the mark of the front");
   assert.equal(await at([2.5 + 4 * Math.sin(Math.PI / 8), 2.5 + 4 * Math.cos(Math.PI / 8)]), "86,180,233", "the trail");
+});
+
+test("a page that is watched refreshes itself", async (context) => {
+  const [level, output] = [saved("watched.json", { map: "@.!" }), join(folder, "watched.html")];
+  const watcher = spawn(process.env.TICKPATH, ["show", level, "--watch", "-o", output]);
+  context.after(() => watcher.kill());
+  await once(watcher.stderr, "data");
+  const page = await browser.newPage();
+  await page.goto(pathToFileURL(output).href);
+  await page.getByText("solved in 2 ticks").waitFor();
+  saved("watched.json", { map: "@...!" });
+  await page.getByText("solved in 4 ticks").waitFor();
+  assert.equal(await page.locator("#rows li").count(), 5);
+});
+
+test("crates move, barriers open and sight sweeps as the plan is played", async (context) => {
+  const [CRATE, BARRIER, FLOOR] = ["209,189,146", "230,159,0", "255,255,255"];
+  const page = await open(context, {
+    map: "@op#..\n..B.!.\n####..",
+    crates: { at: "o" },
+    switch: [{ at: "p", flag: "door", does: "hold" }],
+    barrier: [{ at: "B", on: ["door"] }],
+    guard: [{ route: [[5, 1]], sight: 1, look: ["north", "south"] }],
+  });
+  const colours = () => Promise.all([colourAt(page, [1, 0], [0.5, 0.27]), colourAt(page, [2, 1], [0.1, 0.1]), colourAt(page, [5, 2])]);
+  assert.deepEqual(await colours(), [CRATE, BARRIER, FLOOR]);
+  await page.click("#forward");
+  const [pushed, opened, seen] = await colours();
+  assert.deepEqual([pushed, opened, await colourAt(page, [2, 0], [0.5, 0.27])], [BODY, FLOOR, CRATE]);
+  assert.notEqual(seen, FLOOR);
 });

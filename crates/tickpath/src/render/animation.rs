@@ -92,6 +92,7 @@ impl Scene {
         });
         let mut marks = Marks::new(self, scale);
         marks.speed_limits();
+        marks.moving_floor();
         marks.backdrop();
         raster.draw(&marks.all);
     }
@@ -110,6 +111,7 @@ impl Scene {
         let (mut marks, current) = (Marks::new(self, scale), self.current(moment));
         marks.swept(current);
         marks.barriers(moment);
+        marks.crates(moment.1);
         if let Some(vehicle) = &self.vehicle {
             let driven: Vec<_> = if part > 0.0 { self.stances_along(moment.1 + 1, part).collect() } else { Vec::new() };
             marks.trail_through(driven.iter().map(|stance| stance.centre));

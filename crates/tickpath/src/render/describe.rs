@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::moments::{end_of_idling, moments};
+use super::props::Props;
 use super::scene::{BadStep, Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, TickLength, Turn};
 use super::track::Track;
 use super::vehicle::{Curve, Stance, Vehicle};
 use super::zones::{lanes, speed_limits};
 use crate::explain;
 use crate::grid::{Cell, Region, Run};
-use crate::plan::{Outcome, Plan, replay};
+use crate::plan::{Analysis, Outcome, Plan, Workings, replay};
 use crate::search::{Budget, Limits};
-use crate::world::{self, HEADINGS, ItemSet, NEVER, World};
+use crate::world::{self, HEADINGS, ItemSet, JUMP, NEVER, World};
 
 impl Scene {
     /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
@@ -21,6 +22,8 @@ impl Scene {
 
     /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit.
     pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
+        let rest = if let Outcome::Unreachable(reason) = outcome { reason.rest.as_deref() } else { None };
+        let world = rest.map_or(world, |rest| rest);
         let mut scene = match outcome.nearest() {
             Some(plan) => describe(&world.with_nothing_to_do(), Some(plan)),
             None => describe(world, outcome.best()),
@@ -41,6 +44,23 @@ impl Scene {
         scene
     }
 
+    /// The scene of an analysis: the way into its dead end if there is one, and else the outcome, with the needless parts
+    /// struck through.
+    pub fn of_analysis(world: &World, analysis: &Analysis, limits: &Limits) -> Self {
+        let mut scene = Self::new_with(world, analysis.outcome(), limits);
+        if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
+            let last = beginning.step(beginning.steps().len());
+            let blame = last.pushed().first().map_or(last.at(), |&(_, to)| to);
+            scene = Self { blame: Some(blame), has_failed: true, is_legal: true, ..describe(world, Some(beginning)) };
+        }
+        let findings = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
+        Self {
+            verdict: format!("{}{findings}", analysis.outcome()),
+            needless: analysis.needless_cells.clone(),
+            ..scene
+        }
+    }
+
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
     pub fn of_plan(world: &World, plan: &Plan) -> Self {
         describe(world, Some(plan))
@@ -53,6 +73,9 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let mut curve_of = BTreeMap::new();
     let mut taken = vec![None; world.items.all.len()];
     let mut held = ItemSet::EMPTY;
+    let mechanisms = world.mechanisms_or_none();
+    let mut props = Props::new(mechanisms);
+    props.note(0, mechanisms, &Workings::new(mechanisms, &world.body.facings, world.start));
     let verdict = plan.map(|plan| {
         replay(world, plan, |state| {
             let (pose, motion) = (state.pose, state.motion.as_deref());
@@ -60,17 +83,20 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
                 held = held.with(item);
                 taken[item] = Some((steps.len(), held.len()));
             }
-            let turn = motion.and_then(|motion| Some((motion, motion.pivot?))).map(|(motion, pivot)| {
-                *turn_of.entry(std::ptr::from_ref(motion)).or_insert_with(|| {
-                    let pivot = [pivot.x, pivot.y].map(|halves| f64::from(halves + 1) / 2.0);
-                    turns.push(Turn {
-                        pivot,
-                        clockwise: motion.to == (motion.from + 1) % 4,
-                        swept: motion.footprint(),
-                    });
-                    turns.len() as u16 - 1
-                })
-            });
+            let turn = motion
+                .filter(|motion| motion.from != motion.to)
+                .and_then(|motion| Some((motion, motion.pivot?)))
+                .map(|(motion, pivot)| {
+                    *turn_of.entry(std::ptr::from_ref(motion)).or_insert_with(|| {
+                        let pivot = [pivot.x, pivot.y].map(|halves| f64::from(halves + 1) / 2.0);
+                        turns.push(Turn {
+                            pivot,
+                            clockwise: motion.to == (motion.from + 1) % 4,
+                            swept: motion.footprint(),
+                        });
+                        turns.len() as u16 - 1
+                    })
+                });
             let curve = motion.and_then(|motion| Some((motion, motion.curve.as_ref()?))).map(|(motion, waypoints)| {
                 *curve_of.entry(std::ptr::from_ref(motion)).or_insert_with(|| {
                     let stances = waypoints.iter().map(|waypoint| Stance { centre: waypoint.by, yaw: waypoint.yaw });
@@ -78,13 +104,15 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
                     curves.len() as u32 - 1
                 })
             });
+            state.workings.iter().for_each(|workings| props.note(steps.len(), mechanisms, workings));
+            let jumps = !mechanisms.floor.portals.is_empty() && motion.is_some_and(|motion| *motion.name == *JUMP);
             let tick = plan.step(steps.len()).tick();
-            steps.push(Step { tick, at: pose.at, facing: pose.facing as u8, turn, curve });
+            steps.push(Step { tick, at: pose.at, facing: pose.facing as u8, turn, curve, jumps });
         })
     });
     if steps.is_empty() {
         let facing = world.start.facing as u8;
-        steps.push(Step { tick: world.start_tick, at: world.start.at, facing, turn: None, curve: None });
+        steps.push(Step { tick: world.start_tick, at: world.start.at, facing, turn: None, curve: None, jumps: false });
     }
     let violation = verdict.and_then(Result::err);
     let last = steps[steps.len() - 1];
@@ -134,7 +162,11 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         turns,
         locks: locks(world, &items),
         items,
-        gates: world.clock.gates.iter().map(gate).collect(),
+        gates: world.clock.own_gates().map(gate).collect(),
+        views: world.clock.gates.iter().filter(|gate| gate.is_sight()).map(gate).collect(),
+        props,
+        needless: Region::default(),
+        refreshes: false,
         guards: world.clock.guards.iter().map(guard).collect(),
         moments,
         bad_step,
@@ -226,9 +258,13 @@ fn gate(gate: &world::Gate) -> Gate {
         gate.closed.iter().flat_map(|&(from, to)| [from, to + 1]).filter(|&tick| tick < gate.period.unwrap_or(NEVER));
     let mut starts: Vec<u64> = changes.chain([0]).collect();
     starts.sort_unstable();
-    let unshifted = world::Gate { cells: Region::default(), phase: 0, ..gate.clone() };
+    let unshifted = world::Gate { cells: Region::default(), phase: 0, since: 0, ..gate.clone() };
     let values = starts.iter().map(|&tick| unshifted.is_shut(tick)).collect();
-    Gate { cells: gate.cells.clone(), shut: Track { offset: gate.phase, period: gate.period, starts, values } }
+    Gate {
+        cells: gate.cells.clone(),
+        since: gate.since,
+        shut: Track { offset: gate.phase, period: gate.period, starts, values },
+    }
 }
 
 fn guard(guard: &world::Guard) -> Guard {

@@ -63,7 +63,7 @@ pub(super) struct Marks<'a> {
     /// The cells that a symbol takes up: more than one where cells are too small to see.
     pub unit: f64,
     /// The side of a cell.
-    pixels: f64,
+    pub pixels: f64,
     pub all: Vec<(Ink, Shape)>,
 }
 
@@ -72,7 +72,12 @@ pub(super) fn middle(cell: Cell) -> Point {
 }
 
 fn key_ink(key: Option<(char, usize)>) -> Ink {
-    key.map_or(Ink::Faint, |(_, colour)| [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4][colour % 4])
+    key.map_or(Ink::Faint, |(_, colour)| group_ink(colour))
+}
+
+/// The colour of things that belong together.
+pub(super) fn group_ink(group: usize) -> Ink {
+    [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4][group % 4]
 }
 
 impl Scene {
@@ -97,7 +102,7 @@ impl<'a> Marks<'a> {
     }
 
     /// A polygon given in units about a point, as it looks pointing east.
-    fn symbol(&mut self, ink: Ink, [x, y]: Point, way: Cell, corners: &[Point]) {
+    pub fn symbol(&mut self, ink: Ink, [x, y]: Point, way: Cell, corners: &[Point]) {
         let (cos, sin) = (f64::from(way.x) * self.unit, f64::from(way.y) * self.unit);
         self.add(
             ink,
@@ -115,6 +120,13 @@ impl<'a> Marks<'a> {
         let points =
             (0..=32).map(on_circle).map(|(sin, cos)| [x + radius * self.unit * cos, y + radius * self.unit * sin]);
         self.add(ink, Shape::Line(points.collect(), width * self.unit));
+    }
+
+    pub fn cross(&mut self, ink: Ink, [x, y]: Point, arm: f64, width: f64) {
+        let arm = arm * self.unit;
+        for rise in [arm, -arm] {
+            self.add(ink, Shape::Line(vec![[x - arm, y - rise], [x + arm, y + rise]], width * self.unit));
+        }
     }
 
     pub fn outline(&mut self, ink: Ink, cells: &Region, width: f64) {
@@ -177,14 +189,16 @@ impl<'a> Marks<'a> {
     /// The way from the end of the first of these steps to the end of the last.
     pub fn trail(&mut self, steps: RangeInclusive<usize>) {
         let scene = self.scene;
-        let first = *steps.start();
         let way_of = |step: usize| {
             let mut way: Vec<Point> = scene.stances_along(step, 1.0).map(|stance| stance.centre).collect();
             // A curve's own end can be a rounding error away from the pose.
             way.pop();
             way.into_iter().chain([scene.centre(scene.steps[step])])
         };
-        self.trail_through([scene.centre(scene.steps[first])].into_iter().chain(steps.skip(1).flat_map(way_of)));
+        for stretch in steps.collect::<Vec<_>>().chunk_by(|_, &next| !scene.steps[next].jumps) {
+            let first = scene.centre(scene.steps[stretch[0]]);
+            self.trail_through([first].into_iter().chain(stretch[1..].iter().copied().flat_map(way_of)));
+        }
     }
 
     pub fn trail_through(&mut self, way: impl Iterator<Item = Point>) {
@@ -230,12 +244,14 @@ impl<'a> Marks<'a> {
         }
     }
 
-    /// Gates and locks.
+    /// Gates, locks, and whatever else may stand in the way.
     pub fn barriers(&mut self, Moment(tick, ended): Moment) {
         let scene = self.scene;
+        self.sight(tick);
+        self.props(ended);
         for gate in &scene.gates {
             self.outline(Ink::Gate, &gate.cells, 0.07);
-            if gate.shut.at(tick) {
+            if gate.is_shut(tick) {
                 self.add(Ink::Gate, Shape::Cells(gate.cells.clone()));
                 for run in gate.cells.runs() {
                     let [left, y] = middle(Cell::new(run.from, run.y));
@@ -346,13 +362,10 @@ impl<'a> Marks<'a> {
             let radius = ((right - left).hypot(bottom - top) / 2.0 + 0.58 * self.unit) / self.unit;
             self.ring(Ink::Guard, [(left + right) / 2.0, (top + bottom) / 2.0], radius, 0.1);
         }
-        if let Some([x, y]) = self.scene.blame.map(middle) {
-            let arm = 0.3 * self.unit;
-            for (ink, width) in [(Ink::Floor, 0.3), (Ink::Guard, 0.16)] {
-                [arm, -arm].into_iter().for_each(|rise| {
-                    self.add(ink, Shape::Line(vec![[x - arm, y - rise], [x + arm, y + rise]], width * self.unit))
-                });
-            }
+        self.needless();
+        if let Some(point) = self.scene.blame.map(middle) {
+            self.cross(Ink::Floor, point, 0.3, 0.3);
+            self.cross(Ink::Guard, point, 0.3, 0.16);
         }
     }
 }

@@ -6,6 +6,8 @@ mod frames;
 mod marks;
 mod moments;
 mod page;
+mod prop_marks;
+mod props;
 mod raster;
 mod route;
 mod scene;
@@ -53,6 +55,12 @@ impl Scene {
             return Err(io::Error::new(io::ErrorKind::Interrupted, "the drawing was stopped on request"));
         }
         write_whole(path, &bytes).map(|()| limit)
+    }
+
+    /// Makes its HTML page reload itself whenever its file is written anew.
+    #[must_use]
+    pub fn refreshing(self) -> Self {
+        Self { refreshes: true, ..self }
     }
 
     /// The plan, unless another tool would be misled by it.

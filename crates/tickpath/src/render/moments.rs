@@ -24,6 +24,9 @@ pub(super) fn moments(clock: &Clock, steps: &[Step], last_tick: u64) -> Vec<Mome
                 moments.extend(pace.ticks_between(step.tick, next.0).into_iter().map(|tick| Moment(tick, ended)));
             }
             moments.push(next);
+        } else if next.1 > ended {
+            // A slide may take no time, and is still to be seen.
+            moments.push(next);
         }
     }
     moments

@@ -1,7 +1,10 @@
 //! The plan as one HTML file that needs no network.
 
+use std::hash::BuildHasher;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 
 use super::scene::Scene;
@@ -9,11 +12,12 @@ use super::still::escaped;
 use crate::grid::{BitGrid, Cell, Frame};
 
 /// In the order in which they depend on each other.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 9] = [
     include_str!("page/scene.js"),
     include_str!("page/view.js"),
     include_str!("page/vehicle.js"),
     include_str!("page/zones.js"),
+    include_str!("page/props.js"),
     include_str!("page/draw.js"),
     include_str!("page/steps.js"),
     include_str!("page/legend.js"),
@@ -39,6 +43,12 @@ fn packed(grid: &BitGrid) -> String {
     STANDARD.encode(grid.words().iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<u8>>())
 }
 
+/// It tells one writing of the page from the next by a hash of the data.
+fn refresh_script(json: &str) -> String {
+    let version = FxBuildHasher.hash_one(json);
+    format!("<script data-version=\"{version:x}\">\n{}</script>\n", include_str!("page/refresh.js"))
+}
+
 impl Scene {
     /// A page that plays the plan, in one file that needs no network.
     pub fn to_html(&self) -> String {
@@ -60,11 +70,15 @@ impl Scene {
         let json = serde_json::to_string(&data).expect("a scene has only plain values").replace('<', "\\u003c");
         let (title, script) =
             (escaped(if self.title.is_empty() { "tickpath" } else { &self.title }), SCRIPTS.join("\n"));
+        let (frames, refresh) =
+            if self.refreshes { ("; frame-src 'self' file:", refresh_script(&json)) } else { ("", String::new()) };
         // The template is split first, so that nothing in a user's text is taken for a slot.
         let fill = |(i, part): (usize, &'static str)| match (i % 2, part) {
             (0, text) => text,
             (_, "title") => title.as_str(),
             (_, "style") => include_str!("page/style.css"),
+            (_, "frames") => frames,
+            (_, "refresh") => refresh.as_str(),
             (_, "data") => json.as_str(),
             _ => script.as_str(),
         };

@@ -8,16 +8,20 @@ use crate::plan::{Plan, RealPose};
 
 const COLUMNS: [&str; 12] =
     ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
+/// Only a level that reacts has these.
+const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
+
 /// The frame in which a map server publishes its map.
 const HEADER: &str = "header: {frame_id: map}";
 
 /// A row for the start, and one for each step.
 pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(COLUMNS)?;
+    let effect_columns = if plan.effects.is_empty() { 0 } else { EFFECT_COLUMNS.len() };
+    writer.write_record(COLUMNS.iter().chain(&EFFECT_COLUMNS[..effect_columns]))?;
     let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
     for (number, step) in plan.start_and_steps().enumerate() {
-        writer.write_record([
+        let fields = [
             number.to_string(),
             as_text(step.action()),
             as_text(step.item().unwrap_or_default()),
@@ -30,7 +34,11 @@ pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
             decimal(step.center_m().map(|[_, y]| y)),
             decimal(step.yaw()),
             as_text(&step.collected().collect::<Vec<_>>().join(";")),
-        ])?;
+            step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";"),
+            step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
+            as_text(&step.flags().collect::<Vec<_>>().join(";")),
+        ];
+        writer.write_record(&fields[..COLUMNS.len() + effect_columns])?;
     }
     writer.into_inner().map_err(|cause| cause.into_error())
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::props::Props;
 use super::track::Track;
 use super::vehicle::{Curve, Vehicle};
 use super::zones::{Lane, SpeedLimit};
@@ -55,6 +56,13 @@ pub struct Scene {
     pub(super) locks: Vec<Lock>,
     pub(super) gates: Vec<Gate>,
     pub(super) guards: Vec<Guard>,
+    /// What they see, each while it is shut.
+    pub(super) views: Vec<Gate>,
+    pub(super) props: Props,
+    /// The cells of the parts that make no difference.
+    pub(super) needless: Region,
+    #[serde(skip)]
+    pub(super) refreshes: bool,
     /// The start, then each legal step.
     pub(super) steps: Vec<Step>,
     pub(super) bad_step: Option<BadStep>,
@@ -120,6 +128,14 @@ pub(super) struct Lock {
 pub(super) struct Gate {
     pub cells: Region,
     pub shut: Track<bool>,
+    /// It is open before this tick.
+    pub since: u64,
+}
+
+impl Gate {
+    pub fn is_shut(&self, tick: u64) -> bool {
+        tick >= self.since && self.shut.at(tick)
+    }
 }
 
 #[derive(Serialize)]
@@ -136,6 +152,9 @@ pub(super) struct Step {
     pub facing: u8,
     pub turn: Option<u16>,
     pub curve: Option<u32>,
+    /// Whether it is through a portal, and so leaves no trail.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub jumps: bool,
 }
 
 #[derive(Clone, Copy, Serialize)]

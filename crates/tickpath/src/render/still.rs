@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use super::marks::{COLOURS, Ink, Marks, Point, Shape, middle, wrapped};
+use super::props::Kind;
 use super::scene::Scene;
 use crate::error::Printable;
 use crate::grid::{Cell, Region, Run};
@@ -88,6 +89,7 @@ impl Scene {
         let turns = if turns.len() <= MOST_NOTES { &turns[..] } else { &[] };
         turns.iter().for_each(|&step| marks.swept(step));
         marks.speed_limits();
+        marks.moving_floor();
         let (columns, rows) = (f64::from(self.size.x), f64::from(self.size.y));
         if pixels >= 8.0 {
             (1..self.size.x)
@@ -101,6 +103,7 @@ impl Scene {
             Ink::Wall,
             Shape::Line(vec![[0.0, 0.0], [columns, 0.0], [columns, rows], [0.0, rows], [0.0, 0.0]], 1.5 / pixels),
         );
+        marks.crate_trails();
         marks.barriers(moment);
         marks.backdrop();
         marks.guards(moment.0);
@@ -108,6 +111,7 @@ impl Scene {
             self.footprints(vehicle).into_iter().for_each(|stance| marks.footprint(Ink::Trail, vehicle, stance));
         }
         marks.trail(0..=steps.len() - 1);
+        marks.crates(steps.len() - 1);
         marks.body(steps[steps.len() - 1]);
         turns.iter().for_each(|&step| marks.pivot(step));
         marks.items(None);
@@ -182,7 +186,18 @@ impl Scene {
             (!self.locks.is_empty(), "letters: keys and their locks"),
             (!self.gates.is_empty(), &gates),
             (!self.guards.is_empty(), &guards),
+            (!self.views.is_empty(), "pale orange: what guards see"),
             (self.doors.is_some(), &doors),
+            (self.props.has(Kind::Ice), "blue stripes: ice"),
+            (self.props.has(Kind::Belt), "chevrons: belt"),
+            (self.props.has(Kind::Portal), "numbered rings: portal, thin where it only ends"),
+            (self.props.has(Kind::Switch), "small square: switch, filled if on at the start"),
+            (self.props.has(Kind::Plate), "large square: plate"),
+            (self.props.has(Kind::Barrier), "bars: barrier of that colour, shut at the start"),
+            (self.props.has(Kind::Toll), "coin and slot: token and toll"),
+            (!self.props.crates.is_empty(), "crossed box: crate at the end, pale where it began"),
+            (self.props.has(Kind::Target), "green cross: a crate's target"),
+            (!self.needless.is_empty(), "struck through: needless"),
             (self.blame.is_some(), "cross: see the message"),
         ];
         let mut taken: Vec<_> = self.items.iter().filter_map(|item| Some((item.taken?, &item.name))).collect();
@@ -205,7 +220,7 @@ fn write_shape(svg: &mut String, colour: &str, shape: &Shape) {
         Shape::Cells(cells) => writeln!(svg, "<path fill=\"{colour}\" d=\"{}\"/>", boxes(cells)),
         Shape::Hatch { cells, spacing, width } => {
             // The name says all that there is to the pattern, so stills on one page cannot take each other's.
-            let name = format!("stripes-{spacing:.4}-{width:.4}");
+            let name = format!("stripes-{}-{spacing:.4}-{width:.4}", &colour[1..]);
             writeln!(
                 svg,
                 "<pattern id=\"{name}\" width=\"1\" height=\"1\" patternUnits=\"userSpaceOnUse\" \

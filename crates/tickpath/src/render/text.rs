@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::marks::wrapped;
+use super::props::{Kind, Prop};
 use super::scene::{Item, Moment, Scene};
 use super::zones::{TOP_GRADE, arrow_cells};
 use crate::error::Printable;
@@ -41,6 +42,20 @@ const SHUT_GATE: Glyph = Glyph('=', "shut gate", "1;7;35");
 const GUARD: Glyph = Glyph('&', "guard", "1;97;41");
 const BEAT: Glyph = Glyph(':', "guard's route", "31");
 const DOOR: Glyph = Glyph('>', "door", "90");
+const SIGHT: Glyph = Glyph('`', "seen by a guard", "1;31");
+const ICE: Glyph = Glyph('-', "ice", "96");
+const BELT: Glyph = Glyph('>', "belt", "");
+const PORTAL: Glyph = Glyph('(', "portal", "1;35");
+const EXIT: Glyph = Glyph(')', "portal's end", "35");
+const SWITCH_OFF: Glyph = Glyph('0', "switch that is off", "1;33");
+const SWITCH_ON: Glyph = Glyph('1', "switch that is on", "1;33");
+const SHUT_BARRIER: Glyph = Glyph('|', "shut barrier", "1;7;33");
+const OPEN_BARRIER: Glyph = Glyph(';', "open barrier", "33");
+const TOKEN: Glyph = Glyph('{', "token", "1;32");
+const TOLL: Glyph = Glyph('}', "toll", "1;7;32");
+const CRATE: Glyph = Glyph('[', "crate", "1;30;43");
+const TARGET: Glyph = Glyph('x', "crate's target", "1;32");
+const NEEDLESS: Glyph = Glyph('?', "needless", "");
 const BLAME: Glyph = Glyph('X', "see the message", "1;97;41");
 
 /// The arrow nearest to an offset.
@@ -62,6 +77,23 @@ fn arrow(way: Cell) -> char {
 
 fn door_glyph(way: Direction) -> Glyph {
     Glyph(arrow(way.offset()), DOOR.1, DOOR.2)
+}
+
+/// There is none for a belt, which is drawn as lanes are, nor for a token or toll that is gone.
+fn prop_glyph(prop: &Prop, step: usize) -> Option<Glyph> {
+    Some(match (prop.kind, prop.active.at(step as u64)) {
+        (Kind::Belt, _) | (Kind::Token | Kind::Toll, false) => return None,
+        (Kind::Ice, _) => ICE,
+        (Kind::Portal, _) => PORTAL,
+        (Kind::Exit, _) => EXIT,
+        (Kind::Switch | Kind::Plate, false) => SWITCH_OFF,
+        (Kind::Switch | Kind::Plate, true) => SWITCH_ON,
+        (Kind::Barrier, false) => OPEN_BARRIER,
+        (Kind::Barrier, true) => SHUT_BARRIER,
+        (Kind::Token, true) => TOKEN,
+        (Kind::Toll, true) => TOLL,
+        (Kind::Target, _) => TARGET,
+    })
 }
 
 fn item_glyph(item: &Item) -> Glyph {
@@ -113,7 +145,9 @@ impl<'a> Canvas<'a> {
         scene
             .gates
             .iter()
-            .for_each(|gate| canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE }));
+            .for_each(|gate| canvas.fill(&gate.cells, if gate.is_shut(tick) { SHUT_GATE } else { OPEN_GATE }));
+        canvas.props(ended);
+        canvas.sight(tick);
         canvas.locks(ended);
         canvas.lanes();
         canvas
@@ -124,11 +158,37 @@ impl<'a> Canvas<'a> {
         const SYMBOLS_APART_ON_A_LARGE_MAP: i32 = 3;
         let is_large = self.scene.size.chebyshev() > LARGEST_STILL.x;
         let spacing = if is_large { SYMBOLS_APART_ON_A_LARGE_MAP * self.shrink } else { 1 };
-        for lane in &self.scene.lanes {
-            for cell in arrow_cells(&lane.cells.clone().clipped(self.window), spacing) {
-                self.reveal(cell, Glyph(arrow(lane.way), LANE.1, LANE.2));
+        let scene = self.scene;
+        let lanes = scene.lanes.iter().map(|lane| (&lane.cells, lane.way, LANE));
+        let belts = scene.props.fixed.iter().filter(|prop| prop.kind == Kind::Belt);
+        for (cells, way, glyph) in lanes.chain(belts.map(|belt| (&belt.cells, belt.way, BELT))) {
+            for cell in arrow_cells(&cells.clone().clipped(self.window), spacing) {
+                self.reveal(cell, Glyph(arrow(way), glyph.1, glyph.2));
             }
         }
+    }
+
+    fn props(&mut self, step: usize) {
+        let props = &self.scene.props;
+        for prop in props.fixed.iter().filter(|prop| prop.kind != Kind::Ice || self.scene.reachable.is_none()) {
+            prop_glyph(prop, step).into_iter().for_each(|glyph| self.fill(&prop.cells, glyph));
+        }
+        props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
+    }
+
+    /// Reveals the props and crates that the route or the body hides, and marks the needless parts.
+    fn reveal_props(&mut self, step: usize) {
+        let scene = self.scene;
+        scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
+        for prop in scene.props.fixed.iter().filter(|prop| prop.kind != Kind::Ice) {
+            let Some(glyph) = prop_glyph(prop, step) else { continue };
+            prop.cells.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, glyph));
+        }
+        scene.needless.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, NEEDLESS));
+    }
+
+    fn sight(&mut self, tick: u64) {
+        self.scene.views.iter().filter(|view| view.is_shut(tick)).for_each(|view| self.fill(&view.cells, SIGHT));
     }
 
     /// The row and column of a cell that is in the window.
@@ -253,7 +313,7 @@ impl<'a> Canvas<'a> {
         let symbol = |kind: &Glyph| {
             if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
                 Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
-            } else if kind.1 == LANE.1 {
+            } else if kind.1 == LANE.1 || kind.1 == BELT.1 {
                 format!("{}{}", FLOOR.0, kind.0)
             } else {
                 kind.0.to_string()
@@ -297,6 +357,7 @@ impl Scene {
         canvas.locks(0);
         canvas.targets(None);
         canvas.body(0, START);
+        canvas.reveal_props(0);
         self.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
 
         let mut lines = canvas.lines(colour);
@@ -328,8 +389,10 @@ impl Scene {
 
         let mut canvas = Canvas::new(self, Rect::between(corner, corner + size - Cell::new(1, 1)), 1, moment, true);
         (0..moment.1).filter(|_| self.doors.is_none()).for_each(|earlier| canvas.trail(earlier));
-        self.gates.iter().filter(|gate| gate.shut.at(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
+        self.gates.iter().filter(|gate| gate.is_shut(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
         self.turn(current).into_iter().for_each(|(turn, at)| canvas.fill(&turn.swept.shifted(at), SWEPT));
+        canvas.sight(moment.0);
+        self.props.crates_after(moment.1).for_each(|cell| canvas.put(cell, CRATE));
         canvas.targets(Some(moment.1));
         canvas.body(moment.1, BODY);
         if let Some((turn, at)) = self.turn(current) {
@@ -340,6 +403,7 @@ impl Scene {
             .into_iter()
             .for_each(|(cell, way)| canvas.put(step.at + cell, Glyph(arrow(way), FRONT.1, FRONT.2)));
         canvas.guards(moment.0);
+        canvas.reveal_props(moment.1);
         canvas.reveal_covered(moment);
         canvas.blame();
 

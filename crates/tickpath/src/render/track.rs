@@ -20,3 +20,18 @@ impl<T: Copy> Track<T> {
         self.values[index.min(self.values.len() as u64 - 1) as usize]
     }
 }
+
+impl<T: PartialEq> Track<T> {
+    /// It has no value until one is noted for tick 0.
+    pub fn empty() -> Self {
+        Self { offset: 0, period: None, starts: Vec::new(), values: Vec::new() }
+    }
+
+    /// Adds a value that begins later than the others, if it is a change.
+    pub fn note(&mut self, start: u64, value: T) {
+        if self.values.last() != Some(&value) {
+            self.starts.push(start);
+            self.values.push(value);
+        }
+    }
+}

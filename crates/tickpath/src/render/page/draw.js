@@ -1,6 +1,6 @@
 // Paints one moment of the scene. Lengths are in cells.
 /* global scene, canvas, view, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep */
-/* global hatchSpeedLimits, laneArrows, stanceOf, stancesAlong, placed */
+/* global hatchSpeedLimits, laneArrows, stanceOf, stancesAlong, placed, isShut, drawProps, drawCrates, drawNeedless */
 /* exported draw */
 
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -160,7 +160,7 @@ function drawDoors([tick, ended]) {
 /** @param {Moment} moment */
 function drawBarriers([tick, ended]) {
   for (const gate of scene.gates) {
-    if (valueAt(gate.shut, tick)) {
+    if (isShut(gate, tick)) {
       paint("gate", () => boxes(gate.cells));
       paint("floor", () => gate.cells.runs.forEach((run) => pen.rect(run.from + 0.2, run.y + 0.43, run.to - run.from - 0.4, 0.14)));
     } else {
@@ -221,7 +221,9 @@ function drawBody(ended, part) {
   const { shape, size, front } = scene.facings[step.facing];
   pen.save();
   pen.translate(...step.at);
-  if (next.turn === null) {
+  if (next.jumps) {
+    pen.globalAlpha = 1 - part;
+  } else if (next.turn === null) {
     pen.translate((centreOf(next)[0] - centreOf(step)[0]) * part, (centreOf(next)[1] - centreOf(step)[1]) * part);
   } else {
     const { pivot, clockwise } = scene.turns[next.turn];
@@ -271,7 +273,8 @@ function drawTrail(ended, current) {
   paint("trail", () => outlineAt(scene.steps[0]), 0.08);
   // A trail of more points than this is thinned, to keep the playing smooth.
   const every = Math.ceil(ended / 20000);
-  paint("trail", () => lines(scene.steps.filter((_, i) => i === ended || (i < ended && i % every === 0)).map(centreOf)), 0.16);
+  const behind = scene.steps.filter((_, i) => i === ended || (i < ended && i % every === 0));
+  paint("trail", () => behind.forEach((step) => (step.jumps ? pen.moveTo(...centreOf(step)) : pen.lineTo(...centreOf(step)))), 0.16);
   if (current > ended) paint("body", () => outlineAt(scene.steps[current]), 0.05);
 }
 
@@ -323,6 +326,7 @@ function draw(index, part) {
   const step = scene.steps[current];
   const turn = step.turn === null ? null : { ...scene.turns[step.turn], at: scene.steps[current - 1].at };
   paint("wall", () => pen.rect(0, 0, ...scene.size), 1.5 / view.scale / unit);
+  drawProps(moment);
   if (turn) paint("swept", () => boxes(turn.swept, turn.at));
   if (scene.guards.length <= 100) paint("route", () => scene.guards.forEach((guard) => lines(guard.route.map(middle))), 0.09);
   const avoided = cellsOf(scene.avoided, unit > 2 ? 0 : 20000);
@@ -337,6 +341,7 @@ function draw(index, part) {
     drawTrail(ended, current);
     drawBody(ended, part > 0 ? progress : 0);
   }
+  drawCrates(ended, part > 0 ? progress : 0);
   drawItems(ended);
   if (turn) {
     paint("text", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.14));
@@ -345,5 +350,6 @@ function draw(index, part) {
   drawGoal();
   drawGuards(tick, next[0], part);
   drawDoors(moment);
+  drawNeedless();
   drawFailure();
 }

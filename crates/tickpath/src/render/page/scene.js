@@ -1,5 +1,5 @@
 // Looks things up in the scene. It knows no rules: every change is in a table.
-/* exported element, make, grouped, scene, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
+/* exported element, make, grouped, scene, valueAt, isShut, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
 
 /** @param {string} id */
 function element(id) {
@@ -29,6 +29,9 @@ function valueAt(track, tick) {
   const index = track.starts.length === 0 ? own : track.starts.findLastIndex((start) => start <= own);
   return track.values[Math.min(index, track.values.length - 1)];
 }
+
+/** @type {(gate: Gate, tick: number) => boolean} */
+const isShut = (gate, tick) => tick >= gate.since && valueAt(gate.shut, tick);
 
 /**
  * @param {Region} region
@@ -158,6 +161,20 @@ function inMetres([x, y]) {
   return `(${metres.map((part) => Number(part.toFixed(3))).join(", ")}) m`;
 }
 
+/** @type {Partial<Record<Prop["kind"], [string, string]>>} What a prop is called when it is not active, and when it is. */
+const PROP_NAMES = {
+  switch: ["switch, off:", "switch, on:"],
+  plate: ["plate, off:", "plate, on:"],
+  barrier: ["open barrier:", "shut barrier:"],
+  token: ["token (taken)", "token"],
+  toll: ["paid toll", "toll"],
+  exit: ["", "portal's end"],
+  target: ["", "crate's target"],
+};
+
+/** @type {(prop: Prop, ended: number) => string} */
+const describeProp = (prop, ended) => `${PROP_NAMES[prop.kind]?.[Number(valueAt(prop.active, ended))] ?? prop.kind} ${prop.detail}`.trim();
+
 /**
  * A cell's coordinates, and what is on it.
  * @param {Point} cell
@@ -180,7 +197,11 @@ function describeCell([x, y], [tick, ended]) {
     doorAt(x, y, tick) >= 0 && `door to the ${["north", "east", "south", "west"][doorAt(x, y, tick)]}`,
     ...scene.items.map((item) => has(item.cells) && `${item.name}${item.taken && item.taken[0] <= ended ? " (taken)" : ""}`),
     ...scene.locks.map((lock) => has(lock.cells) && (lock.opened !== null && lock.opened <= ended ? "open lock" : "lock")),
-    ...scene.gates.map((gate) => has(gate.cells) && (valueAt(gate.shut, tick) ? "shut gate" : "open gate")),
+    ...scene.gates.map((gate) => has(gate.cells) && (isShut(gate, tick) ? "shut gate" : "open gate")),
+    scene.views.some((seen) => isShut(seen, tick) && has(seen.cells)) && "seen by a guard",
+    ...scene.props.fixed.map((prop) => has(prop.cells) && describeProp(prop, ended)),
+    scene.props.crates.some((track) => String(valueAt(track, ended)) === String([x, y])) && "crate",
+    has(scene.needless) && "needless",
   ];
   return [`[${x}, ${y}]`, ...things.filter(Boolean)].join(" · ");
 }

@@ -21,6 +21,7 @@ interface Step {
   facing: number;
   turn: number | null;
   curve: number | null;
+  jumps?: true;
 }
 
 interface Stance {
@@ -32,6 +33,21 @@ interface Vehicle {
   outline: Point[];
   arrow: Point[];
   length: number;
+}
+
+interface Gate {
+  cells: Region;
+  shut: Track<boolean>;
+  since: number;
+}
+
+interface Prop {
+  kind: "ice" | "belt" | "portal" | "exit" | "switch" | "plate" | "barrier" | "token" | "toll" | "target";
+  cells: Region;
+  group: number;
+  way: Point;
+  detail: string;
+  active: Track<boolean>;
 }
 
 interface SceneData {
@@ -54,7 +70,10 @@ interface SceneData {
   turns: { pivot: Point; clockwise: boolean; swept: Region }[];
   items: { name: string; cells: Region; key: Key | null; required: boolean; taken: Point | null }[];
   locks: { cells: Region; key: Key | null; opened: number | null }[];
-  gates: { cells: Region; shut: Track<boolean> }[];
+  gates: Gate[];
+  views: Gate[];
+  props: { fixed: Prop[]; crates: Track<Point>[] };
+  needless: Region;
   guards: { route: Point[]; at: Track<Point> }[];
   steps: Step[];
   badStep: { tick: number; phrase: string; firstMoment: number } | null;
