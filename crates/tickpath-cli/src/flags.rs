@@ -1,12 +1,13 @@
 //! The flags that several commands share.
 
+use std::fs::File;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
-use tickpath::{Body, Limits, Overrides, Percent, Place, SpeedMask, Units};
+use tickpath::{Body, Judge, Limits, Overrides, Percent, Place, SpeedMask, Units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Problem {
@@ -16,11 +17,23 @@ pub enum Problem {
     Maze,
 }
 
-impl Problem {
-    pub fn judge(self) -> tickpath::Judge {
+/// The inputs that hold several cases.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Collection {
+    /// Programmers 60063
+    Robot,
+    /// Baekjoon 1559, UVa 12607
+    Maze,
+    /// Sokoban levels, as in .xsb and .sok files
+    Sokoban,
+}
+
+impl Collection {
+    pub fn judge(self) -> Judge {
         match self {
-            Self::Robot => tickpath::Judge::Robot,
-            Self::Maze => tickpath::Judge::Maze,
+            Self::Robot => Judge::Robot,
+            Self::Maze => Judge::Maze,
+            Self::Sokoban => Judge::Sokoban,
         }
     }
 }
@@ -92,7 +105,7 @@ pub struct LevelFlags {
     tick_length: Option<String>,
     /// Read the input as a judge gives it
     #[arg(long, value_name = "PROBLEM")]
-    pub judge: Option<Problem>,
+    judge: Option<Collection>,
 
     /// Image or ROS map: light is wall
     #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
@@ -121,9 +134,18 @@ pub struct LevelFlags {
     /// Tiled map: every tile but these is wall
     #[arg(long, help_heading = "Reading a map file", value_name = "IDS", value_delimiter = ',')]
     floor_tiles: Option<Vec<u32>>,
+    /// Tiled map: the property of a tile that holds its cost
+    #[arg(long, help_heading = "Reading a map file", value_name = "NAME")]
+    cost_property: Option<String>,
 }
 
 impl LevelFlags {
+    /// How to read an input as several cases, unless it is one level. A Sokoban file with one level is that level.
+    pub fn judge(&self, path: &Path) -> Option<Judge> {
+        let has_several = |judge: &Judge| File::open(path).is_ok_and(|file| judge.read(file).nth(1).is_some());
+        self.judge.map(Collection::judge).or_else(|| Judge::of_file(path).filter(has_several))
+    }
+
     pub fn overrides(&self) -> Overrides {
         let mut all = Overrides::default();
         (all.start, all.goal, all.facing, all.body) =
@@ -137,6 +159,7 @@ impl LevelFlags {
             let units = self.cell.iter().fold(Units::new(), Units::cell);
             all.units = Some(self.tick_length.iter().fold(units, Units::tick));
         }
+        all.map.cost_property = self.cost_property.clone();
         all.map.keepout = self.keepout.clone();
         all.map.speed = self.speed_mask.as_ref().map(SpeedMask::new);
         let map = &mut all.map;
@@ -173,7 +196,7 @@ impl LimitFlags {
 
     /// The limits, with Ctrl-C as one of them.
     pub fn limits(&self) -> Limits {
-        self.without_ctrl_c().cancel(crate::interrupt::switch())
+        self.without_ctrl_c().cancel(&crate::interrupt::switch())
     }
 
     /// The limits for drawing a result. A Ctrl-C that has ended the search does not end this too.

@@ -1,11 +1,12 @@
 //! Turns the paths on the command line into levels.
 
 use std::fs::File;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use tickpath::{Cases, Level};
+use tickpath::{Cases, Judge, Level, Plan};
 
-use crate::flags::{LevelFlags, Problem};
+use crate::flags::LevelFlags;
 use crate::status::{Failure, Result};
 
 /// One level of an input, or why it could not be read.
@@ -44,44 +45,50 @@ impl Input {
     }
 }
 
-pub fn cases(problem: Problem, path: &Path) -> std::result::Result<Cases<'static>, String> {
+pub fn cases(judge: Judge, path: &Path) -> std::result::Result<Cases<'static>, String> {
     if path == "-" {
-        return Ok(problem.judge().read(std::io::stdin()).named("<stdin>"));
+        return Ok(judge.read(std::io::stdin()).named("<stdin>"));
     }
     let name = path.display().to_string();
     let file = File::open(path).map_err(|cause| format!("cannot read {}: {cause}", crate::status::printable(&name)))?;
-    Ok(problem.judge().read(file).named(name))
+    Ok(judge.read(file).named(name))
 }
 
-/// The levels at a path, read as they are asked for.
-pub fn levels<'a>(path: &Path, flags: &'a LevelFlags) -> Box<dyn Iterator<Item = Input> + Send + 'a> {
-    let overrides = flags.overrides();
-    let input = move |path: &Path, index, level: std::result::Result<Level, String>| Input {
-        name: path.display().to_string(),
-        index,
-        level: level.map(|level| level.overridden(&overrides)),
-    };
-    let path = path.to_owned();
-    let failed = |path: &Path, message| {
-        Box::new(std::iter::once(Input { name: path.display().to_string(), index: None, level: Err(message) }))
-    };
-    if let Some(problem) = flags.judge {
-        return match cases(problem, &path) {
-            Ok(cases) => Box::new(
-                cases
-                    .enumerate()
-                    .map(move |(index, level)| input(&path, Some(index), level.map_err(|error| error.to_string()))),
-            ),
-            Err(message) => failed(&path, message),
-        };
+type Inputs<'a> = Box<dyn Iterator<Item = Input> + Send + 'a>;
+
+fn failed<'a>(path: &Path, message: String) -> Inputs<'a> {
+    Box::new(std::iter::once(Input { name: path.display().to_string(), index: None, level: Err(message) }))
+}
+
+/// The levels in a file or a folder, read as they are asked for.
+pub fn levels<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
+    match path.is_dir().then(|| levels_in(path)) {
+        None => in_file(path.into(), flags),
+        Some(Ok(paths)) => Box::new(paths.into_iter().flat_map(|path| in_file(path, flags))),
+        Some(Err(error)) => failed(path, error.to_string()),
     }
-    match if path.is_dir() { levels_in(&path) } else { Ok(vec![path.clone()]) } {
-        Ok(paths) => Box::new(
-            paths
-                .into_iter()
-                .map(move |path| input(&path, None, Level::load(&path).map_err(|error| error.to_string()))),
-        ),
-        Err(error) => failed(&path, error.to_string()),
+}
+
+/// The same with subfolders, and with no word of the other files, which a game's folders are full of.
+pub fn levels_below<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
+    match path.is_dir().then(|| crate::folders::level_files(path)) {
+        None => in_file(path.into(), flags),
+        Some(Ok(paths)) => Box::new(paths.into_iter().flat_map(|path| in_file(path, flags))),
+        Some(Err(message)) => failed(path, message),
+    }
+}
+
+fn in_file(path: PathBuf, flags: &LevelFlags) -> Inputs<'_> {
+    let (name, overrides) = (path.display().to_string(), flags.overrides());
+    let input = move |index, level: std::result::Result<Level, tickpath::Error>| Input {
+        name: name.clone(),
+        index,
+        level: level.map(|level| level.overridden(&overrides)).map_err(|error| error.to_string()),
+    };
+    match flags.judge(&path).map(|judge| cases(judge, &path)) {
+        None => Box::new(std::iter::once_with(move || input(None, Level::load(path)))),
+        Some(Ok(cases)) => Box::new(cases.enumerate().map(move |(index, level)| input(Some(index), level))),
+        Some(Err(message)) => failed(&path, message),
     }
 }
 
@@ -117,4 +124,21 @@ pub fn one(path: &Path, flags: &LevelFlags, index: usize) -> Result<Input> {
     let mut levels = levels(path, flags).enumerate().filter(|(i, input)| *i == index || input.level.is_err());
     let missing = || Failure::BadInput(format!("{} has no case {}", path.display(), index + 1));
     levels.next().map(|(_, input)| input).ok_or_else(missing)
+}
+
+/// The plan in a file, or the one for a case of a collection.
+pub fn plan(path: &Path, case: Option<usize>) -> Result<Plan> {
+    let plan = Plan::load_all(path)?.into_iter().find(|(own, _)| case.is_none_or(|case| *own == case));
+    let missing = || Failure::BadInput(format!("the plan file has no plan for case {}", case.unwrap_or(0) + 1));
+    plan.map(|(_, plan)| plan).ok_or_else(missing)
+}
+
+/// The same, where a collection needs its case to be named.
+pub fn picked(path: &Path, flags: &LevelFlags, case: Option<NonZeroUsize>) -> Result<Input> {
+    if case.is_some() || path.is_dir() {
+        return one(path, flags, case.map_or(0, |case| case.get() - 1));
+    }
+    let mut all = levels(path, flags);
+    let several = || Failure::BadInput(format!("{} has several levels: pick one with --case N", path.display()));
+    all.next().filter(|_| all.next().is_none()).ok_or_else(several)
 }

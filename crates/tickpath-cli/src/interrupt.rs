@@ -1,8 +1,8 @@
 //! Ctrl-C. It cancels searches, so that they can report what they know. Where nothing is listening, and
 //! the second time, it ends the process.
 
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use tickpath::Cancel;
@@ -14,23 +14,33 @@ const ECHO: Duration = Duration::from_millis(50);
 
 static LISTENERS: AtomicUsize = AtomicUsize::new(0);
 
-/// The switch that Ctrl-C throws.
-pub fn switch() -> &'static Cancel {
-    static SWITCH: LazyLock<Cancel> = LazyLock::new(|| {
-        // Without a handler, Ctrl-C just ends the process.
-        let mut first: Option<Instant> = None;
-        _ = ctrlc::set_handler(move || {
-            if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-                end();
-            }
-            SWITCH.cancel();
-            if std::thread::Builder::new().spawn(end_once_idle).is_err() && LISTENERS.load(Relaxed) == 0 {
-                end();
-            }
-        });
-        Cancel::new()
+static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
+
+static SWITCH: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
+    // Without a handler, Ctrl-C just ends the process.
+    let mut first: Option<Instant> = None;
+    _ = ctrlc::set_handler(move || {
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+            end();
+        }
+        WAS_PRESSED.store(true, Relaxed);
+        switch().cancel();
+        if std::thread::Builder::new().spawn(end_once_idle).is_err() && LISTENERS.load(Relaxed) == 0 {
+            end();
+        }
     });
-    &SWITCH
+    Mutex::default()
+});
+
+/// The switch that Ctrl-C throws.
+pub fn switch() -> Cancel {
+    SWITCH.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+/// Puts in a new switch for the next run, and says whether there is to be one: after Ctrl-C there is not.
+pub fn renew() -> bool {
+    *SWITCH.lock().unwrap_or_else(PoisonError::into_inner) = Cancel::new();
+    !WAS_PRESSED.load(Relaxed)
 }
 
 /// For a process that is blocked, as on reading a terminal.

@@ -2,22 +2,26 @@
 //!
 //! This crate holds no rules and no search. To use those from Rust, depend on the `tickpath` crate.
 
+mod beginning;
 mod commands;
 mod contest;
 mod flags;
+mod folders;
 mod inputs;
 mod interrupt;
 mod output;
 mod player;
 mod progress;
+mod report;
 mod status;
+mod watch;
 mod workers;
 
 use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{generate, info, judge, manual, matrix, scen, show, solve, stress, verify};
+use crate::commands::{analyze, check, generate, info, judge, manual, matrix, scen, show, solve, stress, verify};
 use crate::status::{Exit, Failure};
 
 /// The provably fastest way across a grid, for a body with a shape, in a world that runs on a clock.
@@ -39,6 +43,10 @@ enum Command {
     Verify(verify::Verify),
     /// Play a plan in the terminal, or write it as HTML, SVG or GIF
     Show(show::Show),
+    /// Hold each level in some folders to its par
+    Check(check::Check),
+    /// Count a level's fastest plans, and find its needless parts and its dead ends
+    Analyze(analyze::Analyze),
     /// Print the ticks between each two of some points, as CSV
     Matrix(matrix::Matrix),
     /// Answer a judge's own input, one number a line
@@ -74,6 +82,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Show(command) => command.run(),
+        Command::Check(command) => command.run(),
+        Command::Analyze(command) => command.run(),
         Command::Matrix(command) => command.run(),
         Command::Judge(command) => command.run(),
         Command::Scen(command) => command.run(),

@@ -16,12 +16,18 @@ pub fn name(name: &str) -> std::result::Result<PathBuf, &'static str> {
     is_known.then(|| name.into()).ok_or("the name must end in .html, .svg, .gif, .csv or .yaml")
 }
 
+/// The same for a command that has no route to write.
+pub fn picture_name(text: &str) -> std::result::Result<PathBuf, &'static str> {
+    name(text).ok().filter(|path| !is_route(path)).ok_or("the name must end in .html, .svg or .gif")
+}
+
+fn is_route(output: &Path) -> bool {
+    output.extension().is_some_and(|own| ["csv", "yaml", "yml"].iter().any(|route| own.eq_ignore_ascii_case(route)))
+}
+
 /// Whether there is anything to write: a picture can show a failure, but a route needs a plan.
 pub fn can_hold(output: &Path, outcome: &Outcome) -> bool {
-    let is_route = output
-        .extension()
-        .is_some_and(|own| ["csv", "yaml", "yml"].iter().any(|route| own.eq_ignore_ascii_case(route)));
-    !is_route || outcome.best().or(outcome.nearest()).is_some()
+    !is_route(output) || outcome.best().or(outcome.nearest()).is_some()
 }
 
 /// Says that there was not, since an older route may still be in the file.

@@ -54,6 +54,13 @@ impl Failure {
         Self::BadInput(format!("{message}\n --> {}:{line}{help}", printable(&file.display().to_string())))
     }
 
+    pub fn into_message(self) -> String {
+        match self {
+            Self::BadInput(message) | Self::Stopped(message) => message,
+            Self::Output(cause) => cause.to_string(),
+        }
+    }
+
     pub fn report(self) -> Exit {
         match self {
             // Whoever was reading has had enough, as with `| head`.

@@ -19,7 +19,7 @@ pub struct Info {
 
 impl Info {
     pub fn run(&self) -> Result {
-        let (is_one, mut exit) = (self.level.judge.is_none() && !self.input.is_dir(), Exit::Success);
+        let (is_one, mut exit) = (self.level.judge(&self.input).is_none() && !self.input.is_dir(), Exit::Success);
         for (i, input) in inputs::levels(&self.input, &self.level).enumerate() {
             match input.checked(tickpath::Level::info) {
                 Ok(info) => {

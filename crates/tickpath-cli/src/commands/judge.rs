@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 use tickpath::Level;
 
-use crate::flags::{LimitFlags, Problem};
+use crate::flags::{Collection, LimitFlags};
 use crate::status::{Exit, Failure, Result};
 use crate::{inputs, interrupt, progress, workers};
 
 #[derive(Args)]
 pub struct Judge {
     /// The problem
-    problem: Problem,
+    problem: Collection,
     /// The judge's input [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
@@ -23,7 +23,7 @@ pub struct Judge {
 impl Judge {
     pub fn run(&self) -> Result {
         let path = self.file.clone().unwrap_or_else(|| "-".into());
-        let cases = inputs::cases(self.problem, &path).map_err(Failure::BadInput)?;
+        let cases = inputs::cases(self.problem.judge(), &path).map_err(Failure::BadInput)?;
         let line = progress::Line::new();
         let (limits, mut output) = (line.watch(self.limits.limits()), BufWriter::new(io::stdout()));
         let answer = |(index, level): (usize, std::result::Result<Level, tickpath::Error>), threads: usize| {

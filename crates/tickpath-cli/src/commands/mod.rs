@@ -1,5 +1,7 @@
 //! One file a command.
 
+pub mod analyze;
+pub mod check;
 pub mod generate;
 pub mod info;
 pub mod judge;

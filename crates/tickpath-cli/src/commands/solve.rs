@@ -1,21 +1,20 @@
 //! `tickpath solve`
 
 use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use tickpath::{Limit, Limits, Outcome, Plan, Scene, Step, World};
+use tickpath::{Limit, Limits, Outcome, Plan, Scene, World};
 
+use crate::beginning::{self, Beginning};
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
-use crate::{interrupt, output, progress, workers};
+use crate::watch::Watch;
+use crate::{interrupt, output, progress, report, workers};
 
-/// A larger map or a longer list is left to `show` and `--json`.
-const WIDEST_MAP: usize = 60;
-const TALLEST_MAP: usize = 100;
-const MOST_LINES: usize = 50;
 /// What the table calls a plan that `--within` accepts.
 const NEAR_ENOUGH: &str = "near enough";
 
@@ -33,6 +32,13 @@ pub struct Solve {
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not
     #[arg(long)]
     nearest: bool,
+    /// Solve only this case of a collection or a judge's input
+    #[arg(long, value_name = "N")]
+    case: Option<NonZeroUsize>,
+    #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
+    beginning: Beginning,
     #[command(flatten)]
     level: LevelFlags,
     #[command(flatten)]
@@ -44,31 +50,50 @@ type Solved = std::result::Result<(Option<World>, Outcome), String>;
 
 impl Solve {
     pub fn run(&self) -> Result {
+        let files: Vec<PathBuf> = self.inputs.iter().chain(&self.beginning.after).cloned().collect();
+        self.output.iter().try_for_each(|path| output::spare(path, &files))?;
+        self.watch.run(&files, &self.level, || self.run_once())
+    }
+
+    /// Whether there is one level to solve. Some flags need that.
+    fn is_one(&self) -> Result<bool> {
+        let is_one_file = matches!(&self.inputs[..], [path] if !path.is_dir());
+        let is_one = is_one_file && (self.case.is_some() || self.level.judge(&self.inputs[0]).is_none());
+        let flags = [
+            ("--output", self.output.is_some()),
+            ("a beginning", self.beginning.is_given()),
+            ("--case", self.case.is_some()),
+        ];
+        match flags.into_iter().find(|&(_, is_given)| is_given && !is_one) {
+            Some((flag, _)) => Err(Failure::BadInput(format!(
+                "{flag} takes one level, and not several, a folder or a judge's input\n  = help: --case N picks one level of a collection"
+            ))),
+            None => Ok(is_one),
+        }
+    }
+
+    fn solve(&self, input: &Input, limits: &Limits) -> Solved {
+        let world = match input.checked(|level| level.build_with(limits))? {
+            Ok(world) => world,
+            Err(stop) => return Ok((None, Outcome::Stopped(stop))),
+        };
+        let outcome = self.beginning.plan(&world, input.index).and_then(|beginning| match beginning {
+            Some(plan) => world.solve_after(&plan, limits).map_err(beginning::illegal),
+            None => Ok(super::solve_world(&world, self.nearest, limits)),
+        });
+        Ok((Some(world), outcome.map_err(Failure::into_message)?))
+    }
+
+    fn run_once(&self) -> Result {
         let line = progress::Line::for_plans(&self.limits);
         let has_folder = self.inputs.iter().any(|path| path.is_dir());
-        let (limits, is_one) =
-            (line.watch(self.limits.limits()), self.inputs.len() == 1 && self.level.judge.is_none() && !has_folder);
-        if let Some(path) = &self.output {
-            if !is_one {
-                return Err(Failure::BadInput(
-                    "--output takes one level, and not several, a folder or a judge's input".into(),
-                ));
-            }
-            output::spare(path, &self.inputs)?;
-        }
+        let limits = line.watch(self.limits.limits());
+        let is_one = self.is_one()?;
         let (mut exit, mut table, mut count) = (Exit::Success, Vec::new(), 0_u64);
         let solve = |input: Input, threads: usize| {
             let threads = if is_one { self.limits.common.threads() } else { threads };
             let limits = limits.clone().threads(threads);
-            let solved = interrupt::listening(|| {
-                Ok(match input.checked(|level| level.build_with(&limits))? {
-                    Ok(world) => {
-                        let outcome = super::solve_world(&world, self.nearest, &limits);
-                        (Some(world), outcome)
-                    }
-                    Err(stop) => (None, Outcome::Stopped(stop)),
-                })
-            });
+            let solved = interrupt::listening(|| self.solve(&input, &limits));
             (input, solved)
         };
         let report = |(input, solved): (Input, Solved)| {
@@ -90,7 +115,7 @@ impl Solve {
                     _ if has_folder => table.push(row(&input, &solved)),
                     Ok((world, outcome)) => {
                         let heading = (!is_one).then(|| (count, input.label()));
-                        write_report(
+                        report::write_outcome(
                             &mut output,
                             heading,
                             world.as_ref(),
@@ -105,7 +130,9 @@ impl Solve {
             interrupt::listening(|| line.aside(print))?;
             interrupt::listening(|| self.save(&input, &solved))
         };
-        let levels = self.inputs.iter().flat_map(|path| inputs::levels(path, &self.level));
+        let picked = self.case.map(|case| inputs::one(&self.inputs[0], &self.level, case.get() - 1)).transpose()?;
+        let whole_inputs = self.inputs.iter().filter(|_| self.case.is_none());
+        let levels = whole_inputs.flat_map(|path| inputs::levels(path, &self.level)).chain(picked);
         // After Ctrl-C a judge's input is left unread: it may be endless.
         let levels = levels.take_while(|input| input.index.is_none() || !interrupt::switch().is_cancelled());
         let result = workers::in_order(levels, if is_one { 1 } else { self.limits.common.threads() }, solve, report);
@@ -123,7 +150,7 @@ impl Solve {
             return Ok(());
         }
         let limits = self.limits.common.drawing_limits();
-        let name = output::save(&Scene::new_with(world, outcome, &limits), path, &limits)?;
+        let name = output::save(&self.watch.shown(Scene::new_with(world, outcome, &limits)), path, &limits)?;
         if !self.json {
             writeln!(io::stdout(), "\nwrote {name}")?;
         }
@@ -132,78 +159,11 @@ impl Solve {
 }
 
 fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Result<()> {
-    let (index, quoted) = (input.index.unwrap_or(0), |text: &str| serde_json::Value::from(text));
     match solved {
-        Ok((_, outcome)) => outcome.write_json(&mut *output, &input.name, index)?,
-        Err(message) => write!(
-            output,
-            r#"{{"format":1,"input":{},"index":{index},"status":"error","message":{}}}"#,
-            quoted(&input.name),
-            quoted(message)
-        )?,
+        Ok((_, outcome)) => outcome.write_json(&mut *output, &input.name, input.index.unwrap_or(0))?,
+        Err(message) => report::write_json_error(output, input, message)?,
     }
     writeln!(output)
-}
-
-fn write_report(
-    output: &mut impl Write,
-    heading: Option<(u64, String)>,
-    world: Option<&World>,
-    outcome: &Outcome,
-    limits: &Limits,
-) -> io::Result<()> {
-    if let Some((count, label)) = heading {
-        write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&label))?;
-    }
-    writeln!(output, "{outcome}")?;
-    if let Some(plan) = outcome.nearest() {
-        let end = plan.steps().next_back().unwrap_or(plan.start());
-        writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
-    }
-    let Some(world) = world else { return Ok(()) };
-    let columns = crossterm::terminal::size().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
-    if world.width() <= columns.map_or(0, |(columns, _)| usize::from(columns) / 2).max(WIDEST_MAP)
-        && world.height() <= TALLEST_MAP
-    {
-        write!(output, "\n{}", Scene::new_with(world, outcome, limits).to_text(status::has_colour()))?;
-    } else {
-        writeln!(
-            output,
-            "the {}x{} map is too large to draw here: `tickpath show` draws it",
-            world.width(),
-            world.height()
-        )?;
-    }
-    outcome
-        .best()
-        .or(outcome.nearest())
-        .filter(|plan| plan.steps().len() > 0)
-        .map_or(Ok(()), |plan| write_steps(output, plan))
-}
-
-/// One line for each run of like steps.
-pub(super) fn write_steps(output: &mut impl Write, plan: &Plan) -> io::Result<()> {
-    let continues = |last: &Step<'_>, next: &Step<'_>| {
-        (last.action(), last.facing()) == (next.action(), next.facing()) && last.collected().next().is_none()
-    };
-    let mut runs: Vec<(Step<'_>, usize)> = Vec::new();
-    let mut steps = plan.steps().peekable();
-    while let Some(step) = steps.next_if(|step| runs.len() < MOST_LINES || continues(&runs[MOST_LINES - 1].0, step)) {
-        match runs.last_mut() {
-            Some(run) if continues(&run.0, &step) => *run = (step, run.1 + 1),
-            _ => runs.push((step, 1)),
-        }
-    }
-    let width = runs.last().map_or(0, |(step, _)| step.tick().to_string().len()).max(4);
-    writeln!(output, "\n{:>width$}  step", "tick")?;
-    for (step, count) in runs {
-        let times = if count > 1 { format!("{count} x ") } else { String::new() };
-        writeln!(output, "{:>width$}  {times}{step}", step.tick())?;
-    }
-    match steps.count() {
-        0 => Ok(()),
-        more => writeln!(output, "{:>width$}  and {} more: --json lists them all", "...", HumanCount(more as u64)),
-    }
 }
 
 fn row(input: &Input, solved: &Solved) -> [String; 4] {

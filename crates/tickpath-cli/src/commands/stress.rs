@@ -115,7 +115,7 @@ impl Stress {
         let world = cases[fault.case.min(cases.len() - 1)].level()?.build()?;
         let outcome = world.solve();
         write!(output, "\n{}", Scene::new(&world, &outcome).to_text(status::has_colour()))?;
-        outcome.plan().map_or(Ok(()), |plan| super::solve::write_steps(&mut output, plan))?;
+        outcome.plan().map_or(Ok(()), |plan| crate::report::write_steps(&mut output, plan))?;
         writeln!(output, "\nto repeat: {}", printable(&self.command_line()))?;
         Ok(Exit::No)
     }

@@ -1,0 +1,41 @@
+//! The moves that have been made already.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use tickpath::{Plan, Violation, World};
+
+use crate::status::{Failure, Result};
+
+#[derive(Args)]
+#[command(next_help_heading = "Playing on from a beginning")]
+pub struct Beginning {
+    /// Make these moves first: names such as "west turn-left wait:3", or LURD letters. Forced moves need not be listed
+    #[arg(long, value_name = "MOVES", conflicts_with_all = ["after", "nearest"])]
+    moves: Option<String>,
+    /// Play this plan first, as `solve --json` prints it
+    #[arg(long, value_name = "PLAN", conflicts_with = "nearest")]
+    pub after: Option<PathBuf>,
+    /// Play only those steps of it that are over by this tick
+    #[arg(long, value_name = "TICK", requires = "after")]
+    until: Option<u64>,
+}
+
+impl Beginning {
+    pub fn is_given(&self) -> bool {
+        self.moves.is_some() || self.after.is_some()
+    }
+
+    /// `case` is the level's place in a collection, if it is in one.
+    pub fn plan(&self, world: &World, case: Option<usize>) -> Result<Option<Plan>> {
+        if let Some(moves) = &self.moves {
+            return world.play(moves)?.map(Some).map_err(illegal);
+        }
+        let plan = self.after.as_ref().map(|path| crate::inputs::plan(path, case)).transpose()?;
+        Ok(plan.map(|plan| self.until.into_iter().fold(plan, |plan, tick| plan.until(tick))))
+    }
+}
+
+pub fn illegal(violation: Violation) -> Failure {
+    Failure::BadInput(format!("the beginning is illegal: {violation}"))
+}

@@ -1,0 +1,70 @@
+//! `tickpath analyze`
+
+use std::io::{self, BufWriter, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+use tickpath::Scene;
+
+use crate::flags::{LevelFlags, LimitFlags};
+use crate::status::{Exit, Result};
+use crate::{inputs, interrupt, output, progress, report};
+
+#[derive(Args)]
+pub struct Analyze {
+    /// The level
+    #[arg(value_name = "LEVEL")]
+    input: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Also write a .html, .svg or .gif picture of the dead end, or else of the fastest plan
+    #[arg(short, long, value_name = "FILE", value_parser = output::picture_name)]
+    output: Option<PathBuf>,
+    /// Which case of a collection or a judge's input to analyze
+    #[arg(long, value_name = "N")]
+    case: Option<NonZeroUsize>,
+    #[command(flatten)]
+    level: LevelFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+impl Analyze {
+    pub fn run(&self) -> Result {
+        let input = inputs::picked(&self.input, &self.level, self.case)?;
+        if let Some(path) = &self.output {
+            output::spare(path, [&self.input])?;
+            output::spare_files_of(path, &input)?;
+        }
+        let world = super::build(&input, &self.limits.limits())?;
+        let line = progress::Line::new();
+        let analysis = interrupt::listening(|| world.analyze(&line.watch(self.limits.limits())));
+        line.finish();
+
+        let limits = self.limits.drawing_limits();
+        let scene = || interrupt::listening(|| Scene::of_analysis(&world, &analysis, &limits));
+        let mut output = BufWriter::new(io::stdout().lock());
+        if self.json {
+            analysis.write_json(&mut output, &input.name, input.index.unwrap_or(0))?;
+            writeln!(output)?;
+        } else {
+            writeln!(output, "{analysis}")?;
+            report::write_picture(&mut output, &world, scene)?;
+            if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
+                write!(output, "\nThe way into the dead end:")?;
+                report::write_steps(&mut output, beginning)?;
+            }
+        }
+        output.flush()?;
+        if let Some(path) = &self.output {
+            let name = interrupt::listening(|| output::save(&scene(), path, &limits))?;
+            if !self.json {
+                writeln!(output, "\nwrote {name}")?;
+            }
+        }
+        output.flush()?;
+        Ok(if analysis.limit().is_some() { Exit::Stopped } else { Exit::of(analysis.outcome()) })
+    }
+}

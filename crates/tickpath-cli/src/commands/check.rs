@@ -1,0 +1,154 @@
+//! `tickpath check`
+
+use std::collections::BTreeMap;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use clap::Args;
+use indicatif::HumanCount;
+use serde_json::{Value, json};
+use tickpath::{Limits, Outcome, Par, Scene, World};
+
+use crate::flags::{LevelFlags, LimitFlags};
+use crate::inputs::{self, Input};
+use crate::status::{self, Exit, Result, printable};
+use crate::watch::Watch;
+use crate::{interrupt, progress, report, workers};
+
+#[derive(Args)]
+pub struct Check {
+    /// Level files, Sokoban collections, or folders to go through with their subfolders
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// Print one JSON object a line: that of `solve`, with `passed`, `par` and `meta`
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    watch: Watch,
+    #[command(flatten)]
+    level: LevelFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
+}
+
+struct Checked {
+    /// There is none if a limit came while it was being built.
+    world: Option<World>,
+    outcome: Outcome,
+    passed: Option<bool>,
+}
+
+impl Checked {
+    fn new(input: &Input, limits: &Limits) -> std::result::Result<Self, String> {
+        Ok(match input.checked(|level| level.build_with(limits))? {
+            Ok(world) => {
+                let outcome = world.solve_with(limits);
+                Self { passed: world.meets_par(&outcome), world: Some(world), outcome }
+            }
+            Err(stop) => Self { world: None, outcome: Outcome::Stopped(stop), passed: None },
+        })
+    }
+
+    fn exit(&self) -> Exit {
+        self.passed.map_or(Exit::Stopped, |passed| if passed { Exit::Success } else { Exit::No })
+    }
+
+    fn par(&self) -> Option<Par> {
+        self.world.as_ref()?.par()
+    }
+
+    /// What is wrong with it, or else its answer.
+    fn sentence(&self) -> String {
+        let outcome = &self.outcome;
+        match (self.passed, self.par(), outcome.best().map(tickpath::Plan::ticks)) {
+            (Some(true), Some(par), _) => format!("{par}, as its par says"),
+            (Some(true), None, _) => format!("{outcome}; it has no par"),
+            (Some(false), Some(Par::Ticks(par)), Some(ticks)) if ticks < par => {
+                format!("a shortcut: its par is {}, but it is {outcome}", HumanCount(par))
+            }
+            (Some(false), Some(par), _) => format!("its par is {par}; {outcome}"),
+            _ => outcome.to_string(),
+        }
+    }
+}
+
+impl Check {
+    pub fn run(&self) -> Result {
+        self.watch.run(&self.inputs, &self.level, || self.run_once())
+    }
+
+    fn run_once(&self) -> Result {
+        let line = progress::Line::new();
+        let limits = line.watch(self.limits.limits());
+        let check = |input: Input, threads: usize| {
+            let checked = interrupt::listening(|| Checked::new(&input, &limits.clone().threads(threads)));
+            (input, checked)
+        };
+        let mut counts: BTreeMap<Exit, u64> = BTreeMap::new();
+        let print = |(input, checked): (Input, std::result::Result<Checked, String>)| {
+            *counts.entry(checked.as_ref().map_or(Exit::BadInput, Checked::exit)).or_default() += 1;
+            line.count(|| format!("{} done", HumanCount(counts.values().sum())));
+            Ok(interrupt::listening(|| line.aside(|| self.print(&input, &checked)))?)
+        };
+        let levels = self.inputs.iter().flat_map(|path| inputs::levels_below(path, &self.level));
+        let levels = levels.take_while(|_| !interrupt::switch().is_cancelled());
+        let result = workers::in_order(levels, self.limits.threads(), check, print);
+        line.finish();
+        result?;
+        if !self.json {
+            let counted = |(&exit, &count): (&Exit, &u64)| format!("{} {}", HumanCount(count), word(exit).1);
+            writeln!(io::stdout(), "\n{}", counts.iter().map(counted).collect::<Vec<_>>().join(", "))?;
+        }
+        let was_cut_short = interrupt::switch().is_cancelled().then_some(Exit::Stopped);
+        Ok(counts.into_keys().chain(was_cut_short).max().unwrap_or(Exit::Success))
+    }
+
+    fn print(&self, input: &Input, checked: &std::result::Result<Checked, String>) -> io::Result<()> {
+        match checked {
+            Ok(checked) => status::warn(&input.label(), checked.world.as_ref().map_or(&[], World::warnings)),
+            Err(message) => status::error(message),
+        }
+        let mut output = BufWriter::new(io::stdout().lock());
+        match checked {
+            Ok(checked) if self.json => write_json(&mut output, input, checked)?,
+            Ok(checked) => self.write_text(&mut output, input, checked)?,
+            Err(message) if self.json => {
+                report::write_json_error(&mut output, input, message).and_then(|()| writeln!(output))?
+            }
+            Err(_) => writeln!(output, "{:<8}{}", word(Exit::BadInput).0, printable(&input.label()))?,
+        }
+        output.flush()
+    }
+
+    fn write_text(&self, output: &mut impl Write, input: &Input, checked: &Checked) -> io::Result<()> {
+        let title = input.index.and(checked.world.as_ref()).and_then(World::name);
+        let label = title.map_or_else(|| input.label(), |title| format!("{} ({title})", input.label()));
+        writeln!(output, "{:<8}{}: {}", word(checked.exit()).0, printable(&label), checked.sentence())?;
+        let Some(world) = checked.world.as_ref().filter(|_| checked.passed == Some(false)) else { return Ok(()) };
+        report::write_picture(output, world, || {
+            Scene::new_with(world, &checked.outcome, &self.limits.drawing_limits())
+        })?;
+        checked.outcome.best().map_or(Ok(()), |plan| report::write_steps(output, plan))?;
+        writeln!(output)
+    }
+}
+
+/// What a level's line begins with, and what the last line counts it as.
+fn word(exit: Exit) -> (&'static str, &'static str) {
+    match exit {
+        Exit::Success => ("ok", "passed"),
+        Exit::No => ("FAILED", "failed"),
+        Exit::Stopped => ("stopped", "stopped"),
+        Exit::BadInput => ("error", "with errors"),
+    }
+}
+
+fn write_json(output: &mut impl Write, input: &Input, checked: &Checked) -> io::Result<()> {
+    let mut object = Vec::new();
+    checked.outcome.write_json(&mut object, &input.name, input.index.unwrap_or(0))?;
+    let par = checked.par().map(|par| if let Par::Ticks(ticks) = par { json!(ticks) } else { json!(par.to_string()) });
+    let meta = input.level.as_ref().ok().and_then(tickpath::Level::meta).unwrap_or_else(|| Value::Null.to_string());
+    // The new keys go before the closing brace.
+    output.write_all(&object[..object.len() - 1])?;
+    writeln!(output, r#","passed":{},"par":{},"meta":{meta}}}"#, json!(checked.passed), json!(par))
+}

@@ -1,0 +1,48 @@
+//! Finds the levels in a game's folders.
+
+use std::path::{Path, PathBuf};
+
+use tickpath::Level;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::status::{self, printable};
+
+/// A folder and all below it that are not hidden, in order. Links are followed, but not round in a circle.
+pub fn below(root: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
+    let is_wanted = |entry: &DirEntry| {
+        entry.file_type().is_dir() && (entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    };
+    let entries = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_wanted);
+    entries
+        .map(|entry| entry.map(DirEntry::into_path))
+        .filter(|entry| !entry.as_ref().is_err_and(|error| error.loop_ancestor().is_some()))
+}
+
+pub fn level_files(root: &Path) -> Result<Vec<PathBuf>, String> {
+    let mut files = Vec::new();
+    for folder in below(root) {
+        let folder = folder.map_err(|cause| printable(&cause.to_string()))?;
+        files.extend(Level::paths_in(folder).unwrap_or_default());
+    }
+    let (others, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_something_else(file));
+    for other in others {
+        status::warn(&other.display().to_string(), &["passed over: it has no `map`, so it is no level".into()]);
+    }
+    if files.is_empty() {
+        return Err(format!("there are no levels in {} or below it", printable(&root.display().to_string())));
+    }
+    Ok(files)
+}
+
+/// A file of settings, say. One that is broken and may be a level is not, so that its error is seen.
+fn is_something_else(file: &Path) -> bool {
+    let has_key = |line: &str, key: &str| {
+        let first_word = line.trim_start_matches([' ', '\t', '[']).split([' ', '\t', '=', '.', ']']).next();
+        first_word == Some(key) || line.contains(&format!("\"{key}\""))
+    };
+    let has_map_key = |line: &str| has_key(line, "map") || has_key(line, "par");
+    tickpath::Judge::of_file(file).is_none()
+        && std::fs::read(file)
+            .is_ok_and(|bytes| !bytes.contains(&0) && !String::from_utf8_lossy(&bytes).lines().any(has_map_key))
+        && Level::load(file).is_err()
+}

@@ -1,0 +1,88 @@
+//! A result as text: its sentence, its picture and its steps.
+
+use std::io::{self, Write};
+
+use indicatif::HumanCount;
+use tickpath::{Limits, Outcome, Plan, Scene, Step, World};
+
+use crate::inputs::Input;
+use crate::status::{self, printable};
+
+/// A larger map or a longer list is left to `show` and `--json`.
+const WIDEST_MAP: usize = 60;
+const TALLEST_MAP: usize = 100;
+const MOST_LINES: usize = 50;
+pub fn write_outcome(
+    output: &mut impl Write,
+    heading: Option<(u64, String)>,
+    world: Option<&World>,
+    outcome: &Outcome,
+    limits: &Limits,
+) -> io::Result<()> {
+    if let Some((count, label)) = heading {
+        write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&label))?;
+    }
+    writeln!(output, "{outcome}")?;
+    if let Some(plan) = outcome.nearest() {
+        let end = plan.steps().next_back().unwrap_or(plan.start());
+        writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
+    }
+    let Some(world) = world else { return Ok(()) };
+    write_picture(output, world, || Scene::new_with(world, outcome, limits))?;
+    outcome
+        .best()
+        .or(outcome.nearest())
+        .filter(|plan| plan.steps().len() > 0)
+        .map_or(Ok(()), |plan| write_steps(output, plan))
+}
+
+pub fn write_picture(output: &mut impl Write, world: &World, scene: impl FnOnce() -> Scene) -> io::Result<()> {
+    let terminal = crossterm::terminal::size().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
+    let widest = terminal.map_or(0, |(columns, _)| usize::from(columns) / 2).max(WIDEST_MAP);
+    if world.width() > widest || world.height() > TALLEST_MAP {
+        let (width, height) = (world.width(), world.height());
+        return writeln!(output, "the {width}x{height} map is too large to draw here: `tickpath show` draws it");
+    }
+    write!(output, "\n{}", scene().to_text(status::has_colour()))
+}
+
+/// One line for each run of like steps.
+pub fn write_steps(output: &mut impl Write, plan: &Plan) -> io::Result<()> {
+    let mut flags_changed_at = std::collections::HashSet::new();
+    for (before, step) in std::iter::once(plan.start()).chain(plan.steps()).zip(plan.steps()) {
+        flags_changed_at.extend(step.flags().ne(before.flags()).then(|| (step.tick(), step.at())));
+    }
+    let is_uneventful = |step: &Step<'_>| {
+        step.collected().next().is_none()
+            && step.paid().is_empty()
+            && !flags_changed_at.contains(&(step.tick(), step.at()))
+    };
+    let continues = |last: &Step<'_>, next: &Step<'_>| {
+        (last.action(), last.facing()) == (next.action(), next.facing()) && is_uneventful(last)
+    };
+    let mut runs: Vec<(Step<'_>, usize)> = Vec::new();
+    let mut steps = plan.steps().peekable();
+    while let Some(step) = steps.next_if(|step| runs.len() < MOST_LINES || continues(&runs[MOST_LINES - 1].0, step)) {
+        match runs.last_mut() {
+            Some(run) if continues(&run.0, &step) => *run = (step, run.1 + 1),
+            _ => runs.push((step, 1)),
+        }
+    }
+    let width = runs.last().map_or(0, |(step, _)| step.tick().to_string().len()).max(4);
+    writeln!(output, "\n{:>width$}  step", "tick")?;
+    for (step, count) in runs {
+        let times = if count > 1 { format!("{count} x ") } else { String::new() };
+        writeln!(output, "{:>width$}  {times}{step}", step.tick())?;
+    }
+    if let more @ 1.. = steps.count() {
+        writeln!(output, "{:>width$}  and {} more: --json lists them all", "...", HumanCount(more as u64))?;
+    }
+    plan.lurd().map_or(Ok(()), |letters| writeln!(output, "\nLURD  {letters}"))
+}
+
+/// The object of an input that is bad, with no line break.
+pub fn write_json_error(output: &mut impl Write, input: &Input, message: &str) -> io::Result<()> {
+    let [name, message] = [&input.name, message].map(serde_json::Value::from);
+    let index = input.index.unwrap_or(0);
+    write!(output, r#"{{"format":1,"input":{name},"index":{index},"status":"error","message":{message}}}"#)
+}
