@@ -8,6 +8,7 @@ Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y
 <Result: solved in 7 ticks (7 steps)>
 """
 
+from ._design import Analysis, Check, DeadEnd
 from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
@@ -15,6 +16,9 @@ from ._planner import Planner
 from ._result import Nearest, Reason, Result, Step
 
 __all__ = [
+    "Analysis",
+    "Check",
+    "DeadEnd",
     "InputError",
     "Level",
     "LevelWarning",

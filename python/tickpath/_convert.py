@@ -25,7 +25,7 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] |
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
 
-_FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|tm[xj])$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|tm[xj]|xsb|sok)$", re.IGNORECASE)
 
 
 def level(
@@ -145,6 +145,13 @@ def cell(value: Cell, name: str) -> tuple[int, int]:
 def place(value: Cell | str | None, name: str) -> str | None:
     """A place as the command line writes it."""
     return value if value is None or isinstance(value, str) else "{},{}".format(*cell(value, name))
+
+
+def moves(value: str | Sequence[str]) -> str:
+    """A list of moves as the command line writes it."""
+    if not isinstance(value, Sequence) or not all(isinstance(move, str) for move in value):
+        raise InputError(f'moves must be a string such as "west west east", or a list of strings, not {value!r}')
+    return value if isinstance(value, str) else " ".join(value)
 
 
 def limits(

@@ -12,10 +12,12 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _costs, _native
 from ._convert import Cell, Source
+from ._design import Analysis, Check
 from ._native import InputError, Stopped
-from ._result import Result
+from ._result import Result, _Route
 
-_PlanSource = Result | Mapping[str, Any] | str | os.PathLike[str]
+_Problem = Literal["robot", "maze", "sokoban"]
+_PlanSource = _Route | Mapping[str, Any] | str | os.PathLike[str]
 
 
 class LevelWarning(UserWarning):
@@ -58,7 +60,7 @@ class Level:
         diagonal: Ticks or a speed for a diagonal step; True for the same as a step, or False for none.
         negate: Swaps wall and floor, in an array, an image or a ROS map.
         unknown: What a ROS map's unknown cells are, or an array's -1, NaN and masked cells.
-        free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles: How to read a map file.
+        free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles, cost_property: How to read a map file.
     """
 
     _scale: float | None = None
@@ -92,6 +94,7 @@ class Level:
         wall_layers: Sequence[str] | None = None,
         wall_tiles: Sequence[int] | None = None,
         floor_tiles: Sequence[int] | None = None,
+        cost_property: str | None = None,
     ) -> None:
         if isinstance(source, Level) and costs is not None:
             raise InputError("costs= goes with an array, not with a level")
@@ -122,6 +125,7 @@ class Level:
             "wall_layers": wall_layers,
             "wall_tiles": wall_tiles,
             "floor_tiles": floor_tiles,
+            "cost_property": cost_property,
         }
         given = {name: value for name, value in options.items() if value is not None}
         level = source._level if isinstance(source, Level) else _convert.level(source, costs, self._scale, given)
@@ -150,10 +154,65 @@ class Level:
         threads: int | None = None,
         within: str | None = None,
         nearest: bool = False,
+        moves: str | Sequence[str] | None = None,
+        after: _PlanSource | None = None,
+        until: int | None = None,
     ) -> Result:
         """Finds a fastest plan, or proves that there is none. The keywords are those of ``tickpath.solve``."""
         limits = _convert.limits(time_limit, memory_limit, threads, within)
-        return Result(self._prepare(limits) or self._level.solve(bool(nearest), limits), lambda: self._level, limits)
+        outcome = self._prepare(limits) or self._search(limits, nearest, moves, after, until)
+        return Result(outcome, lambda: self._level, limits)
+
+    def _search(
+        self,
+        limits: _convert.Limits,
+        nearest: bool,
+        moves: str | Sequence[str] | None,
+        after: _PlanSource | None,
+        until: int | None,
+    ) -> _native.Outcome:
+        if bool(nearest) + (moves is not None) + (after is not None) > 1:
+            raise InputError("give only one of nearest=, moves= and after=")
+        if until is not None and after is None:
+            raise InputError("until= goes with after=")
+        if moves is not None:
+            after, violation = self._level.play(_convert.moves(moves))
+            if violation is not None:
+                raise InputError(f"the beginning is illegal: {violation[2]}")
+        if after is None:
+            return self._level.solve(bool(nearest), limits)
+        last_tick = None if until is None else _convert.whole(until, "until")
+        return self._level.solve_after(_plan_text(after), last_tick, limits)
+
+    @property
+    def par(self) -> int | Literal["unreachable"] | None:
+        """The answer that the level says it has, if it says."""
+        ticks, is_stated = self._level.par()
+        return "unreachable" if is_stated and ticks is None else ticks
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """The level's ``[meta]`` table."""
+        return dict(json.loads(self._level.meta() or "{}"))
+
+    def check(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
+    ) -> Check:
+        """Solves the level and holds it to its par, as ``tickpath check`` does."""
+        limits = _convert.limits(time_limit, memory_limit, threads)
+        if stop := self._prepare(limits):
+            raise Stopped(stop.sentence())
+        outcome = self._level.solve(False, limits)
+        return Check(self._level.meets_par(outcome), self.par, Result(outcome, lambda: self._level, limits))
+
+    def analyze(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
+    ) -> Analysis:
+        """Counts the fastest plans, and finds the needless parts and the quickest dead end."""
+        limits = _convert.limits(time_limit, memory_limit, threads)
+        if stop := self._prepare(limits):
+            raise Stopped(stop.sentence())
+        return Analysis(self._level.analyze(limits), self._level, limits)
 
     def ticks(
         self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
@@ -164,17 +223,17 @@ class Level:
             raise Stopped(stop.sentence())
         return self._level.ticks(limits)
 
-    def verify(self, plan: _PlanSource) -> Verdict:
-        """Replays a result, or a plan as a dict, JSON text or a file, under the rules."""
-        if isinstance(plan, Result):
-            text = plan.to_json()
-        elif isinstance(plan, Mapping):
-            text = _convert.to_json(plan)
-        else:
-            text = plan if isinstance(plan, str) and plan.lstrip().startswith("{") else _read(plan).decode("utf-8-sig")
+    def verify(self, plan: _PlanSource | None = None, *, moves: str | Sequence[str] | None = None) -> Verdict:
+        """Replays a result; a plan as a dict, JSON text or a file; or a list of ``moves``, under the rules."""
+        if (plan is None) == (moves is None):
+            raise InputError("give either a plan or moves=")
         if stop := self._prepare(_convert.limits()):
             raise Stopped(stop.sentence())
-        violation = self._level.verify(text)
+        violation = None
+        if moves is not None:
+            plan, violation = self._level.play(_convert.moves(moves))
+        if plan is not None:
+            violation = self._level.verify(_plan_text(plan))
         return Verdict(True) if violation is None else Verdict(False, *violation)
 
     def info(self) -> str:
@@ -193,6 +252,14 @@ def _has_no_map(source: object) -> bool:
     return source is None or (isinstance(source, Mapping) and source.get("map") is None)
 
 
+def _plan_text(plan: _PlanSource) -> str:
+    if isinstance(plan, _Route):
+        return plan.to_json()
+    if isinstance(plan, Mapping):
+        return _convert.to_json(plan)
+    return plan if isinstance(plan, str) and plan.lstrip().startswith("{") else _read(plan).decode("utf-8-sig")
+
+
 def _read(path: str | os.PathLike[str]) -> bytes:
     try:
         return Path(path).read_bytes()
@@ -208,6 +275,9 @@ def solve(
     threads: int | None = None,
     within: str | None = None,
     nearest: bool = False,
+    moves: str | Sequence[str] | None = None,
+    after: _PlanSource | None = None,
+    until: int | None = None,
     **options: Any,
 ) -> Result:
     """Finds a fastest plan, or proves that there is none and says why.
@@ -223,6 +293,9 @@ def solve(
         within: A percentage such as ``"5%"``. The search ends once a plan is proved at most that much above the
             fastest; the result is then "stopped", with the limit "within" and that plan.
         nearest: Gives an unreachable result the plan that gets closest to the goal, as ``result.nearest``.
+        moves: Moves to make first, such as ``"west west east"`` or LURD letters. The result is the whole plan.
+        after: A plan to play first, as ``verify`` takes it.
+        until: Plays only those steps of ``after`` that are over by this tick.
         **options: ``start``, ``goal``, ``body``, ``turn``, ``costs`` and the other keywords of ``Level``.
 
     Raises:
@@ -230,15 +303,22 @@ def solve(
     """
     level = Level(source, **options)
     limits = _convert.limits(time_limit, memory_limit, threads, within)
-    return Result(level._prepare(limits) or level._level.solve(bool(nearest), limits), lambda: level._level, limits)
+    outcome = level._prepare(limits) or level._search(limits, nearest, moves, after, until)
+    return Result(outcome, lambda: level._level, limits)
 
 
-def verify(source: Source | Level | None, plan: _PlanSource, **options: Any) -> Verdict:
+def verify(
+    source: Source | Level | None,
+    plan: _PlanSource | None = None,
+    *,
+    moves: str | Sequence[str] | None = None,
+    **options: Any,
+) -> Verdict:
     """Replays a plan under a level's rules, and names the first illegal step. The keywords are those of ``Level``."""
-    return Level(source, **options).verify(plan)
+    return Level(source, **options).verify(plan, moves=moves)
 
 
-def read_judge(problem: Literal["robot", "maze"], source: str | bytes | os.PathLike[str]) -> list[Level]:
+def read_judge(problem: _Problem, source: str | bytes | os.PathLike[str]) -> list[Level]:
     """The levels in a judge's input, which is given as its text or as a file."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):
         source = _read(source)
@@ -249,7 +329,7 @@ def read_judge(problem: Literal["robot", "maze"], source: str | bytes | os.PathL
     return levels
 
 
-def judge(problem: Literal["robot", "maze"], source: str | bytes | os.PathLike[str]) -> list[int]:
+def judge(problem: _Problem, source: str | bytes | os.PathLike[str]) -> list[int]:
     """The answer to each case of a judge's input, or -1 where there is no route."""
     answers = (level.ticks() for level in read_judge(problem, source))
     return [-1 if ticks is None else ticks for ticks in answers]

@@ -18,7 +18,8 @@ from ._queries import Trip
 class Step:
     """One action of a plan, with the tick and pose at its end. ``at`` is the body's top-left cell, ``(x, y)``.
 
-    With real units it has the body's centre in metres, the clock in seconds, and the yaw in radians.
+    With real units it has the body's centre in metres, the clock in seconds, and the yaw in radians. In a level
+    that reacts it has the crates that it pushes, from and to; the tolls that it pays; and the flags that are then on.
     """
 
     action: str
@@ -30,11 +31,14 @@ class Step:
     center_m: tuple[float, float] | None = None
     seconds: float | None = field(default=None, repr=False)
     yaw: float | None = field(default=None, repr=False)
+    pushed: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = field(default=(), repr=False)
+    paid: tuple[tuple[int, int], ...] = field(default=(), repr=False)
+    flags: tuple[str, ...] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls or unknown.
+    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls, puzzle or unknown.
 
     ``cell`` is where the body comes closest, or the lock or gate in the way.
     """
@@ -48,8 +52,20 @@ class Reason:
         return self.message
 
 
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
+
+
 def _with_tuples(entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    return {key: _frozen(value) for key, value in entry.items()}
+
+
+def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Callable[[], _native.Scene]) -> None:
+    """Saves a scene, but never over one of the level's own files."""
+    for own in level.files():
+        if os.path.isfile(path) and os.path.isfile(own) and os.path.samefile(path, own):
+            raise _native.InputError(f"the output would overwrite the input {own}: give it another name")
+    scene().save(path)
 
 
 def _step(entry: dict[str, Any]) -> Step:
@@ -99,6 +115,11 @@ class _Route:
         """How far the body's centre travels, if the level has a size of cell as well."""
         return None if self.ticks is None else self._data.get("metres")
 
+    @property
+    def lurd(self) -> str | None:
+        """The moves in Sokoban's letters, if the level has crates and the plan only steps."""
+        return None if self.ticks is None else self._data.get("lurd")
+
     @cached_property
     def steps(self) -> list[Step]:
         """The plan's steps. With no plan there are none."""
@@ -120,8 +141,8 @@ class _Route:
         return _Saved(self.to_json(), self._outcome.sentence(), self._outcome.poses())
 
 
-class Nearest(_Route):
-    """The fastest plan to the reachable pose that is closest to an unreachable goal."""
+class _Beginning(_Route):
+    """A plan that does not finish its level."""
 
     def __init__(self, outcome: _native.Outcome) -> None:
         self.ticks = outcome.ticks()
@@ -129,10 +150,14 @@ class Nearest(_Route):
 
     def __repr__(self) -> str:
         x, y = self.poses[-1]
-        return f"<Nearest: to ({x}, {y}), ticks={self.ticks}>"
+        return f"<{type(self).__name__}: to ({x}, {y}), ticks={self.ticks}>"
 
     def __getstate__(self) -> dict[str, Any]:
         return {"ticks": self.ticks, "_outcome": self._saved()}
+
+
+class Nearest(_Beginning):
+    """The fastest plan to the reachable pose that is closest to an unreachable goal."""
 
 
 class Result(_Route):
@@ -204,10 +229,7 @@ class Result(_Route):
         A picture is a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``). The route is
         a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``).
         """
-        for own in self._level().files():
-            if os.path.isfile(path) and os.path.isfile(own) and os.path.samefile(path, own):
-                raise _native.InputError(f"the output would overwrite the input {own}: give it another name")
-        self._scene().save(path)
+        save_beside(self._level(), path, self._scene)
 
     def to_text(self) -> str:
         """The route drawn on the map."""

@@ -5,15 +5,19 @@ use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tickpath::{Judge, Overrides, Place, Plan, Stop, World};
+use tickpath::{Judge, Overrides, Par, Place, Plan, Stop, World};
 
 use crate::limits::{Given, search, stopped};
-use crate::outcome::{Outcome, Scene};
+use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
 use crate::trip::{GivenTrip, trip};
 use crate::{InputError, input_error};
 
 type Violation = (Option<usize>, Option<(i32, i32)>, String);
+
+fn as_tuple(violation: tickpath::Violation) -> Violation {
+    (violation.step(), violation.cell().map(|cell| (cell.x, cell.y)), violation.to_string())
+}
 
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Level {
@@ -88,7 +92,10 @@ impl Level {
         match problem {
             "robot" => Judge::Robot.read(data).map(Self::of).collect(),
             "maze" => Judge::Maze.read(data).map(Self::of).collect(),
-            other => Err(InputError::new_err(format!("the problem is \"robot\" or \"maze\", not {other:?}"))),
+            "sokoban" => Judge::Sokoban.read(data).map(Self::of).collect(),
+            other => {
+                Err(InputError::new_err(format!("the problem is \"robot\", \"maze\" or \"sokoban\", not {other:?}")))
+            }
         }
     }
 
@@ -161,8 +168,44 @@ impl Level {
         let (world, plan) = (self.world(py)?, Plan::from_json(plan).map_err(input_error)?);
         let violation =
             search(py, Given::default(), |limits| world.verify_with(&plan, limits))?.map_err(stopped)?.err();
-        Ok(violation
-            .map(|violation| (violation.step(), violation.cell().map(|cell| (cell.x, cell.y)), violation.to_string())))
+        Ok(violation.map(as_tuple))
+    }
+
+    /// The plan of a list of moves, in JSON, or else what is wrong with them.
+    fn play(&self, py: Python<'_>, moves: &str) -> PyResult<(Option<String>, Option<Violation>)> {
+        let world = self.world(py)?;
+        Ok(match py.detach(|| world.play(moves)).map_err(input_error)? {
+            Ok(plan) => (Some(tickpath::Outcome::Solved(plan).to_json()), None),
+            Err(violation) => (None, Some(as_tuple(violation))),
+        })
+    }
+
+    fn solve_after(&self, py: Python<'_>, plan: &str, until: Option<u64>, limits: Given) -> PyResult<Outcome> {
+        let (world, plan) = (self.world(py)?, Plan::from_json(plan).map_err(input_error)?);
+        let beginning = until.into_iter().fold(plan, |plan, tick| plan.until(tick));
+        let outcome = search(py, limits, |limits| world.solve_after(&beginning, limits))?;
+        outcome.map(Outcome).map_err(|violation| InputError::new_err(format!("the beginning is illegal: {violation}")))
+    }
+
+    fn analyze(&self, py: Python<'_>, limits: Given) -> PyResult<Analysis> {
+        let world = self.world(py)?;
+        search(py, limits, |limits| Analysis { analysis: world.analyze(limits), world: world.clone() })
+    }
+
+    /// The ticks of its par, and whether it has one: a par with no ticks is "unreachable".
+    fn par(&self, py: Python<'_>) -> PyResult<(Option<u64>, bool)> {
+        Ok(match self.world(py)?.par() {
+            Some(Par::Ticks(ticks)) => (Some(ticks), true),
+            other => (None, other.is_some()),
+        })
+    }
+
+    fn meets_par(&self, py: Python<'_>, outcome: &Outcome) -> PyResult<Option<bool>> {
+        Ok(self.world(py)?.meets_par(&outcome.0))
+    }
+
+    fn meta(&self) -> Option<String> {
+        self.level.meta()
     }
 
     fn planner(&self, py: Python<'_>, limits: Given) -> PyResult<Planner> {

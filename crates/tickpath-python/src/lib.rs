@@ -33,7 +33,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        InputError, Stopped, level::Level, main, outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates,
+        InputError, Stopped, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Scene, planner::Planner,
+        planner::Updates,
     };
 
     #[pymodule_export]

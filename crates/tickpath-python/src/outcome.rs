@@ -66,3 +66,35 @@ impl Scene {
         self.0.to_text(false)
     }
 }
+
+#[pyclass(frozen, module = "tickpath._native")]
+pub struct Analysis {
+    pub analysis: tickpath::Analysis,
+    pub world: tickpath::World,
+}
+
+#[pymethods]
+impl Analysis {
+    fn outcome(&self) -> Outcome {
+        Outcome(self.analysis.outcome().clone())
+    }
+
+    /// The way into the dead end, as an outcome of its own.
+    fn dead_end(&self) -> Option<Outcome> {
+        self.analysis.dead_end().flatten().map(|plan| Outcome(tickpath::Outcome::Solved(plan.clone())))
+    }
+
+    fn sentence(&self) -> String {
+        self.analysis.to_string()
+    }
+
+    fn to_json(&self) -> PyResult<String> {
+        let mut bytes = Vec::new();
+        self.analysis.write_json(&mut bytes, "", 0)?;
+        Ok(String::from_utf8_lossy(&bytes).into())
+    }
+
+    fn scene(&self, py: Python<'_>, limits: Given) -> PyResult<Scene> {
+        search(py, limits, |limits| Scene(tickpath::Scene::of_analysis(&self.world, &self.analysis, limits)))
+    }
+}
