@@ -38,6 +38,11 @@ fn random_levels() {
 }
 
 #[test]
+fn levels_that_react() {
+    check_levels(include_str!("cases/puzzles.jsonl"));
+}
+
+#[test]
 fn heavy_levels() {
     check_levels(include_str!("cases/heavy.jsonl"));
 }

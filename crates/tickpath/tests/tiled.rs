@@ -278,3 +278,25 @@ fn start_names_the_object_unless_there_are_items_to_fetch() {
     assert_eq!(ticks(&sample("named_start.tmx").start("end").goal(typed.clone())), Some(10));
     assert_has(&Level::new("@.").goal(typed).build().unwrap_err().to_string(), "no object of that name");
 }
+
+#[test]
+fn classes_are_places_polylines_are_routes_and_tiles_have_costs() {
+    let text = r#"<map width="4" height="2" tilewidth="10" tileheight="10"><tileset firstgid="1">
+        <tile id="1" class="Mud"><properties><property name="cost" type="int" value="5"/></properties></tile><tile id="2" type="Coin"/></tileset>
+        <layer name="Ground" width="4" height="2"><data encoding="csv">1,2,1,1,1,1,1,1</data></layer>
+        <objectgroup name="Things"><object class="Player" x="5" y="5"><point/></object><object gid="3" x="20" y="10"/>
+        <object name="Exit" x="35" y="5"><point/></object><object type="Exit" x="15" y="5"><point/></object>
+        <object name="beat" x="5" y="15"><polyline points="0,0 30,0"/></object></objectgroup></map>"#;
+    let level = "start.at = 'Player'\ngoal.at = 'Exit'\nitem = [{ at = 'Coin' }, { at = 'Mud' }]\nguard = [{ route = 'beat', pace = 9 }]";
+    let files = tempfile::tempdir().unwrap();
+    std::fs::write(files.path().join("map.tmx"), text).unwrap();
+    let build = |property: &str| {
+        let path = files.path().join("level.toml");
+        std::fs::write(&path, format!("map = {{ file = 'map.tmx', cost_property = '{property}' }}\n{level}")).unwrap();
+        Level::load(path).unwrap().build()
+    };
+    let world = build("cost").unwrap();
+    assert_eq!(world.solve().ticks(), Some(7));
+    assert!(world.is_closed((0, 1), 8) && world.is_closed((3, 1), 27));
+    assert_eq!(build("cots").unwrap_err().help(), Some("did you mean `cost`?"));
+}

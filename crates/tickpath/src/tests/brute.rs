@@ -5,8 +5,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::geometry;
 use super::puzzle::{Cover, Guard, OwnMove, Puzzle, Xy, shifted};
+use super::{geometry, sight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct State {
@@ -18,7 +18,7 @@ pub struct State {
 
 pub struct Brute<'a> {
     puzzle: &'a Puzzle,
-    moves: Vec<(String, OwnMove)>,
+    pub moves: Vec<(String, OwnMove)>,
     shapes: Vec<Vec<Xy>>,
     /// Each guard's positions.
     rounds: Vec<Vec<Xy>>,
@@ -52,7 +52,7 @@ impl<'a> Brute<'a> {
 
     fn guard_at(&self, guard: usize, tick: u64) -> Xy {
         let (own, round) = (&self.puzzle.guards[guard], &self.rounds[guard]);
-        let position = (tick + own.phase) as usize;
+        let position = ((tick + own.phase) / own.pace) as usize;
         round[if own.repeat == "once" { position.min(round.len() - 1) } else { position % round.len() }]
     }
 
@@ -61,14 +61,22 @@ impl<'a> Brute<'a> {
             let own = (tick + gate.phase) % gate.period.unwrap_or(u64::MAX);
             gate.closed.iter().any(|&(from, to)| from <= own && own <= to.unwrap_or(u64::MAX))
         });
-        !is_shut && (0..self.rounds.len()).all(|guard| self.guard_at(guard, tick) != cell)
+        !is_shut
+            && (0..self.rounds.len()).all(|guard| self.guard_at(guard, tick) != cell && !self.sees(guard, cell, tick))
+    }
+
+    fn sees(&self, guard: usize, cell: Xy, tick: u64) -> bool {
+        let own = &self.puzzle.guards[guard];
+        let way = || sight::way(own, &self.rounds[guard], ((tick + own.phase) / own.pace) as usize);
+        own.eyes.sight > 0
+            && way().is_some_and(|way| sight::sees(self.puzzle, own, self.guard_at(guard, tick), way, cell))
     }
 
     fn are_open(&self, cells: &[Xy], ticks: std::ops::RangeInclusive<u64>) -> bool {
         ticks.into_iter().all(|tick| cells.iter().all(|&cell| self.is_open(cell, tick)))
     }
 
-    fn is_passable(&self, cell: Xy, held: u64) -> bool {
+    pub fn is_passable(&self, cell: Xy, held: u64) -> bool {
         let keys: Vec<usize> =
             (0..self.puzzle.items.len()).filter(|&i| self.puzzle.items[i].opens.contains(&cell)).collect();
         self.puzzle.cost(cell) > 0 && (keys.is_empty() || keys.iter().any(|key| held >> key & 1 == 1))
@@ -84,7 +92,7 @@ impl<'a> Brute<'a> {
         shifted(&self.shapes[state.facing], state.at)
     }
 
-    fn avoids(&self, state: State) -> bool {
+    pub fn avoids(&self, state: State) -> bool {
         self.puzzle
             .facings
             .get(state.facing)
@@ -122,7 +130,7 @@ impl<'a> Brute<'a> {
         }
     }
 
-    fn take(&self, mut state: State) -> State {
+    pub fn take(&self, mut state: State) -> State {
         while let Some(item) = (0..self.puzzle.items.len())
             .find(|&item| self.puzzle.items[item].dwell == 0 && self.is_available(item, state))
         {
@@ -139,7 +147,8 @@ impl<'a> Brute<'a> {
         (is_free && !self.avoids(state)).then(|| self.take(state))
     }
 
-    fn after_move(&self, state: State, own: &OwnMove) -> Option<State> {
+    /// A jump knows no lanes and no speed limits.
+    pub fn after_move(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
         let moved = State { at: (state.at.0 + own.by.0, state.at.1 + own.by.1), facing: own.to, ..state };
         let (before, after, clear) = (self.covered(state), self.covered(moved), shifted(&own.clear, state.at));
         if self.avoids(moved) || !after.iter().chain(&clear).all(|&cell| self.is_passable(cell, state.held)) {
@@ -149,7 +158,7 @@ impl<'a> Brute<'a> {
         let entered: Vec<Xy> = after.iter().copied().filter(|cell| !before.contains(cell)).collect();
         let swept: Vec<Xy> = clear.into_iter().filter(|cell| !before.contains(cell) && !after.contains(cell)).collect();
         let (t, mut d) = (state.tick, own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max()?);
-        for zone in &self.puzzle.zones {
+        for zone in self.puzzle.zones.iter().filter(|_| !is_jump) {
             let (dx, dy) = (self.centre(moved).0 - self.centre(state).0, self.centre(moved).1 - self.centre(state).1);
             let [begins_on, ends_on] = [&before, &after].map(|cells| cells.iter().any(|cell| zone.at.contains(cell)));
             if (begins_on || ends_on)
@@ -170,7 +179,7 @@ impl<'a> Brute<'a> {
         };
         let obeys = |way: Xy| own.from == own.to && way == (own.by.0.signum(), own.by.1.signum());
         let is_legal = self.are_open(&[kept, swept].concat(), t..=t + d)
-            && self.are_open(&left, t..=t + d - 1)
+            && (d == 0 || self.are_open(&left, t..=t + d - 1))
             && self.are_open(&entered, t + 1..=t + d)
             && !(d == 1 && (0..self.rounds.len()).any(passes))
             && left.iter().filter_map(|&cell| self.door(cell, t)).all(obeys);
@@ -179,6 +188,15 @@ impl<'a> Brute<'a> {
 
     /// Each action's name, its item if it is a collect, and the state after it.
     pub fn actions(&self, state: State) -> Vec<(&str, Option<usize>, State)> {
+        let mut all = self.pauses(state);
+        for (name, own) in self.moves.iter().filter(|(_, own)| own.from == state.facing) {
+            all.extend(self.after_move(state, own, false).map(|next| (name.as_str(), None, self.take(next))));
+        }
+        all
+    }
+
+    /// The wait and the collects among them.
+    pub fn pauses(&self, state: State) -> Vec<(&str, Option<usize>, State)> {
         let mut all = Vec::new();
         let mut stay = |name, item: Option<usize>, ticks: u64| {
             let later =
@@ -190,9 +208,6 @@ impl<'a> Brute<'a> {
         stay("wait", None, 1);
         for item in (0..self.puzzle.items.len()).filter(|&item| self.is_available(item, state)) {
             stay("collect", Some(item), self.puzzle.items[item].dwell);
-        }
-        for (name, own) in self.moves.iter().filter(|(_, own)| own.from == state.facing) {
-            all.extend(self.after_move(state, own).map(|next| (name.as_str(), None, self.take(next))));
         }
         all
     }
@@ -213,14 +228,12 @@ impl<'a> Brute<'a> {
     /// A tick after which the clock only repeats, and its period.
     pub fn rhythm(&self) -> (u64, u64) {
         let one_offs = self.puzzle.gates.iter().flat_map(|gate| &gate.closed).map(|&(from, to)| to.unwrap_or(from) + 1);
-        let settles = one_offs.chain(self.rounds.iter().map(|round| round.len() as u64)).max().unwrap_or(0);
-        let rounds = self
-            .puzzle
-            .guards
-            .iter()
-            .zip(&self.rounds)
-            .filter(|(guard, _)| guard.repeat != "once")
-            .map(|(_, round)| round.len() as u64);
+        let guards = || {
+            self.puzzle.guards.iter().zip(&self.rounds).map(|(guard, round)| (guard, round.len() as u64 * guard.pace))
+        };
+        let settles = one_offs.chain(guards().map(|(_, ticks)| ticks)).max().unwrap_or(0);
+        let turns = guards().map(|(guard, _)| guard.eyes.look.len().max(1) as u64 * guard.pace);
+        let rounds = guards().filter(|(guard, _)| guard.repeat != "once").map(|(_, ticks)| ticks).chain(turns);
         let periods = self
             .puzzle
             .gates

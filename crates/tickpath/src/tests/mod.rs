@@ -4,7 +4,12 @@
 mod blame;
 mod brute;
 mod geometry;
+mod parts;
 mod planner;
 mod properties;
 mod puzzle;
 mod random;
+mod random_parts;
+mod reacting;
+mod reacting_brute;
+mod sight;

@@ -60,7 +60,7 @@ fn widths() -> Vec<Vectors> {
 }
 
 /// How often an engine has done its job on this thread.
-fn runs(engine: Engine) -> u64 {
+pub(super) fn runs(engine: Engine) -> u64 {
     RUNS.with_borrow(|runs| runs.get(&engine).copied().unwrap_or(0))
 }
 
@@ -125,6 +125,7 @@ engine_tests! {
     engines_agree_on_doors: Doors, 200, [Wave, BestFirst, Legs, EverySet, Orders, TickPlanes];
     engines_agree_on_errands: Errands, 200, [Legs, Coarse, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
     engines_agree_on_clocks: Clocks, 300, [TickPlanes, FixedWalls, Bypass, Rim, Glance, Intervals];
+    engines_agree_on_guards_who_see: Sight, 150, [TickPlanes, Bypass, Intervals];
     engines_agree_on_long_waits: Lulls, 200, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
     engines_agree_on_everything_at_once: Everything, 200, [TickPlanes, Glance, Table, Tree, Orders, Branching, Openings, Intervals];
     engines_agree_on_windows: Windows, 120, [Bypass, Orders, Branching, Openings, Windows, Table, Tree];

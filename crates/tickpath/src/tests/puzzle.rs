@@ -2,8 +2,11 @@
 
 use serde_json::{Value, json};
 
+use super::parts::Parts;
+
 pub type Xy = (i32, i32);
 
+pub const WAYS: [Xy; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 pub const COMPASS: [&str; 4] = ["east", "south", "west", "north"];
 
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,7 @@ pub struct Puzzle {
     pub doors: Vec<(Xy, Xy)>,
     pub every: Option<u64>,
     pub clockwise: bool,
+    pub parts: Option<Parts>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -94,6 +98,16 @@ pub struct Guard {
     pub repeat: &'static str,
     pub phase: u64,
     pub swap: bool,
+    pub pace: u64,
+    pub eyes: Eyes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Eyes {
+    pub sight: i32,
+    pub cone: bool,
+    /// Places in `COMPASS`.
+    pub look: Vec<usize>,
 }
 
 pub fn corner(cells: &[Xy]) -> Xy {
@@ -171,7 +185,10 @@ impl Puzzle {
             let closed: Value = gate.closed.iter().map(|(from, to)| json!({"from": from, "to": to})).collect();
             json!({"at": gate.at, "closed": closed, "period": gate.period, "phase": gate.phase})
         };
-        let guard = |Guard { route, repeat, phase, swap }: &Guard| json!({"route": route, "repeat": repeat, "phase": phase, "swap": swap});
+        let guard = |Guard { route, repeat, phase, swap, pace, eyes }: &Guard| {
+            let look = (!eyes.look.is_empty()).then(|| eyes.look.iter().map(|&way| COMPASS[way]).collect::<Value>());
+            json!({"route": route, "repeat": repeat, "phase": phase, "swap": swap, "pace": pace, "sight": eyes.sight, "cone": eyes.cone, "look": look})
+        };
         let door = |cell: Xy| match self.doors.iter().find(|door| door.0 == cell).map(|door| door.1) {
             Some((0, -1)) => 'N',
             Some((1, 0)) => 'E',
@@ -180,12 +197,11 @@ impl Puzzle {
             None => '.',
         };
         let zone = |Zone { at, wall, cost, pace, oneway }: &Zone| {
-            let way = oneway
-                .map(|way| COMPASS[[(1, 0), (0, 1), (-1, 0), (0, -1)].iter().position(|&own| own == way).unwrap()]);
+            let way = oneway.map(|way| COMPASS[WAYS.iter().position(|&own| own == way).unwrap()]);
             json!({"at": at, "wall": wall, "cost": cost, "pace": pace, "oneway": way})
         };
         let spin = if self.clockwise { "clockwise" } else { "counterclockwise" };
-        let level = json!({
+        let mut level = json!({
             "map": draw(self.size(), |cell| b"#.23"[self.costs[cell.1 as usize][cell.0 as usize] as usize].into()),
             "legend": {"2": 2, "3": 3},
             "body": body,
@@ -197,6 +213,7 @@ impl Puzzle {
             "guard": self.guards.iter().map(guard).collect::<Value>(),
             "doors": (!self.doors.is_empty()).then(|| json!({"map": draw(self.size(), door), "every": ticks(self.every), "spin": spin})),
         });
+        self.parts.iter().for_each(|parts| parts.add_to(&mut level, self));
         level.to_string()
     }
 

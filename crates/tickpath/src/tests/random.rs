@@ -3,7 +3,8 @@
 use fastrand::Rng;
 
 use super::brute::{Brute, round};
-use super::puzzle::{Cover, Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, Zone, cornered};
+use super::puzzle::{Cover, Eyes, Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, Zone, cornered};
+use super::sight;
 
 /// What a family of levels is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,24 +25,30 @@ pub enum Kind {
     Windows,
     /// Too many items for the brute-force search, with few locks and a short clock.
     Tours,
+    /// Guards who see.
+    Sight,
 }
 
-struct Dice(Rng, Xy);
+pub struct Dice(pub Rng, pub Xy);
 
 impl Dice {
-    fn chance(&mut self, percent: u8) -> bool {
+    pub fn chance(&mut self, percent: u8) -> bool {
         self.0.u8(..100) < percent
     }
 
-    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
         choices[self.0.usize(..choices.len())].clone()
     }
 
-    fn several<T>(&mut self, count: std::ops::RangeInclusive<usize>, mut make: impl FnMut(&mut Self) -> T) -> Vec<T> {
+    pub fn several<T>(
+        &mut self,
+        count: std::ops::RangeInclusive<usize>,
+        mut make: impl FnMut(&mut Self) -> T,
+    ) -> Vec<T> {
         (0..self.0.usize(count)).map(|_| make(self)).collect()
     }
 
-    fn cell(&mut self) -> Xy {
+    pub fn cell(&mut self) -> Xy {
         (self.0.i32(0..self.1.0), self.0.i32(0..self.1.1))
     }
 
@@ -50,7 +57,7 @@ impl Dice {
     }
 
     /// A cell, or a whole row or column, which is harder to walk around.
-    fn barrier(&mut self) -> Vec<Xy> {
+    pub fn barrier(&mut self) -> Vec<Xy> {
         let ((x, y), (width, height)) = (self.cell(), self.1);
         self.pick(&[vec![(x, y)], (0..width).map(|x| (x, y)).collect(), (0..height).map(|y| (x, y)).collect()])
     }
@@ -130,7 +137,16 @@ impl Dice {
             route.push((next.0.clamp(0, self.1.0 - 1), next.1.clamp(0, self.1.1 - 1)));
         }
         route.extend((repeat == "loop").then(|| (route[0].0, route[route.len() - 1].1)));
-        Guard { route, repeat, phase: self.0.u64(..8), swap: self.chance(25) }
+        Guard { route, repeat, phase: self.0.u64(..8), swap: self.chance(25), pace: 1, eyes: Eyes::default() }
+    }
+
+    fn guard_who_sees(&mut self) -> Guard {
+        let guard = self.guard();
+        let has_a_step = sight::way(&guard, &round(&guard), 0).is_some();
+        let look =
+            if has_a_step && self.chance(60) { Vec::new() } else { self.several(1..=4, |dice| dice.0.usize(..4)) };
+        let eyes = Eyes { sight: self.0.i32(1..5), cone: self.chance(50), look };
+        Guard { pace: self.pick(&[1, 1, 2, 3]), eyes, ..guard }
     }
 
     fn puzzle(&mut self, kind: Kind) -> Puzzle {
@@ -218,6 +234,10 @@ impl Dice {
         }
         if has(Kind::Clocks) || kind == Kind::Lulls {
             (puzzle.gates, puzzle.guards) = (self.several(0..=3, Self::gate), self.several(0..=3, Self::guard));
+            puzzle.guards.iter().flat_map(round).for_each(|(x, y)| puzzle.costs[y as usize][x as usize] = 1);
+        }
+        if kind == Kind::Sight {
+            puzzle.guards = self.several(1..=2, Self::guard_who_sees);
             puzzle.guards.iter().flat_map(round).for_each(|(x, y)| puzzle.costs[y as usize][x as usize] = 1);
         }
         if kind == Kind::Lulls {

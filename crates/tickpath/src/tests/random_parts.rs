@@ -1,0 +1,150 @@
+//! Random levels that react: any other random level, with some parts added.
+
+use fastrand::Rng;
+
+use super::parts::{Barrier, Parts, Portal, Switch, Tokens};
+use super::puzzle::{Puzzle, Standard, Xy, shifted};
+use super::random::{Dice, Kind, puzzle};
+use super::reacting_brute::Reacting;
+use crate::Level;
+
+/// What a family of such levels is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Theme {
+    MovingFloor,
+    Switches,
+    Tokens,
+    Crates,
+    Sokoban,
+    Mixed,
+}
+
+impl Dice {
+    fn patch(&mut self, most: i32) -> Vec<Xy> {
+        let ((x, y), (width, height)) = (self.cell(), self.1);
+        let (right, bottom) = (width.min(x + self.0.i32(1..=most)), height.min(y + self.0.i32(1..=most)));
+        (x..right).flat_map(|x| (y..bottom).map(move |y| (x, y))).collect()
+    }
+
+    fn cells(&mut self, count: std::ops::RangeInclusive<usize>) -> Vec<Xy> {
+        let mut cells = self.several(count, Self::cell);
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    fn moving_floor(&mut self, parts: &mut Parts, least_ticks: u64) {
+        let ticks = |dice: &mut Self| dice.0.u64(least_ticks..3);
+        (parts.slide_ticks, parts.ride_ticks) = (ticks(self), ticks(self));
+        for _ in 0..self.0.usize(..3) {
+            let (from, to, forced) = (self.patch(2), self.cell(), self.chance(60));
+            let by = (to.0 - from[0].0, to.1 - from[0].1);
+            parts.portals.push(Portal {
+                from,
+                by,
+                ticks: ticks(self).max((!forced).into()),
+                back: self.chance(40),
+                forced,
+            });
+        }
+        let mut taken: Vec<Xy> =
+            parts.portals.iter().flat_map(|own| [own.from.clone(), shifted(&own.from, own.by)]).flatten().collect();
+        for _ in 0..self.0.usize(1..6) {
+            let (most, cells) =
+                if self.chance(50) { (6, &mut parts.ice) } else { (3, &mut parts.belts[self.0.usize(..4)]) };
+            let patch: Vec<Xy> = self.patch(most).into_iter().filter(|cell| !taken.contains(cell)).collect();
+            cells.extend(&patch);
+            taken.extend(patch);
+        }
+    }
+
+    fn switches(&mut self, parts: &mut Parts, facing: usize) {
+        for flag in 0..self.0.usize(1..=3) {
+            let kinds: &[&str] = if self.chance(35) { &["hold"] } else { &["toggle", "toggle", "on", "off"] };
+            let switch = |dice: &mut Self| Switch {
+                at: dice.patch(2),
+                flag,
+                does: dice.pick(kinds),
+                facing: dice.chance(15).then_some(facing),
+            };
+            parts.switches.extend(self.several(1..=2, switch));
+            parts.first_flags.extend((kinds.len() > 1 && self.chance(20)).then_some(flag));
+            let mut lists = [vec![flag], (0..flag).filter(|_| self.chance(20)).collect()];
+            if self.chance(30) {
+                lists.reverse();
+            }
+            let [on, off] = lists;
+            parts.barriers.push(Barrier { at: self.barrier(), on, off });
+        }
+    }
+
+    fn parts(&mut self, theme: Theme, puzzle: &Puzzle) -> Parts {
+        let mut parts = Parts { slide_ticks: 1, ride_ticks: 1, ..Parts::default() };
+        let [has_floor, has_switches, has_tokens, has_crates] =
+            [Theme::MovingFloor, Theme::Switches, Theme::Tokens, Theme::Crates]
+                .map(|own| theme == own || (theme == Theme::Mixed && self.chance(60)));
+        if has_floor {
+            let has_clock = !puzzle.gates.is_empty() || !puzzle.guards.is_empty() || !puzzle.doors.is_empty();
+            self.moving_floor(&mut parts, has_clock.into());
+        }
+        if has_switches {
+            self.switches(&mut parts, puzzle.start.1);
+        }
+        if has_tokens {
+            let tokens =
+                |dice: &mut Self| Tokens { at: dice.cells(0..=2), pays: dice.barrier(), held: dice.0.usize(..2) };
+            parts.tokens = self.several(1..=2, tokens);
+        }
+        if has_crates {
+            parts.crates = self.cells(1..=2);
+            parts.targets = self.cells(0..=1);
+        }
+        if theme == Theme::Sokoban {
+            parts.crates = self.cells(1..=3);
+            let near = |dice: &mut Self, (x, y): Xy| {
+                ((x + dice.0.i32(-1..=1)).clamp(0, dice.1.0 - 1), (y + dice.0.i32(-1..=1)).clamp(0, dice.1.1 - 1))
+            };
+            let count = parts.crates.len() - usize::from(parts.crates.len() > 1 && self.chance(25));
+            parts.targets = parts.crates[..count].iter().map(|&cell| near(self, cell)).collect();
+        }
+        parts
+    }
+}
+
+/// A valid level that is small enough for the brute-force search.
+pub fn reacting_puzzle(theme: Theme, seed: u64) -> Puzzle {
+    const LONGEST_PERIOD: u64 = 24;
+    let mut dice = Dice(Rng::with_seed(seed * 8 + theme as u64), (0, 0));
+    loop {
+        let kind = dice.pick(&[
+            Kind::Bodies,
+            Kind::Bodies,
+            Kind::Errands,
+            Kind::Doors,
+            Kind::Clocks,
+            Kind::Sight,
+            Kind::Everything,
+        ]);
+        let mut level = puzzle(kind, dice.0.u64(..1 << 40));
+        if theme == Theme::Sokoban {
+            let body = Standard {
+                shape: vec![(0, 0)],
+                steps: [Some(dice.0.u64(1..3)); 3],
+                pivots: vec![(0.0, 0.0)],
+                clearance: "box",
+                ..Standard::default()
+            };
+            let costs = level.costs.iter().map(|row| row.iter().map(|&cost| cost.min(1)).collect()).collect();
+            level = Puzzle { costs, body, start: (level.start.0, 0, 0), ..Puzzle::default() };
+        }
+        dice.1 = level.size();
+        level.parts = Some(dice.parts(theme, &level));
+        let most_cells = if matches!(theme, Theme::MovingFloor | Theme::Switches) { 63 } else { 30 };
+        let is_small = dice.1.0 * dice.1.1 <= most_cells
+            && level.items.len() <= 3
+            && Reacting::new(&level).brute.rhythm().1 <= LONGEST_PERIOD;
+        if is_small && Level::from_json(&level.to_json()).is_ok_and(|own| own.build().is_ok()) {
+            return level;
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! Levels that react, and their analysis, against the brute-force search.
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::properties::{build, runs, seeds};
+use super::puzzle::{Puzzle, Xy};
+use super::random_parts::{Theme, reacting_puzzle};
+use super::reacting_brute::{Position, Reacting};
+use crate::search::Engine::{self, FlagTable, Pushes, States, Walks};
+use crate::search::forcing::ALLOWED;
+use crate::{Limits, Outcome, Plan, ReasonKind, Trip};
+
+fn without_clock(puzzle: &Puzzle) -> Puzzle {
+    Puzzle { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), every: None, ..puzzle.clone() }
+}
+
+fn engines_match_brute_force(theme: Theme, count: u64, engines: &[Engine]) {
+    let mut solved = 0;
+    for seed in seeds(count) {
+        let puzzle = reacting_puzzle(theme, seed);
+        let (world, expected) = (build(&puzzle), Reacting::new(&puzzle).answer());
+        solved += u64::from(expected.is_some());
+        for choice in [None, Some(&[Walks, FlagTable][..])] {
+            let context = format!("{theme:?} seed {seed} with {choice:?}\n{}", puzzle.to_json());
+            ALLOWED.set(choice);
+            let outcome = world.solve();
+            assert_eq!((outcome.ticks(), world.ticks(&Limits::new()).unwrap()), (expected, expected), "{context}");
+            if let Outcome::Unreachable(reason) = &outcome {
+                let is_the_clock = Reacting::new(&without_clock(&puzzle)).answer().is_some();
+                assert_eq!(
+                    reason.kind(),
+                    if is_the_clock { ReasonKind::Clock } else { ReasonKind::Puzzle },
+                    "{context}"
+                );
+            } else {
+                world
+                    .verify(&Plan::from_json(&outcome.to_json()).unwrap())
+                    .unwrap_or_else(|fault| panic!("{fault}: {context}"));
+            }
+        }
+    }
+    assert!(5 * solved > seeds(count).end, "only {solved} levels were solvable");
+    engines.iter().for_each(|&engine| assert!(5 * runs(engine) > seeds(count).end, "{engine:?} was passed over"));
+}
+
+#[test]
+fn ice_belts_and_portals() {
+    engines_match_brute_force(Theme::MovingFloor, 200, &[States, Walks]);
+}
+
+#[test]
+fn switches_and_barriers() {
+    engines_match_brute_force(Theme::Switches, 120, &[States, Walks, FlagTable]);
+}
+
+#[test]
+fn tokens_and_tolls() {
+    engines_match_brute_force(Theme::Tokens, 120, &[States, Walks]);
+}
+
+#[test]
+fn crates_for_any_body() {
+    engines_match_brute_force(Theme::Crates, 80, &[States]);
+}
+
+#[test]
+fn sokoban() {
+    engines_match_brute_force(Theme::Sokoban, 100, &[Pushes, States]);
+}
+
+#[test]
+fn all_parts_at_once() {
+    engines_match_brute_force(Theme::Mixed, 200, &[States]);
+}
+
+/// Levels of each theme in turn, and some that do not react.
+fn assorted(count: u64) -> impl Iterator<Item = Puzzle> {
+    const THEMES: [Theme; 5] = [Theme::MovingFloor, Theme::Switches, Theme::Tokens, Theme::Sokoban, Theme::Mixed];
+    seeds(count).map(|seed| {
+        let mut puzzle = reacting_puzzle(THEMES[seed as usize % THEMES.len()], seed);
+        puzzle.parts.take_if(|_| seed % 7 == 0 && !puzzle.goal.is_empty());
+        // To stop for an item that is of no use counts as a wait.
+        puzzle.items.iter_mut().filter(|item| item.optional && item.opens.is_empty()).for_each(|item| item.dwell = 0);
+        puzzle
+    })
+}
+
+/// Every sequence of poses and ticks that finishes at `end`, unless there are very many.
+fn fastest_plans(rules: &Reacting<'_>, end: u64) -> Option<usize> {
+    const MOST_PLANS: usize = 2000;
+    let mut before: FxHashMap<Position, Vec<Position>> = FxHashMap::default();
+    let mut open = vec![rules.start()?];
+    let mut ends = FxHashSet::default();
+    while let Some(now) = open.pop() {
+        ends.extend(rules.is_end(&now).then(|| now.clone()));
+        for next in rules.successors(&now).into_iter().filter(|next| next.body.tick <= end) {
+            open.extend((!before.contains_key(&next)).then(|| next.clone()));
+            before.entry(next).or_default().push(now.clone());
+        }
+    }
+    let start = rules.start()?;
+    let mut plans: BTreeSet<Vec<(Xy, usize, u64)>> = BTreeSet::new();
+    let mut backwards: Vec<_> = ends.into_iter().map(|now| (now, Vec::new())).collect();
+    for _ in 0..100 * MOST_PLANS {
+        let Some((now, mut later)) = backwards.pop() else { return Some(plans.len()) };
+        later.push((now.body.at, now.body.facing, now.body.tick));
+        backwards.extend(before.get(&now).into_iter().flatten().map(|earlier| (earlier.clone(), later.clone())));
+        plans.extend((now == start).then_some(later));
+    }
+    None
+}
+
+#[test]
+fn the_fastest_plans_are_counted() {
+    let mut several = 0;
+    for puzzle in assorted(150) {
+        let (rules, analysis) = (Reacting::new(&puzzle), build(&puzzle).analyze(&Limits::new()));
+        let Some(expected) = rules.answer().map_or(Some(0), |ticks| fastest_plans(&rules, puzzle.start.2 + ticks))
+        else {
+            continue;
+        };
+        assert_eq!(analysis.plans(), Some(expected as u64), "{}", puzzle.to_json());
+        several += u32::from(expected > 1);
+    }
+    assert!(several > 10);
+}
+
+#[test]
+fn the_quickest_dead_end_is_found() {
+    let mut later_than_the_start = 0;
+    for puzzle in assorted(100) {
+        let still_puzzle = without_clock(&puzzle);
+        let (rules, still) = (Reacting::new(&puzzle), Reacting::new(&still_puzzle));
+        let mut live = FxHashSet::default();
+        let mut is_lost = |now: &Position| {
+            let can_finish =
+                still.search(now.at_tick(0), |later| still.is_end(later) || live.contains(&later.at_tick(0))).is_some();
+            live.extend(can_finish.then(|| now.at_tick(0)));
+            !can_finish
+        };
+        let expected = rules.search(rules.start().unwrap(), &mut is_lost);
+        let world = build(&puzzle);
+        let analysis = world.analyze(&Limits::new());
+        let found = analysis.dead_end().unwrap();
+        assert_eq!(found.map(Plan::ticks), expected, "{}", puzzle.to_json());
+        if let Some(beginning) = found {
+            assert!(world.solve_after(beginning, &Limits::new()).unwrap().plan().is_none(), "{}", puzzle.to_json());
+        }
+        later_than_the_start += u32::from(expected > Some(0));
+    }
+    assert!(later_than_the_start > 10);
+}
+
+/// Each part's name, and the level without it.
+fn removals(puzzle: &Puzzle) -> Vec<(String, Puzzle)> {
+    let mut all = Vec::new();
+    let mut add = |name: String, change: &dyn Fn(&mut Puzzle)| {
+        all.push((name, puzzle.clone()));
+        change(&mut all.last_mut().unwrap().1);
+    };
+    let parts = puzzle.parts.clone().unwrap_or_default();
+    (0..puzzle.items.len())
+        .filter(|&i| puzzle.items[i].optional)
+        .for_each(|i| add(format!("i{i}"), &|own| own.items[i].at.clear()));
+    (0..puzzle.gates.len()).for_each(|i| add(format!("gate[{i}]"), &|own| _ = own.gates.remove(i)));
+    (0..puzzle.guards.len()).for_each(|i| add(format!("guard[{i}]"), &|own| _ = own.guards.remove(i)));
+    (0..parts.switches.len())
+        .for_each(|i| add(format!("switch[{i}]"), &|own| _ = own.parts.as_mut().unwrap().switches.remove(i)));
+    (0..parts.portals.len())
+        .for_each(|i| add(format!("portal[{i}]"), &|own| _ = own.parts.as_mut().unwrap().portals.remove(i)));
+    for (i, (x, y)) in parts.crates.iter().enumerate() {
+        add(format!("crate@{x},{y}"), &|own| _ = own.parts.as_mut().unwrap().crates.remove(i));
+    }
+    all
+}
+
+#[test]
+fn the_needless_parts_are_named() {
+    let mut needed = 0;
+    for puzzle in assorted(100) {
+        let Some(answer) = Reacting::new(&puzzle).answer() else { continue };
+        let (needless, others): (Vec<_>, Vec<_>) =
+            removals(&puzzle).into_iter().partition(|(_, other)| Reacting::new(other).answer() == Some(answer));
+        let found: BTreeSet<String> =
+            build(&puzzle).analyze(&Limits::new()).needless().unwrap().iter().cloned().collect();
+        assert_eq!(found, needless.into_iter().map(|(name, _)| name).collect(), "{}", puzzle.to_json());
+        needed += others.len();
+    }
+    assert!(needed > 10);
+}
+
+#[test]
+fn any_beginning_of_a_fastest_plan_is_finished_as_fast() {
+    for puzzle in assorted(200) {
+        let world = build(&puzzle);
+        let Outcome::Solved(plan) = world.solve() else { continue };
+        for tick in (puzzle.start.2..=puzzle.start.2 + plan.ticks()).step_by(2) {
+            let whole = world.solve_after(&plan.until(tick), &Limits::new()).unwrap();
+            assert_eq!(whole.ticks(), Some(plan.ticks()), "until {tick}: {}", puzzle.to_json());
+            world.verify(whole.plan().unwrap()).unwrap_or_else(|fault| panic!("{fault}: {}", puzzle.to_json()));
+        }
+    }
+}
+
+#[test]
+fn a_field_has_the_answer_for_each_cell() {
+    for mut puzzle in assorted(60) {
+        puzzle.loosen_goal();
+        let rules = Reacting::new(&puzzle);
+        let mut expected = FxHashMap::default();
+        let anywhere = Puzzle { goal: Vec::new(), ..puzzle.clone() };
+        let roaming = Reacting::new(&anywhere);
+        rules.search(rules.start().unwrap(), |now| {
+            for cell in rules.brute.covered(now.body).into_iter().filter(|_| roaming.is_end(now)) {
+                expected.entry(cell).or_insert(now.body.tick - puzzle.start.2);
+            }
+            false
+        });
+        let field = build(&puzzle).planner().field_of(&[Trip::from(puzzle.start.0)], &Limits::new()).unwrap().unwrap();
+        for cell in (0..puzzle.size().0).flat_map(|x| (0..puzzle.size().1).map(move |y| (x, y))) {
+            assert_eq!(field.ticks(cell), expected.get(&cell).copied(), "{cell:?}: {}", puzzle.to_json());
+        }
+    }
+}
