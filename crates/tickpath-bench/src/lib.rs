@@ -5,6 +5,7 @@ mod flat;
 mod maps;
 mod measure;
 mod peers;
+mod puzzles;
 
 use std::sync::Arc;
 
@@ -252,5 +253,6 @@ pub fn workloads() -> Vec<Workload> {
         let level = Map::scattered(100, 0).level().start((0, 0)).goal((99, 99)).gate(door);
         (1..=16).fold(level, |level, i| level.item(Item::new(pick(i)).dwell(2)))
     }));
+    all.extend(puzzles::workloads());
     all
 }
