@@ -30,7 +30,7 @@ def test_an_analysis_and_its_picture(tmp_path):
 
 def test_playing_on_from_a_beginning():
     level = tickpath.Level(PUZZLES / "crate-and-plate.toml")
-    detour = level.solve(moves=["east", "west"])
+    detour = level.solve(moves=["south", "north"])
     assert (detour.ticks, level.solve(after=detour, until=1).ticks) == (11, 9)
     assert level.solve(after=level.analyze().dead_end).reason.kind == "puzzle"
     with pytest.raises(tickpath.InputError, match="the beginning is illegal"):

@@ -16,7 +16,6 @@ from ._design import Analysis, Check
 from ._native import InputError, Stopped
 from ._result import Result, _Route
 
-_Problem = Literal["robot", "maze", "sokoban"]
 _PlanSource = _Route | Mapping[str, Any] | str | os.PathLike[str]
 
 
@@ -318,7 +317,7 @@ def verify(
     return Level(source, **options).verify(plan, moves=moves)
 
 
-def read_judge(problem: _Problem, source: str | bytes | os.PathLike[str]) -> list[Level]:
+def read_judge(problem: Literal["robot", "maze", "sokoban"], source: str | bytes | os.PathLike[str]) -> list[Level]:
     """The levels in a judge's input, which is given as its text or as a file."""
     if isinstance(source, os.PathLike) or (isinstance(source, str) and os.path.isfile(source)):
         source = _read(source)
@@ -329,7 +328,7 @@ def read_judge(problem: _Problem, source: str | bytes | os.PathLike[str]) -> lis
     return levels
 
 
-def judge(problem: _Problem, source: str | bytes | os.PathLike[str]) -> list[int]:
+def judge(problem: Literal["robot", "maze", "sokoban"], source: str | bytes | os.PathLike[str]) -> list[int]:
     """The answer to each case of a judge's input, or -1 where there is no route."""
     answers = (level.ticks() for level in read_judge(problem, source))
     return [-1 if ticks is None else ticks for ticks in answers]

@@ -59,7 +59,7 @@ fn analyze_prints_its_findings_as_json() {
 
 #[test]
 fn solve_plays_on_from_a_beginning() {
-    let detour = tickpath(&format!("solve {ROOM} --moves 'east west' --json"), "").output;
+    let detour = tickpath(&format!("solve {ROOM} --moves 'south north' --json"), "").output;
     assert_eq!(tickpath(&format!("verify {ROOM} -"), &detour).output, "legal: 11 ticks\n");
     for (until, ticks) in [(0, 9), (1, 9), (2, 11)] {
         assert_eq!(object(&format!("solve {ROOM} --after - --until {until} --json"), &detour)["ticks"], ticks);
