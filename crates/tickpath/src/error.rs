@@ -91,6 +91,18 @@ impl Error {
         self
     }
 
+    /// Takes the key to be one of this table, or else blames the table.
+    pub(crate) fn within_key(self, table: impl fmt::Display) -> Self {
+        let key = self.key().map_or_else(|| table.to_string(), |key| format!("{table}.{key}"));
+        self.moved_to_key(key)
+    }
+
+    /// Says whom the message is about.
+    pub(crate) fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject}: {}", self.0.message);
+        self
+    }
+
     pub(crate) fn at_symbol(mut self, symbol: char) -> Self {
         self.0.symbol = Some(symbol);
         self

@@ -16,7 +16,7 @@
 //! # Ok::<(), tickpath::Error>(())
 //! ```
 //!
-//! A [`Planner`] answers many queries on one map. Cells are always `[x, y]`, from the top-left.
+//! A [`Planner`] answers many queries on one map, and a [`Fleet`] has several bodies on one. Cells are always `[x, y]`, from the top-left.
 //!
 //! | feature | adds |
 //! |---|---|
@@ -56,14 +56,17 @@ pub use error::Error;
 pub use formats::{Cases, Judge, Point, Scenario, Trial};
 pub use grid::Cell;
 pub use level::{
-    Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, Level, MapOptions,
-    Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
+    Agent, Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, Level,
+    MapOptions, Minimize, Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown,
+    Updates, Way, Zone,
 };
-pub use plan::{Analysis, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
+pub use plan::{
+    Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
+};
 #[cfg(feature = "render")]
 pub use render::Scene;
 pub use search::{Cancel, Field, Limits, Progress};
-pub use world::{Info, World};
+pub use world::{Fleet, Info, World};
 
 /// The README's example is compiled and run with the other documentation tests.
 #[cfg(doctest)]

@@ -11,6 +11,22 @@ use crate::level::{Item, Level, Map, Origin, caps};
 pub(crate) fn attach<'a>(level: &'a Level, warnings: &mut Vec<String>) -> Result<Cow<'a, Level>> {
     let mut level = Cow::Borrowed(level);
     let folder = level.folder.clone();
+    for number in 0..level.spec.agent.len() {
+        let agent = &level.spec.agent[number];
+        if let Some(file) = agent.body.as_ref().and_then(|body| body.lattice.clone().filter(|_| body.decoded.is_none()))
+        {
+            // Agents with one lattice share it, so that they are seen to have one body.
+            let mut earlier = level.spec.agent[..number].iter().flat_map(|other| &other.body);
+            let known = earlier.find(|body| body.lattice.as_ref() == Some(&file)).and_then(|body| body.decoded.clone());
+            let lattice = known.map_or_else(|| lattice::load(&text::beside(&folder, &file)).map(Into::into), Ok)?;
+            level.to_mut().spec.agent[number].body.iter_mut().for_each(|body| body.decoded = Some(lattice.clone()));
+        }
+        if level.spec.agent[number].item.iter().any(|item| item.file.is_some()) {
+            let items = all_items(&level.spec.agent[number].item, &folder, warnings);
+            level.to_mut().spec.agent[number].item =
+                items.map_err(|error| error.within_key(format_args!("agent[{number}]")))?;
+        }
+    }
     if let Some(file) = level.spec.body.lattice.clone().filter(|_| level.spec.body.decoded.is_none()) {
         level.to_mut().spec.body.decoded = Some(lattice::load(&text::beside(&folder, &file))?.into());
     }
@@ -42,7 +58,9 @@ fn all_items(tables: &[Item], folder: &Path, warnings: &mut Vec<String>) -> Resu
 
 /// Every file that a level names itself.
 pub(crate) fn named_files(level: &Level) -> Vec<PathBuf> {
-    let mut files: Vec<&PathBuf> = level.spec.item.iter().flat_map(|item| &item.file).collect();
+    let items = level.spec.item.iter().chain(level.spec.agent.iter().flat_map(|agent| &agent.item));
+    let mut files: Vec<&PathBuf> = items.flat_map(|item| &item.file).collect();
+    files.extend(level.spec.agent.iter().flat_map(|agent| &agent.body).flat_map(|body| &body.lattice));
     files.extend(&level.spec.body.lattice);
     files.extend(level.overrides.map.masks());
     if let Map::File(map) = &level.spec.map {

@@ -107,7 +107,7 @@ fn from_json(text: &str) -> Result<Spec> {
 fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let key = path.to_string();
     if let Some(table) =
-        ["ice", "belts", "crates", "doors"].into_iter().find(|table| key.starts_with(&format!("{table}[0]")))
+        ["ice", "belts", "crates", "doors", "fleet"].into_iter().find(|table| key.starts_with(&format!("{table}[0]")))
     {
         return error!("a level has one `{table}` table")
             .with_help(format!("head it [{table}], with single brackets"))
@@ -136,11 +136,15 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let error = Error::new(plain.iter().fold(message.into(), |message: String, (old, new)| message.replace(old, new)));
     match key.as_str() {
         "." => error,
-        "zone" | "item" | "gate" | "guard" | "portal" | "switch" | "barrier" | "token" | "body.move"
+        "agent" | "zone" | "item" | "gate" | "guard" | "portal" | "switch" | "barrier" | "token" | "body.move"
         | "body.facing" => error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key),
         "start[0]" | "goal[0]" => {
             let table = key.trim_end_matches("[0]");
             error!("`{table}` is a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)
+        }
+        _ if key.starts_with("agent[") && (key.ends_with("].start[0]") || key.ends_with("].goal[0]")) => {
+            let table = key.trim_end_matches("[0]");
+            error!("`{table}` is a table").with_help("write it as { at = [x, y] }").at_key(table)
         }
         _ => error.at_key(key),
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::text::{self, offset_of, quoted};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
-use crate::level::Body;
+use crate::level::{Agent, Body, Level};
 
 /// A Moving AI `.scen` file.
 #[derive(Clone, Debug)]
@@ -51,6 +51,28 @@ impl Scenario {
         let path = path.as_ref();
         let trials = parse(&text::read(path)?).map_err(|error| error.in_file(path.display()))?;
         Ok(Self { trials, folder: path.parent().unwrap_or(path).into(), own_map: path.with_extension("") })
+    }
+
+    /// The first so many trials as a fleet of single cells that step four ways, on this map or else on their own.
+    pub fn fleet(&self, agents: usize, map: Option<&Path>) -> Result<Level> {
+        let Some(trials @ [first, ..]) = self.trials.get(..agents) else {
+            return Err(error!("the scenario has {} queries, so it cannot give {agents} agents", self.trials.len()));
+        };
+        if let Some(other) = trials.iter().find(|trial| map.is_none() && trial.map != first.map) {
+            return Err(error!("the queries are for two maps, {:?} and {:?}", first.map, other.map));
+        }
+        let level = super::load(&map.map_or_else(|| self.find_map(first), |map| Ok(map.into()))?)?;
+        let floor = &super::sheet(&level, &Default::default(), &super::Palette::EMPTY)?.floor;
+        if let Some(Trial { size: [width, height], line, .. }) =
+            trials.iter().find(|trial| trial.size != [floor.width(), floor.height()])
+        {
+            let size = floor.size();
+            return Err(error!(
+                "the query on line {line} is for a {width}x{height} map, but this one is {}x{}",
+                size.x, size.y
+            ));
+        }
+        Ok(trials.iter().map(|trial| Agent::new(trial.start).goal(trial.goal)).fold(level, Level::agent))
     }
 
     /// The map that a trial names: by its path, by its base name beside the scenario, or by the scenario's own name.

@@ -26,6 +26,7 @@ pub const SWITCHES: u64 = 10_000;
 pub const BARRIERS: u64 = 10_000;
 /// The moves of a list that is played.
 pub const LISTED_MOVES: u64 = 1_000_000;
+pub const AGENTS: u64 = 10_000;
 pub const ZONES: u64 = 10_000;
 /// Different speed limits. A byte tells them apart.
 pub const PACES: u64 = u8::MAX as u64;

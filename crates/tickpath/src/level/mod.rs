@@ -23,6 +23,7 @@ macro_rules! deserialize_from_value {
     )*};
 }
 
+mod agent;
 mod body;
 pub(crate) mod caps;
 mod clock;
@@ -47,6 +48,8 @@ mod zone;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use agent::FleetRules;
+pub use agent::{Agent, Minimize};
 pub use body::{Body, Clearance, Facing, Move};
 pub(crate) use body::{Diagonal, Pivot, PivotRule, Radius};
 pub(crate) use clock::{DoorGrid, Spin};
@@ -292,6 +295,29 @@ impl Level {
     #[must_use]
     pub fn goal_crates(self, at: impl Into<Place>) -> Self {
         self.edit(|spec| spec.goal.crates = Some(at.into().0))
+    }
+
+    /// Adds an agent, which makes the level a fleet: see [`Level::build_fleet`].
+    #[must_use]
+    pub fn agent(self, agent: Agent) -> Self {
+        self.edit(|spec| spec.agent.push(agent))
+    }
+
+    /// Keeps two agents of a fleet from holding one cell at ticks that are at most this far apart.
+    #[must_use]
+    pub fn fleet_gap(self, ticks: u64) -> Self {
+        self.edit(|spec| spec.fleet.get_or_insert_default().gap = Amount::Count(ticks))
+    }
+
+    /// Sets what the answer for a fleet is.
+    #[must_use]
+    pub fn fleet_minimize(self, what: Minimize) -> Self {
+        self.edit(|spec| spec.fleet.get_or_insert_default().minimize = what)
+    }
+
+    /// Whether it has agents.
+    pub fn is_fleet(&self) -> bool {
+        !self.spec.agent.is_empty()
     }
 
     /// States the intended answer.

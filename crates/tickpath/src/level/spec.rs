@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Amount, Barrier, Belts, Body, Doors, Gate, Ground, Guard, Ice, Item, Map, Par, Portal, Switch, Token, Units, Where,
-    Zone, caps,
+    Agent, Amount, Barrier, Belts, Body, Doors, FleetRules, Gate, Ground, Guard, Ice, Item, Map, Par, Portal, Switch,
+    Token, Units, Where, Zone, caps,
 };
 
 /// A tickpath level, format 1.
@@ -55,6 +55,9 @@ pub(crate) struct Spec {
     #[serde(default)]
     pub token: Vec<Token>,
     pub crates: Option<Crates>,
+    #[serde(default)]
+    pub agent: Vec<Agent>,
+    pub fleet: Option<FleetRules>,
     /// The intended answer, in ticks or as a time, or "unreachable". `tickpath check` holds the level to it.
     #[schemars(schema_with = "par_schema")]
     #[serde(default)]
@@ -177,6 +180,8 @@ impl From<Map> for Spec {
             barrier: Vec::new(),
             token: Vec::new(),
             crates: None,
+            agent: Vec::new(),
+            fleet: None,
             par: None,
             meta: None,
         }

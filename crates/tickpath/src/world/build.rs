@@ -30,18 +30,31 @@ pub(crate) enum Purpose {
 
 impl World {
     pub(crate) fn new(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<Self> {
+        if level.is_fleet() {
+            let error = error!("the level is a fleet, and this takes a level with one body").at_key("agent");
+            let help = "use solve, verify, show, check or info; Level::build_fleet in Rust; tickpath.Fleet in Python";
+            return Err(located(error.with_help(help), level));
+        }
+        if level.spec.fleet.is_some() {
+            return Err(located(error!("the level has a [fleet] table, but no [[agent]]").at_key("fleet"), level));
+        }
         let mut warnings = Vec::new();
         let built = attach(level, &mut warnings)
             .and_then(|whole| build(&whole, purpose, warnings, meter).map_err(|error| at_origin(error, &whole.spec)));
-        built.map_err(|error| match &level.source {
-            Some(source) if !error.key().is_some_and(|key| level.overrides.replaces(key)) => source.locate(error),
-            _ => error,
-        })
+        built.map_err(|error| located(error, level))
+    }
+}
+
+/// Adds the line of the level's file, unless it is a flag that is to blame.
+pub(super) fn located(error: Error, level: &Level) -> Error {
+    match &level.source {
+        Some(source) if !error.key().is_some_and(|key| level.overrides.replaces(key)) => source.locate(error),
+        _ => error,
     }
 }
 
 /// Points the error of an item at the table, or the row of a file, that it came from.
-fn at_origin(error: Error, spec: &Spec) -> Error {
+pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
     let parts = error.key().and_then(|key| key.strip_prefix("item[")?.split_once(']'));
     let origin = parts.and_then(|(number, _)| spec.item.get(number.parse::<usize>().ok()?)?.origin.as_ref());
     match (origin, parts) {
@@ -131,7 +144,7 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
     Ok(world)
 }
 
-fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
+pub(super) fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
     match written {
         Amount::Text(text) if text == Par::UNREACHABLE => Ok(Par::Unreachable),
         Amount::Text(text) if !text.contains(|letter: char| letter.is_ascii_digit()) => {
@@ -145,7 +158,7 @@ fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
 }
 
 /// The number of each facing that has a place to avoid, and its cells.
-fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Region)>> {
+pub(super) fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Region)>> {
     let mut avoided = Vec::new();
     for (i, avoid) in spec.body.facings.iter().enumerate().filter_map(|(i, own)| Some((i, own.avoid.as_ref()?))) {
         let cells = places.overlapped(avoid, "the place to avoid");
@@ -154,7 +167,7 @@ fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Region)>> {
     Ok(avoided)
 }
 
-fn check_own_start(world: &World, level: &Level) -> Result<()> {
+pub(super) fn check_own_start(world: &World, level: &Level) -> Result<()> {
     let place = start_place(level);
     let checked = match (place, world.scale.frame) {
         (Some(&Where::Metres { metres }), Some(frame)) => {
@@ -168,7 +181,7 @@ fn check_own_start(world: &World, level: &Level) -> Result<()> {
     })
 }
 
-fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>) -> Result<Goal> {
+pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>) -> Result<Goal> {
     let spec = &level.spec.goal;
     let cells = match level.overrides.goal.as_ref().map(|place| &place.0).or(spec.at.as_ref()) {
         Some(place) => Some(places.resolve(place, "the goal").map_err(|error| error.at_key("goal.at"))?),

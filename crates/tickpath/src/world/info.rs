@@ -3,9 +3,12 @@
 use std::fmt;
 
 use super::checked_level::World;
+use super::fleet::Fleet;
 use super::mechanisms::Mechanisms;
+use super::task::Goal;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
+use crate::level::Minimize;
 use crate::level::caps::{LAST_TICK, counted, grouped};
 
 /// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
@@ -19,6 +22,39 @@ impl Info {
     /// What is legal in the level, but may not be what its author meant.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    pub(crate) fn of_fleet(fleet: &Fleet) -> Self {
+        const MOST_LISTED: usize = 20;
+        let shared = World {
+            has_start: false,
+            goal: Goal::default(),
+            items: Default::default(),
+            par: fleet.par,
+            ..fleet.agents[0].world.clone()
+        };
+        let mut lines = Self::new(&shared).lines;
+        let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
+        let agents = counted(fleet.agents.len() as u64, "agent");
+        lines.push((
+            "fleet".into(),
+            format!("{agents}, with a gap of {}, for the least {what}", counted(fleet.gap, "tick")),
+        ));
+        for (name, world) in fleet.agents().take(MOST_LISTED) {
+            let goal = world.goal.cells.as_deref().map_or("anywhere".into(), extent);
+            let items = if world.items.all.is_empty() {
+                String::new()
+            } else {
+                format!(", {}", counted(world.items.all.len() as u64, "item"))
+            };
+            lines.push((
+                "agent".into(),
+                format!("{name}: {} from {} to {goal}{items}", world.body.description(), world.start.at),
+            ));
+        }
+        let more = fleet.agents.len().saturating_sub(MOST_LISTED) as u64;
+        lines.extend((more > 0).then(|| ("agent".into(), format!("and {} more", grouped(more)))));
+        Self { lines, warnings: fleet.warnings.clone() }
     }
 
     pub(crate) fn new(world: &World) -> Self {

@@ -9,6 +9,8 @@ mod checked_level;
 mod circuit;
 mod clock;
 mod facing;
+mod fleet;
+mod fleet_build;
 mod footprint;
 mod gait;
 mod gate;
@@ -42,6 +44,7 @@ pub(crate) use clock::{Clock, Doors};
 #[cfg(feature = "render")]
 pub(crate) use facing::HEADINGS;
 pub(crate) use facing::{Facing, FacingSet};
+pub use fleet::Fleet;
 pub(crate) use gait::{Clearing, Gait};
 pub(crate) use gate::{Gate, Hazard, NEVER};
 pub(crate) use guard::Guard;

@@ -4,7 +4,7 @@ use super::items::Drawn;
 use crate::error::{Result, error};
 use crate::formats::{self, Mentioned, drawing};
 use crate::grid::Region;
-use crate::level::{Level, Sheet, Spec, Where};
+use crate::level::{Agent, Level, Sheet, Spec, Where};
 
 /// The symbols in a level's legend and places.
 pub(crate) fn mentioned(level: &Level) -> Mentioned {
@@ -18,6 +18,7 @@ pub(super) fn symbols_of_places(level: &Level) -> Mentioned {
     let places = (spec.start.at.iter().chain(&spec.goal.at))
         .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
         .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
+        .chain(spec.agent.iter().flat_map(Agent::places))
         .chain(spec.zone.iter().map(|zone| &zone.at))
         .chain(spec.gate.iter().map(|gate| &gate.at))
         .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid));
@@ -31,8 +32,11 @@ fn symbols_in<'a>(places: impl Iterator<Item = &'a Where>) -> Mentioned {
     symbols
 }
 
-/// The letters, in both cases, and the `$` that mechanisms name. They are no keys, locks or treasures.
+/// The letters, in both cases, and the `$` that mechanisms name, or in a fleet all. They are no keys, locks or treasures.
 fn only_places(spec: &Spec) -> Mentioned {
+    if !spec.agent.is_empty() {
+        return ('a'..='z').chain('A'..='Z').chain(['$']).collect();
+    }
     let named = symbols_in(spec.mechanism_places()).into_iter();
     let taken = named.filter(|&symbol| symbol.is_ascii_alphabetic() || symbol == '$');
     taken.flat_map(|symbol| [symbol.to_ascii_lowercase(), symbol.to_ascii_uppercase()]).collect()

@@ -1,0 +1,230 @@
+//! Checks a level with agents. The map and the clock are built once, and each different body once.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::body::Body;
+use super::body_and_start::{body_and_start, overridden_body};
+use super::build::{at_origin, avoided, check_own_start, goal, located, par};
+use super::checked_level::World;
+use super::clock::Clock;
+use super::fleet::{Agent, Fleet};
+use super::items::{Drawn, Items};
+use super::meter::Meter;
+use super::places::Places;
+use super::scale::{Rounding, Scale};
+use super::symbols::{Symbols, mentioned, symbols_of_places};
+use super::terrain::Terrain;
+use super::zones::Zones;
+use crate::error::{Error, Result, error};
+use crate::formats::attachments::attach;
+use crate::formats::{self, Palette};
+use crate::grid::Region;
+use crate::level::{self, Amount, Level, Map, Spec, caps};
+
+impl Fleet {
+    pub(crate) fn new(level: &Level, meter: &mut Meter<'_>) -> Result<Self> {
+        let mut warnings = Vec::new();
+        let built = check_tables(level)
+            .and_then(|()| attach(level, &mut warnings))
+            .and_then(|whole| build(&whole, warnings, meter));
+        built.map_err(|error| located(error, level))
+    }
+}
+
+fn check_tables(level: &Level) -> Result<()> {
+    let Level { spec, overrides, .. } = level;
+    if spec.agent.is_empty() {
+        return Err(error!("the level has no [[agent]] tables, so it is no fleet"));
+    }
+    caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").map_err(|error| error.at_key("agent"))?;
+    if overrides.start.is_some() || overrides.goal.is_some() || overrides.facing.is_some() {
+        return Err(
+            error!("a fleet has no one start, goal or facing to replace").with_help("each [[agent]] has its own")
+        );
+    }
+    let (start, goal) = (&spec.start, &spec.goal);
+    let has_start = start.at.is_some() || start.facing.is_some() || start.tick != Amount::default();
+    let has_goal =
+        goal.at.is_some() || goal.facing.is_some() || goal.stay || goal.keys || goal.cover != level::Cover::Any;
+    if let Some(key) = first_given([("start", has_start), ("goal", has_goal), ("item", !spec.item.is_empty())]) {
+        return Err(error!("a fleet has no `{key}` of its own").with_help("put it in an [[agent]] table").at_key(key));
+    }
+    let of_agent = |(number, agent): (usize, &level::Agent)| {
+        let opener = agent.item.iter().position(|item| item.opens.is_some()).map(|item| format!("item[{item}].opens"));
+        let keys = [
+            ("start.tick", agent.start.tick != Amount::default()),
+            ("start.flags", !agent.start.flags.is_empty()),
+            ("goal.crates", agent.goal.crates.is_some()),
+            ("body.cut_corners", agent.body.as_ref().is_some_and(|body| body.cut_corners == Some(true))),
+        ];
+        first_given(keys).map(String::from).or(opener).map(|key| format!("agent[{number}].{key}"))
+    };
+    let of_level = spec.first_mechanism().or(first_given([("body.cut_corners", spec.body.cut_corners == Some(true))]));
+    match of_level.map(String::from).or_else(|| spec.agent.iter().enumerate().find_map(of_agent)) {
+        Some(key) => Err(error!("a fleet cannot use `{key}`").at_key(key)),
+        None => Ok(()),
+    }
+}
+
+fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
+    keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+}
+
+/// A body, with the floor as its speeds make it.
+struct Kind {
+    table: level::Body,
+    shape: Region,
+    body: Arc<Body>,
+    terrain: Terrain,
+}
+
+struct Builder<'a, 'b> {
+    level: &'a Level,
+    bare_terrain: &'a Terrain,
+    places: Places<'a>,
+    kinds: Vec<Kind>,
+    clock: Option<Clock>,
+    warnings: Vec<String>,
+    meter: &'a mut Meter<'b>,
+}
+
+fn build(level: &Level, mut warnings: Vec<String>, meter: &mut Meter<'_>) -> Result<Fleet> {
+    let spec = &level.spec;
+    let mentioned = mentioned(level);
+    let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
+    warnings.extend_from_slice(&sheet.warnings);
+    let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
+    // It finds any symbol that has no meaning.
+    Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
+    let scale =
+        Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), sheet.frame, sheet.floor.height())?;
+    let places = Places::new(bare_terrain, Arc::new(scale));
+    let mut builder = Builder { level, bare_terrain, places, kinds: Vec::new(), clock: None, warnings, meter };
+    let mut agents: Vec<Agent> =
+        spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
+    check_apart(&agents)?;
+
+    let Builder { places, mut warnings, .. } = builder;
+    let rules = spec.fleet.clone().unwrap_or_default();
+    let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
+    let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
+    let scale = places.ruler.final_scale();
+    agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
+    agents[0].world.conversions = Some(without_repeats(places.ruler.notes.take()).into());
+    warnings.extend(places.ruler.warnings.take());
+    Ok(Fleet {
+        name: spec.name.clone(),
+        agents: agents.into(),
+        gap,
+        minimize: rules.minimize,
+        par,
+        warnings: without_repeats(warnings),
+    })
+}
+
+fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    lines.retain(|line| seen.insert(line.clone()));
+    lines
+}
+
+/// No two have one name, or start on one cell.
+fn check_apart(agents: &[Agent]) -> Result<()> {
+    let mut names = FxHashSet::default();
+    let mut standing = FxHashMap::default();
+    for (number, Agent { name, world }) in agents.iter().enumerate() {
+        if !names.insert(name) {
+            return Err(error!("two agents are named {name:?}").at_key(format!("agent[{number}].name")));
+        }
+        if let Some((cell, other)) =
+            world.covered(world.start).find_map(|cell| Some((cell, standing.insert(cell, name)?)))
+        {
+            return Err(error!("the agents {other:?} and {name:?} both start on {cell}")
+                .at_key(format!("agent[{number}].start")));
+        }
+    }
+    Ok(())
+}
+
+impl Builder<'_, '_> {
+    fn agent(&mut self, number: usize, table: &level::Agent) -> Result<Agent> {
+        self.meter.add(size_of::<World>())?;
+        let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
+        let shared = &self.level.spec;
+        let body = table.body.as_deref().unwrap_or(&shared.body).clone();
+        let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
+        let mut alone = Level::from(Spec { body, start, goal, item, ..Map::Drawing(String::new()).into() });
+        if table.body.is_none() {
+            alone.overrides = self.level.overrides.clone();
+        }
+        let is_own = |error: &Error| {
+            let first_part = error.key().and_then(|key| key.split(['.', '[']).next());
+            matches!(first_part, Some("start" | "goal" | "item"))
+                || (first_part == Some("body") && table.body.is_some())
+        };
+        let world = self.world(&alone).map_err(|error| match at_origin(error, &alone.spec) {
+            error if is_own(&error) => {
+                error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
+            }
+            error => error,
+        })?;
+        Ok(Agent { name, world })
+    }
+
+    /// `alone` has only the agent's own tables.
+    fn world(&mut self, alone: &Level) -> Result<World> {
+        let table = overridden_body(alone);
+        self.places.start = None;
+        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places, &mut self.warnings)?;
+        let start = start.ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
+        let shape = &draft.body.facings[0].shape;
+        let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
+            Some(known) => known,
+            None => {
+                let (shape, avoided) = (shape.clone(), avoided(&alone.spec, &self.places)?);
+                let zones = Zones::new(&self.level.spec.zone, &table, &self.places)?;
+                let terrain = self.bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
+                let body = draft.finish(self.meter)?.avoiding(&avoided).zoned(
+                    zones.lanes,
+                    terrain.paces.as_deref(),
+                    self.meter,
+                )?;
+                self.kinds.push(Kind { table: table.into_owned(), shape, body, terrain });
+                self.kinds.len() - 1
+            }
+        };
+        let Kind { body, terrain, .. } = &self.kinds[kind];
+        let clock = match &self.clock {
+            Some(clock) => clock,
+            None => self.clock.insert(Clock::new(&self.level.spec, &self.places, terrain, self.meter)?),
+        };
+
+        self.places.start = Some(body.facings[start.facing].shape.shifted(start.at).clipped(terrain.floor().bounds()));
+        let goal = goal(alone, None, body, &self.places)?;
+        let items = Items::new(&alone.spec, Drawn::default(), body, &self.places)?;
+        if goal.cells.is_none() && goal.facing.is_none() && items.needed().is_empty() {
+            let help = "to make way and come back, write goal = { at = \"start\" }";
+            return Err(error!("it has no goal and no required item").with_help(help).at_key("goal"));
+        }
+        let world = World {
+            name: self.level.spec.name.clone(),
+            terrain: terrain.clone(),
+            body: body.clone(),
+            clock: clock.clone(),
+            told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
+            items: Arc::new(items),
+            mechanisms: None,
+            par: None,
+            start,
+            start_tick: 0,
+            has_start: true,
+            goal,
+            scale: self.places.ruler.scale.clone(),
+            conversions: None,
+            warnings: Vec::new(),
+        };
+        check_own_start(&world, alone).map(|()| world)
+    }
+}
