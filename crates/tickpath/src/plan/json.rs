@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Analysis, Effects, Name, Outcome, Plan, Reason, Row, Step};
+use super::{Analysis, Effects, Name, Outcome, Plan, Reason, ReasonKind, Row, Step};
 use crate::error::{Error, Result, error};
 use crate::formats::text;
 use crate::grid::Cell;
@@ -68,13 +69,17 @@ impl Serialize for Steps<'_> {
 }
 
 #[derive(Serialize)]
-struct Why<'a> {
+pub(super) struct Why<'a> {
     kind: String,
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell: Option<Cell>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    agents: &'a [String],
 }
 
 impl<'a> From<&'a Reason> for Why<'a> {
@@ -84,6 +89,8 @@ impl<'a> From<&'a Reason> for Why<'a> {
             message: reason.message(),
             target: reason.target(),
             cell: reason.cell(),
+            agent: reason.agents().first().filter(|_| reason.kind() != ReasonKind::Fleet).map(String::as_str),
+            agents: reason.agents(),
         }
     }
 }
@@ -174,7 +181,10 @@ impl Analysis {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a plan, as `tickpath solve --json` prints it")]
-struct File<'a> {
+pub(super) struct File<'a> {
+    /// That of an agent.
+    pub name: Option<String>,
+    agents: Option<IgnoredAny>,
     format: Option<u64>,
     #[serde(default)]
     index: usize,
@@ -224,6 +234,9 @@ impl TryFrom<File<'_>> for Plan {
     fn try_from(file: File<'_>) -> Result<Self> {
         if let Some(other) = file.format.filter(|&format| format != 1) {
             return Err(error!("the plan is in format {other}, but this tickpath reads format 1"));
+        }
+        if file.agents.is_some() {
+            return Err(error!("this is the plan of a fleet, and not of one body"));
         }
         let (Some(start), Some(steps)) = (file.start, file.steps) else {
             return Err(match file.status.filter(|status| status != "solved") {

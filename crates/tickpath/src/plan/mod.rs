@@ -2,6 +2,8 @@
 
 mod analysis;
 mod effects;
+mod fleet;
+mod fleet_json;
 mod json;
 mod outcome;
 mod percent;
@@ -16,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub use analysis::Analysis;
 pub(crate) use effects::Effects;
+pub use fleet::{FleetOutcome, FleetPlan};
 pub use outcome::{Limit, Outcome, Stop};
 pub use percent::Percent;
 pub(crate) use real::Real;
@@ -26,7 +29,7 @@ pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
 #[cfg(feature = "render")]
 pub(crate) use verify::Workings;
-pub(crate) use verify::{Resumed, play, replay, replay_while};
+pub(crate) use verify::{Resumed, play, replay, replay_while, verify_fleet};
 
 use crate::error::Printable;
 use crate::grid::Cell;

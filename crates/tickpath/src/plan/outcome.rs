@@ -114,18 +114,23 @@ impl fmt::Display for Stop {
                 plan.length()
             );
         }
-        let cause = match self.limit {
-            Limit::Time => "at the time limit",
-            Limit::Memory => "at the memory limit",
-            Limit::Work => "at the limit on work",
-            Limit::Ticks => "at tick 2^53 - 1",
-            Limit::Cancelled | Limit::Within => "on request",
-        };
+        let cause = cause_of_stop(self.limit);
         write!(f, "stopped {cause}: no plan takes less than {}", counted(self.lower_bound, "tick"))?;
         match self.best() {
             Some(plan) => write!(f, ", and the best found takes {}", grouped(plan.ticks())),
             None => write!(f, ", and none was found"),
         }
+    }
+}
+
+/// What follows "stopped".
+pub(super) fn cause_of_stop(limit: Limit) -> &'static str {
+    match limit {
+        Limit::Time => "at the time limit",
+        Limit::Memory => "at the memory limit",
+        Limit::Work => "at the limit on work",
+        Limit::Ticks => "at tick 2^53 - 1",
+        Limit::Cancelled | Limit::Within => "on request",
     }
 }
 

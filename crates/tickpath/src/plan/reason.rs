@@ -21,6 +21,7 @@ pub struct Reason {
     /// After a given beginning, what was left of the level. It is this that a picture shows.
     #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only pictures need it"))]
     pub(crate) rest: Option<Arc<AssertUnwindSafe<World>>>,
+    pub(crate) agents: Vec<String>,
 }
 
 /// The search for a cause, put off. The layers above this one know how to search, and within what limits.
@@ -38,7 +39,7 @@ pub(crate) struct Cause {
 
 impl From<Cause> for Reason {
     fn from(cause: Cause) -> Self {
-        Self { cause: cause.into(), inquiry: None, nearest: None, rest: None }
+        Self { cause: cause.into(), inquiry: None, nearest: None, rest: None, agents: Vec::new() }
     }
 }
 
@@ -49,6 +50,7 @@ impl Reason {
             inquiry: Some(Arc::new(AssertUnwindSafe(Box::new(inquiry)))),
             nearest: None,
             rest: None,
+            agents: Vec::new(),
         }
     }
 
@@ -84,6 +86,11 @@ impl Reason {
     /// The cell that the message points at: where the body comes closest, or the lock or gate in the way.
     pub fn cell(&self) -> Option<Cell> {
         self.cause().cell
+    }
+
+    /// In a fleet, the agents that are in each other's way, or the one that cannot finish even alone.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
     }
 
     /// The fastest plan to the reachable pose that is closest to the goal, if that was asked for: see
@@ -124,6 +131,8 @@ pub enum ReasonKind {
     /// It has ice, belts, portals, switches, tokens or crates, and is unsolvable even without its clock. For such a
     /// level this takes the place of `Locks`, `Order`, `Body` and `Walls`.
     Puzzle,
+    /// Each agent of a fleet could finish alone, but not all together.
+    Fleet,
 }
 
 /// The name used in JSON, such as `locks`.

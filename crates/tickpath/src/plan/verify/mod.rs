@@ -1,6 +1,7 @@
 //! The verifier: it replays a plan under the rules as they are written, and shares no code with the engines.
 
 mod closures;
+mod fleet;
 mod moves;
 mod recorder;
 mod replay;
@@ -9,12 +10,13 @@ mod workings;
 
 use std::convert::Infallible;
 
+pub(crate) use fleet::verify_fleet;
 pub(super) use moves::LURD;
 pub(crate) use moves::play;
 pub(crate) use recorder::Resumed;
 use replay::Replay;
 pub use violation::Violation;
-use violation::{Checked, broken};
+use violation::{Checked, check_length};
 
 #[cfg(feature = "render")]
 pub(crate) use workings::Workings;
@@ -49,13 +51,4 @@ pub(crate) fn replay_while<'a, E>(
         legal(&state);
     }
     Ok(state.check_end().and_then(|()| check_length(plan)))
-}
-
-fn check_length(plan: &Plan) -> Checked {
-    match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
-        Some(stated) => {
-            broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
-        }
-        None => Ok(()),
-    }
 }

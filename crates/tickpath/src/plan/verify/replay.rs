@@ -237,6 +237,21 @@ impl<'a> Replay<'a> {
         self.workings.as_ref().is_some_and(|workings| workings.is_jump(motion))
     }
 
+    /// The swept cells of each legal move that a step could be. Two moves of one name may differ in nothing else.
+    pub(super) fn sweeps_of(&mut self, step: Step<'_>) -> Vec<&'a Region> {
+        let (body, from) = (&self.world.body, self.pose);
+        let is_meant = |motion: &&Motion| {
+            (motion.from, from.at + motion.by) == (from.facing, step.at())
+                && *motion.name == *step.action()
+                && *body.facings[motion.to].name == *step.facing()
+        };
+        let meant = body.moves.iter().filter(is_meant);
+        meant
+            .filter(|&motion| self.try_move(Cow::Borrowed(motion), true, Some(step.tick())).is_ok())
+            .map(|motion| &motion.swept)
+            .collect()
+    }
+
     /// Any legal move of the step's name that gives its pose and tick.
     fn find_move(&mut self, step: Step<'_>, to: Pose) -> Checked<Made<'a>> {
         let name = step.action();

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::error::Printable;
 use crate::grid::Cell;
+use crate::plan::Plan;
 
 /// The first thing that is wrong with a plan.
 #[derive(Clone, Debug)]
@@ -13,6 +14,7 @@ pub struct Violation {
     /// The tick at which the cell is closed, where that is what is wrong.
     pub(crate) closed_at: Option<u64>,
     pub(super) message: String,
+    pub(super) agents: Vec<String>,
 }
 
 impl Violation {
@@ -35,6 +37,16 @@ impl Violation {
         self.cell
     }
 
+    /// In a fleet, the agent whose plan is illegal, or the two that collide.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
+    }
+
+    /// The tick of a collision, or that at which the cell is closed.
+    pub fn tick(&self) -> Option<u64> {
+        self.closed_at
+    }
+
     /// The rule that is broken, in words.
     pub fn message(&self) -> &str {
         &self.message
@@ -43,6 +55,9 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [agent] = &self.agents[..] {
+            write!(f, "agent {agent:?}: ")?;
+        }
         match self.step {
             Some(step @ 1..) => write!(f, "step {step}: {}", Printable(&self.message)),
             _ => write!(f, "{}", Printable(&self.message)),
@@ -55,5 +70,14 @@ impl std::error::Error for Violation {}
 pub(super) type Checked<T = ()> = Result<T, Violation>;
 
 pub(super) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
-    Err(Violation { step: None, cell: cell.into(), closed_at: None, message })
+    Err(Violation { step: None, cell: cell.into(), closed_at: None, message, agents: Vec::new() })
+}
+
+pub(super) fn check_length(plan: &Plan) -> Checked {
+    match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
+        Some(stated) => {
+            broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
+        }
+        None => Ok(()),
+    }
 }
