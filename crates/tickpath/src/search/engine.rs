@@ -58,6 +58,14 @@ pub(crate) enum Engine {
     Walks,
     /// Lets its estimate see the switches.
     FlagTable,
+    /// A first plan for a classic fleet, with all agents moving at once.
+    Crowd,
+    /// Plans small groups of a fleet again.
+    Improver,
+    /// Conflict-based search, for the proof of a fleet's plan.
+    Conflicts,
+    /// The search of a few agents at once, for the same.
+    Joint,
 }
 
 /// Only a build that was made with this variable set reads `TICKPATH_OFF`. `scripts/engines` makes one.

@@ -114,6 +114,17 @@ impl<'a> Budget<'a> {
         self.is_rationed() || self.limits.work.is_some()
     }
 
+    /// Whether nothing but the memory or the caller will end a search that has no proof.
+    pub fn is_open_ended(&self) -> bool {
+        self.limits.time.is_none() && self.limits.work.is_none() && self.limits.within.is_none()
+    }
+
+    /// The threads that [`Budget::map`] may use.
+    pub fn threads(&self) -> usize {
+        // On one thread, a ration runs out at the same point in every run.
+        if self.counts_work() { 1 } else { threads::allowed(self.limits.threads) }
+    }
+
     /// Reports progress, and fails if the call must end. Engines call this every thousand or so states.
     pub fn check(&self) -> Result<(), Limit> {
         self.check_time()?;
@@ -157,8 +168,7 @@ impl<'a> Budget<'a> {
         is_long: bool,
         work: impl Fn(usize) -> Result<T, Limit> + Sync,
     ) -> Result<Vec<T>, Limit> {
-        // On one thread, a ration runs out at the same point in every run.
-        let threads = if is_long && !self.counts_work() { threads::allowed(self.limits.threads) } else { 1 };
+        let threads = if is_long { self.threads() } else { 1 };
         threads::map(count, threads, work, || self.report())
     }
 }

@@ -82,7 +82,8 @@ impl Limits {
         Self { within: Some(margin), ..self }
     }
 
-    /// Uses at most this many threads, or with 0 all cores. The result is the same for any number.
+    /// Uses at most this many threads, or with 0 all cores. The result is the same for any number, but that a
+    /// fleet may get another plan.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }

@@ -5,17 +5,19 @@ use crate::search::budget::{Allowance, Budget, Lease};
 use crate::search::store::Queue;
 
 /// A time, cut down to fit, which keeps it a lower bound.
-pub(super) type Distance = u32;
-pub(super) const NO_WAY: Distance = Distance::MAX;
+pub(in crate::search) type Distance = u32;
+pub(in crate::search) const NO_WAY: Distance = Distance::MAX;
 
 /// An arc, from one node to another, with its ticks.
-pub(super) type Arc = (u32, u32, u64);
+pub(in crate::search) type Arc = (u32, u32, u64);
 
 /// The arcs of a graph, by the node that they enter.
-pub(super) struct Backward {
+pub(in crate::search) struct Backward {
     first_arc: Vec<u32>,
     /// The node that each leaves, and its ticks.
     arcs: Vec<(u32, Distance)>,
+    /// The ticks of every arc, if they are all the same.
+    even_ticks: Option<Distance>,
     _lease: Lease,
 }
 
@@ -40,15 +42,47 @@ impl Backward {
             first_arc[to as usize] -= 1;
             sorted[first_arc[to as usize] as usize] = (from, cut_down(ticks));
         });
-        Ok(Self { first_arc, arcs: sorted, _lease: lease })
+        let even_ticks =
+            sorted.first().map(|&(_, ticks)| ticks).filter(|&first| sorted.iter().all(|&(_, ticks)| ticks == first));
+        Ok(Self { first_arc, arcs: sorted, even_ticks, _lease: lease })
+    }
+
+    #[inline]
+    fn arcs_into(&self, node: u32) -> &[(u32, Distance)] {
+        &self.arcs[self.first_arc[node as usize] as usize..self.first_arc[node as usize + 1] as usize]
     }
 
     pub fn distances(&self, ends: impl Iterator<Item = u32>, budget: &Budget<'_>) -> Result<Vec<Distance>, Limit> {
+        let Some(ticks) = self.even_ticks else { return self.distances_onward(ends.map(|end| (end, 0)), budget) };
+        budget.check_time()?;
+        let mut distances = vec![NO_WAY; self.first_arc.len() - 1];
+        let mut in_order: Vec<u32> = Vec::with_capacity(distances.len());
+        in_order.extend(ends.inspect(|&end| distances[end as usize] = 0));
+        let mut next = 0;
+        while let Some(&node) = in_order.get(next) {
+            let further = distances[node as usize].saturating_add(ticks).min(NO_WAY - 1);
+            for &(from, _) in self.arcs_into(node) {
+                if distances[from as usize] == NO_WAY {
+                    distances[from as usize] = further;
+                    in_order.push(from);
+                }
+            }
+            next += 1;
+        }
+        Ok(distances)
+    }
+
+    /// The same, where each end has some ticks still to go.
+    pub fn distances_onward(
+        &self,
+        ends: impl Iterator<Item = (u32, u64)>,
+        budget: &Budget<'_>,
+    ) -> Result<Vec<Distance>, Limit> {
         let mut distances = vec![NO_WAY; self.first_arc.len() - 1];
         let mut queue = Queue::default();
-        for end in ends {
-            distances[end as usize] = 0;
-            queue.push(0, end);
+        for (end, ticks) in ends {
+            distances[end as usize] = cut_down(ticks).min(distances[end as usize]);
+            queue.push(cut_down(ticks).into(), end);
         }
         let mut allowance = Allowance::new(budget);
         while let Some((ticks, node)) = queue.pop() {
@@ -56,8 +90,7 @@ impl Backward {
             if ticks > distances[node as usize].into() {
                 continue;
             }
-            let arcs = self.first_arc[node as usize] as usize..self.first_arc[node as usize + 1] as usize;
-            for &(from, own) in &self.arcs[arcs] {
+            for &(from, own) in self.arcs_into(node) {
                 let total = cut_down(ticks + u64::from(own));
                 if total < distances[from as usize] {
                     distances[from as usize] = total;

@@ -21,15 +21,15 @@ use crate::search::budget::{Allowance, Budget, Lease, bytes_of, bytes_of_map};
 use crate::search::store::{Interned, Paged};
 use crate::world::{Flags, Motion, Pose, World};
 
-pub(super) type SpotId = u32;
-pub(super) type LinkId = u32;
+pub(in crate::search) type SpotId = u32;
+pub(in crate::search) type LinkId = u32;
 
 /// Where a due move leads if it goes against a lane.
-pub(super) const NOWHERE: SpotId = SpotId::MAX;
+pub(in crate::search) const NOWHERE: SpotId = SpotId::MAX;
 /// The number of the empty [`Needs`], and of the empty [`Underfoot`].
-pub(super) const NOTHING: u32 = 0;
+pub(in crate::search) const NOTHING: u32 = 0;
 
-pub(super) struct Spot {
+pub(in crate::search) struct Spot {
     pub pose: Pose,
     pub underfoot: u32,
     /// The other spot of this pose that the body can find itself in, or else this one. A due move may be dropped,
@@ -41,14 +41,14 @@ pub(super) struct Spot {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(in crate::search) struct Link {
     pub ticks: u64,
     pub to: SpotId,
     pub needs: u32,
     pub motion: MoveId,
 }
 
-pub(super) struct Graph<'a> {
+pub(in crate::search) struct Graph<'a> {
     pub world: &'a World,
     pub marks: Marks<'a>,
     pub moves: Moves<'a>,
@@ -62,6 +62,11 @@ pub(super) struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(world: &'a World, budget: &'a Budget<'a>) -> Result<Self, Limit> {
+        Self::from_starts(world, &[world.start], budget)
+    }
+
+    /// The first of them is its `start`.
+    pub fn from_starts(world: &'a World, starts: &[Pose], budget: &'a Budget<'a>) -> Result<Self, Limit> {
         let graph = Self {
             world,
             marks: Marks::new(world, budget)?,
@@ -75,7 +80,7 @@ impl<'a> Graph<'a> {
         };
         let mut explorer = Explorer { graph, free: Paged::default(), due: FxHashMap::default(), dues: Vec::new() };
         explorer.free.reset(world.terrain.floor().size(), world.body.facings.len());
-        explorer.graph.start = explorer.arrive(world.start, None);
+        starts.iter().for_each(|&start| _ = explorer.arrive(start, None));
 
         let mut allowance = Allowance::new(budget);
         let mut next = 0;

@@ -9,11 +9,11 @@ use crate::search::budget::{Budget, Lease, bytes_of_map};
 use crate::world::{Flags, ItemSet, Mechanisms, Motion, Pose, World};
 
 /// A bit for each cell of a token or a toll.
-pub(super) type TokenCells = u128;
+pub(in crate::search) type TokenCells = u128;
 
 /// The flags under which some barriers are all open.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(super) struct Opening {
+pub(in crate::search) struct Opening {
     pub on: Flags,
     pub off: Flags,
 }
@@ -32,7 +32,7 @@ impl Opening {
 
 /// What may block a move that the walls allow, crates aside.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Needs {
+pub(in crate::search) struct Needs {
     pub opening: Opening,
     pub tolls: TokenCells,
     /// One item of each of these sets.
@@ -41,7 +41,7 @@ pub(super) struct Needs {
 
 /// What is under the body in a pose.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub(super) struct Underfoot {
+pub(in crate::search) struct Underfoot {
     pub opening: Opening,
     pub tokens: TokenCells,
     /// The numbers of the pressed switches, in order, but for those that hold.
@@ -53,7 +53,7 @@ pub(super) struct Underfoot {
 }
 
 /// The bits of one `[[token]]` table.
-pub(super) struct Purse {
+pub(in crate::search) struct Purse {
     pub tokens: TokenCells,
     pub tolls: TokenCells,
     pub held: u32,
@@ -61,7 +61,7 @@ pub(super) struct Purse {
 
 /// What lies on one cell.
 #[derive(Default)]
-pub(super) struct Mark {
+pub(in crate::search) struct Mark {
     pub opening: Opening,
     pub toll: TokenCells,
     /// The flags that a crate here holds on.
@@ -70,7 +70,7 @@ pub(super) struct Mark {
     switches: Vec<usize>,
 }
 
-pub(super) struct Marks<'a> {
+pub(in crate::search) struct Marks<'a> {
     world: &'a World,
     pub mechanisms: &'a Mechanisms,
     /// The cells that have a mark or a lock.

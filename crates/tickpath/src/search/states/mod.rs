@@ -9,7 +9,7 @@
 //! | `finish`, `roam`, `counting`, `dead_ends` | the questions |
 //! | `pushes` | a search of its own for Sokoban |
 
-mod backward;
+pub(super) mod backward;
 mod best_first;
 mod counting;
 mod crate_bound;
@@ -18,7 +18,7 @@ mod estimate;
 mod finish;
 mod flag_bound;
 mod game;
-mod graph;
+pub(super) mod graph;
 mod marks;
 mod matching;
 mod moves;

@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use crate::grid::{Cell, Direction, Region};
 use crate::world::{JUMP, Motion, MovingFloor, Pose, RIDE, SLIDE, World};
 
-pub(super) type MoveId = u32;
+pub(in crate::search) type MoveId = u32;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(in crate::search) enum Kind {
     Own,
     Slide,
     Ride,
@@ -25,7 +25,7 @@ enum Key {
     Shift { kind: Kind, facing: usize, by: Cell, ticks: u64 },
 }
 
-pub(super) struct Moves<'a> {
+pub(in crate::search) struct Moves<'a> {
     world: &'a World,
     floor: &'a MovingFloor,
     /// The body's own, by the facing that they leave, and then the floor's, as they are first needed.
