@@ -1,0 +1,117 @@
+//! A first plan for any fleet: one agent after another, each around those before it.
+//!
+//! An agent that finds no way takes those in its way off the map, and they queue again. An agent that has no path yet
+//! keeps its start for a while, and for longer each time that it is in trouble.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::path::Path;
+use super::problem::Problem;
+use super::router::Router;
+use super::traffic::{Outlook, Traffic};
+use crate::plan::Limit;
+use crate::search::budget::{Budget, Lease};
+use crate::world::NEVER;
+
+/// An agent keeps its start for at most so many times the ticks of its slowest move.
+const MOST_MOVES_OF_GRACE: u64 = 16;
+
+pub(super) struct ByPriority<'a> {
+    problem: &'a Problem<'a>,
+    router: Router<'a>,
+    traffic: Traffic,
+    waiting: VecDeque<usize>,
+    has_path: Vec<bool>,
+    /// How often each agent has found no way, or been taken off the map.
+    troubles: Vec<u64>,
+    lease: Lease,
+}
+
+impl<'a> ByPriority<'a> {
+    pub fn new(problem: &'a Problem<'a>, budget: &'a Budget<'a>) -> Self {
+        let count = problem.agents.len();
+        // Short trips go first, since a long one has more ways round.
+        let mut order: Vec<usize> = (0..count).collect();
+        order.sort_by_key(|&agent| problem.agents[agent].least);
+        let mut planner = Self {
+            problem,
+            router: Router::new(0, budget),
+            traffic: problem.traffic(&[]),
+            waiting: VecDeque::new(),
+            has_path: vec![false; count],
+            troubles: vec![0; count],
+            lease: budget.empty_lease(),
+        };
+        order.into_iter().for_each(|agent| planner.queue(agent));
+        planner
+    }
+
+    /// Goes on for about so much work.
+    pub fn run(&mut self, work: u64) -> Result<Option<Vec<Arc<Path>>>, Limit> {
+        let enough = self.router.work + work;
+        while self.router.work < enough {
+            let Some(agent) = self.waiting.pop_front() else {
+                return Ok(Some(self.traffic.paths.iter().flatten().cloned().collect()));
+            };
+            self.traffic.lift(agent);
+            let path = self.force_a_way(agent)?;
+            self.traffic.place(path);
+            self.has_path[agent] = true;
+            self.lease.resize(self.traffic.bytes())?;
+        }
+        Ok(None)
+    }
+
+    /// The agents that have been in trouble, the worst first.
+    pub fn suspects(&self) -> Vec<usize> {
+        let mut agents: Vec<usize> = (0..self.troubles.len()).filter(|&agent| self.troubles[agent] > 0).collect();
+        agents.sort_by_key(|&agent| std::cmp::Reverse(self.troubles[agent]));
+        agents
+    }
+
+    fn force_a_way(&mut self, number: usize) -> Result<Arc<Path>, Limit> {
+        let agent = &self.problem.agents[number];
+        let mut displaced = Vec::new();
+        let path = loop {
+            let collisions = self.traffic.collisions(&agent.alone);
+            let is_first_try = self.troubles[number] == 0;
+            if collisions.is_empty() && is_first_try {
+                break agent.alone.clone();
+            }
+            if let Some(path) = self.router.route(agent, &self.traffic, NEVER)? {
+                break path;
+            }
+            self.troubles[number] += 1;
+            let others = collisions.iter().map(|collision| usize::from(collision.other.agent));
+            let planned: Vec<usize> = others.clone().filter(|&other| self.has_path[other]).collect();
+            // As a rule it is run over at its start, or finds a parked agent in a passage.
+            let any = self.router.random.choice(&planned).filter(|_| self.router.random.bool());
+            let Some(other) = any.or(planned.first()).copied().or(others.clone().next()) else {
+                break agent.alone.clone();
+            };
+            self.traffic.lift(other);
+            displaced.push(other);
+        };
+        self.traffic.place(path.clone());
+        for other in displaced {
+            self.troubles[other] += 1;
+            self.waiting.retain(|&waiting| waiting != other);
+            self.queue(other);
+        }
+        Ok(path)
+    }
+
+    /// Takes an agent off the map but for its start, which it keeps for as long as no other needs it.
+    fn queue(&mut self, number: usize) {
+        let agent = &self.problem.agents[number];
+        let slowest = agent.roads.links_from(agent.start).map(|link| agent.roads.link(link).ticks).max().unwrap_or(1);
+        let moves = self.router.random.u64(2..=(2 + self.troubles[number]).min(MOST_MOVES_OF_GRACE));
+        self.traffic.lift(number);
+        if let Outlook::Open(until) = self.traffic.outlook(agent.roads.covered(agent.start), 0, 0) {
+            self.traffic.place(Path::standing(number, agent.start, until.min(moves * slowest), agent.roads));
+        }
+        self.has_path[number] = false;
+        self.waiting.push_back(number);
+    }
+}
