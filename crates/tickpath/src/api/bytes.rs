@@ -18,6 +18,7 @@ struct Packed {
     sheet: Option<Arc<Sheet>>,
     doors: Option<Arc<DoorGrid>>,
     lattice: Option<Arc<Lattice>>,
+    agent_lattices: Vec<Option<Arc<Lattice>>>,
     edits: Option<Vec<Edit>>,
 }
 
@@ -42,17 +43,29 @@ impl Level {
             .transpose()?;
         spec.map = Map::Drawing(spec.map.drawing().unwrap_or_default().into());
         let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
+        let agent_lattices = spec.agent.iter().map(|agent| agent.body.as_ref()?.decoded.clone()).collect();
         let edits = self.updates.as_ref().map(Updates::edits);
-        serde_json::to_vec(&Packed { spec, overrides: self.overrides.stored(), sheet, doors, lattice, edits })
-            .map_err(|cause| error!("{cause}"))
+        serde_json::to_vec(&Packed {
+            spec,
+            overrides: self.overrides.stored(),
+            sheet,
+            doors,
+            lattice,
+            agent_lattices,
+            edits,
+        })
+        .map_err(|cause| error!("{cause}"))
     }
 
     /// Reads what [`Level::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
-        let Packed { mut spec, overrides, sheet, doors, lattice, edits } =
+        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, edits } =
             packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
         spec.body.decoded = lattice;
+        for (agent, lattice) in spec.agent.iter_mut().zip(agent_lattices) {
+            agent.body.iter_mut().for_each(|body| body.decoded = lattice.clone());
+        }
         spec.map = sheet.map_or(spec.map, Map::Decoded);
         spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
         Ok(Self { overrides: overrides.into(), updates: edits.map(Updates::of), ..spec.into() })
@@ -62,7 +75,13 @@ impl Level {
 impl Packed {
     /// Whether the decoded parts are as a reader would have made them.
     fn is_sound(&self) -> bool {
-        if self.lattice.as_ref().is_some_and(|lattice| formats::lattice::check(lattice).is_err()) {
+        if self
+            .agent_lattices
+            .iter()
+            .chain([&self.lattice])
+            .flatten()
+            .any(|lattice| formats::lattice::check(lattice).is_err())
+        {
             return false;
         }
         if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {

@@ -23,16 +23,8 @@ impl World {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn meets_par(&self, outcome: &Outcome) -> Option<bool> {
-        let found = outcome.best().map(Plan::ticks);
-        match (self.par, outcome) {
-            (par, Outcome::Unreachable(_)) => Some(par == Some(Par::Unreachable)),
-            (None, _) => found.map(|_| true),
-            (Some(Par::Unreachable), _) => found.map(|_| false),
-            (Some(Par::Ticks(par)), Outcome::Solved(plan)) => Some(plan.ticks() == par),
-            (Some(Par::Ticks(par)), Outcome::Stopped(stop)) => {
-                (stop.lower_bound() > par || found.is_some_and(|ticks| ticks < par)).then_some(false)
-            }
-        }
+        let least = if let Outcome::Stopped(stop) = outcome { Some(stop.lower_bound()) } else { outcome.ticks() };
+        meets_par(self.par, least, outcome.best().map(Plan::ticks))
     }
 
     /// Solves the level, counts its fastest plans, and finds its needless parts and its quickest dead end. The limits
@@ -126,5 +118,16 @@ impl World {
                 best: best.map(|plan| Box::new(beginning.followed_by(&plan))),
             }),
         })
+    }
+}
+
+/// `least` is a lower bound on the answer, or `None` if there is no plan. `found` is the ticks of the best plan.
+pub(super) fn meets_par(par: Option<Par>, least: Option<u64>, found: Option<u64>) -> Option<bool> {
+    let Some(least) = least else { return Some(par == Some(Par::Unreachable)) };
+    match par {
+        None => found.map(|_| true),
+        Some(Par::Unreachable) => found.map(|_| false),
+        Some(Par::Ticks(par)) if least > par || found.is_some_and(|ticks| ticks < par) => Some(false),
+        Some(Par::Ticks(par)) => (least == par && found == Some(par)).then_some(true),
     }
 }

@@ -3,6 +3,7 @@
 mod array;
 mod bytes;
 mod design;
+mod fleet;
 mod planner;
 
 use std::path::Path;
@@ -15,7 +16,7 @@ use crate::formats::{self, level_file, text};
 use crate::level::{Level, Source, Syntax};
 use crate::plan::{self, Outcome, Plan, Reason, Stop, Violation};
 use crate::search::{self, Budget, Limits, Space};
-use crate::world::{Info, Meter, Purpose, World};
+use crate::world::{Fleet, Info, Meter, Purpose, World};
 
 impl Level {
     /// Reads a level file, or any map file as a level that has only that map. `-` is standard input.
@@ -61,18 +62,7 @@ impl Level {
     }
 
     fn build_for(&self, purpose: Purpose, limits: &Limits) -> Result<Result<World, Stop>> {
-        let budget = Budget::new(limits);
-        let mut lease = budget.empty_lease();
-        let mut verdict = Ok(());
-        let mut may_go_on = |bytes: usize| {
-            verdict = budget.check().and_then(|()| lease.resize(bytes));
-            verdict.is_ok()
-        };
-        let built = World::new(self, purpose, &mut Meter::new(&mut may_go_on));
-        match verdict {
-            Ok(()) => built.map(Ok),
-            Err(limit) => Ok(Err(Stop::at(limit))),
-        }
+        metered(limits, |meter| World::new(self, purpose, meter))
     }
 
     /// Checks the level and prepares it for many queries. It needs no start and no goal of its own.
@@ -94,6 +84,9 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn info(&self) -> Result<Info> {
+        if self.is_fleet() {
+            return Fleet::new(self, &mut Meter::default()).map(|fleet| Info::of_fleet(&fleet));
+        }
         World::new(self, Purpose::Queries, &mut Meter::default()).map(|world| Info::new(&world))
     }
 }
@@ -151,6 +144,22 @@ impl World {
     pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
         let budget = Budget::new(limits);
         plan::replay_while(self, plan, || budget.check(), |_| ()).map_err(Stop::at)
+    }
+}
+
+/// Runs a build within limits.
+fn metered<T>(limits: &Limits, build: impl FnOnce(&mut Meter<'_>) -> Result<T>) -> Result<Result<T, Stop>> {
+    let budget = Budget::new(limits);
+    let mut lease = budget.empty_lease();
+    let mut verdict = Ok(());
+    let mut may_go_on = |bytes: usize| {
+        verdict = budget.check().and_then(|()| lease.resize(bytes));
+        verdict.is_ok()
+    };
+    let built = build(&mut Meter::new(&mut may_go_on));
+    match verdict {
+        Ok(()) => built.map(Ok),
+        Err(limit) => Ok(Err(Stop::at(limit))),
     }
 }
 

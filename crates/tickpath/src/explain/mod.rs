@@ -2,6 +2,7 @@
 
 mod clock;
 mod culprits;
+mod fleet;
 mod nearest;
 mod needless;
 mod puzzle;
@@ -9,6 +10,7 @@ mod space;
 
 use std::sync::Arc;
 
+pub(crate) use fleet::{jammed, stranded};
 pub(crate) use nearest::nearest;
 pub(crate) use needless::needless;
 

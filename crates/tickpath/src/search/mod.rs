@@ -19,6 +19,8 @@ mod timed;
 
 mod states;
 
+mod fleet;
+
 mod straighten;
 
 mod choose;
@@ -30,6 +32,7 @@ pub use budget::{Cancel, Limits, Progress};
 pub(crate) use choose::{BATCH, is_long_batch, time_of_a_field};
 #[cfg(test)]
 pub(crate) use engine::{Engine, forcing};
+pub(crate) use fleet::{Jam, Verdict};
 pub(crate) use planning::{field, field_of_many, is_cut_off, ticks_again, ticks_to_each};
 use request::answer::Found;
 pub use request::field::Field;
@@ -39,7 +42,7 @@ pub(crate) use space::{Area, Space};
 pub(crate) use states::{Survey, count_plans, dead_end, survey};
 
 use crate::plan::{Limit, Plan, Stop};
-use crate::world::World;
+use crate::world::{Fleet, World};
 
 /// A fastest plan, or `None` if it is proved that there is none.
 pub(crate) fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
@@ -129,4 +132,9 @@ pub(crate) fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan
     let job = Job { space, request, budget };
     let found = choose::solve(job, &world.clock, &mut None)?;
     Ok(found.map(|found| to_plan(&found.route, world, job)))
+}
+
+/// The budget's score has the lower bound afterwards.
+pub(crate) fn plan_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Result<Verdict, Limit> {
+    fleet::solve(fleet, |world, budget| plan(world, &Space::new(world), budget), budget)
 }
