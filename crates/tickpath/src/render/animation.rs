@@ -94,6 +94,7 @@ impl Scene {
         marks.speed_limits();
         marks.moving_floor();
         marks.backdrop();
+        marks.crew_goals();
         raster.draw(&marks.all);
     }
 
@@ -121,6 +122,7 @@ impl Scene {
             marks.outline(Ink::Body, &self.facing(next).shape.shifted(next.at), 0.05);
             marks.body(self.steps[moment.1]);
         }
+        marks.crew(moment.0);
         marks.items(Some(moment.1));
         marks.pivot(current);
         marks.goal();

@@ -67,7 +67,7 @@ impl Scene {
     }
 }
 
-fn describe(world: &World, plan: Option<&Plan>) -> Scene {
+pub(super) fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let (mut steps, mut turns, mut turn_of) = (Vec::new(), Vec::new(), BTreeMap::new());
     let mut curves = Vec::new();
     let mut curve_of = BTreeMap::new();
@@ -167,6 +167,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         props,
         needless: Region::default(),
         refreshes: false,
+        crew: None,
         guards: world.clock.guards.iter().map(guard).collect(),
         moments,
         bad_step,
@@ -179,7 +180,7 @@ fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     }
 }
 
-fn facings(body: &world::Body, vehicle: Option<&Vehicle>) -> Vec<Facing> {
+pub(super) fn facings(body: &world::Body, vehicle: Option<&Vehicle>) -> Vec<Facing> {
     // A body that can neither turn nor tell forward from sideways has no front to speak of.
     let steps_alike = || {
         body.moves

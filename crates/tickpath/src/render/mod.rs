@@ -1,6 +1,8 @@
 //! Pictures of a plan. One [`Scene`] says what is where at each tick; no output has rules of its own.
 
 mod animation;
+mod crew;
+mod crew_marks;
 mod describe;
 mod frames;
 mod marks;
@@ -42,7 +44,7 @@ impl Scene {
                 Some("html" | "htm") => (self.to_html().into_bytes(), None),
                 Some("svg") => (self.to_svg().into_bytes(), None),
                 Some("gif") => self.animate(&budget),
-                Some("csv") => (route::csv(self.route()?)?, None),
+                Some("csv") => (self.to_csv()?, None),
                 Some("yaml" | "yml") => (route::ros_path(self.route()?)?, None),
                 _ => {
                     return Err(io::Error::new(
@@ -61,6 +63,14 @@ impl Scene {
     #[must_use]
     pub fn refreshing(self) -> Self {
         Self { refreshes: true, ..self }
+    }
+
+    fn to_csv(&self) -> io::Result<Vec<u8>> {
+        let plan = self.route()?;
+        match &self.crew {
+            Some(crew) => route::csv(crew.members.iter().map(|member| Some(&*member.name)).zip(&crew.plans)),
+            None => route::csv([(None, plan)].into_iter()),
+        }
     }
 
     /// The plan, unless another tool would be misled by it.

@@ -12,12 +12,13 @@ use super::still::escaped;
 use crate::grid::{BitGrid, Cell, Frame};
 
 /// In the order in which they depend on each other.
-const SCRIPTS: [&str; 9] = [
+const SCRIPTS: [&str; 10] = [
     include_str!("page/scene.js"),
     include_str!("page/view.js"),
     include_str!("page/vehicle.js"),
     include_str!("page/zones.js"),
     include_str!("page/props.js"),
+    include_str!("page/crew.js"),
     include_str!("page/draw.js"),
     include_str!("page/steps.js"),
     include_str!("page/legend.js"),

@@ -14,13 +14,18 @@ const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
 /// The frame in which a map server publishes its map.
 const HEADER: &str = "header: {frame_id: map}";
 
-/// A row for the start, and one for each step.
-pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
+/// A row for the start, and one for each step. The plans of a fleet have names, for a first column.
+pub(super) fn csv<'a>(plans: impl Iterator<Item = (Option<&'a str>, &'a Plan)>) -> io::Result<Vec<u8>> {
+    let mut plans = plans.peekable();
     let mut writer = csv::Writer::from_writer(Vec::new());
-    let effect_columns = if plan.effects.is_empty() { 0 } else { EFFECT_COLUMNS.len() };
-    writer.write_record(COLUMNS.iter().chain(&EFFECT_COLUMNS[..effect_columns]))?;
+    let agent_column = plans.peek().and_then(|(name, _)| name.map(|_| &"agent"));
+    let effect_columns =
+        if plans.peek().is_some_and(|(_, plan)| !plan.effects.is_empty()) { EFFECT_COLUMNS.len() } else { 0 };
+    writer.write_record(agent_column.into_iter().chain(&COLUMNS).chain(&EFFECT_COLUMNS[..effect_columns]))?;
     let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
-    for (number, step) in plan.start_and_steps().enumerate() {
+    for (name, (number, step)) in
+        plans.flat_map(|(name, plan)| std::iter::repeat(name).zip(plan.start_and_steps().enumerate()))
+    {
         let fields = [
             number.to_string(),
             as_text(step.action()),
@@ -38,7 +43,7 @@ pub(super) fn csv(plan: &Plan) -> io::Result<Vec<u8>> {
             step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
             as_text(&step.flags().collect::<Vec<_>>().join(";")),
         ];
-        writer.write_record(&fields[..COLUMNS.len() + effect_columns])?;
+        writer.write_record(name.map(as_text).iter().chain(&fields[..COLUMNS.len() + effect_columns]))?;
     }
     writer.into_inner().map_err(|cause| cause.into_error())
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::crew::Crew;
 use super::props::Props;
 use super::track::Track;
 use super::vehicle::{Curve, Vehicle};
@@ -59,6 +60,8 @@ pub struct Scene {
     /// What they see, each while it is shut.
     pub(super) views: Vec<Gate>,
     pub(super) props: Props,
+    /// Only a fleet has one.
+    pub(super) crew: Option<Crew>,
     /// The cells of the parts that make no difference.
     pub(super) needless: Region,
     #[serde(skip)]

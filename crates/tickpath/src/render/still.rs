@@ -104,6 +104,8 @@ impl Scene {
             Shape::Line(vec![[0.0, 0.0], [columns, 0.0], [columns, rows], [0.0, rows], [0.0, 0.0]], 1.5 / pixels),
         );
         marks.crate_trails();
+        marks.crew_goals();
+        marks.crew_trails();
         marks.barriers(moment);
         marks.backdrop();
         marks.guards(moment.0);
@@ -112,7 +114,8 @@ impl Scene {
         }
         marks.trail(0..=steps.len() - 1);
         marks.crates(steps.len() - 1);
-        marks.body(steps[steps.len() - 1]);
+        marks.body(steps[self.moments[self.moments.len() - 1].1]);
+        marks.crew(self.moments[self.moments.len() - 1].0);
         turns.iter().for_each(|&step| marks.pivot(step));
         marks.items(None);
         marks.goal();
@@ -172,6 +175,7 @@ impl Scene {
             (self.steps.len() > 1 && self.vehicle.is_some(), "dark outline: start"),
             (!self.curves.is_empty(), "pale outlines: the footprint on the way"),
             (self.steps.len() > 1, "solid blue: end"),
+            (self.crew.is_some(), "other colours: other agents at the end, and their goals"),
             (self.reachable.is_some(), "pale blue: where the body can go"),
             (!self.target.is_empty(), "orange ring: out of reach"),
             (!self.goal.is_empty(), "green: goal"),

@@ -55,6 +55,11 @@ const TOKEN: Glyph = Glyph('{', "token", "1;32");
 const TOLL: Glyph = Glyph('}', "toll", "1;7;32");
 const CRATE: Glyph = Glyph('[', "crate", "1;30;43");
 const TARGET: Glyph = Glyph('x', "crate's target", "1;32");
+const AGENT: Glyph = Glyph('A', "another agent", "");
+const AGENT_GOAL: Glyph = Glyph('a', "its goal", "");
+/// The agents take these colours in turn, for their bodies and their goals.
+const AGENT_COLOURS: [[&str; 2]; 5] =
+    [["1;30;43", "33"], ["1;30;45", "35"], ["1;30;46", "36"], ["1;30;42", "32"], ["1;30;47", "37"]];
 const NEEDLESS: Glyph = Glyph('?', "needless", "");
 const BLAME: Glyph = Glyph('X', "see the message", "1;97;41");
 
@@ -187,6 +192,24 @@ impl<'a> Canvas<'a> {
         scene.needless.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, NEEDLESS));
     }
 
+    /// Agents are lettered in the level's order, from A to Z and then again.
+    fn crew(&mut self, tick: u64) {
+        let Some(crew) = &self.scene.crew else { return };
+        let glyph = |number: usize, kind: Glyph, shade: usize| {
+            let letter = (kind.0..).nth(number % ('a'..='z').count()).unwrap_or(kind.0);
+            Glyph(letter, kind.1, AGENT_COLOURS[number % AGENT_COLOURS.len()][shade])
+        };
+        for (number, member) in crew.others() {
+            member
+                .goal
+                .clone()
+                .clipped(self.window)
+                .cells()
+                .for_each(|cell| self.reveal(cell, glyph(number, AGENT_GOAL, 1)));
+            self.fill(&crew.cells_at(member, tick), glyph(number, AGENT, 0));
+        }
+    }
+
     fn sight(&mut self, tick: u64) {
         self.scene.views.iter().filter(|view| view.is_shut(tick)).for_each(|view| self.fill(&view.cells, SIGHT));
     }
@@ -313,6 +336,8 @@ impl<'a> Canvas<'a> {
         let symbol = |kind: &Glyph| {
             if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
                 Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
+            } else if kind.1 == AGENT.1 || kind.1 == AGENT_GOAL.1 {
+                (if kind.1 == AGENT.1 { "A-Z" } else { "a-z" }).into()
             } else if kind.1 == LANE.1 || kind.1 == BELT.1 {
                 format!("{}{}", FLOOR.0, kind.0)
             } else {
@@ -356,12 +381,16 @@ impl Scene {
         canvas.body(last, END);
         canvas.locks(0);
         canvas.targets(None);
+        canvas.crew(0);
         canvas.body(0, START);
         canvas.reveal_props(0);
         self.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
 
         let mut lines = canvas.lines(colour);
         lines.extend([String::new(), canvas.legend()]);
+        lines.extend(
+            self.crew.iter().map(|crew| format!("the route is that of the agent {:?}", crew.members[crew.picked].name)),
+        );
         if window != map || shrink > 1 {
             let scale = if shrink > 1 { format!(", {shrink}x{shrink} cells to a symbol") } else { String::new() };
             lines.push(format!("from {} to {}{scale}", window.min, window.max));
@@ -394,6 +423,7 @@ impl Scene {
         canvas.sight(moment.0);
         self.props.crates_after(moment.1).for_each(|cell| canvas.put(cell, CRATE));
         canvas.targets(Some(moment.1));
+        canvas.crew(moment.0);
         canvas.body(moment.1, BODY);
         if let Some((turn, at)) = self.turn(current) {
             canvas.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);

@@ -1,6 +1,6 @@
 // Paints one moment of the scene. Lengths are in cells.
 /* global scene, canvas, view, valueAt, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep */
-/* global hatchSpeedLimits, laneArrows, stanceOf, stancesAlong, placed, isShut, drawProps, drawCrates, drawNeedless */
+/* global hatchSpeedLimits, laneArrows, stanceOf, stancesAlong, placed, isShut, drawProps, drawCrates, drawNeedless, drawCrewGoals, drawCrew */
 /* exported draw */
 
 const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
@@ -333,6 +333,7 @@ function draw(index, part) {
   paint("faint", () => avoided.forEach(([x, y]) => lines([[x + 0.2, y + 0.8], [x + 0.8, y + 0.2]])), 0.06);
   drawLanes();
   drawBarriers(moment);
+  drawCrewGoals();
   const begins = scene.steps[ended].tick;
   const progress = current > ended ? (tick + (next[0] - tick) * part - begins) / (step.tick - begins) : 0;
   if (scene.vehicle) {
@@ -342,6 +343,7 @@ function draw(index, part) {
     drawBody(ended, part > 0 ? progress : 0);
   }
   drawCrates(ended, part > 0 ? progress : 0);
+  drawCrew(tick + (next[0] - tick) * part);
   drawItems(ended);
   if (turn) {
     paint("text", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.14));

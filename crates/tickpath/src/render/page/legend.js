@@ -7,6 +7,7 @@ const hasProp = (kind) => scene.props.fixed.some((prop) => prop.kind === kind);
 /** @type {[unknown, string, string, string][]} Whether each thing is in the scene, its colour, symbol and name. */
 const legend = [
   [true, "body", "■", "body"],
+  [scene.crew, "key1", "■◯", "another agent and its goal; click one to pick it out"],
   [scene.steps.length > 1, "trail", "━", "trail"],
   [scene.turns.length, "swept", "■", "swept by a turn"],
   [scene.reachable, "swept", "■", "where the body can go"],

@@ -1,5 +1,5 @@
 // The controls, and the clock that plays the moments.
-/* global element, grouped, scene, view, draw, stepList, centreOf, currentStep, inSeconds, describeCell */
+/* global element, grouped, scene, view, draw, stepList, centreOf, currentStep, inSeconds, describeCell, canvas, memberAt, pickMember */
 
 const MOMENTS_A_SECOND = 4;
 /** In seconds. */
@@ -162,6 +162,27 @@ addEventListener("keydown", (event) => {
 });
 scrub.addEventListener("input", () => pauseAt(Number(scrub.value)));
 stepList.onPick = pauseAt;
+
+/** @param {Crew} crew */
+function offerAgents(crew) {
+  const choice = /** @type {HTMLSelectElement} */ (element("agent"));
+  const pick = (/** @type {number} */ number) => {
+    choice.selectedIndex = number;
+    pickMember(crew, number);
+    stepList.reset();
+    stepList.follow();
+    requestFrame();
+  };
+  choice.append(...crew.members.map(({ name }) => new Option(`agent ${name}`)));
+  Object.assign(choice, { hidden: false, selectedIndex: crew.picked });
+  choice.addEventListener("change", () => pick(choice.selectedIndex));
+  canvas.addEventListener("click", () => {
+    const cell = view.hoveredCell();
+    const number = cell ? memberAt(cell, scene.moments[Math.floor(position)][0]) : -1;
+    if (number >= 0) pick(number);
+  });
+}
+if (scene.crew) offerAgents(scene.crew);
 
 element("title").textContent = scene.title;
 element("verdict").textContent = scene.verdict;

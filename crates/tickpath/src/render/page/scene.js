@@ -1,4 +1,5 @@
 // Looks things up in the scene. It knows no rules: every change is in a table.
+/* global memberAt */
 /* exported element, make, grouped, scene, valueAt, isShut, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
 
 /** @param {string} id */
@@ -190,6 +191,7 @@ function describeCell([x, y], [tick, ended]) {
     ["", "slower floor", "slower floor", "slowest floor", "wall", "reachable"][groundAt(x, y)],
     has(facing.shape, step.at) && `body, facing ${facing.name}`,
     scene.guards.some((guard) => String(valueAt(guard.at, tick)) === String([x, y])) && "guard",
+    memberAt([x, y], tick) >= 0 && `agent ${scene.crew?.members[memberAt([x, y], tick)].name}`,
     has(scene.goal) && "goal",
     has(scene.avoided) && "barred to some facings",
     ...scene.speedLimits.map((limit) => floorAt(x, y) && has(limit.cells) && describeLimit(limit.pace)),

@@ -4,7 +4,7 @@
 
 const ROW_HEIGHT = 28;
 const scroller = element("steps");
-const rowCount = scene.steps.length + (scene.badStep ? 1 : 0);
+const rowCount = () => scene.steps.length + (scene.badStep ? 1 : 0);
 /** @type {Map<number, HTMLElement>} A row is kept while it is in sight: replacing it would lose a click or the focus. */
 const listedRows = new Map();
 
@@ -35,6 +35,13 @@ const stepList = {
   /** @type {(moment: number) => void} */
   onPick() {},
 
+  /** Forgets the rows, for a scene that has other steps now. */
+  reset() {
+    listedRows.clear();
+    element("rows").replaceChildren();
+    element("rows").style.height = `${rowCount() * ROW_HEIGHT}px`;
+  },
+
   follow() {
     stepList.isFollowing = true;
     stepList.scrolledTo = scroller.scrollTop;
@@ -57,7 +64,7 @@ const stepList = {
   /** Lists the rows in sight, and one more each way for Tab to move to. */
   fill() {
     const first = Math.max(Math.floor(scroller.scrollTop / ROW_HEIGHT) - 1, 0);
-    const end = Math.min(Math.ceil((scroller.scrollTop + scroller.clientHeight) / ROW_HEIGHT) + 1, rowCount);
+    const end = Math.min(Math.ceil((scroller.scrollTop + scroller.clientHeight) / ROW_HEIGHT) + 1, rowCount());
     for (const [index, row] of listedRows) {
       if ((index >= first && index < end) || row.contains(document.activeElement)) continue;
       row.remove();
@@ -75,7 +82,7 @@ const stepList = {
   },
 };
 
-element("rows").style.height = `${rowCount * ROW_HEIGHT}px`;
+stepList.reset();
 scroller.addEventListener("scroll", stepList.fill);
 for (const grab of ["pointerdown", "wheel"]) {
   scroller.addEventListener(grab, () => (stepList.isFollowing = false), { passive: true });

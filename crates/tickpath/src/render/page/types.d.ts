@@ -50,6 +50,23 @@ interface Prop {
   active: Track<boolean>;
 }
 
+type Row = [tick: number, x: number, y: number, facing: number, action: number];
+
+interface Member {
+  name: string;
+  body: number;
+  goal: Region;
+  items: Point[];
+  rows: Row[];
+}
+
+interface Crew {
+  members: Member[];
+  bodies: SceneData["facings"][];
+  actions: string[];
+  picked: number;
+}
+
 interface SceneData {
   title: string;
   verdict: string;
@@ -74,6 +91,7 @@ interface SceneData {
   views: Gate[];
   props: { fixed: Prop[]; crates: Track<Point>[] };
   needless: Region;
+  crew: Crew | null;
   guards: { route: Point[]; at: Track<Point> }[];
   steps: Step[];
   badStep: { tick: number; phrase: string; firstMoment: number } | null;
