@@ -27,12 +27,12 @@ impl Beginning {
     }
 
     /// `case` is the level's place in a collection, if it is in one.
-    pub fn plan(&self, world: &World, case: Option<usize>) -> Result<Option<Plan>> {
+    pub fn plan(&self, world: &World, case: Option<usize>) -> Result<Plan> {
         if let Some(moves) = &self.moves {
-            return world.play(moves)?.map(Some).map_err(illegal);
+            return world.play(moves)?.map_err(illegal);
         }
         let plan = self.after.as_ref().map(|path| crate::inputs::plan(path, case)).transpose()?;
-        Ok(plan.map(|plan| self.until.into_iter().fold(plan, |plan, tick| plan.until(tick))))
+        Ok(self.until.into_iter().fold(plan.unwrap_or_default(), |plan, tick| plan.until(tick)))
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
-use tickpath::{Body, Judge, Limits, Overrides, Percent, Place, SpeedMask, Units};
+use tickpath::{Body, Judge, Level, Limits, Overrides, Percent, Place, Scenario, SpeedMask, Units};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Problem {
@@ -107,6 +107,13 @@ pub struct LevelFlags {
     #[arg(long, value_name = "PROBLEM")]
     judge: Option<Collection>,
 
+    /// Read the first N queries of a Moving AI scenario as a fleet
+    #[arg(long, value_name = "N", conflicts_with = "judge")]
+    agents: Option<NonZeroUsize>,
+    /// The scenario's map, in place of the one that it names
+    #[arg(long, value_name = "FILE", requires = "agents")]
+    map: Option<PathBuf>,
+
     /// Image or ROS map: light is wall
     #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     negate: Option<bool>,
@@ -140,6 +147,20 @@ pub struct LevelFlags {
 }
 
 impl LevelFlags {
+    /// Reads an input that is one level.
+    pub fn load(&self, path: &Path) -> Result<Level, String> {
+        let level = match self.agents {
+            Some(agents) => Scenario::load(path).and_then(|scenario| scenario.fleet(agents.get(), self.map.as_deref())),
+            None if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("scen")) => {
+                let help =
+                    "pass --agents N to plan its first N queries as a fleet, or use `tickpath scen` for each alone";
+                return Err(format!("{} is a scenario\n  = help: {help}", path.display()));
+            }
+            None => Level::load(path),
+        };
+        level.map(|level| level.overridden(&self.overrides())).map_err(|error| error.to_string())
+    }
+
     /// How to read an input as several cases, unless it is one level. A Sokoban file with one level is that level.
     pub fn judge(&self, path: &Path) -> Option<Judge> {
         let has_several = |judge: &Judge| File::open(path).is_ok_and(|file| judge.read(file).nth(1).is_some());
@@ -233,6 +254,11 @@ pub struct PlanFlags {
 }
 
 impl PlanFlags {
+    /// Whether a search goes on until it has a proof.
+    pub fn is_open_ended(&self) -> bool {
+        self.within.is_none() && self.common.time_limit.is_none()
+    }
+
     pub fn limits(&self) -> Limits {
         self.within.into_iter().fold(self.common.limits(), Limits::within)
     }

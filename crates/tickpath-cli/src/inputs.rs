@@ -86,7 +86,11 @@ fn in_file(path: PathBuf, flags: &LevelFlags) -> Inputs<'_> {
         level: level.map(|level| level.overridden(&overrides)).map_err(|error| error.to_string()),
     };
     match flags.judge(&path).map(|judge| cases(judge, &path)) {
-        None => Box::new(std::iter::once_with(move || input(None, Level::load(path)))),
+        None => Box::new(std::iter::once_with(move || Input {
+            name: path.display().to_string(),
+            index: None,
+            level: flags.load(&path),
+        })),
         Some(Ok(cases)) => Box::new(cases.enumerate().map(move |(index, level)| input(Some(index), level))),
         Some(Err(message)) => failed(&path, message),
     }

@@ -14,6 +14,7 @@ mod player;
 mod progress;
 mod report;
 mod status;
+mod subject;
 mod watch;
 mod workers;
 

@@ -3,10 +3,11 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tickpath::{Limits, Outcome, Scene};
+use tickpath::{Limits, Scene};
 
 use crate::inputs::Input;
-use crate::status::{self, Exit, Failure, Result, printable};
+use crate::status::{self, Failure, Result, printable};
+use crate::subject::Answer;
 
 const EXTENSIONS: [&str; 7] = [".html", ".htm", ".svg", ".gif", ".csv", ".yaml", ".yml"];
 
@@ -25,15 +26,20 @@ fn is_route(output: &Path) -> bool {
     output.extension().is_some_and(|own| ["csv", "yaml", "yml"].iter().any(|route| own.eq_ignore_ascii_case(route)))
 }
 
-/// Whether there is anything to write: a picture can show a failure, but a route needs a plan.
-pub fn can_hold(output: &Path, outcome: &Outcome) -> bool {
-    !is_route(output) || outcome.best().or(outcome.nearest()).is_some()
-}
-
-/// Says that there was not, since an older route may still be in the file.
-pub fn left_unwritten(output: &Path, outcome: &Outcome) -> Exit {
-    status::warn(&output.display().to_string(), &["there is no plan, so this file was not written".into()]);
-    Exit::of(outcome)
+/// Writes the picture or the route of an answer, and returns the file's name. A picture can show a failure, but a route
+/// needs a plan.
+pub fn save_answer(
+    answer: &Answer,
+    scene: impl FnOnce() -> Result<Option<Scene>>,
+    output: &Path,
+    limits: &Limits,
+) -> Result<Option<String>> {
+    if is_route(output) && !answer.has_a_plan() {
+        // An older route may still be in the file.
+        status::warn(&output.display().to_string(), &["there is no plan, so this file was not written".into()]);
+        return Ok(None);
+    }
+    scene()?.map(|scene| save(&scene, output, limits)).transpose()
 }
 
 /// Refuses an output that is one of these files, under whatever name or link.

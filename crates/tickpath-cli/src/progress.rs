@@ -1,21 +1,25 @@
 //! One line on a terminal's standard error, once the work has taken a second.
 
 use std::io::IsTerminal;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
 use tickpath::{Limits, Progress};
 
 use crate::flags::PlanFlags;
+use crate::subject::Subject;
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
+/// Most fleets that can be proved fastest at all are by then.
+const ADVICE_AFTER: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Line {
     began: Instant,
     is_wanted: bool,
     mentions_within: bool,
+    is_open_ended: bool,
     bar: Arc<OnceLock<ProgressBar>>,
 }
 
@@ -25,13 +29,14 @@ impl Line {
             began: Instant::now(),
             is_wanted: std::io::stderr().is_terminal(),
             mentions_within: false,
+            is_open_ended: false,
             bar: Arc::default(),
         }
     }
 
     /// For a command that takes `--within`. Unless that is given already, the line says what it would do.
     pub fn for_plans(flags: &PlanFlags) -> Self {
-        Self { mentions_within: flags.within.is_none(), ..Self::new() }
+        Self { mentions_within: flags.within.is_none(), is_open_ended: flags.is_open_ended(), ..Self::new() }
     }
 
     fn bar(&self) -> Option<&ProgressBar> {
@@ -52,6 +57,20 @@ impl Line {
         limits.progress(move |progress| {
             if let Some(bar) = line.bar() {
                 bar.set_message(line.message(progress));
+            }
+        })
+    }
+
+    /// The same, and a fleet that has no limit is told once that it may never be done.
+    pub fn watch_subject(&self, subject: &Subject, limits: Limits) -> Limits {
+        if !self.is_open_ended || !matches!(subject, Subject::Fleet(_)) {
+            return self.watch(limits);
+        }
+        let (line, advice) = (self.clone(), Once::new());
+        limits.progress(move |progress| {
+            line.bar().into_iter().for_each(|bar| bar.set_message(line.message(progress)));
+            if progress.elapsed >= ADVICE_AFTER {
+                advice.call_once(|| line.aside(|| advise(progress)));
             }
         })
     }
@@ -89,4 +108,19 @@ impl Line {
     pub fn finish(&self) {
         self.bar.get().into_iter().for_each(ProgressBar::finish_and_clear);
     }
+}
+
+fn advise(progress: &Progress) {
+    let bound = progress.lower_bound.max(1);
+    let advice = match progress.best {
+        Some(best) => format!(
+            "a proof may be out of reach: the best plan takes {} ticks, and the bound is {}. Ctrl-C gives the best plan so far; \
+             so would --time-limit 10s, or --within {}%",
+            HumanCount(best),
+            HumanCount(bound),
+            (100 * best.saturating_sub(bound)).div_ceil(bound).max(1)
+        ),
+        None => "there is no plan yet, and a proof that there is none may be out of reach. Ctrl-C or --time-limit 60s ends the search".into(),
+    };
+    crate::status::warn("the fleet", &[advice]);
 }

@@ -3,47 +3,75 @@
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
-use tickpath::{Limits, Outcome, Plan, Scene, Step, World};
+use tickpath::{FleetPlan, Limits, Plan, Scene, Step, World};
 
 use crate::inputs::Input;
-use crate::status::{self, printable};
+use crate::status::{self, Result, printable};
+use crate::subject::Answer;
 
 /// A larger map or a longer list is left to `show` and `--json`.
 const WIDEST_MAP: usize = 60;
 const TALLEST_MAP: usize = 100;
 const MOST_LINES: usize = 50;
-pub fn write_outcome(
-    output: &mut impl Write,
-    heading: Option<(u64, String)>,
-    world: Option<&World>,
-    outcome: &Outcome,
-    limits: &Limits,
-) -> io::Result<()> {
-    if let Some((count, label)) = heading {
-        write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&label))?;
-    }
-    writeln!(output, "{outcome}")?;
-    if let Some(plan) = outcome.nearest() {
+/// All that follows an answer's sentence. `picked` names the agent of a fleet to pick out.
+pub fn write_details(output: &mut impl Write, answer: &Answer, picked: Option<&str>, limits: &Limits) -> Result<()> {
+    if let Answer::Body(outcome, _) = answer
+        && let Some(plan) = outcome.nearest()
+    {
         let end = plan.steps().next_back().unwrap_or(plan.start());
         writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
     }
-    let Some(world) = world else { return Ok(()) };
-    write_picture(output, world, || Scene::new_with(world, outcome, limits))?;
-    outcome
-        .best()
-        .or(outcome.nearest())
-        .filter(|plan| plan.steps().len() > 0)
-        .map_or(Ok(()), |plan| write_steps(output, plan))
+    let Some(world) = answer.world() else { return Ok(()) };
+    write_picture(output, world, || answer.scene(picked, limits))?;
+    let plan = match answer {
+        Answer::Body(outcome, _) => outcome.best().or(outcome.nearest()),
+        Answer::Fleet(outcome, _) => {
+            outcome.best().map_or(Ok(()), |plans| write_agents(output, plans))?;
+            outcome
+                .best()
+                .and_then(|plans| plans.agents().find(|&(name, _)| Some(name) == picked))
+                .map(|(_, plan)| plan)
+        }
+    };
+    Ok(plan.filter(|plan| plan.steps().len() > 0).map_or(Ok(()), |plan| write_steps(output, plan))?)
 }
 
-pub fn write_picture(output: &mut impl Write, world: &World, scene: impl FnOnce() -> Scene) -> io::Result<()> {
+/// One line for each agent, with the letter that the picture gives it.
+fn write_agents(output: &mut impl Write, plans: &FleetPlan) -> io::Result<()> {
+    let letters = 'A'..='Z';
+    let more = plans.agents().len().saturating_sub(letters.clone().count());
+    let rows: Vec<_> =
+        letters.zip(plans.agents()).map(|(letter, (name, plan))| (letter, printable(name), plan)).collect();
+    let width = rows.iter().map(|(_, name, _)| name.chars().count()).fold("agent".len(), usize::max);
+    writeln!(output, "\n   {:width$}  {:>7}  way", "agent", "ticks")?;
+    for (letter, name, plan) in rows {
+        let end = plan.steps().next_back().unwrap_or(plan.start());
+        writeln!(
+            output,
+            "{letter}  {name:width$}  {:>7}  {} to {}",
+            HumanCount(plan.ticks()).to_string(),
+            plan.start().at(),
+            end.at()
+        )?;
+    }
+    if more > 0 {
+        writeln!(output, "   and {} more: --json lists them all", HumanCount(more as u64))?;
+    }
+    Ok(())
+}
+
+pub fn write_picture(
+    output: &mut impl Write,
+    world: &World,
+    scene: impl FnOnce() -> Result<Option<Scene>>,
+) -> Result<()> {
     let terminal = crossterm::terminal::size().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
     let widest = terminal.map_or(0, |(columns, _)| usize::from(columns) / 2).max(WIDEST_MAP);
     if world.width() > widest || world.height() > TALLEST_MAP {
         let (width, height) = (world.width(), world.height());
-        return writeln!(output, "the {width}x{height} map is too large to draw here: `tickpath show` draws it");
+        return Ok(writeln!(output, "the {width}x{height} map is too large to draw here: `tickpath show` draws it")?);
     }
-    write!(output, "\n{}", scene().to_text(status::has_colour()))
+    Ok(scene()?.map_or(Ok(()), |scene| write!(output, "\n{}", scene.to_text(status::has_colour())))?)
 }
 
 /// One line for each run of like steps.

@@ -89,8 +89,8 @@ fn level_files(inputs: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The files that the levels name, and those that their maps name.
 fn named_files(inputs: &[PathBuf], flags: &LevelFlags) -> BTreeSet<PathBuf> {
-    let levels = level_files(inputs).into_iter().filter_map(|path| Level::load(path).ok());
-    let mut files: BTreeSet<PathBuf> = levels.flat_map(|level| level.overridden(&flags.overrides()).files()).collect();
+    let levels = level_files(inputs).into_iter().filter_map(|path| flags.load(&path).ok());
+    let mut files: BTreeSet<PathBuf> = levels.flat_map(|level| level.files()).collect();
     let parts: Vec<PathBuf> =
         files.iter().filter(|file| ends_in(file, &MAPS_WITH_PARTS)).flat_map(|map| parts_of(map)).collect();
     files.extend(parts);

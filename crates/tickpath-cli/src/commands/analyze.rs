@@ -9,6 +9,7 @@ use tickpath::Scene;
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::status::{Exit, Result};
+use crate::subject::{Subject, only_for_one_body};
 use crate::{inputs, interrupt, output, progress, report};
 
 #[derive(Args)]
@@ -38,7 +39,9 @@ impl Analyze {
             output::spare(path, [&self.input])?;
             output::spare_files_of(path, &input)?;
         }
-        let world = super::build(&input, &self.limits.limits())?;
+        let Subject::Body(world) = super::build(&input, &self.limits.limits())? else {
+            return Err(only_for_one_body("analyze"));
+        };
         let line = progress::Line::new();
         let analysis = interrupt::listening(|| world.analyze(&line.watch(self.limits.limits())));
         line.finish();
@@ -51,7 +54,7 @@ impl Analyze {
             writeln!(output)?;
         } else {
             writeln!(output, "{analysis}")?;
-            report::write_picture(&mut output, &world, scene)?;
+            report::write_picture(&mut output, &world, || Ok(Some(scene())))?;
             if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
                 write!(output, "\nThe way into the dead end:")?;
                 report::write_steps(&mut output, beginning)?;

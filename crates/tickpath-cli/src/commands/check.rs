@@ -7,11 +7,12 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tickpath::{Limits, Outcome, Par, Scene, World};
+use tickpath::{Limits, Par, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
-use crate::status::{self, Exit, Result, printable};
+use crate::status::{self, Exit, Failure, Result, printable};
+use crate::subject::{Answer, Subject};
 use crate::watch::Watch;
 use crate::{interrupt, progress, report, workers};
 
@@ -32,42 +33,36 @@ pub struct Check {
 }
 
 struct Checked {
-    /// There is none if a limit came while it was being built.
-    world: Option<World>,
-    outcome: Outcome,
+    answer: Answer,
+    par: Option<Par>,
     passed: Option<bool>,
 }
 
 impl Checked {
     fn new(input: &Input, limits: &Limits) -> std::result::Result<Self, String> {
-        Ok(match input.checked(|level| level.build_with(limits))? {
-            Ok(world) => {
-                let outcome = world.solve_with(limits);
-                Self { passed: world.meets_par(&outcome), world: Some(world), outcome }
-            }
-            Err(stop) => Self { world: None, outcome: Outcome::Stopped(stop), passed: None },
-        })
+        let answer = match Subject::build(input, limits)? {
+            Ok(subject) => subject.solve(false, limits).map_err(Failure::into_message)?,
+            Err(stop) => stop.into(),
+        };
+        let (par, passed) = answer.against_par();
+        Ok(Self { answer, par, passed })
     }
 
     fn exit(&self) -> Exit {
         self.passed.map_or(Exit::Stopped, |passed| if passed { Exit::Success } else { Exit::No })
     }
 
-    fn par(&self) -> Option<Par> {
-        self.world.as_ref()?.par()
-    }
-
     /// What is wrong with it, or else its answer.
     fn sentence(&self) -> String {
-        let outcome = &self.outcome;
-        match (self.passed, self.par(), outcome.best().map(tickpath::Plan::ticks)) {
+        let answer = &self.answer;
+        match (self.passed, self.par, answer.ticks()) {
             (Some(true), Some(par), _) => format!("{par}, as its par says"),
-            (Some(true), None, _) => format!("{outcome}; it has no par"),
+            (Some(true), None, _) => format!("{answer}; it has no par"),
             (Some(false), Some(Par::Ticks(par)), Some(ticks)) if ticks < par => {
-                format!("a shortcut: its par is {}, but it is {outcome}", HumanCount(par))
+                format!("a shortcut: its par is {}; {answer}", HumanCount(par))
             }
-            (Some(false), Some(par), _) => format!("its par is {par}; {outcome}"),
-            _ => outcome.to_string(),
+            (Some(false), Some(par), _) => format!("its par is {par}; {answer}"),
+            _ => answer.to_string(),
         }
     }
 }
@@ -88,7 +83,7 @@ impl Check {
         let print = |(input, checked): (Input, std::result::Result<Checked, String>)| {
             *counts.entry(checked.as_ref().map_or(Exit::BadInput, Checked::exit)).or_default() += 1;
             line.count(|| format!("{} done", HumanCount(counts.values().sum())));
-            Ok(interrupt::listening(|| line.aside(|| self.print(&input, &checked)))?)
+            interrupt::listening(|| line.aside(|| self.print(&input, &checked)))
         };
         let levels = self.inputs.iter().flat_map(|path| inputs::levels_below(path, &self.level));
         let levels = levels.take_while(|_| !interrupt::switch().is_cancelled());
@@ -103,9 +98,9 @@ impl Check {
         Ok(counts.into_keys().chain(was_cut_short).max().unwrap_or(Exit::Success))
     }
 
-    fn print(&self, input: &Input, checked: &std::result::Result<Checked, String>) -> io::Result<()> {
+    fn print(&self, input: &Input, checked: &std::result::Result<Checked, String>) -> Result<()> {
         match checked {
-            Ok(checked) => status::warn(&input.label(), checked.world.as_ref().map_or(&[], World::warnings)),
+            Ok(checked) => status::warn(&input.label(), checked.answer.warnings()),
             Err(message) => status::error(message),
         }
         let mut output = BufWriter::new(io::stdout().lock());
@@ -117,19 +112,18 @@ impl Check {
             }
             Err(_) => writeln!(output, "{:<8}{}", word(Exit::BadInput).0, printable(&input.label()))?,
         }
-        output.flush()
+        Ok(output.flush()?)
     }
 
-    fn write_text(&self, output: &mut impl Write, input: &Input, checked: &Checked) -> io::Result<()> {
-        let title = input.index.and(checked.world.as_ref()).and_then(World::name);
+    fn write_text(&self, output: &mut impl Write, input: &Input, checked: &Checked) -> Result<()> {
+        let title = input.index.and(checked.answer.world()).and_then(World::name);
         let label = title.map_or_else(|| input.label(), |title| format!("{} ({title})", input.label()));
         writeln!(output, "{:<8}{}: {}", word(checked.exit()).0, printable(&label), checked.sentence())?;
-        let Some(world) = checked.world.as_ref().filter(|_| checked.passed == Some(false)) else { return Ok(()) };
-        report::write_picture(output, world, || {
-            Scene::new_with(world, &checked.outcome, &self.limits.drawing_limits())
-        })?;
-        checked.outcome.best().map_or(Ok(()), |plan| report::write_steps(output, plan))?;
-        writeln!(output)
+        if checked.passed == Some(false) {
+            report::write_details(output, &checked.answer, None, &self.limits.drawing_limits())?;
+            writeln!(output)?;
+        }
+        Ok(())
     }
 }
 
@@ -145,8 +139,8 @@ fn word(exit: Exit) -> (&'static str, &'static str) {
 
 fn write_json(output: &mut impl Write, input: &Input, checked: &Checked) -> io::Result<()> {
     let mut object = Vec::new();
-    checked.outcome.write_json(&mut object, &input.name, input.index.unwrap_or(0))?;
-    let par = checked.par().map(|par| if let Par::Ticks(ticks) = par { json!(ticks) } else { json!(par.to_string()) });
+    checked.answer.write_json(&mut object, input)?;
+    let par = checked.par.map(|par| if let Par::Ticks(ticks) = par { json!(ticks) } else { json!(par.to_string()) });
     let meta = input.level.as_ref().ok().and_then(tickpath::Level::meta).unwrap_or_else(|| Value::Null.to_string());
     // The new keys go before the closing brace.
     output.write_all(&object[..object.len() - 1])?;

@@ -13,30 +13,28 @@ pub mod solve;
 pub mod stress;
 pub mod verify;
 
-use tickpath::{Limits, Outcome, Stop, World};
+use tickpath::{Limits, Stop};
 
 use crate::inputs::Input;
 use crate::status::{self, Failure, Result};
+use crate::subject::{Answer, Subject};
 use crate::{interrupt, progress};
 
 /// Checks a level, and prints its warnings.
-fn build(input: &Input, limits: &Limits) -> Result<World> {
-    let built = input.checked(|level| interrupt::listening(|| level.build_with(limits))).map_err(Failure::BadInput)?;
-    let world =
+fn build(input: &Input, limits: &Limits) -> Result<Subject> {
+    let built = interrupt::listening(|| Subject::build(input, limits)).map_err(Failure::BadInput)?;
+    let subject =
         built.map_err(|stop| Failure::Stopped(format!("stopped before the body was built ({})", stop.limit())))?;
-    status::warn(&input.label(), world.warnings());
-    Ok(world)
+    status::warn(&input.label(), subject.warnings());
+    Ok(subject)
 }
 
-/// Solves one world, with progress on a terminal.
-fn search(world: &World, nearest: bool, limits: Limits, line: &progress::Line) -> Outcome {
-    let outcome = interrupt::listening(|| solve_world(world, nearest, &line.watch(limits)));
+/// Solves one level, with progress on a terminal.
+fn search(subject: Subject, nearest: bool, limits: Limits, line: &progress::Line) -> Result<Answer> {
+    let limits = line.watch_subject(&subject, limits);
+    let answer = interrupt::listening(|| subject.solve(nearest, &limits));
     line.finish();
-    outcome
-}
-
-fn solve_world(world: &World, nearest: bool, limits: &Limits) -> Outcome {
-    if nearest { world.solve_nearest(limits) } else { world.solve_with(limits) }
+    answer
 }
 
 fn stopped_verifying(stop: Stop) -> Failure {

@@ -2,13 +2,14 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::Scene;
+use tickpath::{FleetPlan, Limits, Scene};
 
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::status::{self, Exit, Result};
+use crate::subject::Subject;
 use crate::watch::Watch;
 use crate::{inputs, interrupt, output, player, progress};
 
@@ -28,6 +29,9 @@ pub struct Show {
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not
     #[arg(long)]
     nearest: bool,
+    /// The agent of a fleet to pick out
+    #[arg(long, value_name = "NAME")]
+    pick: Option<String>,
     #[command(flatten)]
     watch: Watch,
     #[command(flatten)]
@@ -48,22 +52,26 @@ impl Show {
         let limits = self.limits.limits();
         let input = inputs::one(&self.input, &self.level, index)?;
         self.output.iter().try_for_each(|path| output::spare_files_of(path, &input))?;
-        let world = super::build(&input, &limits)?;
-        let (scene, exit) = if let Some(path) = &self.plan {
-            let plan = inputs::plan(path, input.index)?;
-            let verdict =
-                interrupt::listening(|| world.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
-            (Scene::of_plan(&world, &plan), if verdict.is_ok() { Exit::Success } else { Exit::No })
-        } else {
-            let outcome = super::search(&world, self.nearest, limits, &progress::Line::for_plans(&self.limits));
-            if let Some(path) = self.output.as_ref().filter(|path| !output::can_hold(path, &outcome)) {
-                writeln!(io::stdout(), "{outcome}")?;
-                return Ok(output::left_unwritten(path, &outcome));
+        let subject = super::build(&input, &limits)?;
+        let picked = self.pick.as_deref();
+        subject.check_picked(picked)?;
+        if let Some(path) = &self.plan {
+            let (scene, is_legal) =
+                interrupt::listening(|| scene_of_plan(&subject, path, input.index, picked, &limits))?;
+            interrupt::listening(|| self.present(&self.watch.shown(scene)))?;
+            return Ok(if is_legal { Exit::Success } else { Exit::No });
+        }
+        let answer = super::search(subject, self.nearest, limits, &progress::Line::for_plans(&self.limits))?;
+        let limits = self.limits.common.drawing_limits();
+        let scene = || Ok(answer.scene(picked, &limits)?.map(|scene| self.watch.shown(scene)));
+        interrupt::listening(|| match &self.output {
+            Some(path) => {
+                let wrote = output::save_answer(&answer, scene, path, &limits)?.map(|name| format!("\nwrote {name}"));
+                Ok(writeln!(io::stdout(), "{answer}{}", wrote.unwrap_or_default())?)
             }
-            let limits = self.limits.common.drawing_limits();
-            (interrupt::listening(|| Scene::new_with(&world, &outcome, &limits)), Exit::of(&outcome))
-        };
-        interrupt::listening(|| self.present(&self.watch.shown(scene))).map(|()| exit)
+            None => scene()?.map_or(Ok(()), |scene| self.present(&scene)),
+        })?;
+        Ok(answer.exit())
     }
 
     fn present(&self, scene: &Scene) -> Result<()> {
@@ -77,5 +85,27 @@ impl Show {
             return Ok(writeln!(io::stdout(), "{verdict}")?);
         }
         Ok(write!(io::stdout(), "{verdict}\n\n{}", scene.to_text(status::has_colour()))?)
+    }
+}
+
+/// The scene of the plan in a file, and whether that is legal.
+fn scene_of_plan(
+    subject: &Subject,
+    path: &Path,
+    case: Option<usize>,
+    picked: Option<&str>,
+    limits: &Limits,
+) -> Result<(Scene, bool)> {
+    match subject {
+        Subject::Body(world) => {
+            let plan = inputs::plan(path, case)?;
+            let verdict = world.verify_with(&plan, limits).map_err(super::stopped_verifying)?;
+            Ok((Scene::of_plan(world, &plan), verdict.is_ok()))
+        }
+        Subject::Fleet(fleet) => {
+            let plan = FleetPlan::load(path)?;
+            let verdict = fleet.verify_with(&plan, limits).map_err(super::stopped_verifying)?;
+            Ok((Scene::of_fleet_plan(fleet, &plan, picked)?, verdict.is_ok()))
+        }
     }
 }

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use tickpath::{Limit, Limits, Outcome, Plan, Scene, World};
+use tickpath::{Limit, Limits};
 
 use crate::beginning::{self, Beginning};
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
+use crate::subject::{Answer, Subject, only_for_one_body};
 use crate::watch::Watch;
 use crate::{interrupt, output, progress, report, workers};
 
@@ -32,6 +33,9 @@ pub struct Solve {
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not
     #[arg(long)]
     nearest: bool,
+    /// The agent of a fleet to pick out, and to list the steps of
+    #[arg(long, value_name = "NAME")]
+    pick: Option<String>,
     /// Solve only this case of a collection or a judge's input
     #[arg(long, value_name = "N")]
     case: Option<NonZeroUsize>,
@@ -45,8 +49,7 @@ pub struct Solve {
     limits: PlanFlags,
 }
 
-/// There is no world if a limit came while it was being built.
-type Solved = std::result::Result<(Option<World>, Outcome), String>;
+type Solved = std::result::Result<Answer, String>;
 
 impl Solve {
     pub fn run(&self) -> Result {
@@ -72,60 +75,67 @@ impl Solve {
         }
     }
 
-    fn solve(&self, input: &Input, limits: &Limits) -> Solved {
-        let world = match input.checked(|level| level.build_with(limits))? {
-            Ok(world) => world,
-            Err(stop) => return Ok((None, Outcome::Stopped(stop))),
+    fn solve(&self, input: &Input, limits: Limits, line: &progress::Line) -> Result<Answer> {
+        let subject = match Subject::build(input, &limits).map_err(Failure::BadInput)? {
+            Ok(subject) => subject,
+            Err(stop) => return Ok(stop.into()),
         };
-        let outcome = self.beginning.plan(&world, input.index).and_then(|beginning| match beginning {
-            Some(plan) => world.solve_after(&plan, limits).map_err(beginning::illegal),
-            None => Ok(super::solve_world(&world, self.nearest, limits)),
-        });
-        Ok((Some(world), outcome.map_err(Failure::into_message)?))
+        subject.check_picked(self.pick.as_deref())?;
+        let limits = line.watch_subject(&subject, limits);
+        if !self.beginning.is_given() {
+            return subject.solve(self.nearest, &limits);
+        }
+        let Subject::Body(world) = subject else { return Err(only_for_one_body("a beginning")) };
+        let outcome =
+            world.solve_after(&self.beginning.plan(&world, input.index)?, &limits).map_err(beginning::illegal)?;
+        Ok(Answer::Body(outcome, Some(world)))
     }
 
     fn run_once(&self) -> Result {
         let line = progress::Line::for_plans(&self.limits);
         let has_folder = self.inputs.iter().any(|path| path.is_dir());
-        let limits = line.watch(self.limits.limits());
+        let limits = self.limits.limits();
         let is_one = self.is_one()?;
         let (mut exit, mut table, mut count) = (Exit::Success, Vec::new(), 0_u64);
         let solve = |input: Input, threads: usize| {
             let threads = if is_one { self.limits.common.threads() } else { threads };
-            let limits = limits.clone().threads(threads);
-            let solved = interrupt::listening(|| self.solve(&input, &limits));
+            let solved = interrupt::listening(|| {
+                self.solve(&input, limits.clone().threads(threads), &line).map_err(Failure::into_message)
+            });
             (input, solved)
         };
         let report = |(input, solved): (Input, Solved)| {
-            exit = exit.max(solved.as_ref().map_or(Exit::BadInput, |(_, outcome)| Exit::of(outcome)));
+            exit = exit.max(solved.as_ref().map_or(Exit::BadInput, Answer::exit));
             count += 1;
             if is_one {
                 line.finish()
             } else {
                 line.count(|| format!("{} done", HumanCount(count)))
             }
-            let print = || {
+            let print = || -> Result<()> {
                 match &solved {
-                    Ok((world, _)) => status::warn(&input.label(), world.as_ref().map_or(&[], World::warnings)),
+                    Ok(answer) => status::warn(&input.label(), answer.warnings()),
                     Err(message) => status::error(message),
                 }
                 let mut output = BufWriter::new(io::stdout().lock());
                 match &solved {
                     _ if self.json => write_json(&mut output, &input, &solved)?,
                     _ if has_folder => table.push(row(&input, &solved)),
-                    Ok((world, outcome)) => {
-                        let heading = (!is_one).then(|| (count, input.label()));
-                        report::write_outcome(
+                    Ok(answer) => {
+                        if !is_one {
+                            write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&input.label()))?;
+                        }
+                        writeln!(output, "{answer}")?;
+                        report::write_details(
                             &mut output,
-                            heading,
-                            world.as_ref(),
-                            outcome,
+                            answer,
+                            self.pick.as_deref(),
                             &self.limits.common.drawing_limits(),
-                        )?
+                        )?;
                     }
                     Err(_) => {}
                 }
-                output.flush()
+                Ok(output.flush()?)
             };
             interrupt::listening(|| line.aside(print))?;
             interrupt::listening(|| self.save(&input, &solved))
@@ -143,15 +153,11 @@ impl Solve {
     }
 
     fn save(&self, input: &Input, solved: &Solved) -> Result<()> {
-        let (Some(path), Ok((Some(world), outcome))) = (&self.output, solved) else { return Ok(()) };
+        let (Some(path), Ok(answer)) = (&self.output, solved) else { return Ok(()) };
         output::spare_files_of(path, input)?;
-        if !output::can_hold(path, outcome) {
-            output::left_unwritten(path, outcome);
-            return Ok(());
-        }
         let limits = self.limits.common.drawing_limits();
-        let name = output::save(&self.watch.shown(Scene::new_with(world, outcome, &limits)), path, &limits)?;
-        if !self.json {
+        let scene = || Ok(answer.scene(self.pick.as_deref(), &limits)?.map(|scene| self.watch.shown(scene)));
+        if let Some(name) = output::save_answer(answer, scene, path, &limits)?.filter(|_| !self.json) {
             writeln!(io::stdout(), "\nwrote {name}")?;
         }
         Ok(())
@@ -160,7 +166,7 @@ impl Solve {
 
 fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Result<()> {
     match solved {
-        Ok((_, outcome)) => outcome.write_json(&mut *output, &input.name, input.index.unwrap_or(0))?,
+        Ok(answer) => answer.write_json(&mut *output, input)?,
         Err(message) => report::write_json_error(output, input, message)?,
     }
     writeln!(output)
@@ -169,14 +175,14 @@ fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Re
 fn row(input: &Input, solved: &Solved) -> [String; 4] {
     let (status, ticks, note) = match solved {
         Err(message) => ("error", None, message.lines().next().unwrap_or_default().into()),
-        Ok((_, outcome @ Outcome::Solved(_))) => (outcome.status(), outcome.ticks(), String::new()),
-        Ok((_, outcome @ Outcome::Unreachable(reason))) => (outcome.status(), None, reason.to_string()),
-        Ok((_, Outcome::Stopped(stop))) if stop.limit() == Limit::Within => (
-            NEAR_ENOUGH,
-            stop.best().map(Plan::ticks),
-            format!("no plan takes less than {}", HumanCount(stop.lower_bound())),
-        ),
-        Ok((_, outcome @ Outcome::Stopped(stop))) => (outcome.status(), None, stop.to_string()),
+        Ok(answer) => match answer.stop() {
+            Some((Limit::Within, bound)) => {
+                (NEAR_ENOUGH, answer.ticks(), format!("no plan takes less than {}", HumanCount(bound)))
+            }
+            Some(_) => (answer.status(), None, answer.to_string()),
+            None if answer.ticks().is_some() => (answer.status(), answer.ticks(), String::new()),
+            None => (answer.status(), None, answer.to_string().trim_start_matches("unreachable: ").into()),
+        },
     };
     [
         printable(&input.label()),

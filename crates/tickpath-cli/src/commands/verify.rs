@@ -5,11 +5,12 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{Outcome, Plan, Violation, World};
+use tickpath::{FleetPlan, Plan, Violation, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
 use crate::status::{Exit, Failure, Result};
+use crate::subject::{Subject, only_for_one_body};
 use crate::{interrupt, progress};
 
 #[derive(Args)]
@@ -40,8 +41,13 @@ impl Verify {
         if let Some(path) = &self.plan {
             return self.verify_file(path);
         }
-        let world = super::build(&inputs::picked(&self.input, &self.level, self.case)?, &self.limits.limits())?;
-        self.judge(&world, world.play(self.moves.as_deref().unwrap_or_default())?, "")
+        let subject = super::build(&inputs::picked(&self.input, &self.level, self.case)?, &self.limits.limits())?;
+        let Subject::Body(world) = &subject else { return Err(only_for_one_body("--moves")) };
+        let verdict = match world.play(self.moves.as_deref().unwrap_or_default())? {
+            Ok(plan) => self.verdict(world, &plan)?,
+            Err(violation) => Err(violation),
+        };
+        self.print(&subject, verdict, "")
     }
 
     fn verify_file(&self, path: &Path) -> Result {
@@ -51,47 +57,57 @@ impl Verify {
             false => vec![inputs::one(&self.input, &self.level, 0)?],
         };
         let limits = self.limits.limits();
-        let worlds: Vec<World> = inputs.iter().map(|input| super::build(input, &limits)).collect::<Result<_>>()?;
+        let subjects: Vec<Subject> = inputs.iter().map(|input| super::build(input, &limits)).collect::<Result<_>>()?;
+        if let [subject @ Subject::Fleet(fleet)] = &subjects[..] {
+            let plan = FleetPlan::load(path)?;
+            let verdict =
+                interrupt::listening(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
+            return self.print(subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
+        }
         let mut exit = Exit::Success;
         for (index, plan) in Plan::load_all(path)? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
-            let world = worlds.get(index).ok_or_else(|| {
-                Failure::BadInput(format!("the plan is for case {}, which the input does not have", index + 1))
-            })?;
-            let case = if worlds.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
-            exit = exit.max(self.judge(world, Ok(plan), &case)?);
+            let Some(subject @ Subject::Body(world)) = subjects.get(index) else {
+                return Err(Failure::BadInput(format!(
+                    "the plan is for case {}, which the input does not have",
+                    index + 1
+                )));
+            };
+            let case = if subjects.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
+            exit = exit.max(self.print(subject, self.verdict(world, &plan)?, &case)?);
         }
         Ok(exit)
     }
 
-    /// Prints the verdict on a plan, or on moves that have not made one.
-    fn judge(&self, world: &World, played: std::result::Result<Plan, Violation>, case: &str) -> Result {
-        let verdict = match played {
-            Ok(plan) => {
-                let verdict = interrupt::listening(|| world.verify_with(&plan, &self.limits.limits()));
-                verdict.map_err(super::stopped_verifying)?.map(|()| plan)
-            }
-            Err(violation) => Err(violation),
-        };
+    fn verdict(&self, world: &World, plan: &Plan) -> Result<Verdict> {
+        let verdict = interrupt::listening(|| world.verify_with(plan, &self.limits.limits()));
+        Ok(verdict.map_err(super::stopped_verifying)?.map(|()| plan.ticks()))
+    }
+
+    fn print(&self, subject: &Subject, verdict: Verdict, case: &str) -> Result {
         match &verdict {
-            Ok(plan) => writeln!(io::stdout(), "{case}legal: {}{}", ticks(plan.ticks()), self.comparison(world, plan))?,
+            Ok(own) => writeln!(io::stdout(), "{case}legal: {}{}", ticks(*own), self.comparison(subject, *own)?)?,
             Err(violation) => writeln!(io::stdout(), "{case}illegal: {violation}")?,
         }
         Ok(if verdict.is_ok() { Exit::Success } else { Exit::No })
     }
 
-    fn comparison(&self, world: &World, plan: &Plan) -> String {
-        match self.compare.then(|| super::search(world, false, self.limits.limits(), &progress::Line::new())) {
-            None => String::new(),
-            Some(Outcome::Solved(fastest)) if fastest.ticks() >= plan.ticks() => ", which is the fastest".into(),
-            Some(Outcome::Solved(fastest)) => {
-                format!(", {} more than the fastest, which takes {}", plan.ticks() - fastest.ticks(), fastest.ticks())
-            }
-            Some(other) => format!("; the search for the fastest {other}"),
+    fn comparison(&self, subject: &Subject, own: u64) -> Result<String> {
+        if !self.compare {
+            return Ok(String::new());
         }
+        let answer = super::search(subject.clone(), false, self.limits.limits(), &progress::Line::new())?;
+        Ok(match answer.ticks().filter(|_| answer.stop().is_none()) {
+            Some(fastest) if fastest >= own => ", which is the fastest".into(),
+            Some(fastest) => format!(", {} more than the fastest, which takes {fastest}", own - fastest),
+            None => format!("; the search for the fastest {answer}"),
+        })
     }
 }
+
+/// The ticks of a legal plan, or what is wrong with it.
+type Verdict = std::result::Result<u64, Violation>;
 
 fn ticks(count: u64) -> String {
     format!("{count} tick{}", if count == 1 { "" } else { "s" })
