@@ -58,7 +58,7 @@ pub(crate) enum Engine {
     Walks,
     /// Lets its estimate see the switches.
     FlagTable,
-    /// A first plan for a classic fleet, with all agents moving at once.
+    /// A first plan for a fleet of single cells, with all agents moving at once.
     Crowd,
     /// Plans small groups of a fleet again.
     Improver,

@@ -16,6 +16,8 @@ use crate::world::NEVER;
 
 /// An agent keeps its start for at most so many times the ticks of its slowest move.
 const MOST_MOVES_OF_GRACE: u64 = 16;
+/// Beyond so many, another way is tried too.
+const TROUBLES_FOR_EACH_AGENT: u64 = 4;
 
 pub(super) struct ByPriority<'a> {
     problem: &'a Problem<'a>,
@@ -61,6 +63,11 @@ impl<'a> ByPriority<'a> {
             self.lease.resize(self.traffic.bytes())?;
         }
         Ok(None)
+    }
+
+    /// Whether it has been taking agents off the map for too long.
+    pub fn is_struggling(&self) -> bool {
+        self.troubles.iter().sum::<u64>() > TROUBLES_FOR_EACH_AGENT * self.troubles.len() as u64
     }
 
     /// The agents that have been in trouble, the worst first.

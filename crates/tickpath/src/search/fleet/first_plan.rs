@@ -1,11 +1,12 @@
 //! Finds some plan for a fleet, or proves that there is none. The searches take turns, each for longer every time.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::by_priority::ByPriority;
-use super::crowd::{Crowd, Finding};
+use super::crowd::{Crowd, Finding, Outline};
 use super::joint::{Ending, Joint};
 use super::path::Path;
 use super::problem::Problem;
@@ -41,7 +42,8 @@ pub(super) fn first_plan(problem: &Problem<'_>, budget: &Budget<'_>) -> Result<R
         return Ok(Err(jam));
     }
     let all: Vec<usize> = (0..problem.agents.len()).collect();
-    let mut crowd = (problem.is_classic && Engine::Crowd.is_on()).then(|| Crowd::new(problem, budget));
+    let outline = OnceCell::new();
+    let mut crowd = None;
     let mut by_priority = ByPriority::new(problem, budget);
     let mut joint = (problem.is_exact && all.len() <= MOST_JOINT_AGENTS).then(|| Joint::new(problem, &all, budget));
     // Each agent has at least its own way to go.
@@ -49,11 +51,18 @@ pub(super) fn first_plan(problem: &Problem<'_>, budget: &Budget<'_>) -> Result<R
     let mut turn = FIRST_TURN.max((all.len() * longest) as u64);
     loop {
         budget.check()?;
-        if let Some(crowd) = &mut crowd {
-            match crowd.run(turn * CROWD_MOVES_PER_NODE, budget)? {
-                Finding::Paths(paths) => return Ok(Ok(best_of_several(crowd, paths, problem, budget))),
-                Finding::Impossible => return Ok(Err(jam_among(all, problem, budget))),
-                Finding::NotYet => {}
+        // Where it sees only a part of the rules, a crowd's plan is a slow one.
+        if outline.get().is_none() && Engine::Crowd.is_chosen(|| problem.is_classic || by_priority.is_struggling()) {
+            let made = outline_of(problem, budget)?;
+            crowd = outline.get_or_init(|| made).as_ref().map(|outline| Crowd::new(outline, budget));
+        }
+        if let Some(own) = &mut crowd {
+            match own.run(turn * CROWD_MOVES_PER_NODE, budget) {
+                Ok(Finding::Paths(paths)) => return Ok(Ok(best_of_several(own, paths, problem, budget))),
+                Ok(Finding::NotYet) => {}
+                Ok(Finding::Impossible) if problem.is_classic => return Ok(Err(jam_among(all, problem, budget))),
+                Ok(Finding::Impossible) | Err(Limit::Memory) if !problem.is_classic => crowd = None,
+                other => _ = other?,
             }
         }
         if let Some(paths) = by_priority.run(turn)? {
@@ -78,6 +87,14 @@ pub(super) fn first_plan(problem: &Problem<'_>, budget: &Budget<'_>) -> Result<R
     }
 }
 
+/// A fleet that is not classic can do without.
+fn outline_of<'a>(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Option<Outline<'a>>, Limit> {
+    if problem.is_classic {
+        return Outline::of_classic(problem, budget).map(Some);
+    }
+    Outline::of_cells(problem, budget).or_else(|limit| if limit == Limit::Memory { Ok(None) } else { Err(limit) })
+}
+
 /// A limit only ends the trying, since there is a plan already.
 fn best_of_several(
     crowd: &mut Crowd<'_>,
@@ -88,7 +105,6 @@ fn best_of_several(
     Engine::Crowd.note_run();
     for _ in 1..MOST_STARTS {
         let Some(work) = CROWD_MOVES_FOR_A_BETTER_START.checked_sub(crowd.work) else { break };
-        crowd.restart();
         match crowd.run(work, budget) {
             Ok(Finding::Paths(paths)) if problem.ticks_of(&paths) < problem.ticks_of(&best) => best = paths,
             Ok(Finding::Paths(_)) => {}

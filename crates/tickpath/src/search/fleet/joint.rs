@@ -18,6 +18,7 @@ use crate::level::Minimize;
 use crate::level::caps::LAST_TICK;
 use crate::plan::Limit;
 use crate::search::budget::{Allowance, Budget, bytes_of, bytes_of_map};
+use crate::search::store::drop_in_background;
 use crate::world::{Motion, NEVER};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -242,5 +243,11 @@ impl<'a> Joint<'a> {
             std::iter::successors(self.nodes[last].last, |&(parent, ..)| self.nodes[parent].last).collect();
         let steps_of = |member: usize| acts.iter().rev().filter(|act| act.1 == member).map(|act| act.2).collect();
         self.agents.iter().enumerate().map(|(member, agent)| agent.path(steps_of(member))).collect()
+    }
+}
+
+impl Drop for Joint<'_> {
+    fn drop(&mut self) {
+        drop_in_background(self.nodes.len(), (std::mem::take(&mut self.nodes), std::mem::take(&mut self.least_spent)));
     }
 }

@@ -137,7 +137,7 @@ impl<'a> Agent<'a> {
         let is_exact =
             needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);
         let mut own = None;
-        if !needed.is_empty() || hours.is_some() {
+        if !is_exact || hours.is_some() {
             own = plan_alone(world, solver, budget)?;
             if own.is_none() {
                 return Ok(None);
@@ -204,7 +204,7 @@ impl<'a> Agent<'a> {
         Step { act: Act::Wait, pose: self.start, stage: self.first_stage, begins: 0, ends: 0 }
     }
 
-    /// A fastest path where there is no clock and no item.
+    /// A fastest path where there is no clock.
     fn downhill(&self) -> Arc<Path> {
         let mut steps = Vec::new();
         let mut last = self.standing();

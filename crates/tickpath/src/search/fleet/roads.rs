@@ -157,13 +157,23 @@ impl<'a> Roads<'a> {
 
     /// The cells that the body covers.
     #[inline(always)]
-    pub fn covered(&self, pose: PoseId) -> impl Iterator<Item = CellId> + Clone {
+    pub fn covered(&self, pose: PoseId) -> impl ExactSizeIterator<Item = CellId> + Clone {
         self.cells(pose, &self.shapes[self.junctions[pose as usize].facing as usize])
+    }
+
+    #[inline(always)]
+    pub fn covers(&self, pose: PoseId, cell: CellId) -> bool {
+        let Junction { at, facing, .. } = self.junctions[pose as usize];
+        self.shapes[facing as usize].binary_search(&(cell.wrapping_sub(at) as i32)).is_ok()
     }
 
     /// Some cells of a move from a pose.
     #[inline(always)]
-    pub fn cells<'b>(&self, pose: PoseId, differences: &'b [i32]) -> impl Iterator<Item = CellId> + Clone + use<'b> {
+    pub fn cells<'b>(
+        &self,
+        pose: PoseId,
+        differences: &'b [i32],
+    ) -> impl ExactSizeIterator<Item = CellId> + Clone + use<'b> {
         let at = self.junctions[pose as usize].at;
         differences.iter().map(move |&difference| at.wrapping_add_signed(difference))
     }

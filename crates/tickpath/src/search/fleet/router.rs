@@ -10,7 +10,7 @@ use fastrand::Rng;
 
 use super::path::{Act, Path, Step};
 use super::problem::Agent;
-use super::roads::PoseId;
+use super::roads::{CellId, PoseId};
 use super::traffic::{Outlook, Traffic};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Limit;
@@ -33,6 +33,8 @@ struct Node {
     step: Step,
     /// The last tick until which the agent can stay.
     until: u64,
+    /// Of the cells that it covers, the one that another agent needs first.
+    first_needed: Option<CellId>,
     parent: NodeId,
     /// The node before it with the same pose and stage.
     sibling: NodeId,
@@ -80,8 +82,9 @@ impl<'a> Router<'a> {
         let earliest_end =
             goal_is_free.unwrap_or_else(|| traffic.free_from(agent.task.parking.iter().copied())).max(agent.least);
         let trip = Trip { agent, traffic, earliest_end, latest_end: latest_end.min(LAST_TICK) };
-        if let Outlook::Open(until) = trip.outlook(agent.start, 0, 0) {
-            self.reach(trip, agent.standing(), until, NO_NODE);
+        if let (Outlook::Open(until), first_needed) = trip.outlook(agent.start, agent.roads.covered(agent.start), 0, 0)
+        {
+            self.reach(trip, agent.standing(), (until, first_needed), NO_NODE);
         }
         let most_nodes =
             if agent.hours.is_some() { LEAST_PATIENCE + MOST_NODES_PER_STATE * states } else { NO_NODE as usize / 2 };
@@ -118,12 +121,13 @@ impl<'a> Router<'a> {
             if begins > to_leave_in_time.min(to_end_in_time) {
                 return;
             }
-            begins = match trip.outlook(step.pose, begins + 1, begins + ticks) {
+            let (outlook, first_needed) = trip.outlook_after(from, step, begins + 1, begins + ticks);
+            begins = match outlook {
                 Outlook::Closed(last) => last,
                 Outlook::Open(until) => match trip.postponed(from, step.act, begins) {
                     later if later > begins => later,
                     _ => {
-                        self.reach(trip, Step { begins, ends: begins + ticks, ..step }, until, parent);
+                        self.reach(trip, Step { begins, ends: begins + ticks, ..step }, (until, first_needed), parent);
                         until + 1
                     }
                 },
@@ -132,7 +136,7 @@ impl<'a> Router<'a> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, trip: Trip<'_>, step: Step, until: u64, parent: NodeId) {
+    fn reach(&mut self, trip: Trip<'_>, step: Step, (until, first_needed): (u64, Option<CellId>), parent: NodeId) {
         let left = trip.agent.task.distances(step.stage)[step.pose as usize];
         let bound = (step.ends + u64::from(left)).max(trip.earliest_end);
         if bound > trip.latest_end {
@@ -154,7 +158,7 @@ impl<'a> Router<'a> {
         }
         let id = self.nodes.len() as NodeId;
         *newest = id;
-        self.nodes.push(Node { step, until, parent, sibling, is_stale: false });
+        self.nodes.push(Node { step, until, first_needed, parent, sibling, is_stale: false });
         // Chance breaks the ties, so that the same question gets other answers.
         let nearness = left.saturating_mul(4) | self.random.u32(..4);
         self.open.push(Reverse(u128::from(bound) << 64 | u128::from(nearness) << 32 | u128::from(!id)));
@@ -170,12 +174,34 @@ impl<'a> Router<'a> {
 }
 
 impl Trip<'_> {
+    /// That of a pose, where only some of its cells can matter; and which of those is needed first.
     #[inline(always)]
-    fn outlook(self, pose: PoseId, first: u64, last: u64) -> Outlook {
-        let by_agents = self.traffic.outlook(self.agent.roads.covered(pose), first, last);
-        match (by_agents, self.agent.hours.map_or(Outlook::Open(NEVER), |hours| hours.outlook(pose, first, last))) {
-            (Outlook::Open(one), Outlook::Open(other)) => Outlook::Open(one.min(other)),
-            (closed @ Outlook::Closed(_), _) | (_, closed) => closed,
+    fn outlook(
+        self,
+        pose: PoseId,
+        cells: impl Iterator<Item = CellId>,
+        first: u64,
+        last: u64,
+    ) -> (Outlook, Option<CellId>) {
+        let (by_agents, first_needed) = self.traffic.outlook_and_cause(cells, first, last);
+        let by_clock = self.agent.hours.map_or(Outlook::Open(NEVER), |hours| hours.outlook(pose, first, last));
+        match (by_agents, by_clock) {
+            (Outlook::Open(one), Outlook::Open(other)) => (Outlook::Open(one.min(other)), first_needed),
+            (closed @ Outlook::Closed(_), _) | (_, closed) => (closed, None),
+        }
+    }
+
+    /// That of a step's pose. A large body keeps hundreds of cells, and the one that is needed first speaks for them all.
+    #[inline(always)]
+    fn outlook_after(self, from: &Node, step: Step, first: u64, last: u64) -> (Outlook, Option<CellId>) {
+        let roads = self.agent.roads;
+        let is_large = roads.covered(step.pose).len() > 1;
+        match step.act {
+            Act::Move(link) if is_large && from.first_needed.is_none_or(|cell| roads.covers(step.pose, cell)) => {
+                let entered = roads.cells(from.step.pose, &roads.stride(roads.link(link)).entered);
+                self.outlook(step.pose, entered.chain(from.first_needed), first, last)
+            }
+            _ => self.outlook(step.pose, roads.covered(step.pose), first, last),
         }
     }
 

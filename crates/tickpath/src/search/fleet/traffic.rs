@@ -85,18 +85,31 @@ impl Traffic {
     /// For traffic in which no two collide.
     #[inline(always)]
     pub fn outlook(&self, cells: impl Iterator<Item = CellId>, first: u64, last: u64) -> Outlook {
+        self.outlook_and_cause(cells, first, last).0
+    }
+
+    /// The same, with the cell that is the first to be taken afterwards, if any is.
+    #[inline(always)]
+    pub fn outlook_and_cause(
+        &self,
+        cells: impl Iterator<Item = CellId>,
+        first: u64,
+        last: u64,
+    ) -> (Outlook, Option<CellId>) {
         let mut open_until = NEVER;
+        let mut cause = None;
         let mut closed_until = None;
         for cell in cells {
             let list = self.on(cell);
             let Some(next) = list.get(list.partition_point(|hold| hold.to + self.gap < first)) else { continue };
             if next.from <= last + self.gap {
                 closed_until = closed_until.max(Some(next.to + self.gap));
-            } else {
-                open_until = open_until.min(next.from - self.gap - 1);
+            } else if next.from - self.gap - 1 < open_until {
+                open_until = next.from - self.gap - 1;
+                cause = Some(cell);
             }
         }
-        closed_until.map_or(Outlook::Open(open_until), Outlook::Closed)
+        (closed_until.map_or(Outlook::Open(open_until), Outlook::Closed), cause)
     }
 
     /// The first tick from which some cells are free for good, in traffic in which no two collide.

@@ -2,6 +2,7 @@
 //! memory kept for the next search.
 
 mod aligned;
+mod dropping;
 mod interned;
 mod paged;
 mod queue;
@@ -10,6 +11,7 @@ mod ring;
 mod wheel;
 
 pub(super) use aligned::Aligned;
+pub(super) use dropping::drop_in_background;
 pub(super) use interned::Interned;
 pub(super) use paged::Paged;
 pub(super) use queue::Queue;

@@ -14,6 +14,7 @@ use crate::search::budget::{Budget, Lease};
 use crate::search::fleet::joint::Ending;
 use crate::search::fleet::problem::Problem;
 use crate::search::fleet::traffic::{Collision, Traffic};
+use crate::search::store::drop_in_background;
 use crate::world::NEVER;
 
 /// A clash keeps so many collisions, the earliest first.
@@ -188,5 +189,11 @@ impl<'a> Tree<'a> {
         legs[agent] = Arc::new(leg);
         let ticks = self.problem.total(legs.iter().map(|leg| leg.path.ticks));
         Ok(Some(Node { legs, clashes, ticks, bound: node.bound.max(ticks), is_weighed: false }))
+    }
+}
+
+impl Drop for Tree<'_> {
+    fn drop(&mut self) {
+        drop_in_background(self.open.len() * self.problem.agents.len(), std::mem::take(&mut self.open));
     }
 }
