@@ -327,6 +327,47 @@ test("a vehicle drives along its curve in real time, turning as it goes", async 
   assert.equal(await at([2.5 + 4 * Math.sin(Math.PI / 8), 2.5 + 4 * Math.cos(Math.PI / 8)]), "86,180,233", "the trail");
 });
 
+test("a fleet moves together, and a click picks an agent out", async (context) => {
+  const OTHER = "204,121,167";
+  const page = await open(context, {
+    map: ".....\n.....",
+    agent: [
+      { name: "<b>a</b>", start: { at: [0, 0] }, goal: { at: [2, 0] } },
+      { name: "b", start: { at: [4, 1] }, goal: { at: [0, 1] } },
+    ],
+  });
+  const colours = (...cells) => Promise.all(cells.map((cell) => colourAt(page, cell, [0.15, 0.15])));
+  assert.deepEqual(await page.locator("#agent option").allTextContents(), ["agent <b>a</b>", "agent b"]);
+  await page.click("#forward");
+  assert.deepEqual(await colours([1, 0], [3, 1]), [BODY, OTHER]);
+  const [x, y] = await page.evaluate(() => view.pixelOf([3.5, 1.5]));
+  await page.click("canvas", { position: { x, y } });
+  assert.deepEqual(await colours([3, 1]), [BODY]);
+  assert.equal(await page.locator("#rows li").count(), 5);
+});
+
+test("a thousand agents take a few fills and strokes a frame", async (context) => {
+  const agent = Array.from({ length: 1000 }, (_, i) => [2 * (i % 40), Math.floor(i / 40)]).map(([x, y]) => ({
+    start: { at: [x, y] },
+    goal: { at: [x + 9, y] },
+  }));
+  const page = await open(context, { map: `${".".repeat(90)}\n`.repeat(25), agent });
+  await page.evaluate(() => {
+    globalThis.calls = 0;
+    for (const name of ["fill", "stroke", "fillText"]) {
+      const own = CanvasRenderingContext2D.prototype[name];
+      CanvasRenderingContext2D.prototype[name] = function (...values) {
+        globalThis.calls += 1;
+        return own.apply(this, values);
+      };
+    }
+  });
+  await page.click("#forward");
+  assert.notEqual(await colourAt(page, [21, 20], [0.5, 0.5]), "255,255,255");
+  const calls = await page.evaluate(() => globalThis.calls);
+  assert.ok(calls > 0 && calls < 200, `${calls} calls`);
+});
+
 test("a page that is watched refreshes itself", async (context) => {
   const [level, output] = [saved("watched.json", { map: "@.!" }), join(folder, "watched.html")];
   const watcher = spawn(process.env.TICKPATH, ["show", level, "--watch", "-o", output]);

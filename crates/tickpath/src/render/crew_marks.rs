@@ -9,7 +9,11 @@ const INKS: [Ink; 7] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4, Ink::Treasur
 /// With more agents, their ways would hide the floor.
 const MOST_TRAILS: usize = 50;
 const MOST_NAMES: usize = 300;
-const LEAST_NAME_PIXELS: f64 = 8.0;
+const NAME_PIXELS: f64 = 12.0;
+/// A letter's width, as a part of its height, in the widest of the fonts.
+const LETTER_WIDTH: f64 = 0.88;
+/// With more agents than this, a name is left out unless its body is as tall as it.
+const MOST_NAMES_BESIDE: usize = 30;
 const LONGEST_NAME: usize = 10;
 
 fn ink(number: usize) -> Ink {
@@ -60,24 +64,27 @@ impl Marks<'_> {
             self.add(ink(number), Shape::Cells(crew.cells_at(member, tick)));
         }
         for (number, member) in crew.members.iter().enumerate() {
-            if crew.members.len() <= MOST_NAMES || number == crew.picked {
-                self.name(member, &crew.cells_at(member, tick), number == crew.picked);
+            let cells = crew.cells_at(member, tick);
+            let is_large = cells.bounds().is_some_and(|bounds| f64::from(bounds.size().y) * self.pixels >= NAME_PIXELS);
+            if number == crew.picked || crew.members.len() <= if is_large { MOST_NAMES } else { MOST_NAMES_BESIDE } {
+                self.name(member, &cells, number == crew.picked);
             }
         }
     }
 
-    /// A name that is too long for its body goes above it.
+    /// A name that is too long for its body goes above it, or below at the top of the map.
     fn name(&mut self, member: &Member, cells: &Region, is_picked: bool) {
         let text: String = member.name.chars().take(LONGEST_NAME).collect();
         let size = cells.bounds().map_or(Cell::new(1, 1), |bounds| bounds.size());
-        let height = (0.45 * f64::from(size.x.min(size.y)).sqrt()).max(LEAST_NAME_PIXELS / self.pixels);
+        let height = NAME_PIXELS / self.pixels;
+        let width = LETTER_WIDTH * height * text.chars().count() as f64;
         let [x, y] = centre(cells);
-        let fits = 0.7 * height * text.chars().count() as f64 <= f64::from(size.x);
-        let (ink, y) = if fits {
-            (if is_picked { Ink::Floor } else { Ink::Text }, y)
-        } else {
-            (Ink::Text, y - (f64::from(size.y) + height) / 2.0)
-        };
-        self.add(ink, Shape::Label([x, y], height, text));
+        if width <= f64::from(size.x) {
+            return self.add(if is_picked { Ink::Floor } else { Ink::Text }, Shape::Label([x, y], height, text));
+        }
+        let aside = (f64::from(size.y) + height) / 2.0;
+        let y = if y - aside >= height / 2.0 { y - aside } else { y + aside };
+        let x = x.min(f64::from(self.scene.size.x) - width / 2.0).max(width / 2.0);
+        self.add(Ink::Text, Shape::Label([x, y], height, text));
     }
 }

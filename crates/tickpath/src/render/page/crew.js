@@ -6,6 +6,11 @@
 const CREW_INKS = ["key0", "key1", "key2", "key3", "treasure", "cost3", "limit"];
 /** Names are written while there are no more agents in sight than this. */
 const MOST_NAMES = 300;
+/** The same where a cell has fewer pixels than a name is tall. */
+const MOST_NAMES_BESIDE = 30;
+const NAME_PIXELS = 12;
+/** `label` writes at the font's own size when its size times `unit` comes to this many pixels. */
+const LABEL_PIXELS = 22;
 
 /** @type {(rows: Row[], tick: number) => number} The last row that has ended by a tick. */
 function rowAt(rows, tick) {
@@ -54,11 +59,11 @@ function drawCrewGoals() {
   });
 }
 
-/** @param {number} time */
-function drawCrew(time) {
+/** @type {(time: number, ownTime: number) => void} `ownTime` is that at which the one that is picked out is drawn. */
+function drawCrew(time, ownTime) {
   const { crew } = scene;
   if (!crew) return;
-  const stances = crew.members.map((member) => stanceOfMember(crew, member, time));
+  const stances = crew.members.map((member, number) => stanceOfMember(crew, member, number === crew.picked ? ownTime : time));
   paintCrew(crew, 0, (_, number) => boxes(stances[number].facing.shape, stances[number].at));
   if (unit === 1) {
     paint("letter", () => stances.forEach(({ facing, at }, number) => {
@@ -72,12 +77,14 @@ function drawCrew(time) {
     return x >= 0 && y >= 0 && x < canvas.clientWidth && y < canvas.clientHeight;
   };
   const inSight = [...crew.members.keys()].filter(isInSight);
-  for (const number of inSight.length <= MOST_NAMES ? inSight : [crew.picked]) {
+  const mostNames = view.scale >= NAME_PIXELS ? MOST_NAMES : MOST_NAMES_BESIDE;
+  for (const number of inSight.length <= mostNames ? inSight : [crew.picked]) {
     const { facing, centre: [x, y] } = stances[number];
     const { name } = crew.members[number];
-    const fits = pen.measureText(name).width * 0.8 * unit < 22 * facing.size[0];
+    const fits = pen.measureText(name).width < view.scale * facing.size[0];
+    const above = y - facing.size[1] / 2 - NAME_PIXELS / 2 / view.scale;
     const onBody = number === crew.picked ? "floor" : "letter";
-    label(fits ? onBody : "text", name, [x, fits ? y : y - facing.size[1] / 2 - 0.3 * unit], 0.8);
+    label(fits ? onBody : "text", name, [x, fits ? y : above], LABEL_PIXELS / view.scale / unit);
   }
 }
 

@@ -343,7 +343,8 @@ function draw(index, part) {
     drawBody(ended, part > 0 ? progress : 0);
   }
   drawCrates(ended, part > 0 ? progress : 0);
-  drawCrew(tick + (next[0] - tick) * part);
+  const time = tick + (next[0] - tick) * part;
+  drawCrew(time, part > 0 || scene.vehicle ? time : begins);
   drawItems(ended);
   if (turn) {
     paint("text", () => circle([turn.at[0] + turn.pivot[0], turn.at[1] + turn.pivot[1]], 0.14));
