@@ -149,9 +149,13 @@ pub struct LevelFlags {
 impl LevelFlags {
     /// Reads an input that is one level.
     pub fn load(&self, path: &Path) -> Result<Level, String> {
+        let ends_in = |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
         let level = match self.agents {
+            Some(_) if ["toml", "json", "map"].into_iter().any(ends_in) => {
+                return Err(format!("--agents is for a Moving AI scenario, and {} is none", path.display()));
+            }
             Some(agents) => Scenario::load(path).and_then(|scenario| scenario.fleet(agents.get(), self.map.as_deref())),
-            None if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("scen")) => {
+            None if ends_in("scen") => {
                 let help =
                     "pass --agents N to plan its first N queries as a fleet, or use `tickpath scen` for each alone";
                 return Err(format!("{} is a scenario\n  = help: {help}", path.display()));

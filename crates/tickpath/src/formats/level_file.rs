@@ -140,11 +140,11 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
         | "body.facing" => error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key),
         "start[0]" | "goal[0]" => {
             let table = key.trim_end_matches("[0]");
-            error!("`{table}` is a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)
+            error!("`{table}` must be a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)
         }
         _ if key.starts_with("agent[") && (key.ends_with("].start[0]") || key.ends_with("].goal[0]")) => {
             let table = key.trim_end_matches("[0]");
-            error!("`{table}` is a table").with_help("write it as { at = [x, y] }").at_key(table)
+            error!("`{table}` must be a table").with_help("write it as { at = [x, y] }").at_key(table)
         }
         _ => error.at_key(key),
     }

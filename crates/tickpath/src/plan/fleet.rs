@@ -44,12 +44,14 @@ impl FleetPlan {
     /// As in `11 ticks (the sum for 2 agents; the last ends at tick 7)`.
     pub(crate) fn length(&self, what: Minimize) -> String {
         let (ticks, agents) = (counted(self.total(what), "tick"), counted(self.agents.len() as u64, "agent"));
+        let last = self.agents().map(|(_, plan)| plan).max_by_key(|plan| plan.ticks());
+        let after = last.and_then(Plan::seconds).map_or_else(String::new, |seconds| format!(", after {seconds} s"));
         match what {
             Minimize::Sum => {
-                format!("{ticks} (the sum for {agents}; the last ends at tick {})", grouped(self.makespan()))
+                format!("{ticks} (the sum for {agents}; the last ends at tick {}{after})", grouped(self.makespan()))
             }
             Minimize::Makespan => {
-                format!("{ticks} (until the last of {agents} ends; their sum is {})", grouped(self.sum()))
+                format!("{ticks} (until the last of {agents} ends{after}; their sum is {})", grouped(self.sum()))
             }
         }
     }

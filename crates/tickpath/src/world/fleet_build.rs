@@ -105,6 +105,13 @@ fn build(level: &Level, mut warnings: Vec<String>, meter: &mut Meter<'_>) -> Res
     let mut agents: Vec<Agent> =
         spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
     check_apart(&agents)?;
+    let is_overridden = *overridden_body(level) != spec.body;
+    if let Some((agent, _)) = agents.iter().zip(&spec.agent).find(|(_, table)| is_overridden && table.body.is_some()) {
+        let name = &agent.name;
+        builder
+            .warnings
+            .push(format!("only the level's own body is changed: an agent such as {name:?} keeps the one it has"));
+    }
 
     let Builder { places, mut warnings, .. } = builder;
     let rules = spec.fleet.clone().unwrap_or_default();
