@@ -6,6 +6,7 @@ use super::caps::counted;
 
 /// The answer that a level's author intends. It changes no rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Par {
     /// The fastest plan takes so many ticks.
     Ticks(u64),

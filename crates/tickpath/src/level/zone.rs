@@ -36,6 +36,7 @@ pub struct Zone {
 /// A point of the compass. North is up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Way {
     /// Up the map.
     North,
