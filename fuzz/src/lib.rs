@@ -15,12 +15,20 @@ pub fn file(name: &str, bytes: &[u8]) -> PathBuf {
 }
 
 pub fn exercise(level: Result<Level, Error>) {
-    match level.and_then(|level| level.info().and_then(|_| level.build())) {
-        Err(error) => assert!(!error.to_string().is_empty()),
-        Ok(world) => {
-            let outcome = world.solve_with(&Limits::new().time(Duration::from_millis(20)).memory(1 << 26).threads(1));
-            outcome.best().into_iter().for_each(|plan| world.verify(plan).expect("a legal plan"));
+    let limits = Limits::new().time(Duration::from_millis(20)).memory(1 << 26).threads(1);
+    let solve = |level: Level| {
+        level.info()?;
+        if level.is_fleet() {
+            let fleet = level.build_fleet()?;
+            fleet.solve_with(&limits).best().into_iter().for_each(|plan| fleet.verify(plan).expect("no collision"));
+        } else {
+            let world = level.build()?;
+            world.solve_with(&limits).best().into_iter().for_each(|plan| world.verify(plan).expect("a legal plan"));
         }
+        Ok(())
+    };
+    if let Err(error) = level.and_then(solve) {
+        assert!(!error.to_string().is_empty());
     }
 }
 

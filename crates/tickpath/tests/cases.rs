@@ -1,7 +1,7 @@
 //! Levels and judge inputs with known answers, from independent solvers.
 
 use serde_json::Value;
-use tickpath::{Judge, Level, Limits, Outcome, Plan};
+use tickpath::{FleetPlan, Judge, Level, Limits, Outcome, Plan};
 
 fn cases(text: &str) -> impl Iterator<Item = Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap())
@@ -45,6 +45,22 @@ fn levels_that_react() {
 #[test]
 fn heavy_levels() {
     check_levels(include_str!("cases/heavy.jsonl"));
+}
+
+#[test]
+fn fleets() {
+    for case in cases(include_str!("cases/fleets.jsonl")) {
+        let name = &case["name"];
+        let Ok(fleet) = Level::from_json(&case["level"].to_string()).and_then(|level| level.build_fleet()) else {
+            assert_eq!(case["ticks"], "error", "{name}");
+            continue;
+        };
+        let outcome = fleet.solve();
+        assert_eq!(case["ticks"], outcome.ticks().map_or_else(|| outcome.status().into(), Value::from), "{name}");
+        if outcome.plan().is_some() {
+            fleet.verify(&FleetPlan::from_json(&outcome.to_json()).unwrap()).unwrap();
+        }
+    }
 }
 
 /// Hands over one byte at a time, as a slow pipe may.

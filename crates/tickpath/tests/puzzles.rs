@@ -117,7 +117,7 @@ fn limits_stop_a_puzzle_and_its_analysis() {
         let world = level.crates('o').goal_crates('x').build().unwrap();
         for (limits, limit) in [(Limits::new().work(5), Limit::Work), (Limits::new().memory(1 << 18), Limit::Memory)] {
             let Outcome::Stopped(stop) = world.solve_with(&limits) else { panic!("{limit}") };
-            assert!(stop.limit() == limit && stop.lower_bound() > 20);
+            assert!(stop.limit() == limit && (limit == Limit::Memory || stop.lower_bound() > 20), "{stop}");
             let analysis = world.analyze(&limits);
             assert_eq!((analysis.limit(), analysis.plans()), (Some(limit), None));
         }

@@ -3,12 +3,15 @@
 
 mod blame;
 mod brute;
+mod fleet_brute;
+mod fleets;
 mod geometry;
 mod parts;
 mod planner;
 mod properties;
 mod puzzle;
 mod random;
+mod random_fleets;
 mod random_parts;
 mod reacting;
 mod reacting_brute;

@@ -149,7 +149,7 @@ impl Dice {
         Guard { pace: self.pick(&[1, 1, 2, 3]), eyes, ..guard }
     }
 
-    fn puzzle(&mut self, kind: Kind) -> Puzzle {
+    pub fn puzzle(&mut self, kind: Kind) -> Puzzle {
         self.1 = match kind {
             // The wave keeps its front in columns of 512 rows.
             Kind::Wide if self.chance(8) => (self.0.i32(5..9), 1030),

@@ -1,0 +1,160 @@
+//! What must hold of every fleet.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use super::fleet_brute::FleetBrute;
+use super::properties::{runs, seeds};
+use super::random_fleets::{Crew, classic, mixed};
+use crate::search::Engine::{self, Conflicts, Crowd, Improver, Joint};
+use crate::search::forcing::ALLOWED;
+use crate::{Fleet, FleetOutcome, FleetPlan, Level, Limits, Percent};
+
+/// Conflict-based search alone takes too long where the agents lose more ticks than this to each other.
+const MOST_DELAY: u64 = 7;
+
+fn build(crew: &Crew) -> Fleet {
+    let json = crew.to_json();
+    Level::from_json(&json).and_then(|level| level.build_fleet()).unwrap_or_else(|error| panic!("{error}\n{json}"))
+}
+
+fn limits() -> Limits {
+    Limits::new().threads(1).time(Duration::from_secs(60))
+}
+
+/// The plan, if there is one, is verified, also by way of its file.
+fn solve(fleet: &Fleet, engines: Option<&'static [Engine]>, limits: &Limits, context: &str) -> FleetOutcome {
+    ALLOWED.set(engines);
+    let outcome = fleet.solve_with(limits);
+    if outcome.best().is_some() {
+        let plan = FleetPlan::from_json(&outcome.to_json()).unwrap();
+        fleet.verify(&plan).unwrap_or_else(|fault| panic!("{fault}: {context}"));
+    }
+    outcome
+}
+
+/// Holds each prover, and a margin, to the answer. It says whether the agents were in each other's way.
+fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
+    let fleet = build(crew);
+    let alone = fleet.agents().map(|(_, world)| world.solve().ticks().unwrap());
+    let alone = if crew.is_makespan { alone.max().unwrap() } else { alone.sum() };
+    let mut choices: Vec<Option<&[Engine]>> = vec![None, Some(&[Joint]), Some(&[Crowd, Joint])];
+    if expected.is_some_and(|ticks| ticks <= alone + MOST_DELAY) {
+        choices.extend([Some(&[Conflicts][..]), Some(&[Crowd, Improver, Conflicts])]);
+    }
+    for engines in choices {
+        let context = format!("seed {seed} with {engines:?}\n{}", crew.to_json());
+        let outcome = solve(&fleet, engines, &limits(), &context);
+        assert_eq!((outcome.ticks(), outcome.limit()), (expected, None), "{context}");
+    }
+    let context = format!("seed {seed} with a margin\n{}", crew.to_json());
+    let near = solve(&fleet, None, &limits().within(Percent::new(20)), &context);
+    assert_eq!(near.best().is_some(), expected.is_some(), "{context}");
+    if let Some((best, least)) = near.best_ticks().zip(expected) {
+        assert!(near.lower_bound() <= least && least <= best && 5 * best <= 6 * near.lower_bound(), "{context}");
+    }
+    expected != Some(alone)
+}
+
+fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
+    let is_hindered = |&seed: &u64| {
+        let crew = crew(seed);
+        provers_find(FleetBrute::new(&crew).answer(), &crew, seed)
+    };
+    let hindered = seeds(count).filter(is_hindered).count() as u64;
+    assert!(4 * hindered > seeds(count).end, "the agents met in only {hindered} fleets");
+    for engine in [Conflicts, Joint] {
+        assert!(8 * runs(engine) > seeds(count).end, "{engine:?} ran only {} times", runs(engine));
+    }
+}
+
+#[test]
+fn mixed_fleets_match_brute_force() {
+    match_brute_force(400, mixed);
+}
+
+#[test]
+fn classic_fleets_match_brute_force() {
+    match_brute_force(120, |seed| if seed % 4 == 0 { classic(seed, (3, 2), 4) } else { classic(seed, (4, 3), 3) });
+}
+
+/// These have room for the corridors and rectangles that the tree reasons about, and are too large for the brute force.
+#[test]
+fn both_provers_agree_on_larger_fleets() {
+    for seed in seeds(150) {
+        let crew = classic(seed, (7, 6), 4);
+        provers_find(solve(&build(&crew), Some(&[Joint]), &limits(), &crew.to_json()).ticks(), &crew, seed);
+    }
+}
+
+#[test]
+fn a_crowd_gets_a_plan_on_any_number_of_threads() {
+    for (seed, threads) in [(1, 1), (2, 2), (3, 3)] {
+        let crew = classic(seed, (24, 24), 90);
+        let outcome = solve(&build(&crew), None, &limits().threads(threads).within(Percent::new(40)), &crew.to_json());
+        assert!(outcome.best_ticks().is_some_and(|best| 5 * best <= 7 * outcome.lower_bound()), "{outcome}");
+    }
+}
+
+/// The same plan, with one agent waiting at its start for so many ticks.
+fn delayed(plan: &Value, agent: usize, ticks: u64) -> Value {
+    let own = |own: &Value| json!({"start": own["start"], "steps": own["steps"]});
+    let mut agents: Vec<Value> = plan["agents"].as_array().unwrap().iter().map(own).collect();
+    let start = agents[agent]["start"].clone();
+    let steps = agents[agent]["steps"].as_array_mut().unwrap();
+    steps.iter_mut().for_each(|step| step["tick"] = json!(step["tick"].as_u64().unwrap() + ticks));
+    steps.insert(0, json!({"action": "wait", "tick": ticks, "at": start["at"], "facing": start["facing"]}));
+    json!({"agents": agents})
+}
+
+#[test]
+fn an_agent_that_is_delayed_into_another_is_caught() {
+    let (mut caught, mut passed) = (0, 0);
+    for crew in seeds(300).flat_map(|seed| [mixed(seed), classic(seed, (5, 4), 3)]) {
+        // A delay must leave the agent's own plan legal, and a step must name one move.
+        let has_a_clock = |own: &super::puzzle::Puzzle| own.gates.len() + own.guards.len() + own.doors.len() > 0;
+        if crew.agents.iter().any(|own| has_a_clock(own) || !own.moves.is_empty()) {
+            continue;
+        }
+        let (fleet, brute) = (build(&crew), FleetBrute::new(&crew));
+        let plan: Value = serde_json::from_str(&fleet.solve_with(&limits()).to_json()).unwrap();
+        if plan["status"] != "solved" {
+            continue;
+        }
+        assert_eq!(brute.first_collision(&plan), None, "{}", crew.to_json());
+        for (agent, ticks) in (0..crew.agents.len()).flat_map(|agent| [(agent, 1), (agent, 3)]) {
+            let late = delayed(&plan, agent, ticks);
+            let fault = fleet.verify(&FleetPlan::from_json(&late.to_string()).unwrap()).err();
+            let context = format!("{fault:?}\n{}\n{late}", crew.to_json());
+            assert_eq!(fault.is_some(), brute.first_collision(&late).is_some(), "{context}");
+            match fault {
+                Some(fault) => {
+                    assert!(fault.agents().len() == 2 && fault.agents().contains(&agent.to_string()), "{context}");
+                    assert!(fault.cell().is_some() && fault.tick().is_some(), "{context}");
+                    caught += 1;
+                }
+                None => passed += 1,
+            }
+        }
+    }
+    assert!(caught > 100 && passed > 100, "{caught} delays were caught and {passed} passed");
+}
+
+/// Three in each blind aisle must come out and go back the other way round. No order of priority does that.
+#[test]
+fn robots_change_places_in_blind_aisles() {
+    let agent = |number: i32| {
+        let (x, y) = (number / 3 * 2, 4 + number % 3);
+        let item = json!([{"at": [10, 1 + number % 4], "dwell": number % 3}]);
+        json!({"start": {"at": [x, y]}, "goal": {"at": [x, 10 - y]}, "item": if number % 2 == 0 { item } else { json!([]) }})
+    };
+    let map = ".".repeat(11) + &"\n.#.#.#.#.#.".repeat(6);
+    for (body, gap) in [(json!({"forward": 1, "turn": 1}), 0), (json!({}), 2), (json!({"step": 3}), 0)] {
+        let level =
+            json!({"map": map, "body": body, "fleet": {"gap": gap}, "agent": (0..12).map(agent).collect::<Value>()});
+        let fleet = Level::from_json(&level.to_string()).unwrap().build_fleet().unwrap();
+        let outcome = solve(&fleet, None, &limits().within(Percent::new(100_000)), &level.to_string());
+        assert!(outcome.best().is_some(), "{outcome}");
+    }
+}

@@ -1,0 +1,102 @@
+//! Random fleets, each from a seed.
+
+use fastrand::Rng;
+use serde_json::{Value, json};
+
+use super::brute::Brute;
+use super::puzzle::{Puzzle, Standard, Xy};
+use super::random::{Dice, Kind};
+
+/// Each agent is a level of its own, on the same map and clock.
+pub struct Crew {
+    pub agents: Vec<Puzzle>,
+    pub gap: u64,
+    pub is_makespan: bool,
+}
+
+impl Crew {
+    pub fn to_json(&self) -> String {
+        let mut levels: Vec<Value> =
+            self.agents.iter().map(|own| serde_json::from_str(&own.to_json()).unwrap()).collect();
+        let take_own = |level: &mut Value| {
+            let table = level.as_object_mut().unwrap();
+            let mut own: Value =
+                ["body", "start", "goal", "item"].map(|key| (key, table.remove(key).unwrap())).into_iter().collect();
+            own["start"].as_object_mut().unwrap().remove("tick");
+            own["item"].as_array_mut().unwrap().iter_mut().for_each(|item| item["opens"] = Value::Null);
+            own
+        };
+        levels[0]["agent"] = levels.iter_mut().map(take_own).collect();
+        levels[0]["fleet"] = json!({"gap": self.gap, "minimize": if self.is_makespan { "makespan" } else { "sum" }});
+        levels[0].to_string()
+    }
+
+    /// Adds an agent, if it can finish alone and starts clear of the others.
+    fn offer(&mut self, agent: Puzzle) {
+        let start_cells =
+            |puzzle: &Puzzle| Some(Brute::new(puzzle)).and_then(|brute| Some(brute.covered(brute.start()?)));
+        let taken: Vec<Xy> = self.agents.iter().filter_map(start_cells).flatten().collect();
+        let is_clear = start_cells(&agent).is_some_and(|cells| cells.iter().all(|cell| !taken.contains(cell)));
+        if is_clear && Brute::new(&agent).answer().is_some() {
+            self.agents.push(agent);
+        }
+    }
+}
+
+/// The body and task of one level, on the map of another, without what a fleet may not have.
+fn agent_of(mut own: Puzzle, shared: &Puzzle) -> Puzzle {
+    (own.start.2, own.body.cut_corners) = (0, false);
+    own.items.truncate(2);
+    own.items.iter_mut().for_each(|item| item.opens.clear());
+    let Puzzle { body, facings, moves, start, goal, goal_facing, cover, stay, items, .. } = own;
+    Puzzle { body, facings, moves, start, goal, goal_facing, cover, stay, items, ..shared.clone() }
+}
+
+/// Two or three bodies of any kind, on a map and a clock that are small enough for the brute-force search.
+pub fn mixed(seed: u64) -> Crew {
+    let mut dice = Dice(Rng::with_seed(seed), (0, 0));
+    loop {
+        let kind = dice.pick(&[Kind::Bodies, Kind::Errands, Kind::Clocks, Kind::Doors, Kind::Everything, Kind::Sight]);
+        let shared = dice.puzzle(kind);
+        let cells = shared.size().0 * shared.size().1;
+        if cells > 16 || Brute::new(&shared).rhythm().1 > 12 {
+            continue;
+        }
+        let count = if cells <= 9 && kind == Kind::Bodies { 3 } else { 2 };
+        let mut crew = Crew { agents: Vec::new(), gap: dice.pick(&[0, 0, 0, 1, 2]), is_makespan: dice.chance(25) };
+        for _ in 0..8 {
+            let is_fit = |own: &Puzzle| own.size() == shared.size() && !own.goal.is_empty();
+            crew.offer(agent_of(std::iter::repeat_with(|| dice.puzzle(kind)).find(is_fit).unwrap(), &shared));
+            if crew.agents.len() == count {
+                return crew;
+            }
+        }
+    }
+}
+
+/// So many single cells that step four ways, each with a goal of its own.
+pub fn classic(seed: u64, size: Xy, count: usize) -> Crew {
+    let mut dice = Dice(Rng::with_seed(seed), size);
+    let body = Standard {
+        shape: vec![(0, 0)],
+        steps: [Some(1); 3],
+        pivots: vec![(0.0, 0.0)],
+        clearance: "box",
+        ..Standard::default()
+    };
+    loop {
+        let walls = dice.pick(&[0, 10, 25]);
+        let costs = (0..size.1).map(|_| (0..size.0).map(|_| u64::from(!dice.chance(walls))).collect()).collect();
+        let shared = Puzzle { costs, body: body.clone(), ..Puzzle::default() };
+        let mut crew = Crew { agents: Vec::new(), gap: 0, is_makespan: dice.chance(15) };
+        for _ in 0..4 * count {
+            let goal = vec![dice.cell()];
+            if crew.agents.iter().all(|other| other.goal != goal) {
+                crew.offer(Puzzle { start: (dice.cell(), 0, 0), goal, ..shared.clone() });
+            }
+            if crew.agents.len() == count {
+                return crew;
+            }
+        }
+    }
+}
