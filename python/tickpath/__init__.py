@@ -9,6 +9,7 @@ Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y
 """
 
 from ._design import Analysis, Check, DeadEnd
+from ._fleet import AgentPlan, Fleet, FleetResult
 from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
@@ -16,9 +17,12 @@ from ._planner import Planner
 from ._result import Nearest, Reason, Result, Step
 
 __all__ = [
+    "AgentPlan",
     "Analysis",
     "Check",
     "DeadEnd",
+    "Fleet",
+    "FleetResult",
     "InputError",
     "Level",
     "LevelWarning",

@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -25,12 +25,17 @@ class LevelWarning(UserWarning):
 
 @dataclass(frozen=True)
 class Verdict:
-    """Whether a plan is legal, which is also its truth value. ``step`` counts from 1; ``cell`` is the one to blame."""
+    """Whether a plan is legal, which is also its truth value. ``step`` counts from 1; ``cell`` is the one to blame.
+
+    For a fleet, ``agents`` names the one whose step is illegal, or the two that collide at ``tick``.
+    """
 
     legal: bool
     step: int | None = None
     cell: tuple[int, int] | None = None
     message: str = "legal"
+    agents: tuple[str, ...] = field(default=(), repr=False)
+    tick: int | None = field(default=None, repr=False)
 
     def __bool__(self) -> bool:
         return self.legal

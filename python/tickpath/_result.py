@@ -38,15 +38,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls, puzzle or unknown.
+    """Why a level has no plan. ``kind`` is clock, locks, order, body, walls, puzzle, fleet or unknown.
 
-    ``cell`` is where the body comes closest, or the lock or gate in the way.
+    ``cell`` is where the body comes closest, or the lock or gate in the way. In a fleet, ``agents`` names the one
+    that cannot finish even alone, or those that are in each other's way.
     """
 
     kind: str
     message: str
     target: str | None = None
     cell: tuple[int, int] | None = field(default=None, compare=False)
+    agents: tuple[str, ...] = field(default=(), repr=False)
 
     def __str__(self) -> str:
         return self.message

@@ -5,8 +5,9 @@ use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tickpath::{Judge, Overrides, Par, Place, Plan, Stop, World};
+use tickpath::{Agent, Judge, Overrides, Par, Place, Plan, Scenario, Stop, World};
 
+use crate::fleet::Fleet;
 use crate::limits::{Given, search, stopped};
 use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
@@ -97,6 +98,28 @@ impl Level {
                 Err(InputError::new_err(format!("the problem is \"robot\", \"maze\" or \"sokoban\", not {other:?}")))
             }
         }
+    }
+
+    #[staticmethod]
+    fn from_scenario(path: PathBuf, agents: usize, map: Option<PathBuf>) -> PyResult<Self> {
+        Self::of(Scenario::load(path).and_then(|scenario| scenario.fleet(agents, map.as_deref())))
+    }
+
+    /// The same level with more agents, each in JSON, and with those of a fleet's rules that are given.
+    fn with_agents(&self, agents: Vec<String>, gap: Option<u64>, minimize: Option<&str>) -> PyResult<Self> {
+        let mut level = gap.into_iter().fold(self.level.clone(), tickpath::Level::fleet_gap);
+        for (number, agent) in agents.iter().enumerate() {
+            level = level.agent(from_json::<Agent>(agent, &format!("agents[{number}]"))?);
+        }
+        if let Some(minimize) = minimize {
+            level = level.fleet_minimize(from_json(minimize, "minimize")?);
+        }
+        Self::of(Ok(level))
+    }
+
+    fn fleet(&self, py: Python<'_>) -> PyResult<Fleet> {
+        let built = search(py, Given::default(), |limits| self.level.build_fleet_with(limits))?;
+        built.map_err(input_error)?.map(Fleet).map_err(stopped)
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {

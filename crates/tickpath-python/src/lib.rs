@@ -1,5 +1,6 @@
 //! Bindings only. The package's public face, with its types and documentation, is the Python code around this module.
 
+mod fleet;
 mod level;
 mod limits;
 mod outcome;
@@ -33,8 +34,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        InputError, Stopped, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Scene, planner::Planner,
-        planner::Updates,
+        InputError, Stopped, fleet::Fleet, fleet::FleetOutcome, level::Level, main, outcome::Analysis,
+        outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates,
     };
 
     #[pymodule_export]
