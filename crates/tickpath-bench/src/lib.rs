@@ -10,7 +10,7 @@ mod puzzles;
 use std::sync::Arc;
 
 pub use changes::{CHANGES, Change, EASY_LEVELS, Sketch};
-use maps::Map;
+pub use maps::Map;
 pub use measure::{milliseconds, own_peak_megabytes};
 pub use peers::INEXACT_RIVAL;
 use peers::Rule;

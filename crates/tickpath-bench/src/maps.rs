@@ -9,8 +9,11 @@ pub type Xy = (i32, i32);
 
 const MOST_SEEDS: u64 = 100;
 
+/// A square of floor and walls.
 pub struct Map {
+    /// In cells.
     pub side: usize,
+    /// 1 for each wall, in reading order.
     pub walls: Vec<u8>,
 }
 
@@ -80,16 +83,18 @@ impl Map {
     }
 
     #[inline]
+    /// Whether a cell is floor of the map.
     pub fn is_free(&self, (x, y): Xy) -> bool {
         (x as usize) < self.side && (y as usize) < self.side && self.walls[y as usize * self.side + x as usize] == 0
     }
 
+    /// The map alone.
     pub fn level(&self) -> Level {
         Level::from_grid(self.side, &self.walls, None).expect("a square map")
     }
 
     /// The steps from a free cell to every other.
-    fn field(&self, from: Xy) -> Field {
+    pub fn field(&self, from: Xy) -> Field {
         let planner = self.level().planner().expect("a valid level");
         planner.field(&planner.query_from(from).expect("a free cell"), &Limits::new()).expect("no limit")
     }

@@ -1,0 +1,104 @@
+//! Prints the table of fleets in docs/performance.md. An argument picks the rows whose names contain it.
+
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+use tickpath::{Agent, Body, Fleet, FleetOutcome, Item, Level, Limits, Percent};
+use tickpath_bench::{Map, milliseconds};
+
+type Xy = (i32, i32);
+type Row = (&'static str, fn() -> Level);
+
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// A margin that any first plan meets.
+const ANY_PLAN: u32 = 10_000;
+
+/// Shelves of 10x2 cells, with aisles of 2 between them and 10 cells of open floor at each side.
+fn warehouse(side: usize) -> Map {
+    let is_shelf = |x: usize, y: usize| (10..side - 10).contains(&x) && x % 12 < 10 && y % 4 >= 2 && y + 2 < side;
+    Map { side, walls: (0..side * side).map(|place| is_shelf(place % side, place / side).into()).collect() }
+}
+
+/// The cells of the map's largest open area that lie on a lattice with this spacing, in a random order.
+fn places(map: &Map, spacing: usize, seed: u64) -> Vec<Xy> {
+    let side = map.side as i32;
+    let lattice = (0..side).step_by(spacing).flat_map(|y| (0..side).step_by(spacing).map(move |x| (x, y)));
+    let mut cells: Vec<Xy> = lattice.filter(|&cell| map.is_free(cell)).collect();
+    Rng::with_seed(seed).shuffle(&mut cells);
+    let area = |&from: &Xy| {
+        let field = map.field(from);
+        cells.iter().copied().filter(|&cell| field.ticks(cell).is_some()).collect::<Vec<Xy>>()
+    };
+    cells[..3].iter().map(area).max_by_key(Vec::len).expect("three areas")
+}
+
+/// Agents with random starts and goals. `equip` is given each with its number.
+fn fleet(map: &Map, count: usize, spacing: usize, equip: impl Fn(Agent, usize) -> Agent) -> Level {
+    let trips = places(map, spacing, 1).into_iter().zip(places(map, spacing, 2)).take(count);
+    let agents = trips.enumerate().map(|(number, (start, goal))| equip(Agent::new(start).goal(goal), number));
+    agents.fold(map.level(), Level::agent)
+}
+
+fn cells(map: &Map, count: usize) -> Level {
+    fleet(map, count, 1, |agent, _| agent)
+}
+
+fn robots_that_turn(count: usize) -> Level {
+    fleet(&warehouse(100), count, 1, |agent, _| agent).body(Body::new().sideways(None).backward(None).turn(1))
+}
+
+/// Every other agent is a slow 2x2 cart, and the rest are single cells with two picks each.
+fn carts_and_pickers(count: usize) -> Level {
+    let map = warehouse(100);
+    let bins = places(&map, 1, 3);
+    fleet(&map, count, 4, |agent, number| match number % 2 {
+        0 => agent.body(Body::new().shape("2x2").step(2)),
+        _ => bins[2 * number..][..2].iter().map(|&bin| Item::new(bin).dwell(3)).fold(agent, Agent::item),
+    })
+}
+
+/// The time includes checking the level. The plan is verified.
+fn timed(level: &Level, limits: Limits) -> (Duration, FleetOutcome) {
+    let began = Instant::now();
+    let fleet: Fleet = level.build_fleet().expect("a valid fleet");
+    let outcome = fleet.solve_with(&limits.time(TIME_LIMIT));
+    let taken = began.elapsed();
+    fleet.verify(outcome.best().expect("a plan")).expect("no collision");
+    (taken, outcome)
+}
+
+fn row(name: &str, level: &Level) -> String {
+    let (first_time, first) = timed(level, Limits::new().threads(1).within(Percent::new(ANY_PLAN)));
+    let [one, two] = [1, 2].map(|threads| timed(level, Limits::new().threads(threads)));
+    let bound = one.1.lower_bound().max(two.1.lower_bound());
+    let gap = |outcome: &FleetOutcome| {
+        format!("{:.1}%", (outcome.best_ticks().expect("a plan") as f64 / bound as f64 - 1.0) * 100.0)
+    };
+    let ending = |(taken, outcome): &(Duration, FleetOutcome)| match outcome.plan() {
+        Some(_) => format!("proved in {} ms", milliseconds(*taken)),
+        None => gap(outcome),
+    };
+    format!("| {name} | {} | {} | {} | {} |", milliseconds(first_time), gap(&first), ending(&one), ending(&two))
+}
+
+fn main() {
+    let rows: [Row; 9] = [
+        ("40 cells, 32x32 with 20% walls", || cells(&Map::scattered(32, 20), 40)),
+        ("150 cells, the same map", || cells(&Map::scattered(32, 20), 150)),
+        ("400 cells, the same map", || cells(&Map::scattered(32, 20), 400)),
+        ("100 cells, 64x64 corridors", || cells(&Map::corridors(64, 2, 10), 100)),
+        ("80 cells, 100x100 warehouse", || cells(&warehouse(100), 80)),
+        ("2,000 cells, 200x200 warehouse", || cells(&warehouse(200), 2000)),
+        ("20 robots that turn, 100x100 warehouse", || robots_that_turn(20)),
+        ("400 robots that turn, the same map", || robots_that_turn(400)),
+        ("40 carts and 40 pickers, the same map", || carts_and_pickers(80)),
+    ];
+    let parts: Vec<String> = std::env::args().skip(1).collect();
+    println!("| fleet | first plan, ms | its gap | after 5 s | on two threads |");
+    println!("|---|--:|--:|--:|--:|");
+    for (name, level) in
+        rows.iter().filter(|(name, _)| parts.is_empty() || parts.iter().any(|part| name.contains(part)))
+    {
+        println!("{}", row(name, &level()));
+    }
+}
