@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-/// The parts that can stand in for one another. `choose.rs` picks among them.
+/// The parts that can stand in for one another. `choose` picks among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Engine {
     /// Stands in for jump-point search in a long run of queries, where corners have few links.

@@ -1,4 +1,4 @@
-//! Keeps the state of a search by orders, and offers its steps. `choose.rs` says which to take, and for how long.
+//! Keeps the state of a search by orders, and offers its steps. `choose` says which to take, and for how long.
 //!
 //! A plan's **tour** is the ticks until it holds every necessary item, plus the distance from there to the goal with no
 //! clock. The table of legs bounds the tour, and the tour bounds the plan. The search is exact because the orders are
