@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::describe::{describe, facings};
 use super::moments::{end_of_idling, moments};
 use super::scene::{Facing, Moment, Scene, Step};
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::explain;
 use crate::grid::{Cell, Region};
 use crate::plan::{FleetOutcome, FleetPlan, Plan, ReasonKind, verify_fleet};
@@ -83,7 +83,7 @@ impl Scene {
     pub fn of_fleet(fleet: &Fleet, outcome: &FleetOutcome, picked: Option<&str>, limits: &Limits) -> Result<Self> {
         let reason = outcome.reason();
         let blamed = reason.and_then(|reason| reason.agents().first()).map(String::as_str);
-        let number = picked.or(blamed).map_or(Ok(0), |name| fleet.number_of(name))?;
+        let number = picked.or(blamed).map_or(Ok(0), |name| number_of(fleet, name))?;
         let mut scene = with_crew(fleet, outcome.best(), number, None);
         scene.verdict = outcome.to_string();
         if let Some(reason) = reason {
@@ -102,7 +102,7 @@ impl Scene {
         let Ok(verdict) = verify_fleet::<std::convert::Infallible>(fleet, plan, || Ok(()));
         let violation = verdict.err();
         let blamed = violation.as_ref().and_then(|violation| violation.agents().first()).map(String::as_str);
-        let number = picked.or(blamed).map_or(Ok(0), |name| fleet.number_of(name))?;
+        let number = picked.or(blamed).map_or(Ok(0), |name| number_of(fleet, name))?;
         let scene = with_crew(fleet, Some(plan), number, violation.as_ref().and_then(|violation| violation.tick()));
         let Some(violation) = violation else {
             return Ok(Self { verdict: format!("legal: {}", plan.length(fleet.minimize)), ..scene });
@@ -145,4 +145,9 @@ fn with_crew(fleet: &Fleet, plans: Option<&FleetPlan>, picked: usize, last_tick:
     let own = |Moment(tick, _): Moment| Moment(tick, scene.steps.partition_point(|step| step.tick <= tick) - 1);
     scene.moments = moments(clock, &all, end).into_iter().map(own).collect();
     Scene { crew: Some(crew), bad_step: None, ..scene }
+}
+
+fn number_of(fleet: &Fleet, name: &str) -> Result<usize> {
+    let names = || fleet.agents().map(|(name, _)| name);
+    names().position(|own| own == name).ok_or_else(|| error!("no agent is named {name:?}").suggest(name, names()))
 }

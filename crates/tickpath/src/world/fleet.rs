@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use super::checked_level::World;
-use crate::error::{Result, error};
 use crate::level::{Minimize, Par};
 
 /// A level with agents that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
@@ -44,11 +43,6 @@ impl Fleet {
     /// Each agent's name, and the world that it would be in alone, in the level's order.
     pub fn agents(&self) -> impl ExactSizeIterator<Item = (&str, &World)> {
         self.agents.iter().map(|agent| (&*agent.name, &agent.world))
-    }
-
-    pub(crate) fn number_of(&self, name: &str) -> Result<usize> {
-        let names = || self.agents().map(|(name, _)| name);
-        names().position(|own| own == name).ok_or_else(|| error!("no agent is named {name:?}").suggest(name, names()))
     }
 }
 

@@ -20,7 +20,6 @@ pub(crate) struct Motion {
     /// The way that a door must point to be left by this move. With none, no door can be.
     pub heading: Option<Direction>,
     /// What a turn is about, in half cells from the middle of the old `at`.
-    #[cfg_attr(not(feature = "render"), expect(dead_code))]
     pub pivot: Option<Cell>,
     /// For a vehicle, the poses along it after its beginning.
     pub curve: Option<Arc<[Waypoint]>>,
