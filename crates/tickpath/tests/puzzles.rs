@@ -115,9 +115,9 @@ fn limits_stop_a_puzzle_and_its_analysis() {
     let map = "@.........\n..o.o.o.o.\n..........\n.o.o.o.o..\n..........\n..........\nxxxx..xxxx";
     for level in [Level::new(map), Level::new(map).goal((9, 0))] {
         let world = level.crates('o').goal_crates('x').build().unwrap();
-        for (limits, limit) in [(Limits::new().work(5), Limit::Work), (Limits::new().memory(1 << 18), Limit::Memory)] {
+        for (limits, limit) in [(Limits::new().work(30), Limit::Work), (Limits::new().memory(1 << 18), Limit::Memory)] {
             let Outcome::Stopped(stop) = world.solve_with(&limits) else { panic!("{limit}") };
-            assert!(stop.limit() == limit && (limit == Limit::Memory || stop.lower_bound() > 20), "{stop}");
+            assert!(stop.limit() == limit && stop.lower_bound() > 20, "{stop}");
             let analysis = world.analyze(&limits);
             assert_eq!((analysis.limit(), analysis.plans()), (Some(limit), None));
         }

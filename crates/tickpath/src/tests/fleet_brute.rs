@@ -13,6 +13,11 @@ use super::random_fleets::Crew;
 /// A bit for each cell of the map.
 type Cells = u128;
 
+/// A few small fleets have many millions of states, with their slow moves, gap and clock.
+const MOST_STATES: usize = 8_000;
+
+pub struct TooLarge;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Agent {
     /// At the end of what it is doing.
@@ -103,7 +108,7 @@ impl<'a> FleetBrute<'a> {
         all
     }
 
-    pub fn answer(&self) -> Option<u64> {
+    pub fn answer(&self) -> Result<Option<u64>, TooLarge> {
         let (settles, period) = self.brutes[0].rhythm();
         let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, 0, self.starts()))]), FxHashSet::default());
         while let Some(Reverse((cost, tick, agents))) = queue.pop() {
@@ -112,16 +117,19 @@ impl<'a> FleetBrute<'a> {
             if !seen.insert((phase, agents.iter().map(timeless).collect::<Vec<_>>())) {
                 continue;
             }
+            if seen.len() > MOST_STATES {
+                return Err(TooLarge);
+            }
             for next in self.joint_choices(&agents) {
                 let moving = next.iter().filter(|agent| !agent.is_parked).count() as u64;
                 if moving == 0 {
-                    return Some(cost);
+                    return Ok(Some(cost));
                 }
                 let later = next.into_iter().enumerate().map(|(number, agent)| self.a_tick_later(number, agent));
                 queue.push(Reverse((cost + if self.crew.is_makespan { 1 } else { moving }, tick + 1, later.collect())));
             }
         }
-        None
+        Ok(None)
     }
 
     /// The tick of the first collision in a plan in JSON. Each agent's own plan must be legal.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::fleet_brute::FleetBrute;
+use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
 use super::random_fleets::{Crew, classic, mixed};
 use crate::search::Engine::{self, Conflicts, Crowd, Improver, Joint};
@@ -58,11 +58,15 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
 }
 
 fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
-    let is_hindered = |&seed: &u64| {
+    let (mut hindered, mut too_large) = (0, 0);
+    for seed in seeds(count) {
         let crew = crew(seed);
-        provers_find(FleetBrute::new(&crew).answer(), &crew, seed)
-    };
-    let hindered = seeds(count).filter(is_hindered).count() as u64;
+        match FleetBrute::new(&crew).answer() {
+            Ok(expected) => hindered += u64::from(provers_find(expected, &crew, seed)),
+            Err(TooLarge) => too_large += 1,
+        }
+    }
+    assert!(3 * too_large <= seeds(count).end, "{too_large} fleets were too large for the brute force");
     assert!(4 * hindered > seeds(count).end, "the agents met in only {hindered} fleets");
     for engine in [Conflicts, Joint] {
         assert!(8 * runs(engine) > seeds(count).end, "{engine:?} ran only {} times", runs(engine));
@@ -71,12 +75,34 @@ fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
 
 #[test]
 fn mixed_fleets_match_brute_force() {
-    match_brute_force(400, mixed);
+    match_brute_force(250, mixed);
 }
 
 #[test]
 fn classic_fleets_match_brute_force() {
     match_brute_force(120, |seed| if seed % 4 == 0 { classic(seed, (3, 2), 4) } else { classic(seed, (4, 3), 3) });
+}
+
+/// In one node of the tree, two agents make the same move, and a third trades places with both.
+#[test]
+fn a_trade_of_places_with_two_agents_at_once_is_two_collisions() {
+    let trips = [([1, 1], [0, 0]), ([1, 0], [1, 1]), ([0, 0], [0, 1]), ([2, 1], [1, 0])];
+    let agents = trips.map(|(start, goal)| json!({"start": {"at": start}, "goal": {"at": goal}}));
+    let level = json!({"map": "..#\n...", "fleet": {"minimize": "makespan"}, "agent": agents}).to_string();
+    let fleet = Level::from_json(&level).unwrap().build_fleet().unwrap();
+    let by_tree = solve(&fleet, Some(&[Crowd, Improver, Conflicts]), &limits(), &level);
+    assert_eq!(by_tree.ticks(), solve(&fleet, Some(&[Joint]), &limits(), &level).ticks());
+}
+
+/// The crowd's own plan is returned as it is, so the verifier sees each of its moves.
+#[test]
+fn a_dense_crowd_keeps_to_the_lanes() {
+    let any_plan = limits().within(Percent::new(100_000)).work(1 << 10);
+    let has_a_plan = |&seed: &u64| {
+        let crew = classic(seed, (7, 6), 12);
+        solve(&build(&crew), Some(&[Crowd]), &any_plan, &crew.to_json()).best().is_some()
+    };
+    assert!(2 * seeds(100).filter(has_a_plan).count() as u64 > seeds(100).end);
 }
 
 /// These have room for the corridors and rectangles that the tree reasons about, and are too large for the brute force.

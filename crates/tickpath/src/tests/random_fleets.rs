@@ -4,8 +4,10 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::brute::Brute;
-use super::puzzle::{Puzzle, Standard, Xy};
+use super::puzzle::{Puzzle, Standard, Xy, Zone};
 use super::random::{Dice, Kind};
+
+const WAYS: [Xy; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 
 /// Each agent is a level of its own, on the same map and clock.
 pub struct Crew {
@@ -62,8 +64,9 @@ pub fn mixed(seed: u64) -> Crew {
         if cells > 16 || Brute::new(&shared).rhythm().1 > 12 {
             continue;
         }
-        let count = if cells <= 9 && kind == Kind::Bodies { 3 } else { 2 };
         let mut crew = Crew { agents: Vec::new(), gap: dice.pick(&[0, 0, 0, 1, 2]), is_makespan: dice.chance(25) };
+        // With a gap, each agent's last few poses are part of the brute force's state.
+        let count = if cells <= 9 && kind == Kind::Bodies && crew.gap == 0 { 3 } else { 2 };
         for _ in 0..8 {
             let is_fit = |own: &Puzzle| own.size() == shared.size() && !own.goal.is_empty();
             crew.offer(agent_of(std::iter::repeat_with(|| dice.puzzle(kind)).find(is_fit).unwrap(), &shared));
@@ -74,7 +77,7 @@ pub fn mixed(seed: u64) -> Crew {
     }
 }
 
-/// So many single cells that step four ways, each with a goal of its own.
+/// So many single cells that step four ways, each with a goal of its own. Some maps have one-way lanes.
 pub fn classic(seed: u64, size: Xy, count: usize) -> Crew {
     let mut dice = Dice(Rng::with_seed(seed), size);
     let body = Standard {
@@ -87,7 +90,9 @@ pub fn classic(seed: u64, size: Xy, count: usize) -> Crew {
     loop {
         let walls = dice.pick(&[0, 10, 25]);
         let costs = (0..size.1).map(|_| (0..size.0).map(|_| u64::from(!dice.chance(walls))).collect()).collect();
-        let shared = Puzzle { costs, body: body.clone(), ..Puzzle::default() };
+        let lane = |dice: &mut Dice| Zone { at: dice.barrier(), oneway: Some(dice.pick(&WAYS)), ..Zone::default() };
+        let zones = if dice.chance(30) { dice.several(1..=3, lane) } else { Vec::new() };
+        let shared = Puzzle { costs, zones, body: body.clone(), ..Puzzle::default() };
         let mut crew = Crew { agents: Vec::new(), gap: 0, is_makespan: dice.chance(15) };
         for _ in 0..4 * count {
             let goal = vec![dice.cell()];

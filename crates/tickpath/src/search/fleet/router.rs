@@ -219,12 +219,8 @@ impl Trip<'_> {
         }
         // An agent that trades places with this one ends its safe interval.
         let may_trade = link.ticks == 1 && begins == from.until;
-        if may_trade
-            && self
-                .traffic
-                .oncoming(roads.cells(pose, &stride.entered), roads.cells(pose, &stride.left), begins)
-                .is_some()
-        {
+        let (entered, left) = (roads.cells(pose, &stride.entered), roads.cells(pose, &stride.left));
+        if may_trade && self.traffic.oncoming(entered, left, begins).next().is_some() {
             return begins + 1;
         }
         self.agent.hours.map_or(begins, |hours| hours.postponed(roads, pose, id, begins))

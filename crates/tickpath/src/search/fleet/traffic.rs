@@ -126,21 +126,22 @@ impl Traffic {
             .filter(move |hold| hold.to + self.gap >= first)
     }
 
-    /// The hold, on a cell that a move of one tick enters, of an agent that would trade places with it.
+    /// The holds, on the cells that a move of one tick enters, of the agents that would trade places with it. Where the
+    /// traffic itself collides, several can be on one cell.
     #[inline]
     pub fn oncoming(
         &self,
         entered: impl Iterator<Item = CellId>,
         left: impl Iterator<Item = CellId> + Clone,
         begins: u64,
-    ) -> Option<Hold> {
-        let comes_here = |agent: u16| {
+    ) -> impl Iterator<Item = Hold> {
+        let comes_here = move |agent: u16| {
             let mut holds = left.clone().flat_map(|cell| self.on(cell));
             holds.any(|hold| hold.agent == agent && hold.from == begins + 1 && hold.is_entered_at_once)
         };
-        let mut leaving =
-            entered.flat_map(|cell| self.on(cell)).filter(|hold| hold.to == begins && hold.is_left_at_once);
-        leaving.find(|hold| comes_here(hold.agent)).copied()
+        let leaving =
+            entered.flat_map(|cell| self.on(cell)).filter(move |hold| hold.to == begins && hold.is_left_at_once);
+        leaving.filter(move |hold| comes_here(hold.agent)).copied()
     }
 
     /// Those between a path and the other agents, earliest first.
@@ -154,9 +155,9 @@ impl Traffic {
                 let begins = own.from - 1;
                 let left =
                     path.holds.iter().filter(|hold| hold.to == begins && hold.is_left_at_once).map(|hold| hold.cell);
-                let other =
+                let others =
                     self.oncoming([own.cell].into_iter(), left, begins).filter(|other| other.agent != own.agent);
-                all.extend(other.map(|other| Collision { own, other, is_trade: true, tick: begins }));
+                all.extend(others.map(|other| Collision { own, other, is_trade: true, tick: begins }));
             }
         }
         all.sort_by_key(|collision| collision.tick);

@@ -149,7 +149,12 @@ impl<'a> Shuffle<'a> {
         } else {
             behind.find(|&other| other != NOBODY && self.must_pass(other, agent, here, best))
         };
-        partner.filter(|_| self.has_room_behind(best, here))
+        partner.filter(|&partner| self.can_step(partner, here) && self.has_room_behind(best, here))
+    }
+
+    /// A one-way lane can forbid the step back, or leave no way on from there.
+    fn can_step(&self, agent: AgentId, to: Spot) -> bool {
+        self.outline.next_spots(self.now[agent as usize]).any(|spot| spot == to) && self.distance(agent, to) != NO_WAY
     }
 
     /// Whether pushing would only drive the other agent down a passage, and away from its goal.
