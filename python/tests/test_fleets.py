@@ -27,7 +27,12 @@ def test_agents_from_arrays_and_a_gap():
 
 def test_each_agent_has_its_own_body_and_items():
     cart = {"name": "cart", "start": {"at": (0, 0)}, "goal": {"at": (4, 2)}, "body": {"shape": "2x1", "turn": 1}}
-    picker = {"name": "picker", "start": {"at": (4, 0)}, "goal": {"at": (0, 0)}, "item": [{"name": "box", "at": (0, 2)}]}
+    picker = {
+        "name": "picker",
+        "start": {"at": (4, 0)},
+        "goal": {"at": (0, 0)},
+        "item": [{"name": "box", "at": (0, 2)}],
+    }
     result = tickpath.Fleet(np.zeros((3, 5)), [cart, picker]).solve()
     assert result.ticks == 13
     assert [step.at for step in result.agents["picker"].steps if step.collected] == [(0, 2)]

@@ -26,7 +26,7 @@ class Fleet:
         map: The map of a scenario, if it is not the one that the scenario names.
         gap: Two agents may not hold one cell at ticks that are at most this far apart.
         minimize: Whether the answer is the sum of the agents' times, or the longest of them.
-        **options: ``body``, ``turn``, ``costs`` and the other keywords of ``Level``, for agents with no body of their own.
+        **options: ``body``, ``turn``, ``costs`` and the other keywords of ``Level``, for agents that name no body.
     """
 
     def __init__(
@@ -108,7 +108,9 @@ def _agent_text(agent: _Agent, number: int) -> str:
     try:
         start, goal = agent
     except (TypeError, ValueError) as cause:
-        raise InputError(f"agents[{number}] must be a pair of cells, (start, goal), or a dict, not {agent!r}") from cause
+        raise InputError(
+            f"agents[{number}] must be a pair of cells, (start, goal), or a dict, not {agent!r}"
+        ) from cause
     places = {"start": start, "goal": goal}
     return json.dumps({key: {"at": _convert.cell(at, f"the {key} of agents[{number}]")} for key, at in places.items()})
 

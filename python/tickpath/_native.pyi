@@ -3,7 +3,20 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal, TypeAlias, final
 
-__all__ = ["VERSION", "Analysis", "Fleet", "FleetOutcome", "InputError", "Level", "Outcome", "Planner", "Scene", "Stopped", "Updates", "main"]
+__all__ = [
+    "VERSION",
+    "Analysis",
+    "Fleet",
+    "FleetOutcome",
+    "InputError",
+    "Level",
+    "Outcome",
+    "Planner",
+    "Scene",
+    "Stopped",
+    "Updates",
+    "main",
+]
 
 _Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
 _Spot: TypeAlias = tuple[int, int] | str
