@@ -60,7 +60,11 @@ impl Analysis {
             Self::MOST_PLANS => format!("at least {}", grouped(count)),
             _ => format!("{} are equally fast", grouped(count)),
         });
-        let needless = self.needless().map(|names| if names.is_empty() { "nothing".into() } else { names.join(", ") });
+        let needless = self.needless().map(|names| match self.outcome.ticks() {
+            _ if names.is_empty() => "nothing".into(),
+            Some(_) => names.join(", "),
+            None => format!("there is no plan with or without any one of {}", names.join(", ")),
+        });
         let dead_end = self.dead_end().map(|beginning| match beginning {
             None if self.has_clock => "none, leaving gates, guards and doors aside".into(),
             None => "none: the level can always be finished".into(),

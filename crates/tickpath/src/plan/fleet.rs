@@ -122,6 +122,9 @@ impl fmt::Display for FleetOutcome {
         let bound = grouped(self.lower_bound);
         let Some(plan) = &self.best else {
             let cause = self.limit.map_or("", cause_of_stop);
+            if self.lower_bound == 0 {
+                return write!(f, "stopped {cause}, while the fleet was being prepared: the search had not begun");
+            }
             return write!(f, "stopped {cause}: no plan takes less than {bound} ticks, and none was found");
         };
         let length = plan.length(self.minimize);

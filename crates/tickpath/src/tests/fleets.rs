@@ -123,6 +123,12 @@ fn a_crowd_gets_a_plan_on_any_number_of_threads() {
     }
 }
 
+#[test]
+fn a_limit_that_comes_before_the_search_says_so() {
+    let outcome = build(&classic(0, (7, 6), 4)).solve_with(&Limits::new().work(0));
+    assert!(outcome.to_string().ends_with("the search had not begun"), "{outcome}");
+}
+
 /// The same plan, with one agent waiting at its start for so many ticks.
 fn delayed(plan: &Value, agent: usize, ticks: u64) -> Value {
     let own = |own: &Value| json!({"start": own["start"], "steps": own["steps"]});
@@ -181,6 +187,49 @@ fn robots_change_places_in_blind_aisles() {
             json!({"map": map, "body": body, "fleet": {"gap": gap}, "agent": (0..12).map(agent).collect::<Value>()});
         let fleet = Level::from_json(&level.to_string()).unwrap().build_fleet().unwrap();
         let outcome = solve(&fleet, None, &limits().within(Percent::new(100_000)), &level.to_string());
+        assert!(outcome.best().is_some(), "{outcome}");
+    }
+}
+
+/// Three rows of shelves, with aisles of one cell that run east and west in turn. Robots start and park anywhere.
+fn one_way_warehouse(seed: u64, count: usize) -> Value {
+    let (width, height, shelf_length) = (72, 38, 20);
+    let shelves_at = [4, 26, 48];
+    let is_shelf = |x: i32, y: i32| {
+        (4..height - 4).contains(&y)
+            && y % 3 != 0
+            && shelves_at.iter().any(|&left| (left..left + shelf_length).contains(&x))
+    };
+    let row = |y| (0..width).map(|x| if is_shelf(x, y) { '#' } else { '.' }).chain(['\n']).collect::<String>();
+    let aisle = |y: i32, left: i32| {
+        let at = json!({"from": [left, y], "to": [left + shelf_length - 1, y]});
+        json!({"at": at, "oneway": if y % 2 == 0 { "east" } else { "west" }})
+    };
+    let aisles = (6..height - 5).step_by(3).flat_map(|y| shelves_at.map(|left| aisle(y, left)));
+    let mut random = fastrand::Rng::with_seed(seed);
+    let [starts, goals] = [(); 2].map(|()| {
+        let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let mut floor: Vec<_> = cells.filter(|&(x, y)| !is_shelf(x, y)).collect();
+        random.shuffle(&mut floor);
+        floor
+    });
+    let agent = |number: usize| json!({"start": {"at": starts[number]}, "goal": {"at": goals[number]}});
+    json!({
+        "map": (0..height).map(row).collect::<String>(),
+        "zone": aisles.collect::<Value>(),
+        "agent": (0..count).map(agent).collect::<Value>(),
+    })
+}
+
+/// Those that park deep in an aisle must come first, and two that start side by side must leave each other time to turn.
+#[test]
+fn robots_fill_narrow_one_way_aisles() {
+    let any_plan = Limits::new().within(Percent::new(100_000)).work(1 << 13);
+    for (seed, body, gap) in [(1, json!({}), 0), (2, json!({"forward": 1, "step": false, "turn": 1}), 1)] {
+        let mut level = one_way_warehouse(seed, 160);
+        (level["body"], level["fleet"]) = (body, json!({"gap": gap}));
+        let fleet = Level::from_json(&level.to_string()).unwrap().build_fleet().unwrap();
+        let outcome = solve(&fleet, None, &any_plan, &level.to_string());
         assert!(outcome.best().is_some(), "{outcome}");
     }
 }

@@ -1,15 +1,17 @@
 //! A first plan for any fleet: one agent after another, each around those before it.
 //!
-//! An agent that finds no way takes those in its way off the map, and they queue again. An agent that has no path yet
-//! keeps its start for a while, and for longer each time that it is in trouble.
+//! An agent that is shut out by parked ones sends them back to the queue, to park later. One that finds no way for
+//! another reason takes those in its way off the map, and they queue again too. An agent that has no path yet keeps its
+//! start for a while, and for longer each time that it is in trouble.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::blockers::blockers;
 use super::path::Path;
-use super::problem::Problem;
+use super::problem::{Agent, Problem};
 use super::router::Router;
-use super::traffic::{Outlook, Traffic};
+use super::traffic::{Collision, Outlook, Traffic};
 use crate::plan::Limit;
 use crate::search::budget::{Budget, Lease};
 use crate::world::NEVER;
@@ -27,6 +29,7 @@ pub(super) struct ByPriority<'a> {
     has_path: Vec<bool>,
     /// How often each agent has found no way, or been taken off the map.
     troubles: Vec<u64>,
+    budget: &'a Budget<'a>,
     lease: Lease,
 }
 
@@ -43,6 +46,7 @@ impl<'a> ByPriority<'a> {
             waiting: VecDeque::new(),
             has_path: vec![false; count],
             troubles: vec![0; count],
+            budget,
             lease: budget.empty_lease(),
         };
         order.into_iter().for_each(|agent| planner.queue(agent));
@@ -90,15 +94,20 @@ impl<'a> ByPriority<'a> {
                 break path;
             }
             self.troubles[number] += 1;
-            let others = collisions.iter().map(|collision| usize::from(collision.other.agent));
-            let planned: Vec<usize> = others.clone().filter(|&other| self.has_path[other]).collect();
-            // As a rule it is run over at its start, or finds a parked agent in a passage.
-            let any = self.router.random.choice(&planned).filter(|_| self.router.random.bool());
-            let Some(other) = any.or(planned.first()).copied().or(others.clone().next()) else {
+            if self.router.has_found_refuge() && self.unpark_blockers(agent)? {
+                continue;
+            }
+            let Some(other) = self.one_to_give_way(agent, &collisions) else {
                 break agent.alone.clone();
             };
-            self.traffic.lift(other);
-            displaced.push(other);
+            // It loses its path first, and its start only if that is not enough.
+            if self.has_path[other] {
+                self.troubles[other] += 1;
+                self.queue(other);
+            } else {
+                self.traffic.lift(other);
+                displaced.push(other);
+            }
         };
         self.traffic.place(path.clone());
         for other in displaced {
@@ -107,6 +116,33 @@ impl<'a> ByPriority<'a> {
             self.queue(other);
         }
         Ok(path)
+    }
+
+    /// `collisions` are those of the agent's plan alone. Chance has a say, so that no two take turns for good.
+    fn one_to_give_way(&mut self, agent: &Agent<'_>, collisions: &[Collision]) -> Option<usize> {
+        let others = collisions.iter().map(|collision| usize::from(collision.other.agent));
+        let mut planned: Vec<usize> = others.clone().filter(|&other| self.has_path[other]).collect();
+        if !self.router.has_found_refuge() {
+            // It is run over near its start, so the later collisions do not matter.
+            planned.truncate(1);
+            let at_start = agent.roads.covered(agent.start).filter_map(|cell| self.traffic.on(cell).first());
+            planned.extend(at_start.min_by_key(|hold| hold.from).map(|hold| usize::from(hold.agent)));
+        }
+        let any = self.router.random.choice(&planned).filter(|_| self.router.random.bool());
+        any.or(planned.first()).copied().or(others.clone().next())
+    }
+
+    /// It says whether there were any.
+    fn unpark_blockers(&mut self, agent: &Agent<'_>) -> Result<bool, Limit> {
+        let found = blockers(agent, &self.traffic, self.budget)?;
+        self.router.work += found.work;
+        for &other in &found.agents {
+            self.traffic.place(self.traffic.path(other).without_parking());
+            self.troubles[other] += 1;
+            self.has_path[other] = false;
+            self.waiting.push_back(other);
+        }
+        Ok(!found.agents.is_empty())
     }
 
     /// Takes an agent off the map but for its start, which it keeps for as long as no other needs it.

@@ -4,11 +4,12 @@
 //! |---|---|
 //! | `roads`, `hours`, `task`, `problem` | the fleet, prepared: each body's poses and clock, and each agent's distances |
 //! | `path`, `traffic`, `router` | the cells that plans hold, and one agent's fastest way through those of the others |
-//! | `by_priority`, `crowd`, `first_plan` | some plan, or the proof that there is none |
+//! | `blockers`, `by_priority`, `crowd`, `first_plan` | some plan, or the proof that there is none |
 //! | `groups`, `improver` | a better plan |
 //! | `joint`, `proof` | a higher bound |
 //! | `rounds` | the sharing of work between those last two |
 
+mod blockers;
 mod by_priority;
 mod crowd;
 mod first_plan;

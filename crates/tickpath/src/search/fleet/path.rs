@@ -84,6 +84,12 @@ impl Path {
         Arc::new(Self { agent, steps: Vec::new(), holds, ticks: 0 })
     }
 
+    /// It is gone as soon as it ends. This keeps the way clear for an agent that is to park later.
+    pub fn without_parking(&self) -> Arc<Self> {
+        let holds = self.holds.iter().map(|&hold| Hold { to: hold.to.min(self.ticks), ..hold }).collect();
+        Arc::new(Self { agent: self.agent, steps: Vec::new(), holds, ticks: 0 })
+    }
+
     /// The act that begins at a tick.
     pub fn act_at(&self, tick: u64) -> Act {
         self.steps.binary_search_by_key(&tick, |step| step.begins).map_or(Act::Wait, |place| self.steps[place].act)

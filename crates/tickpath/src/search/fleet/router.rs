@@ -106,6 +106,11 @@ impl<'a> Router<'a> {
         Ok(None)
     }
 
+    /// Whether the last search got to a pose in which the agent could have stayed for good.
+    pub fn has_found_refuge(&self) -> bool {
+        self.nodes.iter().any(|node| node.until == NEVER)
+    }
+
     /// Makes a step as early as can be into each safe interval of its pose.
     #[inline(always)]
     fn try_step(&mut self, trip: Trip<'_>, parent: NodeId, from: &Node, step: Step) {

@@ -82,6 +82,11 @@ impl Traffic {
         &self.holds[cell as usize]
     }
 
+    /// The hold of the agent that ends on a cell, in traffic in which no two collide.
+    pub fn parked_on(&self, cell: CellId) -> Option<Hold> {
+        self.on(cell).last().copied().filter(|hold| hold.to == NEVER)
+    }
+
     /// For traffic in which no two collide.
     #[inline(always)]
     pub fn outlook(&self, cells: impl Iterator<Item = CellId>, first: u64, last: u64) -> Outlook {
