@@ -101,6 +101,12 @@ fn a_reason_says_what_is_never_reached() {
 }
 
 #[test]
+fn the_parts_of_an_unsolvable_level_are_not_just_called_needless() {
+    let analysis = Level::new("@o.#!").crates('o').build().unwrap().analyze(&Limits::new());
+    assert!(analysis.to_string().contains("there is no plan with or without any one of crate@1,0"), "{analysis}");
+}
+
+#[test]
 fn a_new_wall_hides_what_is_behind_it_from_a_guard() {
     let camera = Guard::new([(1, 2)]).sight(2).look([Way::North]);
     let mut planner = Level::new("...\n#.#\n#.#").guard(camera).planner().unwrap();
