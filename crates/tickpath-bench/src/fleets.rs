@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tickpath::{Agent, Body, Fleet, FleetOutcome, Item, Level, Limits, Percent};
+use tickpath::{Agent, Body, Fleet, FleetOutcome, Item, Level, Limits, Percent, Place, Way, Zone};
 use tickpath_bench::{Map, milliseconds};
 
 type Xy = (i32, i32);
@@ -43,8 +43,12 @@ fn cells(map: &Map, count: usize) -> Level {
     fleet(map, count, 1, |agent, _| agent)
 }
 
+fn turning_body() -> Body {
+    Body::new().sideways(None).backward(None).turn(1)
+}
+
 fn robots_that_turn(count: usize) -> Level {
-    fleet(&warehouse(100), count, 1, |agent, _| agent).body(Body::new().sideways(None).backward(None).turn(1))
+    fleet(&warehouse(100), count, 1, |agent, _| agent).body(turning_body())
 }
 
 /// Every other agent is a slow 2x2 cart, and the rest are single cells with two picks each.
@@ -55,6 +59,28 @@ fn carts_and_pickers(count: usize) -> Level {
         0 => agent.body(Body::new().shape("2x2").step(2)),
         _ => bins[2 * number..][..2].iter().map(|&bin| Item::new(bin).dwell(3)).fold(agent, Agent::item),
     })
+}
+
+/// Shelves of 20x2 cells, with aisles of one cell that run east and west in turn. The robots turn, keep a tick apart, and
+/// park anywhere.
+fn narrow_aisles(count: usize) -> Level {
+    const SIDE: usize = 77;
+    const MARGIN: usize = 5;
+    const SHELF_LENGTH: usize = 20;
+    let inner = MARGIN..SIDE - MARGIN;
+    let lefts = inner.clone().step_by(SHELF_LENGTH + 3);
+    let is_shelf = |x: usize, y: usize| {
+        inner.contains(&y) && !y.is_multiple_of(3) && lefts.clone().any(|left| (left..left + SHELF_LENGTH).contains(&x))
+    };
+    let map =
+        Map { side: SIDE, walls: (0..SIDE * SIDE).map(|place| is_shelf(place % SIDE, place / SIDE).into()).collect() };
+    let aisle = |left: usize, y: usize| {
+        let ends = [left, left + SHELF_LENGTH - 1].map(|x| (x as i32, y as i32));
+        Zone::new(Place::rectangle(ends[0], ends[1])).oneway(if y.is_multiple_of(2) { Way::East } else { Way::West })
+    };
+    let rows = inner.clone().filter(|y| y.is_multiple_of(3));
+    let aisles = rows.flat_map(|y| lefts.clone().map(move |left| aisle(left, y)));
+    aisles.fold(fleet(&map, count, 1, |agent, _| agent), Level::zone).body(turning_body()).fleet_gap(1)
 }
 
 /// The time includes checking the level. The plan is verified.
@@ -82,7 +108,7 @@ fn row(name: &str, level: &Level) -> String {
 }
 
 fn main() {
-    let rows: [Row; 9] = [
+    let rows: [Row; 10] = [
         ("40 cells, 32x32 with 20% walls", || cells(&Map::scattered(32, 20), 40)),
         ("150 cells, the same map", || cells(&Map::scattered(32, 20), 150)),
         ("400 cells, the same map", || cells(&Map::scattered(32, 20), 400)),
@@ -92,6 +118,7 @@ fn main() {
         ("20 robots that turn, 100x100 warehouse", || robots_that_turn(20)),
         ("400 robots that turn, the same map", || robots_that_turn(400)),
         ("40 carts and 40 pickers, the same map", || carts_and_pickers(80)),
+        ("200 robots that turn, one-way aisles of one cell", || narrow_aisles(200)),
     ];
     let parts: Vec<String> = std::env::args().skip(1).collect();
     println!("| fleet | first plan, ms | its gap | after 5 s | on two threads |");
