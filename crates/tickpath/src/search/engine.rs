@@ -60,6 +60,8 @@ pub(crate) enum Engine {
     FlagTable,
     /// A first plan for a fleet of single cells, with all agents moving at once.
     Crowd,
+    /// Routes that crowd again, one agent after another, where there is room.
+    SecondStart,
     /// Plans small groups of a fleet again.
     Improver,
     /// Conflict-based search, for the proof of a fleet's plan.

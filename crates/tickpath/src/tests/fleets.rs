@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
 use super::random_fleets::{Crew, classic, mixed};
-use crate::search::Engine::{self, Conflicts, Crowd, Improver, Joint};
+use crate::search::Engine::{self, Conflicts, Crowd, Improver, Joint, SecondStart};
 use crate::search::forcing::ALLOWED;
 use crate::{Fleet, FleetOutcome, FleetPlan, Level, Limits, Percent};
 
@@ -121,6 +121,20 @@ fn a_crowd_gets_a_plan_on_any_number_of_threads() {
         let outcome = solve(&build(&crew), None, &limits().threads(threads).within(Percent::new(40)), &crew.to_json());
         assert!(outcome.best_ticks().is_some_and(|best| 5 * best <= 7 * outcome.lower_bound()), "{outcome}");
     }
+}
+
+#[test]
+fn a_second_start_beats_the_crowd_where_there_is_room() {
+    let mut gains = 0;
+    for seed in seeds(10) {
+        let crew = classic(seed, (24, 24), 40);
+        let ticks_with =
+            |engines| solve(&build(&crew), Some(engines), &limits().work(200), &crew.to_json()).best_ticks();
+        let (first, second) = (ticks_with(&[Crowd]), ticks_with(&[Crowd, SecondStart]));
+        assert!(second <= first, "seed {seed}: {second:?} after {first:?}");
+        gains += u64::from(second < first);
+    }
+    assert!(4 * gains > seeds(10).end, "only {gains} plans were better");
 }
 
 #[test]

@@ -58,7 +58,7 @@ impl<'a> ByPriority<'a> {
         let enough = self.router.work + work;
         while self.router.work < enough {
             let Some(agent) = self.waiting.pop_front() else {
-                return Ok(Some(self.traffic.paths.iter().flatten().cloned().collect()));
+                return Ok(Some(self.paths().cloned().collect()));
             };
             self.traffic.lift(agent);
             let path = self.force_a_way(agent)?;
@@ -67,6 +67,11 @@ impl<'a> ByPriority<'a> {
             self.lease.resize(self.traffic.bytes())?;
         }
         Ok(None)
+    }
+
+    /// The paths of the agents that have one so far.
+    pub fn paths(&self) -> impl Iterator<Item = &Arc<Path>> {
+        self.traffic.paths.iter().flatten().filter(|path| self.has_path[path.agent])
     }
 
     /// Whether it has been taking agents off the map for too long.

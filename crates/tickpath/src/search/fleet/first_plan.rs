@@ -37,14 +37,17 @@ pub(crate) struct Jam {
     pub is_one_goal: bool,
 }
 
-pub(super) fn first_plan(problem: &Problem<'_>, budget: &Budget<'_>) -> Result<Result<Vec<Arc<Path>>, Jam>, Limit> {
+pub(super) fn first_plan(
+    by_priority: &mut ByPriority<'_>,
+    problem: &Problem<'_>,
+    budget: &Budget<'_>,
+) -> Result<Result<Vec<Arc<Path>>, Jam>, Limit> {
     if let Some(jam) = two_with_one_goal(problem) {
         return Ok(Err(jam));
     }
     let all: Vec<usize> = (0..problem.agents.len()).collect();
     let outline = OnceCell::new();
     let mut crowd = None;
-    let mut by_priority = ByPriority::new(problem, budget);
     let mut joint = (problem.is_exact && all.len() <= MOST_JOINT_AGENTS).then(|| Joint::new(problem, &all, budget));
     // Each agent has at least its own way to go.
     let longest = problem.agents.iter().map(|agent| agent.alone.steps.len()).max().unwrap_or(0);

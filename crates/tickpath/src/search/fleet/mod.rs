@@ -5,7 +5,7 @@
 //! | `roads`, `hours`, `task`, `problem` | the fleet, prepared: each body's poses and clock, and each agent's distances |
 //! | `path`, `traffic`, `router` | the cells that plans hold, and one agent's fastest way through those of the others |
 //! | `blockers`, `by_priority`, `crowd`, `first_plan` | some plan, or the proof that there is none |
-//! | `groups`, `improver` | a better plan |
+//! | `second_start`, `groups`, `improver` | a better plan |
 //! | `joint`, `proof` | a higher bound |
 //! | `rounds` | the sharing of work between those last two |
 
@@ -23,12 +23,15 @@ mod proof;
 mod roads;
 mod rounds;
 mod router;
+mod second_start;
 mod task;
 mod traffic;
 
+use by_priority::ByPriority;
 pub(crate) use first_plan::Jam;
 use problem::{Kind, Problem, Solver};
 use rounds::Rounds;
+use second_start::second_start;
 
 use super::budget::Budget;
 use crate::plan::{Limit, Plan};
@@ -53,11 +56,14 @@ pub(super) fn solve(fleet: &Fleet, solver: Solver, budget: &Budget<'_>) -> Resul
     budget.score.raise_bound(problem.total(problem.agents.iter().map(|agent| agent.least)));
     // Each search keeps a list for every cell.
     let _lease = budget.lease(problem.cell_count.saturating_mul(size_of::<Vec<()>>()))?;
-    let first = match first_plan::first_plan(&problem, budget)? {
+    let mut by_priority = ByPriority::new(&problem, budget);
+    let first = match first_plan::first_plan(&mut by_priority, &problem, budget)? {
         Ok(paths) => paths,
         Err(jam) => return Ok(Verdict::Jammed(jam)),
     };
-    let mut rounds = Rounds::new(&problem, first, budget);
+    budget.score.note_best(problem.ticks_of(&first));
+    let second = budget.settling(|| second_start(by_priority, &first, &problem, budget));
+    let mut rounds = Rounds::new(&problem, second.unwrap_or(first), budget);
     let ending = budget.settling(|| rounds.run());
     let ticks = problem.ticks_of(&rounds.best);
     budget.score.note_best(ticks);

@@ -1,0 +1,46 @@
+//! Gives the planner by priority its chance, after a crowd has found the first plan.
+//!
+//! A crowd is quick, but each push is a detour. Where there is room, routing the agents in turn wastes far less, and
+//! takes less time than an improver would need to mend the crowd's plan.
+
+use std::sync::Arc;
+
+use super::by_priority::ByPriority;
+use super::path::Path;
+use super::problem::Problem;
+use crate::search::budget::Budget;
+use crate::search::engine::Engine;
+
+/// In nodes of the router's, between two looks at how it is doing.
+const TURN: u64 = 1 << 12;
+/// A start that is only somewhat better often improves less far in the end, so the delay must shrink by this factor.
+const LEAST_GAIN: f64 = 4.0;
+
+/// A plan that is much better than `first`, if one comes easily. A limit only ends the trying.
+pub(super) fn second_start(
+    mut by_priority: ByPriority<'_>,
+    first: &[Arc<Path>],
+    problem: &Problem<'_>,
+    budget: &Budget<'_>,
+) -> Option<Vec<Arc<Path>>> {
+    let first_ticks = problem.ticks_of(first);
+    if first_ticks <= budget.score.bound() || !Engine::SecondStart.is_on() {
+        return None;
+    }
+    let delay_to_beat = mean_delay(first.iter(), problem) / LEAST_GAIN;
+    // Those that are routed later have more in their way, so the mean only grows.
+    while !by_priority.is_struggling() && mean_delay(by_priority.paths(), problem) < delay_to_beat {
+        budget.check().ok()?;
+        if let Some(paths) = by_priority.run(TURN).ok()? {
+            Engine::SecondStart.note_run();
+            return (problem.ticks_of(&paths) < first_ticks).then_some(paths);
+        }
+    }
+    None
+}
+
+/// The ticks that a path takes beyond its agent's time alone.
+fn mean_delay<'p>(paths: impl Iterator<Item = &'p Arc<Path>>, problem: &Problem<'_>) -> f64 {
+    let delays: Vec<u64> = paths.map(|path| path.ticks - problem.agents[path.agent].least).collect();
+    delays.iter().map(|&delay| delay as f64).sum::<f64>() / delays.len().max(1) as f64
+}
