@@ -17,6 +17,7 @@ pub fn workloads() -> Vec<Workload> {
         alone("60 guards who see, 100", watched_floor),
         alone("dungeon 40, 8 switches and 6 tokens", || dungeon(false)),
         alone("the same, with every switch needed", || dungeon(true)),
+        alone("12 tokens for a corridor of tolls, 60", toll_road),
     ]
 }
 
@@ -184,4 +185,21 @@ fn dungeon(needs_every_switch: bool) -> Level {
         last_door = last_door.on(flag);
     }
     if needs_every_switch { level.barrier(last_door) } else { level }
+}
+
+/// Tokens lie about a hall of pillars, and the only way to the goal takes all of them.
+fn toll_road() -> Level {
+    const SIDE: i32 = 60;
+    const TOLLS: i32 = 12;
+    const LAST: i32 = SIDE - 1;
+    let mut random = Rng::with_seed(1);
+    let tokens: Vec<Cell> = (0..TOLLS).map(|_| Cell::new(random.i32(0..SIDE), random.i32(1..LAST - 1))).collect();
+    let road = LAST - TOLLS..LAST;
+    let map = drawing(SIDE, |x, y| {
+        let is_beside_the_road = y == LAST - 1 && x >= road.start;
+        let is_pillar = x % 3 == 1 && y % 3 == 1 && !tokens.contains(&Cell::new(x, y));
+        if is_beside_the_road || is_pillar { '#' } else { '.' }
+    });
+    let tolls: Vec<Cell> = road.map(|x| Cell::new(x, LAST)).collect();
+    Level::new(map).start((0, 0)).goal((LAST, LAST)).token(Token::paying(tolls).at(tokens))
 }

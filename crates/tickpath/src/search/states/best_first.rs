@@ -178,7 +178,8 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
 
     fn nodes_before_walks(&self) -> usize {
         let graph = self.game.graph;
-        if !Q::MAY_SKIP_PLAIN_FLOOR || self.timing.is_some() || !graph.marks.mechanisms.crates.is_empty() {
+        let is_valid = Q::MAY_SKIP_PLAIN_FLOOR && self.timing.is_none() && graph.marks.mechanisms.crates.is_empty();
+        if !is_valid || !Engine::Walks.is_on() {
             return usize::MAX;
         }
         if Engine::Walks.is_forced() {
