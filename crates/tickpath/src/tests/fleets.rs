@@ -128,8 +128,8 @@ fn a_second_start_beats_the_crowd_where_there_is_room() {
     let mut gains = 0;
     for seed in seeds(10) {
         let crew = classic(seed, (24, 24), 40);
-        let ticks_with =
-            |engines| solve(&build(&crew), Some(engines), &limits().work(200), &crew.to_json()).best_ticks();
+        let fleet = build(&crew);
+        let ticks_with = |engines| solve(&fleet, Some(engines), &limits().work(200), &crew.to_json()).best_ticks();
         let (first, second) = (ticks_with(&[Crowd]), ticks_with(&[Crowd, SecondStart]));
         assert!(second <= first, "seed {seed}: {second:?} after {first:?}");
         gains += u64::from(second < first);

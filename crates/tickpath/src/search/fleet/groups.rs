@@ -53,7 +53,7 @@ impl Groups {
     ) -> Vec<usize> {
         self.last = self.recipe(random);
         let count = problem.agents.len();
-        let delay = |&agent: &usize| traffic.path(agent).ticks - problem.agents[agent].least;
+        let delay = |&agent: &usize| problem.delay_of(traffic.path(agent));
         let delayed = || {
             std::iter::repeat_with(|| random.usize(..count))
                 .take(count * CANDIDATES)

@@ -114,7 +114,7 @@ impl<'a> Improver<'a> {
             let Some(path) = self.router.route(agent, &self.traffic, latest_end.min(agent.least + slack))? else {
                 return Ok(None);
             };
-            slack -= path.ticks - agent.least;
+            slack -= self.problem.delay_of(&path);
             self.traffic.place(path.clone());
             paths.push(path);
         }

@@ -117,6 +117,11 @@ impl<'a> Problem<'a> {
         self.total(paths.iter().map(|path| path.ticks))
     }
 
+    /// The ticks that a path takes beyond the least that its agent could.
+    pub fn delay_of(&self, path: &Path) -> u64 {
+        path.ticks - self.agents[path.agent].least
+    }
+
     pub fn traffic(&self, paths: &[Arc<Path>]) -> Traffic {
         let mut traffic = Traffic::new(self.cell_count, self.agents.len(), self.gap);
         paths.iter().for_each(|path| traffic.place(path.clone()));

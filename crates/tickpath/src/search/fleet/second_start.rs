@@ -39,8 +39,12 @@ pub(super) fn second_start(
     None
 }
 
-/// The ticks that a path takes beyond its agent's time alone.
 fn mean_delay<'p>(paths: impl Iterator<Item = &'p Arc<Path>>, problem: &Problem<'_>) -> f64 {
-    let delays: Vec<u64> = paths.map(|path| path.ticks - problem.agents[path.agent].least).collect();
-    delays.iter().map(|&delay| delay as f64).sum::<f64>() / delays.len().max(1) as f64
+    let mut total = 0.0;
+    let mut count: u32 = 0;
+    for path in paths {
+        total += problem.delay_of(path) as f64;
+        count += 1;
+    }
+    total / f64::from(count.max(1))
 }
