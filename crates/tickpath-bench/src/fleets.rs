@@ -13,10 +13,14 @@ const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// A margin that any first plan meets.
 const ANY_PLAN: u32 = 10_000;
 
+fn shelved(side: usize, is_shelf: impl Fn(usize, usize) -> bool) -> Map {
+    Map { side, walls: (0..side * side).map(|place| is_shelf(place % side, place / side).into()).collect() }
+}
+
 /// Shelves of 10x2 cells, with aisles of 2 between them and 10 cells of open floor at each side.
 fn warehouse(side: usize) -> Map {
     let is_shelf = |x: usize, y: usize| (10..side - 10).contains(&x) && x % 12 < 10 && y % 4 >= 2 && y + 2 < side;
-    Map { side, walls: (0..side * side).map(|place| is_shelf(place % side, place / side).into()).collect() }
+    shelved(side, is_shelf)
 }
 
 /// The cells of the map's largest open area that lie on a lattice with this spacing, in a random order.
@@ -67,18 +71,20 @@ fn narrow_aisles(count: usize) -> Level {
     const SIDE: usize = 77;
     const MARGIN: usize = 5;
     const SHELF_LENGTH: usize = 20;
+    const CROSSING_WIDTH: usize = 3;
+    const ROWS_PER_AISLE: usize = 3;
     let inner = MARGIN..SIDE - MARGIN;
-    let lefts = inner.clone().step_by(SHELF_LENGTH + 3);
+    let lefts = inner.clone().step_by(SHELF_LENGTH + CROSSING_WIDTH);
+    let is_aisle = |y: usize| y.is_multiple_of(ROWS_PER_AISLE);
     let is_shelf = |x: usize, y: usize| {
-        inner.contains(&y) && !y.is_multiple_of(3) && lefts.clone().any(|left| (left..left + SHELF_LENGTH).contains(&x))
+        inner.contains(&y) && !is_aisle(y) && lefts.clone().any(|left| (left..left + SHELF_LENGTH).contains(&x))
     };
-    let map =
-        Map { side: SIDE, walls: (0..SIDE * SIDE).map(|place| is_shelf(place % SIDE, place / SIDE).into()).collect() };
+    let map = shelved(SIDE, is_shelf);
     let aisle = |left: usize, y: usize| {
         let ends = [left, left + SHELF_LENGTH - 1].map(|x| (x as i32, y as i32));
         Zone::new(Place::rectangle(ends[0], ends[1])).oneway(if y.is_multiple_of(2) { Way::East } else { Way::West })
     };
-    let rows = inner.clone().filter(|y| y.is_multiple_of(3));
+    let rows = inner.clone().filter(|&y| is_aisle(y));
     let aisles = rows.flat_map(|y| lefts.clone().map(move |left| aisle(left, y)));
     aisles.fold(fleet(&map, count, 1, |agent, _| agent), Level::zone).body(turning_body()).fleet_gap(1)
 }
