@@ -20,8 +20,12 @@ pub fn root() -> PathBuf {
 
 /// Runs `tickpath` in the repository's root, with a short text on standard input.
 pub fn tickpath(arguments: &str, input: &str) -> Run {
+    tickpath_in(&root(), arguments, input)
+}
+
+pub fn tickpath_in(folder: &Path, arguments: &str, input: &str) -> Run {
     let mut command = Command::new(BINARY);
-    command.args(shlex::split(arguments).unwrap()).current_dir(root());
+    command.args(shlex::split(arguments).unwrap()).current_dir(folder);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     _ = child.stdin.take().unwrap().write_all(input.as_bytes());
     let done = child.wait_with_output().unwrap();

@@ -1,0 +1,1 @@
+//! Limits hold in every phase.

@@ -1,0 +1,1 @@
+//! An output holds all that safety needs, and harms no other file.

@@ -1,0 +1,1 @@
+//! What is said of a body or a site holds for every body, however it came in.

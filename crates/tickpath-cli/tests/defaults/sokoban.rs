@@ -1,0 +1,1 @@
+//! Sokoban files as their programs save them.

@@ -1,0 +1,1 @@
+//! Grids and lists as people and spreadsheets save them.
