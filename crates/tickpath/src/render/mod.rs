@@ -14,6 +14,7 @@ mod raster;
 mod route;
 mod scene;
 mod still;
+mod table;
 mod text;
 mod track;
 mod vehicle;
@@ -23,6 +24,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use scene::Scene;
+pub use table::write_csv;
 
 use crate::plan::{Limit, Plan};
 use crate::search::{Budget, Limits};

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 use std::io;
 
-use crate::error::Printable;
-use crate::plan::{Plan, RealPose};
+use super::table::write_csv;
+use crate::plan::{Plan, RealPose, Step};
 
 const COLUMNS: [&str; 12] =
     ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
@@ -17,41 +17,40 @@ const HEADER: &str = "header: {frame_id: map}";
 /// A row for the start, and one for each step. The plans of a fleet have names, for a first column.
 pub(super) fn csv<'a>(plans: impl Iterator<Item = (Option<&'a str>, &'a Plan)>) -> io::Result<Vec<u8>> {
     let mut plans = plans.peekable();
-    let mut writer = csv::Writer::from_writer(Vec::new());
     let agent_column = plans.peek().and_then(|(name, _)| name.map(|_| &"agent"));
     let effect_columns =
         if plans.peek().is_some_and(|(_, plan)| !plan.effects.is_empty()) { EFFECT_COLUMNS.len() } else { 0 };
-    writer.write_record(agent_column.into_iter().chain(&COLUMNS).chain(&EFFECT_COLUMNS[..effect_columns]))?;
-    let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
-    for (name, (number, step)) in
-        plans.flat_map(|(name, plan)| std::iter::repeat(name).zip(plan.start_and_steps().enumerate()))
-    {
-        let fields = [
-            number.to_string(),
-            as_text(step.action()),
-            as_text(step.item().unwrap_or_default()),
-            step.tick().to_string(),
-            decimal(step.seconds()),
-            step.at().x.to_string(),
-            step.at().y.to_string(),
-            as_text(step.facing()),
-            decimal(step.center_m().map(|[x, _]| x)),
-            decimal(step.center_m().map(|[_, y]| y)),
-            decimal(step.yaw()),
-            as_text(&step.collected().collect::<Vec<_>>().join(";")),
-            step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";"),
-            step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
-            as_text(&step.flags().collect::<Vec<_>>().join(";")),
-        ];
-        writer.write_record(name.map(as_text).iter().chain(&fields[..COLUMNS.len() + effect_columns]))?;
-    }
-    writer.into_inner().map_err(|cause| cause.into_error())
+    let heading = agent_column.into_iter().chain(&COLUMNS).chain(&EFFECT_COLUMNS[..effect_columns]);
+    let rows = plans.flat_map(|(name, plan)| {
+        plan.start_and_steps().enumerate().map(move |(number, step)| {
+            let fields = fields(number, step).into_iter().take(COLUMNS.len() + effect_columns);
+            name.map(String::from).into_iter().chain(fields).collect::<Vec<_>>()
+        })
+    });
+    let mut bytes = Vec::new();
+    write_csv(&mut bytes, [heading.map(ToString::to_string).collect()].into_iter().chain(rows))?;
+    Ok(bytes)
 }
 
-/// A user's name, which no spreadsheet takes for a formula.
-fn as_text(name: &str) -> String {
-    let mark = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{mark}{}", Printable(name))
+fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLUMNS.len()] {
+    let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
+    [
+        number.to_string(),
+        step.action().into(),
+        step.item().unwrap_or_default().into(),
+        step.tick().to_string(),
+        decimal(step.seconds()),
+        step.at().x.to_string(),
+        step.at().y.to_string(),
+        step.facing().into(),
+        decimal(step.center_m().map(|[x, _]| x)),
+        decimal(step.center_m().map(|[_, y]| y)),
+        decimal(step.yaw()),
+        step.collected().collect::<Vec<_>>().join(";"),
+        step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";"),
+        step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
+        step.flags().collect::<Vec<_>>().join(";"),
+    ]
 }
 
 /// A `nav_msgs/Path`. It has no times, so it leaves out waits and collects.
