@@ -261,7 +261,7 @@ def _plan_text(plan: _PlanSource) -> str:
         return plan.to_json()
     if isinstance(plan, Mapping):
         return _convert.to_json(plan)
-    return plan if isinstance(plan, str) and plan.lstrip().startswith("{") else _read(plan).decode("utf-8-sig")
+    return plan if isinstance(plan, str) and plan.lstrip().startswith("{") else _native.read_text(plan)
 
 
 def _read(path: str | os.PathLike[str]) -> bytes:

@@ -16,6 +16,7 @@ __all__ = [
     "Stopped",
     "Updates",
     "main",
+    "read_text",
 ]
 
 _Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
@@ -27,6 +28,7 @@ VERSION: str
 class InputError(ValueError): ...
 class Stopped(RuntimeError): ...
 
+def read_text(path: str | os.PathLike[str]) -> str: ...
 def main(arguments: Sequence[str]) -> int: ...
 
 @final

@@ -42,7 +42,6 @@ fn is_something_else(file: &Path) -> bool {
     };
     let has_map_key = |line: &str| has_key(line, "map") || has_key(line, "par");
     tickpath::Judge::of_file(file).is_none()
-        && std::fs::read(file)
-            .is_ok_and(|bytes| !bytes.contains(&0) && !String::from_utf8_lossy(&bytes).lines().any(has_map_key))
+        && tickpath::read_text(file).is_ok_and(|text| !text.lines().any(has_map_key))
         && Level::load(file).is_err()
 }

@@ -8,6 +8,7 @@ mod planner;
 mod trip;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -24,6 +25,12 @@ fn input_error(error: tickpath::Error) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
+/// The text of a file, in whichever encoding it was saved.
+#[pyfunction]
+fn read_text(path: PathBuf) -> PyResult<String> {
+    tickpath::read_text(&path).map_err(input_error)
+}
+
 /// Runs the `tickpath` command.
 #[pyfunction]
 fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
@@ -35,7 +42,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         InputError, Stopped, fleet::Fleet, fleet::FleetOutcome, level::Level, main, outcome::Analysis,
-        outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates,
+        outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates, read_text,
     };
 
     #[pymodule_export]

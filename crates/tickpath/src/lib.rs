@@ -53,6 +53,9 @@ mod tests;
 
 pub use api::{Planner, Query};
 pub use error::Error;
+// For the command and the Python package, so that they read text as the library does.
+#[doc(hidden)]
+pub use formats::text::{decode_from as decode_text, read as read_text};
 pub use formats::{Cases, Judge, Point, Scenario, Trial};
 pub use grid::Cell;
 pub use level::{

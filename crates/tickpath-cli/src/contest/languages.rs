@@ -49,11 +49,11 @@ impl Recipe {
 
 pub fn recipe(path: &Path, bytes: &[u8], has_driver: bool, folder: &Path) -> Result<Recipe> {
     let name = printable(&path.display().to_string());
-    let text = source::decode(bytes);
+    let text = source::text(bytes).map_err(|error| Failure::BadInput(format!("{name}: {error}")))?;
     let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default();
     let needs_main = !has_driver && !matches!(extension.as_str(), "py" | "js" | "cjs");
     let recipe = match extension.as_str() {
-        "py" if source::names_its_encoding(bytes) => python(bytes, has_driver),
+        "py" if source::names_its_encoding(bytes, &text) => python(bytes, has_driver),
         "py" => python(text.as_bytes(), has_driver),
         "js" | "cjs" => javascript(&text, has_driver),
         "cpp" | "cc" | "cxx" | "c++" => cpp(&text, has_driver, folder),

@@ -1,21 +1,19 @@
 //! What we need to know about the text of a submitted file.
 
-use encoding_rs::{EUC_KR, Encoding, UTF_8};
+/// Both judges are Korean, so a file that is not Unicode is most likely in CP949.
+const COUNTRY: &str = "kr";
 
 /// The text that an editor would show, and so what is pasted into the judge's form.
-///
-/// Both judges are Korean, so a file that is not Unicode is read as CP949, which `encoding_rs` calls EUC-KR.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { EUC_KR };
-    // A byte order mark overrides the encoding, and is dropped.
-    encoding.decode(bytes).0.into()
+pub fn text(bytes: &[u8]) -> Result<String, tickpath::Error> {
+    tickpath::decode_text(bytes.into(), Some(COUNTRY))
 }
 
 /// Whether Python would read the file in an encoding that one of its first two lines names.
-pub fn names_its_encoding(bytes: &[u8]) -> bool {
+pub fn names_its_encoding(bytes: &[u8], text: &str) -> bool {
     let names_one =
         |line: &str| line.trim_start().starts_with('#') && ["coding:", "coding="].iter().any(|key| line.contains(key));
-    Encoding::for_bom(bytes).is_none() && decode(bytes).lines().take(2).any(names_one)
+    // A byte-order mark is not ASCII, and overrides the name.
+    bytes.first().is_some_and(u8::is_ascii) && text.lines().take(2).any(names_one)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

@@ -2,8 +2,6 @@
 
 use std::io::{ErrorKind, Read};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
 use super::text;
 use crate::error::{Error, Result, error};
 
@@ -25,30 +23,22 @@ pub struct Scanner<'a> {
 
 impl<'a> Scanner<'a> {
     pub fn new(input: impl Read + Send + 'a) -> Self {
-        Self { input: Box::new(input), buffer: Vec::new(), at: 0, end: 0, exhausted: false, line: 1, column: 1 }
+        let input = Box::new(text::stream(input));
+        Self { input, buffer: Vec::new(), at: 0, end: 0, exhausted: false, line: 1, column: 1 }
     }
 
-    /// Reads the first bytes, and decodes from here on if they are UTF-16.
+    /// Makes the window, and reads the first bytes.
     pub fn open(&mut self) -> Result<()> {
         self.buffer = vec![0; WINDOW + SLACK];
-        if let Some(encoding) = text::wide_encoding(self.ahead(2)?) {
-            let bytes = self.take_rest();
-            self.input =
-                Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(bytes));
-        }
-        Ok(())
-    }
-
-    fn take_rest(&mut self) -> impl Read + Send + use<'a> {
-        let unread = std::io::Cursor::new(self.buffer[self.at..self.end].to_vec());
-        (self.at, self.end, self.exhausted) = (0, 0, false);
-        unread.chain(std::mem::replace(&mut self.input, Box::new(std::io::empty())))
+        self.refill(1)
     }
 
     /// All that is left, after blank lines that stand for what was read.
     pub fn rest(&mut self) -> Result<String> {
         let mut bytes = ("\n".repeat(self.line - 1) + &" ".repeat(self.column - 1)).into_bytes();
-        self.take_rest().read_to_end(&mut bytes).map_err(|cause| error!("cannot read the input: {cause}"))?;
+        bytes.extend(&self.buffer[self.at..self.end]);
+        (self.at, self.exhausted) = (self.end, true);
+        self.input.read_to_end(&mut bytes).map_err(|cause| error!("cannot read the input: {cause}"))?;
         text::decode(bytes)
     }
 
@@ -96,6 +86,7 @@ impl<'a> Scanner<'a> {
                 Some(b'\r') if self.ahead(2)?.starts_with(b"\r\n") => self.advance(1),
                 Some(b'\n' | b'\r') => (self.at, self.line, self.column) = (self.at + 1, self.line + 1, 1),
                 Some(b' ' | b'\t' | 0x1a) => self.advance(1),
+                // Files that were joined have a byte-order mark each.
                 Some(0xef) if self.ahead(3)?.starts_with("\u{feff}".as_bytes()) => self.at += 3,
                 _ => return Ok(next),
             }

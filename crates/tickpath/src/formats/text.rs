@@ -1,11 +1,15 @@
-//! Text files as people save them: any usual encoding, any line ending.
+//! Text files as people save them: any usual encoding, any line ending. Bytes become text here, and nowhere else.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result, error};
+
+/// The detector is slow, so it sees only so many bytes past the last that could be UTF-8.
+const DETECTOR_SAMPLE: usize = 1 << 16;
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<String> {
@@ -36,27 +40,34 @@ pub fn beside(folder: &Path, name: &Path) -> PathBuf {
     }
 }
 
-/// UTF-16, if the bytes begin with its mark or with a plain character in it.
-pub fn wide_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
-    match bytes {
-        [0xff, 0xfe, ..] | [1..0x80, 0, ..] => Some(UTF_16LE),
-        [0xfe, 0xff, ..] | [0, 1..0x80, ..] => Some(UTF_16BE),
-        _ => None,
-    }
+/// A stream in which UTF-16 has become UTF-8. Bytes with no byte-order mark pass through untouched, and uncopied.
+pub fn stream(input: impl Read + Send) -> impl Read + Send {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input)
 }
 
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let text = match wide_encoding(&bytes) {
-        Some(encoding) => match encoding.decode(&bytes) {
-            (text, _, false) => text.into_owned(),
-            _ => return Err(error!("the file is broken UTF-16").with_help("save it as UTF-8")),
-        },
-        None => String::from_utf8(bytes).unwrap_or_else(|old| WINDOWS_1252.decode(old.as_bytes()).0.into_owned()),
-    };
+    decode_from(bytes, None)
+}
+
+/// The text of a file. `country` is a top-level domain such as `kr`, whose old encodings are the likeliest.
+pub fn decode_from(bytes: Vec<u8>, country: Option<&str>) -> Result<String> {
+    const HELP: &str = "save text as UTF-8, a spreadsheet as CSV, an image as PNG";
+    let text = String::from_utf8(bytes).or_else(|other| {
+        let bytes = other.as_bytes();
+        let sample = &bytes[..bytes.len().min(other.utf8_error().valid_up_to() + DETECTOR_SAMPLE)];
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(sample, sample.len() == bytes.len());
+        let likeliest = detector.guess(country.map(str::as_bytes), Utf8Detection::Deny);
+        // A byte-order mark overrides the guess.
+        match likeliest.decode(bytes) {
+            (text, _, false) => Ok(text.into_owned()),
+            (_, encoding, true) => {
+                Err(error!("the file is not text, or is broken {}", encoding.name()).with_help(HELP))
+            }
+        }
+    })?;
     if has(&text, b'\0') {
-        return Err(
-            error!("the file is not text in UTF-8 or UTF-16").with_help("save a spreadsheet as CSV, an image as PNG")
-        );
+        return Err(error!("the file is not text, or is UTF-16 with no byte-order mark").with_help(HELP));
     }
     Ok(tidy(text))
 }
