@@ -29,6 +29,8 @@
 // Data flows down this list, and each module uses only those above it.
 mod error;
 
+mod meter;
+
 mod grid;
 
 mod level;

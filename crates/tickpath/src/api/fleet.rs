@@ -6,17 +6,17 @@ use crate::explain::{jammed, stranded};
 use crate::level::Level;
 use crate::plan::{self, FleetOutcome, FleetPlan, Stop, Violation};
 use crate::search::{self, Budget, Limits, Verdict};
-use crate::world::{Fleet, Meter};
+use crate::world::Fleet;
 
 impl Level {
     /// Checks a level that has agents, and compiles it. [`Level::build`] takes only one that has none.
     pub fn build_fleet(&self) -> Result<Fleet> {
-        Fleet::new(self, &mut Meter::default())
+        Fleet::new(self)
     }
 
     /// As [`Level::build_fleet`], within limits, like [`Level::build_with`].
     pub fn build_fleet_with(&self, limits: &Limits) -> Result<Result<Fleet, Stop>> {
-        super::metered(limits, |meter| Fleet::new(self, meter))
+        limits.apply(|| Fleet::new(self))
     }
 }
 

@@ -4,6 +4,7 @@ mod array;
 mod bytes;
 mod design;
 mod fleet;
+mod limits;
 mod planner;
 
 use std::path::Path;
@@ -16,7 +17,7 @@ use crate::formats::{self, level_file, text};
 use crate::level::{Level, Source, Syntax};
 use crate::plan::{self, Outcome, Plan, Reason, Stop, Violation};
 use crate::search::{self, Budget, Limits, Space};
-use crate::world::{Fleet, Info, Meter, Purpose, World};
+use crate::world::{Fleet, Info, Purpose, World};
 
 impl Level {
     /// Reads a level file, or any map file as a level that has only that map. `-` is standard input.
@@ -52,23 +53,22 @@ impl Level {
 
     /// Checks the level, reads its map file if it has one, and compiles it.
     pub fn build(&self) -> Result<World> {
-        World::new(self, Purpose::Solving, &mut Meter::default())
+        World::new(self, Purpose::Solving)
     }
 
-    /// As [`Level::build`], within limits. The outer error is bad input, and the inner one a limit. Only a body with very
-    /// many large moves takes long enough to be stopped.
+    /// As [`Level::build`], within limits. The outer error is bad input, and the inner one a limit. A small level is never
+    /// stopped.
     pub fn build_with(&self, limits: &Limits) -> Result<Result<World, Stop>> {
         self.build_for(Purpose::Solving, limits)
     }
 
     fn build_for(&self, purpose: Purpose, limits: &Limits) -> Result<Result<World, Stop>> {
-        metered(limits, |meter| World::new(self, purpose, meter))
+        limits.apply(|| World::new(self, purpose))
     }
 
     /// Checks the level and prepares it for many queries. It needs no start and no goal of its own.
     pub fn planner(&self) -> Result<Planner> {
-        World::new(self, Purpose::Queries, &mut Meter::default())
-            .map(|world| Planner::new(&world, self.updates.as_ref()))
+        World::new(self, Purpose::Queries).map(|world| Planner::new(&world, self.updates.as_ref()))
     }
 
     /// As [`Level::planner`], within limits, like [`Level::build_with`].
@@ -85,9 +85,9 @@ impl Level {
     /// ```
     pub fn info(&self) -> Result<Info> {
         if self.is_fleet() {
-            return Fleet::new(self, &mut Meter::default()).map(|fleet| Info::of_fleet(&fleet));
+            return Fleet::new(self).map(|fleet| Info::of_fleet(&fleet));
         }
-        World::new(self, Purpose::Queries, &mut Meter::default()).map(|world| Info::new(&world))
+        World::new(self, Purpose::Queries).map(|world| Info::new(&world))
     }
 }
 
@@ -144,22 +144,6 @@ impl World {
     pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
         let budget = Budget::new(limits);
         plan::replay_while(self, plan, || budget.check(), |_| ()).map_err(Stop::at)
-    }
-}
-
-/// Runs a build within limits.
-fn metered<T>(limits: &Limits, build: impl FnOnce(&mut Meter<'_>) -> Result<T>) -> Result<Result<T, Stop>> {
-    let budget = Budget::new(limits);
-    let mut lease = budget.empty_lease();
-    let mut verdict = Ok(());
-    let mut may_go_on = |bytes: usize| {
-        verdict = budget.check().and_then(|()| lease.resize(bytes));
-        verdict.is_ok()
-    };
-    let built = build(&mut Meter::new(&mut may_go_on));
-    match verdict {
-        Ok(()) => built.map(Ok),
-        Err(limit) => Ok(Err(Stop::at(limit))),
     }
 }
 

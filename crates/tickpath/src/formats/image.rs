@@ -1,6 +1,6 @@
 //! PNG, PNM, BMP and JPEG images, where dark is wall.
 
-use std::io::Cursor;
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
@@ -8,11 +8,15 @@ use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use crate::error::{Result, error};
 use crate::grid::BitGrid;
 use crate::level::{MapOptions, Sheet, caps};
+use crate::meter;
 
 const FORMATS: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Pnm, ImageFormat::Bmp, ImageFormat::Jpeg];
 
 /// No deflate stream unpacks to more than about this many times its size. BMP and JPEG pack less tightly.
 const MOST_COMPRESSION: u64 = 1100;
+
+/// The work that a byte of a PNG is taken to unpack to. Even at the most compression, the limits are seen every 10 MB.
+const PNG_GROWTH: usize = 128;
 
 /// The value of a channel that is fully on.
 pub const FULL: f64 = 255.0;
@@ -55,7 +59,7 @@ pub struct Picture(DynamicImage);
 
 impl Picture {
     pub fn open(path: &Path) -> Result<Self> {
-        let bytes = std::fs::read(path).map_err(|cause| super::text::unreadable(path, &cause))?;
+        let bytes = meter::read_file(path).map_err(|cause| super::text::unreadable(path, &cause))?;
         Self::decode(&bytes).map_err(|error| error.in_file(path.display()))
     }
 
@@ -66,7 +70,9 @@ impl Picture {
         if format == ImageFormat::Jpeg && !is_whole_jpeg(bytes) {
             return Err(error!("the image is cut short: the JPEG has no end marker"));
         }
-        let decoder = ImageReader::with_format(Cursor::new(bytes), format).into_decoder().map_err(broken)?;
+        let growth = if format == ImageFormat::Png { PNG_GROWTH } else { 1 };
+        let input = BufReader::new(Packed { bytes: Cursor::new(bytes), growth });
+        let decoder = ImageReader::with_format(input, format).into_decoder().map_err(broken)?;
         let (width, height) = decoder.dimensions();
         caps::map_size(width.into(), height.into())?;
         let most_pixels = 8 * bytes.len() as u64 * if format == ImageFormat::Pnm { 1 } else { MOST_COMPRESSION };
@@ -88,9 +94,9 @@ impl Picture {
         let (width, height) = (self.0.width() as usize, self.0.height() as usize);
         if let DynamicImage::ImageLuma8(grey) = &self.0 {
             let passes: [bool; 256] = std::array::from_fn(|grey| test(Pixel::grey(grey as f64)));
-            return BitGrid::from_fn(width, height, |x, y| passes[usize::from(grey.as_raw()[y * width + x])]);
+            return row_by_row(width, height, |x, y| passes[usize::from(grey.as_raw()[y * width + x])]);
         }
-        BitGrid::from_fn(width, height, |x, y| test(self.pixel(y * width + x)))
+        row_by_row(width, height, |x, y| test(self.pixel(y * width + x)))
     }
 
     #[cfg(feature = "ros")]
@@ -122,6 +128,36 @@ impl Picture {
             colours: if layout.has_color() { [sample(0), sample(1), sample(2)] } else { [sample(0); 3] },
             opacity: if layout.has_alpha() { sample(channels - 1) } else { FULL },
         }
+    }
+}
+
+/// As [`BitGrid::from_fn`]. At a limit the rest is left blank, since the whole read then ends as a stop.
+fn row_by_row(width: usize, height: usize, is_set: impl Fn(usize, usize) -> bool) -> BitGrid {
+    let mut grid = BitGrid::new(width, height);
+    for y in (0..height).take_while(|_| meter::work(width).is_ok()) {
+        grid.row_mut(y).copy_from_slice(BitGrid::from_fn(width, 1, |x, _| is_set(x, y)).words());
+    }
+    grid
+}
+
+/// An image's bytes. A decoder can only be stopped when it asks for more of them.
+struct Packed<'a> {
+    bytes: Cursor<&'a [u8]>,
+    /// The bytes of work that each stands for.
+    growth: usize,
+}
+
+impl Read for Packed<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.bytes.read(buffer)?;
+        meter::work(count.saturating_mul(self.growth)).map_err(io::Error::other)?;
+        Ok(count)
+    }
+}
+
+impl Seek for Packed<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.bytes.seek(to)
     }
 }
 

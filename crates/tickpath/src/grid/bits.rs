@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Rect, Region, Run};
+use crate::meter;
 
 /// A word whose lowest `count` bits are set.
 #[inline(always)]
@@ -30,6 +31,7 @@ pub(crate) struct BitGrid {
 
 impl BitGrid {
     pub fn new(width: usize, height: usize) -> Self {
+        meter::note(width * height / u8::BITS as usize);
         Self { width, height, words: vec![0; width.div_ceil(64) * height] }
     }
 
@@ -130,6 +132,7 @@ impl BitGrid {
     }
 
     pub fn fill(&mut self, region: &Region, value: bool) {
+        meter::note(region.bytes() + (region.len() / u64::from(u8::BITS)) as usize);
         region.runs().iter().for_each(|&run| self.set_run(run, value));
     }
 
@@ -148,25 +151,31 @@ impl BitGrid {
 
     /// The set cells of a run that begins on or to the right of the grid's left edge.
     pub fn cells_in(&self, run: Run) -> impl Iterator<Item = Cell> + '_ {
+        self.words_in(run).flat_map(move |(left, word)| ones(word).map(move |bit| Cell::new(left + bit as i32, run.y)))
+    }
+
+    /// The same as runs, in pieces like those of [`BitGrid::runs`].
+    pub fn runs_in(&self, run: Run) -> impl Iterator<Item = Run> + '_ {
+        self.words_in(run).flat_map(move |(left, word)| runs_of(word, Cell::new(left, run.y)))
+    }
+
+    /// Each word that such a run meets, with the x of its first bit, and without the bits outside the run.
+    #[inline(always)]
+    fn words_in(&self, run: Run) -> impl Iterator<Item = (i32, u64)> + '_ {
         let (from, to) = (run.from as usize, run.to as usize);
         let row = if (run.y as usize) < self.height { self.row(run.y as usize) } else { &[] };
         let words = row.iter().enumerate().take(to.div_ceil(64)).skip(from / 64);
-        words.flat_map(move |(i, word)| {
+        words.map(move |(i, word)| {
             let within = low_bits(to - 64 * i) & !low_bits(from.saturating_sub(64 * i));
-            ones(word & within).map(move |bit| Cell::new((64 * i + bit) as i32, run.y))
+            (64 * i as i32, word & within)
         })
     }
 
     /// The set cells as runs in reading order. A run that crosses from one word to the next comes in pieces.
     pub fn runs(&self) -> impl Iterator<Item = Run> + '_ {
         let stride = self.stride();
-        self.words.iter().enumerate().flat_map(move |(i, &word)| {
-            let left = (i % stride * 64) as i32;
-            let y = (i / stride) as i32;
-            let firsts = ones(word & !(word << 1));
-            let lasts = ones(word & !(word >> 1));
-            firsts.zip(lasts).map(move |(first, last)| Run { y, from: left + first as i32, to: left + last as i32 + 1 })
-        })
+        let first_cell = move |i: usize| Cell::new((i % stride * 64) as i32, (i / stride) as i32);
+        self.words.iter().enumerate().flat_map(move |(i, &word)| runs_of(word, first_cell(i)))
     }
 
     /// The part within a box, whose left edge is that of a word.
@@ -194,6 +203,15 @@ impl BitGrid {
         }
         result
     }
+}
+
+/// The runs of set bits in a word whose lowest bit stands for `cell`.
+#[inline(always)]
+fn runs_of(word: u64, cell: Cell) -> impl Iterator<Item = Run> {
+    let firsts = ones(word & !(word << 1));
+    let lasts = ones(word & !(word >> 1));
+    let run = move |(first, last)| Run { y: cell.y, from: cell.x + first as i32, to: cell.x + last as i32 + 1 };
+    firsts.zip(lasts).map(run)
 }
 
 /// Exchanges the two off-diagonal quarters of the square, then those of each quarter, and so on.

@@ -76,27 +76,35 @@ impl CostGrid {
         }
     }
 
-    /// Gives a cost to the cells of a run. The first cost that does not fit in a byte widens the whole grid.
+    /// The memory of so many cells, if none costs more than `most`.
+    pub fn bytes_for(cells: u64, most: u64) -> u64 {
+        if most <= Self::MOST_IN_A_BYTE.into() { cells } else { cells * size_of::<u32>() as u64 }
+    }
+
+    /// Gives a cost to the cells of a run.
     pub fn fill(&mut self, run: Run, width: usize, cost: u32) {
-        let first = run.y as usize * width + run.from as usize;
-        let cells = first..first + run.len() as usize;
-        match self {
-            Self::Bytes(extras) if cost <= Self::MOST_IN_A_BYTE => extras[cells].fill((cost - 1) as u8),
-            Self::Bytes(extras) => {
-                *self = Self::Words(extras.iter().copied().map(u32::from).collect());
-                self.fill(run, width, cost);
-            }
-            Self::Words(extras) => extras[cells].fill(cost - 1),
+        match self.widened_for(cost) {
+            Self::Bytes(extras) => extras[indices(run, width)].fill((cost - 1) as u8),
+            Self::Words(extras) => extras[indices(run, width)].fill(cost - 1),
         }
     }
 
     /// Gives the cells of a run at least this cost.
     pub fn raise(&mut self, run: Run, width: usize, cost: u32) {
-        for x in run.from..run.to {
-            if self.get(run.y as usize * width + x as usize) < cost.into() {
-                self.fill(Cell::new(x, run.y).into(), width, cost);
-            }
+        match self.widened_for(cost) {
+            Self::Bytes(extras) => raise(&mut extras[indices(run, width)], (cost - 1) as u8),
+            Self::Words(extras) => raise(&mut extras[indices(run, width)], cost - 1),
         }
+    }
+
+    /// The first cost that does not fit in a byte widens the whole grid.
+    fn widened_for(&mut self, cost: u32) -> &mut Self {
+        if let Self::Bytes(extras) = self
+            && cost > Self::MOST_IN_A_BYTE
+        {
+            *self = Self::Words(extras.iter().copied().map(u32::from).collect());
+        }
+        self
     }
 
     /// The highest cost under a shape that is wholly on the grid.
@@ -134,6 +142,15 @@ impl CostGrid {
         };
         (least <= most).then(|| (1 + u64::from(least), 1 + u64::from(most)))
     }
+}
+
+fn indices(run: Run, width: usize) -> std::ops::Range<usize> {
+    let first = run.y as usize * width + run.from as usize;
+    first..first + run.len() as usize
+}
+
+fn raise<T: Copy + Ord>(extras: &mut [T], least: T) {
+    extras.iter_mut().for_each(|extra| *extra = least.max(*extra));
 }
 
 #[inline(always)]

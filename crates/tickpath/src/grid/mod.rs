@@ -8,6 +8,7 @@ mod frame;
 pub(crate) mod polygon;
 mod region;
 mod shadows;
+mod union;
 pub(crate) mod vector;
 
 pub(crate) use arc::swept_by_quarter_turn;
@@ -18,6 +19,7 @@ pub(crate) use costs::CostGrid;
 pub(crate) use frame::{Frame, turn_between};
 pub(crate) use region::{Region, Run};
 pub(crate) use shadows::seen_cells;
+pub(crate) use union::Union;
 
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {
     if b == 0 { a } else { gcd(b, a % b) }

@@ -3,6 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Rect};
+use crate::error::Result;
+use crate::meter;
+
+/// A region that was merged from far more runs gives back their memory, unless it is less than this.
+const MOST_SPARE_RUNS: usize = 256;
 
 /// The cells `from..to` of row `y`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,6 +24,19 @@ impl Run {
 
     pub fn shifted(self, by: Cell) -> Self {
         Self { y: self.y + by.y, from: self.from + by.x, to: self.to + by.x }
+    }
+
+    /// Puts runs in reading order, and joins those that touch.
+    pub(super) fn merge(runs: &mut Vec<Self>) {
+        meter::note(size_of_val(&**runs));
+        runs.sort();
+        runs.dedup_by(|next, kept| {
+            let touches = next.y == kept.y && next.from <= kept.to;
+            if touches {
+                kept.to = kept.to.max(next.to);
+            }
+            touches
+        });
     }
 }
 
@@ -37,14 +55,10 @@ pub(crate) struct Region {
 impl<T: Into<Run>> FromIterator<T> for Region {
     fn from_iter<I: IntoIterator<Item = T>>(parts: I) -> Self {
         let mut runs: Vec<Run> = parts.into_iter().map(Into::into).filter(|run| run.len() > 0).collect();
-        runs.sort();
-        runs.dedup_by(|next, kept| {
-            let touches = next.y == kept.y && next.from <= kept.to;
-            if touches {
-                kept.to = kept.to.max(next.to);
-            }
-            touches
-        });
+        Run::merge(&mut runs);
+        if runs.capacity() - runs.len() > runs.len().max(MOST_SPARE_RUNS) {
+            runs.shrink_to_fit();
+        }
         Self { runs }
     }
 }
@@ -173,6 +187,11 @@ impl Region {
 
     /// The offsets at which `shape` covers at least one cell of this region.
     pub fn touched_by(&self, shape: &Self) -> Self {
+        meter::exempt(|| self.metered_touched_by(shape))
+    }
+
+    /// The same for a build, which a limit may stop.
+    pub fn metered_touched_by(&self, shape: &Self) -> Result<Self> {
         /// So many runs are merged at once: more would take too much memory, and fewer too many merges.
         const RUNS_AT_ONCE: usize = 1 << 16;
         let by_run = |part: Run| {
@@ -180,9 +199,13 @@ impl Region {
                 move |own: &Run| Run { y: own.y - part.y, from: own.from - (part.to - 1), to: own.to - part.from };
             self.runs.iter().map(widen)
         };
-        let batches = shape.runs.chunks(RUNS_AT_ONCE.div_ceil(self.runs.len().max(1)));
-        let by_batch = |parts: &[Run]| parts.iter().copied().flat_map(by_run).collect::<Self>();
-        batches.map(by_batch).reduce(|a, b| a.union(&b)).unwrap_or_default()
+        let mut touched = Self::default();
+        for parts in shape.runs.chunks(RUNS_AT_ONCE.div_ceil(self.runs.len().max(1))) {
+            let batch: Self = parts.iter().copied().flat_map(by_run).collect();
+            touched = if touched.is_empty() { batch } else { touched.union(&batch) };
+            meter::fits(touched.bytes())?;
+        }
+        Ok(touched)
     }
 
     /// The offsets at which `shape` covers only cells of this region.
@@ -196,8 +219,13 @@ impl Region {
 
     /// The cells within Manhattan distance `reach` of this region.
     pub fn within(&self, reach: i32) -> Self {
+        self.touched_by(&Self::diamond(reach))
+    }
+
+    /// The cells within Manhattan distance `reach` of `[0, 0]`.
+    pub fn diamond(reach: i32) -> Self {
         let row = |y: i32| Run { y, from: y.abs() - reach, to: reach - y.abs() + 1 };
-        self.touched_by(&(-reach..=reach).map(row).collect())
+        (-reach..=reach).map(row).collect()
     }
 
     /// Whether steps north, east, south and west lead from each cell to every other.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::error::{Result, error};
+use crate::meter;
 
 pub const SIDE: u64 = 32_768;
 pub const CELLS: u64 = 1 << 28;
@@ -75,9 +76,11 @@ pub fn map_size(width: u64, height: u64) -> Result<(usize, usize)> {
     Ok((width as usize, height as usize))
 }
 
-/// Asks the system whether it has so many bytes to give. An allocation that it refuses would abort the process.
+/// Asks the limits and the system whether there are so many bytes to give. An allocation that the system refuses would
+/// abort the process.
 pub fn room(bytes: u64, for_what: &str) -> Result<()> {
     const TOO_FEW_TO_ASK: u64 = 1 << 20;
+    meter::fits(bytes.try_into().unwrap_or(usize::MAX))?;
     let can_be_had = |bytes: usize| std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(bytes).is_ok();
     if bytes < TOO_FEW_TO_ASK || usize::try_from(bytes).is_ok_and(can_be_had) {
         return Ok(());

@@ -49,7 +49,7 @@ pub(crate) fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<
     if world.reacts() {
         return states::plan(world, budget).map_err(|limit| stop(limit, None, budget));
     }
-    let request = &Request::new(world, space, Want::Plan);
+    let request = &Request::new(world, space, Want::Plan, budget).map_err(Stop::at)?;
     let job = Job { space, request, budget };
 
     let mut best = None;
@@ -115,7 +115,7 @@ pub(crate) fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result
     if world.reacts() {
         return states::ticks(world, budget).map_err(|limit| stop(limit, None, budget));
     }
-    let request = &Request::new(world, space, Want::Ticks);
+    let request = &Request::new(world, space, Want::Ticks, budget).map_err(Stop::at)?;
     match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
         Ok(found) => Ok(found.map(|found| found.ticks)),
         Err(limit) => Err(stop(limit, None, budget)),
@@ -128,7 +128,7 @@ pub(crate) fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan
         return states::plan(world, budget);
     }
     let space = &Space::new(world);
-    let request = &Request::new(world, space, Want::AnyPlan);
+    let request = &Request::new(world, space, Want::AnyPlan, budget)?;
     let job = Job { space, request, budget };
     let found = choose::solve(job, &world.clock, &mut None)?;
     Ok(found.map(|found| to_plan(&found.route, world, job)))

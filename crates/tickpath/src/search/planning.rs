@@ -17,7 +17,7 @@ pub(crate) fn is_cut_off(world: &World, space: &Space, budget: &Budget<'_>) -> R
     if world.reacts() {
         return Ok(false);
     }
-    choose::is_cut_off(Job { space, request: &Request::new(world, space, Want::Ticks), budget })
+    choose::is_cut_off(Job { space, request: &Request::new(world, space, Want::Ticks, budget)?, budget })
 }
 
 /// The ticks to the world's goal, or else to a pose. It learns from a search that fails, so that the next need not.
@@ -32,7 +32,7 @@ pub(crate) fn ticks_again(
         None if world.reacts() => return states::ticks(world, budget),
         _ => {}
     }
-    let mut request = Request::new(world, space, Want::Ticks);
+    let mut request = Request::new(world, space, Want::Ticks, budget)?;
     if let Some(pose) = end {
         request.goal = PoseSet::only(space.merged(pose), &space.gait);
         request.stays = false;
@@ -64,7 +64,7 @@ pub(crate) fn ticks_to_each(
     let mut sites: Vec<Pose> = ends.iter().map(|&end| space.merged(end)).collect();
     sites.sort_unstable_by_key(order);
     sites.dedup();
-    let request = &Request::roaming(world, space);
+    let request = &Request::roaming(world, space, budget)?;
     let ticks = choose::visit(Job { space, request, budget }, &world.clock, &sites)?;
     let site_of = |end: Pose| sites.partition_point(|site| order(site) < order(&space.merged(end)));
     Ok(ends.iter().map(|&end| Some(ticks[site_of(end)]).filter(|&ticks| ticks < NEVER)).collect())
@@ -92,7 +92,7 @@ pub(crate) fn field_of_many(
         }
         return Ok(field);
     }
-    let request = &Request::roaming(world, space);
+    let request = &Request::roaming(world, space, budget)?;
     let starts: Vec<Pose> = starts.iter().map(|&start| space.merged(start)).collect();
     choose::fill(Job { space, request, budget }, &world.clock, &starts, &mut field)?;
     Ok(field)

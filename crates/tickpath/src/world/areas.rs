@@ -2,8 +2,9 @@
 
 use crate::error::{Result, error};
 use crate::grid::polygon::{self, Point};
-use crate::grid::{BitGrid, Cell, Frame, Rect, Region, Run};
+use crate::grid::{BitGrid, Cell, Frame, Rect, Region, Run, Union};
 use crate::level::caps;
+use crate::meter;
 
 /// Which cells an outline takes.
 #[derive(Clone, Copy)]
@@ -26,21 +27,37 @@ pub(super) fn outlined(metres: &[Point], taking: Taking, frame: Frame, map: Rect
     if !corners.as_flattened().iter().all(|part| part.abs() < FARTHEST) {
         return Err(off_the_map());
     }
-    let mut runs = Vec::new();
-    match taking {
-        _ if corners.len() < 3 => return Err(error!("{what} is a polygon, which needs at least three corners")),
-        Taking::Overlapped => polygon::add_overlapped(&corners, 0.0, map, &mut runs),
-        Taking::Middles => polygon::add_enclosed(&corners, map, &mut runs),
+    if corners.len() < 3 {
+        return Err(error!("{what} is a polygon, which needs at least three corners"));
     }
-    if !runs.is_empty() {
-        return Ok(runs.into_iter().collect());
+    let cells = taken(&corners, taking, map)?;
+    if !cells.is_empty() {
+        return Ok(cells);
     }
-    polygon::add_overlapped(&corners, 0.0, map, &mut runs);
-    if runs.is_empty() && polygon::has_area(&corners) {
+    if taken(&corners, Taking::Overlapped, map)?.is_empty() && polygon::has_area(&corners) {
         return Err(off_the_map());
     }
     Err(error!("{what} is too thin to take any cell")
         .with_help(format!("make it at least {} m across", frame.resolution)))
+}
+
+/// Each row may cross every edge, so an outline of many corners is taken a band of rows at a time.
+fn taken(corners: &[Point], taking: Taking, map: Rect) -> Result<Region> {
+    const CROSSINGS_AT_ONCE: usize = 1 << 16;
+    let band_height = CROSSINGS_AT_ONCE.div_ceil(corners.len());
+    let mut cells = Union::default();
+    for top in (map.min.y..=map.max.y).step_by(band_height) {
+        let bottom = map.max.y.min(top + band_height as i32 - 1);
+        let band = Rect { min: Cell::new(map.min.x, top), max: Cell::new(map.max.x, bottom) };
+        let mut runs = Vec::new();
+        match taking {
+            Taking::Overlapped => polygon::add_overlapped(corners, 0.0, band, &mut runs),
+            Taking::Middles => polygon::add_enclosed(corners, band, &mut runs),
+        }
+        meter::work(size_of_val(corners) + size_of_val(&*runs))?;
+        cells.add(&runs);
+    }
+    Ok(cells.finish())
 }
 
 /// The floor within so many cells, diagonals included, of a wall or the edge.

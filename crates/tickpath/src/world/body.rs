@@ -5,15 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::facing::{Facing, FacingSet, facing_named, four_facings, own_facings};
 use super::gait::Gait;
-use super::meter::Meter;
 use super::motion::Motion;
 use super::moves::MoveList;
-use super::paces::{PacePlane, Paces};
+use super::paces::Paces;
 use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
 use crate::grid::{Cell, Direction, Region};
 use crate::level;
+use crate::meter;
 
 pub(crate) struct Body {
     pub facings: Vec<Facing>,
@@ -88,15 +88,15 @@ impl Draft {
         Ok(Self { body, to_do: ToDo::Lattice(vehicle, own) })
     }
 
-    pub fn finish(self, meter: &mut Meter<'_>) -> Result<Arc<Body>> {
+    pub fn finish(self) -> Result<Arc<Body>> {
         let Body { facings, has_front, outline, .. } = &*self.body;
         let with = |moves: Vec<Motion>| Body::new(facings.clone(), moves, *has_front, outline.clone());
         match self.to_do {
             ToDo::Nothing => Ok(self.body.clone()),
-            ToDo::Lattice(vehicle, own) => Ok(with([vehicle.moves(meter)?, own.expand(facings, meter)?].concat())),
+            ToDo::Lattice(vehicle, own) => Ok(with([vehicle.moves()?, own.expand(facings)?].concat())),
             ToDo::Table(spec, drawn, moves) => {
-                let body = with(moves.expand(facings, meter)?);
-                if meter.is_small() {
+                let body = with(moves.expand(facings)?);
+                if body.moves.iter().map(Motion::bytes).sum::<usize>() < meter::SMALL_BODY_BYTES {
                     LAST.set(Some((*spec, drawn, body.clone())));
                 }
                 Ok(body)
@@ -129,25 +129,17 @@ impl Body {
     }
 
     /// The same body, among one-way lanes and speed limits.
-    pub(super) fn zoned(
-        mut self: Arc<Self>,
-        lanes: [Region; 4],
-        paces: Option<&Paces>,
-        meter: &mut Meter<'_>,
-    ) -> Result<Arc<Self>> {
+    pub(super) fn zoned(mut self: Arc<Self>, lanes: [Region; 4], paces: Option<&Paces>) -> Result<Arc<Self>> {
         if paces.is_none() && lanes.iter().all(Region::is_empty) {
             return Ok(self);
         }
         let body = Arc::make_mut(&mut self);
         body.gaits = Mutex::default();
+        meter::keep(lanes.iter().map(Region::bytes).sum())?;
         body.lanes = lanes;
         let Some(paces) = paces else { return Ok(self) };
-        for number in 0..body.facings.len() {
-            let own = &body.facings[number];
-            let alike = body.facings[..number].iter().find(|earlier| earlier.shape == own.shape);
-            let known: Option<Arc<PacePlane>> = alike.and_then(|earlier| earlier.paces.clone());
-            body.facings[number].paces =
-                Some(known.map_or_else(|| paces.plane(&own.shape, own.last_cell(), meter), Ok)?);
+        for facing in &mut body.facings {
+            facing.paces = Some(paces.plane(&facing.shape, facing.last_cell())?);
         }
         for motion in &mut body.moves {
             motion.paced = Some(paces.least_ticks(motion.travel(&body.facings)));
@@ -166,15 +158,15 @@ impl Body {
 
     /// The body as the engines see it, with some facings kept apart from their like.
     pub(super) fn gait(&self, apart: FacingSet) -> Arc<Gait> {
-        self.metered_gait(apart, &mut Meter::default()).expect("only a limit can stop it")
+        meter::exempt(|| self.metered_gait(apart))
     }
 
-    pub(super) fn metered_gait(&self, apart: FacingSet, meter: &mut Meter<'_>) -> Result<Arc<Gait>> {
+    pub(super) fn metered_gait(&self, apart: FacingSet) -> Result<Arc<Gait>> {
         let gaits = || self.gaits.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, gait)) = gaits().iter().find(|(own, _)| *own == apart) {
             return Ok(gait.clone());
         }
-        let gait = Arc::new(Gait::new(&self.facings, &self.moves, &self.lanes, apart, meter)?);
+        let gait = Arc::new(Gait::new(&self.facings, &self.moves, &self.lanes, apart)?);
         gaits().push((apart, gait.clone()));
         Ok(gait)
     }

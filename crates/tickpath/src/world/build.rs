@@ -8,7 +8,6 @@ use super::checked_level::World;
 use super::clock::Clock;
 use super::items::{Drawn, Items};
 use super::mechanisms::Mechanisms;
-use super::meter::Meter;
 use super::places::Places;
 use super::scale::{Rounding, Scale};
 use super::symbols::{Symbols, mentioned, symbols_of_places};
@@ -29,7 +28,7 @@ pub(crate) enum Purpose {
 }
 
 impl World {
-    pub(crate) fn new(level: &Level, purpose: Purpose, meter: &mut Meter<'_>) -> Result<Self> {
+    pub(crate) fn new(level: &Level, purpose: Purpose) -> Result<Self> {
         if level.is_fleet() {
             let error = error!("the level is a fleet, and this takes a level with one body").at_key("agent");
             let help = "use solve, verify, show, check or info; Level::build_fleet in Rust; tickpath.Fleet in Python";
@@ -40,7 +39,7 @@ impl World {
         }
         let mut warnings = Vec::new();
         let built = attach(level, &mut warnings)
-            .and_then(|whole| build(&whole, purpose, warnings, meter).map_err(|error| at_origin(error, &whole.spec)));
+            .and_then(|whole| build(&whole, purpose, warnings).map_err(|error| at_origin(error, &whole.spec)));
         built.map_err(|error| located(error, level))
     }
 }
@@ -67,7 +66,7 @@ pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
     }
 }
 
-fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut Meter<'_>) -> Result<World> {
+fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>) -> Result<World> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
@@ -102,7 +101,7 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
 
     let goal = goal(level, symbols.goal, &body, &places)?;
     let items = Items::new(spec, symbols.drawn, &body, &places)?;
-    let clock = Clock::new(spec, &places, &terrain, meter)?;
+    let clock = Clock::new(spec, &places, &terrain)?;
     let mechanisms = Mechanisms::new(spec, &body, &places)?.map(Arc::new);
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
     if par.is_none() && spec.meta.as_ref().is_some_and(|meta| meta.contains_key("par")) {
@@ -139,8 +138,8 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>, meter: &mut
         let help = "draw ! on the map, set goal.at, pass --goal X,Y, or add an item";
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
     }
-    world.body = draft.finish(meter)?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref(), meter)?;
-    world.body.metered_gait(world.told_apart, meter)?;
+    world.body = draft.finish()?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref())?;
+    world.body.metered_gait(world.told_apart)?;
     Ok(world)
 }
 

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use super::gate::{Gate, Hazard, NEVER};
 use super::guard::{Guard, guards};
-use super::meter::Meter;
 use super::places::Places;
 use super::scale::{Rounding, Ruler};
 use super::sight::add_views;
 use super::terrain::Terrain;
 use crate::error::Result;
 use crate::formats::drawing;
-use crate::grid::{Cell, Direction, Region, lcm};
+use crate::grid::{Cell, Direction, Region, Union, lcm};
 use crate::level::{self, DoorGrid, Spec, Spin, caps};
 
 #[derive(Clone, Default)]
@@ -29,7 +28,7 @@ pub(crate) struct Doors {
 }
 
 impl Clock {
-    pub(super) fn new(spec: &Spec, places: &Places<'_>, terrain: &Terrain, meter: &mut Meter<'_>) -> Result<Self> {
+    pub(super) fn new(spec: &Spec, places: &Places<'_>, terrain: &Terrain) -> Result<Self> {
         caps::count(spec.gate.len() as u64, caps::GATES, "gates").map_err(|error| error.at_key("gate"))?;
         caps::count(spec.guard.len() as u64, caps::GUARDS, "guards").map_err(|error| error.at_key("guard"))?;
         let doors = spec.doors.as_ref().map(|doors| Doors::new(doors, terrain, &places.ruler)).transpose()?;
@@ -43,16 +42,16 @@ impl Clock {
             runs += gate.cells.runs().len() as u64;
             caps::count(runs, caps::GATE_RUNS, "rows under gates").map_err(|error| error.at_key("gate")).map(|()| gate)
         });
-        Self { gates: gates.collect::<Result<_>>()?, guards, doors }.seeing(terrain, meter)
+        Self { gates: gates.collect::<Result<_>>()?, guards, doors }.seeing(terrain)
     }
 
     /// The clock with what its guards see among these walls.
-    pub fn seeing(&self, terrain: &Terrain, meter: &mut Meter<'_>) -> Result<Self> {
+    pub fn seeing(&self, terrain: &Terrain) -> Result<Self> {
         if !self.has_sight() {
             return Ok(self.clone());
         }
         let mut gates = self.own_gates().cloned().collect();
-        add_views(&mut gates, &self.guards, terrain.floor(), meter)?;
+        add_views(&mut gates, &self.guards, terrain.floor())?;
         Ok(Self { gates: gates.into(), ..self.clone() })
     }
 
@@ -118,8 +117,9 @@ impl Clock {
     /// The cells that are closed at every tick from this one on, each by one gate or guard.
     pub fn closed_for_good(&self, tick: u64) -> Region {
         let gates = self.gates.iter().filter(|gate| gate.is_shut_from(tick));
-        let parked = self.guards.iter().filter(|guard| guard.is_parked_from(tick)).map(|guard| guard.at(tick).into());
-        gates.flat_map(|gate| gate.cells.runs().iter().copied()).chain(parked).collect()
+        let parked = self.guards.iter().filter(|guard| guard.is_parked_from(tick));
+        let parked: Region = parked.map(|guard| guard.at(tick)).collect();
+        Union::of(gates.map(|gate| &gate.cells).chain([&parked]))
     }
 
     /// The clock without those gates and guards, and without the gates that never shut again.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::body_and_start::{body_and_start, overridden_body};
@@ -11,7 +11,7 @@ use super::checked_level::World;
 use super::clock::Clock;
 use super::fleet::{Agent, Fleet};
 use super::items::{Drawn, Items};
-use super::meter::Meter;
+use super::paces::Paces;
 use super::places::Places;
 use super::scale::{Rounding, Scale};
 use super::symbols::{Symbols, mentioned, symbols_of_places};
@@ -20,15 +20,15 @@ use super::zones::Zones;
 use crate::error::{Error, Result, error};
 use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
-use crate::grid::Region;
+use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
+use crate::meter;
 
 impl Fleet {
-    pub(crate) fn new(level: &Level, meter: &mut Meter<'_>) -> Result<Self> {
+    pub(crate) fn new(level: &Level) -> Result<Self> {
         let mut warnings = Vec::new();
-        let built = check_tables(level)
-            .and_then(|()| attach(level, &mut warnings))
-            .and_then(|whole| build(&whole, warnings, meter));
+        let built =
+            check_tables(level).and_then(|()| attach(level, &mut warnings)).and_then(|whole| build(&whole, warnings));
         built.map_err(|error| located(error, level))
     }
 }
@@ -80,17 +80,18 @@ struct Kind {
     terrain: Terrain,
 }
 
-struct Builder<'a, 'b> {
+struct Builder<'a> {
     level: &'a Level,
     bare_terrain: &'a Terrain,
     places: Places<'a>,
     kinds: Vec<Kind>,
+    /// The floor and the lanes that the zones make, once the first body has needed them.
+    zoned: Option<(Terrain, [Region; 4])>,
     clock: Option<Clock>,
     warnings: Vec<String>,
-    meter: &'a mut Meter<'b>,
 }
 
-fn build(level: &Level, mut warnings: Vec<String>, meter: &mut Meter<'_>) -> Result<Fleet> {
+fn build(level: &Level, mut warnings: Vec<String>) -> Result<Fleet> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
@@ -101,7 +102,7 @@ fn build(level: &Level, mut warnings: Vec<String>, meter: &mut Meter<'_>) -> Res
     let scale =
         Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), sheet.frame, sheet.floor.height())?;
     let places = Places::new(bare_terrain, Arc::new(scale));
-    let mut builder = Builder { level, bare_terrain, places, kinds: Vec::new(), clock: None, warnings, meter };
+    let mut builder = Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, warnings };
     let mut agents: Vec<Agent> =
         spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
     check_apart(&agents)?;
@@ -140,24 +141,26 @@ fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
 /// No two have one name, or start on one cell.
 fn check_apart(agents: &[Agent]) -> Result<()> {
     let mut names = FxHashSet::default();
-    let mut standing = FxHashMap::default();
+    let mut taken = BitGrid::new(agents[0].world.width(), agents[0].world.height());
+    let covered = |world: &World| world.body.facings[world.start.facing].shape.shifted(world.start.at);
     for (number, Agent { name, world }) in agents.iter().enumerate() {
         if !names.insert(name) {
             return Err(error!("two agents are named {name:?}").at_key(format!("agent[{number}].name")));
         }
-        if let Some((cell, other)) =
-            world.covered(world.start).find_map(|cell| Some((cell, standing.insert(cell, name)?)))
-        {
+        let cells = covered(world);
+        if let Some(cell) = cells.runs().iter().find_map(|&run| taken.cells_in(run).next()) {
+            let other = &agents.iter().find(|other| covered(&other.world).contains(cell)).expect("one is there").name;
             return Err(error!("the agents {other:?} and {name:?} both start on {cell}")
                 .at_key(format!("agent[{number}].start")));
         }
+        taken.fill(&cells, true);
     }
     Ok(())
 }
 
-impl Builder<'_, '_> {
+impl Builder<'_> {
     fn agent(&mut self, number: usize, table: &level::Agent) -> Result<Agent> {
-        self.meter.add(size_of::<World>())?;
+        meter::keep(size_of::<World>())?;
         let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
         let shared = &self.level.spec;
         let body = table.body.as_deref().unwrap_or(&shared.body).clone();
@@ -180,6 +183,23 @@ impl Builder<'_, '_> {
         Ok(Agent { name, world })
     }
 
+    /// The floor and the lanes for a body. All share them, but for the limits of a speed mask, which may go by its speed.
+    fn zoned(&mut self, body: &level::Body) -> Result<(Terrain, [Region; 4])> {
+        let zones = || Zones::new(&self.level.spec.zone, body, &self.places);
+        let Some((mut terrain, lanes)) = self.zoned.clone() else {
+            let Zones { walls, costs, paces, lanes } = zones()?;
+            return Ok(self.zoned.insert((self.bare_terrain.zoned(&walls, &costs, paces)?, lanes)).clone());
+        };
+        if self.places.sheet.speeds.is_some() {
+            let own = zones()?.paces;
+            if own.as_ref().map(|paces| &paces.zones) != terrain.paces.as_ref().map(|paces| &paces.zones) {
+                meter::keep(own.as_ref().map_or(0, Paces::bytes))?;
+                terrain.paces = own.map(Arc::new);
+            }
+        }
+        Ok((terrain, lanes))
+    }
+
     /// `alone` has only the agent's own tables.
     fn world(&mut self, alone: &Level) -> Result<World> {
         let table = overridden_body(alone);
@@ -187,17 +207,13 @@ impl Builder<'_, '_> {
         let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places, &mut self.warnings)?;
         let start = start.ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
         let shape = &draft.body.facings[0].shape;
+        meter::work(self.kinds.len() * size_of::<Region>())?;
         let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
             Some(known) => known,
             None => {
                 let (shape, avoided) = (shape.clone(), avoided(&alone.spec, &self.places)?);
-                let zones = Zones::new(&self.level.spec.zone, &table, &self.places)?;
-                let terrain = self.bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
-                let body = draft.finish(self.meter)?.avoiding(&avoided).zoned(
-                    zones.lanes,
-                    terrain.paces.as_deref(),
-                    self.meter,
-                )?;
+                let (terrain, lanes) = self.zoned(&table)?;
+                let body = draft.finish()?.avoiding(&avoided).zoned(lanes, terrain.paces.as_deref())?;
                 self.kinds.push(Kind { table: table.into_owned(), shape, body, terrain });
                 self.kinds.len() - 1
             }
@@ -205,7 +221,7 @@ impl Builder<'_, '_> {
         let Kind { body, terrain, .. } = &self.kinds[kind];
         let clock = match &self.clock {
             Some(clock) => clock,
-            None => self.clock.insert(Clock::new(&self.level.spec, &self.places, terrain, self.meter)?),
+            None => self.clock.insert(Clock::new(&self.level.spec, &self.places, terrain)?),
         };
 
         self.places.start = Some(body.facings[start.facing].shape.shifted(start.at).clipped(terrain.floor().bounds()));

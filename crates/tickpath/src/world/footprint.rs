@@ -5,7 +5,6 @@
 use std::f64::consts::TAU;
 
 use super::body_units;
-use super::meter::Meter;
 use super::motion::Waypoint;
 use super::scale::Ruler;
 use crate::error::{Result, error};
@@ -13,6 +12,7 @@ use crate::grid::polygon::{self, Point};
 use crate::grid::{Cell, Rect, Region, Run, turn_between};
 use crate::level::quantity::approximately;
 use crate::level::{Body, Radius, caps};
+use crate::meter;
 
 /// A round vehicle is drawn with so many corners.
 const CORNERS_OF_A_CIRCLE: u32 = 48;
@@ -104,12 +104,12 @@ impl Footprint {
     /// The cells that it overlaps at any moment, as it goes evenly from each waypoint to the next.
     ///
     /// Between two samples, a cell is met and left again only by a corner that cuts through it, or by a bulge.
-    pub fn swept(&self, yaw: f64, curve: &[Waypoint], meter: &mut Meter<'_>) -> Result<Region> {
+    pub fn swept(&self, yaw: f64, curve: &[Waypoint]) -> Result<Region> {
         let mut cells = Rows::default();
         let mut runs = Vec::new();
         let mut from = Waypoint { by: [0.0; 2], yaw };
         for &to in curve {
-            meter.poll()?;
+            meter::poll()?;
             let turn = turn_between(from.yaw, to.yaw);
             let distance = (to.by[0] - from.by[0]).hypot(to.by[1] - from.by[1]);
             let for_travel = (distance + self.radius() * turn.abs()) / MOST_TRAVEL;

@@ -7,10 +7,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::facing::{Facing, FacingSet};
-use super::meter::Meter;
 use super::motion::Motion;
 use crate::error::Result;
 use crate::grid::{Cell, Direction, Region};
+use crate::meter;
 
 pub(crate) struct Gait {
     pub facings: Vec<Facing>,
@@ -45,12 +45,13 @@ pub(crate) struct Clearing {
 }
 
 /// The places at which a move would end, having begun or ended on a lane that leads the other way.
-fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Region {
+fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Result<Region> {
     let travel = motion.travel(facings);
-    let opposed =
+    let mut opposed =
         Direction::ALL.iter().zip(lanes).filter(|(way, cells)| travel.dot(way.offset()) < 0 && !cells.is_empty());
     let both_poses = || facings[motion.from].shape.shifted(-motion.by).union(&facings[motion.to].shape);
-    opposed.fold(Region::default(), |barred, (_, cells)| barred.union(&cells.touched_by(&both_poses())))
+    opposed
+        .try_fold(Region::default(), |barred, (_, cells)| Ok(barred.union(&cells.metered_touched_by(&both_poses())?)))
 }
 
 /// All that the rules can see of a move, given which facings count as one.
@@ -94,7 +95,6 @@ impl Gait {
         body_moves: &[Motion],
         lanes: &[Region; 4],
         apart: FacingSet,
-        meter: &mut Meter<'_>,
     ) -> Result<Self> {
         let merged = merge(body_facings, body_moves, apart);
         let (mut facings, mut moves, mut leaving, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
@@ -113,7 +113,7 @@ impl Gait {
                     moves.len() - 1
                 });
                 originals[index][motion.from].get_or_insert(i);
-                meter.add(moves[known..].iter().map(Motion::bytes).sum())?;
+                meter::keep_for_body(moves[known..].iter().map(Motion::bytes).sum())?;
             }
             facings.push(body_facings[first].clone());
             leaving.push(begin..moves.len());
@@ -132,8 +132,8 @@ impl Gait {
             let footprint = motion.footprint();
             let cells =
                 if motion.swept.is_empty() { facings[motion.to].shape.clone() } else { footprint.shifted(-motion.by) };
-            let barred = against_lanes(motion, &facings, lanes);
-            meter.add(cells.bytes() + barred.bytes())?;
+            let barred = against_lanes(motion, &facings, lanes)?;
+            meter::keep_for_body(cells.bytes() + barred.bytes())?;
             needs.push(Clearing { facing: motion.to, cells, barred });
             widen(&mut stride, motion.by);
             for corner in footprint.bounds().iter().flat_map(|bounds| [bounds.min, bounds.max]) {

@@ -9,6 +9,7 @@ use crate::error::{Result, error};
 use crate::grid::{Cell, Direction};
 use crate::level::quantity::rounded_up;
 use crate::level::{self, Repeat, Where, caps};
+use crate::meter;
 
 #[derive(Clone)]
 pub(crate) struct Guard {
@@ -49,6 +50,7 @@ pub(super) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
         caps::count(walked, caps::GUARD_CELLS, what).map_err(|error| error.at_key("guard"))?;
 
         let positions = positions(&corners, table.repeat);
+        meter::keep(size_of_val(&*positions) * pace as usize)?;
         if let Some(wall) = positions.iter().find(|&&cell| terrain.is_wall(cell)) {
             let error = error!("the guard's route passes through the wall at {wall}");
             return Err(error.at_key(format!("guard[{number}].route")));

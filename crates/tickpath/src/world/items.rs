@@ -10,9 +10,10 @@ use super::places::Places;
 use super::scale::Rounding;
 use super::task::Goal;
 use crate::error::{Result, error};
-use crate::grid::{Cell, Region};
+use crate::grid::{Cell, Region, Union};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Cover, Spec, Where, caps};
+use crate::meter;
 
 #[derive(Clone, Default)]
 pub(crate) struct Items {
@@ -173,7 +174,11 @@ impl Items {
                 Some(name) => (name.into(), true),
                 None => (format!("{x},{y}"), false),
             };
-            let cells = if reach == 0 { at.clone() } else { at.within(reach).clipped(places.sheet.floor.bounds()) };
+            let cells = match reach {
+                0 => at.clone(),
+                _ => at.metered_touched_by(&Region::diamond(reach))?.clipped(places.sheet.floor.bounds()),
+            };
+            meter::keep(at.bytes() + cells.bytes() + opens.bytes())?;
             self.all.push(Item {
                 name: names.claim(&base, is_own),
                 at,
@@ -229,7 +234,7 @@ impl Items {
         // The items of one table open the same cells.
         let mut opens: Vec<&Region> = opens.collect();
         opens.dedup();
-        self.locks.without(&opens.into_iter().flat_map(Region::runs).copied().collect())
+        self.locks.without(&Union::of(opens))
     }
 }
 

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::facing::{Facing, HEADINGS, facing_named};
-use super::meter::Meter;
 use super::motion::Motion;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Direction, Rect, Region, swept_by_quarter_turn};
 use crate::level::{Amount, Body, Clearance, Diagonal, Move, Pivot, PivotRule, Ticks, caps};
+use crate::meter;
 
 const DIAGONALS: [(&str, Cell); 4] = [
     ("northeast", Cell::new(1, -1)),
@@ -65,18 +65,18 @@ impl MoveList {
     }
 
     /// Every move from every facing.
-    pub fn expand(self, facings: &[Facing], meter: &mut Meter<'_>) -> Result<Vec<Motion>> {
+    pub fn expand(self, facings: &[Facing]) -> Result<Vec<Motion>> {
         let mut moves = self.shifts;
         for pivot in self.pivots {
             let first = moves.len();
             add_turns(&mut moves, facings, pivot, self.turn_ticks, self.clearance);
-            meter.add(moves[first..].iter().map(Motion::bytes).sum())?;
+            meter::keep_for_body(moves[first..].iter().map(Motion::bytes).sum())?;
         }
         for own in &self.own {
             for from in own.from.clone() {
                 let motion =
                     Motion::new(&own.name, facings, (from, own.to.unwrap_or(from)), own.by, own.ticks, &own.clear);
-                meter.add(motion.bytes())?;
+                meter::keep_for_body(motion.bytes())?;
                 moves.push(motion);
             }
         }

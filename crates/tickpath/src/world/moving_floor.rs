@@ -1,14 +1,14 @@
 //! Ice, belts and portals, checked.
 
+use std::ops::Range;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::places::Places;
 use super::scale::{Rounding, Stride};
 use crate::error::{Result, error};
-use crate::grid::{BitGrid, Cell, Direction, Region, Run};
+use crate::grid::{BitGrid, Cell, Direction, Region};
 use crate::level::{self, Amount, Spec, caps};
+use crate::meter;
 
 /// The names of the moves that the floor makes.
 pub(crate) const SLIDE: &str = "slide";
@@ -25,7 +25,14 @@ pub(crate) struct MovingFloor {
     /// A table with `back` gives two.
     pub portals: Vec<Portal>,
     /// For each row, the portals that begin on it.
-    portals_in_row: FxHashMap<i32, Vec<(Run, usize)>>,
+    portals_in_row: Vec<Vec<Entrance>>,
+}
+
+/// A stretch of a row on which a portal begins.
+#[derive(Clone)]
+struct Entrance {
+    columns: Range<i32>,
+    portal: u32,
 }
 
 #[derive(Clone)]
@@ -64,23 +71,29 @@ impl MovingFloor {
             floor.ride_ticks = reader.ticks_for_a_cell(belts.ticks.as_ref(), "belts.ticks")?;
         }
         for (number, table) in spec.portal.iter().enumerate() {
-            floor.portals.extend(reader.portals(table, number)?);
+            for portal in reader.portals(table, number)? {
+                meter::keep(portal.from.runs().len() * size_of::<Entrance>())?;
+                floor.add_portal(portal);
+            }
         }
-        floor.index_portals();
         Ok(floor)
     }
 
-    fn index_portals(&mut self) {
-        self.portals_in_row.clear();
-        for (index, portal) in self.portals.iter().enumerate() {
-            portal.from.runs().iter().for_each(|&run| self.portals_in_row.entry(run.y).or_default().push((run, index)));
+    fn add_portal(&mut self, portal: Portal) {
+        let rows = portal.from.runs().last().map_or(0, |run| run.y as usize + 1);
+        self.portals_in_row.resize(rows.max(self.portals_in_row.len()), Vec::new());
+        for run in portal.from.runs() {
+            let entrance = Entrance { columns: run.from..run.to, portal: self.portals.len() as u32 };
+            self.portals_in_row[run.y as usize].push(entrance);
         }
+        self.portals.push(portal);
     }
 
     /// Takes out the portals of one table.
     pub fn remove_portal(&mut self, number: usize) {
-        self.portals.retain(|portal| portal.number != number);
-        self.index_portals();
+        self.portals_in_row.clear();
+        let others = std::mem::take(&mut self.portals).into_iter().filter(|portal| portal.number != number);
+        others.for_each(|portal| self.add_portal(portal));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -90,9 +103,9 @@ impl MovingFloor {
     /// The portals on whose `from` a shape stands wholly.
     pub fn portals_under<'a>(&'a self, shape: &'a Region, at: Cell) -> impl Iterator<Item = &'a Portal> {
         let cell = at + shape.first().unwrap_or_default();
-        let in_row = self.portals_in_row.get(&cell.y).into_iter().flatten();
-        let near = in_row.filter(move |(run, _)| (run.from..run.to).contains(&cell.x));
-        near.map(|&(_, index)| &self.portals[index]).filter(move |portal| portal.from.holds(shape, at))
+        let in_row = self.portals_in_row.get(cell.y as usize).into_iter().flatten();
+        let near = in_row.filter(move |entrance| entrance.columns.contains(&cell.x));
+        near.map(|entrance| &self.portals[entrance.portal as usize]).filter(move |portal| portal.from.holds(shape, at))
     }
 }
 

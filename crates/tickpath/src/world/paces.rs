@@ -1,10 +1,12 @@
 //! Speed limits, compiled so that the limit under a pose takes one look.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::meter::Meter;
+use rustc_hash::FxHashMap;
+
 use crate::error::Result;
-use crate::grid::{Cell, Rect, Region};
+use crate::grid::{Cell, Rect, Region, Union};
+use crate::meter;
 
 /// The speed limits of a map.
 pub(crate) struct Paces {
@@ -13,6 +15,8 @@ pub(crate) struct Paces {
     /// Those of every zone.
     pub cells: Region,
     pub count: u64,
+    /// Facings and bodies of one shape share their plane.
+    planes: Mutex<FxHashMap<Region, Arc<PacePlane>>>,
 }
 
 /// For each place of one shape, the slowest zone under it, counted from 1.
@@ -38,23 +42,43 @@ impl PacePlane {
 }
 
 impl Paces {
+    pub(super) fn new(zones: Vec<(u64, Region)>) -> Self {
+        let cells = Union::of(zones.iter().map(|(_, cells)| cells));
+        Self { zones, count: cells.len(), cells, planes: Mutex::default() }
+    }
+
+    /// The memory of its regions.
+    pub(super) fn bytes(&self) -> usize {
+        self.cells.bytes() + self.zones.iter().map(|(_, cells)| cells.bytes()).sum::<usize>()
+    }
+
     /// The plane of a shape, whose bounding box runs from `[0, 0]` to `last_cell`.
-    pub(super) fn plane(&self, shape: &Region, last_cell: Cell, meter: &mut Meter<'_>) -> Result<Arc<PacePlane>> {
+    pub(super) fn plane(&self, shape: &Region, last_cell: Cell) -> Result<Arc<PacePlane>> {
+        let mut planes = self.planes.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = planes.get(shape) {
+            return Ok(known.clone());
+        }
+        let plane = Arc::new(self.new_plane(shape, last_cell)?);
+        planes.insert(shape.clone(), plane.clone());
+        Ok(plane)
+    }
+
+    fn new_plane(&self, shape: &Region, last_cell: Cell) -> Result<PacePlane> {
         let zoned = self.cells.bounds().expect("a limit has cells");
         let bounds = Rect { min: zoned.min - last_cell, ..zoned };
-        meter.add(bounds.area() as usize)?;
+        meter::keep_for_body(bounds.area() as usize)?;
         crate::level::caps::room(bounds.area(), "the speed limits")?;
         let mut plane = PacePlane { bounds, zones: vec![0; bounds.area() as usize] };
         for (number, (_, cells)) in (1..=u8::MAX).zip(&self.zones) {
             for part in shape.runs() {
-                meter.add(0)?;
+                meter::work(cells.bytes() + cells.len() as usize)?;
                 for run in cells.runs() {
                     let first = plane.index(Cell::new(run.from - (part.to - 1), run.y - part.y));
                     plane.zones[first..][..(run.len() + part.len() - 1) as usize].fill(number);
                 }
             }
         }
-        Ok(Arc::new(plane))
+        Ok(plane)
     }
 
     /// For each value of a [`PacePlane`], the least ticks of a move that takes the centre so many half cells.

@@ -7,9 +7,10 @@ use super::body::Body;
 use super::scale::{Ruler, Scale};
 use super::terrain::Terrain;
 use crate::error::{Error, Result, error};
-use crate::grid::{BitGrid, Cell, Frame, Rect, Region};
+use crate::grid::{BitGrid, Cell, Frame, Rect, Region, Union};
 use crate::level::quantity::{Kind, Quantity, approximately, rounded_up};
 use crate::level::{InMetres, Sheet, Where, caps};
+use crate::meter;
 
 pub(super) struct Places<'a> {
     pub sheet: &'a Sheet,
@@ -48,7 +49,7 @@ impl<'a> Places<'a> {
 
     /// The cells of a place. `what` names it in errors, as in "the goal".
     pub fn resolve(&self, place: &Where, what: &str) -> Result<Region> {
-        self.cells(place, Taking::Middles, what)
+        self.kept(place, Taking::Middles, what)
     }
 
     /// The same, with a key to blame for an error.
@@ -78,12 +79,19 @@ impl<'a> Places<'a> {
 
     /// The same for a place to keep out of: an outline takes every cell that it overlaps.
     pub fn overlapped(&self, place: &Where, what: &str) -> Result<Region> {
-        self.cells(place, Taking::Overlapped, what)
+        self.kept(place, Taking::Overlapped, what)
     }
 
     /// The facing with this name, or at this angle.
     pub fn facing(&self, body: &Body, name: &str) -> Result<usize> {
         self.ruler.facing(&body.facings, body.outline.is_some(), name)
+    }
+
+    /// Every part of a level gets its cells here, so this holds any number of them to the limits.
+    fn kept(&self, place: &Where, taking: Taking, what: &str) -> Result<Region> {
+        let cells = self.cells(place, taking, what)?;
+        meter::keep(cells.bytes())?;
+        Ok(cells)
     }
 
     fn cells(&self, place: &Where, taking: Taking, what: &str) -> Result<Region> {
@@ -113,23 +121,20 @@ impl<'a> Places<'a> {
         }
     }
 
-    /// The cells of several places. They are merged as it goes, so that a long list of large ones is never held whole.
+    /// The cells of several places.
     pub fn cells_of_all<'p>(
         &self,
         parts: impl Iterator<Item = &'p Where>,
         taking: Taking,
         what: &str,
     ) -> Result<Region> {
-        const RUNS_WORTH_MERGING: usize = 1 << 16;
-        let mut merged = Region::default();
-        let mut pending = Vec::new();
+        let mut all = Union::default();
         for part in parts {
-            pending.extend_from_slice(self.cells(part, taking, what)?.runs());
-            if pending.len() > merged.runs().len().max(RUNS_WORTH_MERGING) {
-                merged = merged.union(&pending.drain(..).collect());
-            }
+            let cells = self.cells(part, taking, what)?;
+            meter::work(cells.bytes())?;
+            all.add(cells.runs());
         }
-        Ok(merged.union(&pending.into_iter().collect()))
+        Ok(all.finish())
     }
 
     pub fn on_map(&self, cell: Cell, what: &str) -> Result<Cell> {

@@ -4,13 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::gate::{Gate, Hazard, NEVER};
 use super::guard::{Eyes, Guard};
-use super::meter::Meter;
 use crate::error::Result;
 use crate::grid::{BitGrid, Cell, Direction, lcm, seen_cells};
 use crate::level::caps;
+use crate::meter;
 
 /// Where a guard stands and the way that it looks.
 type View = (Cell, Direction);
+
+/// The most that [`Watch::ticks_of_each_view`] takes for each: its entries in a list and a table, and its intervals.
+const BYTES_TO_SORT_A_VIEW: usize = 128;
 
 /// Views that follow one another, each for the guard's pace.
 struct Watch {
@@ -21,7 +24,7 @@ struct Watch {
     lasts: bool,
 }
 
-pub(super) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid, meter: &mut Meter<'_>) -> Result<()> {
+pub(super) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid) -> Result<()> {
     let mut runs = 0;
     let mut positions = 0;
     for (guard, eyes) in guards.iter().filter_map(|guard| Some((guard, guard.eyes.as_ref()?))) {
@@ -29,11 +32,12 @@ pub(super) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid
         positions += count_of_views(guard, eyes);
         caps::count(positions, 2 * caps::GUARD_CELLS, "views of guards").map_err(|error| error.at_key(key))?;
         for watch in watches(guard, eyes) {
+            meter::fits(watch.views.len() * BYTES_TO_SORT_A_VIEW)?;
             for ((cell, way), closed) in watch.ticks_of_each_view(eyes.pace) {
                 let cells = seen_cells(floor, cell, way, eyes.reach, eyes.is_cone);
                 runs += cells.runs().len() as u64;
                 caps::count(runs, caps::GATE_RUNS, "rows that guards see").map_err(|error| error.at_key(key))?;
-                meter.add(cells.bytes() + size_of::<Gate>())?;
+                meter::keep(cells.bytes() + size_of_val(&*closed) + size_of::<Gate>())?;
                 if !cells.is_empty() {
                     let Watch { period, since, .. } = watch;
                     let owner = Hazard::Guard(guard.number);

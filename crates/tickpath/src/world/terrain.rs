@@ -8,6 +8,7 @@ use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
 use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run};
 use crate::level::{Ground, Sheet, Surface, caps};
+use crate::meter;
 
 #[derive(Clone)]
 pub(crate) struct Terrain {
@@ -37,10 +38,11 @@ impl Terrain {
                 Ground::Named(_) => 1,
             };
             let Some(cells) = sheet.marks.get(&symbol).filter(|cells| !cells.is_empty()) else { continue };
+            meter::work(cells.bytes())?;
             Arc::make_mut(&mut floor).fill(cells, ground != Ground::Named(Surface::Wall));
             if cost > 1 {
                 if costs.is_none() || cost > CostGrid::MOST_IN_A_BYTE {
-                    caps::room((area * size_of::<u32>()) as u64, "the floor's costs")?;
+                    caps::room(CostGrid::bytes_for(area as u64, cost.into()), "the floor's costs")?;
                 }
                 let costs = Arc::make_mut(costs.get_or_insert_with(|| Arc::new(CostGrid::new(area))));
                 cells.runs().iter().for_each(|&run| costs.fill(run, width, cost));
@@ -62,17 +64,30 @@ impl Terrain {
         if walls.is_empty() && least_costs.is_empty() {
             return Ok(terrain);
         }
-        Arc::make_mut(&mut terrain.floor).fill(walls, false);
-        let area = self.floor.bounds().area();
-        for (&cost, cells) in least_costs {
-            caps::room(area * size_of::<u32>() as u64, "the floor's costs")?;
-            let costs =
-                terrain.costs.get_or_insert_with(|| CostGrid::even(area as usize, self.least_cost as u32).into());
-            let costs = Arc::make_mut(costs);
-            cells.runs().iter().for_each(|&run| costs.raise(run, self.floor.width(), cost as u32));
+        if !walls.is_empty() {
+            Arc::make_mut(&mut terrain.floor).fill(walls, false);
         }
+        terrain.raise_costs(least_costs)?;
         terrain.sum_up_costs();
         Ok(terrain)
+    }
+
+    fn raise_costs(&mut self, least_costs: &BTreeMap<u64, Region>) -> Result<()> {
+        let Some(&highest) = least_costs.keys().next_back() else { return Ok(()) };
+        let (width, area) = (self.floor.width(), self.floor.bounds().area());
+        caps::room(CostGrid::bytes_for(area, highest.max(self.most_cost)), "the floor's costs")?;
+        let even = || CostGrid::even(area as usize, self.least_cost as u32).into();
+        let costs = Arc::make_mut(self.costs.get_or_insert_with(even));
+        // The highest cost comes first, so each cell is raised once, however many zones lie on it.
+        let mut unraised = BitGrid::full(width, self.floor.height());
+        for (&cost, cells) in least_costs.iter().rev() {
+            for run in cells.runs().iter().flat_map(|&run| unraised.runs_in(run)) {
+                costs.raise(run, width, cost as u32);
+            }
+            unraised.fill(cells, false);
+            meter::work(cells.bytes())?;
+        }
+        Ok(())
     }
 
     fn sum_up_costs(&mut self) {

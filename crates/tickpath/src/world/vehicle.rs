@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::body_units::forward_pace;
 use super::facing::{Facing, HEADINGS, yaw_of};
 use super::footprint::Footprint;
-use super::meter::Meter;
 use super::motion::{Motion, Waypoint};
 use super::scale::{Ruler, is_same_size};
 use crate::error::{Result, error};
@@ -14,6 +13,7 @@ use crate::grid::polygon::Point;
 use crate::grid::{Cell, turn_between};
 use crate::level::quantity::approximately;
 use crate::level::{Amount, Body, Lattice, Primitive, Ticks, caps};
+use crate::meter;
 
 /// Angles this near, in radians, are the same.
 const SAME_ANGLE: f64 = 1e-3;
@@ -104,16 +104,16 @@ impl Vehicle {
         self.drives.len()
     }
 
-    pub fn moves(&self, meter: &mut Meter<'_>) -> Result<Vec<Motion>> {
+    pub fn moves(&self) -> Result<Vec<Motion>> {
         let mut moves = Vec::new();
         for Drive { name, from, to, ticks, curve } in &self.drives {
             let [before, after] = [*from, *to].map(|facing| centre_cell(&self.facings[facing]));
             let [x, y] = curve[curve.len() - 1].by;
             let by = before + Cell::new(x as i32, y as i32) - after;
             let yaw = self.facings[*from].yaw.unwrap_or_default();
-            let clear = self.footprint.swept(yaw, curve, meter)?.shifted(before);
+            let clear = self.footprint.swept(yaw, curve)?.shifted(before);
             let motion = Motion::new(name, &self.facings, (*from, *to), by, *ticks, &clear);
-            meter.add(motion.bytes())?;
+            meter::keep_for_body(motion.bytes())?;
             moves.push(Motion { curve: Some(curve.clone()), ..motion });
         }
         Ok(moves)

@@ -7,7 +7,7 @@ use super::paces::Paces;
 use super::places::Places;
 use super::scale::{Ruler, Stride};
 use crate::error::{Result, error};
-use crate::grid::{Direction, Region, Run};
+use crate::grid::{Direction, Region, Run, Union};
 use crate::level::caps::{self, counted, grouped};
 use crate::level::quantity::{Exact, approximately, as_written, rounded_up, whole_number};
 use crate::level::{Body, SpeedMask, Zone};
@@ -27,17 +27,18 @@ pub(super) struct Zones {
 /// The same, before the runs are merged.
 #[derive(Default)]
 struct Lists {
-    walls: Vec<Run>,
-    costs: BTreeMap<u64, Vec<Run>>,
-    paces: BTreeMap<u64, Vec<Run>>,
-    lanes: [Vec<Run>; 4],
+    walls: Union,
+    costs: BTreeMap<u64, Union>,
+    paces: BTreeMap<u64, Union>,
+    lanes: [Union; 4],
 }
 
 impl Zones {
     pub fn new(tables: &[Zone], body: &Body, places: &Places<'_>) -> Result<Self> {
         caps::count(tables.len() as u64, caps::ZONES, "zones").map_err(|error| error.at_key("zone"))?;
         let sheet = places.sheet;
-        let mut lists = Lists { walls: sheet.keepout.runs().to_vec(), ..Lists::default() };
+        let mut lists = Lists::default();
+        lists.walls.add(sheet.keepout.runs());
         if !sheet.keepout.is_empty() {
             places.ruler.note(
                 "map.keepout",
@@ -68,18 +69,18 @@ impl Lists {
             ruler.warn(format!("{key} has no rule; give it `wall`, `cost`, `pace` or `oneway`"));
         }
         if *wall == Some(true) {
-            self.walls.extend(cells);
+            self.walls.add(cells);
         }
         if let Some(cost) = *cost {
-            self.costs.entry(caps::range(cost, caps::SPAN, format_args!("{key}.cost"))?).or_default().extend(cells);
+            self.costs.entry(caps::range(cost, caps::SPAN, format_args!("{key}.cost"))?).or_default().add(cells);
         }
         if let Some(pace) = pace {
             let key = format_args!("{key}.pace");
             let ticks = caps::range(ruler.step_ticks(pace, Stride::Straight, key)?, caps::SPAN, key)?;
-            self.paces.entry(ticks).or_default().extend(cells);
+            self.paces.entry(ticks).or_default().add(cells);
         }
         if let Some(way) = *oneway {
-            self.lanes[Direction::from(way) as usize].extend(cells);
+            self.lanes[Direction::from(way) as usize].add(cells);
         }
         Ok(())
     }
@@ -100,7 +101,7 @@ impl Lists {
             let unit = if mask.is_percentage() { "%" } else { "m/s" };
             let written = format_args!("{}{unit} on {} cells", approximately(&limit), grouped(cells.len()));
             ruler.note("map.speed", written, format_args!("{} a cell", counted(ticks, "tick")));
-            self.paces.entry(ticks).or_default().extend(cells.runs());
+            self.paces.entry(ticks).or_default().add(cells.runs());
             let is_beyond_its_speed = own_pace.as_ref().is_some_and(|own| exact < *own);
             if !is_beyond_its_speed {
                 most_slowed = most_slowed.into_iter().chain([exact]).min_by_key(|exact| exact / exact.ceil());
@@ -117,19 +118,15 @@ impl Lists {
     }
 
     fn merged(self) -> Zones {
-        let regions = |by_number: BTreeMap<u64, Vec<Run>>| {
-            by_number
-                .into_iter()
-                .filter(|(_, runs)| !runs.is_empty())
-                .map(|(number, runs)| (number, Region::from_iter(runs)))
+        let regions = |by_number: BTreeMap<u64, Union>| {
+            by_number.into_iter().filter(|(_, runs)| !runs.is_empty()).map(|(number, runs)| (number, runs.finish()))
         };
         let zones: Vec<(u64, Region)> = regions(self.paces).collect();
-        let cells: Region = zones.iter().flat_map(|(_, cells)| cells.runs()).copied().collect();
         Zones {
-            walls: Region::from_iter(self.walls),
+            walls: self.walls.finish(),
             costs: regions(self.costs).collect(),
-            paces: (!zones.is_empty()).then_some(Paces { zones, count: cells.len(), cells }),
-            lanes: self.lanes.map(Region::from_iter),
+            paces: (!zones.is_empty()).then(|| Paces::new(zones)),
+            lanes: self.lanes.map(Union::finish),
         }
     }
 }

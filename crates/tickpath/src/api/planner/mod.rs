@@ -16,7 +16,7 @@ use crate::grid::Cell;
 use crate::level::{Change, Edit, Trip, Updates};
 use crate::plan::{Outcome, Reason};
 use crate::search::{self, Budget, Limits};
-use crate::world::{Editor, Meter, Question, World};
+use crate::world::{Editor, Question, World};
 
 /// A world that is prepared once and then answers many queries, from any number of threads. Between them, its map can
 /// be changed.
@@ -111,7 +111,7 @@ impl Planner {
     /// Walls hide what is behind them, so the clock changes too, and nothing that was prepared still holds.
     fn update_in_sight(&mut self, edits: &[Edit]) -> Result<()> {
         let changed = self.world.terrain.clone().updated(&Updates::of(edits.into()))?;
-        self.world.clock = self.world.clock.seeing(&changed, &mut Meter::default())?;
+        self.world.clock = self.world.clock.seeing(&changed)?;
         self.editor.apply(&mut self.world.terrain, edits);
         self.spaces = Spaces::new(&self.world);
         Ok(())

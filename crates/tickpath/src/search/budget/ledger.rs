@@ -1,5 +1,6 @@
 //! The one handle that an engine holds on its call's deadline, memory, scoreboard and threads.
 
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -10,8 +11,11 @@ use super::scoreboard::{Reporter, Scoreboard};
 use super::threads;
 use crate::plan::Limit;
 
+/// Most levels are proved by then, and so a check reports their answer too.
+const TIME_FOR_A_SPARE_PROOF: Duration = Duration::from_secs(1);
+
 pub(crate) struct Budget<'a> {
-    limits: &'a Limits,
+    limits: Cow<'a, Limits>,
     deadline: Deadline,
     memory: Memory,
     reporter: Reporter,
@@ -27,10 +31,19 @@ pub(crate) struct Budget<'a> {
 
 impl<'a> Budget<'a> {
     pub fn new(limits: &'a Limits) -> Self {
+        Self::with_limits(Cow::Borrowed(limits))
+    }
+
+    /// The same, for a budget that has to outlive the caller's own limits.
+    pub fn owning(limits: Limits) -> Self {
+        Self::with_limits(Cow::Owned(limits))
+    }
+
+    fn with_limits(limits: Cow<'a, Limits>) -> Self {
         Self {
-            limits,
-            deadline: Deadline::new(limits),
+            deadline: Deadline::new(&limits),
             memory: Memory::new(limits.memory),
+            limits,
             reporter: Reporter::new(),
             score: Scoreboard::new(),
             main_score: None,
@@ -66,7 +79,7 @@ impl<'a> Budget<'a> {
 
     fn with_deadline(&self, deadline: Deadline) -> Budget<'_> {
         Budget {
-            limits: self.limits,
+            limits: Cow::Borrowed(&self.limits),
             deadline,
             memory: self.memory.clone(),
             reporter: self.reporter.clone(),
@@ -89,9 +102,17 @@ impl<'a> Budget<'a> {
         result
     }
 
-    /// Whether a plan of so many ticks is proved as near to the fastest as the caller asked.
+    /// Whether a plan of so many ticks is proved as near to the fastest as the caller asked, or settles a par.
     pub fn is_near_enough(&self, ticks: u64) -> bool {
-        !self.is_exact && self.limits.within.is_some_and(|margin| margin.covers(self.score.bound(), ticks))
+        let bound = self.score.bound();
+        let is_within = self.limits.within.is_some_and(|margin| margin.covers(bound, ticks));
+        let settles_par = |par: u64| (ticks < par || bound > par) && !self.is_worth_a_proof();
+        !self.is_exact && (is_within || self.limits.par.is_some_and(settles_par))
+    }
+
+    /// Whether to go on for the fastest plan, though the caller could do without. Time may not steer a count of work.
+    fn is_worth_a_proof(&self) -> bool {
+        self.limits.work.is_none() && self.elapsed() < TIME_FOR_A_SPARE_PROOF
     }
 
     fn check_margin(&self) -> Result<(), Limit> {
@@ -135,7 +156,7 @@ impl<'a> Budget<'a> {
     /// The same without using up a ration, for preparation that looks up far more often than a search does.
     pub fn check_time(&self) -> Result<(), Limit> {
         self.report();
-        self.deadline.check(self.limits)
+        self.deadline.check(&self.limits)
     }
 
     #[cfg(feature = "render")]

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::scoreboard::Progress;
+use crate::level::Par;
 use crate::plan::Percent;
 
 type Callback = dyn Fn(&Progress) + Send + Sync;
@@ -28,6 +29,8 @@ pub struct Limits {
     pub(crate) memory: Option<u64>,
     pub(crate) work: Option<u64>,
     pub(crate) within: Option<Percent>,
+    /// The search may end with a plan of fewer ticks than this, or with any plan and a bound above it.
+    pub(crate) par: Option<u64>,
     /// 0 for all.
     pub(crate) threads: usize,
     pub(crate) cancel: Option<Cancel>,
@@ -46,7 +49,8 @@ impl Limits {
         Self { time: Some(limit), ..self }
     }
 
-    /// Stops a call whose search would need more bytes than this. The level itself is not counted.
+    /// Stops a call whose search would need more bytes than this. The level itself is not counted, up to
+    /// 128 MiB.
     #[must_use]
     pub fn memory(self, bytes: u64) -> Self {
         Self { memory: Some(bytes), ..self }
@@ -82,6 +86,22 @@ impl Limits {
         Self { within: Some(margin), ..self }
     }
 
+    /// Ends the search for a plan once it is known whether the level meets this par. With none, any plan shows that. A
+    /// proof of the fastest still gets a second, unless there is a limit on work. After that the outcome is a stop at
+    /// [`Limit::Within`](crate::Limit::Within).
+    ///
+    /// ```
+    /// let world = tickpath::Level::new("$.@.$").build()?;
+    /// let outcome = world.solve_with(&tickpath::Limits::new().checking(world.par()));
+    /// assert_eq!(world.meets_par(&outcome), Some(true));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    #[must_use]
+    pub fn checking(self, par: Option<Par>) -> Self {
+        let ticks = if let Some(Par::Ticks(ticks)) = par { ticks } else { u64::MAX };
+        Self { par: Some(ticks), ..self }
+    }
+
     /// Uses at most this many threads, or with 0 all cores. The result is the same for any number, but that a
     /// fleet may get another plan.
     #[must_use]
@@ -110,6 +130,7 @@ impl std::fmt::Debug for Limits {
             .field("memory", &self.memory)
             .field("work", &self.work)
             .field("within", &self.within)
+            .field("par", &self.par)
             .field("threads", &self.threads)
             .finish_non_exhaustive()
     }

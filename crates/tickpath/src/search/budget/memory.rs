@@ -69,6 +69,10 @@ pub(crate) struct Lease {
 }
 
 impl Lease {
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes as usize
+    }
+
     pub fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
         // A lease that shrinks adds a change that wraps around.
         let change = (bytes as u64).wrapping_sub(self.bytes);

@@ -138,6 +138,7 @@ impl<'a> Agent<'a> {
         solver: Solver,
         budget: &Budget<'_>,
     ) -> Result<Option<Self>, Limit> {
+        budget.check_time()?;
         let needed = world.items.needed();
         let is_exact =
             needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);

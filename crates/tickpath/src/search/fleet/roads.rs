@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::grid::{Cell, Rect, Region};
 use crate::plan::Limit;
-use crate::search::budget::{Budget, Lease, bytes_of};
+use crate::search::budget::{Budget, Lease};
 use crate::search::states::backward::Backward;
 use crate::search::states::graph::Graph;
 use crate::world::{Goal, Motion, Pose, World};
@@ -62,6 +62,11 @@ impl<'a> Roads<'a> {
             swept: numbers(&motion.swept),
         };
 
+        let of_moves = world.body.moves.iter().map(|own| own.entered.len() + own.left.len() + own.swept.len());
+        let stride_bytes = of_moves.sum::<u64>() as usize * size_of::<i32>();
+        let graph_bytes = (graph.spots.len() + 1) * size_of::<Junction>() + graph.links.len() * size_of::<Link>();
+        let lease = budget.lease(stride_bytes + graph_bytes)?;
+
         let mut in_order: Vec<u32> = graph.spot_ids().collect();
         let key = |spot: u32| order_of(graph.spot(spot).pose, world);
         in_order.sort_by_cached_key(|&spot| key(spot));
@@ -92,7 +97,7 @@ impl<'a> Roads<'a> {
             backward: Backward::new(in_order.len(), arcs, budget)?,
             strides: (0..world.body.moves.len() as u32).map(|id| stride(graph.moves.motion(id))).collect(),
             shapes: world.body.facings.iter().map(|facing| numbers(&facing.shape)).collect(),
-            _lease: budget.lease(bytes_of(&junctions) + bytes_of(&links))?,
+            _lease: lease,
             junctions,
             links,
         })

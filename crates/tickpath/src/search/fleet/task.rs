@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::roads::{CellId, PoseId, Roads};
 use crate::plan::Limit;
-use crate::search::budget::{Budget, Lease};
+use crate::search::budget::{Budget, Lease, bytes_of};
 use crate::search::states::backward::{Distance, NO_WAY};
 use crate::world::{ItemSet, World};
 
@@ -57,13 +57,18 @@ impl Task {
             });
         }
         let goals = roads.poses_meeting(&world.goal);
-        let mut task = Self {
-            _lease: budget.lease(stages.len().saturating_mul(roads.pose_count() * size_of::<Distance>()))?,
-            stages,
-            poses_of: items.iter().map(|item| roads.poses_meeting(&item.goal())).collect(),
-            parking: common_cells(&goals, roads),
-            goals,
-        };
+        let table_bytes = stages.len().saturating_mul(roads.pose_count() * size_of::<Distance>());
+        let mut bytes = table_bytes.saturating_add(bytes_of(&goals));
+        let mut lease = budget.lease(bytes)?;
+        let mut poses_of = Vec::new();
+        for item in items {
+            budget.check_time()?;
+            let poses = roads.poses_meeting(&item.goal());
+            bytes += bytes_of(&poses);
+            lease.resize(bytes)?;
+            poses_of.push(poses);
+        }
+        let mut task = Self { stages, poses_of, parking: common_cells(&goals, roads), goals, _lease: lease };
         for stage in (0..task.stages.len()).rev() {
             task.stages[stage].distances = task.measure(stage, roads, budget)?;
         }

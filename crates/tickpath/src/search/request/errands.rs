@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use crate::plan::Limit;
+use crate::search::budget::Budget;
 use crate::search::space::Space;
 use crate::search::space::pose_set::PoseSet;
 use crate::world::{FewItems, ItemBits, Pose};
@@ -38,18 +40,22 @@ pub(in crate::search) struct Errand<const WORDS: usize> {
 }
 
 impl Errands {
-    pub fn new(space: &Space) -> Self {
+    pub fn new(space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
         let items = &space.items;
         let required = items.needed();
         let keys = items.select(|item| !item.opens.is_empty());
         let relevant = items.with_earlier(required | keys);
         let instant = relevant & items.select(|item| item.dwell == 0);
-        let errands = items.all.iter().map(|item| Errand {
-            poses: PoseSet::meeting(&item.goal(), &space.gait, space.bounds()).into(),
-            after: item.after,
-            dwell: item.dwell,
-        });
-        Self { relevant, required, keys, instant, items: errands.collect() }
+        let mut errands = Vec::with_capacity(items.all.len());
+        let (mut lease, mut bytes) = (budget.empty_lease(), 0);
+        for item in &items.all {
+            budget.check_time()?;
+            let poses = PoseSet::meeting(&item.goal(), &space.gait, space.bounds());
+            bytes += poses.bytes();
+            lease.resize(bytes)?;
+            errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });
+        }
+        Ok(Self { relevant, required, keys, instant, items: errands })
     }
 
     /// Returns `None` if the level has too many items for that.

@@ -1,6 +1,7 @@
 //! One question: from where and when, to where, with what on the way, and how much of the answer is wanted.
 
 use super::errands::Errands;
+use crate::plan::Limit;
 use crate::search::budget::Budget;
 use crate::search::space::Space;
 use crate::search::space::pose_set::PoseSet;
@@ -30,21 +31,21 @@ pub(in crate::search) struct Request {
 }
 
 impl Request {
-    pub fn new(world: &World, space: &Space, want: Want) -> Self {
-        Self {
+    pub fn new(world: &World, space: &Space, want: Want, budget: &Budget<'_>) -> Result<Self, Limit> {
+        Ok(Self {
             start: space.merged(world.start),
             tick: world.start_tick,
             held: ItemSet::EMPTY,
             goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds()),
             stays: world.goal.stays,
-            errands: Errands::new(space),
+            errands: Errands::new(space, budget)?,
             want,
-        }
+        })
     }
 
     /// The request of a search that has no goal.
-    pub fn roaming(world: &World, space: &Space) -> Self {
-        Self { goal: PoseSet::none(&space.gait), stays: false, ..Self::new(world, space, Want::Ticks) }
+    pub fn roaming(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
+        Ok(Self { goal: PoseSet::none(&space.gait), stays: false, ..Self::new(world, space, Want::Ticks, budget)? })
     }
 
     pub fn held_at_start(&self) -> ItemSet {

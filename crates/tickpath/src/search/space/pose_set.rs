@@ -66,6 +66,10 @@ impl PoseSet {
         self.by_facing.iter().map(|places| places.cells.len()).sum()
     }
 
+    pub fn bytes(&self) -> usize {
+        self.by_facing.iter().map(|places| places.cells.bytes()).sum()
+    }
+
     /// The box around the places of a facing, if it has any.
     pub fn bounds(&self, facing: usize) -> Option<Rect> {
         self.by_facing[facing].bounds

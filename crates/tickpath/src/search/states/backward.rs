@@ -8,6 +8,9 @@ use crate::search::store::Queue;
 pub(in crate::search) type Distance = u32;
 pub(in crate::search) const NO_WAY: Distance = Distance::MAX;
 
+/// A flood takes a few nanoseconds for each node.
+const NODES_BETWEEN_CHECKS: usize = 1 << 16;
+
 /// An arc, from one node to another, with its ticks.
 pub(in crate::search) type Arc = (u32, u32, u64);
 
@@ -54,12 +57,14 @@ impl Backward {
 
     pub fn distances(&self, ends: impl Iterator<Item = u32>, budget: &Budget<'_>) -> Result<Vec<Distance>, Limit> {
         let Some(ticks) = self.even_ticks else { return self.distances_onward(ends.map(|end| (end, 0)), budget) };
-        budget.check_time()?;
         let mut distances = vec![NO_WAY; self.first_arc.len() - 1];
         let mut in_order: Vec<u32> = Vec::with_capacity(distances.len());
         in_order.extend(ends.inspect(|&end| distances[end as usize] = 0));
         let mut next = 0;
         while let Some(&node) = in_order.get(next) {
+            if next % NODES_BETWEEN_CHECKS == 0 {
+                budget.check_time()?;
+            }
             let further = distances[node as usize].saturating_add(ticks).min(NO_WAY - 1);
             for &(from, _) in self.arcs_into(node) {
                 if distances[from as usize] == NO_WAY {

@@ -6,7 +6,7 @@ use super::backward::{Backward, Distance};
 use super::graph::{Graph, Link, NOWHERE, SpotId};
 use crate::grid::ones;
 use crate::plan::Limit;
-use crate::search::budget::{Budget, Lease};
+use crate::search::budget::{Allowance, Budget, Lease, bytes_of};
 use crate::world::Flags;
 
 const MOST_ENTRIES: usize = 1 << 22;
@@ -67,7 +67,9 @@ impl FlagBound {
         let flags = known_flags(graph);
         let ways: u32 = 1 << flags.len();
         let mut links = Vec::new();
+        let mut allowance = Allowance::new(budget);
         for id in graph.spot_ids() {
+            allowance.step(|| bytes_of(&links))?;
             let own = graph.links_from(id).map(|link| graph.link(link)).filter(|link| link.to != NOWHERE);
             links.extend(own.map(|link| (id, link.to, link.ticks, Effect::of(link, id, graph, &flags))));
             links.extend(Some(graph.spot(id).twin).filter(|&twin| twin != id).map(|twin| (id, twin, 0, Effect::NONE)));

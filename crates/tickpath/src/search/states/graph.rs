@@ -78,7 +78,8 @@ impl<'a> Graph<'a> {
             start: 0,
             _lease: budget.empty_lease(),
         };
-        let mut explorer = Explorer { graph, free: Paged::default(), due: FxHashMap::default(), dues: Vec::new() };
+        let mut explorer =
+            Explorer { graph, free: Paged::default(), due: FxHashMap::default(), dues: Vec::new(), list_bytes: 0 };
         explorer.free.reset(world.terrain.floor().size(), world.body.facings.len());
         starts.iter().for_each(|&start| _ = explorer.arrive(start, None));
 
@@ -123,7 +124,8 @@ impl<'a> Graph<'a> {
     /// The flags once the switches that a move presses anew have acted. Plates are left out.
     #[inline]
     pub fn after_switches(&self, mut flags: Flags, from: SpotId, to: SpotId) -> Flags {
-        for number in self.under(to).switches.iter().filter(|number| !self.under(from).switches.contains(number)) {
+        let is_new = |number: &&usize| self.under(from).switches.binary_search(number).is_err();
+        for number in self.under(to).switches.iter().filter(is_new) {
             let switch = &self.marks.mechanisms.circuit.switches[*number];
             match switch.does {
                 Does::On => flags |= switch.flag,
@@ -149,12 +151,14 @@ struct Explorer<'a> {
     due: FxHashMap<(Cell, MoveId), SpotId>,
     /// For each spot, its move if it is due.
     dues: Vec<MoveId>,
+    /// What the lists of switches underfoot hold.
+    list_bytes: usize,
 }
 
 impl Explorer<'_> {
     fn bytes(&self) -> usize {
         let of_graph = bytes_of(&self.graph.spots) + bytes_of(&self.graph.links) + self.graph.underfoot.bytes();
-        of_graph + self.free.bytes() + bytes_of_map(&self.due) + bytes_of(&self.dues)
+        of_graph + self.free.bytes() + bytes_of_map(&self.due) + bytes_of(&self.dues) + self.list_bytes
     }
 
     /// The spot of a pose. `last` is the move that led there, if one did.
@@ -182,9 +186,14 @@ impl Explorer<'_> {
     fn add_spot(&mut self, pose: Pose, due: Option<MoveId>) -> SpotId {
         let graph = &mut self.graph;
         let id = graph.spots.len() as SpotId;
+        let known = graph.underfoot.values().len();
+        let underfoot = graph.marks.underfoot(pose).map_or(NOTHING, |under| graph.underfoot.number(under));
+        // A new one is kept twice: by its number, and as the key to that.
+        let new = graph.underfoot.values().get(known);
+        self.list_bytes += new.map_or(0, |under| 2 * bytes_of(&under.switches));
         graph.spots.push(Spot {
             pose,
-            underfoot: graph.marks.underfoot(pose).map_or(NOTHING, |under| graph.underfoot.number(under)),
+            underfoot,
             twin: id,
             first_link: 0,
             is_due: due.is_some(),

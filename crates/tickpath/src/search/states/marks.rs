@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::grid::{BitGrid, Cell, Region};
 use crate::level::Does;
 use crate::plan::Limit;
-use crate::search::budget::{Budget, Lease, bytes_of_map};
+use crate::search::budget::{Budget, Lease, bytes_of, bytes_of_map};
 use crate::world::{Flags, ItemSet, Mechanisms, Motion, Pose, World};
 
 /// A bit for each cell of a token or a toll.
@@ -82,6 +82,8 @@ pub(in crate::search) struct Marks<'a> {
     pub purses: Vec<Purse>,
     /// The cell of each bit of [`TokenCells`].
     pub token_cells: Vec<Cell>,
+    /// What the marks' lists of switches hold.
+    list_bytes: usize,
     lease: Lease,
 }
 
@@ -98,10 +100,14 @@ impl<'a> Marks<'a> {
             relevant: world.items.relevant(),
             purses: Vec::new(),
             token_cells: Vec::new(),
+            list_bytes: 0,
             lease: budget.empty_lease(),
         };
         marks.marked.fill(&world.items.locks, true);
-        marks.relevant.iter().for_each(|item| marks.by_items.fill(&world.items.all[item].cells, true));
+        for item in marks.relevant.iter() {
+            budget.check_time()?;
+            marks.by_items.fill(&world.items.all[item].cells, true);
+        }
         for barrier in &mechanisms.circuit.barriers {
             let opening = Opening { on: barrier.on, off: barrier.off };
             marks.mark(&barrier.cells, budget, |mark| mark.opening.add(opening))?;
@@ -124,8 +130,13 @@ impl<'a> Marks<'a> {
         self.marked.fill(cells, true);
         for run in cells.runs() {
             budget.check_time()?;
-            self.lease.resize(bytes_of_map(&self.marks))?;
-            (run.from..run.to).for_each(|x| change(self.marks.entry(Cell::new(x, run.y)).or_default()));
+            self.lease.resize(bytes_of_map(&self.marks) + self.list_bytes)?;
+            for x in run.from..run.to {
+                let mark = self.marks.entry(Cell::new(x, run.y)).or_default();
+                let before = bytes_of(&mark.switches);
+                change(mark);
+                self.list_bytes += bytes_of(&mark.switches) - before;
+            }
         }
         Ok(())
     }

@@ -71,6 +71,7 @@ impl Hazards {
 
     fn index_gates(&mut self, clock: &Clock, budget: &Budget<'_>) -> Result<(), Limit> {
         for (gate, own) in (0..).zip(clock.gates.iter()) {
+            budget.check_time()?;
             for &Run { y, from, to } in own.cells.runs() {
                 self.gate_rows[y as usize].push(GateRun { from, to, gate, farthest: to });
             }
