@@ -9,6 +9,8 @@ use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
 use tickpath::{Body, Judge, Level, Limits, Overrides, Percent, Place, Scenario, SpeedMask, Units};
 
+use crate::watchdog::reading;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Problem {
     /// Programmers 60063
@@ -154,13 +156,13 @@ impl LevelFlags {
             Some(_) if ["toml", "json", "map"].into_iter().any(ends_in) => {
                 return Err(format!("--agents is for a Moving AI scenario, and {} is none", path.display()));
             }
-            Some(agents) => Scenario::load(path).and_then(|scenario| scenario.fleet(agents.get(), self.map.as_deref())),
+            Some(agents) => reading(path, || Scenario::load(path)?.fleet(agents.get(), self.map.as_deref())),
             None if ends_in("scen") => {
                 let help =
                     "pass --agents N to plan its first N queries as a fleet, or use `tickpath scen` for each alone";
                 return Err(format!("{} is a scenario\n  = help: {help}", path.display()));
             }
-            None => Level::load(path),
+            None => reading(path, || Level::load(path)),
         };
         level.map(|level| level.overridden(&self.overrides())).map_err(|error| error.to_string())
     }

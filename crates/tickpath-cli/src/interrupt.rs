@@ -1,6 +1,7 @@
 //! Ctrl-C. It cancels searches, so that they can report what they know. Where nothing is listening, and
-//! the second time, it ends the process.
+//! the second time, it ends the process. So does the watchdog, where it goes unanswered.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -14,6 +15,10 @@ const ECHO: Duration = Duration::from_millis(50);
 
 static LISTENERS: AtomicUsize = AtomicUsize::new(0);
 
+thread_local! {
+    static IS_LISTENING: Cell<bool> = const { Cell::new(false) };
+}
+
 static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
 
 static SWITCH: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
@@ -25,6 +30,7 @@ static SWITCH: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
         }
         WAS_PRESSED.store(true, Relaxed);
         switch().cancel();
+        crate::watchdog::start();
         if std::thread::Builder::new().spawn(end_once_idle).is_err() && LISTENERS.load(Relaxed) == 0 {
             end();
         }
@@ -40,7 +46,16 @@ pub fn switch() -> Cancel {
 /// Puts in a new switch for the next run, and says whether there is to be one: after Ctrl-C there is not.
 pub fn renew() -> bool {
     *SWITCH.lock().unwrap_or_else(PoisonError::into_inner) = Cancel::new();
-    !WAS_PRESSED.load(Relaxed)
+    !was_pressed()
+}
+
+pub fn was_pressed() -> bool {
+    WAS_PRESSED.load(Relaxed)
+}
+
+/// How many threads are [`listening`] now.
+pub fn listeners() -> usize {
+    LISTENERS.load(Relaxed)
 }
 
 /// For a process that is blocked, as on reading a terminal.
@@ -59,9 +74,13 @@ fn end() -> ! {
 
 /// Does work that a first Ctrl-C must not cut off: it either watches the switch, or is short.
 pub fn listening<T>(work: impl FnOnce() -> T) -> T {
+    if IS_LISTENING.replace(true) {
+        return work();
+    }
     switch();
     LISTENERS.fetch_add(1, Relaxed);
     let result = work();
     LISTENERS.fetch_sub(1, Relaxed);
+    IS_LISTENING.set(false);
     result
 }

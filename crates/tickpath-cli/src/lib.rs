@@ -16,11 +16,12 @@ mod report;
 mod status;
 mod subject;
 mod watch;
+mod watchdog;
 mod workers;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::commands::{analyze, check, generate, info, judge, manual, matrix, scen, show, solve, stress, verify};
 use crate::status::{Exit, Failure};
@@ -71,12 +72,20 @@ enum Command {
     Man,
 }
 
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Command, clap::Error> {
+    let matches = Cli::command().try_get_matches_from(arguments)?;
+    if let Some((name, flags)) = matches.subcommand() {
+        watchdog::arm(name, flags);
+    }
+    Ok(Cli::from_arg_matches(&matches)?.command)
+}
+
 /// Runs the command with these arguments, of which the first is the program's name, and returns its exit code.
 ///
 /// It takes over Ctrl-C and may end the process, so call it only as a program's whole work.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli.command,
+    let command = match parse(arguments) {
+        Ok(command) => command,
         Err(usage) => return if usage.print().is_err() || usage.use_stderr() { Exit::BadInput.code() } else { 0 },
     };
     let result = match command {

@@ -6,6 +6,7 @@ use tickpath::{Fleet, FleetOutcome, Level, Limit, Limits, Outcome, Par, Plan, Sc
 
 use crate::inputs::Input;
 use crate::status::{Exit, Failure, Result};
+use crate::watchdog;
 
 #[derive(Clone)]
 pub enum Subject {
@@ -16,10 +17,19 @@ pub enum Subject {
 impl Subject {
     /// The outer error is bad input.
     pub fn build(input: &Input, limits: &Limits) -> std::result::Result<std::result::Result<Self, Stop>, String> {
-        input.checked(|level: &Level| match level.is_fleet() {
+        let build = |level: &Level| match level.is_fleet() {
             true => Ok(level.build_fleet_with(limits)?.map(Self::Fleet)),
             false => Ok(level.build_with(limits)?.map(|world| Self::Body(world.into()))),
-        })
+        };
+        watchdog::take_up(&input.name, input.index);
+        watchdog::answering(|| input.checked(build))
+    }
+
+    pub fn par(&self) -> Option<Par> {
+        match self {
+            Self::Body(world) => world.par(),
+            Self::Fleet(fleet) => fleet.par(),
+        }
     }
 
     pub fn warnings(&self) -> &[String] {
@@ -44,12 +54,11 @@ impl Subject {
 
     /// `nearest` is only for one body.
     pub fn solve(self, nearest: bool, limits: &Limits) -> Result<Answer> {
-        Ok(match self {
-            Self::Fleet(_) if nearest => return Err(only_for_one_body("--nearest")),
-            Self::Fleet(fleet) => Answer::Fleet(fleet.solve_with(limits), fleet),
-            Self::Body(world) => {
-                Answer::Body(if nearest { world.solve_nearest(limits) } else { world.solve_with(limits) }, Some(world))
-            }
+        watchdog::answering(|| match self {
+            Self::Fleet(_) if nearest => Err(only_for_one_body("--nearest")),
+            Self::Fleet(fleet) => Ok(Answer::Fleet(fleet.solve_with(limits), fleet)),
+            Self::Body(world) if nearest => Ok(Answer::Body(world.solve_nearest(limits), Some(world))),
+            Self::Body(world) => Ok(Answer::Body(world.solve_with(limits), Some(world))),
         })
     }
 }
@@ -135,9 +144,9 @@ impl Answer {
 
     /// `picked` names the agent of a fleet to pick out.
     pub fn scene(&self, picked: Option<&str>, limits: &Limits) -> Result<Option<Scene>> {
-        Ok(match self {
-            Self::Body(outcome, world) => world.as_ref().map(|world| Scene::new_with(world, outcome, limits)),
-            Self::Fleet(outcome, fleet) => Some(Scene::of_fleet(fleet, outcome, picked, limits)?),
+        watchdog::phase(|| match self {
+            Self::Body(outcome, world) => Ok(world.as_ref().map(|world| Scene::new_with(world, outcome, limits))),
+            Self::Fleet(outcome, fleet) => Ok(Some(Scene::of_fleet(fleet, outcome, picked, limits)?)),
         })
     }
 

@@ -41,7 +41,7 @@ fn a_limit_stops_the_building_of_a_body() {
     let run = tickpath("solve --json - --memory-limit 2MB", &level);
     assert!(run.code == 3 && run.output.contains(r#""limit":"memory""#), "{run:?}");
     let run = tickpath("show - --time-limit 0s", &level);
-    assert!(run.code == 3 && run.errors.contains("before the body was built"), "{run:?}");
+    assert!(run.code == 3 && run.errors.contains("before the level was built"), "{run:?}");
 }
 
 #[cfg(target_os = "linux")]

@@ -16,15 +16,15 @@ pub mod verify;
 use tickpath::{Limits, Stop};
 
 use crate::inputs::Input;
+use crate::progress;
 use crate::status::{self, Failure, Result};
 use crate::subject::{Answer, Subject};
-use crate::{interrupt, progress};
 
 /// Checks a level, and prints its warnings.
 fn build(input: &Input, limits: &Limits) -> Result<Subject> {
-    let built = interrupt::listening(|| Subject::build(input, limits)).map_err(Failure::BadInput)?;
+    let built = Subject::build(input, limits).map_err(Failure::BadInput)?;
     let subject =
-        built.map_err(|stop| Failure::Stopped(format!("stopped before the body was built ({})", stop.limit())))?;
+        built.map_err(|stop| Failure::Stopped(format!("stopped before the level was built ({})", stop.limit())))?;
     status::warn(&input.label(), subject.warnings());
     Ok(subject)
 }
@@ -32,7 +32,7 @@ fn build(input: &Input, limits: &Limits) -> Result<Subject> {
 /// Solves one level, with progress on a terminal.
 fn search(subject: Subject, nearest: bool, limits: Limits, line: &progress::Line) -> Result<Answer> {
     let limits = line.watch_subject(&subject, limits);
-    let answer = interrupt::listening(|| subject.solve(nearest, &limits));
+    let answer = subject.solve(nearest, &limits);
     line.finish();
     answer
 }
