@@ -41,7 +41,10 @@ struct Checked {
 impl Checked {
     fn new(input: &Input, limits: &Limits) -> std::result::Result<Self, String> {
         let answer = match Subject::build(input, limits)? {
-            Ok(subject) => subject.solve(false, limits).map_err(Failure::into_message)?,
+            Ok(subject) => {
+                let limits = limits.clone().checking(subject.par());
+                subject.solve(false, &limits).map_err(Failure::into_message)?
+            }
             Err(stop) => stop.into(),
         };
         let (par, passed) = answer.against_par();
