@@ -114,13 +114,13 @@ fn advise(progress: &Progress) {
     let bound = progress.lower_bound.max(1);
     let advice = match progress.best {
         Some(best) => format!(
-            "a proof may be out of reach: the best plan takes {} ticks, and the bound is {}. Ctrl-C gives the best plan so far; \
+            "a proof for this fleet may be out of reach: the best plan takes {} ticks, and the bound is {}. Ctrl-C gives the best plan so far; \
              so would --time-limit 10s, or --within {}%",
             HumanCount(best),
             HumanCount(bound),
             (100 * best.saturating_sub(bound)).div_ceil(bound).max(1)
         ),
-        None => "there is no plan yet, and a proof that there is none may be out of reach. Ctrl-C or --time-limit 60s ends the search".into(),
+        None => "the fleet has no plan yet, and a proof that there is none may be out of reach. Ctrl-C or --time-limit 60s ends the search".into(),
     };
-    crate::status::warn("the fleet", &[advice]);
+    crate::status::note(advice);
 }

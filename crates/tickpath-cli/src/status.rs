@@ -92,6 +92,11 @@ pub fn error(message: impl Display) {
     _ = writeln!(anstream::stderr(), "\x1b[1;31merror:\x1b[0m {message}");
 }
 
+/// Says how the work is going. Nothing is wrong.
+pub fn note(message: impl Display) {
+    _ = writeln!(anstream::stderr(), "\x1b[1mnote:\x1b[0m {message}");
+}
+
 pub fn warn(input: &str, warnings: &[String]) {
     for warning in warnings {
         _ = writeln!(anstream::stderr(), "\x1b[1;33mwarning:\x1b[0m {}: {}", printable(input), printable(warning));
