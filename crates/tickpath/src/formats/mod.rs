@@ -160,6 +160,19 @@ pub(crate) fn level_paths(folder: &Path) -> Result<Vec<PathBuf>> {
     }
 }
 
+/// The other files that a map file needs.
+pub(crate) fn files_of_map(path: &Path) -> Vec<PathBuf> {
+    // A pipe can be read only once.
+    if !path.is_file() {
+        return Vec::new();
+    }
+    match Format::of_name(path).or_else(|| Some(Format::of_text(path, &text::read(path).ok()?))) {
+        #[cfg(feature = "tiled")]
+        Some(Format::Tiled) => tiled::needed_files(path),
+        _ => Vec::new(),
+    }
+}
+
 fn map_level(path: &Path, text: Option<String>) -> Level {
     let file = MapFile { file: path.into(), options: MapOptions::default(), text: text.map(Arc::new) };
     Level::on(Map::File(Box::new(file)))

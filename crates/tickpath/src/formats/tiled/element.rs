@@ -70,6 +70,11 @@ impl Element {
         listed.chain(members.map(|(name, value)| (name.as_str(), value.as_str())))
     }
 
+    /// The value of a property, or the default of a class's member.
+    pub fn value(&self) -> Option<&str> {
+        self.text("value").or_else(|| self.text("default"))
+    }
+
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
         let text = self.text(name).ok_or_else(|| self.blame(error!("this {} has no `{name}`", self.kind)))?;
         let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(|size: f64| size.abs() < 1e10));
@@ -157,8 +162,8 @@ fn from_json(text: &str, lines: &Lines, object: &str, kind: &str, depth: usize) 
         match (name, value.as_bytes()[0]) {
             ("data", b'[') => element.content = value[1..value.len() - 1].into(),
             ("data", _) => element.content = scalar(),
-            ("properties", b'[') => element.children.extend(children("property")?),
-            ("layers" | "tilesets" | "tiles" | "objects" | "chunks", b'[') => {
+            ("properties" | "members", b'[') => element.children.extend(children("property")?),
+            ("layers" | "tilesets" | "tiles" | "objects" | "chunks" | "propertyTypes", b'[') => {
                 element.children.extend(children(name.trim_end_matches('s'))?);
             }
             ("polygon" | "polyline", b'[') => {

@@ -6,20 +6,23 @@ mod element;
 mod layers;
 mod marks;
 mod outline;
+mod project;
 mod templates;
 mod tilesets;
 mod walls;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::canvas::{Canvas, whole_cells};
 use self::data::each_tile;
 use self::element::Element;
 use self::layers::Layer;
+use self::project::Project;
 use self::templates::Templates;
 use self::tilesets::Tilesets;
 use self::walls::WallRules;
+use super::text;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Rect};
 use crate::level::{MapOptions, Sheet, caps};
@@ -56,6 +59,27 @@ pub fn read(path: &Path, text: &str, options: &MapOptions) -> Result<Sheet> {
         }
     }
     Ok(canvas.finish())
+}
+
+/// The tilesets, templates and project that a map needs, whether or not they exist. A broken file names none.
+pub fn needed_files(path: &Path) -> Vec<PathBuf> {
+    let open = |path: &Path, kind| Element::parse(&text::read(path).ok()?, kind).ok();
+    let Some(map) = open(path, "map") else { return Vec::new() };
+    let layers = Layer::all_of(&map).unwrap_or_default();
+    let mut files = named_files(path, map.all("tileset"), "source");
+    for template in named_files(path, layers.iter().flat_map(|layer| layer.element.all("object")), "template") {
+        let file = open(&template, "template").unwrap_or_default();
+        files.extend(named_files(&template, file.all("tileset"), "source"));
+        files.insert(template);
+    }
+    files.extend(Project::of(path.parent().unwrap_or(path)).files());
+    files.into_iter().collect()
+}
+
+/// The files that some elements of `owner` name in an attribute.
+fn named_files<'a>(owner: &Path, elements: impl Iterator<Item = &'a Element>, attribute: &str) -> BTreeSet<PathBuf> {
+    let folder = owner.parent().unwrap_or(owner);
+    elements.filter_map(|element| element.text(attribute)).map(|name| text::beside(folder, name.as_ref())).collect()
 }
 
 /// The map's own size or, if it is infinite, the box around its tiles.
