@@ -129,8 +129,8 @@ pub struct Guard {
     /// What reports call the guard.
     pub(crate) name: Option<String>,
     pub(crate) route: Route,
-    #[serde(default)]
-    pub(crate) repeat: Repeat,
+    /// By default "bounce", but "loop" for a line of a Tiled map that ends where it begins.
+    pub(crate) repeat: Option<Repeat>,
     /// How many ticks along the route the guard is at tick 0.
     #[serde(default)]
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
@@ -213,7 +213,7 @@ impl Guard {
             sight: Amount::default(),
             cone: false,
             look: None,
-            repeat: Repeat::Bounce,
+            repeat: None,
             phase: Amount::default(),
             swap: false,
         }

@@ -43,13 +43,14 @@ pub(super) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
     let mut walked: u64 = 0;
     for (number, table) in tables.iter().enumerate() {
         let corners = corners(table, places, number)?;
+        let repeat = table.repeat.unwrap_or_else(|| usual_repeat(table, places));
         let pace = pace(table, &places.ruler, number)?;
         let steps: u64 = corners.windows(2).map(|leg| (leg[1] - leg[0]).manhattan().max(1) as u64).sum();
         walked = walked.saturating_add((steps + 1).saturating_mul(pace));
         let what = if pace == 1 { "cells walked by guards" } else { "ticks walked by guards" };
         caps::count(walked, caps::GUARD_CELLS, what).map_err(|error| error.at_key("guard"))?;
 
-        let positions = positions(&corners, table.repeat);
+        let positions = positions(&corners, repeat);
         meter::keep(size_of_val(&*positions) * pace as usize)?;
         if let Some(wall) = positions.iter().find(|&&cell| terrain.is_wall(cell)) {
             let error = error!("the guard's route passes through the wall at {wall}");
@@ -62,11 +63,17 @@ pub(super) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
             phase: places.ruler.time_within(&table.phase, Rounding::None, caps::TICK, key)?,
             eyes: eyes(table, &positions, pace, &places.ruler, number)?,
             round: at_each_tick(positions, pace),
-            repeats: table.repeat != Repeat::Once,
+            repeats: repeat != Repeat::Once,
             swap: table.swap,
         });
     }
     Ok(guards)
+}
+
+/// A guard goes round a line of the map that is closed, and back along any other route.
+fn usual_repeat(table: &level::Guard, places: &Places<'_>) -> Repeat {
+    let is_closed = |line| matches!(places.line(line), Ok(Some([first, .., last])) if first == last);
+    if matches!(table.route.places(), [line] if is_closed(line)) { Repeat::Loop } else { Repeat::Bounce }
 }
 
 fn pace(table: &level::Guard, ruler: &Ruler, number: usize) -> Result<u64> {
@@ -79,7 +86,7 @@ fn pace(table: &level::Guard, ruler: &Ruler, number: usize) -> Result<u64> {
 fn corners(table: &level::Guard, places: &Places<'_>, number: usize) -> Result<Vec<Cell>> {
     let mut corners: Vec<Cell> = Vec::new();
     let stops = table.route.places();
-    let closing = stops.first().filter(|_| table.repeat == Repeat::Loop);
+    let closing = stops.first().filter(|_| table.repeat == Some(Repeat::Loop));
     for (index, stop) in stops.iter().chain(closing).enumerate() {
         let key = format_args!("guard[{number}].route[{index}]");
         let mut cells = cells_of(stop, places).map_err(|error| error.at_key(key))?;
@@ -150,7 +157,7 @@ fn eyes(table: &level::Guard, positions: &[Cell], pace: u64, ruler: &Ruler, numb
         return Ok(None);
     }
     let listed = table.look.as_ref().map(|ways| ways.iter().map(|&way| way.into()).collect());
-    let ways = listed.or_else(|| ways_walked(positions, table.repeat)).ok_or_else(|| {
+    let ways = listed.or_else(|| ways_walked(positions, table.repeat.unwrap_or_default())).ok_or_else(|| {
         error!("the guard never steps, and so looks nowhere").with_help("add look = [\"north\"]").at_key(key)
     })?;
     Ok(Some(Eyes { reach, is_cone: table.cone, pace, ways, keeps_turning: table.look.is_some() }))
