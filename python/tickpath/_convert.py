@@ -29,24 +29,34 @@ _FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|t
 
 
 def level(
-    source: Source | None, costs: ArrayLike | None, scale: float | None, options: dict[str, Any]
+    source: Source | None,
+    costs: ArrayLike | None,
+    scale: float | None,
+    origin: _maps.Origin | None,
+    options: dict[str, Any],
 ) -> _native.Level:
     """Reads any source. It takes out of ``options`` those that it uses, for an array or an image."""
-    if isinstance(source, Mapping):
-        return _from_dict(source, costs, scale, options)
     if isinstance(source, str | os.PathLike):
         _refuse_costs(costs)
+        _refuse_origin(origin)
         if isinstance(source, str) and ("\n" in source or not (os.path.isfile(source) or _FILE_NAME.search(source))):
             return _native.Level.from_drawing(source)
         return _native.Level.load(source)
+    if isinstance(source, Mapping):
+        return _from_dict(source, costs, scale, origin, options)
     own_map = _map(source, None, costs, scale, options)
     if isinstance(own_map, str):
+        _refuse_origin(origin)
         return _native.Level.from_drawing(own_map)
-    return own_map.under(_native.Level.from_drawing(""))
+    return own_map.under(_native.Level.from_drawing(""), origin)
 
 
 def _from_dict(
-    rules: Mapping[str, Any], costs: ArrayLike | None, scale: float | None, options: dict[str, Any]
+    rules: Mapping[str, Any],
+    costs: ArrayLike | None,
+    scale: float | None,
+    origin: _maps.Origin | None,
+    options: dict[str, Any],
 ) -> _native.Level:
     source = rules.get("map")
     legend = rules.get("legend")
@@ -55,11 +65,13 @@ def _from_dict(
         rules = {**rules, "legend": {str(key): meaning for key, meaning in legend.items()}}
     if isinstance(source, str | os.PathLike | Mapping) or (source is None and costs is None):
         _refuse_costs(costs)
+        _refuse_origin(origin)
         return _native.Level.from_json(to_json(rules))
     own_map = _map(source, legend, costs, scale, options)
     if isinstance(own_map, str):
+        _refuse_origin(origin)
         return _native.Level.from_json(to_json({**rules, "map": own_map}))
-    return own_map.under(_native.Level.from_json(to_json({**rules, "map": "<array>"})))
+    return own_map.under(_native.Level.from_json(to_json({**rules, "map": "<array>"})), origin)
 
 
 def _map(
@@ -87,6 +99,11 @@ def _map(
 def _refuse_costs(costs: ArrayLike | None) -> None:
     if costs is not None:
         raise InputError("costs= goes with an array; a drawing gives costs in its legend")
+
+
+def _refuse_origin(origin: object) -> None:
+    if origin is not None:
+        raise InputError("origin= goes with an array; the first row of a drawing or a file is its top")
 
 
 def to_json(value: Mapping[str, Any]) -> str:

@@ -24,9 +24,10 @@ class Fleet:
         agents: For a scenario, how many of its queries to take. Otherwise, agents to add to the source's: each is a
             pair of cells, ``(start, goal)``, or a dict shaped like an ``[[agent]]`` table.
         map: The map of a scenario, if it is not the one that the scenario names.
-        gap: Two agents may not hold one cell at ticks that are at most this far apart.
+        gap: Two agents may not hold one cell at ticks that are at most this far apart. It may be a time: ``"0.5s"``.
         minimize: Whether the answer is the sum of the agents' times, or the longest of them.
-        **options: ``body``, ``turn``, ``costs`` and the other keywords of ``Level``, for agents that name no body.
+        **options: ``body``, ``turn``, ``costs`` and the other keywords of ``Level``. They hold for every agent, but
+            ``body`` only for those that have no shape of their own.
     """
 
     def __init__(
@@ -35,7 +36,7 @@ class Fleet:
         agents: int | Iterable[_Agent] | None = None,
         *,
         map: _Path | None = None,
-        gap: int | None = None,
+        gap: int | str | None = None,
         minimize: Literal["sum", "makespan"] | None = None,
         **options: Any,
     ) -> None:
@@ -47,7 +48,7 @@ class Fleet:
             raise InputError("a number of agents goes with a scenario; give a list of (start, goal) pairs or of dicts")
         self._level = Level(source, **options)._level.with_agents(
             [_agent_text(agent, number) for number, agent in enumerate(() if agents is None else agents)],
-            None if gap is None else _convert.whole(gap, "gap"),
+            gap if isinstance(gap, str | None) else _convert.whole(gap, "gap"),
             None if minimize is None else json.dumps(str(minimize)),
         )
         self._fleet = self._level.fleet()

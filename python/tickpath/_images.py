@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 _FULL = 255
 _WHITE = 3 * _FULL
 _DEEP_WHITE = 65_535
+# The greys in which map savers write unknown and free cells.
+_UNKNOWN_GREY = 205
+_FREE_GREY = 254
 
 
 def is_image(value: object) -> "TypeGuard[Image]":
@@ -31,6 +34,17 @@ def walls(image: "Image", negate: bool) -> NDArray[np.bool_]:
         return _deep_walls(image, negate) if image.mode.startswith("I") else _shallow_walls(image, negate)
     except (OSError, ValueError) as cause:
         raise InputError(f"cannot read the image: {cause}") from cause
+
+
+def unknown(image: "Image", is_wall: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The unknown cells, if a map saver wrote the image: some floor is white, and most of the rest has its grey."""
+    if image.mode not in ("L", "LA", "P", "RGB", "RGBA"):
+        return np.zeros_like(is_wall)
+    pixels = np.asarray(image.convert("RGBA"))
+    is_grey: NDArray[np.bool_] = (pixels == (_UNKNOWN_GREY, _UNKNOWN_GREY, _UNKNOWN_GREY, _FULL)).all(axis=-1)
+    white = np.count_nonzero(pixels[..., :3].mean(axis=-1) >= _FREE_GREY)
+    is_saved_map = white > 0 and 2 * np.count_nonzero(is_grey) > np.count_nonzero(~is_wall) - white
+    return is_grey if is_saved_map else np.zeros_like(is_wall)
 
 
 def _deep_walls(image: "Image", negate: bool) -> NDArray[np.bool_]:

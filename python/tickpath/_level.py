@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import _convert, _costs, _native
 from ._convert import Cell, Source
 from ._design import Analysis, Check
+from ._maps import Origin
 from ._native import InputError, Stopped
 from ._result import Result, _Route
 
@@ -52,8 +53,12 @@ class Level:
         costs: An array with the cost of each floor cell, a whole number from 1 to 1,000,000. With no other map, its
             inf, NaN, 0 and negatives are the walls.
         scale: Multiplies each of ``costs``, which is then rounded to the nearest whole number.
+        origin: For an array with ``cell``: ``"top"`` if its row 0 is the top, as in a picture. ``"bottom"`` if it is the
+            bottom, as in a ROS ``OccupancyGrid``, or the ``(x, y)`` in metres of that row's corner. The array is then
+            turned over, since cells count from the top.
         start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
         goal: The cell that the body must cover, or a string as for ``start``.
+        cover: How much of the body must end on the goal. By default "center" for a point in metres, else "any".
         facing: The facing at the start.
         body: The body's shape, such as ``"3x2"`` or ``"1.2m x 0.8m"``.
         margin: Cells, or a length such as ``"10cm"``, to add on every side of the body.
@@ -63,8 +68,9 @@ class Level:
         keepout, speed_mask: Nav2's filter masks, for a ROS map. The second may be a dict, as in a level.
         diagonal: Ticks or a speed for a diagonal step; True for the same as a step, or False for none.
         negate: Swaps wall and floor, in an array, an image or a ROS map.
-        unknown: What a ROS map's unknown cells are, or an array's -1, NaN and masked cells.
-        free_thresh, occupied_thresh, wall_layers, wall_tiles, floor_tiles, cost_property: How to read a map file.
+        unknown: What the unknown cells of a ROS map or an image are, or an array's -1, NaN and masked cells.
+        free_thresh, occupied_thresh, keepout_from, rotate, wall_layers, wall_tiles, floor_tiles, cost_property: How to
+            read a map file.
     """
 
     _scale: float | None = None
@@ -76,8 +82,10 @@ class Level:
         *,
         costs: ArrayLike | None = None,
         scale: float | None = None,
+        origin: Origin | None = None,
         start: Cell | str | None = None,
         goal: Cell | str | None = None,
+        cover: Literal["any", "all", "center"] | None = None,
         facing: str | None = None,
         body: str | None = None,
         margin: int | str | None = None,
@@ -94,6 +102,8 @@ class Level:
         free_thresh: float | None = None,
         occupied_thresh: float | None = None,
         keepout: str | os.PathLike[str] | None = None,
+        keepout_from: int | None = None,
+        rotate: bool | None = None,
         speed_mask: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         wall_layers: Sequence[str] | None = None,
         wall_tiles: Sequence[int] | None = None,
@@ -125,6 +135,8 @@ class Level:
             "free_thresh": free_thresh,
             "occupied_thresh": occupied_thresh,
             "keepout": _convert.mask(keepout),
+            "keepout_from": keepout_from,
+            "rotate": rotate,
             "speed": _convert.mask(speed_mask),
             "wall_layers": wall_layers,
             "wall_tiles": wall_tiles,
@@ -132,7 +144,12 @@ class Level:
             "cost_property": cost_property,
         }
         given = {name: value for name, value in options.items() if value is not None}
-        level = source._level if isinstance(source, Level) else _convert.level(source, costs, self._scale, given)
+        if not isinstance(source, Level):
+            level = _convert.level(source, costs, self._scale, origin, given)
+        elif origin is None:
+            level = source._level
+        else:
+            raise InputError("origin= goes with an array, not with a level")
         self._level: _native.Level = level.overridden(
             (_convert.place(start, "start"), _convert.place(goal, "goal")),
             (facing, body),
@@ -140,6 +157,7 @@ class Level:
                 json.dumps({name: _convert.amount(value, name) for name, value in speeds.items()}),
                 json.dumps(None if cell is None and tick_length is None else units),
                 _convert.to_json(given) if given else "{}",
+                json.dumps(None if cover is None else str(cover)),
             ),
         )
 

@@ -1,15 +1,18 @@
 """Reads a map that is held in memory: a board, an array of costs, both, or an image."""
 
+import math
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _costs, _images, _native
 from ._native import InputError
+
+Origin: TypeAlias = Literal["top", "bottom"] | Sequence[float]
 
 # What a ROS OccupancyGrid holds for a cell that nobody has seen.
 _UNKNOWN = -1
@@ -26,12 +29,31 @@ class Grid:
     costs: NDArray[np.uint32] | None = None
     # The cells of each number that the level's legend names.
     marks: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
+    # A picture's first row is its top. An array's may be either.
+    origin: Origin | None = None
 
-    def under(self, rules: _native.Level) -> _native.Level:
+    def under(self, rules: _native.Level, origin: Origin | None) -> _native.Level:
         """A level with this map in place of its own."""
-        costs = None if self.costs is None else self.costs.tobytes()
-        marks = [(key, (~cells).tobytes()) for key, cells in self.marks.items()]
-        return rules.with_array(self.walls.shape[1], self.walls.tobytes(), costs, marks, self.wall_rule)
+        corner, is_bottom_first = _corner(self.origin if origin is None else origin)
+        rows = slice(None, None, -1 if is_bottom_first else 1)
+        costs = None if self.costs is None else self.costs[rows].tobytes()
+        marks = [(key, (~cells[rows]).tobytes()) for key, cells in self.marks.items()]
+        return rules.with_array(self.walls.shape[1], self.walls[rows].tobytes(), costs, marks, self.wall_rule, corner)
+
+
+def _corner(origin: Origin | None) -> tuple[tuple[float, float] | None, bool]:
+    """Where the bottom-left corner lies in metres, and whether row 0 is the bottom."""
+    if origin is None:
+        return None, False
+    if isinstance(origin, str) and origin in ("top", "bottom"):
+        return (0.0, 0.0), origin == "bottom"
+    try:
+        x, y = map(float, origin)
+    except (TypeError, ValueError):
+        x = y = math.nan
+    if isinstance(origin, str) or not math.isfinite(x + y):
+        raise InputError(f'origin must be "top", "bottom" or the (x, y) in metres of the corner, not {origin!r}')
+    return (x, y), True
 
 
 def from_costs(costs: ArrayLike, scale: float | None) -> Grid:
@@ -49,14 +71,17 @@ def with_costs(grid: Grid, costs: ArrayLike, scale: float | None) -> Grid:
     given = _arrays.numbers(_arrays.table(costs, "costs"), "costs")
     if given.shape != grid.walls.shape:
         raise InputError(f"costs has the shape {given.shape}, but the map has {grid.walls.shape}")
-    return Grid(grid.walls, grid.wall_rule, _costs.floor_costs(given, ~grid.walls, scale))
+    return replace(grid, costs=_costs.floor_costs(given, ~grid.walls, scale))
 
 
 def read(source: object, legend: object, options: dict[str, Any]) -> Grid | str:
     """Reads an image or a board; a board of symbols is a drawing. It takes out of ``options`` those that it uses."""
     if _images.is_image(source):
         negate = _take_negate(options)
-        return Grid(_images.walls(source, negate), _wall_rule(f"{'light' if negate else 'dark'} pixels are", negate))
+        walls = _images.walls(source, negate)
+        if _take_unknown(options) != "floor" and not negate:
+            walls = walls | _images.unknown(source, walls)
+        return Grid(walls, _wall_rule(f"{'light' if negate else 'dark'} pixels are", negate), origin="top")
     masked = None
     if "unknown" in options and isinstance(source, np.ma.MaskedArray):
         masked = source.mask
@@ -69,10 +94,8 @@ def read(source: object, legend: object, options: dict[str, Any]) -> Grid | str:
     negate = _take_negate(options)
     walls = _board_walls(board, negate)
     marks = _marks(board, legend)
-    unknown = options.pop("unknown", None)
+    unknown = _take_unknown(options)
     if unknown is not None:
-        if not isinstance(unknown, str) or unknown not in ("wall", "floor"):
-            raise InputError(f'unknown must be "wall" or "floor", not {unknown!r}')
         is_unknown = (board == _UNKNOWN) | np.isnan(board)
         if masked is not None:
             is_unknown |= masked
@@ -86,6 +109,13 @@ def read(source: object, legend: object, options: dict[str, Any]) -> Grid | str:
     if board.dtype.kind == "b":
         return Grid(walls, _wall_rule(f"{not negate} is", negate))
     return Grid(walls, _wall_rule("0 is" if negate else "anything but 0 is", negate))
+
+
+def _take_unknown(options: dict[str, Any]) -> str | None:
+    unknown = options.pop("unknown", None)
+    if unknown is not None and (not isinstance(unknown, str) or unknown not in ("wall", "floor")):
+        raise InputError(f'unknown must be "wall" or "floor", not {unknown!r}')
+    return unknown
 
 
 def _take_negate(options: dict[str, Any]) -> bool:

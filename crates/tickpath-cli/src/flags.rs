@@ -46,6 +46,13 @@ enum Unknown {
     Floor,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Cover {
+    Any,
+    All,
+    Center,
+}
+
 /// A key of `[body]` as a level file would have it: a number, true or false, or else a quantity.
 fn body_key(key: &'static str) -> impl Fn(&str) -> Result<Value, String> + Clone {
     move |text| {
@@ -72,6 +79,9 @@ pub struct LevelFlags {
     /// The goal, written as for --start
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
     goal: Option<Place>,
+    /// How much of the body must end on the goal [default: center for a point in metres, else any]
+    #[arg(long)]
+    cover: Option<Cover>,
     /// The facing at the start: its name, or an angle such as 90deg
     #[arg(long, value_name = "F", allow_hyphen_values = true)]
     facing: Option<String>,
@@ -102,7 +112,7 @@ pub struct LevelFlags {
     /// The side of a cell, such as 5cm [default: a ROS map's resolution]
     #[arg(long, value_name = "LENGTH")]
     cell: Option<String>,
-    /// The length of a tick [default: 10ms]
+    /// The length of a tick [default: 10ms, or finer if that would round a time by over 1%]
     #[arg(long, value_name = "TIME")]
     tick_length: Option<String>,
     /// Read the input as a judge gives it
@@ -119,10 +129,10 @@ pub struct LevelFlags {
     /// Image or ROS map: light is wall
     #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     negate: Option<bool>,
-    /// ROS map: what unknown cells are [default: wall]
+    /// Image or ROS map: what unknown cells are [default: wall]
     #[arg(long, help_heading = "Reading a map file")]
     unknown: Option<Unknown>,
-    /// ROS map: replaces the file's free_thresh
+    /// Image or ROS map: the most occupancy that is floor, even in the grey of unknown cells
     #[arg(long, help_heading = "Reading a map file", value_name = "P")]
     free_thresh: Option<f64>,
     /// ROS map: replaces the file's occupied_thresh
@@ -131,7 +141,13 @@ pub struct LevelFlags {
     /// ROS map: Nav2's keep-out mask
     #[arg(long, help_heading = "Reading a map file", value_name = "FILE", value_parser = full_path)]
     keepout: Option<PathBuf>,
-    /// ROS map: Nav2's speed mask, whose limit is 100 less its value, in percent of the forward speed
+    /// ROS map: the least value of the keep-out mask that is wall, if it has any below 100
+    #[arg(long, help_heading = "Reading a map file", value_name = "VALUE")]
+    keepout_from: Option<u8>,
+    /// ROS map: turn it and its masks by the yaw of their origin, which Nav2 does not
+    #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    rotate: Option<bool>,
+    /// ROS map: Nav2's speed mask. Unless the level says otherwise, the limit in percent is 100 less its value
     #[arg(long, help_heading = "Reading a map file", value_name = "FILE", value_parser = full_path)]
     speed_mask: Option<PathBuf>,
     /// Tiled map: any tile or object in these layers is wall
@@ -186,6 +202,13 @@ impl LevelFlags {
             let units = self.cell.iter().fold(Units::new(), Units::cell);
             all.units = Some(self.tick_length.iter().fold(units, Units::tick));
         }
+        all.cover = self.cover.map(|cover| match cover {
+            Cover::Any => tickpath::Cover::Any,
+            Cover::All => tickpath::Cover::All,
+            Cover::Center => tickpath::Cover::Center,
+        });
+        all.map.keepout_from = self.keepout_from;
+        all.map.rotate = self.rotate;
         all.map.cost_property = self.cost_property.clone();
         all.map.keepout = self.keepout.clone();
         all.map.speed = self.speed_mask.as_ref().map(SpeedMask::new);

@@ -20,6 +20,12 @@ fn as_tuple(violation: tickpath::Violation) -> Violation {
     (violation.step(), violation.cell().map(|cell| (cell.x, cell.y)), violation.to_string())
 }
 
+#[derive(FromPyObject)]
+enum Gap {
+    Ticks(u64),
+    Time(String),
+}
+
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Level {
     level: tickpath::Level,
@@ -77,10 +83,11 @@ impl Level {
         costs: Option<&[u8]>,
         marks: Vec<(String, Bound<'_, PyBytes>)>,
         wall_rule: Option<String>,
+        corner: Option<[f64; 2]>,
     ) -> PyResult<Self> {
         let costs = costs.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect());
         let marks: Vec<_> = marks.iter().map(|(key, others)| (key.as_str(), others.as_bytes())).collect();
-        Self::of(self.level.clone().with_array(width, walls, costs, &marks, wall_rule))
+        Self::of(self.level.clone().with_array(width, walls, costs, &marks, wall_rule, corner))
     }
 
     #[staticmethod]
@@ -106,8 +113,12 @@ impl Level {
     }
 
     /// The same level with more agents, each in JSON, and with those of a fleet's rules that are given.
-    fn with_agents(&self, agents: Vec<String>, gap: Option<u64>, minimize: Option<&str>) -> PyResult<Self> {
-        let mut level = gap.into_iter().fold(self.level.clone(), tickpath::Level::fleet_gap);
+    fn with_agents(&self, agents: Vec<String>, gap: Option<Gap>, minimize: Option<&str>) -> PyResult<Self> {
+        let mut level = match gap {
+            Some(Gap::Ticks(ticks)) => self.level.clone().fleet_gap(ticks),
+            Some(Gap::Time(time)) => self.level.clone().fleet_gap_time(time),
+            None => self.level.clone(),
+        };
         for (number, agent) in agents.iter().enumerate() {
             level = level.agent(from_json::<Agent>(agent, &format!("agents[{number}]"))?);
         }
@@ -127,21 +138,22 @@ impl Level {
     }
 
     /// The start and the goal as the command line writes them; the facing and the body; and in JSON the body's speeds,
-    /// the units and the map file's options.
+    /// the units, the map file's options and the goal's cover.
     fn overridden(
         &self,
         places: [Option<String>; 2],
         names: [Option<String>; 2],
-        tables: [String; 3],
+        tables: [String; 4],
     ) -> PyResult<Self> {
         let [start, goal] = places.map(|place| place.map(|place| place.parse::<Place>()).transpose());
-        let [speeds, units, options] = tables;
+        let [speeds, units, options, cover] = tables;
         let mut all = Overrides::default();
         all.start = start.map_err(input_error)?;
         all.goal = goal.map_err(input_error)?;
         [all.facing, all.body] = names;
         all.speeds = from_json(&speeds, "a speed")?;
         all.units = from_json(&units, "a unit")?;
+        all.cover = from_json(&cover, "cover")?;
         all.map = from_json(&options, "a map option")?;
         Self::of(Ok(self.level.clone().overridden(&all)))
     }

@@ -58,6 +58,12 @@ impl Error {
         self
     }
 
+    /// Adds to the help that it has.
+    pub(crate) fn with_more_help(self, more: String) -> Self {
+        let help = self.help().map_or_else(|| more.clone(), |first| format!("{first}; {more}"));
+        self.with_help(help)
+    }
+
     /// Suggests the known word nearest to `word`, or lists them if none is near.
     pub(crate) fn suggest<'a>(self, word: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const MOST_LISTED: usize = 30;

@@ -58,24 +58,29 @@ impl Verify {
         };
         let limits = self.limits.limits();
         let subjects: Vec<Subject> = inputs.iter().map(|input| super::build(input, &limits)).collect::<Result<_>>()?;
-        if let [subject @ Subject::Fleet(fleet)] = &subjects[..] {
+        if let [Subject::Fleet(fleet)] = &subjects[..] {
             let plan = FleetPlan::load(path)?;
             let verdict =
                 interrupt::listening(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
-            return self.print(subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
+            return self.print(
+                &Subject::Fleet(fleet.timed_as(&plan).clone()),
+                verdict.map(|()| fleet.ticks_of(&plan)),
+                "",
+            );
         }
         let mut exit = Exit::Success;
         for (index, plan) in Plan::load_all(path)? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
-            let Some(subject @ Subject::Body(world)) = subjects.get(index) else {
+            let Some(Subject::Body(world)) = subjects.get(index) else {
                 return Err(Failure::BadInput(format!(
                     "the plan is for case {}, which the input does not have",
                     index + 1
                 )));
             };
             let case = if subjects.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
-            exit = exit.max(self.print(subject, self.verdict(world, &plan)?, &case)?);
+            let subject = Subject::Body(world.timed_as(&plan).clone().into());
+            exit = exit.max(self.print(&subject, self.verdict(world, &plan)?, &case)?);
         }
         Ok(exit)
     }

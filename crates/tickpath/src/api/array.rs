@@ -23,7 +23,8 @@ impl Level {
     /// For the Python package alone, and free to change: replaces the map with one as for [`Level::from_grid`].
     ///
     /// `marks` pairs keys of the legend with a byte for each cell, which is 0 where the cell has that key. `wall_rule`
-    /// says, in the caller's terms, which values are wall and how to swap them.
+    /// says, in the caller's terms, which values are wall and how to swap them. `corner` is where the bottom-left one
+    /// lies in metres, if the caller has said which way up the array is.
     #[doc(hidden)]
     pub fn with_array(
         mut self,
@@ -32,9 +33,11 @@ impl Level {
         costs: Option<Arc<[u32]>>,
         marks: &[(&str, &[u8])],
         wall_rule: Option<String>,
+        corner: Option<[f64; 2]>,
     ) -> Result<Self> {
         let mut sheet = array::read(width, walls, costs.as_deref())?;
         sheet.wall_rule = wall_rule;
+        sheet.corner = corner;
         for &(key, others) in marks {
             // A key that names no symbol is refused when the legend is checked.
             let Some(symbol) = legend_symbol(key) else { continue };

@@ -87,7 +87,8 @@ impl Packed {
         if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {
             return false;
         }
-        let Some(Sheet { floor, marks, names, classes, costs, keepout, speeds, .. }) = self.sheet.as_deref() else {
+        let Some(Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. }) = self.sheet.as_deref()
+        else {
             return self.doors.is_none();
         };
         let is_like_floor =
@@ -96,7 +97,7 @@ impl Packed {
             |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
             && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
-            && marks.values().chain(names.values()).chain(classes.values()).chain([keepout]).all(is_on_map)
+            && marks.values().chain(names.values()).chain(classes.values()).chain([unknown, keepout]).all(is_on_map)
             && speeds.iter().flat_map(|(_, by_value)| by_value.values()).all(is_on_map)
             && costs.iter().all(|costs| {
                 costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()

@@ -93,7 +93,7 @@ impl World {
     /// Plays a beginning, and finishes it as fast as can be. The outcome's plan is the whole one. The error is for a
     /// beginning that is illegal. [`Plan::until`] cuts one from a longer plan.
     pub fn solve_after(&self, beginning: &Plan, limits: &Limits) -> Result<Outcome, Violation> {
-        let Resumed { beginning, rest } = Resumed::after(self, beginning)?;
+        let Resumed { beginning, rest } = Resumed::after(self.timed_as(beginning), beginning)?;
         let rest = match rest {
             Ok(rest) => rest,
             Err(doom) => {

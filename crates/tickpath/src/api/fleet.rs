@@ -72,13 +72,14 @@ impl Fleet {
 
     /// Replays each agent's plan under the rules, and names the first that is illegal, or else the first collision.
     pub fn verify(&self, plan: &FleetPlan) -> Result<(), Violation> {
-        let Ok(verdict) = plan::verify_fleet::<std::convert::Infallible>(self, plan, || Ok(()));
-        verdict
+        let Ok(verdict) = plan::verify_fleet::<std::convert::Infallible>(self.timed_as(plan), plan, || Ok(()));
+        verdict.map_err(|violation| violation.advised(self.earlier.as_deref()))
     }
 
     /// As [`Fleet::verify`], within limits. The outer error is a limit.
     pub fn verify_with(&self, plan: &FleetPlan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
         let budget = Budget::new(limits);
-        plan::verify_fleet(self, plan, || budget.check()).map_err(Stop::at)
+        let verdict = plan::verify_fleet(self.timed_as(plan), plan, || budget.check()).map_err(Stop::at)?;
+        Ok(verdict.map_err(|violation| violation.advised(self.earlier.as_deref())))
     }
 }

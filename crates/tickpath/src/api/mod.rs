@@ -137,13 +137,14 @@ impl World {
 
     /// Replays a plan under the rules, and names the first thing that is wrong with it.
     pub fn verify(&self, plan: &Plan) -> Result<(), Violation> {
-        plan::replay(self, plan, |_| ())
+        plan::replay(self.timed_as(plan), plan, |_| ()).map_err(|violation| violation.advised(self.earlier.as_deref()))
     }
 
     /// As [`World::verify`], within limits. The outer error is a limit. A short plan is never stopped.
     pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
         let budget = Budget::new(limits);
-        plan::replay_while(self, plan, || budget.check(), |_| ()).map_err(Stop::at)
+        let verdict = plan::replay_while(self.timed_as(plan), plan, || budget.check(), |_| ()).map_err(Stop::at)?;
+        Ok(verdict.map_err(|violation| violation.advised(self.earlier.as_deref())))
     }
 }
 

@@ -5,10 +5,12 @@ use crate::grid::{Cell, Direction, Region};
 use crate::level::Cover;
 use crate::plan::{Cause, Limit, ReasonKind};
 use crate::search::{Area, Budget, Space};
-use crate::world::{Body, Goal, ItemSet, Pose, World};
+use crate::world::{Ban, Body, Goal, ItemSet, Pose, World};
 
 /// A message names no more of a lock's keys than this.
 const MOST_KEYS_NAMED: usize = 8;
+
+const OFFER_OF_COVER: &str = " If any part of it will do, set goal.cover = \"any\", or pass --cover any.";
 
 /// For a world with no clock and no locks: why some target cannot be reached even alone, if one cannot.
 pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<Cause>, Limit> {
@@ -25,11 +27,21 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
     let closest_text = closest.map_or_else(String::new, |cell| format!(" It comes closest at {cell}."));
     let is_in_wall =
         target.goal.cells.as_ref().is_some_and(|cells| cells.cells().all(|cell| world.terrain.is_wall(cell)));
+    let first_cell = target.goal.cells.as_ref().and_then(|cells| cells.first());
+    let inside = first_cell.and_then(|cell| world.terrain.ban_on(cell)).map_or("inside a wall", Ban::whereabouts);
+    // A target that the body can touch may still be out of reach of its centre.
+    let offer = match (target.item, target.goal.cover) {
+        (None, Cover::Center) if area.meets(&target.loosened()) => OFFER_OF_COVER,
+        _ => "",
+    };
     let message = match walled {
         Some(_) if is_in_wall && target.item.is_some() => {
-            format!("{target} is inside a wall. Move it, or give it more `reach`.")
+            format!("{target} is {inside}. Move it, or give it more `reach`.")
         }
-        Some(_) if is_in_wall => format!("{target} is inside a wall."),
+        Some(_) if is_in_wall => format!("{target} is {inside}."),
+        _ if let Some(ban) = ban_to_blame(world, target, budget)? => {
+            format!("{} the {body} from {target}. There is a way but for that.{closest_text}", ban.keeps())
+        }
         Some(_) => format!("walls cut the {body} off from {target}.{closest_text}"),
         None if are_lanes_to_blame(world, target, budget)? => {
             format!("one-way lanes keep the {body} from {target}. Without them it can get there.{closest_text}")
@@ -55,16 +67,30 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
         None => format!("the {body} cannot get to {target}, though a single cell could.{closest_text}"),
     };
     Ok(Some(
-        Cause::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message).about(target, closest),
+        Cause::new(if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body }, message + offer)
+            .about(target, closest),
     ))
+}
+
+fn ban_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<Option<Ban>, Limit> {
+    for ban in Ban::ALL {
+        let Some(terrain) = world.terrain.lifting(ban) else { continue };
+        if can_reach(&World { terrain, ..world.clone() }, target, budget)? {
+            return Ok(Some(ban));
+        }
+    }
+    Ok(None)
+}
+
+fn can_reach(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<bool, Limit> {
+    Ok(Area::new(&Space::new(world), &[world.start], ItemSet::EMPTY, budget)?.meets(&target.goal))
 }
 
 fn are_lanes_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<bool, Limit> {
     if world.body.lanes.iter().all(Region::is_empty) {
         return Ok(false);
     }
-    let two_way = World { body: world.body.without_lanes(), ..world.clone() };
-    Ok(Area::new(&Space::new(&two_way), &[world.start], ItemSet::EMPTY, budget)?.meets(&target.goal))
+    can_reach(&World { body: world.body.without_lanes(), ..world.clone() }, target, budget)
 }
 
 /// For a world with no clock that is solvable without its locks: which lock is in the way.

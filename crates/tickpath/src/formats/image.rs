@@ -6,8 +6,8 @@ use std::path::Path;
 use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 
 use crate::error::{Result, error};
-use crate::grid::BitGrid;
-use crate::level::{MapOptions, Sheet, caps};
+use crate::grid::{BitGrid, Region};
+use crate::level::{MapOptions, Sheet, Unknown, caps};
 use crate::meter;
 
 const FORMATS: [ImageFormat; 4] = [ImageFormat::Png, ImageFormat::Pnm, ImageFormat::Bmp, ImageFormat::Jpeg];
@@ -21,20 +21,49 @@ const PNG_GROWTH: usize = 128;
 /// The value of a channel that is fully on.
 pub const FULL: f64 = 255.0;
 
+/// The grey in which map savers write unknown cells.
+pub const UNKNOWN_GREY: Pixel = Pixel::grey(205.0);
+/// They write free cells in this grey.
+const FREE_GREY: f64 = 254.0;
+/// A pixel that is no darker is floor, unless `free_thresh` says otherwise.
+const MID_GREY: f64 = 0.5;
+
 pub fn read(path: &Path, options: &MapOptions) -> Result<Sheet> {
     let negate = options.negate == Some(true);
+    let most_darkness = options.free_thresh.unwrap_or(MID_GREY);
+    if !(0.0..=1.0).contains(&most_darkness) {
+        return Err(error!("`free_thresh` must be from 0 to 1, not {most_darkness}"));
+    }
     let is_floor = |pixel: Pixel| {
         let grey = pixel.mean() / FULL;
         let darkness = if negate { grey } else { 1.0 - grey };
         // What is transparent shows the page behind it, which is floor.
-        darkness * (pixel.opacity / FULL) <= 0.5
+        darkness * (pixel.opacity / FULL) <= most_darkness
     };
     let wall_rule = if negate {
         "with `negate`, light pixels are wall; to swap them, leave it out"
     } else {
         "dark pixels are wall; to swap them, pass --negate, or set negate = true"
     };
-    Ok(Sheet { wall_rule: Some(wall_rule.into()), ..Picture::open(path)?.select(is_floor).into() })
+    let picture = Picture::open(path)?;
+    let mut floor = picture.select(is_floor);
+    let may_hide_unknown = !negate && options.free_thresh.is_none() && options.unknown != Some(Unknown::Floor);
+    let unknown = if may_hide_unknown { unknown_cells(&picture, &floor) } else { Region::default() };
+    floor.fill(&unknown, false);
+    let restoring = (!unknown.is_empty()).then(|| "map.unknown = \"floor\"".into()).into_iter().collect();
+    Ok(Sheet { wall_rule: Some(wall_rule.into()), unknown, restoring, ..floor.into() })
+}
+
+/// The unknown cells, if a map saver wrote the picture: some floor is white, and most of the rest has its grey. A
+/// drawing's soft edges have that grey only among many others.
+fn unknown_cells(picture: &Picture, floor: &BitGrid) -> Region {
+    let grey = picture.select(|pixel| pixel == UNKNOWN_GREY);
+    if grey.count() == 0 {
+        return Region::default();
+    }
+    let white = picture.select(|pixel| pixel.mean() >= FREE_GREY).count();
+    let is_saved_map = white > 0 && 2 * grey.count() > floor.count() - white;
+    if is_saved_map { grey.runs().collect() } else { Region::default() }
 }
 
 /// Each channel is from 0 to [`FULL`], whatever the image's depth.
@@ -82,11 +111,6 @@ impl Picture {
         let floor_bytes = u64::from(width) * u64::from(height) / u64::from(u8::BITS);
         caps::room(decoder.total_bytes() + floor_bytes, "the image")?;
         DynamicImage::from_decoder(decoder).map(Self).map_err(broken)
-    }
-
-    #[cfg(feature = "ros")]
-    pub fn has_alpha(&self) -> bool {
-        self.0.color().has_alpha()
     }
 
     /// The pixels that pass a test.

@@ -88,8 +88,10 @@ impl Format {
 
     fn options(self) -> &'static [&'static str] {
         match self {
-            Self::Image => &["negate"],
-            Self::Ros => &["negate", "unknown", "free_thresh", "occupied_thresh", "keepout", "speed"],
+            Self::Image => &["negate", "unknown", "free_thresh"],
+            Self::Ros => {
+                &["negate", "unknown", "free_thresh", "occupied_thresh", "keepout", "keepout_from", "speed", "rotate"]
+            }
             Self::Tiled => &["wall_layers", "wall_tiles", "floor_tiles", "cost_property"],
             _ => &[],
         }
@@ -97,7 +99,7 @@ impl Format {
 
     fn check(self, options: &MapOptions) -> Result<()> {
         let owner = |option| match option {
-            "negate" => "images and ROS maps",
+            _ if Self::Image.options().contains(&option) => "images and ROS maps",
             _ if Self::Ros.options().contains(&option) => "ROS maps",
             _ => "Tiled maps",
         };

@@ -73,7 +73,7 @@ impl Agent {
     /// Sets how much of it must end on the goal.
     #[must_use]
     pub fn goal_cover(mut self, cover: Cover) -> Self {
-        self.goal.cover = cover;
+        self.goal.cover = Some(cover);
         self
     }
 

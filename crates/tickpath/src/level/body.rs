@@ -35,8 +35,12 @@ pub struct Body {
     #[serde(skip)]
     pub(crate) decoded: Option<Arc<Lattice>>,
     /// With a lattice: a polygon in metres about the point that follows the primitives, with x ahead and y to the left.
-    pub(crate) footprint: Option<Vec<[f64; 2]>>,
+    pub(crate) footprint: Option<Corners>,
     pub(crate) radius: Option<Radius>,
+    /// With a lattice: false leaves out the shortest straight move that each heading is given beside the file's.
+    pub(crate) straights: Option<bool>,
+    /// With a lattice: false makes a primitive meet a zone only as a step does, and not all along it.
+    pub(crate) sweeps_zones: Option<bool>,
     /// Ticks to shift one cell north, east, south or west, or a speed such as "1m/s". By default 1.
     pub(crate) step: Option<Ticks>,
     /// Ticks for a step the way that the body faces. By default `step`.
@@ -47,6 +51,8 @@ pub struct Body {
     pub(crate) sideways: Option<Ticks>,
     /// Ticks to shift one cell diagonally, or true for the same as `step`. By default false.
     pub(crate) diagonal: Option<Diagonal>,
+    /// Lets a body with real speeds step diagonally, though it cannot step sideways or backward.
+    pub(crate) crab: Option<bool>,
     /// Lets a diagonal step pass a corner.
     pub(crate) cut_corners: Option<bool>,
     /// Ticks for a quarter turn either way, or a rate such as "45deg/s". By default false.
@@ -151,7 +157,7 @@ impl Body {
     /// Sets a vehicle's outline, in metres about the point that follows the primitives: x ahead, and y to the left.
     #[must_use]
     pub fn footprint(self, corners: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { footprint: Some(corners.into_iter().collect()), ..self }
+        Self { footprint: Some(Corners(corners.into_iter().collect())), ..self }
     }
 
     /// Makes a vehicle round, with a radius in metres.
@@ -171,6 +177,41 @@ impl Body {
         self.turn = other.turn.clone().or(self.turn.take());
     }
 
+    pub(crate) fn has_shape(&self) -> bool {
+        self.shape.is_some() || self.footprint.is_some() || self.radius.is_some() || !self.facings.is_empty()
+    }
+
+    /// An agent's body, given the level's. One with a shape of its own takes only the margin.
+    pub(crate) fn laid_over(&self, shared: &Self) -> Self {
+        let (own, shared) = (self.clone(), shared.clone());
+        let margin = own.margin.clone().or(shared.margin);
+        if own.has_shape() {
+            return Self { margin, ..own };
+        }
+        Self {
+            margin,
+            shape: shared.shape,
+            footprint: shared.footprint,
+            radius: shared.radius,
+            facings: shared.facings,
+            lattice: own.lattice.or(shared.lattice),
+            decoded: own.decoded.or(shared.decoded),
+            straights: own.straights.or(shared.straights),
+            sweeps_zones: own.sweeps_zones.or(shared.sweeps_zones),
+            step: own.step.or(shared.step),
+            forward: own.forward.or(shared.forward),
+            backward: own.backward.or(shared.backward),
+            sideways: own.sideways.or(shared.sideways),
+            diagonal: own.diagonal.or(shared.diagonal),
+            crab: own.crab.or(shared.crab),
+            cut_corners: own.cut_corners.or(shared.cut_corners),
+            turn: own.turn.or(shared.turn),
+            pivot: own.pivot.or(shared.pivot),
+            clearance: own.clearance.or(shared.clearance),
+            moves: if own.moves.is_empty() { shared.moves } else { own.moves },
+        }
+    }
+
     /// Allows diagonal steps of this many ticks.
     #[must_use]
     pub fn diagonal(mut self, ticks: impl Into<Option<u64>>) -> Self {
@@ -181,6 +222,12 @@ impl Body {
     setters! {
         /// Lets a diagonal step pass a corner.
         cut_corners: bool,
+        /// Lets a body with real speeds step diagonally, though it cannot step sideways or backward.
+        crab: bool,
+        /// Sets whether each heading of a lattice is given its shortest straight move. By default it is.
+        straights: bool,
+        /// Sets whether a lattice's primitive meets every zone that it passes over. By default it does.
+        sweeps_zones: bool,
         /// Sets what a turn must clear.
         clearance: Clearance,
     }
@@ -218,6 +265,30 @@ impl Body {
     pub fn own_facing(mut self, own: Facing) -> Self {
         self.facings.push(own);
         self
+    }
+}
+
+/// The corners of a polygon. Nav2's parameters have the list in quotes.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Corners(pub Vec<[f64; 2]>);
+
+impl Corners {
+    fn from_value(value: Value) -> Result<Self, &'static str> {
+        let corners = match value {
+            Value::String(quoted) => serde_json::from_str(&quoted),
+            list => serde_json::from_value(list),
+        };
+        corners.map(Self).or(Err("a footprint is a list of corners, such as [[0.3, 0.2], [0.3, -0.2], [-0.3, 0]]"))
+    }
+}
+
+impl JsonSchema for Corners {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Corners".into()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "anyOf": [generator.subschema_for::<Vec<[f64; 2]>>(), { "type": "string" }] })
     }
 }
 
@@ -295,7 +366,7 @@ impl Pivot {
     }
 }
 
-deserialize_from_value!(Diagonal, Pivot);
+deserialize_from_value!(Corners, Diagonal, Pivot);
 
 /// What a turn must clear.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -71,9 +71,9 @@ pub(crate) struct MapFile {
 pub struct MapOptions {
     /// For an image or a ROS map: light is wall, and dark is floor.
     pub negate: Option<bool>,
-    /// For a ROS map: what unknown cells are. By default, wall.
+    /// For an image or a ROS map: what unknown cells are. By default, wall.
     pub unknown: Option<Unknown>,
-    /// For a ROS map: replaces the file's `free_thresh`.
+    /// For an image or a ROS map: the most occupancy that is floor. It holds for the grey of unknown cells too.
     pub free_thresh: Option<f64>,
     /// For a ROS map: replaces the file's `occupied_thresh`.
     pub occupied_thresh: Option<f64>,
@@ -87,8 +87,13 @@ pub struct MapOptions {
     pub cost_property: Option<String>,
     /// For a ROS map: Nav2's keep-out mask, relative to the level. Its occupied cells are walls.
     pub keepout: Option<PathBuf>,
+    /// The least value of the keep-out mask that is wall, from 1 to 100. A mask with values below 100 needs it.
+    #[schemars(range(min = 1, max = 100))]
+    pub keepout_from: Option<u8>,
     /// For a ROS map: Nav2's speed mask.
     pub speed: Option<SpeedMask>,
+    /// For a ROS map: turns it and its masks by the yaw of their `origin`, which Nav2 does not.
+    pub rotate: Option<bool>,
 }
 
 impl MapOptions {
@@ -104,12 +109,16 @@ impl MapOptions {
         self.floor_tiles = other.floor_tiles.or(self.floor_tiles.take());
         self.cost_property = other.cost_property.or(self.cost_property.take());
         self.keepout = other.keepout.or(self.keepout.take());
-        self.speed = other.speed.or(self.speed.take());
+        self.keepout_from = other.keepout_from.or(self.keepout_from);
+        self.rotate = other.rotate.or(self.rotate);
+        if let Some(mask) = other.speed {
+            self.speed = Some(mask.laid_over(self.speed.take()));
+        }
     }
 
     /// The files of the masks.
     pub(crate) fn masks(&self) -> impl Iterator<Item = &PathBuf> {
-        self.keepout.iter().chain(self.speed.iter().map(|mask| &mask.file))
+        self.keepout.iter().chain(self.speed.iter().map(SpeedMask::file))
     }
 
     /// The names of the options that are set.
@@ -124,7 +133,9 @@ impl MapOptions {
             ("floor_tiles", self.floor_tiles.is_some()),
             ("cost_property", self.cost_property.is_some()),
             ("keepout", self.keepout.is_some()),
+            ("keepout_from", self.keepout_from.is_some()),
             ("speed", self.speed.is_some()),
+            ("rotate", self.rotate.is_some()),
         ];
         all.into_iter().filter_map(|(name, set)| set.then_some(name))
     }
@@ -183,6 +194,11 @@ pub(crate) struct Sheet {
     pub lines: BTreeMap<String, Vec<Vec<Cell>>>,
     pub costs: Option<Arc<CostGrid>>,
     pub frame: Option<Frame>,
+    /// Where its bottom-left corner lies if it is given a scale, in metres. There is none for an array whose rows could
+    /// run either way.
+    pub corner: Option<[f64; 2]>,
+    /// The cells that are walls because nobody has seen them.
+    pub unknown: Region,
     /// The cells that a keep-out mask makes walls.
     pub keepout: Region,
     /// A speed mask, and the cells of each of its values.
@@ -191,6 +207,8 @@ pub(crate) struct Sheet {
     pub wall_rule: Option<String>,
     /// What else `info` should show, such as a Tiled map's layers.
     pub facts: Vec<(String, String)>,
+    /// The lines that would make it read as an earlier release read it.
+    pub restoring: Vec<String>,
     pub warnings: Vec<String>,
     /// The file that the symbols came from, if it is not the level's own.
     #[serde(skip)]
@@ -207,10 +225,13 @@ impl From<BitGrid> for Sheet {
             lines: BTreeMap::new(),
             costs: None,
             frame: None,
+            corner: Some([0.0; 2]),
+            unknown: Region::default(),
             keepout: Region::default(),
             speeds: None,
             wall_rule: None,
             facts: Vec::new(),
+            restoring: Vec::new(),
             warnings: Vec::new(),
             source: None,
         }

@@ -186,13 +186,13 @@ impl Level {
     /// Makes the body end on goal cells only, where one would otherwise do.
     #[must_use]
     pub fn goal_cover_all(self) -> Self {
-        self.edit(|spec| spec.goal.cover = Cover::All)
+        self.edit(|spec| spec.goal.cover = Some(Cover::All))
     }
 
     /// Sets how much of the body must end on the goal.
     #[must_use]
     pub fn goal_cover(self, cover: Cover) -> Self {
-        self.edit(|spec| spec.goal.cover = cover)
+        self.edit(|spec| spec.goal.cover = Some(cover))
     }
 
     /// Makes the plan end only on cells that are open at every tick from then on.
@@ -307,6 +307,12 @@ impl Level {
     #[must_use]
     pub fn fleet_gap(self, ticks: u64) -> Self {
         self.edit(|spec| spec.fleet.get_or_insert_default().gap = Amount::Count(ticks))
+    }
+
+    /// The same as a time, such as `"0.5s"`.
+    #[must_use]
+    pub fn fleet_gap_time(self, time: impl Into<String>) -> Self {
+        self.edit(|spec| spec.fleet.get_or_insert_default().gap = Amount::Text(time.into()))
     }
 
     /// Sets what the answer for a fleet is.

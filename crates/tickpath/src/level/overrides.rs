@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Body, MapOptions, Place, Units, Where};
+use super::{Body, Cover, MapOptions, Place, Units, Where};
 
 /// Changes to single keys of a level, which leave the rest as it is. See [`Level::overridden`](crate::Level::overridden).
 ///
@@ -20,6 +20,8 @@ pub struct Overrides {
     pub start: Option<Place>,
     /// Replaces `goal.at`.
     pub goal: Option<Place>,
+    /// Replaces `goal.cover`.
+    pub cover: Option<Cover>,
     /// Replaces `start.facing`.
     pub facing: Option<String>,
     /// Replaces `body.shape`. The start then keeps only its top-left cell.
@@ -44,6 +46,7 @@ pub struct Overrides {
 pub(crate) struct Stored {
     start: Option<Where>,
     goal: Option<Where>,
+    cover: Option<Cover>,
     facing: Option<String>,
     body: Option<String>,
     speeds: Body,
@@ -56,6 +59,7 @@ impl Overrides {
         self.map.merge(&other.map);
         self.start = other.start.clone().or(self.start.take());
         self.goal = other.goal.clone().or(self.goal.take());
+        self.cover = other.cover.or(self.cover);
         self.facing = other.facing.clone().or(self.facing.take());
         self.body = other.body.clone().or(self.body.take());
         self.units = other.over_units(self.units.as_ref());
@@ -93,6 +97,7 @@ impl Overrides {
             "units.cell" => self.units.as_ref().is_some_and(|units| units.cell.is_some()),
             "units.tick" => self.units.as_ref().is_some_and(|units| units.tick.is_some()),
             "map.keepout" => self.map.keepout.is_some(),
+            "map.keepout_from" => self.map.keepout_from.is_some(),
             "map.speed" => self.map.speed.is_some(),
             _ => false,
         }
@@ -100,13 +105,21 @@ impl Overrides {
 
     /// All but the map's options, which have done their work once the map is read.
     pub(crate) fn stored(&self) -> Stored {
-        let Self { start, goal, facing, body, speeds, units, .. } = self.clone();
-        Stored { start: start.map(|place| place.0), goal: goal.map(|place| place.0), facing, body, speeds, units }
+        let Self { start, goal, cover, facing, body, speeds, units, .. } = self.clone();
+        Stored {
+            start: start.map(|place| place.0),
+            goal: goal.map(|place| place.0),
+            cover,
+            facing,
+            body,
+            speeds,
+            units,
+        }
     }
 }
 
 impl From<Stored> for Overrides {
-    fn from(Stored { start, goal, facing, body, speeds, units }: Stored) -> Self {
-        Self { start: start.map(Place), goal: goal.map(Place), facing, body, speeds, units, ..Self::default() }
+    fn from(Stored { start, goal, cover, facing, body, speeds, units }: Stored) -> Self {
+        Self { start: start.map(Place), goal: goal.map(Place), cover, facing, body, speeds, units, ..Self::default() }
     }
 }

@@ -121,6 +121,14 @@ impl Where {
         Ok(Self::Span { from: point(from)?, to: point(to)? })
     }
 
+    /// Whether it is a point in metres, or a list of such points.
+    pub fn is_in_points(&self) -> bool {
+        match self {
+            Self::List(parts) => !parts.is_empty() && parts.iter().all(Self::is_in_points),
+            other => matches!(other, Self::Metres { .. }),
+        }
+    }
+
     /// Calls `visit` with every symbol and name in the place.
     pub fn names<'a>(&'a self, visit: &mut impl FnMut(&'a str)) {
         match self {

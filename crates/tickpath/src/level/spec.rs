@@ -133,7 +133,8 @@ pub(crate) struct Goal {
     pub at: Option<Where>,
     /// By default, any facing.
     pub facing: Option<String>,
-    pub cover: Cover,
+    /// By default "center" for a point in metres, and otherwise "any".
+    pub cover: Option<Cover>,
     /// Ends the plan only where the body can stay for good.
     pub stay: bool,
     /// Makes the lettered keys required.

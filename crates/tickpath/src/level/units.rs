@@ -23,12 +23,12 @@ use super::caps;
 pub struct Units {
     /// The side of a cell, such as "5cm". By default, a ROS map's resolution.
     pub(crate) cell: Option<String>,
-    /// The length of a tick. By default "10ms".
+    /// The length of a tick. By default "10ms", or finer if that would round a time by over 1%.
     pub(crate) tick: Option<String>,
 }
 
 impl Units {
-    /// A ROS map's own cells, and ticks of 10 ms.
+    /// A ROS map's own cells, and the default tick.
     pub fn new() -> Self {
         Self::default()
     }

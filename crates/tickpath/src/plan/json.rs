@@ -13,6 +13,7 @@ use super::{Analysis, Effects, Name, Outcome, Plan, Reason, ReasonKind, Row, Ste
 use crate::error::{Error, Result, error};
 use crate::formats::text;
 use crate::grid::Cell;
+use crate::world::USUAL_TICKS_IN_A_SECOND;
 
 #[derive(Serialize, Deserialize)]
 struct Entry<'a> {
@@ -244,7 +245,10 @@ impl TryFrom<File<'_>> for Plan {
                 None => error!("a plan needs `start` and `steps`"),
             });
         };
-        let mut plan = Self { stated_ticks: file.ticks, ..Self::default() };
+        let end = steps.last().unwrap_or(&start);
+        let has_usual_tick = end.tick > 0
+            && end.seconds.is_some_and(|seconds| (seconds * USUAL_TICKS_IN_A_SECOND as f64).round() == end.tick as f64);
+        let mut plan = Self { stated_ticks: file.ticks, has_usual_tick, ..Self::default() };
         for (row, entry) in [start].into_iter().chain(steps).enumerate() {
             if plan.names.len() + entry.collected.len() + 3 > usize::from(Name::MAX) {
                 return Err(error!("the plan uses more names than any level has"));

@@ -1,6 +1,7 @@
 //! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
 
 mod analysis;
+mod earlier;
 mod effects;
 mod fleet;
 mod fleet_json;
@@ -59,6 +60,8 @@ pub struct Plan {
     pub(crate) real: Option<Real>,
     /// The length that a plan's file claims.
     stated_ticks: Option<u64>,
+    /// Whether the seconds in its file are those of the usual tick.
+    pub(crate) has_usual_tick: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -99,6 +99,7 @@ impl Scene {
 
     /// The scene of any plan for a fleet. An illegal one plays up to its first collision, and marks the cell.
     pub fn of_fleet_plan(fleet: &Fleet, plan: &FleetPlan, picked: Option<&str>) -> Result<Self> {
+        let fleet = fleet.timed_as(plan);
         let Ok(verdict) = verify_fleet::<std::convert::Infallible>(fleet, plan, || Ok(()));
         let violation = verdict.err();
         let blamed = violation.as_ref().and_then(|violation| violation.agents().first()).map(String::as_str);

@@ -63,7 +63,7 @@ impl Scene {
 
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
     pub fn of_plan(world: &World, plan: &Plan) -> Self {
-        describe(world, Some(plan))
+        describe(world.timed_as(plan), Some(plan))
     }
 }
 
@@ -154,7 +154,7 @@ pub(super) fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
         avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
         lanes: lanes(&world.body.lanes, world.terrain.floor()),
-        speed_limits: world.terrain.paces.as_ref().map_or_else(Vec::new, |paces| speed_limits(&paces.zones)),
+        speed_limits: world.terrain.paces.as_ref().map_or_else(Vec::new, |paces| speed_limits(&paces.by_pace())),
         tick_length: world.scale.seconds(1).map(TickLength::new),
         facings: facings(&world.body, vehicle.as_ref()),
         vehicle,

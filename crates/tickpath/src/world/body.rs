@@ -11,7 +11,7 @@ use super::paces::Paces;
 use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
-use crate::grid::{Cell, Direction, Region};
+use crate::grid::{Cell, Direction, Region, Union};
 use crate::level;
 use crate::meter;
 
@@ -138,13 +138,31 @@ impl Body {
         meter::keep(lanes.iter().map(Region::bytes).sum())?;
         body.lanes = lanes;
         let Some(paces) = paces else { return Ok(self) };
-        for facing in &mut body.facings {
-            facing.paces = Some(paces.plane(&facing.shape, facing.last_cell())?);
+        for number in 0..body.facings.len() {
+            body.facings[number].paces = paces.planes(&body.reach_of(number), body.sweeps_zones())?;
         }
         for motion in &mut body.moves {
-            motion.paced = Some(paces.least_ticks(motion.travel(&body.facings)));
+            motion.limit(Some(paces), &body.facings);
         }
         Ok(self)
+    }
+
+    /// The cells on which a move into a facing may meet a zone. Facings of one shape count as one, as the engines may
+    /// merge them.
+    fn reach_of(&self, facing: usize) -> Region {
+        let shape = &self.facings[facing].shape;
+        let arrivals = self.moves.iter().filter(|motion| self.facings[motion.to].shape == *shape);
+        Union::of(arrivals.filter_map(|motion| motion.passed.as_deref()).chain([shape]))
+    }
+
+    /// Whether any move meets zones on more cells than those where it ends.
+    fn sweeps_zones(&self) -> bool {
+        self.moves.iter().any(|motion| motion.passed.is_some())
+    }
+
+    /// Whether the first layer of speed limits holds any move back.
+    pub(super) fn is_held_back(&self) -> bool {
+        self.moves.iter().any(|motion| motion.paced.first().and_then(|ticks| ticks.last()) > Some(&motion.ticks))
     }
 
     /// The same body, free to go either way along every lane.

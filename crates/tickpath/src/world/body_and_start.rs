@@ -3,16 +3,29 @@
 use std::borrow::Cow;
 
 use super::body::Draft;
-use super::body_units::{in_cells_and_ticks, warn_of_bare_speeds, with_plain_moves};
+use super::body_units::{drawing_of, has_real_speeds, in_cells_and_ticks, note_bare_speeds, with_plain_moves};
+use super::checked_level::World;
 use super::facing::HEADINGS;
-use super::moves::crab_warning;
 use super::places::Places;
 use super::symbols::Symbols;
 use super::task::Pose;
 use super::vehicle::Vehicle;
 use crate::error::{Result, error};
-use crate::grid::Region;
+use crate::grid::{Cell, Region};
 use crate::level::{self, Level, Where, caps};
+
+/// A level that is only for queries has a facing for them, but may have no place.
+#[derive(Clone, Copy)]
+pub(super) struct Start {
+    pub at: Option<Cell>,
+    pub facing: usize,
+}
+
+impl Start {
+    pub fn pose(self) -> Pose {
+        Pose { at: self.at.unwrap_or_default(), facing: self.facing }
+    }
+}
 
 /// The `[body]` table, with the flags laid over it.
 pub(super) fn overridden_body(level: &Level) -> Cow<'_, level::Body> {
@@ -31,14 +44,13 @@ pub(super) fn overridden_body(level: &Level) -> Cow<'_, level::Body> {
 }
 
 /// `drawn` is the east-facing shape, should the table not give one.
-fn draft(spec: &level::Body, drawn: Option<Region>, places: &Places<'_>, warnings: &mut Vec<String>) -> Result<Draft> {
-    warn_of_bare_speeds(spec, &places.ruler);
+fn draft(spec: &level::Body, drawn: Option<Region>, places: &Places<'_>) -> Result<Draft> {
+    note_bare_speeds(spec, &places.ruler);
     if let Some(lattice) = &spec.decoded {
         let vehicle = Vehicle::new(spec, lattice, &places.ruler).map_err(|error| error.at_key("body.lattice"))?;
         return Draft::of_vehicle(&*with_plain_moves(spec, &places.ruler)?, vehicle);
     }
-    let plain = in_cells_and_ticks(spec, &places.ruler)?;
-    warnings.extend(crab_warning(&plain));
+    let plain = in_cells_and_ticks(spec, drawn.as_ref(), &places.ruler)?;
     Draft::new(&plain, drawn)
 }
 
@@ -53,22 +65,43 @@ fn shape_facing_east(cells: &Region, facing: Option<&String>) -> Region {
     (quarters..4).fold(cells.clone(), |shape, _| shape.turned()).cornered().0
 }
 
-/// A drawn body lies as drawn whatever its facing is called, which surprises someone who overrides the facing.
-fn unturned_warning(level: &Level, cells: &Region) -> Option<String> {
-    let facing = level.overrides.facing.as_ref()?;
+/// A drawn body lies as drawn whatever its facing is called, so a flag cannot turn it.
+fn check_unturned(level: &Level, cells: &Region) -> Result<()> {
+    let Some(facing) = &level.overrides.facing else { return Ok(()) };
     let own_shape = shape_facing_east(cells, level.spec.start.facing.as_ref());
-    if own_shape == shape_facing_east(cells, Some(facing)) {
-        return None;
-    }
-    let bounds = own_shape.bounds()?;
+    let Some(bounds) = own_shape.bounds().filter(|_| own_shape != shape_facing_east(cells, Some(facing))) else {
+        return Ok(());
+    };
     let remedy = if bounds.area() == own_shape.len() {
         format!("add --body {}x{}", bounds.size().x, bounds.size().y)
     } else {
         "draw it facing east in body.shape, and give the start as one cell".into()
     };
-    Some(format!(
-        "--facing {facing} renames the way that the drawn body lies, and does not turn it; to turn it, {remedy}"
-    ))
+    let error = error!("--facing {facing} would only rename the way that the drawn body lies");
+    Err(error.with_help(format!("to turn it, {remedy}; to rename it, set start.facing in the level")))
+}
+
+/// Cells that do not touch are more likely two bodies, or a choice of starts, than one body.
+fn check_connected(cells: &Region, east_facing: &Region) -> Result<()> {
+    if cells.is_connected() {
+        return Ok(());
+    }
+    Err(error!("the start's cells are not connected").with_help(format!(
+        "give each body an [[agent]] table; or, if these are one body, set body.shape = {:?}",
+        drawing_of(east_facing).trim_end()
+    )))
+}
+
+/// A real robot's plan is no use if it begins in a facing that was guessed.
+pub(super) fn check_facing_is_given(level: &Level, spec: &level::Body, world: &World) -> Result<()> {
+    let has_front = spec.forward.is_some() || spec.backward.is_some() || spec.sideways.is_some();
+    let is_given = level.overrides.facing.is_some() || level.spec.start.facing.is_some();
+    if is_given || !has_front || !has_real_speeds(spec) {
+        return Ok(());
+    }
+    let name = &world.body.facings[world.start.facing].name;
+    let help = format!("say which way it faces: start.facing = {name:?}, or --facing {name}");
+    Err(error!("the body has a front, but its start has no facing").with_help(help).at_key("start"))
 }
 
 /// These two depend on each other: the start's cells may give the shape, and the shape decides the start's facing.
@@ -77,8 +110,7 @@ pub(super) fn body_and_start(
     spec: &level::Body,
     symbols: &Symbols<'_>,
     places: &Places<'_>,
-    warnings: &mut Vec<String>,
-) -> Result<(Draft, Option<Pose>)> {
+) -> Result<(Draft, Start)> {
     let flags = &level.overrides;
     let place = start_place(level);
     let key = if place.is_some() { "start.at" } else { "map" };
@@ -95,20 +127,19 @@ pub(super) fn body_and_start(
         let side = cells.bounds().map_or(0, |bounds| bounds.size().chebyshev());
         caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")
             .map_err(|error| error.at_key(key))?;
-        if !cells.is_connected() {
-            warnings.push("the start's cells are not connected, but they are one body and move together".into());
-        }
+        let east_facing = shape_facing_east(cells, facing);
+        check_connected(cells, &east_facing).map_err(|error| error.at_key(key))?;
         let is_drawn_by_level = symbols.body.is_some() || flags.start.is_none();
         if is_drawn_by_level {
-            warnings.extend(unturned_warning(level, cells));
+            check_unturned(level, cells)?;
         }
-        drawn = Some(shape_facing_east(cells, facing));
+        drawn = Some(east_facing);
     }
-    let draft = draft(spec, drawn, places, warnings)?;
+    let draft = draft(spec, drawn, places)?;
     let body = &draft.body;
     let named =
         facing.map(|name| places.facing(body, name)).transpose().map_err(|error| error.at_key("start.facing"))?;
-    let Some(cells) = cells else { return Ok((draft, None)) };
+    let Some(cells) = cells else { return Ok((draft, Start { at: None, facing: named.unwrap_or(0) })) };
 
     let (shape, mut at) = cells.cornered();
     let is_corner = shape.len() == 1 || flags.body.is_some();
@@ -121,10 +152,5 @@ pub(super) fn body_and_start(
     if let (Some(&Where::Metres { metres }), Some(frame)) = (place, places.ruler.scale.frame) {
         at = frame.place_centre(metres, body.facings[facing].centre());
     }
-    if named.is_none() && (spec.forward.is_some() || spec.backward.is_some() || spec.sideways.is_some()) {
-        let name = &body.facings[facing].name;
-        warnings
-            .push(format!("the body has a front, but the start has no facing, so it faces {name}; set start.facing"));
-    }
-    Ok((draft, Some(Pose { at, facing })))
+    Ok((draft, Start { at: Some(at), facing }))
 }

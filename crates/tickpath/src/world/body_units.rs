@@ -9,29 +9,54 @@ use crate::grid::{Cell, Rect, Region};
 use crate::level::quantity::{Exact, Kind, Quantity, rounded_up, whole_number};
 use crate::level::{Amount, Body, Clearance, Diagonal, Pivot, Ticks, caps};
 
-/// Whether any of the body's speeds has units. If so, it takes no step that it is not given.
-fn has_real_speeds(body: &Body) -> bool {
+/// The key of each kind of step that the body states, with its ticks or its speed.
+fn stated_steps(body: &Body) -> impl Iterator<Item = (&'static str, &Amount)> {
     let diagonal = if let Some(Diagonal::Own(ticks)) = &body.diagonal { Some(ticks) } else { None };
-    let speeds = [&body.step, &body.forward, &body.backward, &body.sideways].into_iter().flatten().chain(diagonal);
-    speeds.flat_map(|ticks| &ticks.0).any(Amount::has_unit)
+    let steps = [
+        ("body.step", body.step.as_ref()),
+        ("body.forward", body.forward.as_ref()),
+        ("body.backward", body.backward.as_ref()),
+        ("body.sideways", body.sideways.as_ref()),
+        ("body.diagonal", diagonal),
+    ];
+    steps.into_iter().filter_map(|(key, ticks)| Some((key, ticks?.0.as_ref()?)))
 }
 
-/// Warns of `forward = 1` beside a speed or a turn with units, where 1 m/s was likely meant.
-pub(super) fn warn_of_bare_speeds(body: &Body, ruler: &Ruler) {
-    let has_real_turn = matches!(&body.turn, Some(Ticks(Some(amount))) if amount.has_unit());
-    if !has_real_speeds(body) && !has_real_turn {
-        return;
+/// Whether any of the body's speeds has units. If so, it takes no step that it is not given.
+pub(super) fn has_real_speeds(body: &Body) -> bool {
+    stated_steps(body).any(|(_, amount)| amount.has_unit())
+}
+
+fn turn(body: &Body) -> Option<&Amount> {
+    body.turn.as_ref()?.0.as_ref()
+}
+
+/// Tells the ruler of the speeds that are only ticks, and of a step that is left at one tick.
+pub(super) fn note_bare_speeds(body: &Body, ruler: &Ruler) {
+    for (key, amount) in stated_steps(body).filter(|(_, amount)| !amount.has_unit()) {
+        ruler.bare(amount.count(), "m/s", key);
     }
-    let speeds =
-        [("step", &body.step), ("forward", &body.forward), ("backward", &body.backward), ("sideways", &body.sideways)];
-    for (key, speed) in speeds {
-        if let Some(Ticks(Some(Amount::Count(ticks)))) = speed {
-            let meaning = caps::counted(*ticks, "tick");
-            let warning =
-                format!("body.{key} = {ticks} has no unit, so it is {meaning} a cell; a speed is \"{ticks}m/s\"");
-            ruler.warn(warning);
-        }
+    if let Some(&Amount::Count(ticks)) = turn(body) {
+        ruler.bare(ticks, "s", "body.turn");
     }
+    let leaves_a_way = [&body.forward, &body.backward, &body.sideways].into_iter().any(Option::is_none);
+    match body.lattice {
+        _ if has_real_speeds(body) || !body.facings.is_empty() => {}
+        Some(_) if body.forward.is_none() => ruler.default_step("body.forward"),
+        None if body.step.is_none() && leaves_a_way => ruler.default_step("body.step"),
+        _ => {}
+    }
+}
+
+/// A real body that cannot go sideways or backward cannot go halfway there either.
+fn check_diagonal(body: &Body) -> Result<()> {
+    let has_diagonal = body.diagonal.as_ref().is_some_and(|diagonal| *diagonal != Diagonal::Own(Ticks(None)));
+    let is_off = |own: &Option<Ticks>| own.as_ref().or(body.step.as_ref()).is_none_or(|ticks| ticks.0.is_none());
+    let off = [("sideways", &body.sideways), ("backward", &body.backward)].into_iter().find(|(_, own)| is_off(own));
+    let Some((way, _)) = off.filter(|_| has_diagonal && body.crab != Some(true)) else { return Ok(()) };
+    let error = error!("the body cannot step {way}, but `diagonal` would shift it that way at 45 degrees");
+    let help = "leave `diagonal` out, or give it a `lattice` to steer along; if it can move so, set body.crab = true";
+    Err(error.with_help(help).at_key("body.diagonal"))
 }
 
 /// The ticks for a step forward, not yet rounded, if there is one.
@@ -42,22 +67,34 @@ pub(super) fn forward_pace(body: &Body, ruler: &Ruler) -> Result<Option<Exact>> 
     }
 }
 
-pub(super) fn in_cells_and_ticks<'a>(body: &'a Body, ruler: &Ruler) -> Result<Cow<'a, Body>> {
-    if let Some(key) =
-        [("footprint", body.footprint.is_some()), ("radius", body.radius.is_some())].iter().find(|key| key.1)
-    {
-        let error = error!("`{}` is for a body with a `lattice`", key.0).at_key(format!("body.{}", key.0));
+/// `drawn` is the shape, should the table not give one.
+pub(super) fn in_cells_and_ticks<'a>(body: &'a Body, drawn: Option<&Region>, ruler: &Ruler) -> Result<Cow<'a, Body>> {
+    let of_vehicles = [
+        ("footprint", body.footprint.is_some()),
+        ("radius", body.radius.is_some()),
+        ("straights", body.straights.is_some()),
+        ("sweeps_zones", body.sweeps_zones.is_some()),
+    ];
+    if let Some((key, _)) = of_vehicles.into_iter().find(|&(_, is_given)| is_given) {
+        let error = error!("`{key}` is for a body with a `lattice`").at_key(format!("body.{key}"));
         return Err(error.with_help("without one, give a shape such as \"1.2m x 0.8m\""));
     }
     let mut plain = with_plain_moves(body, ruler)?;
     if has_real_speeds(body) {
+        check_diagonal(body)?;
         convert_steps(plain.to_mut(), ruler)?;
-    }
-    if let Some(Ticks(Some(amount @ Amount::Text(_)))) = &body.turn {
-        plain.to_mut().turn = Some(Some(ruler.turn_ticks(amount)?).into());
     }
     if body.margin.is_some() || body.shape.as_deref().is_some_and(has_units) {
         grow_shape(plain.to_mut(), ruler)?;
+    }
+    if let Some(amount @ Amount::Text(_)) = turn(body) {
+        plain.to_mut().turn = Some(Some(ruler.turn_ticks(amount)?).into());
+        let stated = plain.shape.as_deref().and_then(|shape| drawing::shape(shape).ok());
+        if plain.clearance.is_none() && stated.as_ref().or(drawn).is_some_and(|shape| shape.len() > 1) {
+            // A body that turns in real time has real corners.
+            plain.to_mut().clearance = Some(Clearance::Arc);
+            ruler.restored_by("body.clearance = \"box\"");
+        }
     }
     Ok(plain)
 }
@@ -66,8 +103,9 @@ pub(super) fn in_cells_and_ticks<'a>(body: &'a Body, ruler: &Ruler) -> Result<Co
 pub(super) fn with_plain_moves<'a>(body: &'a Body, ruler: &Ruler) -> Result<Cow<'a, Body>> {
     let mut plain = Cow::Borrowed(body);
     for (number, own) in body.moves.iter().enumerate() {
-        if let Some(amount @ Amount::Text(_)) = &own.ticks {
-            let ticks = ruler.time(amount, Rounding::Up, format_args!("body.move[{number}].ticks"))?;
+        let Some(amount) = &own.ticks else { continue };
+        let ticks = ruler.time(amount, Rounding::Near, format_args!("body.move[{number}].ticks"))?;
+        if amount.has_unit() {
             plain.to_mut().moves[number].ticks = Some(Amount::Count(ticks));
         }
     }
@@ -130,11 +168,15 @@ pub(super) fn margin(body: &Body, ruler: &Ruler) -> Result<Exact> {
 }
 
 fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
-    let Some(shape) = body.shape.clone() else {
-        let error = error!("a `margin` goes round the body's `shape`, and there is none").at_key("body.margin");
-        return Err(error.with_help("add a shape such as \"3x2\" or \"1.2m x 0.8m\""));
-    };
     let margin = margin(body, ruler)?;
+    let Some(shape) = body.shape.clone() else {
+        if margin == whole_number(0) {
+            body.margin = None;
+            return Ok(());
+        }
+        let error = error!("a `margin` goes round the body's `shape`, and there is none").at_key("body.margin");
+        return Err(error.with_help("add a shape such as \"3x2\" or \"1.2m x 0.8m\", or set margin = 0"));
+    };
     let is_real = has_units(&shape) || body.margin.as_ref().is_some_and(Amount::has_unit);
     let in_shape = |error: crate::Error| error.at_key("body.shape");
     let (grown, added) = match rectangle(&shape, ruler).map_err(in_shape)? {
@@ -174,9 +216,12 @@ fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
 /// The drawing of a shape with so many more cells on every side.
 fn padded(shape: &Region, margin: i32) -> String {
     let square = Rect::from(Cell::default()).grown(Cell::new(margin, margin));
-    let (cells, _) = shape.touched_by(&square.into()).cornered();
+    drawing_of(&shape.touched_by(&square.into()).cornered().0)
+}
+
+/// A shape whose corner is `[0, 0]`, as a level draws it.
+pub(super) fn drawing_of(cells: &Region) -> String {
     let size = cells.bounds().map_or_else(Cell::default, Rect::size);
-    let cells = &cells;
     let row = |y: i32| (0..size.x).map(move |x| if cells.contains(Cell::new(x, y)) { '#' } else { '.' }).chain(['\n']);
     (0..size.y).flat_map(row).collect()
 }

@@ -3,22 +3,24 @@
 use std::sync::Arc;
 
 use super::body::Body;
-use super::body_and_start::{body_and_start, overridden_body, start_place};
+use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body, start_place};
 use super::checked_level::World;
 use super::clock::Clock;
+use super::earlier::{Earlier, with_sheet};
 use super::items::{Drawn, Items};
 use super::mechanisms::Mechanisms;
 use super::places::Places;
 use super::scale::{Rounding, Scale};
 use super::symbols::{Symbols, mentioned, symbols_of_places};
-use super::task::Goal;
+use super::task::{Goal, default_cover};
 use super::terrain::Terrain;
-use super::zones::Zones;
+use super::tick::too_fine;
+use super::zones::{Zones, idle_mask};
 use crate::error::{Error, Result, error};
 use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
 use crate::grid::Region;
-use crate::level::{Amount, Level, Origin, Par, Spec, Where, caps};
+use crate::level::{Amount, Cover, Level, Origin, Par, Spec, Where, caps};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
@@ -39,7 +41,7 @@ impl World {
         }
         let mut warnings = Vec::new();
         let built = attach(level, &mut warnings)
-            .and_then(|whole| build(&whole, purpose, warnings).map_err(|error| at_origin(error, &whole.spec)));
+            .and_then(|whole| build(&whole, purpose, 1, warnings).map_err(|error| at_origin(error, &whole.spec)));
         built.map_err(|error| located(error, level))
     }
 }
@@ -66,33 +68,34 @@ pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
     }
 }
 
-fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>) -> Result<World> {
+/// The usual tick is cut into `parts`.
+fn build(level: &Level, purpose: Purpose, parts: u64, of_files: Vec<String>) -> Result<World> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    warnings.extend_from_slice(&sheet.warnings);
+    let mut warnings = [&of_files[..], &sheet.warnings].concat();
     let bare_terrain = Terrain::new(sheet.clone(), &spec.legend)?;
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
     let units = level.overrides.over_units(spec.units.as_ref());
-    let scale = Scale::new(units.as_ref(), sheet.frame, sheet.floor.height())?;
+    let scale = Scale::new(units.as_ref(), &sheet, parts)?;
     let mut places = Places::new(&bare_terrain, Arc::new(scale));
 
     let body_table = overridden_body(level);
-    let (draft, start) = body_and_start(level, &body_table, &symbols, &places, &mut warnings)?;
+    let (draft, start) = body_and_start(level, &body_table, &symbols, &places)?;
     let body = draft.body.clone();
-    if start.is_none() && purpose == Purpose::Solving {
+    if start.at.is_none() && purpose == Purpose::Solving {
         return Err(error!("the level has no start")
             .with_help("draw @ on the map, set start.at, or pass --start X,Y")
             .at_key("map"));
     }
-    places.start = start.map(|pose| body.facings[pose.facing].shape.shifted(pose.at).clipped(sheet.floor.bounds()));
+    places.start = start.at.map(|at| body.facings[start.facing].shape.shifted(at).clipped(sheet.floor.bounds()));
     // A round trip makes sense only with items to fetch.
     let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
     if has_object
         && spec.goal.crates.is_none()
         && Items::new(spec, Drawn::default(), &body, &places)?.needed().is_empty()
     {
-        places.leave_start_to_object();
+        places.start = None;
     }
     let avoided = avoided(spec, &places)?;
     let zones = Zones::new(&spec.zone, &body_table, &places)?;
@@ -104,23 +107,25 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>) -> Result<W
     let clock = Clock::new(spec, &places, &terrain)?;
     let mechanisms = Mechanisms::new(spec, &body, &places)?.map(Arc::new);
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
-    if par.is_none() && spec.meta.as_ref().is_some_and(|meta| meta.contains_key("par")) {
-        warnings.push("`par` is inside [meta], where it means nothing; move it above the first [table]".into());
-    }
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
+    if let finer @ 2.. = places.ruler.parts(par.is_some())? {
+        let level = with_sheet(level, &sheet);
+        let world = build(&level, purpose, finer, of_files).map_err(too_fine)?;
+        return Ok(World { earlier: Earlier::new(&sheet, &places.ruler, Some(level)), ..world });
+    }
     let conversions = places.ruler.notes.take();
-    warnings.extend(places.ruler.warnings.take());
-    warnings.extend(places.warning());
     let mut world = World {
         name: spec.name.clone(),
         told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
         goal,
+        stated_cover: stated_cover(level),
+        earlier: Earlier::new(&sheet, &places.ruler, None),
         items: Arc::new(items),
         clock,
         mechanisms,
         par,
-        start: start.unwrap_or_default(),
-        has_start: start.is_some(),
+        start: start.pose(),
+        has_start: start.at.is_some(),
         start_tick: caps::range(start_tick, caps::TICK, "start.tick")?,
         terrain,
         body: body.avoiding(&avoided),
@@ -129,7 +134,8 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>) -> Result<W
         warnings,
     };
     // A planner may have walled the level's own start, which its queries do not use.
-    if start.is_some() && (purpose == Purpose::Solving || level.updates.is_none()) {
+    if world.has_start && (purpose == Purpose::Solving || level.updates.is_none()) {
+        check_facing_is_given(level, &body_table, &world)?;
         check_own_start(&world, level)?;
     }
     let has_goal = world.goal.cells.is_some() || world.goal.facing.is_some() || world.crate_targets().is_some();
@@ -139,6 +145,9 @@ fn build(level: &Level, purpose: Purpose, mut warnings: Vec<String>) -> Result<W
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
     }
     world.body = draft.finish()?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref())?;
+    if sheet.speeds.is_some() && !world.body.is_held_back() {
+        return Err(idle_mask());
+    }
     world.body.metered_gait(world.told_apart)?;
     Ok(world)
 }
@@ -152,6 +161,7 @@ pub(super) fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {
         Amount::Text(text) if text.parse::<u64>().is_ok() => {
             Err(error!("`par` is the text {text:?}").with_help("write the ticks without quotes").at_key("par"))
         }
+        &Amount::Count(ticks) => Ok(Par::Ticks(ticks)),
         ticks => places.ruler.time(ticks, Rounding::None, "par").map(Par::Ticks),
     }
 }
@@ -180,9 +190,18 @@ pub(super) fn check_own_start(world: &World, level: &Level) -> Result<()> {
     })
 }
 
+pub(super) fn stated_cover(level: &Level) -> Option<Cover> {
+    level.overrides.cover.or(level.spec.goal.cover)
+}
+
 pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>) -> Result<Goal> {
     let spec = &level.spec.goal;
-    let cells = match level.overrides.goal.as_ref().map(|place| &place.0).or(spec.at.as_ref()) {
+    let place = level.overrides.goal.as_ref().map(|place| &place.0).or(spec.at.as_ref());
+    let cover = stated_cover(level).unwrap_or_else(|| default_cover(place));
+    if stated_cover(level).is_none() && cover == Cover::Center {
+        places.ruler.restored_by("goal.cover = \"any\"");
+    }
+    let cells = match place {
         Some(place) => Some(places.resolve(place, "the goal").map_err(|error| error.at_key("goal.at"))?),
         None => drawn.cloned(),
     };
@@ -192,10 +211,5 @@ pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &
         .map(|name| places.facing(body, name))
         .transpose()
         .map_err(|error| error.at_key("goal.facing"))?;
-    Ok(Goal {
-        cells: cells.filter(|cells| !cells.is_empty()).map(Arc::new),
-        facing,
-        cover: spec.cover,
-        stays: spec.stay,
-    })
+    Ok(Goal { cells: cells.filter(|cells| !cells.is_empty()).map(Arc::new), facing, cover, stays: spec.stay })
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use super::body::Body;
 use super::clock::Clock;
+use super::earlier::Earlier;
 use super::facing::FacingSet;
 use super::gait::Gait;
 use super::items::{Item, Items};
@@ -14,7 +15,7 @@ use super::task::{Goal, Pose};
 use super::terrain::Terrain;
 use crate::error::Result;
 use crate::grid::{Cell, Region};
-use crate::level::{Par, caps};
+use crate::level::{Cover, Par, caps};
 
 /// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
 #[derive(Clone)]
@@ -32,11 +33,14 @@ pub struct World {
     /// False for a level that was only built to be described or queried.
     pub(crate) has_start: bool,
     pub(crate) goal: Goal,
+    /// With none, a query's goal brings its own.
+    pub(crate) stated_cover: Option<Cover>,
     /// The facings that something asks for by name, so that no like facing can stand in for them.
     pub(crate) told_apart: FacingSet,
     pub(crate) scale: Arc<Scale>,
     /// What each quantity became.
     pub(crate) conversions: Option<Arc<[String]>>,
+    pub(crate) earlier: Option<Arc<Earlier<Self>>>,
     pub(crate) warnings: Vec<String>,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::paces::PacePlane;
+use super::paces::Planes;
 use crate::error::{Result, error};
 use crate::formats::drawing;
 use crate::grid::{Cell, Direction, Rect, Region};
@@ -25,8 +25,8 @@ pub(crate) struct Facing {
     /// In radians, anticlockwise from the grid's east. A facing of the user's own has one only if it is named so.
     pub yaw: Option<f64>,
     centre: Cell,
-    /// There is one if the map has speed limits.
-    pub paces: Option<Arc<PacePlane>>,
+    /// One for each layer of speed limits.
+    pub paces: Planes,
 }
 
 impl Facing {
@@ -40,7 +40,7 @@ impl Facing {
             avoid: Region::default(),
             yaw,
             centre: size - Cell::new(1, 1),
-            paces: None,
+            paces: Vec::new(),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::checked_level::World;
+use super::earlier::Earlier;
 use crate::level::{Minimize, Par};
 
 /// A level with agents that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
@@ -15,6 +16,7 @@ pub struct Fleet {
     pub(crate) gap: u64,
     pub(crate) minimize: Minimize,
     pub(crate) par: Option<Par>,
+    pub(crate) earlier: Option<Arc<Earlier<Self>>>,
     pub(crate) warnings: Vec<String>,
 }
 

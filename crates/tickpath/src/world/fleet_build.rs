@@ -5,10 +5,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::body::Body;
-use super::body_and_start::{body_and_start, overridden_body};
-use super::build::{at_origin, avoided, check_own_start, goal, located, par};
+use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
+use super::build::{at_origin, avoided, check_own_start, goal, located, par, stated_cover};
 use super::checked_level::World;
 use super::clock::Clock;
+use super::earlier::{Earlier, with_sheet};
 use super::fleet::{Agent, Fleet};
 use super::items::{Drawn, Items};
 use super::paces::Paces;
@@ -16,7 +17,8 @@ use super::places::Places;
 use super::scale::{Rounding, Scale};
 use super::symbols::{Symbols, mentioned, symbols_of_places};
 use super::terrain::Terrain;
-use super::zones::Zones;
+use super::tick::too_fine;
+use super::zones::{Zones, idle_mask};
 use crate::error::{Error, Result, error};
 use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
@@ -24,11 +26,15 @@ use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
 use crate::meter;
 
+/// What keeps the level's body from that of an agent.
+const KEEPING_APART: &str = "a `shape` and `margin = 0` in the agent's own body";
+
 impl Fleet {
     pub(crate) fn new(level: &Level) -> Result<Self> {
         let mut warnings = Vec::new();
-        let built =
-            check_tables(level).and_then(|()| attach(level, &mut warnings)).and_then(|whole| build(&whole, warnings));
+        let built = check_tables(level)
+            .and_then(|()| attach(level, &mut warnings))
+            .and_then(|whole| build(&whole, 1, warnings));
         built.map_err(|error| located(error, level))
     }
 }
@@ -39,15 +45,20 @@ fn check_tables(level: &Level) -> Result<()> {
         return Err(error!("the level has no [[agent]] tables, so it is no fleet"));
     }
     caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").map_err(|error| error.at_key("agent"))?;
-    if overrides.start.is_some() || overrides.goal.is_some() || overrides.facing.is_some() {
-        return Err(
-            error!("a fleet has no one start, goal or facing to replace").with_help("each [[agent]] has its own")
-        );
+    if overrides.start.is_some() || overrides.goal.is_some() {
+        return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
+    }
+    if overrides.body.is_some() && spec.agent.iter().all(has_own_shape) {
+        let error = error!("--body is for agents that have no shape of their own, and here each has one");
+        return Err(error.with_help("change the shapes in the [[agent]] tables"));
     }
     let (start, goal) = (&spec.start, &spec.goal);
     let has_start = start.at.is_some() || start.facing.is_some() || start.tick != Amount::default();
-    let has_goal =
-        goal.at.is_some() || goal.facing.is_some() || goal.stay || goal.keys || goal.cover != level::Cover::Any;
+    let has_goal = goal.at.is_some()
+        || goal.facing.is_some()
+        || goal.stay
+        || goal.keys
+        || goal.cover.is_some_and(|cover| cover != level::Cover::Any);
     if let Some(key) = first_given([("start", has_start), ("goal", has_goal), ("item", !spec.item.is_empty())]) {
         return Err(error!("a fleet has no `{key}` of its own").with_help("put it in an [[agent]] table").at_key(key));
     }
@@ -66,6 +77,10 @@ fn check_tables(level: &Level) -> Result<()> {
         Some(key) => Err(error!("a fleet cannot use `{key}`").at_key(key)),
         None => Ok(()),
     }
+}
+
+fn has_own_shape(agent: &level::Agent) -> bool {
+    agent.body.as_ref().is_some_and(|body| body.has_shape())
 }
 
 fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
@@ -88,46 +103,50 @@ struct Builder<'a> {
     /// The floor and the lanes that the zones make, once the first body has needed them.
     zoned: Option<(Terrain, [Region; 4])>,
     clock: Option<Clock>,
-    warnings: Vec<String>,
+    /// The error for the first agent whose facing is in doubt. Times that are in doubt come first.
+    unfaced: Option<Error>,
 }
 
-fn build(level: &Level, mut warnings: Vec<String>) -> Result<Fleet> {
+/// The usual tick is cut into `parts`.
+fn build(level: &Level, parts: u64, of_files: Vec<String>) -> Result<Fleet> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    warnings.extend_from_slice(&sheet.warnings);
+    let mut warnings = [&of_files[..], &sheet.warnings].concat();
     let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
     // It finds any symbol that has no meaning.
     Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
-    let scale =
-        Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), sheet.frame, sheet.floor.height())?;
+    let scale = Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), &sheet, parts)?;
     let places = Places::new(bare_terrain, Arc::new(scale));
-    let mut builder = Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, warnings };
+    let mut builder =
+        Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
     let mut agents: Vec<Agent> =
         spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
     check_apart(&agents)?;
-    let is_overridden = *overridden_body(level) != spec.body;
-    if let Some((agent, _)) = agents.iter().zip(&spec.agent).find(|(_, table)| is_overridden && table.body.is_some()) {
-        let name = &agent.name;
-        builder
-            .warnings
-            .push(format!("only the level's own body is changed: an agent such as {name:?} keeps the one it has"));
-    }
 
-    let Builder { places, mut warnings, .. } = builder;
+    let Builder { places, unfaced, .. } = builder;
     let rules = spec.fleet.clone().unwrap_or_default();
     let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
+    if let finer @ 2.. = places.ruler.parts(par.is_some())? {
+        let level = with_sheet(level, &sheet);
+        let fleet = build(&level, finer, of_files).map_err(too_fine)?;
+        return Ok(Fleet { earlier: Earlier::new(&sheet, &places.ruler, Some(level)), ..fleet });
+    }
+    unfaced.map_or(Ok(()), Err)?;
+    if sheet.speeds.is_some() && !agents.iter().any(|agent| agent.world.body.is_held_back()) {
+        return Err(idle_mask());
+    }
     let scale = places.ruler.final_scale();
     agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
     agents[0].world.conversions = Some(without_repeats(places.ruler.notes.take()).into());
-    warnings.extend(places.ruler.warnings.take());
     Ok(Fleet {
         name: spec.name.clone(),
         agents: agents.into(),
         gap,
         minimize: rules.minimize,
         par,
+        earlier: Earlier::new(&sheet, &places.ruler, None),
         warnings: without_repeats(warnings),
     })
 }
@@ -163,23 +182,37 @@ impl Builder<'_> {
         meter::keep(size_of::<World>())?;
         let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
         let shared = &self.level.spec;
-        let body = table.body.as_deref().unwrap_or(&shared.body).clone();
+        let body = table.body.as_ref().map_or_else(|| shared.body.clone(), |own| own.laid_over(&shared.body));
+        let inherits = table.body.as_ref().is_some_and(|own| **own != body);
+        if inherits {
+            self.places.ruler.restored_by(KEEPING_APART);
+        }
         let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
         let mut alone = Level::from(Spec { body, start, goal, item, ..Map::Drawing(String::new()).into() });
-        if table.body.is_none() {
-            alone.overrides = self.level.overrides.clone();
-        }
-        let is_own = |error: &Error| {
+        alone.overrides = self.level.overrides.clone();
+        alone.overrides.body.take_if(|_| has_own_shape(table));
+        let blame = |error: Error| {
             let first_part = error.key().and_then(|key| key.split(['.', '[']).next());
-            matches!(first_part, Some("start" | "goal" | "item"))
-                || (first_part == Some("body") && table.body.is_some())
-        };
-        let world = self.world(&alone).map_err(|error| match at_origin(error, &alone.spec) {
-            error if is_own(&error) => {
-                error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
+            let is_of_body = first_part == Some("body") && table.body.is_some();
+            let may_be_inherited = inherits && (is_of_body || first_part == Some("start"));
+            if !is_of_body && !matches!(first_part, Some("start" | "goal" | "item")) {
+                return error;
             }
-            error => error,
-        })?;
+            let error = match may_be_inherited {
+                true => {
+                    error.with_more_help(format!("the agent takes keys from [body], unless it has {KEEPING_APART}"))
+                }
+                false => error,
+            };
+            error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
+        };
+        let had_bare_time = self.places.ruler.has_bare_time();
+        let world = self.world(&alone).map_err(|error| blame(at_origin(error, &alone.spec)))?;
+        if !had_bare_time {
+            self.places.ruler.blame_bare_time(|error| blame(at_origin(error, &alone.spec)));
+        }
+        let unfaced = || check_facing_is_given(&alone, &overridden_body(&alone), &world).err().map(blame);
+        self.unfaced = self.unfaced.take().or_else(unfaced);
         Ok(Agent { name, world })
     }
 
@@ -192,7 +225,7 @@ impl Builder<'_> {
         };
         if self.places.sheet.speeds.is_some() {
             let own = zones()?.paces;
-            if own.as_ref().map(|paces| &paces.zones) != terrain.paces.as_ref().map(|paces| &paces.zones) {
+            if own.as_ref().map(|paces| &paces.layers) != terrain.paces.as_ref().map(|paces| &paces.layers) {
                 meter::keep(own.as_ref().map_or(0, Paces::bytes))?;
                 terrain.paces = own.map(Arc::new);
             }
@@ -204,8 +237,8 @@ impl Builder<'_> {
     fn world(&mut self, alone: &Level) -> Result<World> {
         let table = overridden_body(alone);
         self.places.start = None;
-        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places, &mut self.warnings)?;
-        let start = start.ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
+        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places)?;
+        let start = start.at.map(|_| start.pose()).ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
         let shape = &draft.body.facings[0].shape;
         meter::work(self.kinds.len() * size_of::<Region>())?;
         let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
@@ -244,6 +277,8 @@ impl Builder<'_> {
             start_tick: 0,
             has_start: true,
             goal,
+            stated_cover: stated_cover(alone),
+            earlier: None,
             scale: self.places.ruler.scale.clone(),
             conversions: None,
             warnings: Vec::new(),

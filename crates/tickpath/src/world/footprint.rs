@@ -37,7 +37,10 @@ impl Footprint {
     pub fn new(body: &Body, ruler: &Ruler) -> Result<Self> {
         let cell = approximately(ruler.cell("a lattice")?);
         let margin = approximately(&body_units::margin(body, ruler)?);
-        let (key, footprint) = match (&body.footprint, &body.radius, &body.shape) {
+        // Nav2's parameters give a round robot an empty footprint.
+        let corners = body.footprint.as_ref().map(|corners| &corners.0);
+        let corners = corners.filter(|corners| !corners.is_empty() || body.radius.is_none());
+        let (key, footprint) = match (corners, &body.radius, &body.shape) {
             (Some(corners), None, None) => ("body.footprint", Self::polygon(corners, cell, margin)),
             (None, Some(radius), None) => ("body.radius", Self::circle(radius, cell, margin, ruler)),
             (None, None, Some(shape)) => ("body.shape", Self::rectangle(shape, margin, ruler)),

@@ -30,6 +30,8 @@ pub(crate) struct Gait {
     pub reach: Cell,
     /// The most that any move shifts `at`, along each axis.
     pub stride: Cell,
+    /// Whether any move meets zones on more cells than those where it ends.
+    pub sweeps_zones: bool,
     /// For each merged move and each facing of the body, the body's own move.
     originals: Vec<Vec<Option<usize>>>,
 }
@@ -44,21 +46,23 @@ pub(crate) struct Clearing {
     pub barred: Region,
 }
 
-/// The places at which a move would end, having begun or ended on a lane that leads the other way.
+/// The places at which a move would end, having met a lane that leads the other way.
 fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Result<Region> {
-    let travel = motion.travel(facings);
-    let mut opposed =
-        Direction::ALL.iter().zip(lanes).filter(|(way, cells)| travel.dot(way.offset()) < 0 && !cells.is_empty());
-    let both_poses = || facings[motion.from].shape.shifted(-motion.by).union(&facings[motion.to].shape);
-    opposed
-        .try_fold(Region::default(), |barred, (_, cells)| Ok(barred.union(&cells.metered_touched_by(&both_poses())?)))
+    let lanes = Direction::ALL.into_iter().zip(lanes);
+    let mut opposed = lanes.filter(|&(way, cells)| !cells.is_empty() && motion.goes_against(way, facings));
+    opposed.try_fold(Region::default(), |barred, (_, cells)| {
+        Ok(barred.union(&cells.metered_touched_by(&motion.lane_cells(facings))?))
+    })
 }
 
 /// All that the rules can see of a move, given which facings count as one.
-type Effect<'a> = (usize, [i32; 2], u64, Option<Direction>, &'a Region);
+type Effect<'a> = (usize, [i32; 2], u64, Option<Direction>, &'a Region, Option<(&'a [Vec<u64>], [bool; 4])>);
 
-fn effect<'a>(motion: &'a Motion, merged: &[usize]) -> Effect<'a> {
-    (merged[motion.to], motion.by.into(), motion.ticks, motion.heading, &motion.swept)
+fn effect<'a>(motion: &'a Motion, facings: &[Facing], merged: &[usize]) -> Effect<'a> {
+    // Two curves that sweep the same cells may differ in their length, and in the ways that they go.
+    let of_curve = || (&*motion.paced, Direction::ALL.map(|way| motion.goes_against(way, facings)));
+    let curve = motion.passed.is_some().then(of_curve);
+    (merged[motion.to], motion.by.into(), motion.ticks, motion.heading, &motion.swept, curve)
 }
 
 /// Numbers the distinct values in the order that they first appear.
@@ -80,7 +84,7 @@ fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Ve
     let mut merged = classes(&looks.collect::<Vec<_>>());
     loop {
         let mut behaviour: Vec<_> = merged.iter().map(|&class| (class, BTreeSet::new())).collect();
-        body_moves.iter().for_each(|motion| _ = behaviour[motion.from].1.insert(effect(motion, &merged)));
+        body_moves.iter().for_each(|motion| _ = behaviour[motion.from].1.insert(effect(motion, body_facings, &merged)));
         let finer = classes(&behaviour);
         if finer == merged {
             return merged;
@@ -107,7 +111,7 @@ impl Gait {
                     continue;
                 }
                 let known = moves.len();
-                let index = *index_of.entry(effect(motion, &merged)).or_insert_with(|| {
+                let index = *index_of.entry(effect(motion, body_facings, &merged)).or_insert_with(|| {
                     moves.push(Motion { from: class, to: merged[motion.to], ..motion.clone() });
                     originals.push(vec![None; merged.len()]);
                     moves.len() - 1
@@ -148,7 +152,20 @@ impl Gait {
         let is_first = |&(i, _): &(usize, Clearing)| !clearing[..i].contains(&clearing[i]);
         let clearings = needs.into_iter().enumerate().filter(is_first).map(|(_, need)| need).collect();
         clearing.drain(..facings.len());
-        Ok(Self { facings, moves, leaving, entering, merged, clearings, clearing, reach, stride, originals })
+        let sweeps_zones = moves.iter().any(|motion| motion.passed.is_some());
+        Ok(Self {
+            sweeps_zones,
+            facings,
+            moves,
+            leaving,
+            entering,
+            merged,
+            clearings,
+            clearing,
+            reach,
+            stride,
+            originals,
+        })
     }
 
     /// Whether any move is barred anywhere by a one-way lane.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::places::Places;
-use super::scale::{Rounding, Ruler, Stride};
+use super::scale::{Rounding, Ruler};
 use super::terrain::Terrain;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Direction};
@@ -79,7 +79,7 @@ fn usual_repeat(table: &level::Guard, places: &Places<'_>) -> Repeat {
 fn pace(table: &level::Guard, ruler: &Ruler, number: usize) -> Result<u64> {
     let Some(pace) = &table.pace else { return Ok(1) };
     let key = format_args!("guard[{number}].pace");
-    caps::range(ruler.step_ticks(pace, Stride::Straight, key)?, caps::SPAN, key)
+    caps::range(ruler.exact_step_ticks(pace, key)?, caps::SPAN, key)
 }
 
 /// The cells between which the guard walks straight, with the one that closes a loop.
@@ -152,7 +152,8 @@ fn eyes(table: &level::Guard, positions: &[Cell], pace: u64, ruler: &Ruler, numb
     }
     if reach == 0 {
         if table.cone || table.look.is_some() {
-            ruler.warn(format!("guard[{number}] has no `sight`, so its `cone` and `look` do nothing"));
+            let error = error!("the guard has a `cone` or a `look`, but no `sight`, so would see nothing");
+            return Err(error.with_help("add sight = 3, or take those keys out").at_key(key));
         }
         return Ok(None);
     }

@@ -76,8 +76,8 @@ impl Info {
         }
         world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
         world.conversions.iter().flat_map(|notes| notes.iter()).for_each(|note| add("quantity", note.clone()));
-        for (pace, cells) in terrain.paces.iter().flat_map(|paces| &paces.zones) {
-            add("pace", format!("{} a cell: {}", counted(*pace, "tick"), extent(cells)));
+        for (pace, cells) in terrain.paces.iter().flat_map(|paces| paces.by_pace()) {
+            add("pace", format!("{} a cell: {}", counted(pace, "tick"), extent(&cells)));
         }
         for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
             add("one-way", format!("{}: {}", way.name(), extent(cells)));

@@ -155,7 +155,7 @@ impl Items {
             let key = format_args!("item[{i}].reach");
             reach = caps::range(places.ruler.cells(&item.reach, rounded_down, key)?, 0..=caps::OFFSET, key)? as i32;
             let key = format_args!("item[{i}].dwell");
-            dwell = caps::range(places.ruler.time(&item.dwell, Rounding::Up, key)?, caps::DWELL, key)?;
+            dwell = caps::range(places.ruler.time(&item.dwell, Rounding::Near, key)?, caps::DWELL, key)?;
             let named = item.facing.as_ref().map(|name| places.facing(body, name)).transpose();
             facing = named.map_err(|error| error.at_key(group.key("facing")))?;
             if let Some(place) = &item.opens {

@@ -1,6 +1,7 @@
 //! A level, checked and immutable: terrain, a compiled body, a clock and a task.
 
 mod areas;
+mod bans;
 mod body;
 mod body_and_start;
 mod body_units;
@@ -8,6 +9,7 @@ mod build;
 mod checked_level;
 mod circuit;
 mod clock;
+mod earlier;
 mod facing;
 mod fleet;
 mod fleet_build;
@@ -32,14 +34,17 @@ mod symbols;
 mod task;
 mod terrain;
 mod terrain_edit;
+mod tick;
 mod vehicle;
 mod zones;
 
+pub(crate) use bans::Ban;
 pub(crate) use body::Body;
 pub(crate) use build::Purpose;
 pub use checked_level::World;
 pub(crate) use circuit::Flags;
 pub(crate) use clock::{Clock, Doors};
+pub(crate) use earlier::Earlier;
 #[cfg(feature = "render")]
 pub(crate) use facing::HEADINGS;
 pub(crate) use facing::{Facing, FacingSet};
@@ -53,6 +58,7 @@ pub(crate) use items::{Item, Items};
 pub(crate) use mechanisms::{Mechanisms, Tokens};
 pub(crate) use motion::{Motion, Waypoint};
 pub(crate) use moving_floor::{JUMP, MovingFloor, RIDE, SLIDE};
+pub(crate) use paces::{FULL_SPEED, SpeedLimit};
 pub(crate) use places::on_map;
 pub(crate) use question::Question;
 pub(crate) use scale::{Scale, tidied};
@@ -60,3 +66,4 @@ pub(crate) use symbols::mentioned;
 pub(crate) use task::{Goal, Pose};
 pub(crate) use terrain::{Costs, Terrain};
 pub(crate) use terrain_edit::Editor;
+pub(crate) use tick::USUAL_TICKS_IN_A_SECOND;

@@ -3,7 +3,12 @@
 use std::sync::Arc;
 
 use super::facing::Facing;
+use super::paces::{Paces, Travel};
+use super::terrain::Costs;
 use crate::grid::{Cell, Direction, Region};
+
+/// A curve that strays less against a lane, in cells, does so only by the rounding of its file.
+const NO_WAY_BACK: f64 = 0.01;
 
 /// A move from one facing. Its cells are offsets from the old `at`.
 #[derive(Clone, Debug)]
@@ -23,8 +28,10 @@ pub(crate) struct Motion {
     pub pivot: Option<Cell>,
     /// For a vehicle, the poses along it after its beginning.
     pub curve: Option<Arc<[Waypoint]>>,
-    /// Where there are speed limits, its least ticks for each value of a [`PacePlane`](super::paces::PacePlane).
-    pub paced: Option<Arc<[u64]>>,
+    /// For a primitive, every cell that it passes over, as offsets from the new `at`. It meets the zones on all of them.
+    pub passed: Option<Arc<Region>>,
+    /// For each layer of speed limits, its least ticks for each value of a [`PacePlane`](super::paces::PacePlane).
+    pub paced: Arc<[Vec<u64>]>,
 }
 
 /// A pose on a curve.
@@ -59,7 +66,8 @@ impl Motion {
             heading: Direction::of(by).filter(|_| from == to),
             pivot: None,
             curve: None,
-            paced: None,
+            passed: None,
+            paced: Arc::default(),
         }
     }
 
@@ -73,10 +81,53 @@ impl Motion {
         self.by.times(2) + facings[self.to].centre() - facings[self.from].centre()
     }
 
+    /// The stretches of a primitive's curve, in cells. Any other move has none.
+    pub fn stretches(&self) -> impl Iterator<Item = [f64; 2]> {
+        let ends = self.curve.iter().filter(|_| self.passed.is_some()).flat_map(|curve| curve.iter().map(|end| end.by));
+        ends.scan([0.0; 2], |from, to| {
+            let [x, y] = std::mem::replace(from, to);
+            Some([to[0] - x, to[1] - y])
+        })
+    }
+
+    /// Works out how these speed limits, if there are any, hold it back.
+    pub fn limit(&mut self, paces: Option<&Paces>, facings: &[Facing]) {
+        let along_curve = self.stretches().map(|[x, y]| x.hypot(y)).reduce(|sum, cells| sum + cells);
+        let travel = Travel { ticks: self.ticks, straight: self.travel(facings), along_curve };
+        self.paced = paces.map_or_else(Arc::default, |paces| paces.least_ticks(&travel));
+    }
+
+    /// Whether it takes the centre any distance against a lane that leads this way.
+    pub fn goes_against(&self, way: Direction, facings: &[Facing]) -> bool {
+        let way = way.offset();
+        let back = |[x, y]: [f64; 2]| (-x * f64::from(way.x) - y * f64::from(way.y)).max(0.0);
+        self.travel(facings).dot(way) < 0 || self.stretches().map(back).sum::<f64>() > NO_WAY_BACK
+    }
+
+    /// The cells on which it meets a lane, as offsets from the new `at`.
+    pub fn lane_cells(&self, facings: &[Facing]) -> Region {
+        let both_poses = || facings[self.from].shape.shifted(-self.by).union(&facings[self.to].shape);
+        self.passed.as_deref().map_or_else(both_poses, Region::clone)
+    }
+
+    /// The cells on which it meets costs and speed limits, as offsets from the new `at`. `facing` is its new one.
+    #[inline(always)]
+    pub fn timed_cells<'a>(&'a self, facing: &'a Facing) -> &'a Region {
+        self.passed.as_deref().unwrap_or(&facing.shape)
+    }
+
     /// The least ticks that speed limits let it take, if it ends at this place in its new facing.
     #[inline(always)]
     pub fn least_ticks(&self, facing: &Facing, at: Cell) -> u64 {
-        facing.paces.as_ref().zip(self.paced.as_ref()).map_or(0, |(plane, ticks)| ticks[plane.at(at)])
+        let layers = facing.paces.iter().zip(self.paced.iter());
+        layers.map(|(plane, ticks)| ticks[plane.under(self.timed_cells(facing), at)]).max().unwrap_or(0)
+    }
+
+    /// Its ticks, times the highest cost that it meets, unless a speed limit makes it longer.
+    #[inline(always)]
+    pub fn duration(&self, facing: &Facing, at: Cell, costs: Costs<'_>) -> u64 {
+        let on_floor = self.ticks * costs.under(self.timed_cells(facing).runs(), at);
+        on_floor.max(self.least_ticks(facing, at))
     }
 
     /// The memory that its cells hold.

@@ -147,15 +147,6 @@ fn pivot_advice(east: &Facing) -> String {
     )
 }
 
-/// The warning for a body that has a front and no step to the side, but can still shift diagonally.
-pub(super) fn crab_warning(spec: &Body) -> Option<String> {
-    let allows = |own: &Option<Ticks>| own.as_ref().or(spec.step.as_ref()).is_none_or(|ticks| ticks.0.is_some());
-    let has_diagonal = spec.diagonal.as_ref().is_some_and(|diagonal| *diagonal != Diagonal::Own(Ticks(None)));
-    let warning = "the body cannot step sideways, but `diagonal` shifts it at 45 degrees to the way that it faces; \
-        leave `diagonal` out, or give it a `lattice` to steer along";
-    (has_diagonal && allows(&spec.forward) && !allows(&spec.sideways)).then(|| warning.into())
-}
-
 /// The pivots in the east-facing shape, in half cells.
 fn pivots(spec: &Body, east: &Facing) -> Result<Vec<Cell>> {
     let on_grid = |pivot: Cell| (pivot.x + pivot.y) % 2 == 0;

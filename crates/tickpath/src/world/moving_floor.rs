@@ -136,10 +136,7 @@ impl Reader<'_> {
     }
 
     fn ticks_for_a_cell(&self, given: Option<&Amount>, key: &str) -> Result<u64> {
-        let ticks = match given {
-            Some(speed @ Amount::Text(_)) => self.places.ruler.step_ticks(speed, Stride::Straight, key)?,
-            _ => given.map_or(1, Amount::count),
-        };
+        let ticks = given.map_or(Ok(1), |given| self.places.ruler.step_ticks(given, Stride::Straight, key))?;
         self.check_forced_ticks(ticks, key)
     }
 
@@ -166,7 +163,7 @@ impl Reader<'_> {
         }
 
         let is_forced = table.forced.unwrap_or(true);
-        let time = |ticks| self.places.ruler.time(ticks, Rounding::Up, key("ticks"));
+        let time = |ticks| self.places.ruler.time(ticks, Rounding::Near, key("ticks"));
         let ticks = table.ticks.as_ref().map_or(Ok(1), time)?;
         let ticks = match is_forced {
             true => self.check_forced_ticks(ticks, &key("ticks"))?,

@@ -19,32 +19,11 @@ pub(super) struct Places<'a> {
     pub ruler: Ruler,
     /// The cells covered at the start, once they are known, if "start" means them.
     pub start: Option<Region>,
-    /// Whether "start" was taken for those cells, though an object of that name lies elsewhere.
-    passed_over_object: std::cell::Cell<bool>,
 }
 
 impl<'a> Places<'a> {
     pub fn new(terrain: &'a Terrain, scale: Arc<Scale>) -> Self {
-        Self {
-            sheet: &terrain.sheet,
-            floor: terrain.floor(),
-            ruler: Ruler::new(scale),
-            start: None,
-            passed_over_object: false.into(),
-        }
-    }
-
-    /// From now on, "start" means the object of that name.
-    pub fn leave_start_to_object(&mut self) {
-        self.start = None;
-        self.passed_over_object.set(false);
-    }
-
-    /// What to say about the places that were resolved so far.
-    pub fn warning(&self) -> Option<String> {
-        let warning = "\"start\" means where the body starts, as the level has required items; \
-            for the map's object of that name, write { object = \"start\" }";
-        self.passed_over_object.get().then(|| warning.into())
+        Self { sheet: &terrain.sheet, floor: terrain.floor(), ruler: Ruler::new(scale), start: None }
     }
 
     /// The cells of a place. `what` names it in errors, as in "the goal".
@@ -162,9 +141,6 @@ impl<'a> Places<'a> {
     fn named(&self, name: &str, what: &str) -> Result<&Region> {
         let symbol = name.chars().next().filter(|symbol| symbol.len_utf8() == name.len());
         let start = self.start.as_ref().filter(|_| name == "start");
-        if start.zip(self.objects(name)).is_some_and(|(start, object)| start != object) {
-            self.passed_over_object.set(true);
-        }
         match start.or(self.objects(name)).or_else(|| self.sheet.marks.get(&symbol?)) {
             Some(cells) if cells.is_empty() => Err(off_the_map(name, what)),
             Some(cells) => Ok(cells),

@@ -6,10 +6,10 @@ use super::areas::Taking;
 use super::checked_level::World;
 use super::places::Places;
 use super::scale::Rounding;
-use super::task::{Goal, Pose};
+use super::task::{Goal, Pose, default_cover};
 use crate::error::{Result, error};
 use crate::grid::Region;
-use crate::level::{Trip, Where, caps};
+use crate::level::{Cover, Trip, Where, caps};
 
 /// What one query replaces in a world. Its start is legal.
 #[derive(Clone)]
@@ -18,6 +18,7 @@ pub(crate) struct Question {
     pub tick: u64,
     /// With none, the goal is the level's.
     pub goal: Option<Arc<Region>>,
+    pub cover: Cover,
 }
 
 impl World {
@@ -51,13 +52,17 @@ impl World {
             [only] => Some(places.resolve(&only.0, "the goal")?),
             several => Some(places.cells_of_all(several.iter().map(|goal| &goal.0), Taking::Middles, "the goal")?),
         };
-        Ok(Question { start, tick, goal: goal.map(Arc::new) })
+        let cover = match goal {
+            Some(_) => self.stated_cover.unwrap_or_else(|| default_cover(trip.goals.iter().map(|goal| &goal.0))),
+            None => self.goal.cover,
+        };
+        Ok(Question { start, tick, goal: goal.map(Arc::new), cover })
     }
 
     /// The world in which this is the level's own question.
     pub(crate) fn asking(&self, question: &Question) -> Self {
         let cells = question.goal.clone().or_else(|| self.goal.cells.clone());
-        let goal = Goal { cells, ..self.goal };
+        let goal = Goal { cells, cover: question.cover, ..self.goal };
         Self { start: question.start, start_tick: question.tick, has_start: true, goal, ..self.clone() }
     }
 }

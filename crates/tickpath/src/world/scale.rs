@@ -1,23 +1,22 @@
 //! Turns quantities into cells and ticks. Rounding is on the safe side: the body grows, and durations grow.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::f64::consts::FRAC_PI_2;
 use std::fmt::{Arguments, Display};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::facing::{Facing, facing_named};
-use crate::error::{Result, error};
+use super::tick::{Demands, TickLength, bare_time};
+use crate::error::{Error, Result, error};
 use crate::grid::{Frame, turn_between};
 use crate::level::caps::{self, grouped};
 use crate::level::quantity::{
     self, Exact, Kind, Quantity, approximately, as_written, rounded_down, rounded_up, whole_number,
 };
-use crate::level::{Amount, Units};
+use crate::level::{Amount, Sheet, Units};
 
-const TICKS_IN_A_SECOND: u64 = 100;
-/// Rounding may slow a speed by this share without a warning.
-const MOST_SLOWING: f64 = 0.05;
+const MILLISECONDS_IN_A_SECOND: u64 = 1000;
 /// So many lines say what quantities became.
 const MOST_NOTES: usize = 200;
 /// Results are rounded to a billionth, so that they do not depend on the last bit of a product.
@@ -37,19 +36,19 @@ pub(crate) struct Scale {
     pub frame: Option<Frame>,
     /// In metres.
     cell: Option<Exact>,
-    /// In seconds, if it is not the usual.
-    tick: Option<Exact>,
-    /// The same, if the level speaks of real time.
+    tick: TickLength,
+    /// Its seconds, if the level speaks of real time.
     seconds: Option<f64>,
 }
 
 impl Scale {
-    /// `frame` is the map's own, and `rows` its height.
-    pub(super) fn new(units: Option<&Units>, frame: Option<Frame>, rows: usize) -> Result<Self> {
+    /// Unless the units state a tick, it is the usual one cut into `parts`.
+    pub(super) fn new(units: Option<&Units>, sheet: &Sheet, parts: u64) -> Result<Self> {
+        let frame = sheet.frame;
         let read = |text: Option<&String>, kind: Kind, key: &str| {
             text.map(|text| Ok(Quantity::positive(text, &[kind])?.value))
                 .transpose()
-                .map_err(|error: crate::Error| error.at_key(key))
+                .map_err(|error: Error| error.at_key(key))
         };
         let stated = read(units.and_then(|units| units.cell.as_ref()), Kind::Length, "units.cell")?;
         let tick = read(units.and_then(|units| units.tick.as_ref()), Kind::Time, "units.tick")?;
@@ -67,17 +66,17 @@ impl Scale {
             return Err(error.with_help("leave `cell` out: a ROS map gives it").at_key("units.cell"));
         }
         let cell = stated.or(own);
-        let from_corner = |cell: &Exact| Frame { resolution: approximately(cell), origin: [0.0; 3], rows: rows as f64 };
-        let scale = Self { frame: frame.or(cell.as_ref().map(from_corner)), cell, tick, seconds: None };
+        let frame = match (frame, &cell) {
+            (None, Some(cell)) => Some(frame_of(sheet, cell)?),
+            _ => frame,
+        };
+        let tick = tick.map_or(TickLength::Usual(parts), TickLength::Stated);
+        let scale = Self { frame, cell, tick, seconds: None };
         Ok(if units.is_some() { scale.with_seconds() } else { scale })
     }
 
     fn with_seconds(self) -> Self {
-        Self { seconds: Some(approximately(&self.tick())), ..self }
-    }
-
-    fn tick(&self) -> Exact {
-        self.tick.clone().unwrap_or_else(|| whole_number(TICKS_IN_A_SECOND).recip())
+        Self { seconds: Some(approximately(&self.tick.seconds())), ..self }
     }
 
     /// So many ticks in seconds, if the level speaks of real time.
@@ -91,6 +90,16 @@ impl Scale {
     }
 }
 
+/// The frame of a map that has none of its own.
+fn frame_of(sheet: &Sheet, cell: &Exact) -> Result<Frame> {
+    let [x, y] = sheet.corner.ok_or_else(|| {
+        error!("the map is an array with a scale, and its row 0 could be the top or the bottom").with_help(
+            "pass origin=\"top\" for a picture, or origin=\"bottom\" or origin=(x, y) for a ROS OccupancyGrid",
+        )
+    })?;
+    Ok(Frame { resolution: approximately(cell), origin: [x, y, 0.0], rows: sheet.floor.height() as f64 })
+}
+
 /// Whether two sizes of a cell agree as far as single precision, in which some programs save them.
 pub(super) fn is_same_size(one: f64, other: f64) -> bool {
     (one - other).abs() <= one * f64::from(f32::EPSILON)
@@ -99,6 +108,8 @@ pub(super) fn is_same_size(one: f64, other: f64) -> bool {
 /// Which way a time goes to whole ticks.
 #[derive(Clone, Copy)]
 pub(super) enum Rounding {
+    /// Up, and by little if the tick is open.
+    Near,
     Up,
     Down,
     /// It must come out whole.
@@ -115,20 +126,68 @@ pub(super) enum Stride {
 /// A scale, and what has been measured with it.
 pub(super) struct Ruler {
     pub scale: Arc<Scale>,
-    has_times: Cell<bool>,
+    demands: RefCell<Demands>,
     /// What each quantity became.
     pub notes: RefCell<Vec<String>>,
-    pub warnings: RefCell<Vec<String>>,
+    /// The lines that would give the level the meaning that it had in an earlier release.
+    pub restoring: RefCell<Vec<String>>,
 }
 
 impl Ruler {
     pub fn new(scale: Arc<Scale>) -> Self {
-        Self { scale, has_times: false.into(), notes: RefCell::default(), warnings: RefCell::default() }
+        Self { scale, demands: RefCell::default(), notes: RefCell::default(), restoring: RefCell::default() }
     }
 
     /// The scale, which gives seconds if any time has been measured.
     pub fn final_scale(&self) -> Arc<Scale> {
-        if self.has_times.get() { Arc::new(Scale::clone(&self.scale).with_seconds()) } else { self.scale.clone() }
+        if self.demands.borrow().has_units {
+            Arc::new(Scale::clone(&self.scale).with_seconds())
+        } else {
+            self.scale.clone()
+        }
+    }
+
+    /// Once all is measured: the parts into which the tick must be cut, or the error of a time that is in doubt.
+    pub fn parts(&self, has_par: bool) -> Result<u64> {
+        self.demands.borrow().parts(&self.scale.tick, has_par)
+    }
+
+    /// Notes a time that is only a number of ticks. `unit` is the one that was most likely meant.
+    pub fn bare(&self, ticks: u64, unit: &str, key: impl Display) -> u64 {
+        if ticks > 0 {
+            let error = || bare_time(&format!("`{key}` has the bare number {ticks}"), &format!("{ticks}{unit}"));
+            self.demands.borrow_mut().bare.get_or_insert_with(|| error().at_key(&key));
+        }
+        ticks
+    }
+
+    pub fn has_bare_time(&self) -> bool {
+        self.demands.borrow().bare.is_some()
+    }
+
+    /// Rewrites the error for that time, if there is one.
+    pub fn blame_bare_time(&self, blame: impl FnOnce(Error) -> Error) {
+        let bare = &mut self.demands.borrow_mut().bare;
+        *bare = bare.take().map(blame);
+    }
+
+    /// Notes a step that is left at its default of one tick.
+    pub fn default_step(&self, key: &str) {
+        let error = || bare_time(&format!("`{key}` is left at 1 tick"), "1m/s").at_key(key);
+        self.demands.borrow_mut().bare.get_or_insert_with(error);
+    }
+
+    /// Notes a time that is rounded up to whole ticks.
+    pub fn rounds(&self, ticks: f64) {
+        self.demands.borrow_mut().round(ticks);
+    }
+
+    /// Notes a default that differs from an earlier release's, by the line that restores it.
+    pub fn restored_by(&self, line: impl Into<String>) {
+        let (line, mut lines) = (line.into(), self.restoring.borrow_mut());
+        if lines.len() < MOST_NOTES && !lines.contains(&line) {
+            lines.push(line);
+        }
     }
 
     pub fn note(&self, key: impl Display, written: impl Display, became: impl Display) {
@@ -147,8 +206,8 @@ impl Ruler {
     }
 
     fn in_ticks(&self, seconds: Exact) -> Exact {
-        self.has_times.set(true);
-        seconds / self.scale.tick()
+        self.demands.borrow_mut().has_units = true;
+        seconds / self.scale.tick.seconds()
     }
 
     /// A length in cells, not yet rounded.
@@ -171,9 +230,10 @@ impl Ruler {
 
     /// A time in whole ticks.
     pub fn time(&self, amount: &Amount, rounding: Rounding, key: impl Display) -> Result<u64> {
-        let Amount::Text(text) = amount else { return Ok(amount.count()) };
+        let Amount::Text(text) = amount else { return Ok(self.bare(amount.count(), "s", key)) };
         let exact = self.in_ticks(Quantity::parse(text, &[Kind::Time]).map_err(|error| error.at_key(&key))?.value);
         let ticks = match rounding {
+            Rounding::Near => return Ok(self.noted(rounded_up(&exact), approximately(&exact), text, key)),
             Rounding::Up => rounded_up(&exact),
             Rounding::Down => rounded_down(&exact),
             Rounding::None if exact.is_integer() => rounded_down(&exact),
@@ -198,13 +258,14 @@ impl Ruler {
         caps::range(self.time(amount, rounding, key)?, limits, key)
     }
 
-    pub fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().push(warning);
-    }
-
     /// The ticks for one cell at a speed in metres a second, not yet rounded.
     pub fn ticks_at(&self, speed: &Exact) -> Result<Exact> {
         Ok(self.in_ticks(self.cell("a speed")? / speed))
+    }
+
+    /// The metres a second of a step of so many ticks.
+    pub fn speed_of(&self, ticks: &Exact) -> Result<Exact> {
+        Ok(self.cell("a speed")? / (ticks * self.scale.tick.seconds()))
     }
 
     /// The ticks for a step, not yet rounded, and whether they were given as a speed.
@@ -223,13 +284,31 @@ impl Ruler {
 
     /// The whole ticks for a step.
     pub fn step_ticks(&self, amount: &Amount, stride: Stride, key: impl Display) -> Result<u64> {
-        let Amount::Text(text) = amount else { return Ok(amount.count()) };
+        let Amount::Text(text) = amount else { return Ok(self.bare(amount.count(), "m/s", key)) };
         let (exact, is_speed) = self.step(amount).map_err(|error| error.at_key(&key))?;
         if is_speed && stride == Stride::Diagonal {
             let ticks = quantity::diagonal_rounded_up(&exact);
             return Ok(self.noted(ticks, approximately(&exact) * std::f64::consts::SQRT_2, text, key));
         }
         Ok(self.noted(rounded_up(&exact), approximately(&exact), text, key))
+    }
+
+    /// The ticks for a guard's step. They must be whole: rounded either way, the guard would drift from the real one.
+    pub fn exact_step_ticks(&self, amount: &Amount, key: Arguments<'_>) -> Result<u64> {
+        let Amount::Text(text) = amount else { return Ok(self.bare(amount.count(), "m/s", key)) };
+        let exact = self.pace(amount, key)?;
+        let ticks = rounded_up(&exact);
+        if !exact.is_integer() {
+            let milliseconds = self.scale.tick.seconds() * whole_number(ticks) * whole_number(MILLISECONDS_IN_A_SECOND);
+            let line = format!("{key} = \"{}ms\"", tidied(approximately(&milliseconds)));
+            let error =
+                error!("{text:?} is {:.3} ticks a cell, and a guard's pace must be whole", approximately(&exact));
+            let help = format!("set a units.tick that divides it; or, to slow the guard, set {line}");
+            self.demands.borrow_mut().make_whole(&exact, || error.with_help(help).at_key(key));
+            self.restored_by(line);
+        }
+        self.note(key, text, format_args!("{} ticks", grouped(ticks)));
+        Ok(ticks)
     }
 
     /// The ticks for a quarter turn, not yet rounded.
@@ -249,27 +328,8 @@ impl Ruler {
 
     fn noted(&self, ticks: u64, exact: f64, text: &str, key: impl Display) -> u64 {
         self.note(&key, text, format_args!("{} ticks", grouped(ticks)));
-        self.warn_if_slowed(exact, format_args!("{key} = {text:?}"));
+        self.rounds(exact);
         ticks
-    }
-
-    /// Warns if rounding so many ticks up slows `what` much, and names a tick with which it would not.
-    pub fn warn_if_slowed(&self, ticks: f64, what: impl Display) {
-        const FINER: f64 = 10.0;
-        const MOST_TRIES: usize = 100;
-        let slowing = |ticks: f64| 1.0 - ticks / (ticks - ticks / PARTS).ceil();
-        if slowing(ticks) <= MOST_SLOWING {
-            return;
-        }
-        let factors = std::iter::successors(Some(FINER), |factor| Some(factor * FINER));
-        let Some(factor) = factors.take(MOST_TRIES).find(|factor| slowing(ticks * factor) <= MOST_SLOWING) else {
-            return;
-        };
-        let milliseconds = tidied(approximately(&self.scale.tick()) * 1000.0 / factor);
-        self.warn(format!(
-            "rounding to whole ticks slows {what} by {:.0}%; for less, set units = {{ tick = \"{milliseconds}ms\" }}, or pass --tick-length {milliseconds}ms",
-            100.0 * slowing(ticks)
-        ));
     }
 
     /// The facing with this name, or at this angle. A vehicle takes its nearest heading.

@@ -1,5 +1,6 @@
 //! What makes a start legal.
 
+use super::bans::Ban;
 use super::checked_level::World;
 use super::task::Pose;
 use crate::error::{Result, error};
@@ -102,7 +103,9 @@ impl World {
         self.covered(pose).find_map(|cell| {
             let what = match () {
                 () if !self.terrain.floor().bounds().contains(cell) => "off the map".into(),
-                () if self.terrain.is_wall(cell) => "inside a wall".into(),
+                () if self.terrain.is_wall(cell) => {
+                    self.terrain.ban_on(cell).map_or("inside a wall", Ban::whereabouts).into()
+                }
                 () if self.items.locks.contains(cell) => "on a lock".into(),
                 () if self.body.facings[pose.facing].avoid.contains(cell) => "on a cell that this facing avoids".into(),
                 () if let Some(what) = by_mechanism(cell) => what.into(),

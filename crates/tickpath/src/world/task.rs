@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::facing::Facing;
 use crate::grid::{Cell, Region};
-use crate::level::Cover;
+use crate::level::{Cover, Where};
 
 /// A facing, and the top-left cell of its bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -22,6 +22,12 @@ pub(crate) struct Goal {
     pub cover: Cover,
     /// Whether the covered cells must be open at every tick from then on.
     pub stays: bool,
+}
+
+/// The cover of a goal that states none. A point in metres is where the centre goes, as it is for a start.
+pub(super) fn default_cover<'a>(places: impl IntoIterator<Item = &'a Where>) -> Cover {
+    let mut places = places.into_iter().peekable();
+    if places.peek().is_some() && places.all(Where::is_in_points) { Cover::Center } else { Cover::Any }
 }
 
 impl Goal {

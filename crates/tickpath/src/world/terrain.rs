@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::bans::AddedWalls;
 use super::paces::Paces;
 use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
@@ -22,6 +23,7 @@ pub(crate) struct Terrain {
     pub slow_count: u64,
     /// Where a move may take longer than the floor's costs say.
     pub paces: Option<Arc<Paces>>,
+    pub(super) added_walls: Option<Arc<AddedWalls>>,
 }
 
 impl Terrain {
@@ -48,7 +50,8 @@ impl Terrain {
                 cells.runs().iter().for_each(|&run| costs.fill(run, width, cost));
             }
         }
-        let mut terrain = Self { sheet, floor, costs, least_cost: 1, most_cost: 1, slow_count: 0, paces: None };
+        let mut terrain =
+            Self { sheet, floor, costs, least_cost: 1, most_cost: 1, slow_count: 0, paces: None, added_walls: None };
         terrain.sum_up_costs();
         Ok(terrain)
     }
@@ -65,6 +68,7 @@ impl Terrain {
             return Ok(terrain);
         }
         if !walls.is_empty() {
+            terrain.added_walls = Some(Arc::new(AddedWalls { cells: walls.clone(), floor: self.floor.clone() }));
             Arc::make_mut(&mut terrain.floor).fill(walls, false);
         }
         terrain.raise_costs(least_costs)?;

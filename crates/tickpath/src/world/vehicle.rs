@@ -8,6 +8,7 @@ use super::facing::{Facing, HEADINGS, yaw_of};
 use super::footprint::Footprint;
 use super::motion::{Motion, Waypoint};
 use super::scale::{Ruler, is_same_size};
+use super::tick::whole_ticks;
 use crate::error::{Result, error};
 use crate::grid::polygon::Point;
 use crate::grid::{Cell, turn_between};
@@ -17,8 +18,8 @@ use crate::meter;
 
 /// Angles this near, in radians, are the same.
 const SAME_ANGLE: f64 = 1e-3;
-/// A duration that passes a whole number by less than this share of it does so only by rounding errors.
-const ROUNDING: f64 = 1e-9;
+/// The shortest straight move of a heading is looked for within so many cells along each axis.
+const LONGEST_STRAIGHT: i32 = 16;
 /// A primitive that travels less, in cells, is on the spot.
 const ON_THE_SPOT: f64 = 0.01;
 
@@ -26,6 +27,7 @@ pub(super) struct Vehicle {
     pub facings: Vec<Facing>,
     footprint: Footprint,
     drives: Vec<Drive>,
+    sweeps_zones: bool,
 }
 
 /// A move whose cells are still to be worked out.
@@ -43,6 +45,15 @@ enum Gear {
     Backward,
     Sideways,
     OnTheSpot,
+}
+
+impl Gear {
+    /// Those that a vehicle may lack, each with its key and what its primitives are called.
+    const OPTIONAL: [(Self, &str, &str); 3] = [
+        (Self::Backward, "backward", "moves in reverse"),
+        (Self::Sideways, "sideways", "sidesteps"),
+        (Self::OnTheSpot, "turn", "turns on the spot"),
+    ];
 }
 
 /// The ticks for a cell, or for a quarter turn, in each gear that the vehicle has.
@@ -86,14 +97,14 @@ impl Vehicle {
         }
         let footprint = Footprint::new(body, ruler)?;
         let facings = lattice.headings.iter().map(|&yaw| facing(&footprint, yaw, ruler)).collect::<Result<Vec<_>>>()?;
-        let drives = drives(lattice, &Paces::new(body, ruler)?, ruler)?;
+        let drives = drives(body, lattice, ruler)?;
         let size = facings[0].size;
         ruler.note(
             "body.lattice",
             format_args!("the footprint facing {}", facings[0].name),
             format_args!("{}x{} cells", size.x, size.y),
         );
-        Ok(Self { facings, footprint, drives })
+        Ok(Self { facings, footprint, drives, sweeps_zones: body.sweeps_zones != Some(false) })
     }
 
     pub fn outline(&self) -> Vec<Point> {
@@ -114,7 +125,8 @@ impl Vehicle {
             let clear = self.footprint.swept(yaw, curve)?.shifted(before);
             let motion = Motion::new(name, &self.facings, (*from, *to), by, *ticks, &clear);
             meter::keep_for_body(motion.bytes())?;
-            moves.push(Motion { curve: Some(curve.clone()), ..motion });
+            let passed = self.sweeps_zones.then(|| Arc::new(motion.footprint().shifted(-by)));
+            moves.push(Motion { curve: Some(curve.clone()), passed, ..motion });
         }
         Ok(moves)
     }
@@ -124,6 +136,7 @@ fn check_keys(body: &Body) -> Result<()> {
     let keys = [
         ("step", body.step.is_some()),
         ("diagonal", body.diagonal.is_some()),
+        ("crab", body.crab.is_some()),
         ("cut_corners", body.cut_corners.is_some()),
         ("pivot", body.pivot.is_some()),
         ("clearance", body.clearance.is_some()),
@@ -204,9 +217,51 @@ fn opposite(lattice: &Lattice, heading: usize) -> Result<usize> {
     })
 }
 
-fn drives(lattice: &Lattice, paces: &Paces, ruler: &Ruler) -> Result<Vec<Drive>> {
+/// The shortest move that goes straight along a heading from the middle of one cell to that of another.
+fn straight(heading: usize, lattice: &Lattice) -> Option<Primitive> {
+    let yaw = lattice.headings[heading];
+    let (sin, cos) = yaw.sin_cos();
+    let longer = sin.abs().max(cos.abs());
+    let mut ends =
+        (1..=LONGEST_STRAIGHT).map(|cells| [cos, sin].map(|part| (part / longer * f64::from(cells)).round()));
+    let [x, y] = ends.find(|&[x, y]| turn_between(yaw, y.atan2(x)).abs() < SAME_ANGLE)?;
+    Some(Primitive { from: heading, to: heading, poses: vec![[x * lattice.resolution, y * lattice.resolution, yaw]] })
+}
+
+/// Those straight moves, but for any that the file has already.
+fn missing_straights(lattice: &Lattice) -> Vec<Primitive> {
+    let course = |own: &Primitive| (own.from, own.to, curve(own, lattice).last().map(|end| end.by));
+    let known: Vec<_> = lattice.primitives.iter().map(course).collect();
+    let straights = (0..lattice.headings.len()).filter_map(|heading| straight(heading, lattice));
+    straights.filter(|own| !known.contains(&course(own))).collect()
+}
+
+/// Refuses a speed that no primitive would use, and primitives that would be left out for want of one.
+fn check_gears(body: &Body, lattice: &Lattice) -> Result<()> {
+    let gear_of = |own: &Primitive| gear(&curve(own, lattice), lattice.headings[own.from]).0;
+    let in_file: Vec<Gear> = lattice.primitives.iter().map(gear_of).collect();
+    for ((gear, key, moves), speed) in Gear::OPTIONAL.into_iter().zip([&body.backward, &body.sideways, &body.turn]) {
+        let error = match speed {
+            None if in_file.contains(&gear) => error!("the lattice has {moves}, but the body has no `{key}`")
+                .with_help(format!("give it one, or set body.{key} = false to leave them out")),
+            // Any move forward can be driven tail first.
+            Some(Ticks(Some(_))) if !in_file.contains(&gear) && gear != Gear::Backward => {
+                error!("the body has a `{key}`, but the lattice has no {moves}")
+                    .with_help(format!("generate a lattice that has them, or set body.{key} = false"))
+            }
+            _ => continue,
+        };
+        return Err(error.at_key(format!("body.{key}")));
+    }
+    Ok(())
+}
+
+fn drives(body: &Body, lattice: &Lattice, ruler: &Ruler) -> Result<Vec<Drive>> {
+    let paces = Paces::new(body, ruler)?;
+    check_gears(body, lattice)?;
+    let straights = if body.straights == Some(false) { Vec::new() } else { missing_straights(lattice) };
     let mut courses = Vec::new();
-    for primitive in &lattice.primitives {
+    for primitive in lattice.primitives.iter().chain(&straights) {
         let curve = curve(primitive, lattice);
         let is_forward = gear(&curve, lattice.headings[primitive.from]).0 == Gear::Forward;
         if is_forward && paces.of(Gear::Backward).is_some() {
@@ -217,21 +272,14 @@ fn drives(lattice: &Lattice, paces: &Paces, ruler: &Ruler) -> Result<Vec<Drive>>
     }
 
     let mut drives = Vec::new();
-    let mut most_slowed: Option<f64> = None;
     for (from, to, curve) in courses {
         let yaw = lattice.headings[from];
         let (gear, leftwards) = gear(&curve, yaw);
         let Some(pace) = paces.of(gear) else { continue };
         let exact = pace * length(&curve, yaw, gear);
-        let ticks = caps::range((exact * (1.0 - ROUNDING)).ceil().max(1.0) as u64, caps::SPAN, "body.lattice")?;
-        let share = |exact: f64| exact / (exact * (1.0 - ROUNDING)).ceil();
-        if exact > 0.0 && most_slowed.is_none_or(|other| share(exact) < share(other)) {
-            most_slowed = Some(exact);
-        }
+        ruler.rounds(exact);
+        let ticks = caps::range(whole_ticks(exact).max(1.0) as u64, caps::SPAN, "body.lattice")?;
         drives.push(Drive { name: name(gear, leftwards), from, to, ticks, curve: curve.into() });
-    }
-    if let Some(exact) = most_slowed.filter(|_| ruler.final_scale().seconds(1).is_some()) {
-        ruler.warn_if_slowed(exact, "a move of the lattice");
     }
     Ok(drives)
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::body_units::forward_pace;
-use super::paces::Paces;
+use super::paces::{FULL_SPEED, Layer, Paces, SpeedLimit};
 use super::places::Places;
 use super::scale::{Ruler, Stride};
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::grid::{Direction, Region, Run, Union};
 use crate::level::caps::{self, counted, grouped};
-use crate::level::quantity::{Exact, approximately, as_written, rounded_up, whole_number};
+use crate::level::quantity::{Exact, approximately, as_written, rounded_down, rounded_up, whole_number};
 use crate::level::{Body, SpeedMask, Zone};
 
 const WHOLE_PERCENT: u64 = 100;
@@ -29,7 +29,8 @@ pub(super) struct Zones {
 struct Lists {
     walls: Union,
     costs: BTreeMap<u64, Union>,
-    paces: BTreeMap<u64, Union>,
+    masked: BTreeMap<SpeedLimit, Union>,
+    paces: BTreeMap<SpeedLimit, Union>,
     lanes: [Union; 4],
 }
 
@@ -58,6 +59,11 @@ impl Zones {
             lists.add(zone, cells.runs(), &key, &places.ruler)?;
         }
         caps::count(lists.paces.len() as u64, caps::PACES, "different paces").map_err(|error| error.at_key("zone"))?;
+        let is_timed = !(lists.costs.is_empty() && lists.paces.is_empty() && lists.masked.is_empty());
+        let has_zones = is_timed || sheet.costs.is_some() || lists.lanes.iter().any(|cells| !cells.is_empty());
+        if has_zones && body.lattice.is_some() && body.sweeps_zones.is_none() {
+            places.ruler.restored_by("body.sweeps_zones = false");
+        }
         Ok(lists.merged())
     }
 }
@@ -66,7 +72,8 @@ impl Lists {
     fn add(&mut self, zone: &Zone, cells: &[Run], key: &str, ruler: &Ruler) -> Result<()> {
         let Zone { wall, cost, pace, oneway, .. } = zone;
         if wall.is_none() && cost.is_none() && pace.is_none() && oneway.is_none() {
-            ruler.warn(format!("{key} has no rule; give it `wall`, `cost`, `pace` or `oneway`"));
+            let help = "give it `wall = true`, a `cost`, a `pace` or a `oneway`; or `wall = false` to let it be";
+            return Err(error!("the zone has no rule").with_help(help).at_key(key));
         }
         if *wall == Some(true) {
             self.walls.add(cells);
@@ -76,8 +83,8 @@ impl Lists {
         }
         if let Some(pace) = pace {
             let key = format_args!("{key}.pace");
-            let ticks = caps::range(ruler.step_ticks(pace, Stride::Straight, key)?, caps::SPAN, key)?;
-            self.paces.entry(ticks).or_default().add(cells);
+            let pace = caps::range(ruler.step_ticks(pace, Stride::Straight, key)?, caps::SPAN, key)?;
+            self.paces.entry(SpeedLimit { pace, cut: None }).or_default().add(cells);
         }
         if let Some(way) = *oneway {
             self.lanes[Direction::from(way) as usize].add(cells);
@@ -92,57 +99,65 @@ impl Lists {
         body: &Body,
         ruler: &Ruler,
     ) -> Result<()> {
-        let mut most_slowed: Option<Exact> = None;
-        let own_pace = forward_pace(body, ruler)?;
+        let whole = whole_number(WHOLE_PERCENT);
+        let forward = forward_pace(body, ruler)?;
         for (&value, cells) in by_value {
-            let limit = as_written(mask.base) + as_written(mask.multiplier) * whole_number(value.into());
-            let Some(exact) = mask_pace(&limit, mask, body, ruler)? else { continue };
-            let ticks = caps::range(rounded_up(&exact), caps::SPAN, "map.speed")?;
+            let limit = as_written(mask.base()) + as_written(mask.multiplier()) * whole_number(value.into());
+            if limit <= whole_number(0) || (mask.is_percentage() && limit > whole) {
+                continue;
+            }
+            let (exact, cut) = if mask.is_percentage() {
+                let kept = rounded_down(&(&limit / &whole * whole_number(FULL_SPEED))).max(1);
+                (forward.clone().unwrap_or_else(|| whole_number(1)) * &whole / &limit, Some(FULL_SPEED - kept))
+            } else {
+                (ruler.ticks_at(&limit)?, None)
+            };
+            if forward.as_ref().is_some_and(|own| exact > *own) {
+                ruler.rounds(approximately(&exact));
+            }
+            let pace = caps::range(rounded_up(&exact), caps::SPAN, "map.speed")?;
             let unit = if mask.is_percentage() { "%" } else { "m/s" };
             let written = format_args!("{}{unit} on {} cells", approximately(&limit), grouped(cells.len()));
-            ruler.note("map.speed", written, format_args!("{} a cell", counted(ticks, "tick")));
-            self.paces.entry(ticks).or_default().add(cells.runs());
-            let is_beyond_its_speed = own_pace.as_ref().is_some_and(|own| exact < *own);
-            if !is_beyond_its_speed {
-                most_slowed = most_slowed.into_iter().chain([exact]).min_by_key(|exact| exact / exact.ceil());
-            }
+            ruler.note("map.speed", written, format_args!("{} a cell", counted(pace, "tick")));
+            self.masked.entry(SpeedLimit { pace, cut }).or_default().add(cells.runs());
         }
-        match most_slowed {
-            Some(exact) => ruler.warn_if_slowed(approximately(&exact), "a limit of the speed mask"),
-            None => ruler
-                .warnings
-                .borrow_mut()
-                .push("the speed mask limits no cell of the map to less than the body's speed".into()),
+        if self.masked.is_empty() {
+            return Err(idle_mask());
+        }
+        if mask.rises_from_nothing() {
+            ruler.restored_by("map.speed.base = 100");
+        }
+        if let Some(forward) = forward.filter(|pace| mask.is_percentage() && *pace > whole_number(0)) {
+            ruler.restored_by(as_limits_on_travel(mask, &forward, ruler)?);
         }
         Ok(())
     }
 
     fn merged(self) -> Zones {
-        let regions = |by_number: BTreeMap<u64, Union>| {
-            by_number.into_iter().filter(|(_, runs)| !runs.is_empty()).map(|(number, runs)| (number, runs.finish()))
-        };
-        let zones: Vec<(u64, Region)> = regions(self.paces).collect();
+        fn regions<Key>(lists: BTreeMap<Key, Union>) -> impl Iterator<Item = (Key, Region)> {
+            lists.into_iter().filter(|(_, runs)| !runs.is_empty()).map(|(key, runs)| (key, runs.finish()))
+        }
+        let layers = [self.masked, self.paces].map(|lists| regions(lists).collect::<Layer>());
+        let layers: Vec<Layer> = layers.into_iter().filter(|layer| !layer.is_empty()).collect();
         Zones {
             walls: self.walls.finish(),
             costs: regions(self.costs).collect(),
-            paces: (!zones.is_empty()).then(|| Paces::new(zones)),
+            paces: (!layers.is_empty()).then(|| Paces::new(layers)),
             lanes: self.lanes.map(Union::finish),
         }
     }
 }
 
-/// The ticks for a cell at one of a mask's limits, not yet rounded, unless that is no limit.
-fn mask_pace(limit: &Exact, mask: &SpeedMask, body: &Body, ruler: &Ruler) -> Result<Option<Exact>> {
-    let whole = whole_number(WHOLE_PERCENT);
-    if *limit <= whole_number(0) || (mask.is_percentage() && *limit > whole) {
-        return Ok(None);
-    }
-    if !mask.is_percentage() {
-        return ruler.ticks_at(limit).map(Some);
-    }
-    let forward = forward_pace(body, ruler)?.ok_or_else(|| {
-        error!("the speed mask is in percentages of `forward`, and the body has no such speed")
-            .with_help("give the body one, or set type = 2 if the mask is in m/s")
-    })?;
-    Ok(Some(forward * whole / limit))
+/// The error for a speed mask that holds no move back.
+pub(super) fn idle_mask() -> Error {
+    error!("the speed mask limits no cell of the map to less than the body's speed")
+        .with_help("give map.speed the `type`, `base` and `multiplier` of Nav2's filter; or leave the mask out")
+        .at_key("map.speed")
+}
+
+/// The keys that make a mask's percentages of the forward speed into limits in m/s, which spare turns and slower moves.
+fn as_limits_on_travel(mask: &SpeedMask, forward: &Exact, ruler: &Ruler) -> Result<String> {
+    let percent = ruler.speed_of(forward)? / whole_number(WHOLE_PERCENT);
+    let [base, multiplier] = [mask.base(), mask.multiplier()].map(|part| approximately(&(as_written(part) * &percent)));
+    Ok(format!("map.speed = {{ file = …, type = 2, base = {base:?}, multiplier = {multiplier:?} }}"))
 }

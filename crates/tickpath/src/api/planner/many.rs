@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::level::{Trip, caps};
 use crate::plan::{Limit, Stop};
 use crate::search::{self, Budget, Field, Limits};
-use crate::world::{FacingSet, Pose, Question, World};
+use crate::world::{FacingSet, Goal, Pose, Question, World};
 
 impl Planner {
     /// The answer to each trip, `None` where there is no plan, or the error of a trip that is bad input. The limits are
@@ -124,10 +124,10 @@ struct Trips<'a> {
 impl Batch for Trips<'_> {
     fn groups(&self) -> Vec<Range<usize>> {
         // A field knows only when a cell is first covered.
-        let is_plain = self.planner.world.goal.is_plain();
-        let can_share = |a: &&Question, b: &&Question| {
-            is_plain && a.goal.is_some() && b.goal.is_some() && start_key(a) == start_key(b)
-        };
+        let goal = &self.planner.world.goal;
+        let is_plain =
+            |own: &Question| own.goal.is_some() && Goal { cells: None, cover: own.cover, ..*goal }.is_plain();
+        let can_share = |a: &&Question, b: &&Question| is_plain(a) && is_plain(b) && start_key(a) == start_key(b);
         let mut end = 0;
         let numbers = |group: &[&Question]| {
             end += group.len();

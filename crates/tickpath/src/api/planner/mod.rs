@@ -53,7 +53,7 @@ impl World {
 impl Planner {
     /// `updates` are those that the world's level has had.
     pub(super) fn new(world: &World, updates: Option<&Updates>) -> Self {
-        let mut world = World { name: None, ..world.clone() };
+        let mut world = World { name: None, earlier: None, ..world.clone() };
         let editor = Editor::new(&mut world.terrain, updates);
         let warnings = std::mem::take(&mut world.warnings);
         Self { spaces: Spaces::new(&world), world, editor, warnings }

@@ -59,7 +59,8 @@ impl Planner {
     fn question(&self, query: &Query) -> Result<Question> {
         self.check(query)?;
         let goal = query.goal.map(|cell| Arc::new(cell.into()));
-        Ok(Question { start: query.start, tick: self.world.start_tick, goal })
+        let cover = if goal.is_some() { self.world.stated_cover.unwrap_or_default() } else { self.world.goal.cover };
+        Ok(Question { start: query.start, tick: self.world.start_tick, goal, cover })
     }
 
     /// A fastest plan for one query.

@@ -14,7 +14,8 @@ pub struct Description {
     pub resolution: f64,
     pub origin: [f64; 3],
     pub rule: Rule,
-    pub warning: Option<String>,
+    /// Whether the file has a yaw, which `origin` leaves out.
+    pub drops_yaw: bool,
 }
 
 #[derive(Deserialize)]
@@ -58,11 +59,13 @@ impl Description {
             return Err(blame(error!("`resolution` must be above 0"), yaml, "resolution"));
         }
         let [Number(x), Number(y), Number(yaw)] = fields.origin;
-        let origin = [x, y, if yaw.is_nan() { 0.0 } else { yaw }];
+        // Some map savers write NaN for no yaw.
+        let has_yaw = yaw.abs() > 0.0;
+        let rotates = has_yaw && options.rotate == Some(true);
+        let origin = [x, y, if rotates { yaw } else { 0.0 }];
         if !origin.iter().all(|part| part.is_finite()) {
             return Err(blame(error!("`origin` must be three finite numbers: x, y and yaw"), yaml, "origin"));
         }
-        let warning = yaw.is_nan().then(|| "the yaw in `origin` is NaN, so it is taken as 0; write 0 there".into());
 
         let threshold = |key: &str, option: Option<f64>, Number(own)| match option.unwrap_or(own) {
             value if (0.0..=1.0).contains(&value) => Ok(value),
@@ -78,7 +81,7 @@ impl Description {
             free: threshold("free_thresh", options.free_thresh, fields.free_thresh)?,
             occupied: threshold("occupied_thresh", options.occupied_thresh, fields.occupied_thresh)?,
         };
-        Ok(Self { image: fields.image, resolution, origin, rule, warning })
+        Ok(Self { image: fields.image, resolution, origin, rule, drops_yaw: has_yaw && !rotates })
     }
 }
 

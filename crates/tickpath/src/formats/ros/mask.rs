@@ -4,48 +4,65 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::description::Description;
-use super::open_image;
+use super::{ROTATE, open_image};
 use crate::error::{Result, error};
 use crate::formats::text;
 use crate::grid::polygon::{self, Point};
 use crate::grid::{Cell, Frame, Rect, Region, Run};
-use crate::level::{MapOptions, Sheet, SpeedMask};
+use crate::level::{MapOptions, Sheet, caps};
 
-/// In a keep-out mask, this is wall.
-const KEEP_OUT: u8 = 100;
+/// The highest value of a mask, which is always wall in a keep-out mask.
+const LETHAL: u8 = 100;
 
 /// A map's sheet with the masks that the options name. Their names are relative to `folder`.
 pub(crate) fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Result<Sheet> {
     let Some(frame) = sheet.frame else { return Ok(sheet) };
-    let map = sheet.floor.bounds();
-    let load =
-        |file: &Path, key: &str| read(&text::beside(folder, file), frame, map).map_err(|error| error.at_key(key));
+    let load = |sheet: &mut Sheet, file: &Path| read(&text::beside(folder, file), options.rotate, frame, sheet);
     if let Some(file) = &options.keepout {
-        let mut by_value = load(file, "map.keepout")?;
-        sheet.keepout = by_value.remove(&KEEP_OUT).unwrap_or_default();
-        if !by_value.is_empty() {
-            sheet.warnings.push(format!(
-                "the keep-out mask has values from 1 to 99, which change nothing: only {KEEP_OUT} is wall"
-            ));
-        } else if sheet.keepout.is_empty() {
-            sheet.warnings.push("the keep-out mask keeps the body out of no cell of the map".into());
-        }
+        let cells = load(&mut sheet, file).and_then(|by_value| kept_out(&by_value, options.keepout_from));
+        sheet.keepout = cells.map_err(|error| error.at_key("map.keepout"))?;
+    } else if options.keepout_from.is_some() {
+        return Err(error!("`keepout_from` goes with a `keepout` mask, and there is none").at_key("map.keepout_from"));
     }
-    if let Some(mask @ SpeedMask { file, .. }) = &options.speed {
-        if !(mask.base.is_finite() && mask.multiplier.is_finite()) {
+    if let Some(mask) = &options.speed {
+        if !(mask.base().is_finite() && mask.multiplier().is_finite()) {
             return Err(error!("a speed mask's `base` and `multiplier` must be finite").at_key("map.speed"));
         }
-        sheet.speeds = Some((mask.clone(), load(file, "map.speed")?));
+        let by_value = load(&mut sheet, mask.file()).map_err(|error| error.at_key("map.speed"))?;
+        sheet.speeds = Some((mask.clone(), by_value));
     }
     Ok(sheet)
 }
 
-/// For each value above 0, the cells of the map that overlap a pixel with it.
-fn read(path: &Path, frame: Frame, map: Rect) -> Result<BTreeMap<u8, Region>> {
+/// The cells of a keep-out mask that are walls: those from the value `least` up.
+fn kept_out(by_value: &BTreeMap<u8, Region>, least: Option<u8>) -> Result<Region> {
+    let least = match (least, by_value.keys().next()) {
+        (Some(least), _) => caps::range(least.into(), 1..=LETHAL.into(), "map.keepout_from")? as u8,
+        (None, Some(&LETHAL)) => LETHAL,
+        (None, Some(lowest)) => {
+            let error =
+                error!("the keep-out mask has values below {LETHAL}, from {lowest} up, which Nav2 takes for costs");
+            return Err(error.with_help(format!(
+                "say from which value to keep out: map.keepout_from = {lowest} (or --keepout-from {lowest}) for all of \
+                 them, or map.keepout_from = {LETHAL} to drive over them"
+            )));
+        }
+        (None, None) => {
+            let help = "paint the cells to keep out of black, and check the mask's `negate`; or leave the mask out";
+            return Err(error!("the keep-out mask keeps the body out of no cell of the map").with_help(help));
+        }
+    };
+    Ok(by_value.range(least..).flat_map(|(_, cells)| cells.runs()).copied().collect())
+}
+
+/// For each value above 0, the cells of the sheet that overlap a pixel with it.
+fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> Result<BTreeMap<u8, Region>> {
     let yaml = text::read(path)?;
     let in_file = |error: crate::Error| error.in_file(text::name(path));
-    let mask = Description::parse(&yaml, &MapOptions::default()).map_err(in_file)?;
+    let mask = Description::parse(&yaml, &MapOptions { rotate, ..MapOptions::default() }).map_err(in_file)?;
     let picture = open_image(path, &yaml, &mask).map_err(in_file)?;
+    sheet.restoring.extend(mask.drops_yaw.then(|| ROTATE.into()));
+    let map = sheet.floor.bounds();
     let size = picture.size();
     let own = Frame { resolution: mask.resolution, origin: mask.origin, rows: size.y.into() };
     let on_map = |pixels: Rect, runs: &mut Vec<Run>| {

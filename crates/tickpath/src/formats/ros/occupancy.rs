@@ -65,18 +65,6 @@ impl Rule {
         Some(percent as u8)
     }
 
-    /// As ROS 1 and earlier Nav2 read a pixel, in an image that may have an alpha channel.
-    pub fn older_state(self, pixel: Pixel, has_alpha: bool) -> State {
-        let mean = pixel.mean();
-        match self.mode {
-            Mode::Raw => self.raw_state(mean),
-            Mode::Scale if pixel.opacity < FULL => State::Unknown,
-            Mode::Scale => self.scaled_state(self.occupancy(mean)),
-            Mode::Trinary if has_alpha => self.exclusive_state((3.0 * mean + pixel.opacity) / 4.0),
-            Mode::Trinary => self.exclusive_state(mean),
-        }
-    }
-
     /// In single precision, as in Nav2, so that a grey right at a threshold falls on the same side.
     fn occupancy(self, grey: f64) -> f32 {
         let lightness = grey as f32 / FULL as f32;
@@ -112,17 +100,6 @@ impl Rule {
             State::Free
         } else if occupancy >= self.occupied as f32 {
             State::Occupied
-        } else {
-            State::Unknown
-        }
-    }
-
-    fn exclusive_state(self, grey: f64) -> State {
-        let occupancy = if self.negate { grey } else { FULL - grey } / FULL;
-        if occupancy > self.occupied {
-            State::Occupied
-        } else if occupancy < self.free {
-            State::Free
         } else {
             State::Unknown
         }

@@ -7,6 +7,7 @@ mod recorder;
 mod replay;
 mod violation;
 mod workings;
+mod zones;
 
 use std::convert::Infallible;
 

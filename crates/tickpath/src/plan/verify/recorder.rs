@@ -108,6 +108,7 @@ fn rest_of(state: &Replay<'_>) -> World {
         mechanisms: state.workings.as_ref().map(|workings| Arc::new(workings.as_mechanisms())),
         start: state.pose,
         start_tick: state.tick,
+        earlier: None,
         ..world.clone()
     }
 }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::closures::Closures;
 use super::violation::{Checked, broken};
 use super::workings::{Attempt, Workings};
-use crate::grid::{Cell, Direction, Rect, Region};
+use super::zones;
+use crate::grid::{Cell, Rect, Region};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Step;
 use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
@@ -283,7 +284,7 @@ impl<'a> Replay<'a> {
     fn try_move(&mut self, motion: Cow<'a, Motion>, is_own: bool, end: Option<u64>) -> Checked<Made<'a>> {
         let to = Pose { at: self.pose.at + motion.by, facing: motion.to };
         let mut workings = self.check_unblocked(&motion, is_own)?;
-        let ends = self.tick + self.duration(&motion, to)?;
+        let ends = self.tick + zones::duration(self.world, &motion, self.pose, self.is_jump(&motion))?;
         if let Some(end) = end.filter(|&end| end != ends) {
             return broken(None, format!("{} from tick {} ends at tick {ends}, not {end}", motion.name, self.tick));
         }
@@ -311,20 +312,6 @@ impl<'a> Replay<'a> {
         let attempt = Attempt { motion, at: self.pose.at, is_own };
         let is_wall_or_lock = |cell: Cell| world.terrain.is_wall(cell) || self.shut.contains(cell);
         self.workings.as_ref().map(|workings| workings.make_way(attempt, is_wall_or_lock)).transpose()
-    }
-
-    /// How long a move takes, if it keeps to the lanes. A jump knows no lanes and no speed limits.
-    fn duration(&self, motion: &Motion, after: Pose) -> Checked<u64> {
-        let world = self.world;
-        let highest_cost = || world.covered(after).map(|cell| world.terrain.cost(cell)).max().unwrap_or(1);
-        let on_floor = motion.ticks * world.terrain.even_cost().unwrap_or_else(highest_cost);
-        if self.is_jump(motion) {
-            return Ok(on_floor);
-        }
-        let facings = &world.body.facings;
-        let travel = motion.by.times(2) + facings[motion.to].centre() - facings[motion.from].centre();
-        self.check_lanes(motion, after, travel)?;
-        Ok(self.within_speed_limits(on_floor, after, travel))
     }
 
     /// Rules 2 to 4.
@@ -356,36 +343,6 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// `travel` is how far the centre goes, in half cells.
-    fn check_lanes(&self, motion: &Motion, after: Pose, travel: Cell) -> Checked {
-        for (way, lane) in Direction::ALL.iter().zip(&self.world.body.lanes) {
-            let mut covered = self.world.covered(self.pose).chain(self.world.covered(after));
-            if !lane.is_empty()
-                && travel.dot(way.offset()) < 0
-                && let Some(cell) = covered.find(|&cell| lane.contains(cell))
-            {
-                return broken(cell, format!("{} goes against {cell}, which is one-way {}", motion.name, way.name()));
-            }
-        }
-        Ok(())
-    }
-
-    /// The least duration, from `ticks` on, in which the centre keeps to every limit under the body.
-    fn within_speed_limits(&self, ticks: u64, after: Pose, travel: Cell) -> u64 {
-        let shape = &self.world.body.facings[after.facing].shape;
-        let zones = self.world.terrain.paces.iter().flat_map(|paces| &paces.zones);
-        let Some(pace) = zones.filter(|(_, cells)| cells.meets(shape, after.at)).map(|&(pace, _)| pace).max() else {
-            return ticks;
-        };
-        let is_too_fast =
-            |duration: u64| (2 * u128::from(duration)).pow(2) < u128::from(pace).pow(2) * travel.dot(travel) as u128;
-        let mut duration = ticks.max((pace as f64 * (travel.dot(travel) as f64).sqrt() / 2.0) as u64);
-        while is_too_fast(duration) {
-            duration += 1;
-        }
-        duration
-    }
-
     /// Checks that the cells which a move needs are floor, and not locked.
     fn check_floor(&self, offsets: &Region, name: &str) -> Checked {
         let at = self.pose.at;
@@ -396,7 +353,11 @@ impl<'a> Replay<'a> {
         }
         for cell in offsets.cells_at(at) {
             if !floor.get(cell) {
-                let what = if floor.bounds().contains(cell) { "a wall" } else { "off the map" };
+                let what = match self.world.terrain.ban_on(cell) {
+                    Some(ban) => ban.whereabouts(),
+                    None if floor.bounds().contains(cell) => "a wall",
+                    None => "off the map",
+                };
                 return broken(cell, format!("{name} needs {cell}, which is {what}"));
             }
             if self.shut.contains(cell) {

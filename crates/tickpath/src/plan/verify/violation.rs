@@ -22,6 +22,11 @@ impl Violation {
         Self { closed_at: Some(tick), ..self }
     }
 
+    pub(in crate::plan) fn with_note(mut self, note: Option<String>) -> Self {
+        self.message.extend(note);
+        self
+    }
+
     pub(super) fn at_step(self, step: usize) -> Self {
         Self { step: Some(step), ..self }
     }

@@ -36,11 +36,15 @@ impl PoseSearch for RoundSlowCells {
     }
 }
 
-/// Whether the body fits on a board at the end of each move.
+/// Whether a way is on a board's floor wherever it could meet a slow cell.
 fn keeps_to(board: &Board, mut pose: Pose, moves: &[u16]) -> bool {
-    moves.iter().all(|&motion| {
-        let motion = &board.gait.moves[usize::from(motion)];
-        pose = Pose { at: pose.at + motion.by, facing: motion.to };
-        board.fits(pose)
+    moves.iter().all(|&number| {
+        let motion = &board.gait.moves[usize::from(number)];
+        let from = pose;
+        pose = Pose { at: from.at + motion.by, facing: motion.to };
+        match motion.passed {
+            Some(_) => board.fits(from) && board.after(from, number.into()).is_some(),
+            None => board.fits(pose),
+        }
     })
 }

@@ -69,9 +69,7 @@ impl Route {
                     let motion = &space.gait.moves[usize::from(index)];
                     earliest = Exit::new(space.doors.as_ref(), pose.at, motion).next(tick);
                     pose = Pose { at: pose.at + motion.by, facing: motion.to };
-                    let facing = &space.gait.facings[motion.to];
-                    let on_floor = motion.ticks * space.terrain.cost_under(&facing.shape, pose.at);
-                    on_floor.max(motion.least_ticks(facing, pose.at))
+                    motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
                 }
             };
             let begins = self.begins.get(i).copied().unwrap_or(earliest);

@@ -156,12 +156,17 @@ impl Board {
         self.terrain.floor().bounds().contains(pose.at) && self.layout.get(self.fit(pose.facing), pose.at)
     }
 
+    /// Whether every move lasts its ticks times the highest cost under the pose that it ends in.
+    #[inline(always)]
+    pub fn is_timed_by_ends(&self) -> bool {
+        self.terrain.paces.is_none() && !(self.gait.sweeps_zones && self.terrain.costs().grid().is_some())
+    }
+
     /// What `after` and `duration` go by. An inner loop takes it once, and calls it directly.
     #[inline(always)]
     pub fn mover(&self) -> Mover<'_> {
-        let paced = self.terrain.paces.is_some().then_some(&self.gait.moves[..]);
         Mover {
-            paced,
+            uneven: (!self.is_timed_by_ends()).then_some(&self.gait.moves[..]),
             layout: self.layout,
             masks: &self.masks,
             facings: &self.gait.facings,

@@ -39,8 +39,8 @@ pub(in crate::search) struct Mover<'a> {
     pub(super) masks: &'a [u64],
     pub(super) facings: &'a [Facing],
     pub(super) costs: Costs<'a>,
-    /// The gait's moves, if the floor has speed limits.
-    pub(super) paced: Option<&'a [Motion]>,
+    /// The gait's moves, if the cost under the end of one may not tell its duration.
+    pub(super) uneven: Option<&'a [Motion]>,
 }
 
 impl Mover<'_> {
@@ -52,13 +52,14 @@ impl Mover<'_> {
         (self.masks[hop.mask_base + word] & bit != 0).then_some(to)
     }
 
-    /// The ticks of a move that ends in `to`: its own, times the highest cost under the body there, unless a speed limit
-    /// makes it longer.
+    /// The ticks of a move that ends in `to`.
     #[inline(always)]
     pub fn duration(&self, hop: &Hop, to: Pose) -> u64 {
         debug_assert_eq!(hop.to, to.facing, "the move ends in this pose");
         let facing = &self.facings[to.facing];
-        let on_floor = hop.ticks * self.costs.under(facing.shape.runs(), to.at);
-        self.paced.map_or(on_floor, |moves| on_floor.max(moves[usize::from(hop.motion)].least_ticks(facing, to.at)))
+        match self.uneven {
+            None => hop.ticks * self.costs.under(facing.shape.runs(), to.at),
+            Some(moves) => moves[usize::from(hop.motion)].duration(facing, to.at, self.costs),
+        }
     }
 }

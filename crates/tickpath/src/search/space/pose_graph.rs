@@ -48,7 +48,9 @@ pub(in crate::search) struct PoseGraph {
     ends: Vec<u64>,
     /// For each pose, the highest cost under it. It is empty if all floor costs the same.
     costs: Vec<u32>,
-    /// The gait, if the floor has speed limits.
+    /// The terrain, if it has costs that moves meet along their way. `costs` is then empty.
+    swept_floor: Option<Terrain>,
+    /// The gait, if there is that, or the floor has speed limits.
     paced: Option<Arc<Gait>>,
     _lease: Lease,
 }
@@ -80,7 +82,8 @@ impl PoseGraph {
         debug_assert!(len <= u64::from(PoseId::MAX / 2), "every number fits, and one that wraps is past the end");
         let plane_words = layout.strips * layout.size.y as usize;
         let has_costs = terrain.costs().grid().is_some();
-        let cost_count = if has_costs { len as usize } else { 0 };
+        let is_swept = has_costs && gait.sweeps_zones;
+        let cost_count = if has_costs && !is_swept { len as usize } else { 0 };
         let plane_bytes = (plane_words * size_of::<u64>()).saturating_mul(gait.moves.len());
         let mut graph = Self {
             _lease: budget.lease(plane_bytes.saturating_add(cost_count * size_of::<u32>()))?,
@@ -91,7 +94,8 @@ impl PoseGraph {
             entering: vec![Vec::new(); gait.facings.len()],
             ends: Vec::with_capacity(plane_words * gait.moves.len()),
             costs: vec![0; cost_count],
-            paced: terrain.paces.is_some().then(|| gait.clone()),
+            swept_floor: is_swept.then(|| terrain.clone()),
+            paced: (is_swept || terrain.paces.is_some()).then(|| gait.clone()),
         };
         for (index, motion) in gait.moves.iter().enumerate() {
             budget.check_time()?;
@@ -168,6 +172,10 @@ impl PoseGraph {
         let on_floor = is_legal.then(|| link.ticks * self.costs.get(end as usize).map_or(1, |&cost| cost.into()))?;
         let Some(gait) = &self.paced else { return Some(on_floor) };
         let Pose { at, facing } = self.pose(end);
-        Some(on_floor.max(gait.moves[link.motion as usize].least_ticks(&gait.facings[facing], at)))
+        let (motion, facing) = (&gait.moves[link.motion as usize], &gait.facings[facing]);
+        Some(match &self.swept_floor {
+            Some(terrain) => motion.duration(facing, at, terrain.costs()),
+            None => on_floor.max(motion.least_ticks(facing, at)),
+        })
     }
 }

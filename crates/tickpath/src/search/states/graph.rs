@@ -229,8 +229,7 @@ impl Explorer<'_> {
         let motion = graph.moves.motion(id);
         let to = Pose { at: from.at + motion.by, facing: motion.to };
         let facing = &graph.world.body.facings[to.facing];
-        let on_floor = motion.ticks * graph.world.terrain.cost_under(&facing.shape, to.at);
-        let ticks = on_floor.max(motion.least_ticks(facing, to.at));
+        let ticks = motion.duration(facing, to.at, graph.world.terrain.costs());
         let needs = graph.marks.needs(motion, from.at).map_or(NOTHING, |needs| graph.needs.number(needs));
         let to = if self.keeps_to_lanes(id, from) { self.arrive(to, Some(id)) } else { NOWHERE };
         self.graph.links.push(Link { ticks, to, needs, motion: id });
@@ -250,9 +249,9 @@ impl Explorer<'_> {
         let goes_against = |way: Direction| {
             let lane = &body.lanes[way as usize];
             !lane.is_empty()
-                && motion.travel(&body.facings).dot(way.offset()) < 0
+                && motion.goes_against(way, &body.facings)
                 && (lane.meets(&body.facings[motion.from].shape, from.at)
-                    || lane.meets(&body.facings[motion.to].shape, from.at + motion.by))
+                    || lane.meets(motion.timed_cells(&body.facings[motion.to]), from.at + motion.by))
         };
         self.graph.moves.kind(id) == Kind::Jump || !Direction::ALL.into_iter().any(goes_against)
     }

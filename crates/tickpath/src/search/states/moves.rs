@@ -91,11 +91,11 @@ impl<'a> Moves<'a> {
         if self.kind(last) == Kind::Slide {
             return last;
         }
-        self.find_or_add(Key::SlideAfter(last), Kind::Slide, |moves| Motion {
-            name: SLIDE.into(),
-            ticks: moves.floor.slide_ticks,
-            curve: None,
-            ..moves.motion(last).clone()
+        self.find_or_add(Key::SlideAfter(last), Kind::Slide, |moves| {
+            let ticks = moves.floor.slide_ticks;
+            let mut slide = Motion { name: SLIDE.into(), ticks, curve: None, ..moves.motion(last).clone() };
+            slide.limit(moves.world.terrain.paces.as_deref(), &moves.world.body.facings);
+            slide
         })
     }
 
@@ -103,9 +103,9 @@ impl<'a> Moves<'a> {
         self.find_or_add(Key::Shift { kind, facing, by, ticks }, kind, |moves| {
             let facings = &moves.world.body.facings;
             let name = if kind == Kind::Ride { RIDE } else { JUMP };
-            let motion = Motion::new(name, facings, (facing, facing), by, ticks, &Region::default());
-            let paces = moves.world.terrain.paces.as_ref().filter(|_| kind == Kind::Ride);
-            Motion { paced: paces.map(|paces| paces.least_ticks(motion.travel(facings))), ..motion }
+            let mut motion = Motion::new(name, facings, (facing, facing), by, ticks, &Region::default());
+            motion.limit(moves.world.terrain.paces.as_deref().filter(|_| kind == Kind::Ride), facings);
+            motion
         })
     }
 

@@ -40,9 +40,10 @@ impl Footing<'_> {
         {
             return None;
         }
-        let cost = board.terrain.cost_under(&board.gait.facings[to.facing].shape, to.at);
+        let facing = &board.gait.facings[to.facing];
+        let cost = board.terrain.cost_under(own.timed_cells(facing), to.at);
         // A move that a speed limit holds back is not plain.
-        (own.least_ticks(&board.gait.facings[to.facing], to.at) <= own.ticks * cost).then_some(cost)
+        (own.least_ticks(facing, to.at) <= own.ticks * cost).then_some(cost)
     }
 
     /// Whether each move of a way is plain, and on floor of this cost.

@@ -88,8 +88,8 @@ impl PoseSearch for Buckets {
         let board = leg.board;
         let span = board.gait.moves.iter().map(|motion| motion.ticks).max().unwrap_or(0) * board.terrain.most_cost;
         let poses = Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64;
-        // Under a speed limit, the move with fewer ticks of its own need not be the quicker.
-        let has_ranks = board.doors.is_none() && board.terrain.paces.is_none();
+        // Otherwise, of two moves to one pose, that with fewer ticks of its own need not be the quicker.
+        let has_ranks = board.doors.is_none() && board.is_timed_by_ends();
         if !has_ranks || span > self.longest_move || poses > self.most_poses {
             return Ok(Attempt::NotForMe);
         }

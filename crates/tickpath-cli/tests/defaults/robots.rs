@@ -1,1 +1,0 @@
-//! What is said of a body or a site holds for every body, however it came in.
