@@ -368,17 +368,61 @@ test("a thousand agents take a few fills and strokes a frame", async (context) =
   assert.ok(calls > 0 && calls < 200, `${calls} calls`);
 });
 
-test("a page that is watched refreshes itself", async (context) => {
-  const [level, output] = [saved("watched.json", { map: "@.!" }), join(folder, "watched.html")];
-  const watcher = spawn(process.env.TICKPATH, ["show", level, "--watch", "-o", output]);
+/** Opens the page of a level under `--watch`. Saving `watched.json` changes the level. */
+async function watch(context, level) {
+  const output = join(folder, "watched.html");
+  const watcher = spawn(process.env.TICKPATH, ["show", saved("watched.json", level), "--watch", "-o", output]);
   context.after(() => watcher.kill());
   await once(watcher.stderr, "data");
   const page = await browser.newPage();
+  context.after(() => page.close());
   await page.goto(pathToFileURL(output).href);
-  await page.getByText("solved in 2 ticks").waitFor();
+  return page;
+}
+
+test("a page that is watched refreshes itself, from the error of a broken level on", async (context) => {
+  const page = await watch(context, { map: "@.!", "<b>": 1 });
+  await page.getByText("unknown key `<b>`").waitFor();
   saved("watched.json", { map: "@...!" });
   await page.getByText("solved in 4 ticks").waitFor();
   assert.equal(await page.locator("#rows li").count(), 5);
+});
+
+test("a save keeps the zoom, tick, speed, theme and agent, also by way of an error", async (context) => {
+  const row = (name, y, x) => ({ name, start: { at: [0, y] }, goal: { at: [x, y] } });
+  const fleet = (...agent) => ({ map: "......\n......\n......", agent });
+  const page = await watch(context, fleet(row("a", 0, 4), row("b", 1, 4)));
+  await page.selectOption("#agent", "agent b");
+  await page.selectOption("#speed", "4");
+  for (const id of ["#forward", "#forward", "#zoom-in", "#theme"]) await page.click(id);
+  const choices = async () => [
+    await page.evaluate(() => [view.scale, view.left, view.top, document.documentElement.className]),
+    (await page.textContent("#clock")).split(" of ")[0],
+    await page.inputValue("#speed"),
+    await page.inputValue("#agent"),
+    await page.evaluate(() => scene.crew.members[scene.crew.picked].name),
+  ];
+  const before = await choices();
+  assert.deepEqual(before.slice(1), ["tick 2", "4", "agent b", "b"]);
+
+  saved("watched.json", fleet(row("a", 0, 5), row("b", 1, 4)));
+  await page.getByText("of 5").waitFor();
+  assert.deepEqual(await choices(), before);
+
+  saved("watched.json", fleet(row("a", 0, 99)));
+  await page.locator(".notice").waitFor();
+  assert.doesNotMatch(await page.innerText("body"), /solved/);
+  saved("watched.json", fleet(row("c", 2, 3), row("a", 0, 3), row("b", 1, 3)));
+  await page.getByText("of 3").waitFor();
+  assert.deepEqual(await choices(), before);
+});
+
+test("a slow guard is where the level puts it", async (context) => {
+  const page = await open(context, { map: "@......!\n........", guard: [{ route: [[0, 1], [5, 1]], pace: 3 }] });
+  for (let tick = 0; tick <= 7; tick++) {
+    assert.equal(await colourAt(page, [Math.floor(tick / 3), 1], [0.4, 0.3]), GUARD);
+    await page.click("#forward");
+  }
 });
 
 test("crates move, barriers open and sight sweeps as the plan is played", async (context) => {

@@ -63,10 +63,8 @@ def _with_tuples(entry: dict[str, Any]) -> dict[str, Any]:
 
 
 def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Callable[[], _native.Scene]) -> None:
-    """Saves a scene, but never over one of the level's own files."""
-    for own in level.files():
-        if os.path.isfile(path) and os.path.isfile(own) and os.path.samefile(path, own):
-            raise _native.InputError(f"the output would overwrite the input {own}: give it another name")
+    """Saves a scene, but never over one of the level's own files. If that fails, the file keeps no earlier plan."""
+    _native.Scene.make_way(path, level.files())
     scene().save(path)
 
 
@@ -229,7 +227,8 @@ class Result(_Route):
         """Writes a picture, or the route.
 
         A picture is a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``). The route is
-        a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``).
+        a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``). With no plan it is empty. A path is
+        refused if the plan is more than its poses, as when it has a wait.
         """
         save_beside(self._level(), path, self._scene)
 

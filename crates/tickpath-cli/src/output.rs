@@ -1,71 +1,80 @@
-//! Writes a picture or a route to a file, but never over one of the inputs.
+//! Writes a picture or a route to a file. However a command ends, the file is left with no older plan.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use tickpath::{Limits, Scene};
+use tickpath::{Limits, Output, Scene};
 
 use crate::inputs::Input;
-use crate::status::{self, Failure, Result, printable};
+use crate::status::{Failure, Result, printable};
 use crate::subject::Answer;
+use crate::watch;
 
-const EXTENSIONS: [&str; 7] = [".html", ".htm", ".svg", ".gif", ".csv", ".yaml", ".yml"];
+/// What a picture says while its plan is being found, and so also if the process is killed.
+const NO_PLAN_YET: &str = "there is no plan here: the search has not ended";
 
 /// Refuses a name before the search, which may be long.
-pub fn name(name: &str) -> std::result::Result<PathBuf, &'static str> {
-    let is_known = EXTENSIONS.iter().any(|extension| name.to_lowercase().ends_with(extension));
-    is_known.then(|| name.into()).ok_or("the name must end in .html, .svg, .gif, .csv or .yaml")
+pub fn name(name: &str) -> io::Result<Output> {
+    Output::new(name)
 }
 
 /// The same for a command that has no route to write.
-pub fn picture_name(text: &str) -> std::result::Result<PathBuf, &'static str> {
-    name(text).ok().filter(|path| !is_route(path)).ok_or("the name must end in .html, .svg or .gif")
+pub fn picture_name(name: &str) -> std::result::Result<Output, &'static str> {
+    Output::new(name).ok().filter(|output| !output.is_route()).ok_or("the name must end in .html, .svg or .gif")
 }
 
-fn is_route(output: &Path) -> bool {
-    output.extension().is_some_and(|own| ["csv", "yaml", "yml"].iter().any(|route| own.eq_ignore_ascii_case(route)))
+/// Refuses an output that is one of these files.
+pub fn spare(output: Option<&Output>, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
+    output.map_or(Ok(()), |output| output.spare(inputs)).map_err(|cause| Failure::BadInput(cause.to_string()))
 }
 
-/// Writes the picture or the route of an answer, and returns the file's name. A picture can show a failure, but a route
-/// needs a plan.
-pub fn save_answer(
-    answer: &Answer,
-    scene: impl FnOnce() -> Result<Option<Scene>>,
-    output: &Path,
-    limits: &Limits,
-) -> Result<Option<String>> {
-    if is_route(output) && !answer.has_a_plan() {
-        // An older route may still be in the file.
-        status::warn(&output.display().to_string(), &["there is no plan, so this file was not written".into()]);
-        return Ok(None);
+/// Does the work that ends in writing `output`, unless that is one of the level's files. An older plan is taken out first.
+pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnce(Input) -> Result) -> Result {
+    let Some(output) = output else { return work(input?) };
+    spare(Some(output), input.iter().flat_map(|input| &input.level).flat_map(|level| level.files()))?;
+    // A page that is being watched keeps its plan until there is more to say.
+    if !output.refreshes() {
+        withdraw(output, NO_PLAN_YET)?;
     }
-    scene()?.map(|scene| save(&scene, output, limits)).transpose()
+    let result = input.and_then(work);
+    if let Err(Failure::BadInput(why) | Failure::Stopped(why)) = &result {
+        withdraw(output, why)?;
+    }
+    result
 }
 
-/// Refuses an output that is one of these files, under whatever name or link.
-pub fn spare(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
-    // Only plain files are compared: opening a named pipe would wait for its other end.
-    let is_output =
-        |input: &Path| input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false);
-    let Some(input) = inputs.into_iter().find(|input| is_output(input.as_ref())) else { return Ok(()) };
-    let name = printable(&input.as_ref().display().to_string());
-    Err(Failure::BadInput(format!("the output would overwrite the input {name}: give --output another name")))
+pub fn withdraw(output: &Output, why: &str) -> Result<()> {
+    if watch::is_overtaken() { Ok(()) } else { output.withdraw(why).map_err(|cause| failure(output, &cause)) }
 }
 
-/// The same for the files that a level names.
-pub fn spare_files_of(output: &Path, input: &Input) -> Result<()> {
-    spare(output, input.level.iter().flat_map(|level| level.files()))
+/// Writes the picture or the route of an answer, and returns the line that says so. It has no scene if a limit came while
+/// the level was being built.
+pub fn save_answer(answer: &Answer, scene: Option<Scene>, output: &Output, limits: &Limits) -> Result<Option<String>> {
+    let Some(scene) = scene else { return withdraw(output, &answer.to_string()).map(|()| None) };
+    let remark = if output.is_route() && !answer.has_a_plan() { ", which is empty: there is no plan" } else { "" };
+    Ok(Some(save(&scene, output, limits)? + remark))
 }
 
-/// Returns the file's name, fit to print.
-pub fn save(scene: &Scene, output: &Path, limits: &Limits) -> Result<String> {
-    let name = printable(&output.display().to_string());
-    let limit = scene.save_with(output, limits).map_err(|cause| match cause.kind() {
+/// Returns the line that says what was written.
+pub fn save(scene: &Scene, output: &Output, limits: &Limits) -> Result<String> {
+    watch::unless_overtaken()?;
+    let name = name_of(output);
+    match output.save(scene, limits).map_err(|cause| failure(output, &cause))? {
+        Some(limit) => {
+            Err(Failure::Stopped(format!("the {limit} limit came before {name} was written, so it holds no plan")))
+        }
+        None => Ok(format!("wrote {name}")),
+    }
+}
+
+fn failure(output: &Output, cause: &io::Error) -> Failure {
+    let name = name_of(output);
+    match cause.kind() {
         io::ErrorKind::Interrupted => Failure::Stopped(format!("stopped before {name} was written")),
         _ => Failure::BadInput(format!("cannot write {name}: {cause}")),
-    })?;
-    if let Some(limit) = limit {
-        status::warn(&name, &[format!("the {limit} limit came, so the animation skips to its end")]);
     }
-    Ok(name)
+}
+
+fn name_of(output: &Output) -> String {
+    printable(&output.path().to_string_lossy())
 }

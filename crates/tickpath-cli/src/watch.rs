@@ -5,19 +5,30 @@
 use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, SystemTime};
 
 use clap::Args;
-use tickpath::{Level, Scene};
+use tickpath::{Level, Output};
 
 use crate::flags::LevelFlags;
 use crate::status::{Exit, Failure, Result};
 use crate::{folders, interrupt};
 
 const PAUSE: Duration = Duration::from_millis(100);
-/// The maps that name other files, and the endings of those: tilesets, templates and images.
-const MAPS_WITH_PARTS: [&str; 5] = ["tmx", "tmj", "json", "yaml", "yml"];
-const PARTS: [&str; 13] = ["tsx", "tsj", "tx", "tj", "json", "xml", "png", "pgm", "pbm", "ppm", "bmp", "jpg", "jpeg"];
+
+/// Whether a file has been saved since this run began.
+static IS_OVERTAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Whether this run's result is out of date, and so is not to be shown.
+pub fn is_overtaken() -> bool {
+    IS_OVERTAKEN.load(SeqCst)
+}
+
+/// Ends such a run. The failure is not reported.
+pub fn unless_overtaken() -> Result<()> {
+    if is_overtaken() { Err(Failure::Stopped("a file has been saved".into())) } else { Ok(()) }
+}
 
 #[derive(Args)]
 pub struct Watch {
@@ -30,9 +41,9 @@ pub struct Watch {
 type Snapshot = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 impl Watch {
-    /// A scene whose page refreshes itself, if there may be more to come.
-    pub fn shown(&self, scene: Scene) -> Scene {
-        if self.is_on { scene.refreshing() } else { scene }
+    /// The output, as a page that refreshes itself if there may be more to come.
+    pub fn output(&self, output: Option<&Output>) -> Option<Output> {
+        output.cloned().map(|output| if self.is_on { output.refreshing() } else { output })
     }
 
     pub fn run(&self, inputs: &[PathBuf], flags: &LevelFlags, command: impl Fn() -> Result) -> Result {
@@ -53,6 +64,7 @@ impl Watch {
 }
 
 fn run_until_a_change(inputs: &[PathBuf], flags: &LevelFlags, command: impl Fn() -> Result) -> Result {
+    IS_OVERTAKEN.store(false, SeqCst);
     let named = named_files(inputs, flags);
     let before = snapshot(inputs, &named);
     let switch = interrupt::switch();
@@ -66,12 +78,14 @@ fn run_until_a_change(inputs: &[PathBuf], flags: &LevelFlags, command: impl Fn()
             while !switch.is_cancelled() && snapshot(inputs, &named) == before {
                 std::thread::sleep(PAUSE);
             }
+            IS_OVERTAKEN.store(!switch.is_cancelled(), SeqCst);
             switch.cancel();
             // The editor may not have finished.
             std::thread::sleep(PAUSE);
         });
         let exit = match command() {
             Err(Failure::Output(cause)) => Err(cause),
+            Err(_) if is_overtaken() => Ok(Exit::Stopped),
             other => Ok(other.unwrap_or_else(Failure::report)),
         };
         let exit = exit.and_then(|exit| io::stdout().flush().map(|()| exit)).inspect_err(|_| switch.cancel())?;
@@ -87,26 +101,10 @@ fn level_files(inputs: &[PathBuf]) -> Vec<PathBuf> {
     folders.flat_map(|folder| Level::paths_in(folder).unwrap_or_default()).chain(files).collect()
 }
 
-/// The files that the levels name, and those that their maps name.
+/// The files that the levels read.
 fn named_files(inputs: &[PathBuf], flags: &LevelFlags) -> BTreeSet<PathBuf> {
     let levels = level_files(inputs).into_iter().filter_map(|path| flags.load(&path).ok());
-    let mut files: BTreeSet<PathBuf> = levels.flat_map(|level| level.files()).collect();
-    let parts: Vec<PathBuf> =
-        files.iter().filter(|file| ends_in(file, &MAPS_WITH_PARTS)).flat_map(|map| parts_of(map)).collect();
-    files.extend(parts);
-    files
-}
-
-/// Whatever in a map's text is the name of such a file.
-fn parts_of(map: &Path) -> Vec<PathBuf> {
-    let text = std::fs::read_to_string(map).unwrap_or_default();
-    let words =
-        text.split(['"', '\'', '\n']).map(|word| word.trim().trim_start_matches("image:").trim().replace("\\/", "/"));
-    words.filter(|word| ends_in(word.as_ref(), &PARTS)).map(|word| map.with_file_name("").join(word)).collect()
-}
-
-fn ends_in(file: &Path, endings: &[&str]) -> bool {
-    file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    levels.flat_map(|level| level.files()).collect()
 }
 
 fn snapshot(inputs: &[PathBuf], named: &BTreeSet<PathBuf>) -> Snapshot {

@@ -1,10 +1,13 @@
 //! A search's result, and its picture.
 
+use std::io;
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
+use tickpath::Output;
 
 use crate::limits::{Given, search, stopped};
+use crate::{InputError, Stopped};
 
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Outcome(pub tickpath::Outcome);
@@ -48,14 +51,27 @@ impl Outcome {
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Scene(pub tickpath::Scene);
 
+/// An output that we refuse is bad input. Any other failure is the system's.
+fn refused(cause: io::Error) -> PyErr {
+    if cause.kind() == io::ErrorKind::InvalidInput { InputError::new_err(cause.to_string()) } else { cause.into() }
+}
+
 #[pymethods]
 impl Scene {
+    /// Refuses a file that is one of the inputs, and takes an earlier plan out of any other.
+    #[staticmethod]
+    fn make_way(path: PathBuf, inputs: Vec<PathBuf>) -> PyResult<()> {
+        let output = Output::new(path).map_err(refused)?;
+        output.spare(inputs).and_then(|()| output.withdraw("there is no plan here: it was not drawn")).map_err(refused)
+    }
+
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        let saved = search(py, Given::default(), |limits| self.0.save_with(path, limits))?;
-        saved.map(drop).map_err(|cause| match cause.kind() {
-            std::io::ErrorKind::InvalidInput => crate::InputError::new_err(cause.to_string()),
-            _ => cause.into(),
-        })
+        match search(py, Given::default(), |limits| self.0.save_with(path, limits))?.map_err(refused)? {
+            Some(limit) => Err(Stopped::new_err(format!(
+                "the {limit} limit came before the file was written, so it holds no plan"
+            ))),
+            None => Ok(()),
+        }
     }
 
     fn to_svg(&self) -> String {

@@ -69,7 +69,7 @@ pub use plan::{
     Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
 };
 #[cfg(feature = "render")]
-pub use render::{Scene, write_csv};
+pub use render::{Output, Scene, write_csv};
 pub use search::{Cancel, Field, Limits, Progress};
 pub use world::{Fleet, Info, World};
 

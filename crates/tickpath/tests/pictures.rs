@@ -242,3 +242,39 @@ fn a_gif_turns_a_vehicle_along_its_curve() {
     assert!(is_body(5.33, 5.33) && is_body(4.73, 5.93));
     assert!(!is_body(4.73, 4.73) && !is_body(5.93, 5.93) && !is_body(4.5, 4.5));
 }
+
+#[test]
+fn a_long_plan_is_not_written_past_a_limit_and_leaves_no_old_one() {
+    use tickpath::{Limit, Limits};
+
+    let level = Level::new(format!("@{}!", ".".repeat(30_000))).units(tickpath::Units::new().cell("1m"));
+    let (world, folder) = (level.build().unwrap(), common::folder(&[]));
+    let outcome = world.solve();
+    let out_of_time = Limits::new().time(std::time::Duration::ZERO);
+    let out_of_memory = Scene::new_with(&world, &outcome, &Limits::new().memory(1 << 20));
+    for name in ["plan.html", "plan.csv", "plan.yaml"] {
+        let path = folder.path().join(name);
+        for (scene, limits, limit) in [
+            (&Scene::new(&world, &outcome), &out_of_time, Limit::Time),
+            (&out_of_memory, &Limits::new(), Limit::Memory),
+        ] {
+            std::fs::write(&path, "old").unwrap();
+            assert_eq!(scene.save_with(&path, limits).unwrap(), Some(limit), "{name}");
+            let text = std::fs::read_to_string(&path).unwrap();
+            let is_empty_route = text.lines().count() <= 2 && text != "old";
+            assert!(is_empty_route || text.contains(&format!("the {limit} limit came")), "{name}");
+        }
+    }
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 3);
+}
+
+#[test]
+fn the_way_into_a_dead_end_is_no_route() {
+    let world = Level::from_toml("map = '''\n.@..\n.o.x\n....'''\ncrates.at = 'o'\ngoal.crates = 'x'")
+        .unwrap()
+        .build()
+        .unwrap();
+    let (limits, folder) = (tickpath::Limits::new(), common::folder(&[]));
+    let refusal = Scene::of_analysis(&world, &world.analyze(&limits), &limits).save(folder.path().join("plan.csv"));
+    assert_has(&refusal.unwrap_err().to_string(), "dead end");
+}

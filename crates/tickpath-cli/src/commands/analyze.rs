@@ -5,9 +5,10 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
-use tickpath::Scene;
+use tickpath::{Output, Scene};
 
 use crate::flags::{LevelFlags, LimitFlags};
+use crate::inputs::Input;
 use crate::status::{Exit, Result};
 use crate::subject::{Subject, only_for_one_body};
 use crate::{inputs, interrupt, output, progress, report};
@@ -22,7 +23,7 @@ pub struct Analyze {
     json: bool,
     /// Also write a .html, .svg or .gif picture of the dead end, or else of the fastest plan
     #[arg(short, long, value_name = "FILE", value_parser = output::picture_name)]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// Which case of a collection or a judge's input to analyze
     #[arg(long, value_name = "N")]
     case: Option<NonZeroUsize>,
@@ -34,12 +35,13 @@ pub struct Analyze {
 
 impl Analyze {
     pub fn run(&self) -> Result {
-        let input = inputs::picked(&self.input, &self.level, self.case)?;
-        if let Some(path) = &self.output {
-            output::spare(path, [&self.input])?;
-            output::spare_files_of(path, &input)?;
-        }
-        let Subject::Body(world) = super::build(&input, &self.limits.limits())? else {
+        output::spare(self.output.as_ref(), [&self.input])?;
+        let input = inputs::picked(&self.input, &self.level, self.case);
+        output::replacing(self.output.as_ref(), input, |input| self.analyze(&input))
+    }
+
+    fn analyze(&self, input: &Input) -> Result {
+        let Subject::Body(world) = super::build(input, &self.limits.limits())? else {
             return Err(only_for_one_body("analyze"));
         };
         let line = progress::Line::new();
@@ -48,6 +50,8 @@ impl Analyze {
 
         let limits = self.limits.drawing_limits();
         let scene = || interrupt::listening(|| Scene::of_analysis(&world, &analysis, &limits));
+        // The file comes first, since a closed pipe ends the command.
+        let saved = self.output.as_ref().map(|output| interrupt::listening(|| output::save(&scene(), output, &limits)));
         let mut output = BufWriter::new(io::stdout().lock());
         if self.json {
             analysis.write_json(&mut output, &input.name, input.index.unwrap_or(0))?;
@@ -61,11 +65,8 @@ impl Analyze {
             }
         }
         output.flush()?;
-        if let Some(path) = &self.output {
-            let name = interrupt::listening(|| output::save(&scene(), path, &limits))?;
-            if !self.json {
-                writeln!(output, "\nwrote {name}")?;
-            }
+        if let Some(wrote) = saved.transpose()?.filter(|_| !self.json) {
+            writeln!(output, "\n{wrote}")?;
         }
         output.flush()?;
         Ok(if analysis.limit().is_some() { Exit::Stopped } else { Exit::of(analysis.outcome()) })

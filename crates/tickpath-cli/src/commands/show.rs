@@ -5,12 +5,13 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{FleetPlan, Limits, Scene};
+use tickpath::{FleetPlan, Limits, Output, Scene};
 
 use crate::flags::{LevelFlags, PlanFlags};
+use crate::inputs::Input;
 use crate::status::{self, Exit, Result};
 use crate::subject::Subject;
-use crate::watch::Watch;
+use crate::watch::{self, Watch};
 use crate::{inputs, interrupt, output, player, progress};
 
 #[derive(Args)]
@@ -22,7 +23,7 @@ pub struct Show {
     plan: Option<PathBuf>,
     /// Write a .html, .svg or .gif picture, or the route as .csv or as a ROS path in .yaml
     #[arg(short, long, value_name = "FILE", value_parser = output::name)]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// Which case of a collection or a judge's input to show
     #[arg(long, value_name = "N", default_value = "1")]
     case: NonZeroUsize,
@@ -43,42 +44,43 @@ pub struct Show {
 impl Show {
     pub fn run(&self) -> Result {
         let files: Vec<PathBuf> = [&self.input].into_iter().chain(&self.plan).cloned().collect();
-        self.output.iter().try_for_each(|path| output::spare(path, &files))?;
-        self.watch.run(&files, &self.level, || self.run_once())
+        let output = self.watch.output(self.output.as_ref());
+        output::spare(output.as_ref(), &files)?;
+        self.watch.run(&files, &self.level, || {
+            let input = inputs::one(&self.input, &self.level, self.case.get() - 1);
+            output::replacing(output.as_ref(), input, |input| self.show(&input, output.as_ref()))
+        })
     }
 
-    fn run_once(&self) -> Result {
-        let index = self.case.get() - 1;
+    fn show(&self, input: &Input, output: Option<&Output>) -> Result {
         let limits = self.limits.limits();
-        let input = inputs::one(&self.input, &self.level, index)?;
-        self.output.iter().try_for_each(|path| output::spare_files_of(path, &input))?;
-        let subject = super::build(&input, &limits)?;
+        let subject = super::build(input, &limits)?;
         let picked = self.pick.as_deref();
         subject.check_picked(picked)?;
         if let Some(path) = &self.plan {
             let (scene, is_legal) =
                 interrupt::listening(|| scene_of_plan(&subject, path, input.index, picked, &limits))?;
-            interrupt::listening(|| self.present(&self.watch.shown(scene)))?;
+            interrupt::listening(|| self.present(&scene, output))?;
             return Ok(if is_legal { Exit::Success } else { Exit::No });
         }
         let answer = super::search(subject, self.nearest, limits, &progress::Line::for_plans(&self.limits))?;
         let limits = self.limits.common.drawing_limits();
-        let scene = || Ok(answer.scene(picked, &limits)?.map(|scene| self.watch.shown(scene)));
-        interrupt::listening(|| match &self.output {
-            Some(path) => {
-                let wrote = output::save_answer(&answer, scene, path, &limits)?.map(|name| format!("\nwrote {name}"));
+        interrupt::listening(|| match (answer.scene(picked, &limits)?, output) {
+            (scene, Some(output)) => {
+                let wrote = output::save_answer(&answer, scene, output, &limits)?.map(|line| format!("\n{line}"));
                 Ok(writeln!(io::stdout(), "{answer}{}", wrote.unwrap_or_default())?)
             }
-            None => scene()?.map_or(Ok(()), |scene| self.present(&scene)),
+            (scene, None) => scene.map_or(Ok(()), |scene| self.present(&scene, None)),
         })?;
         Ok(answer.exit())
     }
 
-    fn present(&self, scene: &Scene) -> Result<()> {
+    fn present(&self, scene: &Scene, output: Option<&Output>) -> Result<()> {
+        watch::unless_overtaken()?;
         let verdict = scene.verdict();
-        if let Some(path) = &self.output {
-            let name = output::save(scene, path, &self.limits.common.drawing_limits())?;
-            return Ok(writeln!(io::stdout(), "{verdict}\nwrote {name}")?);
+        if let Some(output) = output {
+            let wrote = output::save(scene, output, &self.limits.common.drawing_limits())?;
+            return Ok(writeln!(io::stdout(), "{verdict}\n{wrote}")?);
         }
         let can_play = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
         if can_play && !self.watch.is_on && scene.moments() > 1 && player::play(scene, status::has_colour()).is_ok() {

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use tickpath::{Limit, Limits};
+use tickpath::{Limit, Limits, Output};
 
 use crate::beginning::{self, Beginning};
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
 use crate::subject::{Answer, Subject, only_for_one_body};
-use crate::watch::Watch;
+use crate::watch::{self, Watch};
 use crate::{interrupt, output, progress, report, workers};
 
 /// What the table calls a plan that `--within` accepts.
@@ -29,7 +29,7 @@ pub struct Solve {
     json: bool,
     /// Also write the route as .csv or as a ROS path in .yaml, or a .html, .svg or .gif picture
     #[arg(short, long, value_name = "FILE", value_parser = output::name)]
-    output: Option<PathBuf>,
+    output: Option<Output>,
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not
     #[arg(long)]
     nearest: bool,
@@ -54,8 +54,18 @@ type Solved = std::result::Result<Answer, String>;
 impl Solve {
     pub fn run(&self) -> Result {
         let files: Vec<PathBuf> = self.inputs.iter().chain(&self.beginning.after).cloned().collect();
-        self.output.iter().try_for_each(|path| output::spare(path, &files))?;
-        self.watch.run(&files, &self.level, || self.run_once())
+        let output = self.watch.output(self.output.as_ref());
+        output::spare(output.as_ref(), &files)?;
+        self.watch.run(&files, &self.level, || self.run_once(output.as_ref()))
+    }
+
+    fn run_once(&self, output: Option<&Output>) -> Result {
+        if output.is_none() && self.case.is_none() {
+            return self.solve_all(self.inputs.iter().flat_map(|path| inputs::levels(path, &self.level)), None);
+        }
+        let index = self.case.map_or(0, |case| case.get() - 1);
+        let input = self.is_one().and_then(|_| inputs::one(&self.inputs[0], &self.level, index));
+        output::replacing(output, input, |input| self.solve_all(std::iter::once(input), output))
     }
 
     /// Whether there is one level to solve. Some flags need that.
@@ -91,7 +101,7 @@ impl Solve {
         Ok(Answer::Body(outcome, Some(world)))
     }
 
-    fn run_once(&self) -> Result {
+    fn solve_all(&self, levels: impl Iterator<Item = Input> + Send, output: Option<&Output>) -> Result {
         let line = progress::Line::for_plans(&self.limits);
         let has_folder = self.inputs.iter().any(|path| path.is_dir());
         let limits = self.limits.limits();
@@ -112,6 +122,9 @@ impl Solve {
             } else {
                 line.count(|| format!("{} done", HumanCount(count)))
             }
+            watch::unless_overtaken()?;
+            // The file comes first, since a closed pipe ends the command.
+            let saved = output.map_or(Ok(None), |output| interrupt::listening(|| self.save(&solved, output)));
             let print = || -> Result<()> {
                 match &solved {
                     Ok(answer) => status::warn(&input.label(), answer.warnings()),
@@ -137,12 +150,11 @@ impl Solve {
                 }
                 Ok(output.flush()?)
             };
-            interrupt::listening(|| line.aside(print))?;
-            interrupt::listening(|| self.save(&input, &solved))
+            let printed = interrupt::listening(|| line.aside(print));
+            let wrote = saved?.filter(|_| !self.json);
+            printed?;
+            Ok(wrote.map_or(Ok(()), |wrote| writeln!(io::stdout(), "\n{wrote}"))?)
         };
-        let picked = self.case.map(|case| inputs::one(&self.inputs[0], &self.level, case.get() - 1)).transpose()?;
-        let whole_inputs = self.inputs.iter().filter(|_| self.case.is_none());
-        let levels = whole_inputs.flat_map(|path| inputs::levels(path, &self.level)).chain(picked);
         // After Ctrl-C a judge's input is left unread: it may be endless.
         let levels = levels.take_while(|input| input.index.is_none() || !interrupt::switch().is_cancelled());
         let result = workers::in_order(levels, if is_one { 1 } else { self.limits.common.threads() }, solve, report);
@@ -152,15 +164,13 @@ impl Solve {
         Ok(if interrupt::switch().is_cancelled() { exit.max(Exit::Stopped) } else { exit })
     }
 
-    fn save(&self, input: &Input, solved: &Solved) -> Result<()> {
-        let (Some(path), Ok(answer)) = (&self.output, solved) else { return Ok(()) };
-        output::spare_files_of(path, input)?;
+    /// Returns the line that says what was written.
+    fn save(&self, solved: &Solved, output: &Output) -> Result<Option<String>> {
         let limits = self.limits.common.drawing_limits();
-        let scene = || Ok(answer.scene(self.pick.as_deref(), &limits)?.map(|scene| self.watch.shown(scene)));
-        if let Some(name) = output::save_answer(answer, scene, path, &limits)?.filter(|_| !self.json) {
-            writeln!(io::stdout(), "\nwrote {name}")?;
+        match solved {
+            Ok(answer) => output::save_answer(answer, answer.scene(self.pick.as_deref(), &limits)?, output, &limits),
+            Err(message) => output::withdraw(output, message).map(|()| None),
         }
-        Ok(())
     }
 }
 

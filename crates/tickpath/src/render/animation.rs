@@ -1,41 +1,40 @@
 //! The plan as a GIF, whose size is bounded however long the plan is.
 
+use std::io::{self, Write};
+
+use super::allowance::{Allowance, unlimited};
 use super::frames::Frame;
 use super::marks::{Ink, Marks, Point, Shape, wrapped};
 use super::raster::{Raster, UNCHANGED, palette};
 use super::scene::Scene;
 use crate::grid::{Cell, Rect};
-use crate::plan::Limit;
-use crate::search::{Budget, Limits};
 
 const WIDEST: f64 = 720.0;
 const NARROWEST: usize = 280;
-const MARGIN: usize = 12;
-const LETTER: usize = 8;
-const LINE: usize = 14;
+pub(super) const MARGIN: usize = 12;
+pub(super) const LETTER: usize = 8;
+pub(super) const LINE: usize = 14;
 const MOST_FRAMES: usize = 300;
 const MOST_BYTES: usize = 4 << 20;
 
 impl Scene {
     /// The animation: at most 300 frames and 4 MiB, with moments left out evenly to fit.
     pub fn to_gif(&self) -> Vec<u8> {
-        self.animate(&Budget::new(&Limits::new())).0
+        unlimited(|output, allowance| self.write_animation(output, allowance))
     }
 
-    /// The animation, and the limit at which it skips to its last frame, if one came.
-    pub(super) fn animate(&self, budget: &Budget<'_>) -> (Vec<u8>, Option<Limit>) {
+    pub(super) fn write_animation(&self, output: &mut impl Write, allowance: &Allowance<'_>) -> io::Result<()> {
         let mut frames = self.frames_wanted().min(MOST_FRAMES);
         loop {
-            let encoded = self.encode(frames, budget);
-            let (bytes, limit) = encoded.expect("the picture is within a GIF's limits, and memory takes any write");
+            let bytes = self.encode(frames, allowance).map_err(io::Error::other)?;
             if bytes.len() <= MOST_BYTES || frames <= 2 {
-                return (bytes, limit);
+                return output.write_all(&bytes);
             }
             frames = (frames * MOST_BYTES / bytes.len() * 9 / 10).max(2);
         }
     }
 
-    fn encode(&self, frames: usize, budget: &Budget<'_>) -> Result<(Vec<u8>, Option<Limit>), gif::EncodingError> {
+    fn encode(&self, frames: usize, allowance: &Allowance<'_>) -> Result<Vec<u8>, gif::EncodingError> {
         let scale = (WIDEST / f64::from(self.size.chebyshev())).min(32.0);
         let scale = if scale >= 4.0 { scale.floor() } else { scale };
         let [map_width, map_height] =
@@ -49,38 +48,34 @@ impl Scene {
         };
 
         let mut backdrop = Raster::new(width, height, scale, [left as f64, MARGIN as f64]);
-        self.paint_ground(&mut backdrop, scale);
+        self.paint_ground(&mut backdrop, scale, allowance)?;
         (1..).zip(&verdict).for_each(|(line, text)| {
             caption(&mut backdrop, line, if self.has_failed { Ink::Guard } else { Ink::Text }, text)
         });
         let mut encoder = gif::Encoder::new(Vec::new(), width as u16, height as u16, &palette())?;
         encoder.set_repeat(gif::Repeat::Infinite)?;
         let (mut shown, mut trail_end) = (Vec::new(), 0);
-        let mut limit = None;
         for (index, frame) in self.frames(frames).into_iter().enumerate() {
             let is_last = index + 1 == frames;
-            if index > 0 && !is_last {
-                limit = limit.or_else(|| budget.check().err());
-                if limit.is_some() {
-                    continue;
-                }
+            if index > 0 {
+                allowance.holding(encoder.get_ref().len()).check()?;
             }
             let moment = frame.moment;
-            let mut trail = Marks::new(self, scale);
+            let mut trail = Marks::new(self, scale, allowance);
             trail.trail(std::mem::replace(&mut trail_end, moment.1)..=moment.1);
-            backdrop.draw(&trail.all);
+            backdrop.draw(&trail.all, allowance)?;
             let mut raster = backdrop.clone();
-            raster.draw(&self.frame_marks(frame, scale).all);
+            raster.draw(&self.frame_marks(frame, scale, allowance).all, allowance)?;
             caption(&mut raster, 0, Ink::Faint, &self.clock(moment));
             let pixels = raster.pixels();
             let delay = if is_last { 200 } else { (1500 / frames).clamp(5, 40) as u16 };
             encoder.write_frame(&gif::Frame { delay, ..changes(&shown, &pixels, width) })?;
             shown = pixels;
         }
-        Ok((encoder.into_inner()?, limit))
+        encoder.into_inner()
     }
 
-    fn paint_ground(&self, raster: &mut Raster, scale: f64) {
+    fn paint_ground(&self, raster: &mut Raster, scale: f64, allowance: &Allowance<'_>) -> io::Result<()> {
         let (columns, rows, line) = (f64::from(self.size.x), f64::from(self.size.y), 1.0 / scale);
         raster.paint([-line, -line], [columns + line, rows + line], |[x, y]| {
             let ground = self.ground(self.cell_shown_at([x, y], scale));
@@ -90,12 +85,12 @@ impl Scene {
                 ground
             })
         });
-        let mut marks = Marks::new(self, scale);
+        let mut marks = Marks::new(self, scale, allowance);
         marks.speed_limits();
         marks.moving_floor();
         marks.backdrop();
         marks.crew_goals();
-        raster.draw(&marks.all);
+        raster.draw(&marks.all, allowance)
     }
 
     /// The cell whose ground is painted at a point. Where cells are smaller than pixels, one stands for the whole pixel.
@@ -108,8 +103,8 @@ impl Scene {
         self.sample(Rect::between(corner(0.0), corner(1.0) - Cell::new(1, 1)))
     }
 
-    fn frame_marks(&self, Frame { moment, part }: Frame, scale: f64) -> Marks<'_> {
-        let (mut marks, current) = (Marks::new(self, scale), self.current(moment));
+    fn frame_marks<'a>(&'a self, Frame { moment, part }: Frame, scale: f64, allowance: &'a Allowance<'a>) -> Marks<'a> {
+        let (mut marks, current) = (Marks::new(self, scale, allowance), self.current(moment));
         marks.swept(current);
         marks.barriers(moment);
         marks.crates(moment.1);

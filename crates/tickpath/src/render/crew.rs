@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::describe::{describe, facings};
+use super::describe::{ILLEGAL, describe, facings};
 use super::moments::{end_of_idling, moments};
 use super::scene::{Facing, Moment, Scene, Step};
+use super::size::bare_if_too_large;
 use crate::error::{Result, error};
 use crate::explain;
 use crate::grid::{Cell, Region};
@@ -84,6 +85,10 @@ impl Scene {
         let reason = outcome.reason();
         let blamed = reason.and_then(|reason| reason.agents().first()).map(String::as_str);
         let number = picked.or(blamed).map_or(Ok(0), |name| number_of(fleet, name))?;
+        let plans = outcome.best().into_iter().flat_map(FleetPlan::agents).map(|(_, plan)| plan);
+        if let Some(bare) = bare_if_too_large(&fleet.agents[number].world, plans, outcome, limits) {
+            return Ok(bare);
+        }
         let mut scene = with_crew(fleet, outcome.best(), number, None);
         scene.verdict = outcome.to_string();
         if let Some(reason) = reason {
@@ -112,7 +117,7 @@ impl Scene {
             verdict: format!("illegal: {violation}"),
             blame: violation.cell(),
             has_failed: true,
-            is_legal: false,
+            misleads: Some(ILLEGAL),
             ..scene
         })
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::moments::{end_of_idling, moments};
 use super::props::Props;
 use super::scene::{BadStep, Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, TickLength, Turn};
+use super::size::bare_if_too_large;
 use super::track::Track;
 use super::vehicle::{Curve, Stance, Vehicle};
 use super::zones::{lanes, speed_limits};
@@ -14,16 +15,22 @@ use crate::plan::{Analysis, Outcome, Plan, Workings, replay};
 use crate::search::{Budget, Limits};
 use crate::world::{self, HEADINGS, ItemSet, JUMP, NEVER, World};
 
+pub(super) const ILLEGAL: &str = "the plan is illegal";
+
 impl Scene {
     /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
     pub fn new(world: &World, outcome: &Outcome) -> Self {
         Self::new_with(world, outcome, &Limits::new())
     }
 
-    /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit.
+    /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit. A scene that
+    /// is too large for the memory limit has only the map, says so, and is not saved.
     pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
         let rest = if let Outcome::Unreachable(reason) = outcome { reason.rest.as_deref() } else { None };
         let world = rest.map_or(world, |rest| rest);
+        if let Some(bare) = bare_if_too_large(world, outcome.best().or(outcome.nearest()), outcome, limits) {
+            return bare;
+        }
         let mut scene = match outcome.nearest() {
             Some(plan) => describe(&world.with_nothing_to_do(), Some(plan)),
             None => describe(world, outcome.best()),
@@ -48,10 +55,14 @@ impl Scene {
     /// struck through.
     pub fn of_analysis(world: &World, analysis: &Analysis, limits: &Limits) -> Self {
         let mut scene = Self::new_with(world, analysis.outcome(), limits);
+        if scene.stopped_at.is_some() {
+            return scene;
+        }
         if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
             let last = beginning.step(beginning.steps().len());
             let blame = last.pushed().first().map_or(last.at(), |&(_, to)| to);
-            scene = Self { blame: Some(blame), has_failed: true, is_legal: true, ..describe(world, Some(beginning)) };
+            let misleads = Some("the plan leads into a dead end");
+            scene = Self { blame: Some(blame), has_failed: true, misleads, ..describe(world, Some(beginning)) };
         }
         let findings = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
         Self {
@@ -176,7 +187,9 @@ pub(super) fn describe(world: &World, plan: Option<&Plan>) -> Scene {
         target: Region::default(),
         blame: violation.as_ref().and_then(|violation| violation.cell().or(body_cell)),
         has_failed: violation.is_some(),
-        is_legal: violation.is_none(),
+        misleads: violation.map(|_| ILLEGAL),
+        stopped_at: None,
+        world: world.clone(),
     }
 }
 
@@ -269,14 +282,14 @@ fn gate(gate: &world::Gate) -> Gate {
 }
 
 fn guard(guard: &world::Guard) -> Guard {
-    let (first, last) = (guard.round[0], guard.round[guard.round.len() - 1]);
-    let mut route = guard.round.clone();
-    route.extend((guard.repeats && (first - last).manhattan() == 1).then_some(first));
-    route.dedup();
-    let is_corner = |i: usize| i == 0 || i + 1 == route.len() || route[i] - route[i - 1] != route[i + 1] - route[i];
-    let route = (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect();
-    Guard {
-        route,
-        at: Track { offset: guard.phase, period: guard.period(), starts: Vec::new(), values: guard.round.clone() },
+    let mut at = Track { offset: guard.phase, period: guard.period(), ..Track::empty() };
+    (0..).zip(&guard.round).for_each(|(tick, &cell)| at.note(tick, cell));
+    if at.values.len() == guard.round.len() {
+        at.starts = Vec::new();
     }
+    let (first, last) = (at.values[0], at.values[at.values.len() - 1]);
+    let mut route = at.values.clone();
+    route.extend((guard.repeats && (first - last).manhattan() == 1).then_some(first));
+    let is_corner = |i: usize| i == 0 || i + 1 == route.len() || route[i] - route[i - 1] != route[i + 1] - route[i];
+    Guard { route: (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect(), at }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::allowance::Allowance;
 use super::scene::{Item, Moment, Scene, Step};
 use super::vehicle::{Stance, Vehicle};
 use super::zones::{TOP_GRADE, arrow_cells};
@@ -58,6 +59,18 @@ pub(super) enum Shape {
     Label(Point, f64, String),
 }
 
+impl Shape {
+    pub fn bytes(&self) -> usize {
+        let own = match self {
+            Self::Cells(cells) | Self::Hatch { cells, .. } => cells.bytes(),
+            Self::Polygon(points) | Self::Line(points, _) => size_of_val(&points[..]),
+            Self::Disc(..) | Self::Label(..) => 0,
+        };
+        size_of::<(Ink, Self)>() + own
+    }
+}
+
+/// Once a limit has come it takes no more shapes, and nothing that is drawn from it can be written.
 pub(super) struct Marks<'a> {
     pub scene: &'a Scene,
     /// The cells that a symbol takes up: more than one where cells are too small to see.
@@ -65,6 +78,8 @@ pub(super) struct Marks<'a> {
     /// The side of a cell.
     pub pixels: f64,
     pub all: Vec<(Ink, Shape)>,
+    bytes: usize,
+    allowance: &'a Allowance<'a>,
 }
 
 pub(super) fn middle(cell: Cell) -> Point {
@@ -93,12 +108,21 @@ impl Scene {
 
 impl<'a> Marks<'a> {
     /// `pixels` is the side of a cell.
-    pub fn new(scene: &'a Scene, pixels: f64) -> Self {
-        Self { scene, unit: (12.0 / pixels).max(1.0), pixels, all: Vec::new() }
+    pub fn new(scene: &'a Scene, pixels: f64, allowance: &'a Allowance<'a>) -> Self {
+        Self { scene, unit: (12.0 / pixels).max(1.0), pixels, all: Vec::new(), bytes: 0, allowance }
     }
 
     pub fn add(&mut self, ink: Ink, shape: Shape) {
-        self.all.push((ink, shape));
+        self.bytes += shape.bytes();
+        if self.allowance.holding(self.bytes).spend(shape.bytes()).is_ok() {
+            self.all.push((ink, shape));
+        }
+    }
+
+    /// The parts of a list that may be long, until a limit comes.
+    pub fn each<T>(&self, parts: &'a [T]) -> impl Iterator<Item = &'a T> + use<'a, T> {
+        let allowance = self.allowance;
+        parts.iter().take_while(|_| !allowance.is_spent())
     }
 
     /// A polygon given in units about a point, as it looks pointing east.
@@ -249,7 +273,7 @@ impl<'a> Marks<'a> {
         let scene = self.scene;
         self.sight(tick);
         self.props(ended);
-        for gate in &scene.gates {
+        for gate in self.each(&scene.gates) {
             self.outline(Ink::Gate, &gate.cells, 0.07);
             if gate.is_shut(tick) {
                 self.add(Ink::Gate, Shape::Cells(gate.cells.clone()));
@@ -262,7 +286,7 @@ impl<'a> Marks<'a> {
                 }
             }
         }
-        for lock in &scene.locks {
+        for lock in self.each(&scene.locks) {
             let is_open = lock.opened.is_some_and(|step| step <= ended);
             self.outline(key_ink(lock.key), &lock.cells, 0.07);
             if !is_open {
@@ -283,7 +307,7 @@ impl<'a> Marks<'a> {
         /// An item on the body is smaller, so that both are seen.
         const SIZE_ON_BODY: f64 = 0.65;
         let scene = self.scene;
-        for item in &scene.items {
+        for item in self.each(&scene.items) {
             let is_gone = item.taken.zip(ended).is_some_and(|((step, _), ended)| step < ended);
             for cell in item.cells.cells().take(256) {
                 if is_gone {

@@ -32,6 +32,13 @@ pub(super) fn moments(clock: &Clock, steps: &[Step], last_tick: u64) -> Vec<Mome
     moments
 }
 
+/// About how many moments there can be to a plan of so many steps and ticks.
+pub(super) fn most_moments(clock: &Clock, steps: usize, ticks: u64) -> usize {
+    let between_steps =
+        if clock.is_empty() { 0 } else { ticks.min(SHARED_MOMENTS + steps as u64 * (LEAD_IN + LEAD_OUT)) };
+    steps + between_steps as usize
+}
+
 /// The tick by which a clock that runs from `start` has shown what it does.
 pub(super) fn end_of_idling(clock: &Clock, start: u64) -> u64 {
     clock.settles().max(start) + clock.period().min(LONGEST_IDLE) - 1

@@ -28,7 +28,7 @@ impl Marks<'_> {
 
     /// All the other things that stay in their places, as they are after a step.
     pub fn props(&mut self, step: usize) {
-        for prop in self.scene.props.fixed.iter().filter(|prop| ![Kind::Ice, Kind::Belt].contains(&prop.kind)) {
+        for prop in self.each(&self.scene.props.fixed).filter(|prop| ![Kind::Ice, Kind::Belt].contains(&prop.kind)) {
             let is_active = prop.active.at(step as u64);
             if [Kind::Barrier, Kind::Toll].contains(&prop.kind) {
                 self.outline(group_ink(prop.group), &prop.cells, 0.07);
@@ -98,7 +98,7 @@ impl Marks<'_> {
 
     /// What guards see at a tick.
     pub fn sight(&mut self, tick: u64) {
-        for view in self.scene.views.iter().filter(|view| view.is_shut(tick)) {
+        for view in self.each(&self.scene.views).filter(|view| view.is_shut(tick)) {
             self.add(Ink::Route, Shape::Cells(view.cells.clone()));
         }
     }

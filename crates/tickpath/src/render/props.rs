@@ -53,6 +53,11 @@ pub(super) struct Props {
     pub fixed: Vec<Prop>,
     /// Where each crate is, by the step.
     pub crates: Vec<Track<Cell>>,
+    /// The props before this one change only with the flags.
+    #[serde(skip)]
+    first_toll: usize,
+    #[serde(skip)]
+    noted_flags: Option<Flags>,
 }
 
 impl Props {
@@ -114,12 +119,19 @@ impl Props {
                 .for_each(|cell| add(Kind::Token, &cell.into(), table, east, none(), Follows::Token(table, cell)));
         }
         add(Kind::Target, &mechanisms.targets, 0, east, none(), Follows::Nothing);
-        Self { fixed, crates: mechanisms.crates.iter().map(|_| Track::empty()).collect() }
+        let first_toll = fixed.partition_point(|prop| ![Kind::Toll, Kind::Token, Kind::Target].contains(&prop.kind));
+        Self {
+            fixed,
+            crates: mechanisms.crates.iter().map(|_| Track::empty()).collect(),
+            first_toll,
+            noted_flags: None,
+        }
     }
 
     /// Notes how things stand after a step.
     pub fn note(&mut self, step: usize, mechanisms: &Mechanisms, now: &Workings<'_>) {
-        for prop in &mut self.fixed {
+        let has_same_flags = self.noted_flags.replace(now.flags) == Some(now.flags);
+        for prop in &mut self.fixed[if has_same_flags { self.first_toll } else { 0 }..] {
             let is_active = match prop.follows {
                 Follows::Nothing => true,
                 Follows::Flag(flag) => now.flags & flag != 0,

@@ -1,6 +1,9 @@
 //! Draws marks in a palette's colours. Each pixel is sampled four times, and the palette holds the even blend of every
 //! two inks, so edges are smooth and nothing has to be quantized.
 
+use std::io;
+
+use super::allowance::Allowance;
 use super::marks::{COLOURS, Ink, Point, Shape};
 
 const INKS: usize = COLOURS.len();
@@ -68,8 +71,9 @@ impl Raster {
         self.paint(extreme(f64::min, -margin), extreme(f64::max, margin), |point| is_inside(point).then_some(ink));
     }
 
-    pub fn draw(&mut self, marks: &[(Ink, Shape)]) {
+    pub fn draw(&mut self, marks: &[(Ink, Shape)], allowance: &Allowance<'_>) -> io::Result<()> {
         for &(ink, ref shape) in marks {
+            allowance.spend(shape.bytes())?;
             match shape {
                 Shape::Cells(cells) => {
                     cells.runs().iter().for_each(|run| {
@@ -99,6 +103,7 @@ impl Raster {
                 }
             }
         }
+        Ok(())
     }
 
     fn segment(&mut self, ink: Ink, from: Point, to: Point, radius: f64) {

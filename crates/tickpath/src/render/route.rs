@@ -1,35 +1,40 @@
-//! A plan for the next tool: a table of its steps, or a path for ROS.
+//! A plan as a table of its steps.
 
-use std::fmt::Write;
-use std::io;
+use std::io::{self, Write};
 
+use super::scene::Scene;
 use super::table::write_csv;
-use crate::plan::{Plan, RealPose, Step};
+use crate::plan::{Plan, Step};
 
-const COLUMNS: [&str; 12] =
+pub(super) const COLUMNS: [&str; 12] =
     ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
 /// Only a level that reacts has these.
 const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
 
-/// The frame in which a map server publishes its map.
-const HEADER: &str = "header: {frame_id: map}";
+pub(super) fn write_empty(output: &mut impl Write) -> io::Result<()> {
+    write_csv(output, [COLUMNS])
+}
 
-/// A row for the start, and one for each step. The plans of a fleet have names, for a first column.
-pub(super) fn csv<'a>(plans: impl Iterator<Item = (Option<&'a str>, &'a Plan)>) -> io::Result<Vec<u8>> {
-    let mut plans = plans.peekable();
-    let agent_column = plans.peek().and_then(|(name, _)| name.map(|_| &"agent"));
-    let effect_columns =
-        if plans.peek().is_some_and(|(_, plan)| !plan.effects.is_empty()) { EFFECT_COLUMNS.len() } else { 0 };
-    let heading = agent_column.into_iter().chain(&COLUMNS).chain(&EFFECT_COLUMNS[..effect_columns]);
-    let rows = plans.flat_map(|(name, plan)| {
-        plan.start_and_steps().enumerate().map(move |(number, step)| {
-            let fields = fields(number, step).into_iter().take(COLUMNS.len() + effect_columns);
-            name.map(String::from).into_iter().chain(fields).collect::<Vec<_>>()
-        })
-    });
-    let mut bytes = Vec::new();
-    write_csv(&mut bytes, [heading.map(ToString::to_string).collect()].into_iter().chain(rows))?;
-    Ok(bytes)
+impl Scene {
+    /// A row for the start, and one for each step. A fleet's rows begin with the agent's name.
+    pub(super) fn write_table(&self, output: &mut impl Write) -> io::Result<()> {
+        let own_plan = self.route()?;
+        let plans: Vec<(Option<&str>, &Plan)> = match &self.crew {
+            Some(crew) => crew.members.iter().map(|member| Some(&*member.name)).zip(&crew.plans).collect(),
+            None => own_plan.map(|plan| (None, plan)).into_iter().collect(),
+        };
+        let agent_column = self.crew.as_ref().map(|_| &"agent");
+        let has_effects = own_plan.is_some_and(|plan| !plan.effects.is_empty());
+        let effect_columns = if has_effects { &EFFECT_COLUMNS[..] } else { &[] };
+        let heading = agent_column.into_iter().chain(&COLUMNS).chain(effect_columns);
+        let rows = plans.into_iter().flat_map(|(name, plan)| {
+            plan.start_and_steps().enumerate().map(move |(number, step)| {
+                let fields = fields(number, step).into_iter().take(COLUMNS.len() + effect_columns.len());
+                name.map(String::from).into_iter().chain(fields).collect::<Vec<_>>()
+            })
+        });
+        write_csv(output, [heading.map(ToString::to_string).collect()].into_iter().chain(rows))
+    }
 }
 
 fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLUMNS.len()] {
@@ -51,23 +56,4 @@ fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLU
         step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
         step.flags().collect::<Vec<_>>().join(";"),
     ]
-}
-
-/// A `nav_msgs/Path`. It has no times, so it leaves out waits and collects.
-pub(super) fn ros_path(plan: &Plan) -> io::Result<Vec<u8>> {
-    if plan.start().center_m().is_none() {
-        let message =
-            "a path is in metres, and this map has no scale; add units = { cell = \"5cm\" }, or pass --cell 5cm";
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
-    }
-    let mut yaml = format!("{HEADER}\nposes:\n");
-    let moves = plan.start_and_steps().filter(|step| !["wait", "collect"].contains(&step.action()));
-    for RealPose { metres: [x, y], yaw } in moves.flat_map(|step| step.real_poses()) {
-        let (z, w) = (yaw.unwrap_or_default() / 2.0).sin_cos();
-        // ROS refuses a whole number where it expects a float, so each has its decimals.
-        let position = format_args!("position: {{x: {x:.6}, y: {y:.6}, z: 0.0}}");
-        let orientation = format_args!("orientation: {{x: 0.0, y: 0.0, z: {z:.9}, w: {w:.9}}}");
-        _ = writeln!(yaml, "- {HEADER}\n  pose: {{{position}, {orientation}}}");
-    }
-    Ok(yaml.into_bytes())
 }

@@ -13,8 +13,8 @@ use crate::error::Printable;
 use crate::grid::{BitGrid, Cell, Direction, Rect, Region, Run};
 use crate::level::DoorGrid;
 use crate::level::caps::grouped;
-use crate::plan::Plan;
-use crate::world::Terrain;
+use crate::plan::{Limit, Plan};
+use crate::world::{Terrain, World};
 
 /// A world and a plan, ready to be drawn.
 ///
@@ -81,9 +81,15 @@ pub struct Scene {
     /// The cell that a reason or a violation points at.
     pub(super) blame: Option<Cell>,
     pub(super) has_failed: bool,
-    /// Whether the plan keeps the rules. That to the nearest place does, though the level has failed.
+    /// Why nobody should follow the plan, if that is so. That to the nearest place is sound, though the level has failed.
     #[serde(skip)]
-    pub(super) is_legal: bool,
+    pub(super) misleads: Option<&'static str>,
+    /// The limit for which the plan and the level's moving parts are left out.
+    #[serde(skip)]
+    pub(super) stopped_at: Option<Limit>,
+    /// For what a path would leave out.
+    #[serde(skip)]
+    pub(super) world: World,
 }
 
 #[derive(Serialize)]

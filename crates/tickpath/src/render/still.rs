@@ -1,8 +1,9 @@
 //! The whole route as one SVG picture.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
+use std::io::{self, Write};
 
+use super::allowance::{Allowance, unlimited_text};
 use super::marks::{COLOURS, Ink, Marks, Point, Shape, middle, wrapped};
 use super::props::Kind;
 use super::scene::Scene;
@@ -10,6 +11,8 @@ use crate::error::Printable;
 use crate::grid::{Cell, Region, Run};
 use crate::level::caps::grouped;
 
+/// Those of the `svg` element that are the same in every still.
+pub(super) const ATTRIBUTES: &str = r#"role="img" font-family="Helvetica, Arial, sans-serif" font-size="13""#;
 const WIDEST: f64 = 960.0;
 const NARROWEST: f64 = 420.0;
 const MARGIN: f64 = 16.0;
@@ -26,7 +29,7 @@ pub(super) fn escaped(text: &str) -> String {
     Printable(text).to_string().replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-fn colour(ink: Ink) -> String {
+pub(super) fn colour(ink: Ink) -> String {
     format!("#{:06x}", COLOURS[ink as usize])
 }
 
@@ -38,6 +41,10 @@ impl Scene {
     /// A still of the whole route, with the pick-ups numbered. Gates, guards and doors are as at the start,
     /// or as at the tick when a step breaks a rule.
     pub fn to_svg(&self) -> String {
+        unlimited_text(|output, allowance| self.write_still(output, allowance))
+    }
+
+    pub(super) fn write_still(&self, svg: &mut impl Write, allowance: &Allowance<'_>) -> io::Result<()> {
         let (columns, rows) = (f64::from(self.size.x), f64::from(self.size.y));
         let pixels = (WIDEST / columns.max(rows)).min(44.0);
         let width = (columns * pixels).max(NARROWEST) + 2.0 * MARGIN;
@@ -53,36 +60,39 @@ impl Scene {
         let height = bottom + LINE * footer.len() as f64 + MARGIN;
 
         let (width, height) = (width.ceil(), height.ceil());
-        let mut svg = format!(
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" role=\"img\" \
-             font-family=\"Helvetica, Arial, sans-serif\" font-size=\"13\">\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
+        write!(
+            svg,
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
+             {ATTRIBUTES}>\n<title>{}</title>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n",
             escaped(&self.verdict)
-        );
+        )?;
         let heading = (1..).zip(&heading).map(|(i, (line, style))| (MARGIN + LINE * f64::from(i) - 6.0, line, *style));
         for (y, line, style) in heading.chain(
             (1..).zip(&footer).map(|(i, line)| (bottom + LINE * f64::from(i) - 4.0, line, " fill-opacity=\".7\"")),
         ) {
-            _ = writeln!(
+            writeln!(
                 svg,
                 "<text x=\"{MARGIN}\" y=\"{}\" fill=\"{}\"{style}>{}</text>",
                 rounded(y),
                 colour(Ink::Text),
                 escaped(line)
-            );
+            )?;
         }
-        _ = writeln!(
+        writeln!(
             svg,
             "<g transform=\"translate({MARGIN} {top}) scale({pixels})\" stroke-linecap=\"round\" stroke-linejoin=\"round\" text-anchor=\"middle\">"
-        );
-        self.still_marks(pixels).all.iter().for_each(|(ink, shape)| write_shape(&mut svg, &colour(*ink), shape));
-        svg + "</g>\n</svg>\n"
+        )?;
+        for (ink, shape) in &self.still_marks(pixels, allowance).all {
+            write_shape(svg, &colour(*ink), shape)?;
+        }
+        writeln!(svg, "</g>\n</svg>")
     }
 
-    fn still_marks(&self, pixels: f64) -> Marks<'_> {
-        let mut marks = Marks::new(self, pixels);
+    fn still_marks<'a>(&'a self, pixels: f64, allowance: &'a Allowance<'a>) -> Marks<'a> {
+        let mut marks = Marks::new(self, pixels, allowance);
         let moment = self.still_moment();
         let steps = &self.steps;
-        let mut ground = self.ground_runs();
+        let mut ground = self.ground_runs(allowance);
         let walls = ground.remove(&Ink::Wall).unwrap_or_default();
         ground.into_iter().for_each(|(ink, cells)| marks.add(ink, Shape::Cells(cells)));
         let turns: Vec<usize> = (1..steps.len()).filter(|&step| steps[step].turn.is_some()).collect();
@@ -140,10 +150,14 @@ impl Scene {
         marks
     }
 
-    fn ground_runs(&self) -> BTreeMap<Ink, Region> {
+    fn ground_runs(&self, allowance: &Allowance<'_>) -> BTreeMap<Ink, Region> {
         let step = (self.size.chebyshev() + MOST_SAMPLES - 1) / MOST_SAMPLES;
         let mut runs: BTreeMap<Ink, Vec<Run>> = BTreeMap::new();
         for top in (0..self.size.y).step_by(step as usize) {
+            let held = runs.values().map(|runs| size_of_val(&runs[..])).sum();
+            if allowance.holding(held).spend((self.size.x / step) as usize).is_err() {
+                return BTreeMap::new();
+            }
             let inks: Vec<Ink> = (0..self.size.x)
                 .step_by(step as usize)
                 .map(|x| self.ground(self.sample_square(Cell::new(x, top), step)))
@@ -216,11 +230,11 @@ impl Scene {
     }
 }
 
-fn write_shape(svg: &mut String, colour: &str, shape: &Shape) {
+fn write_shape(svg: &mut impl Write, colour: &str, shape: &Shape) -> io::Result<()> {
     let joined = |points: &[Point]| {
         points.iter().map(|[x, y]| format!("{},{}", rounded(*x), rounded(*y))).collect::<Vec<_>>().join(" ")
     };
-    _ = match shape {
+    match shape {
         Shape::Cells(cells) => writeln!(svg, "<path fill=\"{colour}\" d=\"{}\"/>", boxes(cells)),
         Shape::Hatch { cells, spacing, width } => {
             // The name says all that there is to the pattern, so stills on one page cannot take each other's.
@@ -258,7 +272,7 @@ fn write_shape(svg: &mut String, colour: &str, shape: &Shape) {
                 escaped(text)
             )
         }
-    };
+    }
 }
 
 /// Path data for a region, with equal runs in adjacent rows joined into one box.

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::marks::wrapped;
+use super::notice;
 use super::props::{Kind, Prop};
 use super::scene::{Item, Moment, Scene};
 use super::zones::{TOP_GRADE, arrow_cells};
@@ -391,6 +392,7 @@ impl Scene {
         lines.extend(
             self.crew.iter().map(|crew| format!("the route is that of the agent {:?}", crew.members[crew.picked].name)),
         );
+        lines.extend(self.stopped_at.map(notice::stopped));
         if window != map || shrink > 1 {
             let scale = if shrink > 1 { format!(", {shrink}x{shrink} cells to a symbol") } else { String::new() };
             lines.push(format!("from {} to {}{scale}", window.min, window.max));

@@ -1,5 +1,5 @@
 // The agents of a fleet. One is picked out, and is the scene's own body; this paints the others.
-/* global scene, pen, unit, view, canvas, paint, boxes, lines, middle, circle, outline, label, covers */
+/* global scene, pen, unit, view, canvas, paint, boxes, lines, middle, circle, outline, label, covers, lastBegun */
 /* exported drawCrewGoals, drawCrew, memberAt, pickMember */
 
 /** The agents take these in turn, as in `render/crew_marks.rs`. */
@@ -13,15 +13,7 @@ const NAME_PIXELS = 12;
 const LABEL_PIXELS = 22;
 
 /** @type {(rows: Row[], tick: number) => number} The last row that has ended by a tick. */
-function rowAt(rows, tick) {
-  let [low, high] = [0, rows.length - 1];
-  while (low < high) {
-    const half = Math.ceil((low + high) / 2);
-    if (rows[half][0] <= tick) low = half;
-    else high = half - 1;
-  }
-  return low;
-}
+const rowAt = (rows, tick) => lastBegun(rows.length, (row) => rows[row][0] <= tick);
 
 /**
  * A member's facing, and where its top-left corner and its centre are at a time between two ticks.

@@ -10,7 +10,9 @@
   } else {
     const probe = Object.assign(document.createElement("iframe"), { name: FRAME_NAME, hidden: true });
     addEventListener("message", (event) => {
-      if (event.source === probe.contentWindow && event.data !== version) location.reload();
+      if (event.source !== probe.contentWindow || event.data === version) return;
+      dispatchEvent(new Event("tickpath-reload"));
+      location.reload();
     });
     setInterval(() => {
       probe.remove();

@@ -1,6 +1,6 @@
 // Looks things up in the scene. It knows no rules: every change is in a table.
 /* global memberAt */
-/* exported element, make, grouped, scene, valueAt, isShut, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
+/* exported element, make, grouped, scene, lastBegun, valueAt, isShut, cellsOf, covers, groundAt, wallsAcross, doorAt, centreOf, currentStep, inSeconds, describeCell */
 
 /** @param {string} id */
 function element(id) {
@@ -21,13 +21,28 @@ function make(tag, ...children) {
 const scene = JSON.parse(element("data").textContent ?? "");
 
 /**
+ * The last of so many things that has begun. They begin in order, and the first always has.
+ * @param {number} count
+ * @param {(index: number) => boolean} hasBegun
+ */
+function lastBegun(count, hasBegun) {
+  let [low, high] = [0, count - 1];
+  while (low < high) {
+    const half = Math.ceil((low + high) / 2);
+    if (hasBegun(half)) low = half;
+    else high = half - 1;
+  }
+  return low;
+}
+
+/**
  * @template T
  * @param {Track<T>} track
  * @param {number} tick
  */
 function valueAt(track, tick) {
   const own = track.period === null ? tick + track.offset : (tick + track.offset) % track.period;
-  const index = track.starts.length === 0 ? own : track.starts.findLastIndex((start) => start <= own);
+  const index = track.starts.length === 0 ? own : lastBegun(track.starts.length, (i) => track.starts[i] <= own);
   return track.values[Math.min(index, track.values.length - 1)];
 }
 
