@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import tickpath
 from robot_examples import WHITE, write_map
@@ -269,3 +270,48 @@ def test_a_wrong_quantity_is_refused(tables, words):
 def test_a_body_that_cannot_go_sideways_but_goes_diagonally_warns():
     with pytest.warns(tickpath.LevelWarning, match="diagonal"):
         assert ticks(trip({"sideways": False, "diagonal": 1}, {"at": [6, 6]})) == 1
+
+
+def test_an_array_with_a_scale_says_which_way_up_it_is():
+    # An OccupancyGrid, whose data begins with the bottom row. A wall stands at x = 2 m, from y = 0 to 3 m.
+    grid = np.array([[0, 0, 100, 0, 0]] * 3 + [[0] * 5], dtype=np.int8)
+    trip = {"unknown": "wall", "cell": "1m", "start": "0.5m,0.5m", "goal": "4.5m,0.5m"}
+    for source in (grid, tickpath.Level(grid, unknown="wall")):
+        with pytest.raises(tickpath.InputError, match='origin="bottom"'):
+            tickpath.solve(source, cell="1m", start=(0, 0), goal=(4, 0))
+    with pytest.raises(tickpath.InputError, match="origin="):
+        tickpath.solve({"map": grid, "units": {"cell": "1m"}}, start=(0, 0), goal=(4, 0))
+    assert tickpath.solve(grid, origin="bottom", **trip).ticks == 10
+    assert tickpath.solve(grid, origin="top", **trip).ticks == 4
+    assert tickpath.solve(grid, costs=np.where(grid, 1, [[1], [1], [1], [2]]), origin="bottom", **trip).ticks == 15
+    moved = tickpath.solve(grid, origin=(-2, 10), cell="1m", start="-1.5m,10.5m", goal="2.5m,10.5m")
+    assert (moved.ticks, moved.steps[-1].center_m) == (10, (2.5, 10.5))
+    for source, origin in (("@.!", "top"), (grid, "12"), (grid, (1, 2, 3))):
+        with pytest.raises(tickpath.InputError, match="origin"):
+            tickpath.Level(source, origin=origin)
+
+
+def test_a_goal_in_metres_is_for_the_centre_in_every_call():
+    floor = np.zeros((20, 60))
+    robot = {"origin": "top", "cell": "10cm", "body": "1.2m x 0.8m", "forward": "1m/s", "facing": "east"}
+    assert tickpath.solve(floor, start="1m,1m", goal="5m,1m", **robot).seconds == 4
+    assert tickpath.solve(floor, start="1m,1m", goal="5m,1m", cover="any", **robot).seconds == 3.5
+    assert tickpath.Planner(floor, **robot).solve("1m,1m", "5m,1m").seconds == 4
+    assert tickpath.Planner(floor, cover="any", **robot).solve("1m,1m", "5m,1m").seconds == 3.5
+    assert tickpath.Planner(floor, **{**robot, "facing": "west"}).solve("5m,1m", "1.95m,1m").seconds == 3
+
+
+def test_a_fleets_gap_may_be_a_time():
+    agents = [((0, 0), (3, 0)), ((1, 0), (4, 0))]
+    options = {"cell": "1m", "step": "1m/s"}
+    assert tickpath.Fleet(".....", agents, gap="0.5s", **options).solve().sum == 749
+    with pytest.raises(tickpath.InputError, match=r"fleet\.gap"):
+        tickpath.Fleet(".....", agents, gap=5, **options)
+
+
+def test_the_savers_grey_is_unknown_in_an_image():
+    pixels = np.full((5, 9), 254, dtype=np.uint8)
+    pixels[:4, 4] = 205
+    trip = {"start": (0, 0), "goal": (8, 0)}
+    assert tickpath.solve(Image.fromarray(pixels), **trip).ticks == 16
+    assert tickpath.solve(Image.fromarray(pixels), unknown="floor", **trip).ticks == 8

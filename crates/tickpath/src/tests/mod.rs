@@ -16,3 +16,4 @@ mod random_parts;
 mod reacting;
 mod reacting_brute;
 mod sight;
+mod vehicles;
