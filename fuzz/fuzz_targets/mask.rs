@@ -5,9 +5,9 @@ use tickpath::Level;
 use tickpath_fuzz::{exercise, file};
 
 const LEVEL: &str = "
-map = { file = 'floor.yaml', keepout = 'mask.yaml', speed = 'mask.yaml' }
+map = { file = 'floor.yaml', keepout = 'mask.yaml', keepout_from = 50, speed = 'mask.yaml' }
 body.forward = '1m/s'
-start.at = [10, 10]
+start = { at = [10, 10], facing = 'east' }
 goal.at = [20, 10]
 ";
 

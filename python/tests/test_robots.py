@@ -38,7 +38,8 @@ def corridor(tmp_path):
     """Ten cells of 10 cm in a row, from x = 1 m to 2 m. Its nine steps take 10 ticks each."""
     site = write_map(tmp_path / "site.yaml", np.full((1, 10), WHITE), 0.1, origin=(1, 0))
     body = {"forward": "1m/s"}
-    return {"map": {"file": site}, "body": body, "start": {"at": [0, 0], "facing": "east"}, "goal": {"at": [9, 0]}}
+    trip = {"start": {"at": [0, 0], "facing": "east"}, "goal": {"at": [9, 0]}}
+    return {"map": {"file": site}, "units": {"tick": "10ms"}, "body": body, **trip}
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def corridor(tmp_path):
         ([[WHITE, BLACK]], 0.02, (0.3, 0.1), "trinary", {(3, 4)}),
         # Half off the map: x is -0.1 to 0.1, and so is y.
         ([[BLACK]], 0.2, (-0.1, -0.1), "trinary", {(0, 5)}),
-        # Only 100 is wall: not 80, and not unknown.
+        # From 100 is wall: not 80, and not unknown.
         ([[DARK_80, BLACK]], 0.1, (0.3, 0.3), "scale", {(4, 2)}),
         ([[128, BLACK]], 0.1, (0.3, 0.3), "trinary", {(4, 2)}),
     ],
@@ -58,7 +59,7 @@ def corridor(tmp_path):
 def test_a_keepout_mask_walls_each_cell_that_it_overlaps(tmp_path, greys, resolution, origin, mode, walls):
     site = write_map(tmp_path / "site.yaml", np.full((6, 6), WHITE), 0.1)
     mask = write_map(tmp_path / "mask.yaml", greys, resolution, origin, mode)
-    planner = tickpath.Planner({"map": {"file": site, "keepout": mask}})
+    planner = tickpath.Planner({"map": {"file": site, "keepout": mask, "keepout_from": 100}})
     assert {(x, y) for x in range(6) for y in range(6) if planner.is_wall((x, y))} == walls
 
 
@@ -68,12 +69,8 @@ def test_a_keepout_mask_walls_each_cell_that_it_overlaps(tmp_path, greys, resolu
         (DARK_60, {}, 25),  # 100 - 60 is 40% of 1 m/s.
         (DARK_80, {}, 50),
         (DARK_20, {}, 13),  # 12.5 ticks
-        (WHITE, {"type": 1, "base": 50, "multiplier": 1}, 10),  # A value of 0 is no limit.
-        (BLACK, {}, 10),  # Nor is a limit of 0,
-        (DARK_60, {"type": 1, "base": 50, "multiplier": 1}, 10),  # or of 110%.
         (DARK_20, {"type": 1, "base": 10, "multiplier": 0.5}, 50),  # 20%
         (DARK_20, {"type": 2, "base": 0.05, "multiplier": 0.01}, 40),  # 0.25 m/s
-        (DARK_60, {"type": 2, "base": 0.5, "multiplier": -0.01}, 10),  # -0.1 m/s
     ],
 )
 def test_a_speed_mask_slows_the_steps_that_end_on_it(tmp_path, corridor, grey, keys, slow_step):
@@ -81,6 +78,21 @@ def test_a_speed_mask_slows_the_steps_that_end_on_it(tmp_path, corridor, grey, k
     mask = write_map(tmp_path / "mask.yaml", [[WHITE, grey]], 0.25, (1, -0.1), "scale")
     corridor["map"]["speed"] = {"file": mask, **keys}
     assert ticks(corridor) == 3 * slow_step + 6 * 10
+
+
+@pytest.mark.parametrize(
+    ("grey", "keys"),
+    [
+        (WHITE, {"type": 1, "base": 50, "multiplier": 1}),  # A value of 0 is no limit.
+        (BLACK, {}),  # Nor is a limit of 0,
+        (DARK_60, {"type": 1, "base": 50, "multiplier": 1}),  # of 110%,
+        (DARK_60, {"type": 2, "base": 0.5, "multiplier": -0.01}),  # or of -0.1 m/s.
+    ],
+)
+def test_a_speed_mask_that_limits_nothing_is_refused(tmp_path, corridor, grey, keys):
+    mask = write_map(tmp_path / "mask.yaml", [[WHITE, grey]], 0.25, (1, -0.1), "scale")
+    with pytest.raises(tickpath.InputError, match="limits no cell"):
+        ticks(corridor, speed_mask={"file": mask, **keys})
 
 
 def test_scale_mode_interpolates_between_the_thresholds(tmp_path, corridor):
@@ -91,7 +103,7 @@ def test_scale_mode_interpolates_between_the_thresholds(tmp_path, corridor):
     assert ticks(corridor, speed_mask=mask) == 9 * 50
 
 
-def test_any_covered_cell_counts_and_a_percentage_is_of_forward(tmp_path, corridor):
+def test_any_covered_cell_counts_and_a_percentage_is_of_its_speed(tmp_path, corridor):
     mask = write_map(tmp_path / "mask.yaml", [[DARK_60]], 0.1, (1.4, 0), "scale")
     corridor["body"] = {"shape": "3x1", "forward": "0.5m/s"}
     # Of seven steps, three end with the body on cell 4, at 40% of 0.5 m/s.
@@ -122,9 +134,11 @@ def drive(tmp_path):
     def level(goal, facing="east", content=None, zone=(), **body):
         content = content or lattice(0.1, 0.4, spins=True, sidesteps=True)
         outline = {} if body.keys() & {"radius", "footprint"} else {"shape": "0.3m x 0.1m"}
+        gears = {"forward": "1m/s", "sideways": False, "turn": False}
         return {
             "map": {"file": site},
-            "body": {"lattice": write_lattice(tmp_path / "lattice.json", content), "forward": "1m/s"} | outline | body,
+            "units": {"tick": "10ms"},
+            "body": {"lattice": write_lattice(tmp_path / "lattice.json", content)} | gears | outline | body,
             "start": {"at": {"metres": [1.05, 1.05]}, "facing": "east"},
             "goal": {"at": goal, "cover": "center", "facing": facing},
             "zone": list(zone),
@@ -167,7 +181,7 @@ def test_each_kind_of_primitive_has_its_own_speed(drive, goal, facing, body, exp
     assert (result.ticks, {step.action for step in result.steps}) == (expected, actions)
 
 
-def test_a_primitive_with_no_speed_is_left_out(drive):
+def test_a_primitive_whose_speed_is_false_is_left_out(drive):
     sidestep = primitive(0, 0, [(0, 0.1, 0)])
     spin = primitive(0, 4, [(0, 0, math.pi / 2)])
     content = only(AHEAD, sidestep, spin)
@@ -194,7 +208,7 @@ def test_backing_drives_the_opposite_heading_tail_first(drive):
 @pytest.mark.parametrize(("wall", "expected"), [([12, 8], None), ([14, 7], None), ([15, 10], 100), ([11, 4], 100)])
 def test_a_primitive_clears_its_whole_way(drive, wall, expected):
     # The middle of [12, 8] is 4 cm from the first chord, far from any pose. [14, 7] is under the first pose.
-    level = drive([17, 3], "north", only(LEFT), [{"at": wall, "wall": True}], radius=0.04)
+    level = drive([17, 3], "north", only(LEFT), [{"at": wall, "wall": True}], radius=0.04, straights=False)
     assert ticks(level) == expected
 
 
@@ -225,9 +239,11 @@ def test_the_centre_is_the_point_that_follows_the_primitives(drive):
     assert (*result.start.center_m, *result.steps[-1].center_m) == pytest.approx((1.05, 1.05, 1.35, 1.05))
 
 
-def test_a_pace_measures_the_straight_line(drive):
-    # The ends are 9.9 cells apart, at 20 ticks a cell.
-    assert ticks(drive([17, 3], "north", only(LEFT), [{"at": [17, 3], "pace": "0.5m/s"}])) == 198
+def test_a_pace_measures_along_the_curve(drive):
+    # The curve is 10 cells long and its ends are 9.9 cells apart, at 20 ticks a cell.
+    zones = [{"at": [17, 3], "pace": "0.5m/s"}]
+    assert ticks(drive([17, 3], "north", only(LEFT), zones)) == 200
+    assert ticks(drive([17, 3], "north", only(LEFT), zones, sweeps_zones=False)) == 198
 
 
 @pytest.mark.parametrize(

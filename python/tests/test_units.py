@@ -7,7 +7,7 @@ from PIL import Image
 import tickpath
 from robot_examples import WHITE, write_map
 
-TEN_CM = {"cell": "10cm"}
+TEN_CM = {"cell": "10cm", "tick": "10ms"}
 
 
 def floor(width, height):
@@ -79,14 +79,16 @@ def test_speeds_and_times_become_ticks(body, goal, expected):
 
 def test_a_real_square_cannot_turn_in_a_room_of_its_own_size():
     body = {"shape": "0.4m x 0.4m", "turn": "1s"}
-    room = {"map": "....\n" * 4, "units": {"cell": "10cm"}, "start": {"at": [0, 0]}, "goal": {"facing": "north"}}
+    room = {"map": "....\n" * 4, "units": TEN_CM, "start": {"at": [0, 0]}, "goal": {"facing": "north"}}
     assert ticks({**room, "body": body}) is None
     assert ticks({**room, "body": {**body, "clearance": "box"}}) == 100
 
 
-def test_a_bare_speed_beside_real_ones_warns():
-    with pytest.warns(tickpath.LevelWarning, match="1 tick a cell"):
-        assert ticks(trip({"forward": 1, "backward": "0.25m/s"}, {"at": [7, 5]})) == 2
+def test_a_bare_speed_beside_real_ones_needs_a_stated_tick():
+    level = trip({"forward": 1, "backward": "0.25m/s"}, {"at": [7, 5]}, units={"cell": "10cm"})
+    with pytest.raises(tickpath.InputError, match="1m/s"):
+        ticks(level)
+    assert ticks(level, tick_length="10ms") == 2
 
 
 def test_a_time_needs_no_cell_size():
@@ -94,16 +96,11 @@ def test_a_time_needs_no_cell_size():
     assert ticks(level) == 2 + 61  # 60.6 s
 
 
-def test_a_speed_that_rounding_slows_by_over_a_twentieth_warns():
-    # At 3 m/s a cell takes 3.33 ticks, and gets 4. With ticks of 1 ms it takes 33.3, and gets 34.
-    level = trip({"step": "3m/s"}, {"at": [6, 5]})
-    with pytest.warns(tickpath.LevelWarning, match="tick"):
-        assert ticks(level) == 4
-
-
-@pytest.mark.filterwarnings("error")
-def test_a_finer_tick_ends_that_warning():
-    assert ticks(trip({"step": "3m/s"}, {"at": [6, 5]}), tick_length="1ms") == 34
+def test_the_default_tick_is_fine_enough_for_the_speed():
+    # At 3 m/s a cell takes 33.33 ms. Ticks of 1 ms make that 34, and ticks of 0.5 ms make it 33.5.
+    level = trip({"step": "3m/s"}, {"at": [6, 5]}, units={"cell": "10cm"})
+    assert tickpath.solve(level).seconds == 0.0335
+    assert ticks(level, tick_length="1ms") == 34
 
 
 @pytest.mark.parametrize(
@@ -198,7 +195,7 @@ def test_near_walls_counts_diagonals_and_the_edge(distance, cells):
     board = np.zeros((side, side))
     board[6, 6] = 1
     planner = tickpath.Planner(
-        {"map": board, "units": TEN_CM, "zone": [{"at": {"near_walls": distance}, "wall": True}]}
+        {"map": board, "units": TEN_CM, "zone": [{"at": {"near_walls": distance}, "wall": True}]}, origin="top"
     )
     everywhere = block(range(side), range(side))
     inland = block(range(cells, side - cells), range(cells, side - cells))
@@ -267,9 +264,8 @@ def test_a_wrong_quantity_is_refused(tables, words):
         tickpath.solve({"map": "@.!", "units": TEN_CM, **tables})
 
 
-def test_a_body_that_cannot_go_sideways_but_goes_diagonally_warns():
-    with pytest.warns(tickpath.LevelWarning, match="diagonal"):
-        assert ticks(trip({"sideways": False, "diagonal": 1}, {"at": [6, 6]})) == 1
+def test_a_piece_that_cannot_go_sideways_may_go_diagonally():
+    assert ticks(trip({"sideways": False, "diagonal": 1}, {"at": [6, 6]})) == 1
 
 
 def test_an_array_with_a_scale_says_which_way_up_it_is():

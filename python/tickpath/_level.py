@@ -221,6 +221,7 @@ class Level:
         self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
     ) -> Check:
         """Solves the level and holds it to its par, as ``tickpath check`` does."""
+        self._level.check_par()
         limits = _convert.limits(time_limit, memory_limit, threads)
         if stop := self._prepare(limits):
             raise Stopped(stop.sentence())

@@ -235,6 +235,10 @@ impl Level {
         })
     }
 
+    fn check_par(&self) -> PyResult<()> {
+        self.level.check_par().map_err(input_error)
+    }
+
     fn meets_par(&self, py: Python<'_>, outcome: &Outcome) -> PyResult<Option<bool>> {
         Ok(self.world(py)?.meets_par(&outcome.0))
     }

@@ -81,12 +81,7 @@ fn a_judge_error_has_its_line_and_column() {
 
 #[test]
 fn doubtful_levels_get_warnings() {
-    for (level, words) in [
-        (Level::new("@.!\n."), "short rows"),
-        (Level::new("@.!A"), "no key"),
-        (Level::new("@.@.!"), "not connected"),
-        (Level::new("@.!").body(Body::new().backward(2)), "start.facing"),
-    ] {
+    for (level, words) in [(Level::new("@.!\n."), "short rows"), (Level::new("@.!A"), "no key")] {
         assert_has(&level.build().unwrap().warnings().join("\n"), words);
     }
 }

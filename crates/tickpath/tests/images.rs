@@ -34,27 +34,15 @@ fn png(pixels: &[u8], colour: ColorType) -> Vec<u8> {
     encoded(pixels, colour, ImageFormat::Png)
 }
 
-/// A ROS map's cells as `.` free, `#` occupied and `?` unknown, and its warnings.
-fn states(more: &str, image: &[u8]) -> (String, Vec<String>) {
+/// A ROS map's cells as `.` free, `#` occupied and `?` unknown.
+fn states(more: &str, image: &[u8]) -> String {
     let open_level = b"map = { file = 'a.yaml', unknown = 'floor' }";
     let folder = folder(&[("a.yaml", yaml(more).as_bytes()), ("a.pgm", image), ("open.toml", open_level)]);
     let level = Level::load(folder.path().join("a.yaml")).unwrap();
     let open = picture(&Level::load(folder.path().join("open.toml")).unwrap()).unwrap();
     let closed = picture(&level).unwrap();
     let cells = closed.chars().zip(open.chars()).map(|(closed, open)| if closed == open { closed } else { '?' });
-    (cells.collect(), level.info().unwrap().warnings().to_vec())
-}
-
-/// Checks the cells, and that the only warning is of `disputed` cells that older servers read differently.
-#[track_caller]
-fn assert_states(more: &str, image: &[u8], expected: &str, disputed: usize) {
-    let (cells, warnings) = states(more, image);
-    assert_eq!(cells, expected);
-    assert_eq!(warnings.len(), disputed.min(1), "{warnings:?}");
-    for warning in warnings {
-        assert!(warning.starts_with(&format!("{disputed} cell")), "{warning}");
-        assert_has(&warning, "older map servers");
-    }
+    cells.collect()
 }
 
 #[test]
@@ -70,9 +58,9 @@ fn dark_is_wall() {
 fn ros_thresholds_and_modes() {
     for (more, expected) in [
         ("", "###."),
-        ("free_thresh: 0.25", "##.."),
+        ("free_thresh: 0.25", "###."),
         ("negate: true", ".###"),
-        ("mode: scale", "##.."),
+        ("mode: scale", "###."),
         ("mode: raw", ".###"),
     ] {
         assert_eq!(read(&[("a.yaml", yaml(more).as_bytes()), ("a.pgm", GREYS)]), expected, "{more}");
@@ -84,66 +72,43 @@ fn ros_thresholds_and_modes() {
 }
 
 #[test]
-fn the_advice_on_grey_205_works_as_a_flag_and_as_a_key() {
-    for (more, advised) in [("free_thresh: 0.25", 0.196), ("mode: scale", 0.19)] {
-        let key = format!("map.free_thresh = {advised}");
-        let folder = folder(&[
-            ("a.yaml", yaml(more).as_bytes()),
-            ("a.pgm", GREYS),
-            ("level.toml", format!("map.file = 'a.yaml'\n{key}").as_bytes()),
-        ]);
-        let level = Level::load(folder.path().join("a.yaml")).unwrap();
-        let warning = level.info().unwrap().warnings().concat();
-        for part in ["1 cell is grey 205", &format!("--free-thresh {advised},"), &key] {
-            assert_has(&warning, part);
-        }
-        let mut flags = Overrides::default();
-        flags.map.free_thresh = Some(advised);
-        for mended in [level.overridden(&flags), Level::load(folder.path().join("level.toml")).unwrap()] {
-            assert_eq!(picture(&mended).unwrap(), "###.");
-            assert!(mended.info().unwrap().warnings().is_empty());
-        }
-    }
-}
-
-#[test]
 fn opacity_does_not_lighten_a_grey_and_any_transparency_is_unknown() {
     for grey in [200, 205] {
         let pixels = [254, 254, 254, 255, grey, grey, grey, 255, 254, 254, 254, 255];
-        assert_states("", &png(&pixels, ColorType::Rgba8), ".?.", 1);
+        assert_eq!(states("", &png(&pixels, ColorType::Rgba8)), ".?.");
     }
     let see_through = png(&[255, 255, 255, 254, 0, 254, 0, 255], ColorType::La8);
-    assert_states("", &see_through, ".??#", 2);
-    assert_states("mode: scale", &see_through, ".??#", 0);
-    assert_states("mode: raw", &see_through, "??..", 0);
+    assert_eq!(states("", &see_through), ".??#");
+    assert_eq!(states("mode: scale", &see_through), ".??#");
+    assert_eq!(states("mode: raw", &see_through), "??..");
 }
 
 #[test]
 fn thresholds_are_inclusive() {
     let extremes = "occupied_thresh: 1.0\nfree_thresh: 0.0\n";
-    assert_states(&format!("{extremes}mode: scale"), b"P2 3 1 255 255 255 0", "..#", 0);
+    assert_eq!(states(&format!("{extremes}mode: scale"), b"P2 3 1 255 255 255 0"), "..#");
     // A scale is in whole percentages, so the 254 that savers write for white is free too.
-    assert_states(&format!("{extremes}mode: scale"), b"P2 4 1 255 254 253 2 1", ".??#", 0);
-    assert_states(extremes, b"P2 4 1 255 255 254 1 0", ".??#", 2);
-    assert_states("occupied_thresh: 0.8\nfree_thresh: 0.2", b"P2 4 1 255 204 203 52 51", ".??#", 2);
-    assert_states("mode: raw\nfree_thresh: 0.25", b"P2 5 1 255 25 26 64 65 101", ".??#?", 0);
+    assert_eq!(states(&format!("{extremes}mode: scale"), b"P2 4 1 255 254 253 2 1"), ".??#");
+    assert_eq!(states(extremes, b"P2 4 1 255 255 254 1 0"), ".??#");
+    assert_eq!(states("occupied_thresh: 0.8\nfree_thresh: 0.2", b"P2 4 1 255 204 203 52 51"), ".??#");
+    assert_eq!(states("mode: raw\nfree_thresh: 0.25", b"P2 5 1 255 25 26 64 65 101"), ".??#?");
 }
 
 #[test]
 fn grey_is_luma() {
     let pink_red_green = [255, 150, 255, 255, 0, 0, 0, 255, 0];
-    assert_states("", &png(&pink_red_green, ColorType::Rgb8), "?#?", 2);
+    assert_eq!(states("", &png(&pink_red_green, ColorType::Rgb8)), "?#?");
     let deep: Vec<u8> = pink_red_green.iter().flat_map(|&byte| [byte, byte]).collect();
-    assert_states("", &png(&deep, ColorType::Rgb16), "?#?", 2);
+    assert_eq!(states("", &png(&deep, ColorType::Rgb16)), "?#?");
 }
 
 #[test]
 fn bmp_and_jpeg_are_read() {
     let bmp = encoded(&[254, 205, 0], ColorType::L8, ImageFormat::Bmp);
-    assert_states("", &bmp, ".?#", 0);
-    assert_eq!(read(&[("a.bmp", &bmp)]), "..#");
+    assert_eq!(states("", &bmp), ".?#");
+    assert_eq!(read(&[("a.bmp", &bmp)]), ".##");
     let jpeg = encoded(&[[0; 8], [254; 8]].concat(), ColorType::L8, ImageFormat::Jpeg);
-    assert_states("", &jpeg, "########........", 0);
+    assert_eq!(states("", &jpeg), "########........");
     for name in ["a.jpg", "a.JPEG"] {
         assert_eq!(read(&[(name, &jpeg)]), "########........");
     }
@@ -160,19 +125,18 @@ fn numbers_may_be_quoted() {
         "negate: '0'",
         "resolution: !!float 1",
     ] {
-        assert_states(more, GREYS, "#??.", 0);
+        assert_eq!(states(more, GREYS), "#??.");
     }
-    assert_states("negate: 'True'", GREYS, ".?##", 0);
+    assert_eq!(states("negate: 'True'", GREYS), ".?##");
     assert_has(&read(&[("a.yaml", yaml("resolution: 0,05").as_bytes())]), "\"0,05\" is not a number");
 }
 
 #[test]
-fn a_yaw_of_nan_is_zero_with_a_warning() {
+fn a_yaw_of_nan_is_zero() {
     for yaw in ["-nan", "nan", ".nan", ".NaN", "0"] {
         let folder = folder(&[("a.yaml", yaml(&format!("origin: [1, 2, {yaw}]")).as_bytes()), ("a.pgm", GREYS)]);
         let level = Level::load(folder.path().join("a.yaml")).unwrap().start(Place::metres(2.75, 2.25)).goal((3, 0));
         assert_eq!(ticks(&level), Some(0));
-        assert_eq!(level.build().unwrap().warnings().concat().contains("NaN, so it is taken as 0"), yaw != "0");
     }
     assert_has(&read(&[("a.yaml", yaml("origin: [nan, 0, 0]").as_bytes())]), "`origin` must be three finite");
 }
@@ -183,7 +147,7 @@ fn a_repeated_key_is_named() {
     for part in ["`mode` is given twice", "a.yaml:8:1", "delete one"] {
         assert_has(&error, part);
     }
-    assert_states("mode: trinary", GREYS, "#??.", 0);
+    assert_eq!(states("mode: trinary", GREYS), "#??.");
 }
 
 #[test]
@@ -213,29 +177,28 @@ fn a_bad_start_in_metres_is_told_the_nearest_place_that_fits() {
 
 #[test]
 fn a_facing_given_for_a_drawn_body_says_how_to_turn_it() {
-    let warnings = |level: &Level| level.build().unwrap().warnings().concat();
+    let error = |level: &Level| level.build().unwrap_err().to_string();
     let mut flags = Overrides::default();
     flags.start = Some((0, 0).into());
     flags.facing = Some("south".into());
 
     let corner = Level::new("@@.\n@..\n..!").body(Body::new().turn(1)).overridden(&flags);
-    assert_has(&warnings(&corner), "draw it facing east in body.shape");
+    assert_has(&error(&corner), "draw it facing east in body.shape");
     let turned = corner.body(Body::new().turn(1).shape("##\n#."));
-    assert_eq!((warnings(&turned).as_str(), ticks(&turned)), ("", Some(2)));
+    assert_eq!(ticks(&turned), Some(2));
 
     let square = Level::new("@@.\n@@!").body(Body::new().turn(1)).overridden(&flags);
-    assert_eq!(warnings(&square), "");
+    assert_eq!(ticks(&square), Some(1));
 
     let bar = Level::new("@@.\n...\n.#.\n.#.\n!#.").body(Body::new().turn(1)).overridden(&flags);
-    assert_has(&warnings(&bar), "does not turn it; to turn it, add --body 2x1");
-    assert_eq!(ticks(&bar), Some(4));
+    assert_has(&error(&bar), "to turn it, add --body 2x1");
     flags.body = Some("2x1".into());
     let turned = bar.overridden(&flags);
-    assert_eq!((warnings(&turned).as_str(), ticks(&turned)), ("", Some(3)));
+    assert_eq!(ticks(&turned), Some(3));
 }
 
 #[test]
-fn metres_count_up_from_the_bottom_left_and_turn_with_the_yaw() {
+fn metres_count_up_from_the_bottom_left_and_may_turn_with_the_yaw() {
     let image = format!("P2 4 3 255{}", " 254".repeat(12));
     for (origin, start, goal) in
         [("0.0", [1.5, 2.25], [2.75, 3.25]), ("1.5707963267948966", [0.75, 2.5], [-0.25, 3.75])]
@@ -244,7 +207,11 @@ fn metres_count_up_from_the_bottom_left_and_turn_with_the_yaw() {
             ("a.yaml", yaml(&format!("origin: [1.0, 2.0, {origin}]")).as_bytes()),
             ("a.pgm", image.as_bytes()),
         ]);
-        let level = Level::load(folder.path().join("a.yaml")).unwrap().body(Body::new().shape("2x1"));
+        let mut flags = Overrides::default();
+        flags.map.rotate = Some(true);
+        flags.cover = Some(tickpath::Cover::Any);
+        let level =
+            Level::load(folder.path().join("a.yaml")).unwrap().body(Body::new().shape("2x1")).overridden(&flags);
         let level = level.start(Place::metres(start[0], start[1])).goal(Place::metres(goal[0], goal[1]));
         let outcome = Level::from_bytes(&level.to_bytes().unwrap()).unwrap().build().unwrap().solve();
         let plan = outcome.plan().unwrap();

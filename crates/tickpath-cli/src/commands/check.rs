@@ -40,6 +40,7 @@ struct Checked {
 
 impl Checked {
     fn new(input: &Input, limits: &Limits) -> std::result::Result<Self, String> {
+        input.checked(tickpath::Level::check_par)?;
         let answer = match Subject::build(input, limits)? {
             Ok(subject) => {
                 let limits = limits.clone().checking(subject.par());

@@ -3,13 +3,25 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use crate::error::Result;
+use crate::error::{Result, error};
 use crate::explain::needless;
 use crate::grid::Region;
-use crate::level::Par;
+use crate::level::{Level, Par};
 use crate::plan::{self, Analysis, Cause, Limit, Outcome, Plan, Reason, ReasonKind, Resumed, Stop, Violation};
 use crate::search::{self, Budget, Limits, Space};
 use crate::world::World;
+
+impl Level {
+    /// Refuses a level whose `par` has slipped into its `[meta]` table, where no check would hold it to that.
+    pub fn check_par(&self) -> Result<()> {
+        if self.spec.par.is_some() || !self.spec.meta.as_ref().is_some_and(|meta| meta.contains_key("par")) {
+            return Ok(());
+        }
+        let error = error!("`par` is inside [meta], where it means nothing").at_key("meta.par");
+        let error = error.with_help("move it above the first [table]; or, if it is your own, rename it");
+        Err(self.source.iter().fold(error, |error, source| source.locate(error)))
+    }
+}
 
 impl World {
     /// Whether an outcome of this level is the one that its `par` states, or with no par, whether it is solvable. It is

@@ -36,7 +36,7 @@ impl Level {
         formats::level_paths(folder.as_ref())
     }
 
-    /// The files that the level names: its map, masks, lattice and lists of items.
+    /// The files that the level reads: its map and masks with their images and tilesets, its lattices and its lists.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
         formats::attachments::named_files(self)
     }

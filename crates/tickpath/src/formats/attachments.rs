@@ -56,16 +56,17 @@ fn all_items(tables: &[Item], folder: &Path, warnings: &mut Vec<String>) -> Resu
     Ok(items)
 }
 
-/// Every file that a level names itself.
+/// Every file that a level reads.
 pub(crate) fn named_files(level: &Level) -> Vec<PathBuf> {
-    let items = level.spec.item.iter().chain(level.spec.agent.iter().flat_map(|agent| &agent.item));
-    let mut files: Vec<&PathBuf> = items.flat_map(|item| &item.file).collect();
-    files.extend(level.spec.agent.iter().flat_map(|agent| &agent.body).flat_map(|body| &body.lattice));
-    files.extend(&level.spec.body.lattice);
-    files.extend(level.overrides.map.masks());
-    if let Map::File(map) = &level.spec.map {
-        files.push(&map.file);
-        files.extend(map.options.masks());
+    let Level { spec, overrides, folder, .. } = level;
+    let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
+    let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
+    let others = items.flat_map(|item| &item.file).chain(bodies.flat_map(|body| &body.lattice));
+    let mut maps: Vec<&PathBuf> = overrides.map.masks().collect();
+    if let Map::File(map) = &spec.map {
+        maps.extend(map.options.masks().chain([&map.file]));
     }
-    files.into_iter().map(|file| text::beside(&level.folder, file)).collect()
+    let maps = maps.into_iter().map(|file| text::beside(folder, file));
+    let maps = maps.flat_map(|map| super::files_of_map(&map).into_iter().chain([map]));
+    others.map(|file| text::beside(folder, file)).chain(maps).collect()
 }

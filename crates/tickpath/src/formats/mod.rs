@@ -171,6 +171,8 @@ pub(crate) fn files_of_map(path: &Path) -> Vec<PathBuf> {
     match Format::of_name(path).or_else(|| Some(Format::of_text(path, &text::read(path).ok()?))) {
         #[cfg(feature = "tiled")]
         Some(Format::Tiled) => tiled::needed_files(path),
+        #[cfg(feature = "ros")]
+        Some(Format::Ros) => ros::image_file(path).into_iter().collect(),
         _ => Vec::new(),
     }
 }

@@ -95,6 +95,14 @@ fn a_real_robot_that_cannot_sidestep_has_no_diagonals() {
 }
 
 #[test]
+fn a_par_that_has_slipped_into_meta_fails_the_check() {
+    let folder = Folder::new().with("level.toml", "map = '@.!'\n[meta]\nchapter = 1\npar = 9");
+    folder.refuses("check level.toml", &["level.toml:4", "above the first [table]"]);
+    assert_eq!(folder.ticks("level.toml"), Some(2));
+    assert_eq!(folder.adding("par = 9").run("check level.toml").code, 1);
+}
+
+#[test]
 fn keys_that_would_do_nothing_are_refused() {
     let folder = |level: &str| Folder::new().with("level.toml", level);
     let idle_zone = folder("map = '@.!'\n[[zone]]\nat = [1, 0]");
