@@ -93,35 +93,34 @@ fn names_and_notes_round_a_grid_are_not_cells() {
     let commas = "0,0,0,1,0\n1,1,0,1,0\n0,0,0,0,0\n";
     let spaces = &commas.replace(',', " ");
     let drawn = "...#.\n##.#.\n.....\n";
-    for (name, above, grid, below, warning) in [
-        ("a.csv", "a,b,c,d,e\n", commas, "", "names of the columns"),
-        ("a.csv", "id,x,y,z,w\n", commas, "", "names of the columns"),
-        ("a.txt", "a b c d e\n", spaces, "", "names of the columns"),
-        ("a.csv", ",a,b,c,d,e\n", "0,0,0,0,1,0\n1,1,1,0,1,0\n2,0,0,0,0,0\n", "", "names of the rows"),
-        ("a.txt", "", spaces, "# end of grid\n", "a comment"),
-        ("a.txt", "# 3 5\n", spaces, "// the end\n", "2 lines"),
-        ("a.csv", "# a,b,c,d,e\n", commas, "", "a comment"),
-        ("a.csv", "```csv\n", commas, "```\n", "2 lines"),
-        ("a.csv", "", commas, "Drawn in May,,,,\n", "note below"),
-        ("a.txt", "", spaces, "end of grid\n", "note below"),
-        ("a.txt", "# ground floor\n", drawn, "# end of grid\n", "note below"),
+    for (name, above, grid, below) in [
+        ("a.csv", "a,b,c,d,e\n", commas, ""),
+        ("a.csv", "id,x,y,z,w\n", commas, ""),
+        ("a.txt", "a b c d e\n", spaces, ""),
+        ("a.csv", ",a,b,c,d,e\n", "0,0,0,0,1,0\n1,1,1,0,1,0\n2,0,0,0,0,0\n", ""),
+        ("a.txt", "", spaces, "# end of grid\n"),
+        ("a.txt", "# 3 5\n", spaces, "// the end\n"),
+        ("a.csv", "# a,b,c,d,e\n", commas, ""),
+        ("a.csv", "```csv\n", commas, "```\n"),
+        ("a.csv", "", commas, "Drawn in May,,,,\n"),
+        ("a.txt", "", spaces, "end of grid\n"),
+        ("a.txt", "# ground floor\n", drawn, "# end of grid\n"),
     ] {
         let text = [above, grid, below].concat();
         assert_eq!(read(&[(name, text.as_bytes())]), "...#./##.#./.....", "{text}");
-        let (ticks, warnings) = across(name, &text, "");
-        assert_eq!(ticks, Some(8), "{text}");
-        assert_has(&warnings, warning);
+        assert_eq!(across(name, &text, ""), (Some(8), String::new()), "{text}");
     }
 }
 
 #[test]
 fn rows_that_resemble_notes_stay_cells() {
-    assert_eq!(read(&[("a.csv", b"#,a,#\n0,0,0\n")]), "#.#/...");
+    assert_eq!(read(&[("a.csv", b"#,a,#\n0,@,0\n")]), "#.#/...");
     assert_eq!(read(&[("a.csv", b"a,b\n0,1\nA,0\n")]).matches('/').count(), 2);
-    assert_eq!(read(&[("a.txt", b"#####\n#abc#\n")]), "#####/#...#");
-    assert_eq!(read(&[("a.txt", b"10001\n1abc1\n")]), "#...#/#...#");
+    assert_eq!(read(&[("a.txt", b"##@##\n#abc#\n")]), "##.##/#...#");
+    assert_eq!(read(&[("a.txt", b"10@01\n1abc1\n")]), "#...#/#...#");
     assert_has(&read(&[("a.csv", b"0,0\nwall,wall\n")]), "\"wall\" is not one map symbol");
-    assert_has(&across("a.txt", ".....\nthe end\n", "").1, "delete it if it is a note");
+    assert_has(&read(&[("a.txt", b".....\nthe end\n")]), "put a blank line between a note and the map");
+    assert_eq!(read(&[("a.txt", b".....\n\nthe end\n")]), ".....");
     assert_eq!(across("a.txt", ".....\n", ""), (Some(4), String::new()));
 }
 
@@ -135,22 +134,6 @@ fn booleans_tabs_and_warehouses_are_read() {
         assert_eq!(read(&[(name, b"1\t\t1\r\n\t1\t\r\n")]), "#.#/.#.");
     }
     assert_eq!(read(&[("a.txt", b"\t.\n\t#\n")]), "./#");
-}
-
-#[test]
-fn spaced_symbols_get_a_warning_whose_advice_works() {
-    let spaced = ". . . # .\n# # . # .\n. . . . .\n";
-    assert_has(&across("a.txt", spaced, "").1, "take them out");
-    assert_eq!(across("a.txt", &spaced.replace(' ', ""), ""), (Some(8), String::new()));
-}
-
-#[test]
-fn a_letter_used_as_a_wall_gets_a_warning_whose_advice_works() {
-    let map = "0,x,0,0,0\n0,x,0,0,0\n0,0,0,0,0\n";
-    let legend = r#"legend = { x = "wall" }"#;
-    assert_has(&across("a.csv", map, "").1, legend);
-    assert_eq!(across("a.csv", map, legend), (Some(8), String::new()));
-    assert_eq!(across("a.csv", &map.replace('x', "#"), ""), (Some(8), String::new()));
 }
 
 #[test]

@@ -17,7 +17,7 @@ const NO_PLAN: &str = "-1";
 pub struct Matrix {
     /// A level or a map
     input: PathBuf,
-    /// The points: columns x and y, or x_m and y_m in metres, and perhaps name and facing
+    /// The points: columns x and y, or x_m and y_m in metres, and perhaps name, and facing or yaw
     #[arg(value_name = "POINTS.csv")]
     points: PathBuf,
     /// Print a JSON object, and not CSV
@@ -65,26 +65,9 @@ fn write_json(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>
 }
 
 fn write_csv(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>]) -> io::Result<()> {
-    let names: Vec<String> = names.iter().map(|name| as_text(name)).collect();
-    let mut writer = csv::Writer::from_writer(output);
-    writer.write_record(["from"].into_iter().chain(names.iter().map(String::as_str))).map_err(cause_of)?;
-    for (name, row) in names.iter().zip(ticks) {
-        let numbers = row.iter().map(|ticks| ticks.map_or(NO_PLAN.into(), |ticks| ticks.to_string()));
-        writer.write_record([name.clone()].into_iter().chain(numbers)).map_err(cause_of)?;
-    }
-    writer.flush()
-}
-
-/// Keeps the kind of the error, so that a closed pipe is known for one.
-fn cause_of(error: csv::Error) -> io::Error {
-    match error.into_kind() {
-        csv::ErrorKind::Io(cause) => cause,
-        other => io::Error::other(format!("{other:?}")),
-    }
-}
-
-/// A name that neither a spreadsheet nor a terminal takes for a command.
-fn as_text(name: &str) -> String {
-    let mark = if name.trim_start().starts_with(['=', '+', '-', '@']) { "'" } else { "" };
-    format!("{mark}{}", status::printable(name))
+    let row = |first: &str, rest: Vec<String>| [first.to_owned()].into_iter().chain(rest).collect::<Vec<_>>();
+    let number = |ticks: &Option<u64>| ticks.map_or(NO_PLAN.into(), |ticks| ticks.to_string());
+    let heading = row("from", names.iter().map(ToString::to_string).collect());
+    let rows = names.iter().zip(ticks).map(|(name, ticks)| row(name, ticks.iter().map(number).collect()));
+    tickpath::write_csv(output, [heading].into_iter().chain(rows))
 }

@@ -65,14 +65,9 @@ impl Scen {
 
     fn answer(&self, map: &PathBuf, trials: &[Trial]) -> Result<Vec<Option<u64>>> {
         let planner = Level::load(map)?.body(Scenario::body()).planner()?;
-        let query = |trial: &Trial| match (trial.size, [planner.width(), planner.height()]) {
-            (stated, real) if stated == real => {
-                planner.query(trial.start, trial.goal).map_err(|error| self.blame(trial, error))
-            }
-            ([width, height], [columns, rows]) => {
-                Err(self
-                    .blame(trial, format!("the query is for a {width}x{height} map, but this one is {columns}x{rows}")))
-            }
+        let query = |trial: &Trial| {
+            let fits = trial.check_size([planner.width(), planner.height()]);
+            fits.and_then(|()| planner.query(trial.start, trial.goal)).map_err(|error| self.blame(trial, error))
         };
         let queries: Vec<_> = trials.iter().map(query).collect::<Result<_>>()?;
         interrupt::listening(|| planner.ticks(&queries, &self.limits.limits()))

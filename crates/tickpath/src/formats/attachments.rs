@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::level::{Item, Level, Map, Origin, caps};
 
 /// The level with those files read in. It no longer depends on them.
-pub(crate) fn attach<'a>(level: &'a Level, warnings: &mut Vec<String>) -> Result<Cow<'a, Level>> {
+pub(crate) fn attach<'a>(level: &'a Level, _warnings: &mut Vec<String>) -> Result<Cow<'a, Level>> {
     let mut level = Cow::Borrowed(level);
     let folder = level.folder.clone();
     for number in 0..level.spec.agent.len() {
@@ -22,7 +22,7 @@ pub(crate) fn attach<'a>(level: &'a Level, warnings: &mut Vec<String>) -> Result
             level.to_mut().spec.agent[number].body.iter_mut().for_each(|body| body.decoded = Some(lattice.clone()));
         }
         if level.spec.agent[number].item.iter().any(|item| item.file.is_some()) {
-            let items = all_items(&level.spec.agent[number].item, &folder, warnings);
+            let items = all_items(&level.spec.agent[number].item, &folder);
             level.to_mut().spec.agent[number].item =
                 items.map_err(|error| error.within_key(format_args!("agent[{number}]")))?;
         }
@@ -31,12 +31,12 @@ pub(crate) fn attach<'a>(level: &'a Level, warnings: &mut Vec<String>) -> Result
         level.to_mut().spec.body.decoded = Some(lattice::load(&text::beside(&folder, &file))?.into());
     }
     if level.spec.item.iter().any(|item| item.file.is_some()) {
-        level.to_mut().spec.item = all_items(&level.spec.item, &folder, warnings)?;
+        level.to_mut().spec.item = all_items(&level.spec.item, &folder)?;
     }
     Ok(level)
 }
 
-fn all_items(tables: &[Item], folder: &Path, warnings: &mut Vec<String>) -> Result<Vec<Item>> {
+fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
     let mut items = Vec::new();
     for (number, table) in tables.iter().enumerate() {
         let Some(file) = &table.file else {
@@ -50,7 +50,7 @@ fn all_items(tables: &[Item], folder: &Path, warnings: &mut Vec<String>) -> Resu
         }
         let path = text::beside(folder, file);
         text::exists(&path).map_err(|error| error.at_key(&key))?;
-        items.extend(picks::load(&path, table, warnings)?);
+        items.extend(picks::load(&path, table)?);
         caps::count(items.len() as u64, caps::ITEMS, "items").map_err(|error| error.at_key(key))?;
     }
     Ok(items)

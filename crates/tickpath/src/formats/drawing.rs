@@ -41,9 +41,15 @@ pub fn read(text: &str, mentioned: &Mentioned, palette: &Palette) -> Result<Shee
 }
 
 pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
+    let closed_up = without_spacing(rows)?;
+    let rows = closed_up.as_deref().unwrap_or(rows);
     let widths: Vec<usize> =
         rows.iter().map(|row| if row.is_ascii() { row.len() } else { row.chars().count() }).collect();
     let (width, height) = caps::map_size(widths.iter().copied().max().unwrap_or(0) as u64, rows.len() as u64)?;
+    if let Some(y) = widths.iter().position(|&own| own < width).filter(|_| may_end_in_floor(rows)) {
+        let error = error!("row {y} of the map is {} wide and the widest is {width}", widths[y]);
+        return Err(error.with_help("spaces at the end of a row are lost; fill it with `.` for floor, or `#` for wall"));
+    }
     let has_costs = palette.extras.iter().any(|&extra| extra > 0);
     let cost_count = if has_costs { width * height } else { 0 };
     caps::room(cost_count as u64, "the floor's costs")?;
@@ -63,29 +69,37 @@ pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette
             reader.read_row(y, row);
         }
     }
-    let mut sheet = reader.into_sheet();
-    if let Some(y) = widths.iter().position(|&own| own < width) {
-        sheet.warnings.push(format!(
-            "row {y} of the map is {} wide and the widest is {width}, so short rows are filled with wall; \
-             write `.` for floor at the edges",
-            widths[y]
-        ));
-    }
-    if is_spaced_out(rows) {
-        let warning = "there are spaces between all the symbols, and each space is a cell of floor; \
-                       if they only divide the cells, take them out";
-        sheet.warnings.push(warning.into());
-    }
-    Ok(sheet)
+    Ok(reader.into_sheet())
 }
 
-/// Whether every symbol stands alone, in a drawing that has another way to write floor.
-fn is_spaced_out(rows: &[Cow<'_, str>]) -> bool {
+fn has_written_floor(rows: &[Cow<'_, str>]) -> bool {
+    rows.iter().any(|row| row.contains(['.', '0']))
+}
+
+/// Whether short rows may have lost floor: it is drawn as spaces alone, and no wall runs down the right side.
+fn may_end_in_floor(rows: &[Cow<'_, str>]) -> bool {
+    !has_written_floor(rows)
+        && rows.iter().any(|row| row.contains(' '))
+        && rows.iter().any(|row| !row.ends_with(['#', '1']))
+}
+
+/// The rows of a drawing that has spaces between all its symbols, less those spaces. `None` for any other drawing.
+fn without_spacing(rows: &[Cow<'_, str>]) -> Result<Option<Vec<Cow<'static, str>>>> {
     let stands_apart =
         |row: &str| row.chars().zip(row.chars().skip(1)).all(|(left, right)| left == ' ' || right == ' ');
-    rows.iter().all(|row| stands_apart(row))
-        && rows.iter().any(|row| row.trim().contains(' '))
-        && rows.iter().any(|row| row.contains(['.', '0']))
+    if !rows.iter().all(|row| stands_apart(row)) || !rows.iter().any(|row| row.trim().contains(' ')) {
+        return Ok(None);
+    }
+    let closed_up: Vec<Cow<'_, str>> = rows.iter().map(|row| row.replace(' ', "").into()).collect();
+    let is_full = closed_up.iter().all(|row| row.chars().count() == closed_up[0].chars().count());
+    let is_in_columns = rows.iter().all(|row| row.chars().skip(1).step_by(2).all(|symbol| symbol == ' '));
+    let has_spaced_wall = rows.len() > 1 && is_in_columns && rows.iter().any(|row| row.contains("# # #"));
+    match has_written_floor(rows) {
+        true if is_full => Ok(Some(closed_up)),
+        false if !has_spaced_wall => Ok(None),
+        _ => Err(error!("there are spaces between all the symbols, which could be floor or only divide the cells")
+            .with_help("write `.` for each cell of floor, and give every row the same number of symbols")),
+    }
 }
 
 /// A map's drawing, as far as it has been read.
@@ -172,6 +186,7 @@ pub fn shape(text: &str) -> Result<Region> {
         return Ok(Rect::of_size(Cell::new(long as i32, wide as i32)).into());
     }
     let rows = rows(text);
+    let rows = without_spacing(&rows)?.unwrap_or(rows);
     let side = rows
         .iter()
         .map(|row| if row.is_ascii() { row.len() } else { row.chars().count() })

@@ -1,6 +1,9 @@
-//! What one field of a grid, or one key of a legend, stands for.
+//! What divides the fields of a grid or a list, and what one field of a grid, or one key of a legend, stands for.
 
 use super::Mentioned;
+
+/// In order of preference: a file split by semicolons may hold decimal commas.
+pub const SEPARATORS: [char; 4] = ['\t', ';', ',', '|'];
 
 /// Stands for an empty field until it is known whether that is floor or padding.
 pub const BLANK: char = ' ';
@@ -8,6 +11,24 @@ pub const BLANK: char = ' ';
 /// A whole number that is not a digit gets a symbol from Unicode's two private planes, with 0 between them.
 const SYMBOL_OF_ZERO: i32 = 0x10_0000;
 const LARGEST_NUMBER: f64 = 65_535.0;
+
+/// The separator in a first line such as `sep=;`, which Excel obeys, and the text without that line.
+pub fn stated_separator(text: &str) -> (Option<char>, &str) {
+    let start = text.trim_start_matches([' ', '\n']);
+    let stated = start.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.chars().next());
+    match stated.filter(|&stated| stated.is_ascii() && stated != '\n') {
+        Some(stated) => (Some(stated), &start[start.find('\n').unwrap_or(start.len())..]),
+        None => (None, text),
+    }
+}
+
+/// The separator that the most lines have outside their quotes.
+pub fn likeliest_separator<'a>(lines: impl Iterator<Item = &'a str> + Clone) -> Option<char> {
+    let has = |line: &str, separator: char| line.split('"').step_by(2).any(|unquoted| unquoted.contains(separator));
+    let counts = SEPARATORS.map(|separator| (separator, lines.clone().filter(|line| has(line, separator)).count()));
+    let most = counts.into_iter().rev().filter(|&(_, count)| count > 0).max_by_key(|&(_, count)| count);
+    most.map(|(separator, _)| separator)
+}
 
 /// Whether a field is a number, and not a row of a drawing such as `0011` or `..1`.
 pub fn is_number(field: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Moving AI benchmark maps.
 
-use super::text::offset_of;
+use super::text::{self, offset_of};
 use crate::error::{Error, Result, error};
 use crate::grid::BitGrid;
 use crate::level::{Sheet, caps};
@@ -14,16 +14,38 @@ fn is_wall(letter: u8) -> bool {
     matches!(letter, b'@' | b'O' | b'T' | b'W')
 }
 
+/// The header begins within so many lines, after any title.
+const HEADER_REACH: usize = 12;
+
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text::lines(text).map(str::trim).filter(|line| !line.is_empty())
+}
+
+/// Whether a line is `key`, a space and a value that passes a test.
+fn states(line: &str, key: &str, is_value: fn(&str) -> bool) -> bool {
+    let Some((start, rest)) = line.split_at_checked(key.len()) else { return false };
+    start.eq_ignore_ascii_case(key) && rest.starts_with(char::is_whitespace) && is_value(rest.trim_start())
+}
+
+fn states_a_side(line: &str) -> bool {
+    ["height", "width"].iter().any(|side| states(line, side, |value| value.parse::<u64>().is_ok()))
+}
+
+fn states_the_type(line: &str) -> bool {
+    states(line, "type", |value| !value.contains(char::is_whitespace))
+}
+
 pub fn has_header(text: &str) -> bool {
-    let first_words = text.split_whitespace().take(3).map(str::to_ascii_lowercase).collect::<Vec<_>>();
-    matches!(&first_words[..], [kind, _, side] if kind == "type" && (side == "height" || side == "width"))
-        || first_words.starts_with(&["type".into(), "octile".into()])
+    let top: Vec<&str> = lines(text).take(HEADER_REACH).collect();
+    let has = |test: fn(&str) -> bool| top.iter().any(|line| test(line));
+    has(|line| states(line, "type", |value| value.eq_ignore_ascii_case("octile")))
+        || has(states_a_side) && (has(states_the_type) || has(|line| line.eq_ignore_ascii_case("map")))
 }
 
 pub fn read(text: &str) -> Result<Sheet> {
     let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
     let end = &text[text.len()..];
-    let mut lines = text.split('\n').map(str::trim).filter(|line| !line.is_empty());
+    let mut lines = lines(text).skip_while(|line| !states_the_type(line) && !states_a_side(line));
     let (mut width, mut height) = (None, None);
     let (width, height) = loop {
         let line =

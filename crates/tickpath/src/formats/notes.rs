@@ -1,14 +1,16 @@
 //! Tells titles, comments and footers from the rows of a map.
 
 use super::fields::is_boolean;
-use super::text::{offset_of, quoted};
+use super::text::offset_of;
 use super::{Mentioned, drawing};
 use crate::error::{Result, error};
 
 const SHORTEST_WORD: usize = 3;
 /// How comments begin in numpy, C and MATLAB.
 const COMMENT_MARKS: [&str; 3] = ["#", "//", "%"];
-const MARKDOWN_FENCE: &str = "```";
+pub const MARKDOWN_FENCE: &str = "```";
+/// How a spreadsheet's broken formulas begin, after their `#`.
+const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 
 /// Whether a line has a word other than `true` and `false`.
 pub fn has_word(line: &str) -> bool {
@@ -23,7 +25,7 @@ pub fn is_comment(line: &str, separators: &[char], mentioned: &Mentioned) -> boo
         return !mentioned.contains(&'`');
     }
     let Some(rest) = COMMENT_MARKS.iter().find_map(|mark| line.strip_prefix(mark)) else { return false };
-    if rest.trim_start_matches(' ').starts_with(separators) {
+    if rest.trim_start_matches(' ').starts_with(separators) || FORMULA_ERRORS.iter().any(|own| rest.starts_with(own)) {
         return false;
     }
     let is_cell = |symbol: char| drawing::is_plain(symbol) || "@!$".contains(symbol) || mentioned.contains(&symbol);
@@ -32,12 +34,17 @@ pub fn is_comment(line: &str, separators: &[char], mentioned: &Mentioned) -> boo
     has_word(rest) || rest.starts_with(' ') && rest.contains(char::is_alphanumeric) && !could_be_cells()
 }
 
-pub fn comments_warning(comments: &[&str]) -> Option<String> {
-    let first = quoted(comments.first()?);
-    Some(match comments.len() {
-        1 => format!("{first} is taken for a comment"),
-        count => format!("{count} lines are taken for comments, from {first} on"),
-    })
+/// A row of fields, less a comment in words at its end.
+pub fn before_comment(line: &str) -> &str {
+    let begins_comment = |&at: &usize| {
+        let words = COMMENT_MARKS.iter().find_map(|mark| line[at..].strip_prefix(mark)).unwrap_or_default();
+        let mut first_word = words.trim_start_matches(' ').split(|letter: char| !letter.is_alphabetic());
+        line[..at].ends_with(' ') && first_word.next().is_some_and(|word| word.len() > 1 && !is_boolean(word))
+    };
+    // Most rows have no space, and this finds that out quickly.
+    let first_space = memchr::memchr(b' ', line.as_bytes()).unwrap_or(line.len());
+    let mut marks = memchr::memchr3_iter(b'#', b'/', b'%', &line.as_bytes()[first_space..]).map(|at| first_space + at);
+    marks.find(begins_comment).map_or(line, |at| line[..at].trim_end_matches(' '))
 }
 
 /// What a line at the top or bottom of a drawing is.
@@ -69,37 +76,31 @@ fn edge(line: &str, beside: &str, others: &str, mentioned: &Mentioned) -> Edge {
     }
 }
 
-/// A drawing less the notes above and below it, and a warning for each.
-pub fn around_drawing<'a>(text: &'a str, mentioned: &Mentioned) -> Result<(&'a str, Vec<String>)> {
+/// A drawing less the notes above and below it.
+pub fn around_drawing<'a>(text: &'a str, mentioned: &Mentioned) -> Result<&'a str> {
+    let doubtful = |line: &str, what: &str| {
+        let error = error!("this line could be a {what}, or a row of keys and locks");
+        let help = format!("put a blank line between a {what} and the map, or fill a row with `.` to the map's width");
+        Err(error.at_offset(text, offset_of(line, text)).with_help(help))
+    };
     let mut rest = text;
-    let mut warnings = Vec::new();
     while let Some((line, below)) = rest.trim_start_matches('\n').split_once('\n') {
         match edge(line, below.split('\n').next().unwrap_or_default(), below, mentioned) {
             Edge::Row => break,
-            Edge::Note => warnings.push(format!("{} is taken for a title above the map", quoted(line))),
-            Edge::Either => {
-                let error = error!("this line could be a title, or a row of keys and locks");
-                let help = "put a blank line under a title, or fill a row with `.` to the map's width";
-                return Err(error.at_offset(text, offset_of(line, text)).with_help(help));
-            }
+            Edge::Note => rest = below,
+            Edge::Either => return doubtful(line, "title"),
         }
-        rest = below;
     }
     while let Some((above, line)) = rest.trim_end_matches('\n').rsplit_once('\n') {
-        // A line that holds one of the level's places, or lines up with the map, is a row whatever it spells.
+        let beside = above.rsplit('\n').next().unwrap_or_default();
+        // A line that holds one of the level's places, or lines up with the map, may be a row whatever it spells.
         let has_place = line.contains(|symbol: char| symbol.is_alphabetic() && mentioned.contains(&symbol));
-        let lines_up = above.trim_end().rsplit('\n').next().is_some_and(|row| row.len() == line.len());
-        match edge(line, above.rsplit('\n').next().unwrap_or_default(), above, mentioned) {
+        match edge(line, beside, above, mentioned) {
             Edge::Row => break,
-            Edge::Note if !has_place && !lines_up => {
-                warnings.push(format!("{} is taken for a note below the map", quoted(line)))
-            }
-            Edge::Note | Edge::Either => {
-                warnings.push(format!("{} is taken for a row of the map; delete it if it is a note", quoted(line)));
-                break;
-            }
+            _ if beside.len() == line.len() => break,
+            Edge::Note if !has_place || beside.is_empty() => rest = above,
+            Edge::Note | Edge::Either => return doubtful(line, "note"),
         }
-        rest = above;
     }
-    Ok((rest, warnings))
+    Ok(rest)
 }

@@ -114,6 +114,7 @@ impl<'a> Scanner<'a> {
     /// An error that names what should have come next, and what came.
     pub fn expected(&mut self, what: &str) -> Error {
         let error = match self.peek().and_then(|next| next.map(|_| self.word().map(String::from)).transpose()) {
+            Ok(Some(word)) if word.contains('\0') => text::not_text(),
             Ok(Some(word)) => error!("expected {what}, found {}", text::quoted(&word)),
             Ok(None) => error!("expected {what}, but the input ends"),
             Err(error) => error,

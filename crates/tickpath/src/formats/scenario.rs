@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
+use super::fields::{likeliest_separator, stated_separator};
 use super::text::{self, offset_of, quoted};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
 use crate::level::{Agent, Body, Level};
+
+/// In a line, if the map's path has no spaces.
+const FIELDS: usize = 9;
 
 /// A Moving AI `.scen` file.
 #[derive(Clone, Debug)]
@@ -25,7 +29,7 @@ pub struct Trial {
     pub line: usize,
     /// The map's path as the file gives it. [`Scenario::find_map`] resolves it.
     pub map: String,
-    /// The width and height that the map should have.
+    /// The width and height that the map should have. Some files leave both at 0.
     pub size: [usize; 2],
     /// Where the route begins.
     pub start: Cell,
@@ -63,14 +67,9 @@ impl Scenario {
         }
         let level = super::load(&map.map_or_else(|| self.find_map(first), |map| Ok(map.into()))?)?;
         let floor = &super::sheet(&level, &Default::default(), &super::Palette::EMPTY)?.floor;
-        if let Some(Trial { size: [width, height], line, .. }) =
-            trials.iter().find(|trial| trial.size != [floor.width(), floor.height()])
-        {
-            let size = floor.size();
-            return Err(error!(
-                "the query on line {line} is for a {width}x{height} map, but this one is {}x{}",
-                size.x, size.y
-            ));
+        for trial in trials {
+            let checked = trial.check_size([floor.width(), floor.height()]);
+            checked.map_err(|error| error.about(format_args!("line {}", trial.line)))?;
         }
         Ok(trials.iter().map(|trial| Agent::new(trial.start).goal(trial.goal)).fold(level, Level::agent))
     }
@@ -89,6 +88,15 @@ impl Scenario {
 }
 
 impl Trial {
+    /// Refuses a map whose width and height are not those that the trial states, if it states any.
+    pub fn check_size(&self, map: [usize; 2]) -> Result<()> {
+        if self.size == map || self.size == [0, 0] {
+            return Ok(());
+        }
+        let ([width, height], [columns, rows]) = (self.size, map);
+        Err(error!("the query is for a {width}x{height} map, but this one is {columns}x{rows}"))
+    }
+
     /// Whether a route of so many ticks has the stated length, to within its rounding.
     pub fn agrees_with(&self, ticks: u64) -> bool {
         // The second term allows for lengths that were summed with √2 cut short.
@@ -97,10 +105,15 @@ impl Trial {
 }
 
 fn parse(text: &str) -> Result<Vec<Trial>> {
-    let lines = (1..).zip(text.split('\n').map(str::trim)).filter(|(_, line)| !line.is_empty());
-    let mut lines = lines.peekable();
-    lines.next_if(|(_, line)| line.to_ascii_lowercase().starts_with("version"));
-    let mut trials: Vec<Trial> = lines.map(|(number, line)| trial(text, number, line)).collect::<Result<_>>()?;
+    let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
+    let separator =
+        stated_separator(text).0.or_else(|| likeliest_separator(text.lines().filter(|line| !is_comment(line))));
+    let lines = (1..).zip(text::lines(text)).filter(|(_, line)| !is_comment(line));
+    let rows = lines.map(|(number, line)| (number, fields(line, separator))).filter(|(_, fields)| !fields.is_empty());
+    // The version, a title or the names of the columns.
+    let is_heading = |fields: &[&str]| fields.iter().filter(|field| field.parse::<u16>().is_ok()).count() < FIELDS / 2;
+    let queries = rows.skip_while(|(_, fields)| is_heading(fields));
+    let mut trials: Vec<Trial> = queries.map(|(number, fields)| trial(text, number, &fields)).collect::<Result<_>>()?;
     // A writer drops trailing zeros, so "8" may be as exact as the longest number in the file.
     let digits = |trial: &Trial| (trial.length / trial.last_digit).max(1.0).log10().floor();
     let most_digits = trials.iter().map(digits).fold(0.0, f64::max);
@@ -112,24 +125,31 @@ fn parse(text: &str) -> Result<Vec<Trial>> {
     if trials.is_empty() { Err(error!("the scenario has no queries")) } else { Ok(trials) }
 }
 
-fn trial(text: &str, number: usize, line: &str) -> Result<Trial> {
+/// Spaces divide fields, and so does a spreadsheet's separator in a line that has enough of it.
+fn fields(line: &str, separator: Option<char>) -> Vec<&str> {
+    let separator = separator.filter(|&separator| line.matches(separator).count() >= FIELDS - 1);
+    let divides = |letter: char| letter.is_whitespace() || letter == '"' || Some(letter) == separator;
+    line.split(divides).filter(|field| !field.is_empty()).collect()
+}
+
+fn trial(text: &str, number: usize, fields: &[&str]) -> Result<Trial> {
     let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
     // The map's path may hold spaces, so it is whatever lies between the first field and the last seven.
-    let fields: Vec<&str> = line.split_whitespace().collect();
     let [_, map, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..] else {
         let help = "the fields are bucket, map, width, height, start x, start y, goal x, goal y and length";
-        return Err(blame(error!("this line has {} fields, not 9", fields.len()).with_help(help), line));
+        return Err(blame(error!("this line has {} fields, not {FIELDS}", fields.len()).with_help(help), fields[0]));
     };
     let whole = |field: &str| {
         field.parse::<u16>().map_err(|_| blame(error!("expected a number of cells, found {}", quoted(field)), field))
     };
     let cell = |x, y| Ok::<_, Error>(Cell::new(whole(x)?.into(), whole(y)?.into()));
-    let stated = length.parse().ok().filter(|length: &f64| length.is_finite() && *length >= 0.0);
+    let stated = length.replace(',', ".").parse().ok().filter(|length: &f64| length.is_finite() && *length >= 0.0);
     let (mantissa, exponent) = length.split_once(['e', 'E']).unwrap_or((length, "0"));
-    let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let decimals = mantissa.split_once(['.', ',']).map_or(0, |(_, decimals)| decimals.len());
+    let end_of_map = fields[fields.len() - (FIELDS - 1)];
     Ok(Trial {
         line: number,
-        map: text[offset_of(map, text)..offset_of(width, text)].trim().into(),
+        map: text[offset_of(map, text)..offset_of(end_of_map, text) + end_of_map.len()].into(),
         size: [whole(width)?.into(), whole(height)?.into()],
         start: cell(start_x, start_y)?,
         goal: cell(goal_x, goal_y)?,

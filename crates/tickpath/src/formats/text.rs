@@ -10,6 +10,7 @@ use crate::error::{Error, Result, error};
 
 /// The detector is slow, so it sees only so many bytes past the last that could be UTF-8.
 const DETECTOR_SAMPLE: usize = 1 << 16;
+const HOW_TO_SAVE: &str = "save text as UTF-8, a spreadsheet as CSV, an image as PNG";
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<String> {
@@ -51,7 +52,6 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
 
 /// The text of a file. `country` is a top-level domain such as `kr`, whose old encodings are the likeliest.
 pub fn decode_from(bytes: Vec<u8>, country: Option<&str>) -> Result<String> {
-    const HELP: &str = "save text as UTF-8, a spreadsheet as CSV, an image as PNG";
     let text = String::from_utf8(bytes).or_else(|other| {
         let bytes = other.as_bytes();
         let sample = &bytes[..bytes.len().min(other.utf8_error().valid_up_to() + DETECTOR_SAMPLE)];
@@ -62,14 +62,16 @@ pub fn decode_from(bytes: Vec<u8>, country: Option<&str>) -> Result<String> {
         match likeliest.decode(bytes) {
             (text, _, false) => Ok(text.into_owned()),
             (_, encoding, true) => {
-                Err(error!("the file is not text, or is broken {}", encoding.name()).with_help(HELP))
+                Err(error!("the file is not text, or is broken {}", encoding.name()).with_help(HOW_TO_SAVE))
             }
         }
     })?;
-    if has(&text, b'\0') {
-        return Err(error!("the file is not text, or is UTF-16 with no byte-order mark").with_help(HELP));
-    }
-    Ok(tidy(text))
+    if has(&text, b'\0') { Err(not_text()) } else { Ok(tidy(text)) }
+}
+
+/// The error for a zero byte.
+pub fn not_text() -> Error {
+    error!("the file is not text, or is UTF-16 with no byte-order mark").with_help(HOW_TO_SAVE)
 }
 
 /// Drops a byte-order mark and DOS's end mark, and ends every line with a line feed alone.

@@ -1,7 +1,7 @@
 //! The symbols of a drawing: which of them the level mentions, and what the others stand for.
 
 use super::items::Drawn;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::formats::{self, Mentioned, drawing};
 use crate::grid::Region;
 use crate::level::{Agent, Level, Sheet, Spec, Where};
@@ -73,36 +73,63 @@ impl<'a> Symbols<'a> {
             }
         }
         symbols.drawn.treasures = cells('$').filter(|_| !only_places.contains(&'$'));
+        let is_pair = |letter: char| {
+            letter.is_ascii_alphabetic()
+                && cells(letter.to_ascii_lowercase()).is_some()
+                && cells(letter.to_ascii_uppercase()).is_some()
+        };
+        // In a map that shows no other sign of these symbols, a letter is more likely a mark of the author's own.
+        let knows_keys = cells('@').is_some() || ('a'..='z').any(is_pair);
         for (&symbol, own) in sheet.marks.iter().filter(|&(&symbol, _)| cells(symbol).is_some()) {
-            let (key, lock) = (symbol.to_ascii_lowercase(), symbol.to_ascii_uppercase());
-            let is_pair = key != lock && cells(key).is_some() && cells(lock).is_some();
+            let blame = |error: Error| {
+                let error = error.at_key("map").at_symbol(symbol);
+                Err(sheet.source.iter().fold(error, |error, source| source.locate(error)))
+            };
+            let at = own.first().unwrap_or_default();
+            let looks_like_wall = own.len() > 1 || symbol.eq_ignore_ascii_case(&'x');
             match symbol {
-                _ if only_places.contains(&symbol) || (mentioned.contains(&symbol) && !is_pair) => {}
-                'a'..='z' => {
-                    if !is_pair {
-                        warnings.push(format!(
-                            "{key} is a key with no lock {lock} on the map, so it is floor; if it is a wall, \
-                             write # in its place, or give a level legend = {{ {key} = \"wall\" }}"
-                        ));
+                _ if mentioned.contains(&symbol) && !is_pair(symbol) => {}
+                _ if only_places.contains(&symbol) => {
+                    let is_named = mentioned.iter().any(|named| named.eq_ignore_ascii_case(&symbol));
+                    if symbol != '$' && !is_named && looks_like_wall {
+                        let error = error!("{symbol} at {at} is no agent's place, so it could be wall or floor");
+                        return blame(error.with_help(wall_or_floor(symbol)));
                     }
-                    symbols.drawn.keys.push((key, own, cells(lock)));
                 }
-                'A'..='Z' if !is_pair => {
-                    warnings.push(format!("{lock} is a lock with no key {key} on the map, so it never opens"));
+                'a'..='z' => {
+                    let lock = symbol.to_ascii_uppercase();
+                    let is_spare = knows_keys && !looks_like_wall;
+                    if !is_pair(symbol) && !is_spare && !is_wanted(symbol, spec) {
+                        let error =
+                            error!("{symbol} at {at} is a key with no lock {lock}, so it could be wall or floor");
+                        return blame(error.with_help(wall_or_floor(symbol)));
+                    }
+                    symbols.drawn.keys.push((symbol, own, cells(lock)));
+                }
+                'A'..='Z' if !is_pair(symbol) => {
+                    let key = symbol.to_ascii_lowercase();
+                    warnings.push(format!("{symbol} is a lock with no key {key} on the map, so it never opens"));
                     symbols.drawn.keyless_locks = symbols.drawn.keyless_locks.union(own);
                 }
                 _ if drawing::has_meaning(symbol) => {}
                 _ => {
-                    let error = error!("unknown symbol {symbol:?} at {} on the map", own.first().unwrap_or_default());
                     let help = format!(
                         "give it a meaning under [legend]: {:?} = \"wall\", \"floor\" or a cost",
                         symbol.to_string()
                     );
-                    let error = error.with_help(help).at_key("map").at_symbol(symbol);
-                    return Err(sheet.source.iter().fold(error, |error, source| source.locate(error)));
+                    return blame(error!("unknown symbol {symbol:?} at {at} on the map").with_help(help));
                 }
             }
         }
         Ok(symbols)
     }
+}
+
+/// Whether a level needs a key for its own sake.
+fn is_wanted(key: char, spec: &Spec) -> bool {
+    spec.goal.keys || spec.item.iter().flat_map(|item| &item.after).any(|name| name.chars().eq([key]))
+}
+
+fn wall_or_floor(letter: char) -> String {
+    format!("write # or . in its place, or give a level legend = {{ {letter} = \"wall\" }} or \"floor\"")
 }

@@ -1,4 +1,4 @@
-//! Grids and lists as people and spreadsheets save them.
+//! Text that is not in UTF-8.
 
 use encoding_rs::{EUC_KR, SHIFT_JIS, WINDOWS_1251, WINDOWS_1252};
 
@@ -24,5 +24,7 @@ fn a_judge_reads_utf_16() {
     let wide: Vec<u8> = "\u{feff}[[0,0,0],[0,0,0]]\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = Folder::new().with("marked.txt", &wide).with("bare.txt", &wide[2..]);
     assert_eq!(folder.run("judge robot marked.txt").output, "2\n");
-    folder.refuses("solve bare.txt", &["no byte-order mark", "UTF-8"]);
+    for command in ["solve", "judge robot"] {
+        folder.refuses(&format!("{command} bare.txt"), &["no byte-order mark", "UTF-8"]);
+    }
 }

@@ -1,0 +1,5 @@
+//! Grids and lists as people and spreadsheets save them.
+
+mod encodings;
+mod grids;
+mod lists;
