@@ -29,7 +29,25 @@ impl Input {
         &self,
         check: impl FnOnce(&Level) -> std::result::Result<T, tickpath::Error>,
     ) -> std::result::Result<T, String> {
-        check(self.level.as_ref().map_err(String::clone)?).map_err(|error| match error.to_string() {
+        let checked = check(self.level.as_ref().map_err(String::clone)?);
+        checked.map_err(|error| self.describe(&error) + self.judge_hint(&error))
+    }
+
+    /// A board of the robot problem is a grid too, but one with no start.
+    fn judge_hint(&self, error: &tickpath::Error) -> &'static str {
+        let path = Path::new(&self.name);
+        let is_board = || path.is_file() && cases(Judge::Robot, path).is_ok_and(|mut all| all.all(|case| case.is_ok()));
+        let may_be_board =
+            self.index.is_none() && ["no start", "trailing"].iter().any(|part| error.message().contains(part));
+        if may_be_board && is_board() {
+            "\n  = help: if it is the robot problem's input, pass --judge robot"
+        } else {
+            ""
+        }
+    }
+
+    fn describe(&self, error: &tickpath::Error) -> String {
+        match error.to_string() {
             text if error.line().is_some() || text.contains(&self.name) => text,
             _ => {
                 let help = error
@@ -41,7 +59,7 @@ impl Input {
                     crate::status::printable(&self.label())
                 )
             }
-        })
+        }
     }
 }
 
@@ -125,7 +143,10 @@ pub fn one(path: &Path, flags: &LevelFlags, index: usize) -> Result<Input> {
     if path.is_dir() {
         return Err(Failure::BadInput(format!("{} is a folder, and this command takes one file", path.display())));
     }
-    let mut levels = levels(path, flags).enumerate().filter(|(i, input)| *i == index || input.level.is_err());
+    // In the other problems, no case can be found after a bad one.
+    let ends_at_error = flags.judge(path) != Some(Judge::Sokoban);
+    let is_wanted = |(i, input): &(usize, Input)| *i == index || ends_at_error && input.level.is_err();
+    let mut levels = levels(path, flags).enumerate().filter(is_wanted);
     let missing = || Failure::BadInput(format!("{} has no case {}", path.display(), index + 1));
     levels.next().map(|(_, input)| input).ok_or_else(missing)
 }

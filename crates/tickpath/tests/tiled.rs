@@ -112,7 +112,7 @@ fn an_object_is_the_cells_that_it_overlaps() {
 #[test]
 fn broken_maps_name_the_cause() {
     let whole = map("", &csv());
-    assert_has(&tmx(&map(r#"orientation="isometric""#, &csv())), "isometric");
+    assert_has(&tmx(&map(r#"orientation="hexagonal""#, &csv())), "hexagonal");
     assert_has(&tmx(&whole[..whole.len() - 20]), "XML is broken");
     assert_has(&tmx(&map("", &layer(r#"encoding="csv""#, "1,1"))), "2 of 6 tiles");
     assert_has(&tmx(&map("", &packed("zlib", &vec![0; 1 << 22]))), "more than the 6 tiles");
@@ -130,16 +130,10 @@ fn sample(name: &str) -> Level {
     Level::load(format!("{SAMPLES}/{name}")).unwrap()
 }
 
-/// The picture of a map that is read with some options, and its warnings.
-fn with_options(map: &str, options: &str) -> (String, String) {
+/// The picture of a map that is read with some options.
+fn with_options(map: &str, options: &str) -> String {
     let level = format!("[map]\nfile = 'a.tmx'\n{options}");
-    let folder = folder(&[("level.toml", level.as_bytes()), ("a.tmx", map.as_bytes())]);
-    let level = Level::load(folder.path().join("level.toml")).unwrap();
-    (picture(&level).unwrap(), level.info().unwrap().warnings().join("\n"))
-}
-
-fn clean(picture: &str) -> (String, String) {
-    (picture.into(), String::new())
+    read(&[("level.toml", level.as_bytes()), ("a.tmx", map.as_bytes())])
 }
 
 fn objects(inside: &str) -> String {
@@ -152,7 +146,7 @@ fn samples_are_read_as_tiled_draws_them() {
     assert_eq!(picture(&sample("group_offset.tmx")).unwrap(), "....../...#../....../....../....../......");
     assert_eq!(picture(&sample("big_tile.tmx")).unwrap(), "....../.###../.###../.###../....../......");
     for (name, line) in [
-        ("object_walls.tmx", "Collisions: 1 objects, 1 of them wall"),
+        ("object_walls.tmx", "Collisions: 1 object, 1 of them wall"),
         ("template_gid.tmx", "door: [2, 2]"),
         ("tileoffset.tmx", "door: [2, 2]"),
         ("nosize.tmx", "door: 9 cells from [1, 1] to [3, 3]"),
@@ -181,11 +175,11 @@ fn objects_are_walls_where_they_have_area() {
         (r#"<object x="5" y="5"><point/></object>"#, ".../..."),
     ] {
         assert_eq!(tmx(&objects(&format!("{SOLID}{object}"))), expected, "{object}");
-        assert_eq!(with_options(&objects(object), "wall_layers = ['Things']").0, expected, "{object}");
+        assert_eq!(with_options(&objects(object), "wall_layers = ['Things']"), expected, "{object}");
     }
     let tiles = objects(r#"<object gid="1" y="10"/><object gid="2" x="10" y="10"/><object gid="3" x="20" y="10"/>"#);
     assert_eq!(tmx(&tiles), ".##/...");
-    assert_eq!(with_options(&tiles, "wall_tiles = [1]").0, "#../...");
+    assert_eq!(with_options(&tiles, "wall_tiles = [1]"), "#../...");
 }
 
 #[test]
@@ -227,36 +221,6 @@ fn an_object_overrides_its_template() {
 }
 
 #[test]
-fn what_may_be_a_wall_is_warned_of_and_the_advice_works() {
-    let shape = |marks: &str| {
-        let things = format!(r#"<objectgroup name="Things">{marks}<object width="10" height="10"/></objectgroup>"#);
-        map("", &(csv() + &things))
-    };
-    assert_has(&with_options(&shape(""), "").1, r#""Things" has objects that may be walls (1)"#);
-    assert_eq!(with_options(&shape(SOLID), ""), clean("#.#/#.."));
-    assert_eq!(with_options(&shape(NOT_SOLID), ""), clean("..#/#.."));
-    assert_eq!(with_options(&shape(""), "wall_layers = ['Things']"), clean("#../..."));
-    assert_has(&with_options(&shape(SOLID), "wall_tiles = [2]").1, "name the layer in wall_layers");
-    assert_eq!(with_options(&shape(SOLID), "wall_tiles = [2]\nwall_layers = ['Things']"), clean("#.#/..."));
-
-    let tiles = |marks: &str| map("", &csv().replace("Ground", "Walls").replace("<data", &format!("{marks}<data")));
-    assert_has(&with_options(&tiles(""), "").1, r#""Walls" has tiles that may be walls (3)"#);
-    assert_eq!(with_options(&tiles(SOLID), ""), clean("#.#/###"));
-    assert_eq!(with_options(&tiles(NOT_SOLID), ""), clean("..#/#.."));
-
-    let line = objects(&format!(r#"{SOLID}<object><polyline points="0,0 20,0 0,20"/></object>"#));
-    assert_has(&with_options(&line, "").1, "draw them as rectangles or polygons");
-    assert_eq!(with_options(&line.replace("polyline", "polygon"), ""), clean("##./#.."));
-
-    let image = map("", &format!(r#"<imagelayer name="Art">{SOLID}</imagelayer>"#));
-    assert_has(&with_options(&image, "").1, r#""Art" is an image"#);
-    let redrawn = image
-        .replace("imagelayer", "objectgroup")
-        .replace("</properties></objectgroup>", r#"</properties><object gid="1" y="10"/></objectgroup>"#);
-    assert_eq!(with_options(&redrawn, ""), clean("#../..."));
-}
-
-#[test]
 fn start_names_the_object_unless_there_are_items_to_fetch() {
     assert_eq!(ticks(&sample("named_start.tmx").start("end").goal("start")), Some(10));
 
@@ -265,14 +229,11 @@ fn start_names_the_object_unless_there_are_items_to_fetch() {
             "map = {{ file = '{SAMPLES}/named_start.tmx' }}\nstart.at = 'end'\ngoal.at = {goal}\n[[item]]\nat = [4, 5]"
         );
         let folder = folder(&[("a.toml", text.as_bytes())]);
-        let level = Level::load(folder.path().join("a.toml")).unwrap();
-        (ticks(&level), level.info().unwrap().warnings().join("\n"))
+        ticks(&Level::load(folder.path().join("a.toml")).unwrap())
     };
     let advice = r#"{ object = "start" }"#;
-    let (round_trip, warning) = with_item("'start'");
-    assert_eq!(round_trip, Some(2));
-    assert_has(&warning, advice);
-    assert_eq!(with_item(advice), (Some(10), String::new()));
+    assert_eq!(with_item("'start'"), Some(2));
+    assert_eq!(with_item(advice), Some(10));
 
     let typed: Place = advice.parse().unwrap();
     assert_eq!(ticks(&sample("named_start.tmx").start("end").goal(typed.clone())), Some(10));
@@ -299,4 +260,18 @@ fn classes_are_places_polylines_are_routes_and_tiles_have_costs() {
     assert_eq!(world.solve().ticks(), Some(7));
     assert!(world.is_closed((0, 1), 8) && world.is_closed((3, 1), 27));
     assert_eq!(build("cots").unwrap_err().help(), Some("did you mean `cost`?"));
+}
+
+#[test]
+fn a_level_lists_every_file_that_its_map_needs() {
+    let map = map(
+        "",
+        r#"<tileset firstgid="9" source="a.tsx"/><group><objectgroup><object template="a.tx"/></objectgroup></group>"#,
+    );
+    let template = br#"<template><tileset firstgid="1" source="b.tsx"/><object gid="1"/></template>"#;
+    let folder = folder(&[("a.tmx", map.as_bytes()), ("a.tx", template), ("game.tiled-project", b"{}")]);
+    let files = Level::load(folder.path().join("a.tmx")).unwrap().files();
+    let mut names: Vec<_> = files.iter().map(|file| file.file_name().unwrap()).collect();
+    names.sort();
+    assert_eq!(names, ["a.tmx", "a.tsx", "a.tx", "b.tsx", "game.tiled-project"]);
 }

@@ -1,6 +1,7 @@
 //! `tickpath info`
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -13,14 +14,20 @@ use crate::status::{self, Exit, Result, printable};
 pub struct Info {
     /// A level, a map, or a folder of levels
     input: PathBuf,
+    /// Only this level of a collection, counted from 1
+    #[arg(long, value_name = "N")]
+    case: Option<NonZeroUsize>,
     #[command(flatten)]
     level: LevelFlags,
 }
 
 impl Info {
     pub fn run(&self) -> Result {
-        let (is_one, mut exit) = (self.level.judge(&self.input).is_none() && !self.input.is_dir(), Exit::Success);
-        for (i, input) in inputs::levels(&self.input, &self.level).enumerate() {
+        let is_one = self.case.is_some() || self.level.judge(&self.input).is_none() && !self.input.is_dir();
+        let picked = self.case.map(|case| inputs::one(&self.input, &self.level, case.get() - 1)).transpose()?;
+        let all = picked.is_none().then(|| inputs::levels(&self.input, &self.level));
+        let mut exit = Exit::Success;
+        for (i, input) in all.into_iter().flatten().chain(picked).enumerate() {
             match input.checked(tickpath::Level::info) {
                 Ok(info) => {
                     status::warn(&input.label(), info.warnings());

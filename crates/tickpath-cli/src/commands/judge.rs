@@ -7,7 +7,7 @@ use clap::Args;
 use tickpath::Level;
 
 use crate::flags::{Collection, LimitFlags};
-use crate::status::{Exit, Failure, Result};
+use crate::status::{self, Exit, Failure, Result};
 use crate::{inputs, interrupt, progress, workers};
 
 #[derive(Args)]
@@ -27,19 +27,28 @@ impl Judge {
         let line = progress::Line::new();
         let (limits, mut output) = (line.watch(self.limits.limits()), BufWriter::new(io::stdout()));
         let answer = |(index, level): (usize, std::result::Result<Level, tickpath::Error>), threads: usize| {
-            let world = level?.build()?;
+            let world = level?.build().map_err(|error| Failure::BadInput(format!("case {}: {error}", index + 1)))?;
             let ticks = interrupt::listening(|| world.ticks(&limits.clone().threads(threads)));
             ticks.map_err(|stop| Failure::Stopped(format!("case {} {stop}", index + 1)))
         };
         // Whoever feeds a pipe or a terminal may be waiting for each answer.
         let is_live = !path.is_file() || io::IsTerminal::is_terminal(&io::stdout());
+        let mut exit = Exit::Success;
         let print = |answer: Result<Option<u64>>| {
-            writeln!(output, "{}", answer?.map_or(-1, i128::from))?;
+            match answer {
+                // A bad level keeps its line, so that each answer after it is on the line of its own number.
+                Err(Failure::BadInput(message)) if self.problem.judge() == tickpath::Judge::Sokoban => {
+                    line.aside(|| status::error(message));
+                    exit = Exit::BadInput;
+                    writeln!(output, "error")?;
+                }
+                answer => writeln!(output, "{}", answer?.map_or(-1, i128::from))?,
+            }
             Ok(if is_live { line.aside(|| output.flush()) } else { Ok(()) }?)
         };
         let result = workers::in_order(cases.enumerate(), self.limits.threads(), answer, print);
         line.finish();
         output.flush()?;
-        result.map(|()| Exit::Success)
+        result.map(|()| exit)
     }
 }

@@ -4,6 +4,7 @@
 mod common;
 mod folder;
 
+mod foreign;
 mod limits;
 mod outputs;
 mod robots;

@@ -1,10 +1,12 @@
 //! The two founding problems and Sokoban collections, read case by case.
 
+use std::fs::File;
 use std::io::Read;
+use std::path::Path;
 
 use super::scanner::Scanner;
-use super::sokoban::Collection;
-use super::{maze, robot};
+use super::sokoban::{self, Collection, Likeness};
+use super::{maze, robot, text};
 use crate::error::{Result, error};
 use crate::level::Level;
 
@@ -28,15 +30,32 @@ pub enum Judge {
 }
 
 impl Judge {
-    /// The problem that a file's name settles: `.xsb` and `.sok` are Sokoban.
-    pub fn of_file(path: impl AsRef<std::path::Path>) -> Option<Self> {
-        matches!(super::extension(path.as_ref()).as_str(), "xsb" | "sok").then_some(Self::Sokoban)
+    /// The problem that a file is the input of, where that is sure. `.xsb`, `.sok` and `.slc` are Sokoban, and so is a
+    /// `.txt` or `.xml` file that begins as only a Sokoban collection does.
+    pub fn of_file(path: impl AsRef<Path>) -> Option<Self> {
+        let path = path.as_ref();
+        let is_sokoban = match super::extension(path).as_str() {
+            "txt" | "xml" => head_of(path).is_some_and(|head| super::is_sokoban(path, &head)),
+            other => sokoban::EXTENSIONS.contains(&other),
+        };
+        is_sokoban.then_some(Self::Sokoban)
     }
 
-    /// Reads one case at a time, in memory that does not grow with their number. An error is the last item.
+    /// Reads one case at a time, in memory that does not grow with their number. An error is the last item, except
+    /// that a bad Sokoban level is followed by the others.
     pub fn read<'a>(self, input: impl Read + Send + 'a) -> Cases<'a> {
         Cases { judge: self, scanner: Scanner::new(input), collection: None, name: None, count: 0, done: false }
     }
+}
+
+/// The first lines of a file. Those of a pipe are left for its reader.
+fn head_of(path: &Path) -> Option<String> {
+    let file = File::open(Some(path).filter(|path| path.is_file())?).ok()?;
+    let mut bytes = Vec::new();
+    if text::stream(file).take(Likeness::HEAD as u64).read_to_end(&mut bytes).ok()? == Likeness::HEAD {
+        bytes.truncate(bytes.iter().rposition(|byte| b"\n\r".contains(byte))?);
+    }
+    text::decode(bytes).ok()
 }
 
 /// The levels in a judge's input. See [`Judge::read`].
@@ -73,13 +92,10 @@ impl Cases<'_> {
     }
 
     fn read_sokoban(&mut self) -> Result<Option<Level>> {
-        if let Some(collection) = &mut self.collection {
-            return collection.next_level();
+        if self.collection.is_none() {
+            self.collection = Some(Collection::new(self.scanner.rest()?)?);
         }
-        let first = self.collection.insert(Collection::new(self.scanner.rest()?)).next_level()?;
-        first
-            .map(Some)
-            .ok_or_else(|| error!("there is no Sokoban level in the input").with_help("each row begins with a wall, #"))
+        self.collection.as_mut().and_then(Iterator::next).transpose()
     }
 }
 
@@ -88,7 +104,7 @@ impl Iterator for Cases<'_> {
 
     fn next(&mut self) -> Option<Result<Level>> {
         let case = if self.done { None } else { self.read_case().transpose() };
-        self.done = !matches!(case, Some(Ok(_)));
+        self.done = self.collection.is_none() && !matches!(case, Some(Ok(_)));
         case.map(|case| case.map_err(|error| self.name.iter().fold(error, |error, name| error.in_file(name))))
     }
 }

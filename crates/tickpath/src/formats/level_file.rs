@@ -10,8 +10,8 @@ use super::text;
 use crate::error::{Error, Result, error};
 use crate::level::{Level, Map, Source, Spec, Syntax};
 
-pub fn parse(source: Source) -> Result<Level> {
-    let source = Arc::new(source);
+pub fn parse(source: impl Into<Arc<Source>>) -> Result<Level> {
+    let source: Arc<Source> = source.into();
     let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source) };
     let spec = spec.and_then(|spec| check_format(spec.format).map(|()| spec)).map_err(|error| {
         // A later format's keys are unknown here, but it is the version that the user needs to hear about.
@@ -156,13 +156,18 @@ pub fn is_map_key(line: &str) -> bool {
     line.strip_prefix("map").is_some_and(|rest| rest.trim_start_matches([' ', '\t', '"']).starts_with(['=', ']', '.']))
 }
 
-/// Whether a JSON object is a Tiled map.
-pub fn has_layers(text: &str) -> bool {
+/// Whether a JSON object is a Tiled map. A level with a stray `layers` is none, and nor is Ogmo's, which has them too.
+pub fn is_tiled(text: &str) -> bool {
     #[derive(Deserialize)]
     struct Keys {
         layers: Option<IgnoredAny>,
+        map: Option<IgnoredAny>,
+        #[serde(rename = "ogmoVersion")]
+        ogmo: Option<IgnoredAny>,
     }
-    text.contains("\"layers\"") && serde_json::from_str::<Keys>(text).map_or(true, |keys| keys.layers.is_some())
+    let is_only_layers = |keys| matches!(keys, Keys { layers: Some(_), map: None, ogmo: None });
+    text.contains("\"layers\"")
+        && serde_json::from_str(text).map_or_else(|_| !text.contains("\"map\":"), is_only_layers)
 }
 
 /// Whether a JSON file is what `tickpath solve --json` prints.

@@ -4,6 +4,7 @@ pub(crate) mod array;
 pub(crate) mod attachments;
 pub(crate) mod drawing;
 pub(crate) mod fields;
+mod foreign;
 #[cfg(feature = "image")]
 mod image;
 mod json_grid;
@@ -38,7 +39,8 @@ pub(crate) use palette::Palette;
 pub use points::Point;
 pub use scenario::{Scenario, Trial};
 
-use crate::error::{Result, error};
+use self::sokoban::Likeness;
+use crate::error::{Error, Result, error};
 use crate::level::{Level, Map, MapFile, MapOptions, Sheet, Source, Syntax};
 
 /// The symbols that a level gives a meaning of its own, in its legend or as a place.
@@ -73,7 +75,7 @@ impl Format {
         let (extension, start) = (extension(path), text.trim_start());
         let has_keys = || text::has(text, b'=') && text.lines().any(level_file::is_map_key);
         match start.as_bytes().first() {
-            Some(b'{') if level_file::has_layers(text) => Self::Tiled,
+            Some(b'{') if level_file::is_tiled(text) => Self::Tiled,
             Some(b'{') => Self::Level(Syntax::Json),
             Some(b'[') if extension != "toml" && !has_keys() => Self::JsonGrid,
             _ if extension == "json" => Self::Level(Syntax::Json),
@@ -121,24 +123,40 @@ pub(crate) fn load(path: &Path) -> Result<Level> {
     }
     match Format::of_name(path) {
         Some(_) => Ok(map_level(path, None)),
-        None => from_text(path, text::read(path)?),
+        None => from_text(path, read_text(path)?),
     }
+}
+
+/// Reads a file that should be text. If it is not, its name may say what it is.
+fn read_text(path: &Path) -> Result<String> {
+    text::read(path).map_err(|error| if path.is_file() { explained(error, path, "") } else { error })
+}
+
+/// For a file that could not be read: what it is, if it is no level or map at all, or else the reader's error.
+fn explained(error: Error, path: &Path, text: &str) -> Error {
+    foreign::refusal(path, text).unwrap_or(error)
+}
+
+/// Whether a text whose name does not say so can only be a Sokoban collection.
+fn is_sokoban(path: &Path, text: &str) -> bool {
+    Likeness::of(text) == Likeness::Sure && !matches!(Format::of_text(path, text), Format::Level(_))
 }
 
 fn only_level(judge: Judge, path: &Path) -> Result<Level> {
     let text = text::read(path)?;
-    let mut levels = judge.read(text.as_bytes()).named(text::name(path)).collect::<Result<Vec<_>>>()?;
+    let mut levels = judge.read(text.as_bytes()).named(text::name(path)).collect::<Vec<_>>();
     let count = levels.len();
     levels.pop().filter(|_| count == 1).ok_or_else(|| {
         let help = "read it as a collection: Judge::Sokoban.read in Rust, read_judge(\"sokoban\", …) in Python";
         error!("the file has {count} levels, where one is expected").with_help(help).in_file(text::name(path))
-    })
+    })?
 }
 
 /// Reads the text of a level or a map. `path` is its name in messages, and what its map file is relative to.
 pub(crate) fn from_text(path: &Path, text: String) -> Result<Level> {
     let Format::Level(syntax) = Format::of_text(path, &text) else { return Ok(map_level(path, Some(text))) };
-    let mut level = level_file::parse(Source { file: Some(text::name(path)), text, syntax })?;
+    let source = Arc::new(Source { file: Some(text::name(path)), text, syntax });
+    let mut level = level_file::parse(source.clone()).map_err(|error| explained(error, path, &source.text))?;
     level.folder = path.parent().unwrap_or(path).into();
     Ok(level)
 }
@@ -196,12 +214,12 @@ pub(crate) fn sheet(level: &Level, mentioned: &Mentioned, palette: &Palette) -> 
             options.merge(flags);
             let text = match &map.text {
                 None if Format::of_name(&path) == Some(Format::Image) => text::exists(&path).map(|()| "".into()),
-                None => text::read(&path).map(Cow::Owned),
+                None => read_text(&path).map(Cow::Owned),
                 Some(text) => Ok(Cow::Borrowed(text.as_str())),
             };
             let text = text.map_err(|error| error.at_key("map.file"))?;
-            let sheet = read_map(&path, &text, &options, mentioned, palette)
-                .map_err(|error| error.in_file(text::name(&path)))?;
+            let sheet = read_map(&path, &text, &options, level, mentioned, palette)
+                .map_err(|error| explained(error.in_file(text::name(&path)), &path, &text))?;
             #[cfg(feature = "ros")]
             let sheet = ros::with_masks(sheet, &options, &level.folder)?;
             Ok(Arc::new(sheet))
@@ -209,16 +227,45 @@ pub(crate) fn sheet(level: &Level, mentioned: &Mentioned, palette: &Palette) -> 
     }
 }
 
-fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
+/// Refuses what would be read as a map, though it is meant as something else.
+fn refuse_other_input(format: Format, path: &Path, text: &str, mentioned: &Mentioned) -> Result<()> {
+    if format == Format::Text && foreign::is_maze(text) {
+        return Err(error!("this is the input of the maze problem, not a map").with_help("pass --judge maze"));
+    }
+    let is_named_so = sokoban::EXTENSIONS.contains(&extension(path).as_str());
+    // A level that gives these a meaning knows what they are.
+    let is_explained = mentioned.iter().any(|&symbol| "$.*+".contains(symbol));
+    let may_be_sokoban = matches!(format, Format::Text | Format::Tiled) && !is_explained;
+    if may_be_sokoban && (is_named_so || Likeness::of(text) != Likeness::None) {
+        let help = "solve the file by itself, with --judge sokoban; \
+            if it is a drawing with treasures, give a level legend = { \".\" = \"floor\" }";
+        return Err(
+            error!("this looks like a Sokoban file, and as a map its crates would be treasures").with_help(help)
+        );
+    }
+    Ok(())
+}
+
+fn read_map(
+    path: &Path,
+    text: &str,
+    options: &MapOptions,
+    level: &Level,
+    mentioned: &Mentioned,
+    palette: &Palette,
+) -> Result<Sheet> {
     let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(path, text));
+    refuse_other_input(format, path, text, mentioned)?;
     format.check(options)?;
+    #[cfg(not(feature = "tiled"))]
+    let _ = level;
     let grid = match format {
         #[cfg(feature = "image")]
         Format::Image => return image::read(path, options),
         #[cfg(feature = "ros")]
         Format::Ros => return ros::read(path, text, options),
         #[cfg(feature = "tiled")]
-        Format::Tiled => return tiled::read(path, text, options),
+        Format::Tiled => return tiled::read(path, text, options, &crate::level::PlaceNames::of(level)),
         Format::MovingAi => return moving_ai::read(text),
         Format::JsonGrid => json_grid::read(text, mentioned)?,
         Format::Spreadsheet | Format::Text => table::from_text(text, format == Format::Spreadsheet, mentioned)?,
@@ -232,6 +279,9 @@ fn read_map(path: &Path, text: &str, options: &MapOptions, mentioned: &Mentioned
     sheet.wall_rule = grid.wall_rule(mentioned);
     sheet.warnings.splice(..0, grid.warnings);
     if sheet.marks.keys().any(|&symbol| !drawing::has_meaning(symbol)) {
+        if sheet.marks.keys().any(|symbol| !drawing::has_meaning(*symbol) && !mentioned.contains(symbol)) {
+            foreign::refusal(path, text).map_or(Ok(()), Err)?;
+        }
         let source = Source { file: Some(text::name(path)), text: text.into(), syntax: Syntax::Map(grid.start) };
         sheet.source = Some(Arc::new(source));
     }

@@ -83,7 +83,7 @@ pub struct MapOptions {
     pub wall_tiles: Option<Vec<u32>>,
     /// For a Tiled map: every tile but these is wall.
     pub floor_tiles: Option<Vec<u32>>,
-    /// For a Tiled map: the property of a tile that holds its cost.
+    /// For a Tiled map: the property that holds the cost of a tile, an object or a layer.
     pub cost_property: Option<String>,
     /// For a ROS map: Nav2's keep-out mask, relative to the level. Its occupied cells are walls.
     pub keepout: Option<PathBuf>,

@@ -1,220 +1,229 @@
-//! Draws each layer's walls and places onto the grid.
+//! Draws each layer's walls, costs and places onto the grid.
 
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use super::data::{FARTHEST, each_tile};
-use super::element::Element;
+use super::data::{ID_BITS, each_tile};
 use super::layers::Layer;
-use super::outline::{Outline, Point, ROUNDING};
-use super::templates::{Object, Templates};
-use super::tilesets::{Part, Tile};
+use super::marks::Hint;
+use super::outline::Outline;
+use super::places::Places;
+use super::projection::Projection;
+use super::properties::Properties;
+use super::templates::Object;
+use super::tilesets::Part;
 use super::walls::{Verdict, WallRules};
-use crate::error::{Result, error};
-use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run};
+use crate::error::{Error, Result, error};
+use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, Union};
 use crate::level::Sheet;
-use crate::level::caps::{self, grouped};
-
-/// A wall tile may be drawn up to this many cells from its own, which bounds the work for each.
-const TILE_REACH: i32 = 1024;
+use crate::level::caps::{self, counted, grouped};
+use crate::meter;
 
 pub struct Canvas<'a> {
-    map: &'a Element,
+    projection: Projection<'a>,
     rules: WallRules<'a>,
     /// The part of Tiled's plane that the grid covers.
     bounds: Rect,
     floor: BitGrid,
     costs: Option<CostGrid>,
-    places: BTreeMap<String, Vec<Run>>,
-    classes: BTreeMap<String, Vec<Run>>,
-    lines: BTreeMap<String, Vec<Vec<Cell>>>,
-    lines_by_class: BTreeMap<String, Vec<Vec<Cell>>>,
+    places: Places,
     facts: Vec<(String, String)>,
-    warnings: Vec<String>,
+    doubts: Vec<Doubt>,
+    /// The error for a picture of walls, in case the map has no others.
+    pictured_walls: Option<Error>,
 }
 
-/// What became of a layer's tiles or objects.
-#[derive(Default)]
-struct Tally {
-    all: u64,
-    walls: u64,
-    doubtful: u64,
+/// What cannot be read for sure. It matters only where it is floor once all walls are drawn.
+struct Doubt {
+    cells: Region,
+    /// For a line between cells, the step from each to the one on its other side.
+    across: Cell,
+    error: Error,
 }
 
-impl Tally {
-    fn add(&mut self, verdict: Verdict) {
-        self.all += 1;
-        match verdict {
-            Verdict::Wall(_) => self.walls += 1,
-            Verdict::Doubtful => self.doubtful += 1,
-            Verdict::Floor => {}
-        }
-    }
+/// How each use of a tile in a layer is drawn.
+struct Stamp {
+    verdict: Verdict,
+    footprint: Region,
+    cost: Option<u32>,
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(map: &'a Element, rules: WallRules<'a>, bounds: Rect) -> Self {
-        let floor = BitGrid::full(bounds.size().x as usize, bounds.size().y as usize);
+    pub fn new(projection: Projection<'a>, rules: WallRules<'a>, bounds: Rect) -> Self {
         Self {
-            map,
+            projection,
             rules,
             bounds,
-            floor,
+            floor: BitGrid::full(bounds.size().x as usize, bounds.size().y as usize),
             costs: None,
-            places: BTreeMap::new(),
-            classes: BTreeMap::new(),
-            lines: BTreeMap::new(),
-            lines_by_class: BTreeMap::new(),
+            places: Places::default(),
             facts: Vec::new(),
-            warnings: Vec::new(),
+            doubts: Vec::new(),
+            pictured_walls: None,
         }
     }
 
+    /// Gives all floor the cost that the map itself states.
+    pub fn add_ground(&mut self, of_map: &Properties) -> Result<()> {
+        let Some(cost) = self.cost(of_map)? else { return Ok(()) };
+        Region::from(self.floor.bounds()).runs().iter().try_for_each(|&run| self.set_cost(run, cost))
+    }
+
     pub fn add_tiles(&mut self, layer: &Layer<'_>) -> Result<()> {
-        let shift = whole_cells(self.map, layer)? - self.bounds.min;
-        let mut tally = Tally::default();
+        let shift = self.projection.whole_cells(layer)? - self.bounds.min;
         let tilesets = self.rules.tilesets;
-        let mut painted: BTreeMap<&str, Vec<Run>> = BTreeMap::new();
-        let mut known: FxHashMap<u32, (Verdict, Region, Option<u32>)> = FxHashMap::default();
+        let mut painted: BTreeMap<&str, Union> = BTreeMap::new();
+        let mut stamps: FxHashMap<u32, Stamp> = FxHashMap::default();
+        let (mut all, mut walls, mut walls_by_name) = (0, 0, 0);
+        let (mut by_name, mut doubtful) = (Union::default(), Union::default());
         each_tile(layer.element, |cell, gid| {
-            let (verdict, footprint, cost) = match known.entry(gid) {
+            let cell = cell + shift;
+            let stamp = match stamps.entry(gid) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => {
-                    let tile = self.rules.tilesets.tile(gid);
-                    let verdict = self.rules.of_tile(tile, layer);
-                    let cost = self.rules.options.cost_property.as_deref().map_or(Ok(None), |name| tile.cost(name))?;
-                    entry.insert((verdict, self.footprint(tile, verdict, layer)?, cost))
-                }
+                Entry::Vacant(entry) => entry.insert(self.stamp(gid, layer)?),
             };
-            tally.add(*verdict);
-            if let Some(class) = tilesets.tile(gid).class().filter(|_| self.floor.bounds().contains(cell + shift)) {
-                painted.entry(class).or_default().push((cell + shift).into());
+            let covered = stamp.footprint.runs().iter().map(|run| run.shifted(cell));
+            meter::work(size_of_val(stamp.footprint.runs()) + size_of_val(&gid))?;
+            all += 1;
+            match stamp.verdict {
+                Verdict::Wall(_) => {
+                    walls += 1;
+                    covered.for_each(|run| self.add_wall(run));
+                }
+                Verdict::WallByLayerName => {
+                    walls_by_name += 1;
+                    covered.for_each(|run| by_name.add(&[run]));
+                }
+                Verdict::Doubtful => covered.for_each(|run| doubtful.add(&[run])),
+                Verdict::Floor => {}
             }
-            footprint.runs().iter().for_each(|run| self.add_wall(run.shifted(cell + shift)));
-            cost.map_or(Ok(()), |cost| self.set_cost(cell + shift, cost))
+            if !self.floor.bounds().contains(cell) {
+                return Ok(());
+            }
+            if let Some(class) = tilesets.tile(gid).class() {
+                painted.entry(class).or_default().add(&[cell.into()]);
+            }
+            stamp.cost.map_or(Ok(()), |cost| self.set_cost(cell.into(), cost))
         })?;
-        painted.into_iter().for_each(|(class, runs)| self.classes.entry(class.into()).or_default().extend(runs));
-        self.report(layer, "tiles", &tally);
+        let by_name = by_name.finish();
+        if walls == 0 {
+            walls = walls_by_name;
+            by_name.runs().iter().for_each(|&run| self.add_wall(run));
+        } else {
+            // Where some tiles are marked, the others may have been left unmarked on purpose, as doorways are.
+            doubtful.add(by_name.runs());
+        }
+        painted.into_iter().for_each(|(class, cells)| self.places.add_class(class, cells.finish().runs()));
+        self.report(layer, "tile", [all, walls], doubtful);
         Ok(())
     }
 
+    fn stamp(&self, gid: u32, layer: &Layer<'_>) -> Result<Stamp> {
+        let tile = self.rules.tilesets.tile(gid);
+        let verdict = self.rules.of_tile(tile, layer);
+        let footprint = match verdict {
+            Verdict::Floor => Region::default(),
+            Verdict::Wall(part) => self.projection.footprint(tile, part, layer)?,
+            _ => self.projection.footprint(tile, Part::Whole, layer)?,
+        };
+        let own = self.cost(tile.properties()).map_err(|error| error.about(format_args!("tile {}", gid & ID_BITS)))?;
+        Ok(Stamp { verdict, footprint, cost: own.or(self.cost_of_layer(layer)?) })
+    }
+
+    pub fn add_objects(&mut self, layer: &Layer<'_>, objects: &[Object<'_>]) -> Result<()> {
+        let (mut walls, mut doubtful) = (0, Union::default());
+        let of_layer = self.cost_of_layer(layer)?;
+        for object in objects {
+            let whole = self.projection.outlines(object, Part::Whole, layer, self.bounds.min)?;
+            let has_area = whole.iter().all(Outline::has_area);
+            // A line that the level uses is a route.
+            let is_fence = whole.iter().any(Outline::is_line) && !self.rules.is_in_use(object);
+            let verdict = if has_area || is_fence { self.rules.of_object(object, layer) } else { Verdict::Floor };
+            let own_cost = self.cost(&object.properties).map_err(|error| object.element.blame(error))?;
+            let cost = own_cost.or(of_layer.filter(|_| has_area));
+            let is_place = object.element.text("name").or(object.class()).is_some();
+            let is_needed = is_place || cost.is_some() || verdict == Verdict::Doubtful;
+            let cells = if is_needed { self.cells(&whole)? } else { Vec::new() };
+
+            self.places.add_object(object, &whole, &cells);
+            cost.map_or(Ok(()), |cost| cells.iter().try_for_each(|&run| self.set_cost(run, cost)))?;
+            match verdict {
+                Verdict::Wall(_) if is_fence => whole.iter().for_each(|line| self.add_fence(line, object)),
+                Verdict::Wall(part) => {
+                    let outlines = self.projection.outlines(object, part, layer, self.bounds.min)?;
+                    self.cells(&outlines)?.into_iter().for_each(|run| self.add_wall(run));
+                }
+                Verdict::Doubtful => doubtful.add(&cells),
+                _ => {}
+            }
+            walls += u64::from(matches!(verdict, Verdict::Wall(_)));
+        }
+        self.report(layer, "object", [objects.len() as u64, walls], doubtful);
+        Ok(())
+    }
+
+    /// A wall that is a line takes the cells that it passes through. Along their borders, it passes through none.
+    fn add_fence(&mut self, line: &Outline, object: &Object<'_>) {
+        for piece in line.pieces() {
+            let cells = piece.overlapped(self.floor.bounds());
+            let Some(across) = piece.across_border() else {
+                cells.into_iter().for_each(|run| self.add_wall(run));
+                continue;
+            };
+            let error = error!("this wall is a line between cells of floor, and a wall takes whole cells")
+                .with_help("draw it through the cells that it blocks, or give it a false `collides` property");
+            self.doubts.push(Doubt { cells: cells.into_iter().collect(), across, error: object.element.blame(error) });
+        }
+    }
+
+    fn cells(&self, outlines: &[Outline]) -> Result<Vec<Run>> {
+        let runs: Vec<Run> = outlines.iter().flat_map(|outline| outline.overlapped(self.floor.bounds())).collect();
+        meter::work(runs.iter().map(|run| run.len() as usize).sum()).map(|()| runs)
+    }
+
+    pub fn add_image(&mut self, layer: &Layer<'_>) -> Result<()> {
+        self.facts.push(("layer".into(), format!("{}: an image, not read", layer.path())));
+        let refusal = |what: &str, remedy: &str| {
+            let error = error!("the layer {:?} is an image, from which no {what} are read", layer.path());
+            layer.element.blame(error.with_help(format!("draw them as tiles or objects, or {remedy}")))
+        };
+        if self.cost(&layer.own)?.is_some() {
+            return Err(refusal("costs", "take the property off it"));
+        }
+        let name = layer.names.last().copied().unwrap_or_default();
+        if self.rules.options.wall_layers.iter().flatten().any(|listed| listed == name) {
+            return Err(refusal("walls", "take it out of wall_layers"));
+        }
+        if self.rules.follows_marks() {
+            let error = refusal("walls", "give it a false `collides` property");
+            let is_hinted = matches!(layer.marks.hint, Hint::NamedWall | Hint::StatedWall);
+            match layer.own_mark() {
+                Some(true) => return Err(error),
+                None if layer.marks.solid.unwrap_or(is_hinted) => self.pictured_walls = Some(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn cost(&self, properties: &Properties) -> Result<Option<u32>> {
+        self.rules.options.cost_property.as_deref().map_or(Ok(None), |name| properties.cost(name))
+    }
+
+    fn cost_of_layer(&self, layer: &Layer<'_>) -> Result<Option<u32>> {
+        self.cost(&layer.properties).map_err(|error| layer.element.blame(error))
+    }
+
     /// A higher layer's cost replaces a lower one's, as a bridge does a swamp's.
-    fn set_cost(&mut self, cell: Cell, cost: u32) -> Result<()> {
+    fn set_cost(&mut self, run: Run, cost: u32) -> Result<()> {
         let area = self.bounds.area();
         if self.costs.is_none() {
             caps::room(area * size_of::<u32>() as u64, "the floor's costs")?;
         }
-        let costs = self.costs.get_or_insert_with(|| CostGrid::new(area as usize));
-        if self.floor.bounds().contains(cell) {
-            costs.fill(cell.into(), self.floor.width(), cost);
-        }
+        self.costs.get_or_insert_with(|| CostGrid::new(area as usize)).fill(run, self.floor.width(), cost);
         Ok(())
-    }
-
-    /// The cells that a tile makes wall, counted from its own once the layer is shifted by whole cells.
-    fn footprint(&self, tile: Tile<'_>, verdict: Verdict, layer: &Layer<'_>) -> Result<Region> {
-        let Verdict::Wall(part) = verdict else { return Ok(Region::default()) };
-        if self.map.text("tilewidth").is_none() {
-            // With no scale for pixels, a tile is just its cell.
-            return Ok(Cell::default().into());
-        }
-        let grid = grid(self.map)?;
-        let left = (layer.offset[0] / grid[0]).fract();
-        let bottom = (layer.offset[1] / grid[1]).fract() + 1.0;
-        let window = Rect::between(Cell::new(-TILE_REACH, -TILE_REACH), Cell::new(TILE_REACH, TILE_REACH));
-        let mut runs = Vec::new();
-        for outline in tile.in_layer(part, grid) {
-            let outline = outline.mapped(|[x, y]| [left + x / grid[0], bottom + y / grid[1]]);
-            if outline.reach() > TILE_REACH.into() {
-                return Err(error!("a wall tile reaches past the limit of {TILE_REACH} cells from its own"));
-            }
-            runs.extend(outline.overlapped(window));
-        }
-        Ok(runs.into_iter().collect())
-    }
-
-    pub fn add_objects(&mut self, layer: &Layer<'_>, templates: &Templates) -> Result<()> {
-        let mut tally = Tally::default();
-        let mut lines = 0;
-        for element in layer.element.all("object") {
-            let object = templates.complete(element, self.rules.tilesets)?;
-            let whole = self.outlines(&object, Part::Whole)?;
-            self.add_place(&object, &whole, layer)?;
-            let has_area = whole.iter().all(Outline::has_area);
-            let is_point = object.element.child("point").is_some() || object.element.flag("point");
-            let verdict = match self.rules.of_object(&object, has_area, layer) {
-                _ if is_point => Verdict::Floor,
-                Verdict::Wall(_) if !has_area => {
-                    lines += 1;
-                    Verdict::Floor
-                }
-                verdict => verdict,
-            };
-            if let Verdict::Wall(part) = verdict {
-                let cells = self.cells(&self.outlines(&object, part)?, layer)?;
-                cells.into_iter().for_each(|run| self.add_wall(run));
-            }
-            tally.add(verdict);
-        }
-        self.report(layer, "objects", &tally);
-        if lines > 0 {
-            let problem = format!("has walls with no area ({}), which block nothing", grouped(lines));
-            self.warn(layer, &problem, "draw them as rectangles or polygons");
-        }
-        Ok(())
-    }
-
-    /// Notes an object's cells, and its corners if it is drawn point by point, under its name and its class.
-    fn add_place(&mut self, object: &Object<'_>, whole: &[Outline], layer: &Layer<'_>) -> Result<()> {
-        let (name, class) = (object.element.text("name"), object.class());
-        if name.is_none() && class.is_none() {
-            return Ok(());
-        }
-        let cells = self.cells(whole, layer)?;
-        let has_points = ["polyline", "polygon"].iter().any(|shape| object.element.child(shape).is_some());
-        let in_cells = self.scale(layer)?;
-        let corners = whole.first().filter(|_| has_points).map(|outline| {
-            let cell = |[x, y]: Point| Cell::new((x + ROUNDING).floor() as i32, (y + ROUNDING).floor() as i32);
-            outline.mapped(&in_cells).way_along().into_iter().map(cell).collect::<Vec<_>>()
-        });
-        for (word, places, lines) in
-            [(name, &mut self.places, &mut self.lines), (class, &mut self.classes, &mut self.lines_by_class)]
-        {
-            let Some(word) = word else { continue };
-            places.entry(word.into()).or_default().extend(&cells);
-            corners.iter().for_each(|corners| lines.entry(word.into()).or_default().push(corners.clone()));
-        }
-        Ok(())
-    }
-
-    /// A part of an object, in its layer's pixels.
-    fn outlines(&self, object: &Object<'_>, part: Part) -> Result<Vec<Outline>> {
-        let unplaced = match object.tile {
-            Some(tile) => tile.as_object(part, &object.element, grid(self.map)?)?,
-            None => vec![Outline::of(&object.element)?],
-        };
-        unplaced.iter().map(|outline| outline.placed_as(&object.element)).collect()
-    }
-
-    /// Turns a layer's pixels into cells.
-    fn scale(&self, layer: &Layer<'_>) -> Result<impl Fn(Point) -> Point + use<>> {
-        let (grid, offset) = (grid(self.map)?, layer.offset);
-        let corner = [self.bounds.min.x, self.bounds.min.y].map(f64::from);
-        Ok(move |at: Point| [0, 1].map(|axis| (at[axis] + offset[axis]) / grid[axis] - corner[axis]))
-    }
-
-    fn cells(&self, outlines: &[Outline], layer: &Layer<'_>) -> Result<Vec<Run>> {
-        let in_cells = self.scale(layer)?;
-        Ok(outlines.iter().flat_map(|outline| outline.mapped(&in_cells).overlapped(self.floor.bounds())).collect())
-    }
-
-    pub fn add_image(&mut self, layer: &Layer<'_>) {
-        self.facts.push(("layer".into(), format!("{}: an image, not read", layer.path())));
-        if self.rules.is_wall_layer(layer) || (layer.marks.hints_at_wall && layer.marks.solid.is_none()) {
-            self.warn(layer, "is an image, which blocks nothing", "draw its walls as tiles or objects");
-        }
     }
 
     fn add_wall(&mut self, run: Run) {
@@ -225,61 +234,31 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    fn report(&mut self, layer: &Layer<'_>, things: &str, tally: &Tally) {
-        let summary =
-            format!("{}: {} {things}, {} of them wall", layer.path(), grouped(tally.all), grouped(tally.walls));
-        self.facts.push(("layer".into(), summary));
-        if tally.doubtful > 0 {
-            let problem =
-                format!("has {things} that may be walls ({}), but are read as floor", grouped(tally.doubtful));
-            self.warn(layer, &problem, self.rules.remedy());
+    fn report(&mut self, layer: &Layer<'_>, thing: &str, [all, walls]: [u64; 2], doubtful: Union) {
+        let path = layer.path();
+        self.facts.push(("layer".into(), format!("{path}: {}, {} of them wall", counted(all, thing), grouped(walls))));
+        let remedy = self.rules.remedy(layer.names.last().copied().unwrap_or_default());
+        let error = error!("the layer {path:?} has {thing}s that may be walls or floor").with_help(remedy);
+        self.doubts.push(Doubt {
+            cells: doubtful.finish(),
+            across: Cell::default(),
+            error: layer.element.blame(error),
+        });
+    }
+
+    pub fn finish(self) -> Result<Sheet> {
+        for Doubt { cells, across, error } in self.doubts {
+            if let Some(cell) = cells.cells().find(|&cell| self.floor.get(cell) && self.floor.get(cell + across)) {
+                return Err(error.about(format_args!("at {cell}")));
+            }
         }
-    }
-
-    fn warn(&mut self, layer: &Layer<'_>, problem: &str, remedy: &str) {
-        self.warnings.push(format!("the layer {:?} {problem}; {remedy}", layer.path()));
-    }
-
-    pub fn finish(mut self) -> Sheet {
+        let mut warnings = Vec::new();
         if self.floor.count() == self.bounds.area() {
-            let warning = "nothing in the map is wall; name the walls with wall_layers, wall_tiles or floor_tiles";
-            self.warnings.push(warning.into());
+            self.pictured_walls.map_or(Ok(()), Err)?;
+            warnings
+                .push("nothing in the map is wall; name the walls with wall_layers, wall_tiles or floor_tiles".into());
         }
-        self.lines.extend(self.lines_by_class.into_iter().filter(|(class, _)| !self.places.contains_key(class)));
-        let [names, classes] = [self.places, self.classes]
-            .map(|places| places.into_iter().map(|(word, runs)| (word, runs.into_iter().collect())).collect());
         let costs = self.costs.map(Into::into);
-        Sheet {
-            names,
-            classes,
-            lines: self.lines,
-            costs,
-            facts: self.facts,
-            warnings: self.warnings,
-            ..self.floor.into()
-        }
+        Ok(self.places.onto(Sheet { costs, facts: self.facts, warnings, ..self.floor.into() }))
     }
-}
-
-/// The size of a cell, in pixels.
-fn grid(map: &Element) -> Result<Point> {
-    let size: Point = [map.number("tilewidth")?, map.number("tileheight")?];
-    if size[0] < 1.0 || size[1] < 1.0 {
-        return Err(map.blame(error!("a tile must be at least one pixel wide and high")));
-    }
-    Ok(size)
-}
-
-/// The whole cells in a layer's offset.
-pub fn whole_cells(map: &Element, layer: &Layer<'_>) -> Result<Cell> {
-    if layer.offset == [0.0; 2] {
-        return Ok(Cell::default());
-    }
-    let grid = grid(map)?;
-    let [x, y] = [0, 1].map(|axis| layer.offset[axis] / grid[axis]);
-    // Half of what a chunk may have, so that the sum of the two is small enough too.
-    if x.abs().max(y.abs()) >= f64::from(FARTHEST / 2) {
-        return Err(layer.element.blame(error!("the layer's offset is too far from the origin")));
-    }
-    Ok(Cell::new(x as i32, y as i32))
 }

@@ -41,6 +41,10 @@ impl Element {
         error.at_line(self.line_and_column.0, self.line_and_column.1)
     }
 
+    pub fn line(&self) -> usize {
+        self.line_and_column.0
+    }
+
     pub fn all<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Self> {
         self.children.iter().filter(move |child| child.kind == kind)
     }
@@ -59,15 +63,9 @@ impl Element {
 
     /// Its class, which Tiled has also called its type.
     pub fn class(&self) -> Option<&str> {
-        self.text("class").or_else(|| self.text("type"))
-    }
-
-    /// Its properties by name. Before Tiled 1.2, JSON held them as the members of one object.
-    pub fn properties(&self) -> impl Iterator<Item = (&str, &str)> {
-        let listed = [self].into_iter().chain(self.all("properties")).flat_map(|holder| holder.all("property"));
-        let members = self.all("properties").flat_map(|old| &old.attributes);
-        let listed = listed.filter_map(|own| Some((own.text("name")?, own.text("value")?)));
-        listed.chain(members.map(|(name, value)| (name.as_str(), value.as_str())))
+        // In JSON, the type of a map, a tileset or a layer is its kind.
+        let has_type = ["object", "tile"].contains(&self.kind.as_str()) || self.kind.parse::<u32>().is_ok();
+        self.text("class").or_else(|| self.text("type").filter(|_| has_type))
     }
 
     /// The value of a property, or the default of a class's member.
@@ -133,6 +131,11 @@ fn from_xml(text: &str, lines: &Lines) -> Result<Element> {
             }
             Event::CData(content) => {
                 open.last_mut().into_iter().for_each(|element| element.content.push_str(&content));
+                None
+            }
+            Event::GeneralRef(reference) => {
+                let symbol = reference.resolve_char_ref().map_err(|cause| broken(&cause, offset))?;
+                open.last_mut().into_iter().for_each(|element| element.content.push(symbol.unwrap_or('&')));
                 None
             }
             Event::Eof => return Err(broken(&"the file is cut short", offset)),

@@ -1,54 +1,68 @@
-//! The properties that mark a wall, and the words that only hint at one.
+//! The properties that mark a wall, and the names that say or suggest one.
 
-use super::element::Element;
+use super::properties::Properties;
 
 const MARKS: [&str; 2] = ["collides", "solid"];
-/// Parts of the names that games give to walls.
-const WALL_WORDS: [&str; 8] = ["collid", "collis", "solid", "wall", "obstac", "block", "barrier", "impass"];
 /// Properties that games set to false on walls.
-const FLOOR_PROPERTIES: [&str; 2] = ["walkable", "passable"];
+const FLOOR_PROPERTIES: [&str; 3] = ["walkable", "passable", "traversable"];
+const WALL_WORDS: [&str; 8] =
+    ["wall", "solid", "blocked", "blocking", "blocker", "impassable", "impassible", "unwalkable"];
+const WALL_STEMS: [&str; 3] = ["collid", "collis", "obstac"];
+/// Games give these names to walls, and also to crates, doors and scenery.
+const DOUBTFUL_WORDS: [&str; 2] = ["block", "barrier"];
+/// Words that make a wall something else, as in "No collision" and "Wall shadows".
+const DENIALS: [&str; 7] = ["no", "non", "not", "decor", "decoration", "deco", "shadow"];
+/// Words that may do so, as in a platform game's "Back walls".
+const QUALIFIERS: [&str; 5] = ["back", "background", "bg", "fake", "secret"];
+/// Words that add nothing, as in "isWall" and "Collision layer".
+const FILLERS: [&str; 9] = ["is", "has", "layer", "tile", "object", "map", "shape", "area", "mask"];
+
+/// What names and other properties say. Of two hints, the later in this list counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hint {
+    #[default]
+    None,
+    /// A name such as "Wall tops".
+    Doubtful,
+    /// A name such as "Walls" or "Tree collisions".
+    NamedWall,
+    /// A property such as a true `walkable`.
+    StatedFloor,
+    /// A property such as a true `blocked`.
+    StatedWall,
+}
 
 /// What an element's properties and names say about being a wall.
 #[derive(Clone, Copy, Default)]
 pub struct Marks {
     /// The value of its `collides` or `solid` property, if it has one.
     pub solid: Option<bool>,
-    /// Whether its name, its class or another property sounds like a wall.
-    pub hints_at_wall: bool,
+    pub hint: Hint,
 }
 
 impl Marks {
-    pub fn of(element: &Element) -> Self {
-        let mut properties = Vec::new();
-        for holder in [element].into_iter().chain(element.all("properties")) {
-            let listed = holder.all("property");
-            properties.extend(listed.filter_map(|own| Some((own.text("name")?.to_lowercase(), own.flag("value")))));
+    pub fn new<'a>(properties: &Properties, names: impl IntoIterator<Item = &'a str>) -> Self {
+        let named = Self { solid: None, hint: names.into_iter().map(hint_in_name).max().unwrap_or_default() };
+        properties.flags().map(|(name, value)| Self::of_property(name, value)).fold(named, Self::join)
+    }
+
+    fn of_property(name: &str, value: bool) -> Self {
+        if MARKS.iter().any(|mark| name.eq_ignore_ascii_case(mark)) {
+            return Self { solid: Some(value), hint: Hint::None };
         }
-        element.all("properties").for_each(|old| properties.extend(attributes(old)));
-        let mut marks = Self::among(&properties);
-        let mut names = ["name", "class", "type"].into_iter().filter_map(|key| element.text(key));
-        marks.hints_at_wall |= names.any(|name| sounds_like_wall(&name.to_lowercase()));
-        marks
-    }
-
-    /// Before Tiled 1.2, JSON held properties as the members of one object.
-    pub fn of_members(old: &Element) -> Self {
-        Self::among(&attributes(old).collect::<Vec<_>>())
-    }
-
-    /// Of two properties with one name the first counts, so that an object overrides its template.
-    fn among(properties: &[(String, bool)]) -> Self {
-        let value = |name: &str| properties.iter().find(|(own, _)| own == name).map(|&(_, value)| value);
-        let is_hint = |(name, is_true): &(String, bool)| match is_true {
-            true => sounds_like_wall(name),
-            false => FLOOR_PROPERTIES.contains(&name.as_str()),
+        let stated = |is_wall| if is_wall { Hint::StatedWall } else { Hint::StatedFloor };
+        let hint = match &words(name)[..] {
+            [word] if FLOOR_PROPERTIES.contains(&word.as_str()) => stated(!value),
+            [word] if is_wall_word(word) => stated(value),
+            _ if value => hint_in_name(name).min(Hint::Doubtful),
+            _ => Hint::None,
         };
-        Self { solid: MARKS.into_iter().filter_map(value).max(), hints_at_wall: properties.iter().any(is_hint) }
+        Self { solid: None, hint }
     }
 
     /// These marks together with others. A true property wins over a false one.
     pub fn join(self, other: Self) -> Self {
-        Self { solid: self.solid.max(other.solid), hints_at_wall: self.hints_at_wall || other.hints_at_wall }
+        Self { solid: self.solid.max(other.solid), hint: self.hint.max(other.hint) }
     }
 
     pub fn is_solid(self) -> bool {
@@ -56,10 +70,35 @@ impl Marks {
     }
 }
 
-fn attributes(element: &Element) -> impl Iterator<Item = (String, bool)> {
-    element.attributes.keys().map(|name| (name.to_lowercase(), element.flag(name)))
+/// The last word says what a thing is: a "stone wall" is a wall, and a "wall torch" may not be.
+fn hint_in_name(name: &str) -> Hint {
+    let words = words(name);
+    let has_any = |listed: &[&str]| words.iter().any(|word| listed.contains(&word.as_str()));
+    if has_any(&DENIALS) {
+        Hint::None
+    } else if words.last().is_some_and(|word| is_wall_word(word)) && !has_any(&QUALIFIERS) {
+        Hint::NamedWall
+    } else if has_any(&DOUBTFUL_WORDS) || words.iter().any(|word| is_wall_word(word) || word.ends_with("wall")) {
+        Hint::Doubtful
+    } else {
+        Hint::None
+    }
 }
 
-fn sounds_like_wall(name: &str) -> bool {
-    WALL_WORDS.iter().any(|word| name.contains(word))
+fn is_wall_word(word: &str) -> bool {
+    WALL_WORDS.contains(&word) || WALL_STEMS.iter().any(|stem| word.starts_with(stem))
+}
+
+/// The words of a name that tell something, in lower case and in the singular.
+fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (before, letter) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        if before.is_lowercase() && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(letter.to_lowercase());
+    }
+    let all = spaced.split(|letter: char| !letter.is_alphabetic()).filter(|word| !FILLERS.contains(word));
+    let singular = all.map(|word| word.trim_end_matches("layer").trim_end_matches('s'));
+    singular.filter(|word| !word.is_empty() && !FILLERS.contains(word)).map(String::from).collect()
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::element::Element;
 use crate::error::{Result, error};
-use crate::grid::{Rect, Run};
+use crate::grid::{Cell, Rect, Run};
 
 pub type Point = [f64; 2];
 
@@ -74,8 +74,28 @@ impl Outline {
     /// Turns it clockwise by an object's rotation, and moves it to the object's position.
     pub fn placed_as(&self, object: &Element) -> Result<Self> {
         let at: Point = [object.number_or("x", 0.0)?, object.number_or("y", 0.0)?];
+        Ok(self.turned_as(object)?.mapped(|[x, y]| [at[0] + x, at[1] + y]))
+    }
+
+    pub fn turned_as(&self, object: &Element) -> Result<Self> {
         let (sin, cos) = object.number_or("rotation", 0.0_f64)?.to_radians().sin_cos();
-        Ok(self.mapped(|[x, y]| [at[0] + x * cos - y * sin, at[1] + x * sin + y * cos]))
+        Ok(self.mapped(|[x, y]| [x * cos - y * sin, x * sin + y * cos]))
+    }
+
+    /// Whether it has length, but no area.
+    pub fn is_line(&self) -> bool {
+        !self.has_area() && self.edges().any(|(a, b)| a != b)
+    }
+
+    /// Each straight piece of it, as a line of its own.
+    pub fn pieces(&self) -> impl Iterator<Item = Self> {
+        self.edges().filter(|(a, b)| a != b).map(|(&a, &b)| Self { corners: vec![a, b, b, a], is_line: true })
+    }
+
+    /// If it lies along a border of cells, the step across that from the cells that it is said to overlap.
+    pub fn across_border(&self) -> Option<Cell> {
+        let steps = [Cell::new(-1, 0), Cell::new(0, -1)];
+        (0..2).find(|&axis| is_on_border(self.extent(axis))).map(|axis| steps[axis])
     }
 
     /// The points of a polyline, or those of a polygon with the first again at the end.
@@ -115,9 +135,8 @@ impl Outline {
         for y in span(top, bottom, window.min.y, window.max.y) {
             let stretches = if is_thin { vec![(left, right)] } else { self.stretches_in_row(y) };
             for (low, high) in stretches {
-                let is_on_border = high - low < ROUNDING && (low - low.round()).abs() < ROUNDING;
                 let columns = span(low, high, window.min.x, window.max.x);
-                if !columns.is_empty() && (is_thin || !is_on_border) {
+                if !columns.is_empty() && (is_thin || !is_on_border((low, high))) {
                     runs.push(Run { y, from: columns.start, to: columns.end });
                 }
             }
@@ -146,6 +165,10 @@ impl Outline {
         stretches.extend(crossings.chunks_exact(2).map(|inside| (inside[0], inside[1])));
         stretches
     }
+}
+
+fn is_on_border((low, high): (f64, f64)) -> bool {
+    high - low < ROUNDING && (low - low.round()).abs() < ROUNDING
 }
 
 /// The cells from `low` to `high` along one axis, within `least..=most`. A span of no length counts for its cell.

@@ -6,6 +6,9 @@ use std::path::Path;
 use super::data::ID_BITS;
 use super::element::Element;
 use super::layers::Layer;
+use super::marks::Marks;
+use super::project::Project;
+use super::properties::Properties;
 use super::tilesets::{Tile, Tilesets, external};
 use crate::error::Result;
 use crate::formats::text;
@@ -22,6 +25,11 @@ struct Template {
 pub struct Object<'a> {
     pub element: Element,
     pub tile: Option<Tile<'a>>,
+    /// Its own, and then its template's, its tile's and its class's.
+    pub properties: Properties,
+    pub marks: Marks,
+    /// The `collides` or `solid` property of the object or its template, which overrides all others.
+    pub own_mark: Option<bool>,
 }
 
 impl Object<'_> {
@@ -32,13 +40,13 @@ impl Object<'_> {
 }
 
 impl Templates {
-    pub fn read(layers: &[Layer<'_>], folder: &Path) -> Result<Self> {
+    pub fn read(layers: &[Layer<'_>], folder: &Path, project: &Project<'_>) -> Result<Self> {
         let mut all = BTreeMap::new();
         for object in layers.iter().flat_map(|layer| layer.element.all("object")) {
             let Some(name) = object.text("template").filter(|&name| !all.contains_key(name)) else { continue };
             let path = text::beside(folder, name.as_ref());
             let file = external(object, &path, "template")?;
-            let tilesets = Tilesets::read(&file, path.parent().unwrap_or(folder))
+            let tilesets = Tilesets::read(&file, path.parent().unwrap_or(folder), project)
                 .map_err(|error| if error.has_file() { error } else { error.in_file(path.display()) })?;
             all.insert(
                 name.to_owned(),
@@ -48,7 +56,7 @@ impl Templates {
         Ok(Self(all))
     }
 
-    pub fn complete<'a>(&'a self, object: &Element, of_map: &'a Tilesets) -> Result<Object<'a>> {
+    pub fn complete<'a>(&'a self, object: &Element, of_map: &'a Tilesets, project: &Project<'_>) -> Result<Object<'a>> {
         let mut element = object.clone();
         let mut tilesets = of_map;
         if let Some(template) = object.text("template").and_then(|name| self.0.get(name)) {
@@ -60,6 +68,13 @@ impl Templates {
             }
         }
         let gid: u32 = element.number_or("gid", 0)?;
-        Ok(Object { element, tile: (gid & ID_BITS != 0).then(|| tilesets.tile(gid)) })
+        let tile = (gid & ID_BITS != 0).then(|| tilesets.tile(gid));
+        let own = Properties::of(&element, project)?;
+        let own_mark = Marks::new(&own, None).solid;
+        let properties = tile.map(Tile::properties).into_iter().fold(own, Properties::over);
+        let properties = properties.with_class(element.class(), project)?;
+        let names = [element.text("name"), element.class()].into_iter().flatten();
+        let marks = Marks::new(&properties, names).join(tile.map(Tile::marks).unwrap_or_default());
+        Ok(Object { element, tile, properties, marks, own_mark })
     }
 }

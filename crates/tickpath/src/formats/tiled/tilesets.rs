@@ -6,17 +6,21 @@ use rustc_hash::FxHashMap;
 
 use super::data::ID_BITS;
 use super::element::Element;
-use super::marks::Marks;
+use super::marks::{Hint, Marks};
 use super::outline::{Outline, Point};
-use crate::error::{Result, error};
+use super::project::Project;
+use super::properties::Properties;
+use crate::error::Result;
 use crate::formats::text;
-use crate::level::caps;
 
 const FLIPPED_ACROSS: u32 = 1 << 31;
 const FLIPPED_DOWN: u32 = 1 << 30;
 const FLIPPED_DIAGONALLY: u32 = 1 << 29;
 /// A collision shape that passes its tile's edge by less than this many pixels was meant to end there.
 const SLIP_OF_THE_HAND: f64 = 1.0;
+
+const BOTTOM_LEFT: Point = [0.0, 0.0];
+const BOTTOM_MIDDLE: Point = [0.5, 0.0];
 
 /// The tilesets of a map or of a template.
 pub struct Tilesets {
@@ -29,7 +33,7 @@ struct Tileset {
     first: u32,
     file: Option<PathBuf>,
     /// Where a tile object's position lies in it, in parts of its size from its bottom-left corner.
-    anchor: Point,
+    anchor: Option<Point>,
     /// How far its tiles are shifted when drawn, in pixels.
     offset: Point,
     /// Whether tile layers scale its tiles to the map's grid.
@@ -44,7 +48,8 @@ struct Tileset {
 struct Description {
     marks: Marks,
     class: Option<String>,
-    properties: Vec<(String, String)>,
+    /// Its own, and then its class's and its tileset's.
+    properties: Properties,
     size: Option<Point>,
     /// In pixels from the tile's top-left corner.
     shapes: Vec<Outline>,
@@ -59,7 +64,7 @@ pub struct Tile<'a> {
 }
 
 /// Which part of a tile is meant.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Part {
     Whole,
     CollisionShapes,
@@ -73,16 +78,16 @@ pub fn external(referrer: &Element, path: &Path, kind: &str) -> Result<Element> 
 }
 
 impl Tilesets {
-    pub fn read(owner: &Element, folder: &Path) -> Result<Self> {
+    pub fn read(owner: &Element, folder: &Path, project: &Project<'_>) -> Result<Self> {
         let mut sets = vec![Tileset::default()];
         for entry in owner.all("tileset") {
             let first = entry.number("firstgid")?;
             let Some(source) = entry.text("source") else {
-                sets.push(Tileset::read(entry, first)?);
+                sets.push(Tileset::read(entry, first, project)?);
                 continue;
             };
             let path = text::beside(folder, source.as_ref());
-            let set = Tileset::read(&external(entry, &path, "tileset")?, first);
+            let set = Tileset::read(&external(entry, &path, "tileset")?, first, project);
             sets.push(Tileset {
                 file: path.canonicalize().ok(),
                 ..set.map_err(|error| error.in_file(path.display()))?
@@ -100,8 +105,8 @@ impl Tilesets {
 
     /// The name of each property of each tile.
     pub fn property_names(&self) -> impl Iterator<Item = &str> {
-        let descriptions = self.sets.iter().flat_map(|set| set.described.values());
-        descriptions.flat_map(|own| &own.properties).map(|(name, _)| name.as_str())
+        let descriptions = self.sets.iter().flat_map(|set| set.described.values().chain([&set.plain]));
+        descriptions.flat_map(|own| own.properties.names())
     }
 
     /// The id that these tilesets give to a tile, which may be a template's and numbered otherwise there.
@@ -112,26 +117,21 @@ impl Tilesets {
 }
 
 impl Tileset {
-    fn read(element: &Element, first: u32) -> Result<Self> {
-        let own = Marks::of(element);
-        let plain = Description {
-            // Tiles do not inherit their tileset's properties.
-            marks: Marks { solid: None, hints_at_wall: own.is_solid() },
-            size: size(element, "tilewidth", "tileheight")?,
-            ..Description::default()
-        };
+    fn read(element: &Element, first: u32, project: &Project<'_>) -> Result<Self> {
+        let mut plain = Description { size: size(element, "tilewidth", "tileheight")?, ..Description::default() };
         let mut described: FxHashMap<u32, Description> = FxHashMap::default();
         for tile in element.all("tile") {
-            described.entry(tile.number("id")?).or_insert_with(|| plain.clone()).add(tile, Marks::of(tile))?;
+            let properties = Properties::of(tile, project)?;
+            described.entry(tile.number("id")?).or_insert_with(|| plain.clone()).add(tile, properties)?;
         }
         // Before Tiled 1.2, JSON held tiles in objects keyed by their ids.
         for tile in element.all("tiles").chain(element.all("tileproperties")).flat_map(|old| &old.children) {
             if let Ok(id) = tile.kind.parse() {
-                let description = described.entry(id).or_insert_with(|| plain.clone());
-                description.add(tile, Marks::of_members(tile))?;
-                description.properties.extend(tile.attributes.clone());
+                described.entry(id).or_insert_with(|| plain.clone()).add(tile, Properties::of_members(tile))?;
             }
         }
+        let of_set = Properties::of(element, project)?.with_class(element.class(), project)?;
+        described.values_mut().chain([&mut plain]).try_for_each(|tile| tile.inherit(&of_set, project))?;
         let offset = match element.child("tileoffset") {
             Some(offset) => [offset.number_or("x", 0.0)?, offset.number_or("y", 0.0)?],
             None => [0.0; 2],
@@ -139,7 +139,7 @@ impl Tileset {
         Ok(Self {
             first,
             file: None,
-            anchor: anchor(element.text("objectalignment")),
+            anchor: element.text("objectalignment").filter(|&text| text != "unspecified").map(anchor),
             offset,
             fits_grid: element.text("tilerendersize") == Some("grid"),
             keeps_aspect: element.text("fillmode") == Some("preserve-aspect-fit"),
@@ -150,10 +150,20 @@ impl Tileset {
 }
 
 impl Description {
-    fn add(&mut self, tile: &Element, marks: Marks) -> Result<()> {
-        self.marks = self.marks.join(marks);
+    fn inherit(&mut self, of_set: &Properties, project: &Project<'_>) -> Result<()> {
+        let own = std::mem::take(&mut self.properties).with_class(self.class.as_deref(), project)?;
+        self.marks = Marks::new(&own, self.class.as_deref());
+        // A tileset's mark yields to whatever is said of a tile or its layer.
+        if Marks::new(of_set, None).is_solid() {
+            self.marks.hint = self.marks.hint.max(Hint::NamedWall);
+        }
+        self.properties = own.over(of_set);
+        Ok(())
+    }
+
+    fn add(&mut self, tile: &Element, properties: Properties) -> Result<()> {
         self.class = tile.class().map(String::from).or(self.class.take());
-        self.properties.extend(tile.properties().map(|(name, value)| (name.into(), value.into())));
+        self.properties = properties.over(&self.properties);
         // In a collection of images, a tile is a part of its own image or else all of it.
         let image = match tile.child("image") {
             Some(image) => size(image, "width", "height")?,
@@ -172,8 +182,7 @@ fn size(element: &Element, width: &str, height: &str) -> Result<Option<Point>> {
     Ok(Some(size).filter(|size| size.iter().all(|&side| side >= 1.0)))
 }
 
-fn anchor(alignment: Option<&str>) -> Point {
-    let alignment = alignment.filter(|&text| text != "unspecified").unwrap_or("bottomleft");
+fn anchor(alignment: &str) -> Point {
     let part = |near, far| match (alignment.contains(near), alignment.contains(far)) {
         (true, _) => 0.0,
         (_, true) => 1.0,
@@ -187,17 +196,8 @@ impl<'a> Tile<'a> {
         self.description.class.as_deref()
     }
 
-    /// The cost that a property gives it, if it has that property.
-    pub fn cost(self, property: &str) -> Result<Option<u32>> {
-        let Some((_, value)) = self.description.properties.iter().find(|(name, _)| name == property) else {
-            return Ok(None);
-        };
-        let whole =
-            value.trim().parse().ok().filter(|cost: &f64| cost.fract() == 0.0 && caps::SPAN.contains(&(*cost as u64)));
-        whole.map(|cost| Some(cost as u32)).ok_or_else(|| {
-            let help = format!("a cost is a whole number from 1 to {}", caps::grouped(*caps::SPAN.end()));
-            error!("tile {} has {} for its {property:?}", self.gid & ID_BITS, text::quoted(value)).with_help(help)
-        })
+    pub fn properties(self) -> &'a Properties {
+        &self.description.properties
     }
 
     pub fn marks(self) -> Marks {
@@ -217,10 +217,21 @@ impl<'a> Tile<'a> {
     /// A part of it as an object, in pixels from the object's position, before the object's rotation.
     pub fn as_object(self, part: Part, object: &Element, grid: Point) -> Result<Vec<Outline>> {
         let own = self.description.size.unwrap_or(grid);
-        let side = |name, own| object.number_or(name, 0.0).map(|side: f64| if side == 0.0 { own } else { side });
-        let size = [side("width", own[0])?, side("height", own[1])?];
-        let aligned = |at: Point| [0, 1].map(|axis| at[axis] - self.set.anchor[axis] * size[axis]);
+        let (size, anchor) = (self.size_as(object, grid)?, self.set.anchor.unwrap_or(BOTTOM_LEFT));
+        let aligned = |at: Point| [0, 1].map(|axis| at[axis] - anchor[axis] * size[axis]);
         Ok(self.drawn(part, own, size).iter().map(|outline| outline.mapped(aligned)).collect())
+    }
+
+    /// The middle of its bottom edge as an object on an isometric map, in pixels from the object's position.
+    pub fn foot(self, object: &Element, grid: Point) -> Result<Point> {
+        let (size, anchor) = (self.size_as(object, grid)?, self.set.anchor.unwrap_or(BOTTOM_MIDDLE));
+        Ok([0, 1].map(|axis| (BOTTOM_MIDDLE[axis] - anchor[axis]) * size[axis]))
+    }
+
+    fn size_as(self, object: &Element, grid: Point) -> Result<Point> {
+        let own = self.description.size.unwrap_or(grid);
+        let side = |name, own| object.number_or(name, 0.0).map(|side: f64| if side == 0.0 { own } else { side });
+        Ok([side("width", own[0])?, side("height", own[1])?])
     }
 
     /// A part of a tile of size `own` that is drawn in a box of `size`, from the box's bottom-left corner.

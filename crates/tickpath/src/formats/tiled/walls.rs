@@ -1,15 +1,17 @@
-//! Which tiles and objects are walls, and what to say about those that may be.
+//! Which tiles and objects are walls, and how to settle those that may be.
 
 use super::layers::Layer;
-use super::marks::Marks;
+use super::marks::{Hint, Marks};
 use super::templates::Object;
 use super::tilesets::{Part, Tile, Tilesets};
-use crate::level::MapOptions;
+use crate::level::{MapOptions, PlaceNames};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
     Wall(Part),
-    /// It is read as floor, but its author may have meant a wall.
+    /// Only its layer's name says so.
+    WallByLayerName,
+    /// It can be read either way, which is an error unless something else makes its cells wall.
     Doubtful,
     Floor,
 }
@@ -17,11 +19,12 @@ pub enum Verdict {
 pub struct WallRules<'a> {
     pub options: &'a MapOptions,
     pub tilesets: &'a Tilesets,
+    pub places: &'a PlaceNames<'a>,
 }
 
 impl WallRules<'_> {
     /// Whether the map's own marks decide, as no option replaces them.
-    fn follows_marks(&self) -> bool {
+    pub fn follows_marks(&self) -> bool {
         let MapOptions { wall_layers, wall_tiles, floor_tiles, .. } = self.options;
         wall_layers.is_none() && wall_tiles.is_none() && floor_tiles.is_none()
     }
@@ -37,6 +40,11 @@ impl WallRules<'_> {
         ids.map(|ids| self.tilesets.id_of(tile).is_some_and(|id| ids.contains(&id)))
     }
 
+    /// Whether the level gives an object a part to play, such as a crate's or a gate's.
+    pub fn is_in_use(&self, object: &Object<'_>) -> bool {
+        [object.element.text("name"), object.class()].into_iter().flatten().any(|word| self.places.has(word))
+    }
+
     pub fn of_tile(&self, tile: Tile<'_>, layer: &Layer<'_>) -> Verdict {
         let is_listed = self.is_among(self.options.wall_tiles.as_ref(), tile) == Some(true)
             || self.is_among(self.options.floor_tiles.as_ref(), tile) == Some(false);
@@ -48,47 +56,62 @@ impl WallRules<'_> {
             Verdict::Wall(Part::Whole)
         } else if tile.has_shapes() {
             Verdict::Wall(Part::CollisionShapes)
+        } else if tile.class().is_some_and(|class| self.places.has(class)) {
+            Verdict::Floor
         } else {
             let marks = tile.marks().join(layer.marks);
-            self.doubtful_if(marks.hints_at_wall, marks)
+            let is_by_layer_name = marks.hint == Hint::NamedWall && tile.marks().hint < Hint::NamedWall;
+            if is_by_layer_name && marks.solid.is_none() { Verdict::WallByLayerName } else { by_hint(marks) }
         }
     }
 
-    pub fn of_object(&self, object: &Object<'_>, has_area: bool, layer: &Layer<'_>) -> Verdict {
-        let own = Marks::of(&object.element);
-        let of_tile = object.tile.map(Tile::marks).unwrap_or_default();
-        let mut marks = own.join(of_tile).join(layer.marks);
-        marks.solid = own.solid.or(marks.solid);
-        // A named object is a place, and a player or a coin often has a collision shape.
-        let is_named = object.element.text("name").is_some();
-        let has_shapes = object.tile.is_some_and(Tile::has_shapes);
+    pub fn of_object(&self, object: &Object<'_>, layer: &Layer<'_>) -> Verdict {
+        let mut marks = object.marks.join(layer.marks);
+        marks.solid = object.own_mark.or(marks.solid);
+        let hinted = if self.is_in_use(object) { Verdict::Floor } else { by_hint(marks) };
 
         if !self.follows_marks() {
             let listed = object.tile.and_then(|tile| self.is_among(self.options.wall_tiles.as_ref(), tile));
             if listed == Some(true) || self.is_wall_layer(layer) {
                 return Verdict::Wall(Part::Whole);
             }
-        } else if marks.is_solid() {
+            // A list of tiles says nothing of shapes.
+            let is_left_out = object.tile.is_none() && self.options.wall_layers.is_none();
+            let is_wall = marks.is_solid() || hinted == Verdict::Wall(Part::Whole);
+            return if is_left_out && is_wall { Verdict::Doubtful } else { Verdict::Floor };
+        }
+        if marks.is_solid() {
             return Verdict::Wall(Part::Whole);
-        } else if has_shapes && !is_named && marks.solid.is_none() {
+        }
+        if marks.solid.is_some() || !object.tile.is_some_and(Tile::has_shapes) {
+            return hinted;
+        }
+        if object.element.text("name").is_none() || hinted == Verdict::Wall(Part::Whole) {
             return Verdict::Wall(Part::CollisionShapes);
         }
-        let is_place = is_named || object.class().is_some();
-        let is_bare_shape = has_area && !is_place && object.tile.is_none() && object.element.child("text").is_none();
-        self.doubtful_if(marks.is_solid() || marks.hints_at_wall || has_shapes || is_bare_shape, marks)
-    }
-
-    /// A false property settles a doubt, and so does a list of the wall layers.
-    fn doubtful_if(&self, looks_like_wall: bool, marks: Marks) -> Verdict {
-        let is_settled = marks.solid == Some(false) || self.options.wall_layers.is_some();
-        if looks_like_wall && !is_settled { Verdict::Doubtful } else { Verdict::Floor }
+        // A player or a coin has a collision shape too. Its class tells it from a tree, and so does its use as a place.
+        let may_be_place = object.class().is_some() || self.is_in_use(object) || self.places.may_grow;
+        if may_be_place { hinted } else { Verdict::Doubtful }
     }
 
     /// How to settle a doubt about a layer.
-    pub fn remedy(&self) -> &'static str {
+    pub fn remedy(&self, layer: &str) -> String {
+        let listed = format!("wall_layers = [{layer:?}] (--wall-layers)");
         match self.follows_marks() {
-            true => "give the layer a true or false `collides` property, or list every layer of walls in wall_layers",
-            false => "if they are, name the layer in wall_layers",
+            true => format!(
+                "give them or their layer a true or false `collides` property, or list the layers of walls, as in {listed}"
+            ),
+            false => format!("if they are walls, add {listed}; if not, wall_layers = []"),
         }
+    }
+}
+
+/// For what has no true mark. A false one settles it.
+fn by_hint(marks: Marks) -> Verdict {
+    match marks.hint {
+        _ if marks.solid == Some(false) => Verdict::Floor,
+        Hint::NamedWall | Hint::StatedWall => Verdict::Wall(Part::Whole),
+        Hint::Doubtful => Verdict::Doubtful,
+        Hint::None | Hint::StatedFloor => Verdict::Floor,
     }
 }
