@@ -164,7 +164,7 @@ class Site:
     def solve(self, body, facing):
         start, goal = ({"metres": [round((part + 0.5) * CELL, 2) for part in at]} for at in (self.start, self.goal))
         trip = {"start": {"at": start, "facing": facing}, "goal": {"at": goal, "cover": "center"}}
-        return tickpath.solve({"map": self.map, "body": body, **trip})
+        return tickpath.solve({"map": self.map, "units": {"tick": f"{TICK}s"}, "body": body, **trip})
 
     def check(self, outline, result, poses_between):
         """Asserts that a plan is safe, and counts its moves that end in the slow band."""
@@ -181,8 +181,13 @@ class Site:
 
 def vehicle(folder, content, outline):
     speeds = {name: f"{speed}m/s" for name, speed in SPEEDS.items()}
+    motions = list(motions_of(content))
+    gears = {
+        "turn": any(motion.shift == (0, 0) for motion in motions) and f"{QUARTER_TURN_SECONDS}s",
+        "sideways": any(motion.start == 0 and motion.shift == (0, 1) for motion in motions) and speeds["sideways"],
+    }
     file = write_lattice(folder / "lattice.json", content)
-    return {"lattice": file, "turn": f"{QUARTER_TURN_SECONDS}s", **speeds, **outline.keys}
+    return {"lattice": file, "straights": False, **speeds, **gears, **outline.keys}
 
 
 def heading_of(step):
@@ -243,11 +248,11 @@ def test_a_rectangle_on_the_grid_touches_no_wall_and_keeps_the_limit(tmp_path):
 
 
 def moves_of(outline, content, growth):
-    """For each heading, its motions from cell (0, 0), with the cells that each sweeps and the cells that it ends on."""
+    """For each heading, its motions from cell (0, 0), with the cells that each sweeps."""
     moves = [[] for _ in HEADINGS]
     for motion in motions_of(content):
         poses = np.add(finely(motion.poses), [CELL / 2, CELL / 2, 0])
-        moves[motion.start].append((motion, outline.cells(poses, growth), outline.cells(poses[-1:], growth)))
+        moves[motion.start].append((motion, outline.cells(poses, growth)))
     return moves
 
 
@@ -262,10 +267,10 @@ def dijkstra(site, moves):
         if (x, y, heading) in settled:
             continue
         settled.add((x, y, heading))
-        for motion, swept, covered in moves[heading]:
+        for motion, swept in moves[heading]:
             if all((x + dx, y + dy) in site.floor for dx, dy in swept):
-                is_slow = any((x + dx, y + dy) in site.slow for dx, dy in covered)
-                least = whole_ticks(math.hypot(*motion.shift) * CELL / SPEED_LIMIT) if is_slow else 0
+                is_slow = any((x + dx, y + dy) in site.slow for dx, dy in swept)
+                least = whole_ticks(motion.ticks * TICK * SPEEDS["forward"] / SPEED_LIMIT) if is_slow else 0
                 there = (x + motion.shift[0], y + motion.shift[1])
                 heapq.heappush(queue, (ticks + max(motion.ticks, least), there, motion.end))
     return math.inf

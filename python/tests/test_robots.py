@@ -305,9 +305,8 @@ def test_a_pick_has_a_pose(tmp_path):
     assert ticks(picking(tmp_path, "x,y,facing\n7,0,west\n"), turn=3) == 7 + 2 * 3
 
 
-def test_another_column_is_passed_over_with_a_warning(tmp_path):
-    with pytest.warns(tickpath.LevelWarning, match="weight"):
-        assert ticks(picking(tmp_path, "x,y,weight\n3,0,12\n")) == 3
+def test_another_column_is_passed_over(tmp_path):
+    assert ticks(picking(tmp_path, "x,y,weight\n3,0,12\n")) == 3
 
 
 @pytest.mark.parametrize("text", ["name,x\na,3\n", "x,y\n3,north\n", "x,y\n30,0\n", "x,y,dwell\n3,0,5kg\n"])

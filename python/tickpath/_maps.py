@@ -77,6 +77,8 @@ def with_costs(grid: Grid, costs: ArrayLike, scale: float | None) -> Grid:
 def read(source: object, legend: object, options: dict[str, Any]) -> Grid | str:
     """Reads an image or a board; a board of symbols is a drawing. It takes out of ``options`` those that it uses."""
     if _images.is_image(source):
+        if legend:
+            raise InputError("a legend is for a drawing or an array, and the map is an image")
         negate = _take_negate(options)
         walls = _images.walls(source, negate)
         if _take_unknown(options) != "floor" and not negate:

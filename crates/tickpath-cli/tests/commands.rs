@@ -244,7 +244,7 @@ fn a_matrix_reads_a_spreadsheet_and_keeps_names_as_text() {
         tickpath(&format!("matrix - {} {flags}", path.display()), "...#.")
     };
     let saved = "\u{feff}sep=;\r\nName;Note;X;Y\r\n=A1;;0;0\r\n\r\n\"b;c\";far;2,0;0\r\n;;4;0\r\n";
-    assert_eq!(run(saved, "").output, "from,'=A1,b;c,4 0\n'=A1,0,2,-1\nb;c,2,0,-1\n4 0,-1,-1,0\n");
+    assert_eq!(run(saved, "").output, "from,'=A1,\"b;c\",4 0\n'=A1,0,2,-1\n\"b;c\",2,0,-1\n4 0,-1,-1,0\n");
     assert_eq!(
         run("a,0,0\nb,4,0", "--json").output,
         "{\"format\":1,\"names\":[\"a\",\"b\"],\"ticks\":[[0,null],[null,0]]}\n"

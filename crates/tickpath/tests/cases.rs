@@ -78,7 +78,10 @@ fn judge_inputs_in_any_encoding_and_any_pieces() {
         let (judge, text) =
             (if case["judge"] == "robot" { Judge::Robot } else { Judge::Maze }, case["input"].as_str().unwrap());
         let (wide, old_mac) = (
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
+            format!("\u{feff}{}", text.trim_start_matches('\u{feff}'))
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<u8>>(),
             text.replace("\r\n", "\n").replace('\n', "\r"),
         );
         for levels in [

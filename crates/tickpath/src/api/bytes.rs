@@ -32,7 +32,7 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let whole = attach(self, &mut Vec::new())?;
+        let whole = attach(self)?;
         let mut spec = whole.spec.clone();
         let lattice = spec.body.decoded.clone();
         let sheet = spec

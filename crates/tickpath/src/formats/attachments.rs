@@ -8,7 +8,7 @@ use crate::error::{Result, error};
 use crate::level::{Item, Level, Map, Origin, caps};
 
 /// The level with those files read in. It no longer depends on them.
-pub(crate) fn attach<'a>(level: &'a Level, _warnings: &mut Vec<String>) -> Result<Cow<'a, Level>> {
+pub(crate) fn attach(level: &Level) -> Result<Cow<'_, Level>> {
     let mut level = Cow::Borrowed(level);
     let folder = level.folder.clone();
     for number in 0..level.spec.agent.len() {

@@ -43,5 +43,5 @@ pub fn read(text: &str, mentioned: &Mentioned) -> Result<Grid<'static>> {
         caps::map_size(width as u64, rows.len() as u64 + 1).map_err(|error| blame(error, line))?;
         rows.push(row.into());
     }
-    Ok(Grid { rows, start: 0, warnings: Vec::new() })
+    Ok(Grid { rows, start: 0 })
 }

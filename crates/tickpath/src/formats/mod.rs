@@ -257,8 +257,11 @@ fn read_map(
     let format = Format::of_name(path).unwrap_or_else(|| Format::of_text(path, text));
     refuse_other_input(format, path, text, mentioned)?;
     format.check(options)?;
-    #[cfg(not(feature = "tiled"))]
-    let _ = level;
+    if !level.spec.legend.is_empty() && matches!(format, Format::Image | Format::Ros | Format::Tiled | Format::MovingAi)
+    {
+        let error = error!("a `legend` is for a drawing or a grid of symbols, and this map has none");
+        return Err(error.with_help("take the legend out, and make walls and costs with [[zone]] tables"));
+    }
     let grid = match format {
         #[cfg(feature = "image")]
         Format::Image => return image::read(path, options),
@@ -277,7 +280,6 @@ fn read_map(
     };
     let mut sheet = drawing::from_rows(&grid.rows, mentioned, palette)?;
     sheet.wall_rule = grid.wall_rule(mentioned);
-    sheet.warnings.splice(..0, grid.warnings);
     if sheet.marks.keys().any(|&symbol| !drawing::has_meaning(symbol)) {
         if sheet.marks.keys().any(|symbol| !drawing::has_meaning(*symbol) && !mentioned.contains(symbol)) {
             foreign::refusal(path, text).map_or(Ok(()), Err)?;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::terrain::Terrain;
-use crate::grid::{BitGrid, Cell, Region};
+use crate::grid::{Cell, Region};
 
 /// Why a cell that is no wall on the map is one to the body.
 #[derive(Clone, Copy)]
@@ -33,12 +33,6 @@ impl Ban {
             Self::Unknown => "the map's unknown cells keep",
         }
     }
-}
-
-/// The walls that a mask and zones have added, and the floor as it was without them.
-pub(crate) struct AddedWalls {
-    pub cells: Region,
-    pub floor: Arc<BitGrid>,
 }
 
 impl Terrain {

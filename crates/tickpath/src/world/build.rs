@@ -39,9 +39,8 @@ impl World {
         if level.spec.fleet.is_some() {
             return Err(located(error!("the level has a [fleet] table, but no [[agent]]").at_key("fleet"), level));
         }
-        let mut warnings = Vec::new();
-        let built = attach(level, &mut warnings)
-            .and_then(|whole| build(&whole, purpose, 1, warnings).map_err(|error| at_origin(error, &whole.spec)));
+        let built =
+            attach(level).and_then(|whole| build(&whole, purpose, 1).map_err(|error| at_origin(error, &whole.spec)));
         built.map_err(|error| located(error, level))
     }
 }
@@ -69,11 +68,11 @@ pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
 }
 
 /// The usual tick is cut into `parts`.
-fn build(level: &Level, purpose: Purpose, parts: u64, of_files: Vec<String>) -> Result<World> {
+fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<World> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    let mut warnings = [&of_files[..], &sheet.warnings].concat();
+    let mut warnings = sheet.warnings.clone();
     let bare_terrain = Terrain::new(sheet.clone(), &spec.legend)?;
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
     let units = level.overrides.over_units(spec.units.as_ref());
@@ -110,7 +109,7 @@ fn build(level: &Level, purpose: Purpose, parts: u64, of_files: Vec<String>) -> 
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let finer @ 2.. = places.ruler.parts(par.is_some())? {
         let level = with_sheet(level, &sheet);
-        let world = build(&level, purpose, finer, of_files).map_err(too_fine)?;
+        let world = build(&level, purpose, finer).map_err(too_fine)?;
         return Ok(World { earlier: Earlier::new(&sheet, &places.ruler, Some(level)), ..world });
     }
     let conversions = places.ruler.notes.take();

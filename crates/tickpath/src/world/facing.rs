@@ -103,6 +103,7 @@ impl FromIterator<usize> for FacingSet {
 
 pub(super) fn facing_named(facings: &[Facing], name: &str) -> Result<usize> {
     let found = facings.iter().position(|facing| *facing.name == *name);
+    let found = found.or_else(|| facings.iter().position(|facing| facing.name.eq_ignore_ascii_case(name)));
     found.ok_or_else(|| {
         error!("the body has no facing named {name:?}").suggest(name, facings.iter().map(|facing| &*facing.name))
     })

@@ -31,10 +31,7 @@ const KEEPING_APART: &str = "a `shape` and `margin = 0` in the agent's own body"
 
 impl Fleet {
     pub(crate) fn new(level: &Level) -> Result<Self> {
-        let mut warnings = Vec::new();
-        let built = check_tables(level)
-            .and_then(|()| attach(level, &mut warnings))
-            .and_then(|whole| build(&whole, 1, warnings));
+        let built = check_tables(level).and_then(|()| attach(level)).and_then(|whole| build(&whole, 1));
         built.map_err(|error| located(error, level))
     }
 }
@@ -108,11 +105,11 @@ struct Builder<'a> {
 }
 
 /// The usual tick is cut into `parts`.
-fn build(level: &Level, parts: u64, of_files: Vec<String>) -> Result<Fleet> {
+fn build(level: &Level, parts: u64) -> Result<Fleet> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    let mut warnings = [&of_files[..], &sheet.warnings].concat();
+    let mut warnings = sheet.warnings.clone();
     let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
     // It finds any symbol that has no meaning.
     Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
@@ -130,7 +127,7 @@ fn build(level: &Level, parts: u64, of_files: Vec<String>) -> Result<Fleet> {
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
     if let finer @ 2.. = places.ruler.parts(par.is_some())? {
         let level = with_sheet(level, &sheet);
-        let fleet = build(&level, finer, of_files).map_err(too_fine)?;
+        let fleet = build(&level, finer).map_err(too_fine)?;
         return Ok(Fleet { earlier: Earlier::new(&sheet, &places.ruler, Some(level)), ..fleet });
     }
     unfaced.map_or(Ok(()), Err)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::areas::Taking;
 use super::checked_level::World;
 use super::places::Places;
-use super::scale::Rounding;
+use super::scale::{Rounding, Ruler};
 use super::task::{Goal, Pose, default_cover};
 use crate::error::{Result, error};
 use crate::grid::Region;
@@ -24,12 +24,14 @@ pub(crate) struct Question {
 impl World {
     /// The facing with this name, or at this angle.
     pub(crate) fn facing(&self, name: &str) -> Result<usize> {
-        Places::new(&self.terrain, self.scale.clone()).facing(&self.body, name)
+        // A yaw that a robot reports is never exact, and does not matter to a body that is the same all round.
+        let takes_nearest = self.body.outline.is_some() || self.gait().facings.len() == 1;
+        Ruler::new(self.scale.clone()).facing(&self.body.facings, takes_nearest, name)
     }
 
     pub(crate) fn question(&self, trip: &Trip) -> Result<Question> {
         let places = Places::new(&self.terrain, self.scale.clone());
-        let facing = trip.facing.as_ref().map_or(Ok(self.start.facing), |name| places.facing(&self.body, name))?;
+        let facing = trip.facing.as_ref().map_or(Ok(self.start.facing), |name| self.facing(name))?;
         let tick =
             trip.tick.as_ref().map_or(Ok(self.start_tick), |tick| places.ruler.time(tick, Rounding::None, "tick"))?;
         let tick = caps::range(tick, caps::TICK, "tick")?;

@@ -332,8 +332,8 @@ impl Ruler {
         ticks
     }
 
-    /// The facing with this name, or at this angle. A vehicle takes its nearest heading.
-    pub fn facing(&self, facings: &[Facing], is_vehicle: bool, name: &str) -> Result<usize> {
+    /// The facing with this name, or at this angle. With `takes_nearest`, the angle need not be one of theirs.
+    pub fn facing(&self, facings: &[Facing], takes_nearest: bool, name: &str) -> Result<usize> {
         let by_name = facing_named(facings, name);
         let looks_like_angle =
             name.trim_start().starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first));
@@ -346,6 +346,9 @@ impl Ruler {
             .enumerate()
             .filter_map(|(number, facing)| Some((turn_between(facing.yaw?, yaw).abs(), number)));
         let nearest = misses.min_by(|one, other| one.0.total_cmp(&other.0));
-        nearest.filter(|&(miss, _)| is_vehicle || miss <= NEAR_A_FACING).map(|(_, number)| number).map_or(by_name, Ok)
+        nearest
+            .filter(|&(miss, _)| takes_nearest || miss <= NEAR_A_FACING)
+            .map(|(_, number)| number)
+            .map_or(by_name, Ok)
     }
 }

@@ -21,7 +21,7 @@ impl World {
             ),
         };
         let swapped = Pose { at: Cell::new(at.y, at.x), facing };
-        let fits_swapped = self.terrain.is_wall(cell) && self.start_fault(swapped, tick).is_none();
+        let fits_swapped = self.terrain.is_wall(at) && self.start_fault(swapped, tick).is_none();
         let swap_help = format!("cells are [x, y]; did you mean {}?", swapped.at);
         Err(error.with_help(match self.rule_if_inverted(start) {
             Some(rule) if fits_swapped => format!("{swap_help} Or the map is inverted: {rule}"),

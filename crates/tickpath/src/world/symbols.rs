@@ -55,9 +55,6 @@ pub(super) struct Symbols<'a> {
 impl<'a> Symbols<'a> {
     pub fn new(sheet: &'a Sheet, spec: &Spec, mut mentioned: Mentioned, warnings: &mut Vec<String>) -> Result<Self> {
         if sheet.marks.is_empty() {
-            if !spec.legend.is_empty() && spec.map.drawing().is_none() {
-                warnings.push("the map has none of the legend's symbols".into());
-            }
             return Ok(Self::default());
         }
         let cells = |symbol: char| sheet.marks.get(&symbol).filter(|_| !spec.legend.contains_key(&symbol.to_string()));

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::bans::AddedWalls;
 use super::paces::Paces;
 use crate::error::{Result, error};
 use crate::formats::fields::legend_symbol;
@@ -24,6 +23,12 @@ pub(crate) struct Terrain {
     /// Where a move may take longer than the floor's costs say.
     pub paces: Option<Arc<Paces>>,
     pub(super) added_walls: Option<Arc<AddedWalls>>,
+}
+
+/// The walls that a mask and zones have added, and the floor as it was without them.
+pub(super) struct AddedWalls {
+    pub cells: Region,
+    pub floor: Arc<BitGrid>,
 }
 
 impl Terrain {

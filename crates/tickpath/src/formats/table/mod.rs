@@ -18,7 +18,6 @@ pub struct Grid<'a> {
     pub rows: Vec<Cow<'a, str>>,
     /// The byte at which the first row begins.
     pub start: usize,
-    pub warnings: Vec<String>,
 }
 
 impl Grid<'_> {
@@ -39,7 +38,7 @@ pub fn from_text<'a>(text: &'a str, is_spreadsheet: bool, mentioned: &Mentioned)
     let lines: Vec<&str> = text::lines(body).filter(is_row).map(notes::before_comment).collect();
     let Some(separator) = stated.or_else(|| separator(&lines, is_spreadsheet, mentioned)) else {
         let drawn = notes::around_drawing(text, mentioned)?;
-        return Ok(Grid { rows: drawing::rows(drawn), start: offset_of(drawn, text), warnings: Vec::new() });
+        return Ok(Grid { rows: drawing::rows(drawn), start: offset_of(drawn, text) });
     };
     from_fields(text, &lines, separator, mentioned)
 }
@@ -103,7 +102,7 @@ fn from_fields<'a>(text: &'a str, lines: &[&'a str], separator: char, mentioned:
     }
     let cut = |record: &Record<'_>| record.symbols.chars().take(width).collect::<String>();
     let rows = records.iter().map(|record| cut(record).replace(BLANK, ".").into()).collect();
-    Ok(Grid { rows, start: offset_of(records[0].line, text), warnings: Vec::new() })
+    Ok(Grid { rows, start: offset_of(records[0].line, text) })
 }
 
 /// Drops the empty rows round a grid that has another way to write floor, and returns its width.
