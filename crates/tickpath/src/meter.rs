@@ -63,11 +63,6 @@ pub(crate) fn run<T>(referee: Option<Referee>, work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Does work that can fail only at a limit, under no meter.
-pub(crate) fn exempt<T>(work: impl FnOnce() -> Result<T>) -> T {
-    run(None, work).expect("only a limit can stop it")
-}
-
 #[inline]
 fn add(bytes: usize, to: impl FnOnce(&mut Tally) -> &mut usize) {
     let mut tally = TALLY.get();

@@ -1,9 +1,10 @@
 //! Sets of cells kept as runs along rows, so that a large place or shape costs its height and not its area.
 
+use std::convert::Infallible;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Rect};
-use crate::error::Result;
 use crate::meter;
 
 /// A region that was merged from far more runs gives back their memory, unless it is less than this.
@@ -187,34 +188,39 @@ impl Region {
 
     /// The offsets at which `shape` covers at least one cell of this region.
     pub fn touched_by(&self, shape: &Self) -> Self {
-        meter::exempt(|| self.metered_touched_by(shape))
+        let Ok(touched) = self.try_touched_by::<Infallible>(shape, |_| Ok(()));
+        touched
     }
 
-    /// The same for a build, which a limit may stop.
-    pub fn metered_touched_by(&self, shape: &Self) -> Result<Self> {
-        /// So many runs are merged at once: more would take too much memory, and fewer too many merges.
-        const RUNS_AT_ONCE: usize = 1 << 16;
+    /// The same, unless `check` fails. Where the work is long, that is called now and then with the bytes held.
+    pub fn try_touched_by<E>(&self, shape: &Self, check: impl Fn(usize) -> Result<(), E>) -> Result<Self, E> {
         let by_run = |part: Run| {
             let widen =
                 move |own: &Run| Run { y: own.y - part.y, from: own.from - (part.to - 1), to: own.to - part.from };
             self.runs.iter().map(widen)
         };
-        let mut touched = Self::default();
-        for parts in shape.runs.chunks(RUNS_AT_ONCE.div_ceil(self.runs.len().max(1))) {
-            let batch: Self = parts.iter().copied().flat_map(by_run).collect();
-            touched = if touched.is_empty() { batch } else { touched.union(&batch) };
-            meter::fits(touched.bytes())?;
-        }
-        Ok(touched)
+        let mut batches = self.batches(shape).map(|parts| parts.iter().copied().flat_map(by_run).collect::<Self>());
+        let first = batches.next().unwrap_or_default();
+        batches.try_fold(first, |all, batch| check(all.bytes() + batch.bytes()).map(|()| all.union(&batch)))
     }
 
-    /// The offsets at which `shape` covers only cells of this region.
-    pub fn holding(&self, shape: &Self) -> Self {
+    /// The offsets at which `shape` covers only cells of this region. `check` is as for [`Region::try_touched_by`].
+    pub fn try_holding<E>(&self, shape: &Self, check: impl Fn(usize) -> Result<(), E>) -> Result<Self, E> {
         let by_run = |part: &Run| -> Self {
             let narrow = |own: &Run| Run { y: own.y - part.y, from: own.from - part.from, to: own.to - (part.to - 1) };
             self.runs.iter().map(narrow).collect()
         };
-        shape.runs.iter().map(by_run).reduce(|a, b| a.intersection(&b)).unwrap_or_default()
+        let by_batch = |parts: &[Run]| parts.iter().map(by_run).reduce(|a, b| a.intersection(&b));
+        let mut batches = self.batches(shape).filter_map(by_batch);
+        let first = batches.next().unwrap_or_default();
+        batches.try_fold(first, |all, batch| check(all.bytes() + batch.bytes()).map(|()| all.intersection(&batch)))
+    }
+
+    /// The runs of a shape, as many at a time as can be paired with each run of this region.
+    fn batches<'a>(&self, shape: &'a Self) -> std::slice::Chunks<'a, Run> {
+        /// More would take too much memory, and fewer too many merges.
+        const PAIRS_AT_ONCE: usize = 1 << 16;
+        shape.runs.chunks(PAIRS_AT_ONCE.div_ceil(self.runs.len().max(1)))
     }
 
     /// The cells within Manhattan distance `reach` of this region.

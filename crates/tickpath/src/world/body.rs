@@ -176,7 +176,7 @@ impl Body {
 
     /// The body as the engines see it, with some facings kept apart from their like.
     pub(super) fn gait(&self, apart: FacingSet) -> Arc<Gait> {
-        meter::exempt(|| self.metered_gait(apart))
+        meter::run(None, || self.metered_gait(apart)).expect("only a limit can stop it")
     }
 
     pub(super) fn metered_gait(&self, apart: FacingSet) -> Result<Arc<Gait>> {

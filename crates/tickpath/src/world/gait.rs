@@ -51,7 +51,7 @@ fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Re
     let lanes = Direction::ALL.into_iter().zip(lanes);
     let mut opposed = lanes.filter(|&(way, cells)| !cells.is_empty() && motion.goes_against(way, facings));
     opposed.try_fold(Region::default(), |barred, (_, cells)| {
-        Ok(barred.union(&cells.metered_touched_by(&motion.lane_cells(facings))?))
+        Ok(barred.union(&cells.try_touched_by(&motion.lane_cells(facings), meter::fits)?))
     })
 }
 

@@ -176,7 +176,7 @@ impl Items {
             };
             let cells = match reach {
                 0 => at.clone(),
-                _ => at.metered_touched_by(&Region::diamond(reach))?.clipped(places.sheet.floor.bounds()),
+                _ => at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds()),
             };
             meter::keep(at.bytes() + cells.bytes() + opens.bytes())?;
             self.all.push(Item {

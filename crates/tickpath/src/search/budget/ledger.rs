@@ -177,6 +177,12 @@ impl<'a> Budget<'a> {
         self.memory.lease(bytes)
     }
 
+    /// Checks the time, and that so many bytes can be held for a moment.
+    pub fn check_room(&self, bytes: usize) -> Result<(), Limit> {
+        self.check_time()?;
+        self.lease(bytes).map(drop)
+    }
+
     /// A lease of nothing yet, which cannot fail.
     pub fn empty_lease(&self) -> Lease {
         self.memory.empty_lease()

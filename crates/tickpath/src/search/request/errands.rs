@@ -50,7 +50,7 @@ impl Errands {
         let (mut lease, mut bytes) = (budget.empty_lease(), 0);
         for item in &items.all {
             budget.check_time()?;
-            let poses = PoseSet::meeting(&item.goal(), &space.gait, space.bounds());
+            let poses = PoseSet::meeting(&item.goal(), &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?;
             bytes += poses.bytes();
             lease.resize(bytes)?;
             errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });

@@ -36,7 +36,7 @@ impl Request {
             start: space.merged(world.start),
             tick: world.start_tick,
             held: ItemSet::EMPTY,
-            goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds()),
+            goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?,
             stays: world.goal.stays,
             errands: Errands::new(space, budget)?,
             want,

@@ -1,5 +1,7 @@
 //! Where a body can get to when time is no object: the searches that explain an unreachable level.
 
+use std::convert::Infallible;
+
 use super::board::Board;
 use super::pose_set::PoseSet;
 use super::prepared::Space;
@@ -46,7 +48,12 @@ impl Area {
         let mut held = ItemSet::EMPTY;
         loop {
             let area = Self::from_merged(space, [start].into_iter(), held, budget)?;
-            let within = items.select(|item| area.meets(&item.goal())) - banned;
+            let mut within = ItemSet::EMPTY;
+            for (number, item) in items.all.iter().enumerate().filter(|&(number, _)| !banned.contains(number)) {
+                if area.meets_within(&item.goal(), budget)? {
+                    within = within.with(number);
+                }
+            }
             let mut taken = held;
             loop {
                 let ready = (within - taken) & items.select(|item| item.after.is_subset(taken));
@@ -63,7 +70,19 @@ impl Area {
     }
 
     pub fn meets(&self, goal: &Goal) -> bool {
-        self.has_any_of(&PoseSet::meeting(goal, &self.board.gait, self.board.terrain.floor().bounds()))
+        let Ok(meets) = self.try_meets::<Infallible>(goal, |_| Ok(()));
+        meets
+    }
+
+    /// The same, within limits.
+    pub fn meets_within(&self, goal: &Goal, budget: &Budget<'_>) -> Result<bool, Limit> {
+        budget.check_time()?;
+        self.try_meets(goal, |bytes| budget.check_room(bytes))
+    }
+
+    fn try_meets<E>(&self, goal: &Goal, check: impl Fn(usize) -> Result<(), E>) -> Result<bool, E> {
+        let map = self.board.terrain.floor().bounds();
+        Ok(self.has_any_of(&PoseSet::meeting(goal, &self.board.gait, map, check)?))
     }
 
     pub(in crate::search) fn has_any_of(&self, poses: &PoseSet) -> bool {

@@ -44,7 +44,7 @@ pub(super) fn move_masks(
             debug_assert_eq!(*facing, clearing, "the first clearings are the facings' shapes");
             mask[layout.interior()].fill(u64::MAX);
             let near = own.avoid.shifted(-corner).clipped(bounds);
-            let avoided = near.touched_by(&own.shape).clipped(bounds);
+            let avoided = near.try_touched_by(&own.shape, |bytes| budget.check_room(bytes))?.clipped(bounds);
             layout.words_of(&avoided).for_each(|(word, bits)| mask[word] &= !bits);
         } else {
             // A move can only end where the body fits.

@@ -4,7 +4,7 @@ use super::estimate::centre;
 use super::layout::Layout;
 use crate::grid::{Rect, Region};
 use crate::level::Cover;
-use crate::world::{Facing, Gait, Goal, Pose};
+use crate::world::{Gait, Goal, Pose};
 
 /// Poses whose `at` is on the map. The body need not fit in them.
 #[derive(Clone)]
@@ -21,29 +21,23 @@ struct Places {
 }
 
 impl PoseSet {
-    /// `cells_of` gives the places of a facing, from its number and itself.
-    fn new(gait: &Gait, map: Rect, cells_of: impl Fn(usize, &Facing) -> Region) -> Self {
-        let by_facing = gait.facings.iter().enumerate().map(|(number, facing)| {
-            let cells = cells_of(number, facing).clipped(map);
-            Places { bounds: cells.bounds(), cells }
-        });
-        Self { by_facing: by_facing.collect() }
-    }
-
-    /// The poses in which the body is at the goal.
-    pub fn meeting(goal: &Goal, gait: &Gait, map: Rect) -> Self {
-        Self::new(gait, map, |facing, own| {
+    /// The poses in which the body is at the goal. Where that takes long, `check` is called with the bytes held.
+    pub fn meeting<E>(goal: &Goal, gait: &Gait, map: Rect, check: impl Fn(usize) -> Result<(), E>) -> Result<Self, E> {
+        let mut set = Self { by_facing: Vec::with_capacity(gait.facings.len()) };
+        for (facing, own) in gait.facings.iter().enumerate() {
             let faces_wrong_way = goal.facing.is_some_and(|named| gait.merged[named] != facing);
-            if faces_wrong_way {
-                return Region::default();
-            }
-            match (&goal.cells, goal.cover) {
-                (Some(cells), Cover::Any) => cells.touched_by(&own.shape),
-                (Some(cells), Cover::All) => cells.holding(&own.shape),
-                (Some(cells), Cover::Center) => cells.touched_by(&own.middle().into()),
+            let check = |bytes: usize| check(set.bytes() + bytes);
+            let cells = match (&goal.cells, goal.cover) {
+                _ if faces_wrong_way => Region::default(),
+                (Some(cells), Cover::Any) => cells.try_touched_by(&own.shape, check)?,
+                (Some(cells), Cover::All) => cells.try_holding(&own.shape, check)?,
+                (Some(cells), Cover::Center) => cells.try_touched_by(&own.middle().into(), check)?,
                 (None, _) => map.into(),
-            }
-        })
+            };
+            let cells = cells.clipped(map);
+            set.by_facing.push(Places { bounds: cells.bounds(), cells });
+        }
+        Ok(set)
     }
 
     pub fn none(gait: &Gait) -> Self {

@@ -56,6 +56,7 @@ impl<'a> Actions<'a> {
         let planes = if errands.relevant.is_empty() { 0 } else { board.gait.facings.len() };
         let mut on_items = vec![0; planes * board.layout.len];
         for item in errands.relevant.iter() {
+            job.budget.check_time()?;
             for (facing, word, bits) in errands.items[item].poses.words(&board.layout) {
                 on_items[facing * board.layout.len + word] |= bits;
             }

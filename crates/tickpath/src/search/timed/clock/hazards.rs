@@ -70,6 +70,10 @@ impl Hazards {
     }
 
     fn index_gates(&mut self, clock: &Clock, budget: &Budget<'_>) -> Result<(), Limit> {
+        // Lists that grew as they were filled would take up to twice what is leased.
+        let mut lengths = vec![0; self.gate_rows.len()];
+        clock.gates.iter().flat_map(|gate| gate.cells.runs()).for_each(|run| lengths[run.y as usize] += 1);
+        self.gate_rows.iter_mut().zip(lengths).for_each(|(row, length)| row.reserve_exact(length));
         for (gate, own) in (0..).zip(clock.gates.iter()) {
             budget.check_time()?;
             for &Run { y, from, to } in own.cells.runs() {
