@@ -65,6 +65,7 @@ fn end_once_idle() {
         std::thread::sleep(Duration::from_millis(50));
         idle = if LISTENERS.load(Relaxed) == 0 { idle + 1 } else { 0 };
     }
+    crate::watchdog::abandon();
     end();
 }
 

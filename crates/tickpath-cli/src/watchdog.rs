@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
-use tickpath::{Limit, Limits, Outcome};
+use tickpath::{Limit, Limits, Outcome, Output};
 
 use crate::interrupt;
 use crate::status::Exit;
@@ -36,6 +36,7 @@ struct Orders {
     /// Whether standard output is where the command says how each level ended.
     prints_outcomes: bool,
     is_json: bool,
+    output: Option<Output>,
 }
 
 static ORDERS: OnceLock<Orders> = OnceLock::new();
@@ -80,14 +81,15 @@ pub fn arm(command: &str, flags: &ArgMatches) {
         memory: value_of(flags, "memory_limit"),
         prints_outcomes: matches!(command, "solve" | "check"),
         is_json: value_of(flags, "json") == Some(true),
+        output: value_of(flags, "output"),
     });
     if orders.time.is_some() || orders.memory.is_some() {
         start();
     }
 }
 
-fn value_of<T: Copy + Send + Sync + 'static>(flags: &ArgMatches, name: &str) -> Option<T> {
-    flags.try_get_one(name).ok()?.copied()
+fn value_of<T: Clone + Send + Sync + 'static>(flags: &ArgMatches, name: &str) -> Option<T> {
+    flags.try_get_one(name).ok()?.cloned()
 }
 
 /// Starts the thread. It is not there until it is needed, since under `ulimit -v` a thread takes much of the space.
@@ -184,8 +186,22 @@ fn end(limit: Limit, owed: Option<Name>) -> ! {
         std::thread::sleep(TIME_TO_REPORT);
         exit()
     });
+    if owed.is_some() {
+        withdraw_older_plan();
+    }
     _ = report(limit, owed);
     exit()
+}
+
+/// For a command that is about to be ended from outside, perhaps while it reads its input.
+pub fn abandon() {
+    if phases().open.iter().any(|phase| phase.owed.is_some()) {
+        withdraw_older_plan();
+    }
+}
+
+fn withdraw_older_plan() {
+    _ = orders().output.as_ref().map(|output| output.withdraw("there is no plan here: the command was stopped"));
 }
 
 fn report(limit: Limit, owed: Option<Name>) -> io::Result<()> {

@@ -58,14 +58,19 @@ fn check_passes_a_long_tour_with_no_par_and_still_proves_a_short_one() {
 fn an_input_that_never_ends_stops_at_the_time_limit() {
     use std::process::{Command, Stdio};
 
+    let folder = Folder::new().with("short.txt", "@.!");
+    folder.solve("short.txt -o route.csv");
     let mut command = Command::new(crate::common::BINARY);
-    command.args(["solve", "-", "--json", "--time-limit", "100ms"]).stdin(Stdio::piped()).stdout(Stdio::piped());
+    command.current_dir(folder.path(""));
+    command.args(["solve", "-", "--json", "-o", "route.csv", "--time-limit", "100ms"]);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let _still_open = child.stdin.take();
     let done = child.wait_with_output().unwrap();
     let result: Value = serde_json::from_slice(&done.stdout).unwrap();
     assert_eq!(done.status.code(), Some(STOPPED));
     assert_eq!([&result["input"], &result["status"], &result["limit"]], ["-", "stopped", "time"]);
+    assert_eq!(folder.read("route.csv").lines().count(), 1, "the older route is gone");
 }
 
 #[cfg(target_os = "linux")]
