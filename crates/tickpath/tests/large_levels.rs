@@ -21,7 +21,7 @@ fn level(mut tables: Value) -> Level {
     }
     tables["map"] = "..".into();
     let rules = Level::from_json(&tables.to_string()).unwrap();
-    rules.with_array(SIDE, &vec![0; SIDE * SIDE], None, &[], None, None).unwrap()
+    rules.with_array(SIDE, &vec![0; SIDE * SIDE], None, &[], None, Some([0.0, 0.0])).unwrap()
 }
 
 /// The limit that stops the building of a level, if one does.
