@@ -7,6 +7,10 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::status::{self, printable};
 
+/// A file with any of these is meant as a level.
+const LEVEL_KEYS: [&str; 11] =
+    ["map", "par", "start", "goal", "body", "legend", "crates", "guard", "gate", "agent", "item"];
+
 /// A folder and all below it that are not hidden, in order. Links are followed, but not round in a circle.
 pub fn below(root: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
     let is_wanted = |entry: &DirEntry| {
@@ -40,8 +44,8 @@ fn is_something_else(file: &Path) -> bool {
         let first_word = line.trim_start_matches([' ', '\t', '[']).split([' ', '\t', '=', '.', ']']).next();
         first_word == Some(key) || line.contains(&format!("\"{key}\""))
     };
-    let has_map_key = |line: &str| has_key(line, "map") || has_key(line, "par");
+    let has_level_key = |line: &str| LEVEL_KEYS.iter().any(|key| has_key(line, key));
     tickpath::Judge::of_file(file).is_none()
-        && tickpath::read_text(file).is_ok_and(|text| !text.lines().any(has_map_key))
+        && tickpath::read_text(file).is_ok_and(|text| !text.lines().any(has_level_key))
         && Level::load(file).is_err()
 }

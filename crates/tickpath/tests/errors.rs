@@ -80,10 +80,8 @@ fn a_judge_error_has_its_line_and_column() {
 }
 
 #[test]
-fn doubtful_levels_get_warnings() {
-    for (level, words) in [(Level::new("@.!\n."), "short rows"), (Level::new("@.!A"), "no key")] {
-        assert_has(&level.build().unwrap().warnings().join("\n"), words);
-    }
+fn a_lock_with_no_key_gets_a_warning() {
+    assert_has(&Level::new("@.!A").build().unwrap().warnings().concat(), "no key");
 }
 
 #[test]

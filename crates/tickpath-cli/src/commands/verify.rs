@@ -57,30 +57,27 @@ impl Verify {
             false => vec![inputs::one(&self.input, &self.level, 0)?],
         };
         let limits = self.limits.limits();
-        let subjects: Vec<Subject> = inputs.iter().map(|input| super::build(input, &limits)).collect::<Result<_>>()?;
-        if let [Subject::Fleet(fleet)] = &subjects[..] {
+        let only = if let [input] = &inputs[..] { Some(super::build(input, &limits)?) } else { None };
+        if let Some(Subject::Fleet(fleet)) = &only {
             let plan = FleetPlan::load(path)?;
             let verdict =
                 interrupt::listening(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
-            return self.print(
-                &Subject::Fleet(fleet.timed_as(&plan).clone()),
-                verdict.map(|()| fleet.ticks_of(&plan)),
-                "",
-            );
+            let subject = Subject::Fleet(fleet.timed_as(&plan).clone());
+            return self.print(&subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
         }
         let mut exit = Exit::Success;
         for (index, plan) in Plan::load_all(path)? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
-            let Some(Subject::Body(world)) = subjects.get(index) else {
-                return Err(Failure::BadInput(format!(
-                    "the plan is for case {}, which the input does not have",
-                    index + 1
-                )));
+            // Only the levels that have a plan are built, so that a bad one spoils no other.
+            let subject = inputs.get(index).map(|input| only.clone().map_or_else(|| super::build(input, &limits), Ok));
+            let Some(Subject::Body(world)) = subject.transpose()? else {
+                let case = index + 1;
+                return Err(Failure::BadInput(format!("the plan is for case {case}, which the input does not have")));
             };
-            let case = if subjects.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
+            let case = if inputs.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
             let subject = Subject::Body(world.timed_as(&plan).clone().into());
-            exit = exit.max(self.print(&subject, self.verdict(world, &plan)?, &case)?);
+            exit = exit.max(self.print(&subject, self.verdict(&world, &plan)?, &case)?);
         }
         Ok(exit)
     }

@@ -194,3 +194,12 @@ fn an_isometric_map_is_a_grid_of_squares() {
     let info = isometric(&objects("A", r#"<object name="tree" gid="1" x="30" y="20"/>"#)).run("info a.tmx").output;
     assert!(info.contains("tree: [2, 1]") && info.contains("1 object,"), "{info}");
 }
+
+#[test]
+fn a_map_of_several_tiles_must_say_which_are_walls() {
+    let folder = with("", &layer("Tile Layer 1", "")).with("open.toml", "map.file = 'a.tmx'\nmap.wall_layers = []");
+    folder.refuses(&format!("solve {ACROSS}"), &["which of its tiles are walls", "map.wall_layers = []"]);
+    assert!(folder.run("info a.tmx").output.contains("Tile Layer 1"));
+    assert_eq!(folder.ticks(&format!("{ACROSS} --wall-layers 'Tile Layer 1'")), ROUND);
+    assert_eq!(folder.ticks("open.toml --start 0,0 --goal 4,0"), STRAIGHT);
+}

@@ -87,7 +87,7 @@ impl Level {
         if self.is_fleet() {
             return Fleet::new(self).map(|fleet| Info::of_fleet(&fleet));
         }
-        World::new(self, Purpose::Queries).map(|world| Info::new(&world))
+        World::new(self, Purpose::Describing).map(|world| Info::new(&world))
     }
 }
 

@@ -209,7 +209,8 @@ pub(crate) struct Sheet {
     pub facts: Vec<(String, String)>,
     /// The lines that would make it read as an earlier release read it.
     pub restoring: Vec<String>,
-    pub warnings: Vec<String>,
+    /// Whether it is drawn in several tiles, of which nothing says which are walls.
+    pub lacks_walls: bool,
     /// The file that the symbols came from, if it is not the level's own.
     #[serde(skip)]
     pub source: Option<Arc<Source>>,
@@ -232,7 +233,7 @@ impl From<BitGrid> for Sheet {
             wall_rule: None,
             facts: Vec::new(),
             restoring: Vec::new(),
-            warnings: Vec::new(),
+            lacks_walls: false,
             source: None,
         }
     }

@@ -20,13 +20,15 @@ use crate::error::{Error, Result, error};
 use crate::formats::attachments::attach;
 use crate::formats::{self, Palette};
 use crate::grid::Region;
-use crate::level::{Amount, Cover, Level, Origin, Par, Spec, Where, caps};
+use crate::level::{Amount, Cover, Level, Origin, Par, Sheet, Spec, Where, caps};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Solving,
     /// The level needs no start and no goal: queries will bring their own.
     Queries,
+    /// The same, and the map need not say which of its tiles are walls: the description helps to choose them.
+    Describing,
 }
 
 impl World {
@@ -72,7 +74,10 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<World> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    let mut warnings = sheet.warnings.clone();
+    let mut warnings = Vec::new();
+    if purpose != Purpose::Describing {
+        check_has_walls(&sheet)?;
+    }
     let bare_terrain = Terrain::new(sheet.clone(), &spec.legend)?;
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
     let units = level.overrides.over_units(spec.units.as_ref());
@@ -149,6 +154,15 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<World> {
     }
     world.body.metered_gait(world.told_apart)?;
     Ok(world)
+}
+
+pub(super) fn check_has_walls(sheet: &Sheet) -> Result<()> {
+    if !sheet.lacks_walls {
+        return Ok(());
+    }
+    let help = "name them with wall_layers, wall_tiles or floor_tiles (`tickpath info` lists the layers); if there are \
+        none, set map.wall_layers = []";
+    Err(error!("nothing in the map says which of its tiles are walls").with_help(help).at_key("map"))
 }
 
 pub(super) fn par(written: &Amount, places: &Places<'_>) -> Result<Par> {

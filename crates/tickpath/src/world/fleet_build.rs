@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
-use super::build::{at_origin, avoided, check_own_start, goal, located, par, stated_cover};
+use super::build::{at_origin, avoided, check_has_walls, check_own_start, goal, located, par, stated_cover};
 use super::checked_level::World;
 use super::clock::Clock;
 use super::earlier::{Earlier, with_sheet};
@@ -109,7 +109,8 @@ fn build(level: &Level, parts: u64) -> Result<Fleet> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
     let sheet = formats::sheet(level, &mentioned, &Palette::new(&spec.legend, &symbols_of_places(level)))?;
-    let mut warnings = sheet.warnings.clone();
+    let mut warnings = Vec::new();
+    check_has_walls(&sheet)?;
     let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
     // It finds any symbol that has no meaning.
     Symbols::new(&sheet, spec, mentioned, &mut warnings)?;

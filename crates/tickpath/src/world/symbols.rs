@@ -4,7 +4,7 @@ use super::items::Drawn;
 use crate::error::{Error, Result, error};
 use crate::formats::{self, Mentioned, drawing};
 use crate::grid::Region;
-use crate::level::{Agent, Level, Sheet, Spec, Where};
+use crate::level::{Level, Sheet, Spec, Where};
 
 /// The symbols in a level's legend and places.
 pub(crate) fn mentioned(level: &Level) -> Mentioned {
@@ -14,15 +14,7 @@ pub(crate) fn mentioned(level: &Level) -> Mentioned {
 }
 
 pub(super) fn symbols_of_places(level: &Level) -> Mentioned {
-    let Level { spec, overrides, .. } = level;
-    let places = (spec.start.at.iter().chain(&spec.goal.at))
-        .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
-        .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
-        .chain(spec.agent.iter().flat_map(Agent::places))
-        .chain(spec.zone.iter().map(|zone| &zone.at))
-        .chain(spec.gate.iter().map(|gate| &gate.at))
-        .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid));
-    symbols_in(places.chain(spec.mechanism_places()))
+    symbols_in(level.places())
 }
 
 fn symbols_in<'a>(places: impl Iterator<Item = &'a Where>) -> Mentioned {

@@ -61,7 +61,7 @@ fn a_turn_with_units_clears_its_arc() {
     let folder = folder.with_level(keys);
     assert_eq!(folder.ticks("level.toml --body 6x6"), None);
     assert_eq!(folder.ticks("level.toml"), Some(460), "one cell turns even in a corner");
-    folder.adding("body.shape = '6x6'").is_restored_by("body.clearance = \"box\"");
+    folder.adding("body.shape = '6x6'").assert_restored_by("body.clearance = \"box\"");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_goal_in_metres_is_for_the_centre() {
     let by_the_wall = folder.solve(&format!("{trip} --goal 5.85m,1m"));
     assert!(by_the_wall["reason"]["message"].as_str().unwrap().contains("--cover any"), "{by_the_wall}");
     assert_eq!(folder.seconds(&format!("{trip} --goal 5.85m,1m --cover any")), Some(4.3));
-    folder.with_level(&format!("{ROBOT}\n{ACROSS}")).is_restored_by("goal.cover = \"any\"");
+    folder.with_level(&format!("{ROBOT}\n{ACROSS}")).assert_restored_by("goal.cover = \"any\"");
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_primitive_meets_every_zone_that_it_passes_over() {
         assert_eq!(folder.seconds("level.toml"), seconds, "{rule}");
         // A level that reacts has a search of its own.
         assert_eq!(across_a_strip(rule).adding("ice.at = [31, 0]").seconds("level.toml"), seconds, "{rule}");
-        folder.is_restored_by("body.sweeps_zones = false");
+        folder.assert_restored_by("body.sweeps_zones = false");
     }
     assert_eq!(across_a_strip("oneway = 'east'").seconds("level.toml"), Some(2.4));
 }

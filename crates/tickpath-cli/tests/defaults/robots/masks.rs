@@ -31,7 +31,7 @@ fn the_savers_grey_is_unknown_unless_a_threshold_is_given() {
         assert_eq!(folder.ticks(&format!("{map} {ALONG_THE_TOP} --unknown floor")), Some(8));
         folder.refuses(&format!("solve {map} --start 4,0 --goal 8,0"), &["unknown on the map"]);
     }
-    folder.with_level("start.at = [0, 0]\ngoal.at = [8, 0]").is_restored_by("map.free_thresh = 0.25");
+    folder.with_level("start.at = [0, 0]\ngoal.at = [8, 0]").assert_restored_by("map.free_thresh = 0.25");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn the_yaw_of_an_origin_is_ignored_as_in_nav2() {
     let masked =
         turned(Folder::open_floor(9, 5).with_ros("keepout", (9, 5), MAP_RULE, line_of(WALL, FREE)), "keepout.yaml");
     assert_eq!(masked.ticks(&format!("map.yaml --keepout keepout.yaml {ALONG_THE_TOP}")), Some(16));
-    folder.with_level("start.at = { metres = [1, 0.7] }\ngoal.at = [28, 5]").is_restored_by("map.rotate = true");
+    folder.with_level("start.at = { metres = [1, 0.7] }\ngoal.at = [28, 5]").assert_restored_by("map.rotate = true");
 }
 
 #[test]

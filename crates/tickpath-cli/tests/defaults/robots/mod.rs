@@ -43,7 +43,7 @@ impl Folder {
 
     /// Checks that the plan which `level.toml` gets with one more line is refused without it, by a message that names it.
     #[track_caller]
-    fn is_restored_by(self, line: &str) {
+    fn assert_restored_by(self, line: &str) {
         let level = self.read("level.toml");
         let folder = self.adding(line);
         let plan = folder.solve("level.toml").to_string();

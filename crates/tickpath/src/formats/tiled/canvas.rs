@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::{ID_BITS, each_tile};
 use super::layers::Layer;
@@ -33,6 +33,8 @@ pub struct Canvas<'a> {
     doubts: Vec<Doubt>,
     /// The error for a picture of walls, in case the map has no others.
     pictured_walls: Option<Error>,
+    /// The ids of the tiles in use that nothing marks as wall or floor.
+    unmarked: FxHashSet<u32>,
 }
 
 /// What cannot be read for sure. It matters only where it is floor once all walls are drawn.
@@ -62,6 +64,7 @@ impl<'a> Canvas<'a> {
             facts: Vec::new(),
             doubts: Vec::new(),
             pictured_walls: None,
+            unmarked: FxHashSet::default(),
         }
     }
 
@@ -107,6 +110,8 @@ impl<'a> Canvas<'a> {
             }
             stamp.cost.map_or(Ok(()), |cost| self.set_cost(cell.into(), cost))
         })?;
+        let is_unmarked = |&&gid: &&u32| tilesets.tile(gid).marks().join(layer.marks).solid.is_none();
+        self.unmarked.extend(stamps.keys().filter(is_unmarked).map(|gid| gid & ID_BITS));
         let by_name = by_name.finish();
         if walls == 0 {
             walls = walls_by_name;
@@ -252,13 +257,10 @@ impl<'a> Canvas<'a> {
                 return Err(error.about(format_args!("at {cell}")));
             }
         }
-        let mut warnings = Vec::new();
-        if self.floor.count() == self.bounds.area() {
-            self.pictured_walls.map_or(Ok(()), Err)?;
-            warnings
-                .push("nothing in the map is wall; name the walls with wall_layers, wall_tiles or floor_tiles".into());
-        }
+        let is_open = self.floor.count() == self.bounds.area();
+        self.pictured_walls.filter(|_| is_open).map_or(Ok(()), Err)?;
+        let lacks_walls = is_open && self.rules.follows_marks() && self.unmarked.len() > 1 && self.costs.is_none();
         let costs = self.costs.map(Into::into);
-        Ok(self.places.onto(Sheet { costs, facts: self.facts, warnings, ..self.floor.into() }))
+        Ok(self.places.onto(Sheet { costs, facts: self.facts, lacks_walls, ..self.floor.into() }))
     }
 }
