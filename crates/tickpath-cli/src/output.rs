@@ -8,7 +8,7 @@ use tickpath::{Limits, Output, Scene};
 use crate::inputs::Input;
 use crate::status::{Failure, Result, printable};
 use crate::subject::Answer;
-use crate::watch;
+use crate::{watch, watchdog};
 
 /// What a picture says while its plan is being found, and so also if the process is killed.
 const NO_PLAN_YET: &str = "there is no plan here: the search has not ended";
@@ -31,7 +31,10 @@ pub fn spare(output: Option<&Output>, inputs: impl IntoIterator<Item = impl AsRe
 /// Does the work that ends in writing `output`, unless that is one of the level's files. An older plan is taken out first.
 pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnce(Input) -> Result) -> Result {
     let Some(output) = output else { return work(input?) };
-    spare(Some(output), input.iter().flat_map(|input| &input.level).flat_map(|level| level.files()))?;
+    spare(
+        Some(output),
+        input.iter().flat_map(|input| &input.level).flat_map(|level| watchdog::phase(|| level.files())),
+    )?;
     // A page that is being watched keeps its plan until there is more to say.
     if !output.refreshes() {
         withdraw(output, NO_PLAN_YET)?;
@@ -59,7 +62,7 @@ pub fn save_answer(answer: &Answer, scene: Option<Scene>, output: &Output, limit
 pub fn save(scene: &Scene, output: &Output, limits: &Limits) -> Result<String> {
     watch::unless_overtaken()?;
     let name = name_of(output);
-    match output.save(scene, limits).map_err(|cause| failure(output, &cause))? {
+    match watchdog::phase(|| output.save(scene, limits)).map_err(|cause| failure(output, &cause))? {
         Some(limit) => {
             Err(Failure::Stopped(format!("the {limit} limit came before {name} was written, so it holds no plan")))
         }

@@ -11,7 +11,7 @@ use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::Input;
 use crate::status::{Exit, Result};
 use crate::subject::{Subject, only_for_one_body};
-use crate::{inputs, interrupt, output, progress, report};
+use crate::{inputs, interrupt, output, progress, report, watchdog};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -49,9 +49,9 @@ impl Analyze {
         line.finish();
 
         let limits = self.limits.drawing_limits();
-        let scene = || interrupt::listening(|| Scene::of_analysis(&world, &analysis, &limits));
+        let scene = || watchdog::phase(|| Scene::of_analysis(&world, &analysis, &limits));
         // The file comes first, since a closed pipe ends the command.
-        let saved = self.output.as_ref().map(|output| interrupt::listening(|| output::save(&scene(), output, &limits)));
+        let saved = self.output.as_ref().map(|output| output::save(&scene(), output, &limits));
         let mut output = BufWriter::new(io::stdout().lock());
         if self.json {
             analysis.write_json(&mut output, &input.name, input.index.unwrap_or(0))?;

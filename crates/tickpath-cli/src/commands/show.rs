@@ -12,7 +12,7 @@ use crate::inputs::Input;
 use crate::status::{self, Exit, Result};
 use crate::subject::Subject;
 use crate::watch::{self, Watch};
-use crate::{inputs, interrupt, output, player, progress};
+use crate::{inputs, interrupt, output, player, progress, watchdog};
 
 #[derive(Args)]
 pub struct Show {
@@ -58,8 +58,7 @@ impl Show {
         let picked = self.pick.as_deref();
         subject.check_picked(picked)?;
         if let Some(path) = &self.plan {
-            let (scene, is_legal) =
-                interrupt::listening(|| scene_of_plan(&subject, path, input.index, picked, &limits))?;
+            let (scene, is_legal) = watchdog::phase(|| scene_of_plan(&subject, path, input.index, picked, &limits))?;
             interrupt::listening(|| self.present(&scene, output))?;
             return Ok(if is_legal { Exit::Success } else { Exit::No });
         }
