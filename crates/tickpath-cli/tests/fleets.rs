@@ -74,7 +74,7 @@ fn every_output_has_every_agent_and_its_name_as_text() {
 #[test]
 fn a_flag_that_does_not_apply_is_not_passed_over() {
     assert!(tickpath(&format!("solve {DEPOT} --agents 2"), "").errors.contains("is for a Moving AI scenario"));
-    assert!(tickpath(&format!("solve {DEPOT} --step 2"), "").errors.contains("\"cart\" keeps the one it has"));
+    assert!(tickpath(&format!("solve {DEPOT} --start 0,0"), "").errors.contains("each [[agent]] has its own"));
 }
 
 #[test]

@@ -45,6 +45,12 @@ fn states(more: &str, image: &[u8]) -> String {
     cells.collect()
 }
 
+fn rotating() -> Overrides {
+    let mut flags = Overrides::default();
+    flags.map.rotate = Some(true);
+    flags
+}
+
 #[test]
 fn dark_is_wall() {
     assert_eq!(read(&[("a.pgm", b"P5 4 1 255 \x00\x7f\x80\xff")]), "##..");
@@ -165,6 +171,7 @@ fn a_bad_start_in_metres_is_told_the_nearest_place_that_fits() {
     ] {
         let folder = folder(&[("a.yaml", yaml(more).as_bytes()), ("a.pgm", image)]);
         let level = Level::load(folder.path().join("a.yaml")).unwrap().body(Body::new().shape(shape)).goal((4, 0));
+        let level = level.overridden(&rotating());
         let error = level.clone().start(Place::metres(x, y)).build().unwrap_err();
         assert_has(error.message(), &format!("{x}m,{y}m"));
         assert_eq!(error.help(), Some(format!("the nearest place where the body fits is {nearest}").as_str()));
@@ -207,8 +214,7 @@ fn metres_count_up_from_the_bottom_left_and_may_turn_with_the_yaw() {
             ("a.yaml", yaml(&format!("origin: [1.0, 2.0, {origin}]")).as_bytes()),
             ("a.pgm", image.as_bytes()),
         ]);
-        let mut flags = Overrides::default();
-        flags.map.rotate = Some(true);
+        let mut flags = rotating();
         flags.cover = Some(tickpath::Cover::Any);
         let level =
             Level::load(folder.path().join("a.yaml")).unwrap().body(Body::new().shape("2x1")).overridden(&flags);
@@ -230,7 +236,7 @@ fn broken_files_name_the_cause() {
     assert_has(&read(&[("a.yaml", b"image: a.pgm")]), "resolution");
     assert_has(&read(&[("a.yaml", yaml("mode: trinery").as_bytes())]), "did you mean `trinary`?");
     assert_has(
-        &read(&[("level.toml", b"map = { file = 'a.pgm', unknown = 'floor' }"), ("a.pgm", GREYS)]),
+        &read(&[("level.toml", b"map = { file = 'a.pgm', occupied_thresh = 0.5 }"), ("a.pgm", GREYS)]),
         "for ROS maps",
     );
 }
