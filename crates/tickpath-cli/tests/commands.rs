@@ -116,7 +116,7 @@ fn show_does_not_write_over_its_input() {
     for output in [&level, &link] {
         let refused = show(output);
         assert_eq!(refused.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&refused.stderr).contains("give --output another name"));
+        assert!(String::from_utf8_lossy(&refused.stderr).contains("give it another name"));
     }
     assert!(show(&folder.path().join("other.svg")).status.success());
     assert_eq!(std::fs::read_to_string(&level).unwrap(), "@.!");
