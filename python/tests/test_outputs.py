@@ -1,6 +1,8 @@
 """A saved file holds all that safety needs, and harms no other file."""
 
+import pickle
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -39,3 +41,30 @@ def test_a_fleet_has_no_path_and_leaves_no_old_one(route: Path, pick: str, words
     with pytest.raises(tickpath.InputError, match=words):
         result.save(route, pick=pick)
     assert route.read_text() == EMPTY_PATH
+
+
+def pickled(value: Any) -> Any:
+    return pickle.loads(pickle.dumps(value))
+
+
+def test_no_result_is_saved_over_its_own_map(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    floor = tmp_path / "floor.csv"
+    floor.write_text("0,0,0\n")
+    monkeypatch.chdir(tmp_path)
+    level = tickpath.Level("floor.csv", start=(0, 0), goal=(2, 0))
+    planner = tickpath.Planner("floor.csv")
+    fleet = tickpath.Fleet("floor.csv", [((0, 0), (2, 0))])
+    results = [
+        tickpath.solve(level),
+        pickled(pickled(tickpath.solve(level))),
+        tickpath.solve(pickled(level)),
+        pickled(planner.solve((0, 0), (2, 0))),
+        pickled(planner).solve((0, 0), (2, 0)),
+        fleet.solve(),
+        pickled(fleet.solve()),
+    ]
+    monkeypatch.chdir(tmp_path.parent)
+    for result in results:
+        with pytest.raises(tickpath.InputError, match="would overwrite the input"):
+            result.save(floor)
+    assert floor.read_text() == "0,0,0\n"

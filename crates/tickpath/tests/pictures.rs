@@ -278,3 +278,14 @@ fn the_way_into_a_dead_end_is_no_route() {
     let refusal = Scene::of_analysis(&world, &world.analyze(&limits), &limits).save(folder.path().join("plan.csv"));
     assert_has(&refusal.unwrap_err().to_string(), "dead end");
 }
+
+#[test]
+fn a_scene_is_not_saved_over_its_own_map_even_after_a_trip_through_bytes() {
+    let folder = common::folder(&[("floor.csv", b"0,0,0\n")]);
+    let map = folder.path().join("floor.csv");
+    let level = Level::load(&map).unwrap().start((0, 0)).goal((2, 0));
+    for level in [Level::from_bytes(&level.to_bytes().unwrap()).unwrap(), level] {
+        assert_has(&scene(level).save(&map).unwrap_err().to_string(), "would overwrite the input");
+        assert_eq!(std::fs::read(&map).unwrap(), b"0,0,0\n");
+    }
+}

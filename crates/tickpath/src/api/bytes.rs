@@ -1,11 +1,13 @@
 //! A level and its map in one piece, to send to another process.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error};
-use crate::formats::attachments::attach;
+use crate::formats::attachments::{attach, in_full};
 use crate::formats::{self, Palette};
 use crate::grid::{BitGrid, Region};
 use crate::level::{DoorGrid, Edit, Lattice, Level, Map, Sheet, Spec, StoredOverrides, Updates, caps};
@@ -20,6 +22,8 @@ struct Packed {
     lattice: Option<Arc<Lattice>>,
     agent_lattices: Vec<Option<Arc<Lattice>>>,
     edits: Option<Vec<Edit>>,
+    /// A path need not be Unicode.
+    read_from: Vec<OsString>,
 }
 
 impl Level {
@@ -45,6 +49,7 @@ impl Level {
         let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
         let agent_lattices = spec.agent.iter().map(|agent| agent.body.as_ref()?.decoded.clone()).collect();
         let edits = self.updates.as_ref().map(Updates::edits);
+        let read_from = in_full(self.files().into_iter().chain(whole.read_from.iter().cloned()));
         serde_json::to_vec(&Packed {
             spec,
             overrides: self.overrides.stored(),
@@ -53,6 +58,7 @@ impl Level {
             lattice,
             agent_lattices,
             edits,
+            read_from: read_from.into_iter().map(OsString::from).collect(),
         })
         .map_err(|cause| error!("{cause}"))
     }
@@ -60,7 +66,7 @@ impl Level {
     /// Reads what [`Level::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
-        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, edits } =
+        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, edits, read_from } =
             packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
         spec.body.decoded = lattice;
         for (agent, lattice) in spec.agent.iter_mut().zip(agent_lattices) {
@@ -68,7 +74,8 @@ impl Level {
         }
         spec.map = sheet.map_or(spec.map, Map::Decoded);
         spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
-        Ok(Self { overrides: overrides.into(), updates: edits.map(Updates::of), ..spec.into() })
+        let read_from = read_from.into_iter().map(PathBuf::from).collect();
+        Ok(Self { overrides: overrides.into(), updates: edits.map(Updates::of), read_from, ..spec.into() })
     }
 }
 

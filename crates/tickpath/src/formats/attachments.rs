@@ -1,6 +1,7 @@
 //! The files that a level names beside its map: a lattice, and lists of items.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::{lattice, picks, text};
@@ -10,6 +11,12 @@ use crate::level::{Item, Level, Map, Origin, caps};
 /// The level with those files read in. It no longer depends on them.
 pub(crate) fn attach(level: &Level) -> Result<Cow<'_, Level>> {
     let mut level = Cow::Borrowed(level);
+    let own_file = level.source.as_ref().and_then(|source| source.file.as_ref()).map(PathBuf::from);
+    // To list the parts of a map would be to read it twice, and none has a name that an output may have.
+    let read_from = in_full(files(&level, |_| Vec::new()).into_iter().chain(own_file));
+    if !read_from.is_empty() {
+        level.to_mut().read_from = read_from.into();
+    }
     let folder = level.folder.clone();
     for number in 0..level.spec.agent.len() {
         let agent = &level.spec.agent[number];
@@ -58,6 +65,10 @@ fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
 
 /// Every file that a level reads.
 pub(crate) fn named_files(level: &Level) -> Vec<PathBuf> {
+    files(level, super::files_of_map)
+}
+
+fn files(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf> {
     let Level { spec, overrides, folder, .. } = level;
     let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
     let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
@@ -67,6 +78,12 @@ pub(crate) fn named_files(level: &Level) -> Vec<PathBuf> {
         maps.extend(map.options.masks().chain([&map.file]));
     }
     let maps = maps.into_iter().map(|file| text::beside(folder, file));
-    let maps = maps.flat_map(|map| super::files_of_map(&map).into_iter().chain([map]));
-    others.map(|file| text::beside(folder, file)).chain(maps).collect()
+    let maps = maps.flat_map(|map| parts_of(&map).into_iter().chain([map]));
+    others.map(|file| text::beside(folder, file)).chain(maps).chain(level.read_from.iter().cloned()).collect()
+}
+
+/// Each file once, by a path that holds in any working directory.
+pub(crate) fn in_full(files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let full: BTreeSet<PathBuf> = files.into_iter().filter_map(|file| std::path::absolute(file).ok()).collect();
+    full.into_iter().collect()
 }

@@ -100,11 +100,20 @@ pub struct Level {
     /// What the name of a map file is relative to.
     pub(crate) folder: PathBuf,
     pub(crate) updates: Option<Updates>,
+    /// The full paths of the files that have been read into it, which no output may replace.
+    pub(crate) read_from: Arc<[PathBuf]>,
 }
 
 impl From<Spec> for Level {
     fn from(spec: Spec) -> Self {
-        Self { spec, overrides: Overrides::default(), source: None, folder: PathBuf::new(), updates: None }
+        Self {
+            spec,
+            overrides: Overrides::default(),
+            source: None,
+            folder: PathBuf::new(),
+            updates: None,
+            read_from: Arc::default(),
+        }
     }
 }
 

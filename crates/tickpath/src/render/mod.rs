@@ -41,7 +41,9 @@ impl Scene {
     /// `.csv` or a ROS `nav_msgs/Path` in `.yaml`. With no plan, those two are empty.
     ///
     /// A route that would mislead is refused, with [`io::ErrorKind::InvalidInput`]: an illegal plan, or a path for a plan
-    /// that is more than its poses. The file is written whole, and if that fails, an earlier plan in it is
+    /// that is more than its poses. So is a file that the level names.
+    ///
+    /// The file is written whole, and if that fails, an earlier plan in it is
     /// [withdrawn](Output::withdraw).
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let limit = self.save_with(path, &Limits::new())?;

@@ -118,6 +118,7 @@ impl Output {
 
     /// As [`Scene::save_with`].
     pub fn save(&self, scene: &Scene, limits: &Limits) -> io::Result<Option<Limit>> {
+        self.spare(scene.world.read_from.iter())?;
         let allowance = Allowance::new(limits);
         let limit = || scene.stopped_at.or(allowance.limit());
         let may_go_on = || limit().map_or(Ok(()), |_| Err(io::Error::from(io::ErrorKind::Other)));

@@ -87,7 +87,7 @@ pub struct Scene {
     /// The limit for which the plan and the level's moving parts are left out.
     #[serde(skip)]
     pub(super) stopped_at: Option<Limit>,
-    /// For what a path would leave out.
+    /// For its files, and for what a path would leave out.
     #[serde(skip)]
     pub(super) world: World,
 }

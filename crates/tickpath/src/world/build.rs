@@ -120,6 +120,7 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<World> {
     let conversions = places.ruler.notes.take();
     let mut world = World {
         name: spec.name.clone(),
+        read_from: level.read_from.clone(),
         told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
         goal,
         stated_cover: stated_cover(level),

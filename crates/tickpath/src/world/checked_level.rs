@@ -42,6 +42,9 @@ pub struct World {
     pub(crate) conversions: Option<Arc<[String]>>,
     pub(crate) earlier: Option<Arc<Earlier<Self>>>,
     pub(crate) warnings: Vec<String>,
+    /// As in the level.
+    #[cfg_attr(not(feature = "render"), allow(dead_code, reason = "only a saved scene needs it"))]
+    pub(crate) read_from: Arc<[std::path::PathBuf]>,
 }
 
 impl World {

@@ -264,6 +264,7 @@ impl Builder<'_> {
         }
         let world = World {
             name: self.level.spec.name.clone(),
+            read_from: self.level.read_from.clone(),
             terrain: terrain.clone(),
             body: body.clone(),
             clock: clock.clone(),
