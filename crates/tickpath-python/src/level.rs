@@ -8,7 +8,7 @@ use pyo3::types::PyBytes;
 use tickpath::{Agent, Judge, Overrides, Par, Place, Plan, Scenario, Stop, World};
 
 use crate::fleet::Fleet;
-use crate::limits::{Given, search, stopped};
+use crate::limits::{Given, read, search, stopped};
 use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
 use crate::trip::{GivenTrip, trip};
@@ -61,8 +61,8 @@ fn from_json<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> PyResult
 #[pymethods]
 impl Level {
     #[staticmethod]
-    fn load(path: PathBuf) -> PyResult<Self> {
-        Self::of(tickpath::Level::load(path))
+    fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        Self::of(read(py, || tickpath::Level::load(path))?)
     }
 
     #[staticmethod]
@@ -108,8 +108,8 @@ impl Level {
     }
 
     #[staticmethod]
-    fn from_scenario(path: PathBuf, agents: usize, map: Option<PathBuf>) -> PyResult<Self> {
-        Self::of(Scenario::load(path).and_then(|scenario| scenario.fleet(agents, map.as_deref())))
+    fn from_scenario(py: Python<'_>, path: PathBuf, agents: usize, map: Option<PathBuf>) -> PyResult<Self> {
+        Self::of(read(py, || Scenario::load(path)?.fleet(agents, map.as_deref()))?)
     }
 
     /// The same level with more agents, each in JSON, and with those of a fleet's rules that are given.
@@ -169,7 +169,7 @@ impl Level {
     /// The level, built for a planner's query.
     fn making(&self, py: Python<'_>, given: GivenTrip) -> PyResult<Self> {
         let trip = trip(given)?;
-        let world = py.detach(|| self.level.planner()?.world(&trip)).map_err(input_error)?;
+        let world = read(py, || self.level.planner()?.world(&trip))?.map_err(input_error)?;
         Ok(Self { level: self.level.clone(), world: world.into() })
     }
 
@@ -184,7 +184,7 @@ impl Level {
     }
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(py.detach(|| self.level.info()).map_err(input_error)?.to_string())
+        Ok(read(py, || self.level.info())?.map_err(input_error)?.to_string())
     }
 
     fn solve(&self, py: Python<'_>, nearest: bool, limits: Given) -> PyResult<Outcome> {

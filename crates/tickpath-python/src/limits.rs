@@ -34,6 +34,14 @@ pub fn search<T: Send>(
     signal.get().map_or(Ok(result), |error| Err(error.clone_ref(py)))
 }
 
+/// Reads or builds with no limit but the default memory and Ctrl-C.
+pub fn read<T: Send, E: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, E> + Send) -> PyResult<Result<T, E>> {
+    match search(py, Given::default(), |limits| limits.apply(work))? {
+        Ok(done) => done.map(Ok).map_err(stopped),
+        Err(error) => Ok(Err(error)),
+    }
+}
+
 pub fn stopped(stop: tickpath::Stop) -> PyErr {
     Stopped::new_err(stop.to_string())
 }

@@ -11,7 +11,7 @@ use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::Input;
 use crate::status::{Exit, Result};
 use crate::subject::{Subject, only_for_one_body};
-use crate::{inputs, interrupt, output, progress, report, watchdog};
+use crate::{inputs, output, progress, report, watchdog};
 
 #[derive(Args)]
 pub struct Analyze {
@@ -45,7 +45,7 @@ impl Analyze {
             return Err(only_for_one_body("analyze"));
         };
         let line = progress::Line::new();
-        let analysis = interrupt::listening(|| world.analyze(&line.watch(self.limits.limits())));
+        let analysis = watchdog::phase(|| world.analyze(&line.watch(self.limits.limits())));
         line.finish();
 
         let limits = self.limits.drawing_limits();

@@ -85,6 +85,7 @@ impl Check {
         };
         let mut counts: BTreeMap<Exit, u64> = BTreeMap::new();
         let print = |(input, checked): (Input, std::result::Result<Checked, String>)| {
+            crate::watch::unless_overtaken()?;
             *counts.entry(checked.as_ref().map_or(Exit::BadInput, Checked::exit)).or_default() += 1;
             line.count(|| format!("{} done", HumanCount(counts.values().sum())));
             interrupt::listening(|| line.aside(|| self.print(&input, &checked)))

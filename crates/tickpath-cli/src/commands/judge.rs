@@ -8,7 +8,7 @@ use tickpath::Level;
 
 use crate::flags::{Collection, LimitFlags};
 use crate::status::{self, Exit, Failure, Result};
-use crate::{inputs, interrupt, progress, workers};
+use crate::{inputs, progress, watchdog, workers};
 
 #[derive(Args)]
 pub struct Judge {
@@ -28,7 +28,7 @@ impl Judge {
         let (limits, mut output) = (line.watch(self.limits.limits()), BufWriter::new(io::stdout()));
         let answer = |(index, level): (usize, std::result::Result<Level, tickpath::Error>), threads: usize| {
             let world = level?.build().map_err(|error| Failure::BadInput(format!("case {}: {error}", index + 1)))?;
-            let ticks = interrupt::listening(|| world.ticks(&limits.clone().threads(threads)));
+            let ticks = watchdog::phase(|| world.ticks(&limits.clone().threads(threads)));
             ticks.map_err(|stop| Failure::Stopped(format!("case {} {stop}", index + 1)))
         };
         // Whoever feeds a pipe or a terminal may be waiting for each answer.

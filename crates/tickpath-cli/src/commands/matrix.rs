@@ -8,7 +8,7 @@ use tickpath::{Point, Trip};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::status::{self, Exit, Failure, Result};
-use crate::{inputs, interrupt};
+use crate::{inputs, watchdog};
 
 /// Stands for "no plan" in a table of numbers, as in the output of `judge`.
 const NO_PLAN: &str = "-1";
@@ -35,9 +35,9 @@ impl Matrix {
         let stopped = |stop: tickpath::Stop| {
             Failure::Stopped(format!("stopped before every pair was answered ({})", stop.limit()))
         };
-        let points = Point::load_all(&self.points)?;
+        let points = watchdog::reading(&self.points, || Point::load_all(&self.points))?;
         let input = inputs::one(&self.input, &self.level, 0)?;
-        let built = input.checked(|level| interrupt::listening(|| level.planner_with(&limits)));
+        let built = input.checked(|level| watchdog::phase(|| level.planner_with(&limits)));
         let planner = built.map_err(Failure::BadInput)?.map_err(stopped)?;
         status::warn(&input.label(), planner.warnings());
         for point in &points {
@@ -45,7 +45,7 @@ impl Matrix {
         }
 
         let trips: Vec<Trip> = points.iter().map(|point| point.trip.clone()).collect();
-        let ticks = interrupt::listening(|| planner.matrix(&trips, &limits))?.map_err(stopped)?;
+        let ticks = watchdog::phase(|| planner.matrix(&trips, &limits))?.map_err(stopped)?;
         let names: Vec<&str> = points.iter().map(|point| point.name.as_str()).collect();
         let mut output = BufWriter::new(io::stdout().lock());
         if self.json {

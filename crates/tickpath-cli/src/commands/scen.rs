@@ -8,8 +8,8 @@ use clap::Args;
 use tickpath::{Level, Scenario, Trial};
 
 use crate::flags::LimitFlags;
-use crate::interrupt;
 use crate::status::{Exit, Failure, Result};
+use crate::watchdog;
 
 #[derive(Args)]
 pub struct Scen {
@@ -28,7 +28,7 @@ pub struct Scen {
 
 impl Scen {
     pub fn run(&self) -> Result {
-        let (began, scenario) = (Instant::now(), Scenario::load(&self.file)?);
+        let (began, scenario) = (Instant::now(), watchdog::reading(&self.file, || Scenario::load(&self.file))?);
         let has_lengths = scenario.trials.iter().any(|trial| trial.length > 0.0);
         let (mut output, mut differing) = (BufWriter::new(io::stdout().lock()), 0);
         for trials in scenario.trials.chunk_by(|a, b| self.map.is_some() || a.map == b.map) {
@@ -64,13 +64,13 @@ impl Scen {
     }
 
     fn answer(&self, map: &PathBuf, trials: &[Trial]) -> Result<Vec<Option<u64>>> {
-        let planner = Level::load(map)?.body(Scenario::body()).planner()?;
+        let planner = watchdog::reading(map, || Level::load(map)?.body(Scenario::body()).planner())?;
         let query = |trial: &Trial| {
             let fits = trial.check_size([planner.width(), planner.height()]);
             fits.and_then(|()| planner.query(trial.start, trial.goal)).map_err(|error| self.blame(trial, error))
         };
         let queries: Vec<_> = trials.iter().map(query).collect::<Result<_>>()?;
-        interrupt::listening(|| planner.ticks(&queries, &self.limits.limits()))
+        watchdog::phase(|| planner.ticks(&queries, &self.limits.limits()))
             .map_err(|stop| Failure::Stopped(format!("stopped before every query was answered ({})", stop.limit())))
     }
 }

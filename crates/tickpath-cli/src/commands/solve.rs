@@ -14,7 +14,7 @@ use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
 use crate::subject::{Answer, Subject, only_for_one_body};
 use crate::watch::{self, Watch};
-use crate::{interrupt, output, progress, report, workers};
+use crate::{interrupt, output, progress, report, watchdog, workers};
 
 /// What the table calls a plan that `--within` accepts.
 const NEAR_ENOUGH: &str = "near enough";
@@ -96,8 +96,8 @@ impl Solve {
             return subject.solve(self.nearest, &limits);
         }
         let Subject::Body(world) = subject else { return Err(only_for_one_body("a beginning")) };
-        let outcome =
-            world.solve_after(&self.beginning.plan(&world, input.index)?, &limits).map_err(beginning::illegal)?;
+        let beginning = self.beginning.plan(&world, input.index)?;
+        let outcome = watchdog::answering(|| world.solve_after(&beginning, &limits)).map_err(beginning::illegal)?;
         Ok(Answer::Body(outcome, Some(world)))
     }
 

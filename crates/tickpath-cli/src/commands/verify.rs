@@ -11,7 +11,7 @@ use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
 use crate::status::{Exit, Failure, Result};
 use crate::subject::{Subject, only_for_one_body};
-use crate::{interrupt, progress};
+use crate::{progress, watchdog};
 
 #[derive(Args)]
 pub struct Verify {
@@ -59,14 +59,13 @@ impl Verify {
         let limits = self.limits.limits();
         let only = if let [input] = &inputs[..] { Some(super::build(input, &limits)?) } else { None };
         if let Some(Subject::Fleet(fleet)) = &only {
-            let plan = FleetPlan::load(path)?;
-            let verdict =
-                interrupt::listening(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
+            let plan = watchdog::reading(path, || FleetPlan::load(path))?;
+            let verdict = watchdog::phase(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
             let subject = Subject::Fleet(fleet.timed_as(&plan).clone());
             return self.print(&subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
         }
         let mut exit = Exit::Success;
-        for (index, plan) in Plan::load_all(path)? {
+        for (index, plan) in watchdog::reading(path, || Plan::load_all(path))? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
             // Only the levels that have a plan are built, so that a bad one spoils no other.
@@ -83,7 +82,7 @@ impl Verify {
     }
 
     fn verdict(&self, world: &World, plan: &Plan) -> Result<Verdict> {
-        let verdict = interrupt::listening(|| world.verify_with(plan, &self.limits.limits()));
+        let verdict = watchdog::phase(|| world.verify_with(plan, &self.limits.limits()));
         Ok(verdict.map_err(super::stopped_verifying)?.map(|()| plan.ticks()))
     }
 

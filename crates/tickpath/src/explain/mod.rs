@@ -100,7 +100,7 @@ impl<'a> Target<'a> {
         let mut missed = Vec::new();
         for target in Self::all(world) {
             budget.check()?;
-            if !area.meets(&target.goal) {
+            if !area.meets_within(&target.goal, budget)? {
                 missed.push(target);
             }
         }

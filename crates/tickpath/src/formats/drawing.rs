@@ -11,6 +11,7 @@ use crate::error::{Result, error};
 use crate::grid::vector::{equal_to, load_bytes, vectorized};
 use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, low_bits, ones};
 use crate::level::{DoorGrid, Sheet, caps};
+use crate::meter;
 
 const WALLS: &[u8] = b"#1";
 const FLOORS: &[u8] = b".0 ";
@@ -60,6 +61,7 @@ pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette
         floor: BitGrid::new(width, height),
         extras: vec![0; cost_count],
         marks: BTreeMap::new(),
+        new_runs: 0,
         painted: vec![false; palette.paints.len()],
     };
     for (y, row) in rows.iter().enumerate() {
@@ -68,6 +70,8 @@ pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette
         } else {
             reader.read_row(y, row);
         }
+        meter::keep(std::mem::take(&mut reader.new_runs) * size_of::<Run>())?;
+        meter::work(row.len())?;
     }
     Ok(reader.into_sheet())
 }
@@ -112,6 +116,8 @@ struct Reader<'a> {
     /// What each cell costs beyond 1. It is empty if the palette has no such costs.
     extras: Vec<u8>,
     marks: BTreeMap<char, Vec<Run>>,
+    /// How many of those the meter has not counted yet.
+    new_runs: usize,
     /// For each of the palette's paints, whether the map has it.
     painted: Vec<bool>,
 }
@@ -161,7 +167,10 @@ impl Reader<'_> {
         let runs = self.marks.entry(symbol).or_default();
         match runs.last_mut() {
             Some(last) if (last.y, last.to) == (cell.y, cell.x) => last.to += 1,
-            _ => runs.push(cell.into()),
+            _ => {
+                runs.push(cell.into());
+                self.new_runs += 1;
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::io::{ErrorKind, Read};
 
 use super::text;
 use crate::error::{Error, Result, error};
+use crate::meter;
 
 /// Holds the widest row at three bytes a cell.
 const WINDOW: usize = 1 << 17;
@@ -38,7 +39,8 @@ impl<'a> Scanner<'a> {
         let mut bytes = ("\n".repeat(self.line - 1) + &" ".repeat(self.column - 1)).into_bytes();
         bytes.extend(&self.buffer[self.at..self.end]);
         (self.at, self.exhausted) = (self.end, true);
-        self.input.read_to_end(&mut bytes).map_err(|cause| error!("cannot read the input: {cause}"))?;
+        let bytes =
+            meter::read_to_end(&mut self.input, bytes).map_err(|cause| error!("cannot read the input: {cause}"))?;
         text::decode(bytes)
     }
 

@@ -7,6 +7,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::error::{Error, Result, error};
+use crate::meter;
 
 /// The detector is slow, so it sees only so many bytes past the last that could be UTF-8.
 const DETECTOR_SAMPLE: usize = 1 << 16;
@@ -14,8 +15,7 @@ const HOW_TO_SAVE: &str = "save text as UTF-8, a spreadsheet as CSV, an image as
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<String> {
-    let mut piped = Vec::new();
-    let bytes = if path == "-" { std::io::stdin().read_to_end(&mut piped).map(|_| piped) } else { std::fs::read(path) };
+    let bytes = if path == "-" { meter::read_to_end(std::io::stdin(), Vec::new()) } else { meter::read_file(path) };
     decode(bytes.map_err(|cause| unreadable(path, &cause))?).map_err(|error| error.in_file(name(path)))
 }
 

@@ -283,8 +283,8 @@ fn gate(gate: &world::Gate) -> Gate {
 
 fn guard(guard: &world::Guard) -> Guard {
     let mut at = Track { offset: guard.phase, period: guard.period(), ..Track::empty() };
-    (0..).zip(&guard.round).for_each(|(tick, &cell)| at.note(tick, cell));
-    if at.values.len() == guard.round.len() {
+    (0..).zip(&guard.round).for_each(|(position, &cell)| at.note(position * guard.pace, cell));
+    if at.values.len() as u64 == guard.length() {
         at.starts = Vec::new();
     }
     let (first, last) = (at.values[0], at.values[at.values.len() - 1]);

@@ -105,7 +105,7 @@ impl Clock {
     /// The tick by which every guard that walks once has stopped.
     pub fn walks_end(&self) -> u64 {
         let walking = self.guards.iter().filter(|guard| !guard.repeats);
-        let stops = walking.map(|guard| (guard.round.len() as u64 - 1).saturating_sub(guard.phase));
+        let stops = walking.map(|guard| (guard.length() - 1).saturating_sub(guard.phase));
         stops.chain(self.gates.iter().map(|gate| gate.since)).max().unwrap_or(0)
     }
 

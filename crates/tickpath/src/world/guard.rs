@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::gate::NEVER;
 use super::places::Places;
 use super::scale::{Rounding, Ruler};
 use super::terrain::Terrain;
@@ -16,8 +17,10 @@ pub(crate) struct Guard {
     /// The number of its table.
     pub number: usize,
     pub name: Option<Arc<str>>,
-    /// Where the guard is at each tick of one round.
+    /// Where the guard is at each position of one round.
     pub round: Vec<Cell>,
+    /// The ticks at each position.
+    pub pace: u64,
     /// Otherwise the guard stays on the last cell.
     pub repeats: bool,
     pub phase: u64,
@@ -30,8 +33,6 @@ pub(crate) struct Guard {
 pub(crate) struct Eyes {
     pub reach: i32,
     pub is_cone: bool,
-    /// The ticks at each position.
-    pub pace: u64,
     /// The way that the guard looks at each position.
     pub ways: Vec<Direction>,
     /// Whether `ways` repeats on its own. If not, it has an entry for each position of the round.
@@ -51,7 +52,7 @@ pub(super) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
         caps::count(walked, caps::GUARD_CELLS, what).map_err(|error| error.at_key("guard"))?;
 
         let positions = positions(&corners, repeat);
-        meter::keep(size_of_val(&*positions) * pace as usize)?;
+        meter::keep(size_of_val(&*positions))?;
         if let Some(wall) = positions.iter().find(|&&cell| terrain.is_wall(cell)) {
             let error = error!("the guard's route passes through the wall at {wall}");
             return Err(error.at_key(format!("guard[{number}].route")));
@@ -61,8 +62,9 @@ pub(super) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
             number,
             name: table.name.as_deref().map(Arc::from),
             phase: places.ruler.time_within(&table.phase, Rounding::None, caps::TICK, key)?,
-            eyes: eyes(table, &positions, pace, &places.ruler, number)?,
-            round: at_each_tick(positions, pace),
+            eyes: eyes(table, &positions, &places.ruler, number)?,
+            round: positions,
+            pace,
             repeats: repeat != Repeat::Once,
             swap: table.swap,
         });
@@ -137,14 +139,7 @@ fn positions(corners: &[Cell], repeat: Repeat) -> Vec<Cell> {
     round
 }
 
-fn at_each_tick(positions: Vec<Cell>, pace: u64) -> Vec<Cell> {
-    if pace == 1 {
-        return positions;
-    }
-    positions.into_iter().flat_map(|cell| std::iter::repeat_n(cell, pace as usize)).collect()
-}
-
-fn eyes(table: &level::Guard, positions: &[Cell], pace: u64, ruler: &Ruler, number: usize) -> Result<Option<Eyes>> {
+fn eyes(table: &level::Guard, positions: &[Cell], ruler: &Ruler, number: usize) -> Result<Option<Eyes>> {
     let key = format_args!("guard[{number}].sight");
     let reach = caps::range(ruler.cells(&table.sight, rounded_up, key)?, 0..=caps::SIGHT, key)? as i32;
     if table.look.as_ref().is_some_and(Vec::is_empty) {
@@ -161,7 +156,7 @@ fn eyes(table: &level::Guard, positions: &[Cell], pace: u64, ruler: &Ruler, numb
     let ways = listed.or_else(|| ways_walked(positions, table.repeat.unwrap_or_default())).ok_or_else(|| {
         error!("the guard never steps, and so looks nowhere").with_help("add look = [\"north\"]").at_key(key)
     })?;
-    Ok(Some(Eyes { reach, is_cone: table.cone, pace, ways, keeps_turning: table.look.is_some() }))
+    Ok(Some(Eyes { reach, is_cone: table.cone, ways, keeps_turning: table.look.is_some() }))
 }
 
 /// The way of the latest step up to each position, unless there is no step.
@@ -180,32 +175,55 @@ fn ways_walked(positions: &[Cell], repeat: Repeat) -> Option<Vec<Direction>> {
 }
 
 impl Guard {
+    /// The ticks of one round.
+    pub fn length(&self) -> u64 {
+        self.round.len() as u64 * self.pace
+    }
+
     pub fn period(&self) -> Option<u64> {
-        self.repeats.then_some(self.round.len() as u64)
+        self.repeats.then_some(self.length())
     }
 
     /// Whether the guard stays on one cell from this tick on.
     pub(super) fn is_parked_from(&self, tick: u64) -> bool {
-        let to_come = &self.round[if self.repeats { 0 } else { self.position(tick) }..];
+        let to_come = &self.round[if self.repeats { 0 } else { self.position(self.moment(tick)) }..];
         to_come.iter().all(|&cell| cell == to_come[0])
     }
 
-    /// How far along its round the guard is at a tick.
-    pub fn position(&self, tick: u64) -> usize {
-        let length = self.round.len() as u64;
-        (if self.repeats { (tick + self.phase) % length } else { (tick + self.phase).min(length - 1) }) as usize
+    /// How many ticks along its round the guard is at a tick.
+    pub fn moment(&self, tick: u64) -> u64 {
+        if self.repeats { (tick + self.phase) % self.length() } else { (tick + self.phase).min(self.length() - 1) }
     }
 
-    /// The position one tick after another.
-    pub fn next(&self, position: usize) -> usize {
-        match position + 1 {
-            next if next < self.round.len() => next,
+    /// The moment one tick after another.
+    #[inline]
+    pub fn next(&self, moment: u64) -> u64 {
+        match moment + 1 {
+            next if next < self.length() => next,
             _ if self.repeats => 0,
-            _ => position,
+            _ => moment,
         }
     }
 
+    /// The position at a moment. Most guards spare a search the division.
+    #[inline]
+    pub fn position(&self, moment: u64) -> usize {
+        (if self.pace == 1 { moment } else { moment / self.pace }) as usize
+    }
+
+    #[inline]
+    pub fn cell(&self, moment: u64) -> Cell {
+        self.round[self.position(moment)]
+    }
+
+    /// The first and the last moment of a position. A guard who walks once stays at the last for good.
+    pub fn stay(&self, position: usize) -> (u64, u64) {
+        let first = position as u64 * self.pace;
+        let is_for_good = !self.repeats && position + 1 == self.round.len();
+        (first, if is_for_good { NEVER } else { first + self.pace - 1 })
+    }
+
     pub fn at(&self, tick: u64) -> Cell {
-        self.round[self.position(tick)]
+        self.cell(self.moment(tick))
     }
 }

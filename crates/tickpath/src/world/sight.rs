@@ -33,7 +33,7 @@ pub(super) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid
         caps::count(positions, 2 * caps::GUARD_CELLS, "views of guards").map_err(|error| error.at_key(key))?;
         for watch in watches(guard, eyes) {
             meter::fits(watch.views.len() * BYTES_TO_SORT_A_VIEW)?;
-            for ((cell, way), closed) in watch.ticks_of_each_view(eyes.pace) {
+            for ((cell, way), closed) in watch.ticks_of_each_view(guard.pace) {
                 let cells = seen_cells(floor, cell, way, eyes.reach, eyes.is_cone);
                 runs += cells.runs().len() as u64;
                 caps::count(runs, caps::GATE_RUNS, "rows that guards see").map_err(|error| error.at_key(key))?;
@@ -51,19 +51,19 @@ pub(super) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid
 
 /// The positions before a guard's views repeat.
 fn count_of_views(guard: &Guard, eyes: &Eyes) -> u64 {
-    let positions = guard.round.len() as u64 / eyes.pace;
+    let positions = guard.round.len() as u64;
     if guard.repeats { lcm(positions, eyes.ways.len() as u64) } else { positions }
 }
 
 fn watches(guard: &Guard, eyes: &Eyes) -> Vec<Watch> {
     let view = |position: u64| {
-        let cell = guard.round[(position * eyes.pace % guard.round.len() as u64) as usize];
+        let cell = guard.round[position as usize % guard.round.len()];
         (cell, eyes.ways[position as usize % eyes.ways.len()])
     };
     let count = count_of_views(guard, eyes);
     let mut views: Vec<View> = (0..count).map(view).collect();
     if guard.repeats {
-        return vec![Watch { views, period: Some(count * eyes.pace), since: 0, lasts: false }];
+        return vec![Watch { views, period: Some(count * guard.pace), since: 0, lasts: false }];
     }
     if !eyes.keeps_turning {
         return vec![Watch { views, period: None, since: 0, lasts: true }];
@@ -72,8 +72,8 @@ fn watches(guard: &Guard, eyes: &Eyes) -> Vec<Watch> {
     let (last_cell, _) = views.pop().expect("a round has a cell");
     let at_rest = Watch {
         views: eyes.ways.iter().map(|&way| (last_cell, way)).collect(),
-        period: Some(eyes.ways.len() as u64 * eyes.pace),
-        since: (views.len() as u64 * eyes.pace).saturating_sub(guard.phase),
+        period: Some(eyes.ways.len() as u64 * guard.pace),
+        since: (views.len() as u64 * guard.pace).saturating_sub(guard.phase),
         lasts: false,
     };
     vec![Watch { views, period: None, since: 0, lasts: false }, at_rest]

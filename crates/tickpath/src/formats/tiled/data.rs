@@ -10,6 +10,7 @@ use crate::error::{Error, Result, error};
 use crate::formats::text::quoted;
 use crate::grid::Cell;
 use crate::level::caps;
+use crate::meter;
 
 /// What is left of a tile id without its three flips and its rotation.
 pub const ID_BITS: u32 = 0x0fff_ffff;
@@ -63,7 +64,7 @@ impl<'a> Chunk<'a> {
                 visit(self.corner + Cell::new((count % self.width) as i32, (count / self.width) as i32), id)?;
             }
             count += 1;
-            Ok(())
+            meter::work(size_of_val(&id))
         };
         let read = match self.format.text("encoding") {
             Some("base64") => self.unpack(&mut push),

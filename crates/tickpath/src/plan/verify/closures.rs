@@ -59,7 +59,7 @@ impl<'a> Closures<'a> {
         });
         let by_guards = self.visits.get(&cell).into_iter().flatten().filter_map(|&(guard, position)| {
             let stays = !guard.repeats && position + 1 == guard.round.len() as u64;
-            let there = (position, if stays { u64::MAX } else { position });
+            let there = (position * guard.pace, if stays { u64::MAX } else { (position + 1) * guard.pace - 1 });
             Some((next_within(there, guard.period(), guard.phase, first)?, "a guard stands"))
         });
         by_gates.chain(by_guards).min().filter(|&(tick, _)| tick <= last)

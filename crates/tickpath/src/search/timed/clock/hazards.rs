@@ -167,10 +167,10 @@ impl Hazards {
         let guarded = motion.entered.runs().iter().flat_map(|run| self.guarded.cells_in(run.shifted(at)));
         guarded.flat_map(|cell| self.visits(self.place(cell))).any(|visit| {
             let guard = &clock.guards[visit.guard as usize];
-            let position = visit.position as usize;
+            let moment = guard.moment(tick);
             !guard.swap
-                && guard.position(tick) == position
-                && motion.left.contains(guard.round[guard.next(position)] - at)
+                && guard.position(moment) == visit.position as usize
+                && motion.left.contains(guard.cell(guard.next(moment)) - at)
         })
     }
 

@@ -46,9 +46,8 @@ impl Draft {
 
     /// Closes the ticks at which a guard is so far along the round.
     pub fn add_visit(&mut self, guard: &Guard, position: u32) {
-        let from = u64::from(position);
-        let stays = !guard.repeats && position as usize + 1 == guard.round.len();
-        self.add(Stretch { from, to: if stays { NEVER } else { from } }, guard.period(), guard.phase, 0);
+        let (from, to) = guard.stay(position as usize);
+        self.add(Stretch { from, to }, guard.period(), guard.phase, 0);
     }
 
     /// Closes the ticks at which `tick + phase`, modulo any period, is in the stretch.

@@ -22,7 +22,7 @@ pub(super) struct LegalActs<'a> {
     /// The open cells at that tick, and then at each of the few before it.
     open: VecDeque<Vec<u64>>,
     /// How far along its round each guard is at that tick.
-    positions: Vec<usize>,
+    moments: Vec<u64>,
     /// By a guard's shift in one tick.
     crossings: FxHashMap<Cell, Vec<Crossing>>,
     /// A plane for each move.
@@ -82,7 +82,7 @@ impl<'a> LegalActs<'a> {
             longest,
             tick: None,
             open: VecDeque::new(),
-            positions: Vec::new(),
+            moments: Vec::new(),
             crossings: crossings(board),
             moves: planes(board.gait.moves.len()),
             stays: lengths.into_iter().map(|ticks| Stay { ticks, safe: planes(board.gait.facings.len()) }).collect(),
@@ -116,7 +116,7 @@ impl<'a> LegalActs<'a> {
 
     fn rewind_to(&mut self, tick: u64) {
         let first = (tick + 1).saturating_sub(self.longest);
-        self.positions = self.clock.guards.iter().map(|guard| guard.position(first)).collect();
+        self.moments = self.clock.guards.iter().map(|guard| guard.moment(first)).collect();
         self.open.clear();
         self.note_open_cells(first);
         for later in first + 1..=tick {
@@ -140,9 +140,9 @@ impl<'a> LegalActs<'a> {
     /// The guards must still be where they were a tick ago.
     fn forbid_crossings(&mut self) {
         let layout = self.board.layout;
-        for (guard, &position) in self.clock.guards.iter().zip(&self.positions).filter(|(guard, _)| !guard.swap) {
-            let from = guard.round[position];
-            let shift = guard.round[guard.next(position)] - from;
+        for (guard, &moment) in self.clock.guards.iter().zip(&self.moments).filter(|(guard, _)| !guard.swap) {
+            let from = guard.cell(moment);
+            let shift = guard.cell(guard.next(moment)) - from;
             for crossing in self.crossings.get(&shift).into_iter().flatten() {
                 layout.clear(&mut self.moves[crossing.motion * layout.len..], from + crossing.offset);
             }
@@ -150,8 +150,8 @@ impl<'a> LegalActs<'a> {
     }
 
     fn advance_guards(&mut self) {
-        for (guard, position) in self.clock.guards.iter().zip(&mut self.positions) {
-            *position = guard.next(*position);
+        for (guard, moment) in self.clock.guards.iter().zip(&mut self.moments) {
+            *moment = guard.next(*moment);
         }
     }
 
@@ -161,8 +161,8 @@ impl<'a> LegalActs<'a> {
         let mut open = if has_spare { self.open.pop_back().unwrap_or_default() } else { Vec::new() };
         open.clear();
         open.resize(layout.len, u64::MAX);
-        for (guard, &position) in self.clock.guards.iter().zip(&self.positions) {
-            layout.clear(&mut open, guard.round[position]);
+        for (guard, &moment) in self.clock.guards.iter().zip(&self.moments) {
+            layout.clear(&mut open, guard.cell(moment));
         }
         for gate in self.clock.gates.iter().filter(|gate| gate.is_shut(tick)) {
             layout.words_of(&gate.cells).for_each(|(word, bits)| open[word] &= !bits);
