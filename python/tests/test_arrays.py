@@ -99,7 +99,7 @@ def test_the_suggested_scale_works(costs, scale, rounds):
         ([[0, 0, 0]], {"scale": 2}, "goes with costs="),
         ([[0, 0, 0]], {"negate": "no"}, "True or False"),
         ([[0, 0, 0]], {"unknown": "free"}, '"wall" or "floor"'),
-        ([[0, 0, 0]], {"free_thresh": 0.5}, "for ROS maps"),
+        ([[0, 0, 0]], {"free_thresh": 0.5}, "for images and ROS maps"),
         ([[0, np.nan, 0]], {"negate": True}, "pass unknown="),
         ({"map": [[0, 2, 0]], "legend": {2: 3}}, {"costs": [[1, 1, 1]]}, "legend"),
         ({"map": [[0, 2, 0]], "legend": {2: 0}}, {}, "legend.2"),

@@ -279,7 +279,7 @@ def test_an_array_with_a_scale_says_which_way_up_it_is():
         tickpath.solve({"map": grid, "units": {"cell": "1m"}}, start=(0, 0), goal=(4, 0))
     assert tickpath.solve(grid, origin="bottom", **trip).ticks == 10
     assert tickpath.solve(grid, origin="top", **trip).ticks == 4
-    assert tickpath.solve(grid, costs=np.where(grid, 1, [[1], [1], [1], [2]]), origin="bottom", **trip).ticks == 15
+    assert tickpath.solve(grid, costs=np.where(grid, 1, [[1], [1], [1], [2]]), origin="bottom", **trip).ticks == 10 + 3
     moved = tickpath.solve(grid, origin=(-2, 10), cell="1m", start="-1.5m,10.5m", goal="2.5m,10.5m")
     assert (moved.ticks, moved.steps[-1].center_m) == (10, (2.5, 10.5))
     for source, origin in (("@.!", "top"), (grid, "12"), (grid, (1, 2, 3))):

@@ -53,9 +53,9 @@ class Level:
         costs: An array with the cost of each floor cell, a whole number from 1 to 1,000,000. With no other map, its
             inf, NaN, 0 and negatives are the walls.
         scale: Multiplies each of ``costs``, which is then rounded to the nearest whole number.
-        origin: For an array with ``cell``: ``"top"`` if its row 0 is the top, as in a picture. ``"bottom"`` if it is the
-            bottom, as in a ROS ``OccupancyGrid``, or the ``(x, y)`` in metres of that row's corner. The array is then
-            turned over, since cells count from the top.
+        origin: For an array with ``cell``: ``"top"`` if its row 0 is the top, as in a picture. ``"bottom"`` if it is
+            the bottom, as in a ROS ``OccupancyGrid``, or the ``(x, y)`` in metres of that row's corner. The array is
+            then turned over, since cells count from the top.
         start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
         goal: The cell that the body must cover, or a string as for ``start``.
         cover: How much of the body must end on the goal. By default "center" for a point in metres, else "any".

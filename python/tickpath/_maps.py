@@ -79,6 +79,8 @@ def read(source: object, legend: object, options: dict[str, Any]) -> Grid | str:
     if _images.is_image(source):
         if legend:
             raise InputError("a legend is for a drawing or an array, and the map is an image")
+        if "free_thresh" in options:
+            raise InputError("free_thresh= goes with an image's file; pass its path, or an array of its walls")
         negate = _take_negate(options)
         walls = _images.walls(source, negate)
         if _take_unknown(options) != "floor" and not negate:
