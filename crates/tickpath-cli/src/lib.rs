@@ -84,9 +84,15 @@ fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Command, clap:
 ///
 /// It takes over Ctrl-C and may end the process, so call it only as a program's whole work.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match parse(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().collect();
+    let command = match parse(arguments.clone()) {
         Ok(command) => command,
-        Err(usage) => return if usage.print().is_err() || usage.use_stderr() { Exit::BadInput.code() } else { 0 },
+        Err(usage) if usage.use_stderr() => {
+            output::withdraw_named(&arguments);
+            _ = usage.print();
+            return Exit::BadInput.code();
+        }
+        Err(help) => return if help.print().is_err() { Exit::BadInput.code() } else { 0 },
     };
     let result = match command {
         Command::Solve(command) => command.run(),

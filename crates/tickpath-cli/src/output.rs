@@ -1,5 +1,6 @@
 //! Writes a picture or a route to a file. However a command ends, the file is left with no older plan.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::Path;
 
@@ -48,6 +49,18 @@ pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnc
 
 pub fn withdraw(output: &Output, why: &str) -> Result<()> {
     if watch::is_overtaken() { Ok(()) } else { output.withdraw(why).map_err(|cause| failure(output, &cause)) }
+}
+
+/// Takes an older plan out of the output that a command line names, though the line as a whole is wrong.
+pub fn withdraw_named(arguments: &[OsString]) {
+    let mut words = arguments.iter().filter_map(|word| word.to_str());
+    while let Some(word) = words.next() {
+        let joined = word.strip_prefix("--output").or(word.strip_prefix("-o"));
+        let name =
+            joined.and_then(|rest| if rest.is_empty() { words.next() } else { Some(rest.trim_start_matches('=')) });
+        // The mistake in the line is the error to report.
+        _ = name.map(|name| Output::new(name)?.withdraw("there is no plan here: the command line was wrong"));
+    }
 }
 
 /// Writes the picture or the route of an answer, and returns the line that says so. It has no scene if a limit came while

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::flags::LevelFlags;
-use crate::inputs;
-use crate::status::{self, Exit, Result, printable};
+use crate::flags::{LevelFlags, LimitFlags};
+use crate::status::{self, Exit, Failure, Result, printable};
+use crate::{inputs, watchdog};
 
 #[derive(Args)]
 pub struct Info {
@@ -19,6 +19,8 @@ pub struct Info {
     case: Option<NonZeroUsize>,
     #[command(flatten)]
     level: LevelFlags,
+    #[command(flatten)]
+    limits: LimitFlags,
 }
 
 impl Info {
@@ -28,8 +30,12 @@ impl Info {
         let all = picked.is_none().then(|| inputs::levels(&self.input, &self.level));
         let mut exit = Exit::Success;
         for (i, input) in all.into_iter().flatten().chain(picked).enumerate() {
-            match input.checked(tickpath::Level::info) {
-                Ok(info) => {
+            let limits = self.limits.limits();
+            match watchdog::phase(|| input.checked(|level| limits.apply(|| level.info()))) {
+                Ok(Err(stop)) => {
+                    return Err(Failure::Stopped(format!("stopped before the level was built ({})", stop.limit())));
+                }
+                Ok(Ok(info)) => {
                     status::warn(&input.label(), info.warnings());
                     let heading = if is_one {
                         String::new()

@@ -132,3 +132,13 @@ fn a_picture_that_a_limit_stops_says_so_and_is_no_success() {
     assert!(folder.read("o.svg").contains("the memory limit came before"));
     assert_eq!(frames_of(&std::fs::read(folder.path("o.gif")).unwrap()), 1);
 }
+
+#[test]
+fn a_mistyped_flag_leaves_no_older_plan() {
+    for output in ["-o r.yaml", "-or.yaml", "--output=r.yaml"] {
+        let folder = Folder::new().with("open.toml", OPEN);
+        assert_eq!(folder.run("solve open.toml -o r.yaml").code, 0);
+        folder.refuses(&format!("solve open.toml --margin 0.1 {output}"), &["--margin"]);
+        assert_eq!(folder.read("r.yaml"), EMPTY_PATH);
+    }
+}

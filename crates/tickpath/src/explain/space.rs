@@ -10,6 +10,7 @@ use crate::world::{Ban, Body, Goal, ItemSet, Pose, World};
 /// A message names no more of a lock's keys than this.
 const MOST_KEYS_NAMED: usize = 8;
 
+const STEPS_IN_FOUR_FACINGS: usize = 16;
 const OFFER_OF_COVER: &str = " If any part of it will do, set goal.cover = \"any\", or pass --cover any.";
 
 /// For a world with no clock and no locks: why some target cannot be reached even alone, if one cannot.
@@ -63,6 +64,9 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
             format!(
                 "the body's moves cannot get it to {target}, though steps in all four directions could.{closest_text}"
             )
+        }
+        None if !world.body.can_turn() && world.body.moves.len() < STEPS_IN_FOUR_FACINGS && world.body.has_front => {
+            format!("the {body} cannot get to {target}: it cannot turn, and cannot step every way.{closest_text}")
         }
         None => format!("the {body} cannot get to {target}, though a single cell could.{closest_text}"),
     };

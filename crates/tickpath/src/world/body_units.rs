@@ -39,12 +39,16 @@ pub(super) fn note_bare_speeds(body: &Body, ruler: &Ruler) {
     if let Some(&Amount::Count(ticks)) = turn(body) {
         ruler.bare(ticks, "s", "body.turn");
     }
+    default_step(body).into_iter().for_each(|key| ruler.default_step(key));
+}
+
+/// The key of a step that is left at its default of one tick, if there is one.
+pub(super) fn default_step(body: &Body) -> Option<&'static str> {
     let leaves_a_way = [&body.forward, &body.backward, &body.sideways].into_iter().any(Option::is_none);
     match body.lattice {
-        _ if has_real_speeds(body) || !body.facings.is_empty() => {}
-        Some(_) if body.forward.is_none() => ruler.default_step("body.forward"),
-        None if body.step.is_none() && leaves_a_way => ruler.default_step("body.step"),
-        _ => {}
+        _ if has_real_speeds(body) || !body.facings.is_empty() => None,
+        Some(_) => body.forward.is_none().then_some("body.forward"),
+        None => (body.step.is_none() && leaves_a_way).then_some("body.step"),
     }
 }
 

@@ -36,8 +36,8 @@ impl<Built> Earlier<Built> {
 
     /// What to add to the message about an illegal plan.
     pub fn advice(&self) -> Option<String> {
-        let lines = self.lines.join(", and ");
-        (!lines.is_empty()).then(|| format!(" (a plan from an earlier release may need {lines})"))
+        let lines = self.lines.join("; ");
+        (!lines.is_empty()).then(|| format!(" (a plan from an earlier release may need one or more of: {lines})"))
     }
 }
 

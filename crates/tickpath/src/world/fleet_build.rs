@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::body::Body;
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
+use super::body_units::{default_step, has_real_speeds};
 use super::build::{at_origin, avoided, check_has_walls, check_own_start, goal, located, par, stated_cover};
 use super::checked_level::World;
 use super::clock::Clock;
@@ -25,9 +26,6 @@ use crate::formats::{self, Palette};
 use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
 use crate::meter;
-
-/// What keeps the level's body from that of an agent.
-const KEEPING_APART: &str = "a `shape` and `margin = 0` in the agent's own body";
 
 impl Fleet {
     pub(crate) fn new(level: &Level) -> Result<Self> {
@@ -78,6 +76,23 @@ fn check_tables(level: &Level) -> Result<()> {
 
 fn has_own_shape(agent: &level::Agent) -> bool {
     agent.body.as_ref().is_some_and(|body| body.has_shape())
+}
+
+/// The keys that keep the level's body out of an agent's own.
+fn keeping_apart(own: &level::Body) -> &'static str {
+    match own.has_shape() {
+        true => "`margin = 0` in the agent's body",
+        false => "`shape = \"1x1\"` (or its start's shape) and `margin = 0` in the agent's body",
+    }
+}
+
+/// An agent with a shape of its own takes no speeds from the level. Beside real ones, a tick for a step is far too fast.
+fn check_has_speeds(alone: &Level, shared: &Level) -> Result<()> {
+    if !has_real_speeds(&overridden_body(shared)) || default_step(&overridden_body(alone)).is_none() {
+        return Ok(());
+    }
+    let error = error!("it has a shape of its own, so it takes no speeds from [body], and it states none");
+    Err(error.with_help("give its body `forward`, `turn` and the like; or `step = 1` for a tick").at_key("body"))
 }
 
 fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
@@ -181,10 +196,8 @@ impl Builder<'_> {
         let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
         let shared = &self.level.spec;
         let body = table.body.as_ref().map_or_else(|| shared.body.clone(), |own| own.laid_over(&shared.body));
-        let inherits = table.body.as_ref().is_some_and(|own| **own != body);
-        if inherits {
-            self.places.ruler.restored_by(KEEPING_APART);
-        }
+        let keeping_apart = table.body.as_ref().filter(|&own| **own != body).map(|own| keeping_apart(own));
+        keeping_apart.into_iter().for_each(|keys| self.places.ruler.restored_by(keys));
         let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
         let mut alone = Level::from(Spec { body, start, goal, item, ..Map::Drawing(String::new()).into() });
         alone.overrides = self.level.overrides.clone();
@@ -192,18 +205,17 @@ impl Builder<'_> {
         let blame = |error: Error| {
             let first_part = error.key().and_then(|key| key.split(['.', '[']).next());
             let is_of_body = first_part == Some("body") && table.body.is_some();
-            let may_be_inherited = inherits && (is_of_body || first_part == Some("start"));
+            let may_be_inherited = is_of_body || first_part == Some("start");
             if !is_of_body && !matches!(first_part, Some("start" | "goal" | "item")) {
                 return error;
             }
-            let error = match may_be_inherited {
-                true => {
-                    error.with_more_help(format!("the agent takes keys from [body], unless it has {KEEPING_APART}"))
-                }
-                false => error,
+            let error = match keeping_apart.filter(|_| may_be_inherited && error.key() != Some("body")) {
+                Some(keys) => error.with_more_help(format!("to take nothing from [body], set {keys}")),
+                None => error,
             };
             error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
         };
+        check_has_speeds(&alone, self.level).map_err(blame)?;
         let had_bare_time = self.places.ruler.has_bare_time();
         let world = self.world(&alone).map_err(|error| blame(at_origin(error, &alone.spec)))?;
         if !had_bare_time {

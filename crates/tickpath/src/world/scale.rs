@@ -185,7 +185,9 @@ impl Ruler {
     /// Notes a default that differs from an earlier release's, by the line that restores it.
     pub fn restored_by(&self, line: impl Into<String>) {
         let (line, mut lines) = (line.into(), self.restoring.borrow_mut());
-        if lines.len() < MOST_NOTES && !lines.contains(&line) {
+        // A key can be set only once, so the first body to need it has its way.
+        let key = |line: &str| line.split_once(" = ").map(|(key, _)| key.to_owned());
+        if lines.len() < MOST_NOTES && lines.iter().all(|known| key(known) != key(&line)) {
             lines.push(line);
         }
     }

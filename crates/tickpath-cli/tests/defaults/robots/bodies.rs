@@ -39,7 +39,16 @@ fn a_plan_for_an_agent_of_one_cell_names_the_keys_that_make_it_one() {
     let folder = one_agent(1, ROBOT, "forward = '0.5m/s', shape = '1x1', margin = 0");
     let plan = folder.solve("level.toml").to_string();
     let run = one_agent(1, ROBOT, "forward = '0.5m/s'").with("plan.json", plan).run("verify level.toml plan.json");
-    assert!(run.output.contains("a `shape` and `margin = 0`"), "{run:?}");
+    assert!(run.output.contains("`shape = \"1x1\"`"), "{run:?}");
+}
+
+#[test]
+fn an_agent_with_a_shape_must_state_its_own_speeds() {
+    let fleet = |own: &str| one_agent(11, ROBOT, &format!("shape = '3x3'{own}"));
+    fleet("").refuses("solve level.toml --tick-length 10ms", &["takes no speeds from [body]", "step = 1"]);
+    assert_eq!(fleet(", step = 1").ticks("level.toml --tick-length 10ms"), Some(25));
+    let facing_north = fleet(", forward = '1m/s'").solve("level.toml --facing north");
+    assert!(facing_north["reason"]["message"].as_str().unwrap().contains("cannot turn"), "{facing_north}");
 }
 
 #[test]

@@ -133,3 +133,9 @@ fn every_spelling_of_a_scenario_reads_the_same() {
     with_map("0 m.map 6 2 0 0 2 0 2").refuses("scen m.scen", &["6x2"]);
     with_map("version 1\n0 m.map 3 1 0 0 2 0").refuses("scen m.scen", &["8 fields"]);
 }
+
+#[test]
+fn a_named_index_is_refused_however_few_the_rows() {
+    let folder = Folder::new().with("grid.csv", "y,x0,x1,x2,x3\n0,0,0,1,0\n1,1,0,1,0\n");
+    folder.refuses("info grid.csv", &["row numbers", "index=False"]);
+}

@@ -63,7 +63,7 @@ pub fn drop_column_names(records: &mut Vec<Record<'_>>, mentioned: &Mentioned) {
 }
 
 /// Refuses a first row or column that counts up: it may be labels or cells, and either guess would move the map.
-pub fn refuse_numbering(text: &str, records: &[Record<'_>], mentioned: &Mentioned) -> Result<()> {
+pub fn refuse_numbering(text: &str, records: &[Record<'_>], had_names: bool, mentioned: &Mentioned) -> Result<()> {
     /// Fewer labels than this could well be cells, unless something else gives them away.
     const TELLING_COUNT: usize = 3;
     /// Past this, labels have two digits.
@@ -86,7 +86,7 @@ pub fn refuse_numbering(text: &str, records: &[Record<'_>], mentioned: &Mentione
     let has_both = row.starts_with(&[BLANK, '0']) && counts_up(&row, true) && counts_up(&column, true);
     let what = if has_both || counts_up(&row, row_stands_out) {
         "the first row looks like column numbers or letters"
-    } else if counts_up(&column, column_stands_out) {
+    } else if counts_up(&column, column_stands_out || had_names) {
         "the first column looks like row numbers"
     } else {
         return Ok(());

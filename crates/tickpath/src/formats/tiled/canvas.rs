@@ -110,7 +110,7 @@ impl<'a> Canvas<'a> {
             }
             stamp.cost.map_or(Ok(()), |cost| self.set_cost(cell.into(), cost))
         })?;
-        let is_unmarked = |&&gid: &&u32| tilesets.tile(gid).marks().join(layer.marks).solid.is_none();
+        let is_unmarked = |&&gid: &&u32| tilesets.tile(gid).marks().join(layer.marks).are_silent();
         self.unmarked.extend(stamps.keys().filter(is_unmarked).map(|gid| gid & ID_BITS));
         let by_name = by_name.finish();
         if walls == 0 {

@@ -65,6 +65,10 @@ impl Marks {
         Self { solid: self.solid.max(other.solid), hint: self.hint.max(other.hint) }
     }
 
+    pub fn are_silent(self) -> bool {
+        self.solid.is_none() && self.hint == Hint::None
+    }
+
     pub fn is_solid(self) -> bool {
         self.solid == Some(true)
     }
