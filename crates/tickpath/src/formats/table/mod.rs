@@ -84,11 +84,15 @@ fn from_fields<'a>(text: &'a str, lines: &[&'a str], separator: char, mentioned:
     let mut records: Vec<Record<'_>> =
         lines.iter().map(|line| record::split(line, separator, &mut reader, mentioned)).collect();
 
-    let top = |records: &[Record<'_>]| records.iter().find(|row| !row.is_blank()).map(|row| offset_of(row.line, text));
+    let top = |records: &[Record<'_>]| {
+        let first = records.iter().find(|row| !row.is_blank())?;
+        Some((offset_of(first.line, text), first.line.split(separator).filter(|field| !field.is_empty()).count()))
+    };
     let first_line = top(&records);
     let has_title = labels::drop_titles(&mut records);
     labels::drop_column_names(&mut records, mentioned);
-    labels::refuse_numbering(text, &records, top(&records) != first_line && !has_title, mentioned)?;
+    let had_names = first_line.zip(top(&records)).is_some_and(|(first, row)| first.0 != row.0 && first.1 == row.1);
+    labels::refuse_numbering(text, &records, had_names, mentioned)?;
     if let Some((record, (_, field))) = records.iter().find_map(|record| Some((record, record.others.first()?))) {
         let error = error!("the field {} is not one map symbol", quoted(field));
         return Err(record.blame(error, text, field).with_help(fields::advice(field)));
