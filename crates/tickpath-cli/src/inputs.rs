@@ -153,7 +153,7 @@ pub fn one(path: &Path, flags: &LevelFlags, index: usize) -> Result<Input> {
 
 /// The plan in a file, or the one for a case of a collection.
 pub fn plan(path: &Path, case: Option<usize>) -> Result<Plan> {
-    let plan = Plan::load_all(path)?.into_iter().find(|(own, _)| case.is_none_or(|case| *own == case));
+    let plan = tickpath::load_plans(path)?.into_iter().find(|(own, _)| case.is_none_or(|case| *own == case));
     let missing = || Failure::BadInput(format!("the plan file has no plan for case {}", case.unwrap_or(0) + 1));
     plan.map(|(_, plan)| plan).ok_or_else(missing)
 }

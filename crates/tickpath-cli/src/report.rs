@@ -22,7 +22,7 @@ pub fn write_details(output: &mut impl Write, answer: &Answer, picked: Option<&s
         writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
     }
     let Some(world) = answer.world() else { return Ok(()) };
-    write_picture(output, world, || answer.scene(picked, limits))?;
+    write_picture(output, &world, || answer.scene(picked, limits))?;
     let plan = match answer {
         Answer::Body(outcome, _) => outcome.best().or(outcome.nearest()),
         Answer::Fleet(outcome, _) => {

@@ -81,16 +81,16 @@ impl From<Stop> for Answer {
 
 impl Answer {
     /// The level's world, or that of a fleet's first agent.
-    pub fn world(&self) -> Option<&World> {
+    pub fn world(&self) -> Option<World> {
         match self {
-            Self::Body(_, world) => world.as_deref(),
+            Self::Body(_, world) => world.as_deref().cloned(),
             Self::Fleet(_, fleet) => fleet.agents().next().map(|(_, world)| world),
         }
     }
 
     pub fn warnings(&self) -> &[String] {
         match self {
-            Self::Body(_, world) => world.as_deref().map_or(&[], World::warnings),
+            Self::Body(_, world) => world.as_deref().map_or(&[], |world| world.warnings()),
             Self::Fleet(_, fleet) => fleet.warnings(),
         }
     }

@@ -30,7 +30,7 @@ impl Outcome {
     /// Works out the reason, if that was put off, so that Ctrl-C can end the search for it.
     fn work_out(&self, py: Python<'_>, limits: Given) -> PyResult<()> {
         let tickpath::Outcome::Unreachable(reason) = &self.0 else { return Ok(()) };
-        search(py, limits, |limits| reason.work_out(limits))?.map_err(stopped)
+        search(py, limits, |limits| tickpath::Planner::work_out(reason, limits))?.map_err(stopped)
     }
 
     fn sentence(&self) -> String {

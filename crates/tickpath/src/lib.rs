@@ -26,54 +26,45 @@
 //! | `render` | `Scene`: a plan as HTML, SVG, GIF or text |
 //! | `full` | all of these |
 
-// Data flows down this list, and each module uses only those above it.
-mod error;
-
-mod meter;
-
-mod grid;
-
+mod design;
+mod fleet;
+mod judge;
 mod level;
-
-mod formats;
-
+mod planner;
+mod plans;
+mod scenario;
 mod world;
-
-mod plan;
-
-mod search;
-
-mod explain;
-
-#[cfg(feature = "render")]
-mod render;
-
-mod api;
 
 #[cfg(test)]
 mod tests;
 
-pub use api::{Planner, Query};
-pub use error::Error;
+pub use fleet::Fleet;
+pub use judge::{Cases, Judge};
+pub use level::Level;
+pub use planner::{Planner, Query};
+pub use plans::{load_fleet_plan, load_plans};
+pub use scenario::Scenario;
+pub use tickpath_formats::Point;
+pub use tickpath_formats::scenario::Trial;
 // For the command and the Python package, so that they read text as the library does.
 #[doc(hidden)]
-pub use formats::text::{decode_from as decode_text, read as read_text};
-pub use formats::{Cases, Judge, Point, Scenario, Trial};
-pub use grid::Cell;
-pub use level::{
-    Agent, Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, Level,
-    MapOptions, Minimize, Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown,
-    Updates, Way, Zone,
+pub use tickpath_formats::text::{decode_from as decode_text, read as read_text};
+pub use tickpath_model::error::Error;
+pub use tickpath_model::grid::Cell;
+pub use tickpath_model::level::{
+    Agent, Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, MapOptions,
+    Minimize, Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates,
+    Way, Zone,
 };
-pub use plan::{
+pub use tickpath_model::plan::{
     Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
 };
+pub use tickpath_model::world::Info;
 #[cfg(feature = "render")]
-pub use render::{Output, Scene, write_csv};
-pub use search::{Cancel, Field, Limits, Progress};
-pub use world::{Fleet, Info, World};
+pub use tickpath_render::{Output, Scene, write_csv};
+pub use tickpath_search::{Cancel, Field, Limits, Progress};
+pub use world::World;
 
-/// The README's example is compiled and run with the other documentation tests.
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Readme;

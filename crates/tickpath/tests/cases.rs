@@ -107,7 +107,7 @@ fn judge_inputs_in_any_encoding_and_any_pieces() {
 fn files_of_format_1_still_open() {
     let files = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files");
     let world = Level::load(files.join("format-1.toml")).unwrap().build().unwrap();
-    let (_, plan) = Plan::load_all(files.join("format-1.plan.json")).unwrap().remove(0);
+    let (_, plan) = tickpath::load_plans(files.join("format-1.plan.json")).unwrap().remove(0);
     world.verify(&plan).unwrap();
     assert_eq!(world.solve().ticks(), Some(plan.ticks()));
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tickpath::{Limits, Par, World};
+use tickpath::{Limits, Par};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
@@ -121,7 +121,7 @@ impl Check {
     }
 
     fn write_text(&self, output: &mut impl Write, input: &Input, checked: &Checked) -> Result<()> {
-        let title = input.index.and(checked.answer.world()).and_then(World::name);
+        let title = input.index.and(checked.answer.world()).and_then(|world| world.name().map(String::from));
         let label = title.map_or_else(|| input.label(), |title| format!("{} ({title})", input.label()));
         writeln!(output, "{:<8}{}: {}", word(checked.exit()).0, printable(&label), checked.sentence())?;
         if checked.passed == Some(false) {

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{FleetPlan, Limits, Output, Scene};
+use tickpath::{Limits, Output, Scene};
 
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::Input;
@@ -104,7 +104,7 @@ fn scene_of_plan(
             Ok((Scene::of_plan(world, &plan), verdict.is_ok()))
         }
         Subject::Fleet(fleet) => {
-            let plan = FleetPlan::load(path)?;
+            let plan = tickpath::load_fleet_plan(path)?;
             let verdict = fleet.verify_with(&plan, limits).map_err(super::stopped_verifying)?;
             Ok((Scene::of_fleet_plan(fleet, &plan, picked)?, verdict.is_ok()))
         }

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{FleetPlan, Plan, Violation, World};
+use tickpath::{Plan, Violation, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
@@ -59,13 +59,13 @@ impl Verify {
         let limits = self.limits.limits();
         let only = if let [input] = &inputs[..] { Some(super::build(input, &limits)?) } else { None };
         if let Some(Subject::Fleet(fleet)) = &only {
-            let plan = watchdog::reading(path, || FleetPlan::load(path))?;
+            let plan = watchdog::reading(path, || tickpath::load_fleet_plan(path))?;
             let verdict = watchdog::phase(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
             let subject = Subject::Fleet(fleet.timed_as(&plan).clone());
             return self.print(&subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
         }
         let mut exit = Exit::Success;
-        for (index, plan) in watchdog::reading(path, || Plan::load_all(path))? {
+        for (index, plan) in watchdog::reading(path, || tickpath::load_plans(path))? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
             // Only the levels that have a plan are built, so that a bad one spoils no other.

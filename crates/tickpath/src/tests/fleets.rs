@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
 use super::random_fleets::{Crew, classic, mixed};
-use crate::search::Engine::{self, Conflicts, Crowd, Improver, Joint, SecondStart};
-use crate::search::forcing::ALLOWED;
 use crate::{Fleet, FleetOutcome, FleetPlan, Level, Limits, Percent};
+use tickpath_search::Engine::{self, Conflicts, Crowd, Improver, Joint, SecondStart};
+use tickpath_search::forcing::ALLOWED;
 
 /// Conflict-based search alone takes too long where the agents lose more ticks than this to each other.
 const MOST_DELAY: u64 = 7;

@@ -8,8 +8,8 @@ use super::brute::Brute;
 use super::properties::{CHOICES, build, mixed, seeds};
 use super::puzzle::{Puzzle, Xy};
 use super::random::{Kind, puzzle};
-use crate::search::forcing::ALLOWED;
 use crate::{Body, Cell, Change, Doors, Level, Limit, Limits, Outcome, Plan, ReasonKind, Trip};
+use tickpath_search::forcing::ALLOWED;
 
 fn one_thread() -> Limits {
     Limits::new().threads(1)
@@ -71,7 +71,7 @@ fn updates_of_a_larger_map_match_a_rebuilt_planner() {
     for seed in seeds(30) {
         let mut random = Rng::with_seed(seed);
         ALLOWED.set(
-            CHOICES[seed as usize % CHOICES.len()].filter(|engines| engines.contains(&crate::search::Engine::Legs)),
+            CHOICES[seed as usize % CHOICES.len()].filter(|engines| engines.contains(&tickpath_search::Engine::Legs)),
         );
         let (width, height) = (random.i32(130..150), random.i32(40..70));
         let shape = random.choice(["1x1", "1x1", "2x1", "3x2", "###\n#..", "9x4"]).unwrap();

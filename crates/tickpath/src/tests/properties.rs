@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use super::brute::Brute;
 use super::puzzle::Puzzle;
 use super::random::{Kind, puzzle};
-use crate::grid::{Cell, Region, swept_by_quarter_turn, vector};
-use crate::search::Engine::{self, *};
-use crate::search::forcing::{ALLOWED, RUNS};
-use crate::search::{self, Budget, Space};
 use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
+use tickpath_model::grid::{Cell, Region, swept_by_quarter_turn, vector};
+use tickpath_search::Engine::{self, *};
+use tickpath_search::forcing::{ALLOWED, RUNS};
+use tickpath_search::{self as search, Budget, Space};
 
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
 pub(super) const CHOICES: [Option<&[Engine]>; 16] = [
@@ -204,7 +204,7 @@ fn a_pocket_is_found_among_clutter_only_where_there_is_no_way() {
         let mut random = fastrand::Rng::with_seed(seed);
         let (shape, share) = random.choice([("1x1", 40), ("2x1", 28), ("3x2", 12)]).unwrap();
         let ends = [(); 2].map(|()| Cell::new(random.i32(0..SIDE - 2), random.i32(0..SIDE - 1)));
-        let room = Region::from(crate::grid::Rect::of_size(Cell::new(3, 2)));
+        let room = Region::from(tickpath_model::grid::Rect::of_size(Cell::new(3, 2)));
         let is_roomy = |cell: Cell| ends.iter().any(|&end| room.contains(cell - end));
         let walls: Vec<u8> = (0..SIDE * SIDE)
             .map(|i| u8::from(random.u8(..100) < share && !is_roomy(Cell::new(i % SIDE, i / SIDE))))

@@ -8,9 +8,9 @@ use super::properties::{build, runs, seeds};
 use super::puzzle::{Puzzle, Xy};
 use super::random_parts::{Theme, reacting_puzzle};
 use super::reacting_brute::{Position, Reacting};
-use crate::search::Engine::{self, FlagTable, Pushes, States, Walks};
-use crate::search::forcing::ALLOWED;
 use crate::{Limits, Outcome, Plan, ReasonKind, Trip};
+use tickpath_search::Engine::{self, FlagTable, Pushes, States, Walks};
+use tickpath_search::forcing::ALLOWED;
 
 fn without_clock(puzzle: &Puzzle) -> Puzzle {
     Puzzle { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), every: None, ..puzzle.clone() }

@@ -7,11 +7,11 @@ use std::f64::consts::FRAC_PI_2;
 use fastrand::Rng;
 
 use super::properties::{CHOICES, seeds};
-use crate::grid::{BitGrid, Cell, Direction, Rect, Region};
-use crate::level::{Lattice, Map, Primitive, Sheet};
-use crate::search::forcing::ALLOWED;
-use crate::world::{Motion, World};
 use crate::{Agent, Body, Item, Level, Place, Portal, SpeedMask, Units, Way, Zone};
+use tickpath_model::grid::{BitGrid, Cell, Direction, Rect, Region};
+use tickpath_model::level::{Lattice, Map, Primitive, Sheet};
+use tickpath_model::world::{Motion, World};
+use tickpath_search::forcing::ALLOWED;
 
 const SIDE: i32 = 14;
 const AGES: u64 = 1_000_000;
@@ -82,7 +82,10 @@ fn level(dice: &mut Rng, zones: &[(Rect, Rule)]) -> Level {
         Body::new().lattice("lattice").shape(dice.choice(["1x1", "2x1"]).unwrap()).forward(3).turn(dice.u64(1..20));
     let body =
         Body { decoded: Some(lattice(dice).into()), ..body.backward(dice.choice([None, Some(3), Some(7)]).unwrap()) };
-    tables.into_iter().fold(Level::on(Map::from(sheet)).units(Units::new().cell("1m")).body(body), Level::zone)
+    tables.into_iter().fold(
+        Level(tickpath_model::level::Level::on(Map::from(sheet))).units(Units::new().cell("1m")).body(body),
+        Level::zone,
+    )
 }
 
 /// The ticks of a move from a place, if it is legal.

@@ -15,16 +15,14 @@ pub struct Source(BTreeMap<Segments, Module>);
 impl Source {
     /// Takes each file's name and text.
     pub fn new(files: impl IntoIterator<Item = (String, String)>) -> Self {
+        let files = Vec::from_iter(files);
+        let has_library = files.iter().any(|(file, _)| file == "lib.rs");
         let module = |(file, text): (String, String)| {
             let mut path: Segments = file.trim_end_matches(".rs").split('/').map(String::from).collect();
-            path.pop_if(|last| last == "mod" || file == "lib.rs");
+            path.pop_if(|last| last == "mod" || file == "lib.rs" || (file == "main.rs" && !has_library));
             (path, Module { file, paths: Paths::of(&text) })
         };
         Self(files.into_iter().map(module).collect())
-    }
-
-    pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.0.values().map(|module| module.file.as_str())
     }
 
     /// The modules that a file declares, in order.

@@ -1,31 +1,39 @@
-//! Reads the crate's source, and checks the layout that docs/architecture.md describes.
+//! Reads the source of every crate, and checks the layout that docs/architecture.md describes.
 
 mod imports;
 mod paths;
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use imports::Source;
 
-/// More files than this beside the folders of `search/` hide its layout.
-const MOST_LOOSE_FILES: usize = 6;
+/// A folder with more files than this cannot be taken in at a glance.
+const MOST_FILES_IN_A_FOLDER: usize = 16;
 
-fn source() -> Source {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    let mut files = Vec::new();
-    let mut folders = vec![String::new()];
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(root.join(&folder)).unwrap().map(Result::unwrap) {
-            let name = format!("{folder}{}", entry.file_name().display());
-            if entry.path().is_dir() {
-                folders.push(name + "/");
-            } else if name.ends_with(".rs") {
-                files.push((name, fs::read_to_string(entry.path()).unwrap()));
-            }
-        }
-    }
-    Source::new(files)
+/// The crates whose root declares its parts in an order in which each uses only those before it.
+const LAYERED: [&str; 1] = ["tickpath-search"];
+
+fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// The `src` folder of every crate.
+fn roots() -> Vec<PathBuf> {
+    entries(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..")).iter().map(|folder| folder.join("src")).collect()
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    entries(folder).into_iter().flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+fn source(root: &Path) -> Source {
+    let rust = files_under(root).into_iter().filter(|path| path.extension().is_some_and(|ending| ending == "rs"));
+    Source::new(rust.map(|path| {
+        let name = path.strip_prefix(root).unwrap().to_str().unwrap().replace('\\', "/");
+        (name, fs::read_to_string(path).unwrap())
+    }))
 }
 
 #[track_caller]
@@ -34,37 +42,32 @@ fn assert_none(faults: &[String]) {
 }
 
 #[test]
-fn each_top_level_folder_uses_only_those_above_it() {
-    let source = source();
-    let mut order = source.declared_in("lib.rs");
-    order.push("lib");
-    assert_none(&source.uses_against("", &order));
+fn no_crate_has_a_circle_of_imports() {
+    let circles = |root: &PathBuf| {
+        let named = source(root).circles("").into_iter().map(|circle| format!("{}: {circle}", root.display()));
+        named.collect::<Vec<_>>()
+    };
+    assert_none(&roots().iter().flat_map(circles).collect::<Vec<_>>());
 }
 
 #[test]
-fn world_has_no_circle_of_imports() {
-    assert_none(&source().circles("world/"));
+fn each_part_of_a_layered_crate_uses_only_those_above_it() {
+    for name in LAYERED {
+        let source = source(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src"));
+        let mut order = source.declared_in("lib.rs");
+        order.push("lib");
+        assert_none(&source.uses_against("", &order));
+    }
 }
 
 #[test]
-fn search_has_no_circle_of_imports() {
-    assert_none(&source().circles("search/"));
-}
-
-#[test]
-fn each_part_of_search_uses_only_those_above_it() {
-    let source = source();
-    let mut order = source.declared_in("search/mod.rs");
-    order.push("mod");
-    assert_none(&source.uses_against("search/", &order));
-}
-
-#[test]
-fn search_has_few_loose_files() {
-    let source = source();
-    let in_search = source.files().filter_map(|file| file.strip_prefix("search/"));
-    let loose: Vec<_> = in_search.filter(|name| !name.contains('/')).collect();
-    assert!((1..=MOST_LOOSE_FILES).contains(&loose.len()), "{loose:?}");
+fn a_folder_can_be_taken_in_at_a_glance() {
+    let mut counts = BTreeMap::<PathBuf, usize>::new();
+    for file in roots().iter().flat_map(|root| files_under(root)) {
+        *counts.entry(file.parent().unwrap().into()).or_default() += 1;
+    }
+    counts.retain(|_, count| *count > MOST_FILES_IN_A_FOLDER);
+    assert!(counts.is_empty(), "{counts:#?}");
 }
 
 /// A crate in which `high.rs` uses `low.rs`, and `low.rs` has this text.

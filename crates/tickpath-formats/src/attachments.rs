@@ -1,0 +1,89 @@
+//! The files that a level names beside its map: a lattice, and lists of items.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{lattice, picks, text};
+use tickpath_model::error::{Result, error};
+use tickpath_model::level::{Item, Level, Map, Origin, caps};
+
+/// The level with those files read in. It no longer depends on them.
+pub fn attach(level: &Level) -> Result<Cow<'_, Level>> {
+    let mut level = Cow::Borrowed(level);
+    let own_file = level.source.as_ref().and_then(|source| source.file.as_ref()).map(PathBuf::from);
+    // To list the parts of a map would be to read it twice, and none has a name that an output may have.
+    let read_from = in_full(files(&level, |_| Vec::new()).into_iter().chain(own_file));
+    if !read_from.is_empty() {
+        level.to_mut().read_from = read_from.into();
+    }
+    let folder = level.folder.clone();
+    for number in 0..level.spec.agent.len() {
+        let agent = &level.spec.agent[number];
+        if let Some(file) = agent.body.as_ref().and_then(|body| body.lattice.clone().filter(|_| body.decoded.is_none()))
+        {
+            // Agents with one lattice share it, so that they are seen to have one body.
+            let mut earlier = level.spec.agent[..number].iter().flat_map(|other| &other.body);
+            let known = earlier.find(|body| body.lattice.as_ref() == Some(&file)).and_then(|body| body.decoded.clone());
+            let lattice = known.map_or_else(|| lattice::load(&text::beside(&folder, &file)).map(Into::into), Ok)?;
+            level.to_mut().spec.agent[number].body.iter_mut().for_each(|body| body.decoded = Some(lattice.clone()));
+        }
+        if level.spec.agent[number].item.iter().any(|item| item.file.is_some()) {
+            let items = all_items(&level.spec.agent[number].item, &folder);
+            level.to_mut().spec.agent[number].item =
+                items.map_err(|error| error.within_key(format_args!("agent[{number}]")))?;
+        }
+    }
+    if let Some(file) = level.spec.body.lattice.clone().filter(|_| level.spec.body.decoded.is_none()) {
+        level.to_mut().spec.body.decoded = Some(lattice::load(&text::beside(&folder, &file))?.into());
+    }
+    if level.spec.item.iter().any(|item| item.file.is_some()) {
+        level.to_mut().spec.item = all_items(&level.spec.item, &folder)?;
+    }
+    Ok(level)
+}
+
+fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
+    let mut items = Vec::new();
+    for (number, table) in tables.iter().enumerate() {
+        let Some(file) = &table.file else {
+            items.push(Item { origin: Some(Origin::Table(number)), ..table.clone() });
+            continue;
+        };
+        let key = format!("item[{number}].file");
+        if table.at.is_some() || table.name.is_some() {
+            let error = error!("an item table with a `file` takes no `at` and no `name`");
+            return Err(error.with_help("those come from the file's columns").at_key(key));
+        }
+        let path = text::beside(folder, file);
+        text::exists(&path).map_err(|error| error.at_key(&key))?;
+        items.extend(picks::load(&path, table)?);
+        caps::count(items.len() as u64, caps::ITEMS, "items").map_err(|error| error.at_key(key))?;
+    }
+    Ok(items)
+}
+
+/// Every file that a level reads.
+pub fn named_files(level: &Level) -> Vec<PathBuf> {
+    files(level, super::files_of_map)
+}
+
+fn files(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf> {
+    let Level { spec, overrides, folder, .. } = level;
+    let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
+    let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
+    let others = items.flat_map(|item| &item.file).chain(bodies.flat_map(|body| &body.lattice));
+    let mut maps: Vec<&PathBuf> = overrides.map.masks().collect();
+    if let Map::File(map) = &spec.map {
+        maps.extend(map.options.masks().chain([&map.file]));
+    }
+    let maps = maps.into_iter().map(|file| text::beside(folder, file));
+    let maps = maps.flat_map(|map| parts_of(&map).into_iter().chain([map]));
+    others.map(|file| text::beside(folder, file)).chain(maps).chain(level.read_from.iter().cloned()).collect()
+}
+
+/// Each file once, by a path that holds in any working directory.
+pub fn in_full(files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
+    let full: BTreeSet<PathBuf> = files.into_iter().filter_map(|file| std::path::absolute(file).ok()).collect();
+    full.into_iter().collect()
+}

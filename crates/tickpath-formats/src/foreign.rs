@@ -1,0 +1,138 @@
+//! Files that people mistake for a level or a map: what each is, and what to give instead.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use serde::de::IgnoredAny;
+
+use super::{extension, text};
+use tickpath_model::error::{Error, error};
+
+/// A kind of file, and how to know it.
+struct Kind {
+    what: &'static str,
+    instead: &'static str,
+    extensions: &'static [&'static str],
+    /// Any one of these keys, at the top of a JSON object.
+    keys: &'static [&'static str],
+    /// Any one of these, at the start of a line.
+    openings: &'static [&'static str],
+}
+
+const BLANK: Kind = Kind { what: "", instead: "", extensions: &[], keys: &[], openings: &[] };
+
+const KINDS: [Kind; 14] = [
+    Kind {
+        what: "an LDtk project or level",
+        instead: "turn on \"Super simple export\" or the Tiled export in LDtk, and give the .csv of an IntGrid layer, or the .tmx",
+        extensions: &["ldtk", "ldtkl"],
+        keys: &["__header__", "layerInstances", "jsonVersion"],
+        ..BLANK
+    },
+    Kind {
+        what: "an Ogmo project or level",
+        instead: "export the cells of its grid layer as CSV, or as a JSON array of rows",
+        extensions: &["ogmo", "oel", "oep"],
+        keys: &["ogmoVersion"],
+        ..BLANK
+    },
+    Kind {
+        what: "a Godot scene or resource",
+        instead: "export the cells of its tile map as CSV, or give the Tiled map that it came from",
+        extensions: &["tscn", "escn", "scn", "tres"],
+        openings: &["[gd_scene", "[gd_resource"],
+        ..BLANK
+    },
+    Kind {
+        what: "a Unity scene or asset",
+        instead: "export the cells of its tile map as CSV, or give the Tiled map that it came from",
+        extensions: &["unity", "prefab", "asset"],
+        ..BLANK
+    },
+    Kind {
+        what: "a spreadsheet's workbook",
+        instead: "save the sheet as CSV",
+        extensions: &["xlsx", "xlsm", "xlsb", "xls", "ods", "fods", "numbers"],
+        ..BLANK
+    },
+    Kind {
+        what: "a Tiled tileset, template, world or project",
+        instead: "give the map that uses it, a .tmx or .tmj file",
+        extensions: &["tsx", "tsj", "tx", "tj", "tiled-project", "tiled-session"],
+        keys: &["tilecount", "propertyTypes", "onlyShowAdjacentMaps"],
+        ..BLANK
+    },
+    Kind {
+        what: "a ROS parameter file",
+        instead: "give the map's own .yaml, which names an `image`, and copy the robot's `footprint` into a level's [body]",
+        openings: &["ros__parameters:"],
+        ..BLANK
+    },
+    Kind {
+        what: "a recording, a point cloud or a SLAM graph",
+        instead: "save a map from it with `ros2 run nav2_map_server map_saver_cli`, and give that .yaml",
+        extensions: &["bag", "mcap", "db3", "pcd", "pbstream", "posegraph"],
+        ..BLANK
+    },
+    Kind {
+        what: "a lattice of motion primitives",
+        instead: "name it in a level, as `lattice` under [body]",
+        keys: &["lattice_metadata"],
+        ..BLANK
+    },
+    Kind {
+        what: "a plan or a result",
+        instead: "give its level first, as in `tickpath verify LEVEL PLAN`",
+        keys: &["steps", "status"],
+        ..BLANK
+    },
+    Kind {
+        what: "a ROS path",
+        instead: "give the level or the map that it was planned on",
+        openings: &["poses:"],
+        ..BLANK
+    },
+    Kind {
+        what: "a picture or a drawing in a format that is not read",
+        instead: "export it as PNG, with dark walls and a pixel to a cell",
+        extensions: &["svg", "pdf", "dxf", "dwg", "gif", "tif", "tiff", "webp", "psd", "xcf", "aseprite", "geojson"],
+        ..BLANK
+    },
+    Kind {
+        what: "an archive",
+        instead: "unpack it, and give the level or the map inside",
+        extensions: &["zip", "gz", "tgz", "tar", "7z", "rar", "bz2", "xz"],
+        ..BLANK
+    },
+    Kind {
+        what: "an array saved by NumPy or MATLAB",
+        instead: "save it as CSV, or load it in Python and give the array",
+        extensions: &["npy", "npz", "mat"],
+        ..BLANK
+    },
+];
+
+/// Says what a file is, if it is one of these.
+pub fn refusal(path: &Path, contents: &str) -> Option<Error> {
+    let mut documents = serde_json::Deserializer::from_str(contents).into_iter::<BTreeMap<String, IgnoredAny>>();
+    let keys = documents.next().and_then(Result::ok).unwrap_or_default();
+    if keys.contains_key("map") {
+        return None;
+    }
+    let extension = extension(path);
+    let is_it = |kind: &&Kind| {
+        kind.extensions.contains(&extension.as_str())
+            || kind.keys.iter().any(|&key| keys.contains_key(key))
+            || kind.openings.iter().any(|opening| contents.lines().any(|line| line.trim_start().starts_with(opening)))
+    };
+    let kind = KINDS.iter().find(is_it)?;
+    Some(error!("this is {}, not a level or a map", kind.what).with_help(kind.instead).in_file(text::name(path)))
+}
+
+/// Whether a text begins as the maze's input does: a size, and a row of doors of that width.
+pub fn is_maze(text: &str) -> bool {
+    let mut words = text[..text.floor_char_boundary(1 << 16)].split_ascii_whitespace();
+    let mut number = || words.next()?.parse::<usize>().ok();
+    let (Some(_), Some(width)) = (number(), number()) else { return false };
+    words.next().is_some_and(|row| row.len() == width && row.chars().all(|door| "NESWnesw".contains(door)))
+}

@@ -1,0 +1,205 @@
+//! The top level of a level file, with its small tables.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Agent, Amount, Barrier, Belts, Body, Doors, FleetRules, Gate, Ground, Guard, Ice, Item, Map, Par, Portal, Sheet,
+    Switch, Token, Units, Where, Zone, caps,
+};
+use crate::grid::{BitGrid, Cell};
+
+/// A tickpath level, format 1.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with a `map`")]
+#[schemars(rename = "Level")]
+pub struct Spec {
+    /// Where an editor finds this schema. It changes nothing.
+    #[serde(rename = "$schema")]
+    pub schema: Option<String>,
+    /// The version of the file format.
+    #[schemars(range(min = 1, max = 1))]
+    pub format: Option<u64>,
+    /// A title for reports and pictures.
+    pub name: Option<String>,
+    /// A drawing, or a table that names a map file.
+    pub map: Map,
+    /// Gives a symbol a new meaning: "wall", "floor" or a cost.
+    #[serde(default)]
+    pub legend: BTreeMap<String, Ground>,
+    pub units: Option<Units>,
+    #[serde(default)]
+    pub zone: Vec<Zone>,
+    #[serde(default)]
+    pub body: Body,
+    #[serde(default)]
+    pub start: Start,
+    #[serde(default)]
+    pub goal: Goal,
+    #[serde(default)]
+    pub item: Vec<Item>,
+    #[serde(default)]
+    pub gate: Vec<Gate>,
+    #[serde(default)]
+    pub guard: Vec<Guard>,
+    pub doors: Option<Doors>,
+    pub ice: Option<Ice>,
+    pub belts: Option<Belts>,
+    #[serde(default)]
+    pub portal: Vec<Portal>,
+    #[serde(default)]
+    pub switch: Vec<Switch>,
+    #[serde(default)]
+    pub barrier: Vec<Barrier>,
+    #[serde(default)]
+    pub token: Vec<Token>,
+    pub crates: Option<Crates>,
+    #[serde(default)]
+    pub agent: Vec<Agent>,
+    pub fleet: Option<FleetRules>,
+    /// The intended answer, in ticks or as a time, or "unreachable". `tickpath check` holds the level to it.
+    #[schemars(schema_with = "par_schema")]
+    #[serde(default)]
+    pub par: Option<Amount>,
+    /// Anything of your own. It changes nothing.
+    pub meta: Option<serde_json::Map<String, serde_json::Value>>,
+}
+
+fn par_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({ "anyOf": [generator.subschema_for::<Amount>(), { "const": Par::UNREACHABLE }] })
+}
+
+impl Spec {
+    /// A trip over some floor.
+    pub fn across(floor: BitGrid, start: Cell, goal: Option<Cell>) -> Self {
+        let mut spec = Self::from(Map::from(Sheet::from(floor)));
+        spec.start.at = Some(Where::Cell(start));
+        spec.goal.at = goal.map(Where::Cell);
+        spec
+    }
+
+    /// The JSON Schema of a level file.
+    pub fn schema() -> String {
+        // Draft 7 is the newest that every editor reads.
+        let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>();
+        format!("{:#}", schema.as_value())
+    }
+
+    /// The places of the tables that make a level react, and of the guards' routes. A letter or `$` among them is only
+    /// a place.
+    pub fn mechanism_places(&self) -> impl Iterator<Item = &Where> {
+        (self.ice.iter().map(|ice| &ice.at))
+            .chain(self.belts.iter().flat_map(|belts| belts.places()).flatten())
+            .chain(self.portal.iter().flat_map(|portal| [&portal.from, &portal.to]))
+            .chain(self.switch.iter().map(|switch| &switch.at))
+            .chain(self.barrier.iter().map(|barrier| &barrier.at))
+            .chain(self.token.iter().flat_map(|token| token.at.iter().chain([&token.pays])))
+            .chain(self.crates.iter().map(|crates| &crates.at))
+            .chain(&self.goal.crates)
+            .chain(self.guard.iter().flat_map(|guard| guard.route.places()))
+    }
+
+    /// The key of the first table that makes the level react, if it has one.
+    pub fn first_mechanism(&self) -> Option<&'static str> {
+        let tables = [
+            ("ice", self.ice.is_some()),
+            ("belts", self.belts.is_some()),
+            ("portal", !self.portal.is_empty()),
+            ("switch", !self.switch.is_empty()),
+            ("barrier", !self.barrier.is_empty()),
+            ("token", !self.token.is_empty()),
+            ("crates", self.crates.is_some()),
+            ("goal.crates", self.goal.crates.is_some()),
+            ("start.flags", !self.start.flags.is_empty()),
+        ];
+        tables.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+    }
+}
+
+/// Things that the body pushes, one cell at a time.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a table with `at`")]
+pub struct Crates {
+    /// There is one crate on each of these cells.
+    pub at: Where,
+}
+
+/// Where and when the body begins.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { at = [0, 0] }")]
+pub struct Start {
+    /// The top-left cell of the body, or exactly the cells that it covers. By default, the `@` cells.
+    pub at: Option<Where>,
+    /// By default, the first facing that fits.
+    pub facing: Option<String>,
+    /// The clock at the start.
+    #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
+    pub tick: Amount,
+    /// The flags that are on at the start.
+    pub flags: Vec<String>,
+}
+
+/// Where the body must end.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, expecting = "a table such as { at = [4, 4] }")]
+pub struct Goal {
+    /// By default, the `!` cells if there are any, else anywhere.
+    pub at: Option<Where>,
+    /// By default, any facing.
+    pub facing: Option<String>,
+    /// By default "center" for a point in metres, and otherwise "any".
+    pub cover: Option<Cover>,
+    /// Ends the plan only where the body can stay for good.
+    pub stay: bool,
+    /// Makes the lettered keys required.
+    pub keys: bool,
+    /// Ends the plan only with a crate on every cell of this place.
+    pub crates: Option<Where>,
+}
+
+/// How much of the body must be on a goal or an item.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Cover {
+    /// Any one of its cells.
+    #[default]
+    Any,
+    /// Every one of its cells.
+    All,
+    /// Its centre, which may be on the edge of a cell.
+    Center,
+}
+
+impl From<Map> for Spec {
+    fn from(map: Map) -> Self {
+        Self {
+            schema: None,
+            format: None,
+            name: None,
+            map,
+            legend: BTreeMap::new(),
+            units: None,
+            zone: Vec::new(),
+            body: Body::default(),
+            start: Start::default(),
+            goal: Goal::default(),
+            item: Vec::new(),
+            gate: Vec::new(),
+            guard: Vec::new(),
+            doors: None,
+            ice: None,
+            belts: None,
+            portal: Vec::new(),
+            switch: Vec::new(),
+            barrier: Vec::new(),
+            token: Vec::new(),
+            crates: None,
+            agent: Vec::new(),
+            fleet: None,
+            par: None,
+            meta: None,
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
+
+mod analysis;
+mod earlier;
+mod effects;
+mod fleet;
+mod fleet_json;
+mod json;
+mod outcome;
+mod percent;
+mod real;
+mod reason;
+mod verify;
+
+use std::fmt;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use analysis::Analysis;
+pub use effects::Effects;
+pub use fleet::{FleetOutcome, FleetPlan};
+pub use outcome::{Limit, Outcome, Stop};
+pub use percent::Percent;
+pub use real::Real;
+pub use real::RealPose;
+pub use reason::{Cause, Inquiry};
+pub use reason::{Reason, ReasonKind};
+pub use verify::Violation;
+pub use verify::Workings;
+pub use verify::{Resumed, play, replay, replay_while, verify_fleet};
+
+use crate::error::Printable;
+use crate::grid::Cell;
+
+/// An index into a plan's names.
+pub type Name = u16;
+
+/// A start and the steps that follow it. The default plan starts at `[0, 0]`, facing east at tick 0, and has no steps.
+///
+/// ```
+/// let outcome = tickpath::Level::new("@$\n#!").build()?.solve();
+/// let steps: Vec<String> = outcome.plan().unwrap().steps().map(|step| step.to_string()).collect();
+/// assert_eq!(steps, ["east to [1, 0], takes 1,0", "south to [1, 1]"]);
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Plan {
+    names: Vec<Arc<str>>,
+    name_index: FxHashMap<Arc<str>, Name>,
+    /// The start, then each step. Names are kept apart because a plan can have millions of these.
+    /// The default plan has no rows, not even a start.
+    #[doc(hidden)]
+    pub rows: Vec<Row>,
+    /// Each item with the row that takes it, in order.
+    #[doc(hidden)]
+    pub collected: Vec<(usize, Name)>,
+    /// Those of the first rows. A level that does not react has none.
+    #[doc(hidden)]
+    pub effects: Vec<Effects>,
+    #[doc(hidden)]
+    pub real: Option<Real>,
+    /// The length that a plan's file claims.
+    stated_ticks: Option<u64>,
+    /// Whether the seconds in its file are those of the usual tick.
+    pub(crate) has_usual_tick: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub tick: u64,
+    pub at: Cell,
+    pub facing: Name,
+    pub action: Name,
+    /// What a collect takes.
+    pub item: Option<Name>,
+}
+
+impl Plan {
+    /// The ticks from the start to the end of the last step.
+    pub fn ticks(&self) -> u64 {
+        self.rows.last().map_or(0, |last| last.tick.saturating_sub(self.start().tick()))
+    }
+
+    /// The tick, pose and items at the start. Its action is `"start"`.
+    pub fn start(&self) -> Step<'_> {
+        self.step(0)
+    }
+
+    /// A step, counted from 1.
+    #[doc(hidden)]
+    pub fn step(&self, row: usize) -> Step<'_> {
+        Step { plan: self, row }
+    }
+
+    /// The steps in order.
+    pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + DoubleEndedIterator + Clone {
+        (1..self.rows.len()).map(|row| self.step(row))
+    }
+
+    #[doc(hidden)]
+    pub fn start_and_steps(&self) -> impl Iterator<Item = Step<'_>> {
+        std::iter::once(self.start()).chain(self.steps())
+    }
+
+    /// The beginning that is over by a tick of the clock. A wait that goes on past it is cut short.
+    #[must_use]
+    pub fn until(&self, tick: u64) -> Self {
+        let mut plan = Self { stated_ticks: None, ..self.clone() };
+        let mut kept = 1 + self.steps().take_while(|step| step.tick() <= tick).count();
+        if self.step(kept).action() == "wait" && self.step(kept - 1).tick() < tick {
+            plan.rows[kept].tick = tick;
+            kept += 1;
+        }
+        plan.rows.truncate(kept);
+        plan.effects.truncate(kept);
+        plan.collected.retain(|&(row, _)| row < kept);
+        plan
+    }
+
+    /// This plan, and then one that starts where it ends.
+    #[doc(hidden)]
+    pub fn followed_by(&self, rest: &Self) -> Self {
+        let mut whole = self.clone();
+        for step in rest.steps() {
+            for name in step.collected() {
+                let name = whole.intern(name);
+                whole.collected.push((whole.rows.len(), name));
+            }
+            let row = Row {
+                tick: step.tick(),
+                at: step.at(),
+                facing: whole.intern(step.facing()),
+                action: whole.intern(step.action()),
+                item: step.item().map(|item| whole.intern(item)),
+            };
+            whole.rows.push(row);
+            whole.effects.extend(step.effects().cloned());
+        }
+        whole
+    }
+
+    /// The index of a name, which is added if it is new. The caller keeps their number within a [`Name`].
+    #[doc(hidden)]
+    pub fn intern(&mut self, name: &str) -> Name {
+        self.name_index.get(name).copied().unwrap_or_else(|| {
+            let (name, index) = (Arc::<str>::from(name), self.names.len() as Name);
+            self.names.push(name.clone());
+            self.name_index.insert(name, index);
+            index
+        })
+    }
+
+    fn name(&self, index: Name) -> &str {
+        &self.names[usize::from(index)]
+    }
+}
+
+/// One action of a plan, with the tick and pose at its end.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    plan: &'a Plan,
+    row: usize,
+}
+
+impl<'a> Step<'a> {
+    /// `"wait"`, `"collect"`, or the name of a move.
+    pub fn action(&self) -> &'a str {
+        self.stored().map_or("start", |row| self.plan.name(row.action))
+    }
+
+    /// The item that a collect takes.
+    pub fn item(&self) -> Option<&'a str> {
+        self.stored()?.item.map(|item| self.plan.name(item))
+    }
+
+    /// The clock when the step ends.
+    pub fn tick(&self) -> u64 {
+        self.stored().map_or(0, |row| row.tick)
+    }
+
+    /// The top-left cell of the body's bounding box.
+    pub fn at(&self) -> Cell {
+        self.stored().map_or_else(Cell::default, |row| row.at)
+    }
+
+    /// The name of the body's facing.
+    pub fn facing(&self) -> &'a str {
+        self.stored().map_or("east", |row| self.plan.name(row.facing))
+    }
+
+    /// The items that this step takes.
+    pub fn collected(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let Self { plan, row } = *self;
+        let first = plan.collected.partition_point(|&(taker, _)| taker < row);
+        plan.collected[first..].iter().take_while(move |&&(taker, _)| taker == row).map(|&(_, item)| plan.name(item))
+    }
+
+    /// This step's row. Only the start of the default plan has none.
+    fn stored(&self) -> Option<&'a Row> {
+        self.plan.rows.get(self.row)
+    }
+
+    /// The step before this one, or the start.
+    fn previous(&self) -> Self {
+        Self { row: self.row.saturating_sub(1), ..*self }
+    }
+}
+
+/// A phrase such as `turn-left to [2, 0] facing north`.
+impl fmt::Display for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (action, before) = (Printable(self.action()), self.previous());
+        match (self.action(), self.item()) {
+            _ if self.row == 0 => write!(f, "start at {}", self.at())?,
+            ("wait", _) => write!(f, "wait {} at {}", self.tick().saturating_sub(before.tick()), self.at())?,
+            ("collect", Some(item)) => write!(f, "collect {} at {}", Printable(item), self.at())?,
+            _ => write!(f, "{action} to {}", self.at())?,
+        }
+        if self.row == 0 || self.facing() != before.facing() {
+            write!(f, " facing {}", Printable(self.facing()))?;
+        }
+        let mut taken = self.collected().filter(|&name| Some(name) != self.item()).enumerate();
+        taken.try_for_each(|(i, name)| write!(f, "{} {}", if i == 0 { ", takes" } else { " and" }, Printable(name)))?;
+        self.write_effects(f)
+    }
+}
+
+impl fmt::Debug for Step<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Step({}: {self})", self.tick())
+    }
+}

@@ -1,0 +1,180 @@
+//! Checks a fleet's plans: each alone, and then the cells that they hold.
+
+use rustc_hash::FxHashMap;
+
+use super::replay::Replay;
+use super::violation::{Checked, broken, check_length};
+use crate::grid::{Cell, Region};
+use crate::level::Minimize;
+use crate::plan::{FleetPlan, Plan};
+use crate::world::{Fleet, World};
+
+const FOR_GOOD: u64 = u64::MAX / 2;
+
+#[derive(Clone, Copy)]
+struct Held {
+    agent: usize,
+    first: u64,
+    last: u64,
+}
+
+/// A step that could be any of several moves, which sweep different cells.
+struct Doubt {
+    sweeps: Vec<Region>,
+    held: Held,
+}
+
+/// The least is the first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Collision {
+    tick: u64,
+    agents: [usize; 2],
+    cell: [i32; 2],
+    how: String,
+}
+
+#[derive(Default)]
+struct Ledger {
+    held: FxHashMap<Cell, Vec<Held>>,
+    /// For each move of one tick, by its beginning and a cell that it leaves: its agent and the cells that it enters.
+    leaving: FxHashMap<(u64, Cell), (usize, Vec<Cell>)>,
+    doubts: Vec<Doubt>,
+    trade: Option<Collision>,
+}
+
+/// It goes on for as long as `may_go_on` does not fail.
+pub fn verify_fleet<E>(fleet: &Fleet, plans: &FleetPlan, may_go_on: impl Fn() -> Result<(), E>) -> Result<Checked, E> {
+    let by_name: FxHashMap<&str, &Plan> = plans.agents().collect();
+    if let Some((name, _)) = fleet.agents().find(|(name, _)| !by_name.contains_key(name)) {
+        return Ok(broken(None, format!("there is no plan for the agent {name:?}")));
+    }
+    if plans.agents.len() != fleet.agents.len() {
+        return Ok(broken(None, format!("there are {} plans for {} agents", plans.agents.len(), fleet.agents.len())));
+    }
+    let mut ledger = Ledger::default();
+    for (agent, (name, world)) in fleet.agents().enumerate() {
+        if let Err(mut violation) = ledger.add(agent, world, by_name[name], &may_go_on)? {
+            violation.agents = vec![name.into()];
+            return Ok(Err(violation));
+        }
+    }
+    let Some(Collision { tick, agents, cell, how }) = ledger.first_collision(fleet.gap) else {
+        return Ok(check_claims(fleet, plans));
+    };
+    let [one, other] = agents.map(|agent| fleet.agents[agent].name.to_string());
+    let verdict: Checked = broken(Cell::from(cell), format!("the agents {one:?} and {other:?} {how}"));
+    Ok(verdict.map_err(|mut violation| {
+        violation.agents = vec![one, other];
+        violation.closed_at(tick)
+    }))
+}
+
+fn check_claims(fleet: &Fleet, plans: &FleetPlan) -> Checked {
+    for &(key, stated) in &plans.stated {
+        let truth = plans.total(match key {
+            "sum" => Minimize::Sum,
+            "makespan" => Minimize::Makespan,
+            _ => fleet.minimize,
+        });
+        if stated != truth {
+            return broken(None, format!("the plan says that its `{key}` is {stated}, but it is {truth}"));
+        }
+    }
+    Ok(())
+}
+
+impl Ledger {
+    /// Replays one agent's plan, and notes what it holds.
+    fn add<E>(
+        &mut self,
+        agent: usize,
+        world: &World,
+        plan: &Plan,
+        may_go_on: impl Fn() -> Result<(), E>,
+    ) -> Result<Checked, E> {
+        const STEPS_BETWEEN_CHECKS: usize = 256;
+        let mut state = Replay::new(world);
+        // The cells under the body, each with the tick since which it has held it.
+        let mut covered: FxHashMap<Cell, u64> = world.covered(world.start).map(|cell| (cell, 0)).collect();
+        for (row, step) in plan.start_and_steps().enumerate() {
+            if row % STEPS_BETWEEN_CHECKS == 0 {
+                may_go_on()?;
+            }
+            let (at, begins, sweeps) = (state.pose.at, state.tick, state.sweeps_of(step));
+            if let Err(violation) = state.perform(step) {
+                return Ok(Err(violation));
+            }
+            let Some(motion) = state.motion.as_deref() else { continue };
+            let ends = state.tick;
+            for cell in motion.left.cells_at(at) {
+                self.hold(cell, Held { agent, first: covered.remove(&cell).unwrap_or(begins), last: ends - 1 });
+            }
+            covered.extend(motion.entered.cells_at(at).map(|cell| (cell, begins + 1)));
+            let held = Held { agent, first: begins, last: ends };
+            if sweeps.len() > 1 {
+                self.doubts.push(Doubt { sweeps: sweeps.iter().map(|cells| cells.shifted(at)).collect(), held });
+            } else {
+                motion.swept.cells_at(at).for_each(|cell| self.hold(cell, held));
+            }
+            if ends == begins + 1 {
+                self.note_quick_move(
+                    agent,
+                    begins,
+                    motion.left.cells_at(at).collect(),
+                    motion.entered.cells_at(at).collect(),
+                );
+            }
+        }
+        covered.into_iter().for_each(|(cell, first)| self.hold(cell, Held { agent, first, last: FOR_GOOD }));
+        Ok(state.check_end().and_then(|()| check_length(plan)))
+    }
+
+    fn hold(&mut self, cell: Cell, held: Held) {
+        self.held.entry(cell).or_default().push(held);
+    }
+
+    fn note_quick_move(&mut self, agent: usize, tick: u64, left: Vec<Cell>, entered: Vec<Cell>) {
+        for &cell in &entered {
+            let Some((other, theirs)) = self.leaving.get(&(tick, cell)) else { continue };
+            if let Some(own) = theirs.iter().find(|cell| left.contains(cell)) {
+                let how = format!("trade places between {cell} and {own} from tick {tick} to {}", tick + 1);
+                let trade = Collision { tick: tick + 1, agents: [*other, agent], cell: cell.into(), how };
+                self.trade = self.trade.take().into_iter().chain([trade]).min();
+            }
+        }
+        self.leaving.extend(left.into_iter().map(|cell| ((tick, cell), (agent, entered.clone()))));
+    }
+
+    fn first_collision(mut self, gap: u64) -> Option<Collision> {
+        for Doubt { sweeps, held } in std::mem::take(&mut self.doubts) {
+            let is_too_near = |other: &Held| {
+                other.agent != held.agent && other.first <= held.last + gap && held.first <= other.last + gap
+            };
+            let is_clear = |cells: &&Region| {
+                !cells.cells().any(|cell| self.held.get(&cell).is_some_and(|all| all.iter().any(is_too_near)))
+            };
+            sweeps.iter().find(is_clear).unwrap_or(&sweeps[0]).cells().for_each(|cell| self.hold(cell, held));
+        }
+        self.held.into_iter().filter_map(|(cell, all)| first_on(cell, all, gap)).chain(self.trade).min()
+    }
+}
+
+fn first_on(cell: Cell, mut all: Vec<Held>, gap: u64) -> Option<Collision> {
+    all.sort_by_key(|held| (held.first, held.agent));
+    // Until the first collision, only the agent that has stayed the longest can be too near.
+    let mut longest = all[0];
+    for held in all {
+        if held.agent != longest.agent && held.first <= longest.last + gap {
+            let how = if held.first <= longest.last {
+                format!("both hold {cell} at tick {}", held.first)
+            } else {
+                format!("hold {cell} at ticks {} and {}, which is within the gap of {gap}", longest.last, held.first)
+            };
+            return Some(Collision { tick: held.first, agents: [longest.agent, held.agent], cell: cell.into(), how });
+        }
+        if held.last > longest.last {
+            longest = held;
+        }
+    }
+    None
+}

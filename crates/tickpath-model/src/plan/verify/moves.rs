@@ -1,0 +1,189 @@
+//! Turns a list of moves, such as `west west east` or `llR`, into a plan.
+
+use super::recorder::Recorder;
+use super::replay::Made;
+use super::violation::{Checked, Violation, broken};
+use crate::error::{Result, error};
+use crate::grid::{Cell, Direction};
+use crate::level::caps;
+use crate::plan::Plan;
+use crate::world::{JUMP, Motion, RIDE, SLIDE, World};
+
+/// The letters of north, east, south and west.
+pub(in crate::plan) const LURD: [char; 4] = ['u', 'r', 'd', 'l'];
+
+const ARROW_KEYS: [&str; 4] = ["up", "right", "down", "left"];
+
+#[derive(Clone, Copy)]
+enum Order<'a> {
+    Wait(u64),
+    Collect(Option<&'a str>),
+    /// A move's name, and where it is to end.
+    Named(&'a str, Option<Cell>),
+    Letter(Direction),
+}
+
+/// The outer error is a list that cannot be read, and the inner one a move that breaks a rule.
+pub fn play(world: &World, moves: &str) -> Result<Checked<Plan>> {
+    let mut recorder = Recorder::new(world);
+    for (number, order) in (1..).zip(orders(world, moves)?) {
+        if let Err(violation) = obey(&mut recorder, order, number)? {
+            return Ok(Err(blamed(violation, &recorder.plan, number)));
+        }
+    }
+    Ok(match recorder.yield_to_the_floor() {
+        Ok(()) => Ok(recorder.plan),
+        Err(violation) => Err(violation.at_step(recorder.plan.rows.len())),
+    })
+}
+
+/// Forced moves are steps too, so the number of a step may not be that of the move in the list.
+fn blamed(mut violation: Violation, so_far: &Plan, number: usize) -> Violation {
+    if so_far.rows.len() != number {
+        violation.message += &format!(" (at move {number} of the list)");
+    }
+    violation.at_step(so_far.rows.len())
+}
+
+fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
+    let mut names: Vec<&str> = world.body.moves.iter().map(|motion| &*motion.name).collect();
+    let floor = &world.mechanisms_or_none().floor;
+    let has_belts = floor.belts.iter().any(|cells| !cells.is_empty());
+    let of_floor = [(SLIDE, !floor.ice.is_empty()), (RIDE, has_belts), (JUMP, !floor.portals.is_empty())];
+    names.extend(of_floor.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)));
+    names.sort_unstable();
+    names.dedup();
+    let mut orders = Vec::new();
+    for word in moves.split_whitespace().map(|word| word.trim_matches(',')) {
+        // The comma of a cell, or of an item's name, divides nothing.
+        let is_whole = word.contains(['@', ':']) || names.contains(&word);
+        for part in word.split(|letter| letter == ',' && !is_whole).filter(|part| !part.is_empty()) {
+            match order(part, &names) {
+                Some(order) => orders.push(order),
+                None => orders.extend(letters(part).ok_or_else(|| {
+                    let known = names.iter().copied().chain(["wait", "collect"]);
+                    error!("{part:?} is no move of this body, and is not in LURD letters").suggest(part, known)
+                })?),
+            }
+            caps::count(orders.len() as u64, caps::LISTED_MOVES, "moves")?;
+        }
+    }
+    Ok(orders)
+}
+
+fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
+    if names.contains(&word) {
+        return Some(Order::Named(word, None));
+    }
+    if let Some(way) = ARROW_KEYS.iter().position(|&key| key == word) {
+        return Some(Order::Letter(Direction::ALL[way]));
+    }
+    match word.split_once(':').map_or((word, None), |(action, detail)| (action, Some(detail))) {
+        ("wait", None) => Some(Order::Wait(1)),
+        ("wait", Some(ticks)) => ticks.parse().ok().filter(|ticks| caps::TICK.contains(ticks)).map(Order::Wait),
+        ("collect", item) => Some(Order::Collect(item)),
+        _ => {
+            let (name, cell) = word.rsplit_once('@').filter(|(name, _)| names.contains(name))?;
+            let (x, y) = cell.split_once(',')?;
+            Some(Order::Named(name, Some(Cell::new(x.parse().ok()?, y.parse().ok()?))))
+        }
+    }
+}
+
+/// A number before a letter repeats it.
+fn letters(word: &str) -> Option<Vec<Order<'static>>> {
+    let mut orders = Vec::new();
+    for run in word.split_inclusive(|letter: char| !letter.is_ascii_digit()) {
+        let letter = run.chars().next_back()?;
+        let way = Direction::ALL[LURD.iter().position(|own| own.eq_ignore_ascii_case(&letter))?];
+        let digits = &run[..run.len() - letter.len_utf8()];
+        let times: u16 = if digits.is_empty() { 1 } else { digits.parse().ok()? };
+        orders.extend(std::iter::repeat_n(Order::Letter(way), times.into()));
+        if orders.len() as u64 > caps::LISTED_MOVES {
+            break;
+        }
+    }
+    Some(orders)
+}
+
+fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<Checked> {
+    if let Order::Named(name, _) = order
+        && recorder.state.forced.as_ref().is_some_and(|forced| *forced.name == *name)
+    {
+        return Ok(recorder.yield_once().map(drop));
+    }
+    if let Err(violation) = recorder.yield_to_the_floor() {
+        return Ok(Err(violation));
+    }
+    match order {
+        Order::Wait(ticks) => Ok(wait(recorder, ticks)),
+        Order::Collect(item) => collect(recorder, item, number),
+        Order::Named(name, end) => {
+            let at = recorder.state.pose.at;
+            let is_meant = |motion: &Motion| *motion.name == *name && end.is_none_or(|end| end == at + motion.by);
+            choose(recorder, name, is_meant, number)
+        }
+        Order::Letter(way) => {
+            let body = &recorder.state.world.body;
+            let facing = recorder.state.pose.facing;
+            let has_name = body.moves.iter().any(|own| own.from == facing && *own.name == *way.name());
+            // A block that rolls has moves of its own, under any names.
+            let is_meant = |motion: &Motion| match has_name {
+                true => *motion.name == *way.name(),
+                false => motion.pivot.is_none() && Direction::of(motion.travel(&body.facings)) == Some(way),
+            };
+            choose(recorder, way.name(), is_meant, number)
+        }
+    }
+}
+
+fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Checked {
+    if ticks > 0 {
+        recorder.state.wait_until(recorder.state.tick + ticks)?;
+        recorder.note("wait", None);
+    }
+    Ok(())
+}
+
+fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Result<Checked> {
+    let at_hand: Vec<&str> = recorder.state.collectable().collect();
+    let name = match (item, &at_hand[..]) {
+        (Some(name), _) | (None, &[name]) => name,
+        (None, []) => return Ok(broken(recorder.state.pose.at, "there is nothing to collect here".into())),
+        (None, [first, ..]) => {
+            let error = error!("move {number} could collect any of {} items", at_hand.len());
+            return Err(error.with_help(format!("say which, as in collect:{first}")));
+        }
+    };
+    Ok(recorder.state.collect(name, None).map(|()| recorder.note("collect", Some(name))))
+}
+
+/// Makes the quickest legal move among those that are meant, if they all end in one pose.
+fn choose(
+    recorder: &mut Recorder<'_>,
+    name: &str,
+    is_meant: impl Fn(&Motion) -> bool,
+    number: usize,
+) -> Result<Checked> {
+    let mut legal: Vec<Made<'_>> = Vec::new();
+    let mut first_fault = None;
+    for motion in recorder.state.choices().into_iter().filter(|motion| is_meant(motion)) {
+        match recorder.state.try_chosen(motion, None) {
+            Ok(made) => legal.push(made),
+            Err(violation) => _ = first_fault.get_or_insert(violation),
+        }
+    }
+    if let Some(other) = legal.iter().find(|made| made.to != legal[0].to) {
+        let [one, other] =
+            [&legal[0], other].map(|made| format!("{}@{},{}", made.motion.name, made.to.at.x, made.to.at.y));
+        return Err(
+            error!("move {number}, {name}, could end in several poses").with_help(format!("write {one} or {other}"))
+        );
+    }
+    let Some(made) = legal.into_iter().min_by_key(|made| made.ends) else {
+        let pose = recorder.state.describe(recorder.state.pose);
+        return Ok(first_fault.map_or_else(|| broken(None, format!("the body has no move {name:?} from {pose}")), Err));
+    };
+    recorder.make(made);
+    Ok(Ok(()))
+}

@@ -1,0 +1,414 @@
+//! The state of a level as a plan is replayed, and the rules for each action.
+
+use std::borrow::Cow;
+
+use super::closures::Closures;
+use super::violation::{Checked, broken};
+use super::workings::{Attempt, Workings};
+use super::zones;
+use crate::grid::{Cell, Rect, Region};
+use crate::level::caps::LAST_TICK;
+use crate::plan::Step;
+use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
+
+pub struct Replay<'a> {
+    pub(super) world: &'a World,
+    closures: Closures<'a>,
+    pub pose: Pose,
+    pub tick: u64,
+    pub held: ItemSet,
+    /// The latest action, if it was a move.
+    pub motion: Option<Cow<'a, Motion>>,
+    /// There are none unless the level reacts.
+    pub workings: Option<Workings<'a>>,
+    /// The move that must come next.
+    pub(super) forced: Option<Motion>,
+    /// The locks that no held item opens.
+    pub(super) shut: Region,
+    /// The items still to take that need no collect, each with the box around its cells.
+    loose: Vec<(usize, Rect)>,
+}
+
+/// A move that has been found legal, and is still to be made.
+pub(super) struct Made<'a> {
+    pub motion: Cow<'a, Motion>,
+    pub to: Pose,
+    pub ends: u64,
+    workings: Option<Workings<'a>>,
+}
+
+impl<'a> Replay<'a> {
+    pub(super) fn new(world: &'a World) -> Self {
+        let loose = world.items.all.iter().enumerate().filter(|(_, item)| item.dwell == 0);
+        let mut state = Self {
+            world,
+            closures: Closures::new(&world.clock, world.terrain.floor()),
+            pose: world.start,
+            tick: world.start_tick,
+            held: ItemSet::EMPTY,
+            motion: None,
+            workings: world.mechanisms.as_ref().map(|own| Workings::new(own, &world.body.facings, world.start)),
+            forced: None,
+            shut: world.items.locks.clone(),
+            loose: loose.filter_map(|(i, item)| Some((i, item.cells.bounds()?))).collect(),
+        };
+        state.end_action();
+        state
+    }
+
+    pub(super) fn perform(&mut self, step: Step<'_>) -> Checked {
+        let before = if step.row == 0 { ItemSet::EMPTY } else { self.held };
+        let verdict = self.act(step).and_then(|()| self.check_claims(step, self.held - before));
+        verdict.map_err(|violation| violation.at_step(step.row))
+    }
+
+    fn act(&mut self, step: Step<'_>) -> Checked {
+        let facing =
+            self.world.body.facing_named(step.facing()).or_else(|error| broken(None, error.message().into()))?;
+        let pose = Pose { at: step.at(), facing };
+        let least_ticks = self.forced.as_ref().map_or(1, |forced| forced.ticks.min(1));
+        match step.action() {
+            _ if step.row == 0 && (pose, step.tick()) == (self.pose, self.tick) => Ok(()),
+            _ if step.row == 0 => {
+                let start = self.describe(self.pose);
+                broken(
+                    self.pose.at,
+                    format!("the level starts at {start} at tick {}, but the plan does not", self.tick),
+                )
+            }
+            _ if step.tick() < self.tick + least_ticks || step.tick() > LAST_TICK => {
+                broken(None, format!("it begins at tick {}, so it cannot end at tick {}", self.tick, step.tick()))
+            }
+            _ if self.forced.is_some() => self.give_way(step, pose),
+            action @ ("wait" | "collect") if pose != self.pose => {
+                broken(self.pose.at, format!("a {action} cannot take the body from {}", self.describe(self.pose)))
+            }
+            "wait" => self.wait_until(step.tick()),
+            "collect" => match step.item() {
+                Some(name) => self.collect(name, Some(step.tick())),
+                None => broken(None, "a collect must name its `item`".into()),
+            },
+            _ => self.find_move(step, pose).map(|made| self.make(made)),
+        }
+    }
+
+    /// Checks what a step says that it took, pushed, paid and switched.
+    fn check_claims(&self, step: Step<'_>, taken: ItemSet) -> Checked {
+        let is_taken = |name: &&str| self.world.items.named(name).is_some_and(|i| taken.contains(i));
+        if let Some(name) = step.collected().find(|name| !is_taken(name)) {
+            return broken(None, format!("the plan says that {name:?} is collected here, but it is not"));
+        }
+        let Some(stated) = step.effects() else { return Ok(()) };
+        let workings = self.workings.as_ref();
+        let pushed = workings.map_or(&[][..], |workings| &workings.pushed);
+        if stated.pushed.as_ref().is_some_and(|stated| !are_the_same(stated, pushed)) {
+            let truth = listed(pushed.iter().map(|(from, to)| format!("{from} to {to}")));
+            return broken(None, format!("the plan's `pushed` is wrong: this step pushes {truth}"));
+        }
+        let paid = workings.map_or(&[][..], |workings| &workings.paid);
+        if stated.paid.as_ref().is_some_and(|stated| !are_the_same(stated, paid)) {
+            let truth = listed(paid.iter().map(Cell::to_string));
+            return broken(None, format!("the plan's `paid` is wrong: this step pays {truth}"));
+        }
+        let on: Vec<&str> = workings.into_iter().flat_map(Workings::flag_names).collect();
+        if stated.flags.is_some() && !are_the_same(&step.flags().collect::<Vec<_>>(), &on) {
+            let truth = listed(on.iter().map(|name| format!("{name:?}")));
+            return broken(None, format!("the plan's `flags` are wrong: what is on is {truth}"));
+        }
+        Ok(())
+    }
+
+    /// Takes what lies here, and sees whether the floor forces a move.
+    fn end_action(&mut self) {
+        self.take_loose_items();
+        let due = self.workings.as_ref().and_then(|workings| workings.due(self.pose, self.motion.as_deref()));
+        self.forced = due.filter(|due| self.check_unblocked(due, false).is_ok());
+    }
+
+    /// Ends a wait or a collect.
+    fn stand_until(&mut self, tick: u64) {
+        self.tick = tick;
+        self.motion = None;
+        if let Some(workings) = &mut self.workings {
+            workings.pushed.clear();
+            workings.paid.clear();
+        }
+        self.end_action();
+    }
+
+    pub(super) fn wait_until(&mut self, tick: u64) -> Checked {
+        if tick > LAST_TICK {
+            return broken(None, format!("it begins at tick {}, so it cannot end at tick {tick}", self.tick));
+        }
+        self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick + 1, tick)?;
+        self.stand_until(tick);
+        Ok(())
+    }
+
+    pub(super) fn describe(&self, pose: Pose) -> String {
+        format!("{} facing {}", pose.at, self.world.body.facings[pose.facing].name)
+    }
+
+    fn unheld(&self) -> impl Iterator<Item = (usize, &'a Item)> + use<'a> {
+        let held = self.held;
+        self.world.items.all.iter().enumerate().filter(move |&(i, _)| !held.contains(i))
+    }
+
+    fn take(&mut self, index: usize) {
+        self.held = self.held.with(index);
+        self.loose.retain(|&(other, _)| other != index);
+        let opens = &self.world.items.all[index].opens;
+        if !opens.is_empty() {
+            self.shut = self.shut.without(opens);
+        }
+    }
+
+    /// Takes all that the body gets by being here. One item may be what another was waiting for.
+    fn take_loose_items(&mut self) {
+        let items = &self.world.items.all;
+        let body = self.world.body.facings[self.pose.facing].bounds_at(self.pose.at);
+        let mut near: Vec<usize> =
+            self.loose.iter().filter(|(_, bounds)| bounds.meets(body)).map(|&(i, _)| i).collect();
+        while let Some(place) = near.iter().position(|&i| self.is_available(&items[i])) {
+            self.take(near.swap_remove(place));
+        }
+    }
+
+    fn is_available(&self, item: &Item) -> bool {
+        item.after.is_subset(self.held) && item.goal().is_met(self.pose, &self.world.body.facings)
+    }
+
+    /// The names of the items that a collect could take now.
+    pub(super) fn collectable(&self) -> impl Iterator<Item = &'a str> {
+        self.unheld().filter(|(_, item)| self.is_available(item)).map(|(_, item)| &*item.name)
+    }
+
+    /// `end` is the tick at which a plan says that it ends.
+    pub(super) fn collect(&mut self, name: &str, end: Option<u64>) -> Checked {
+        let Some((i, item)) = self.unheld().find(|(_, item)| *item.name == *name) else {
+            return broken(None, format!("there is no item {name:?} left to collect"));
+        };
+        if let Some((_, earlier)) = self.unheld().find(|&(other, _)| item.after.contains(other)) {
+            return broken(earlier.at.first(), format!("{name:?} must wait for {:?}", earlier.name));
+        }
+        if !self.is_available(item) {
+            let from = if item.goal().is_plain() { self.pose.at.to_string() } else { self.describe(self.pose) };
+            return broken(item.at.first(), format!("{name:?} is out of reach from {from}"));
+        }
+        let ticks = end.map_or(item.dwell, |end| end - self.tick);
+        if ticks != item.dwell {
+            return broken(None, format!("collecting {name:?} takes {} ticks, not {ticks}", item.dwell));
+        }
+        self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, self.tick + ticks)?;
+        self.take(i);
+        self.stand_until(self.tick + ticks);
+        Ok(())
+    }
+
+    /// A step that must be the forced move.
+    fn give_way(&mut self, step: Step<'_>, to: Pose) -> Checked {
+        let Some(forced) = self.forced.clone() else { return Ok(()) };
+        if *forced.name != *step.action() || to != (Pose { at: self.pose.at + forced.by, ..self.pose }) {
+            return self.forced_move_comes_first(&forced);
+        }
+        self.try_move(Cow::Owned(forced), false, Some(step.tick())).map(|made| self.make(made))
+    }
+
+    fn forced_move_comes_first(&self, forced: &Motion) -> Checked {
+        let at = self.pose.at;
+        broken(at, format!("the floor at {at} forces a {} to {} first", forced.name, at + forced.by))
+    }
+
+    pub(super) fn try_forced(&mut self) -> Checked<Option<Made<'a>>> {
+        self.forced.clone().map(|forced| self.try_move(Cow::Owned(forced), false, None)).transpose()
+    }
+
+    /// The moves that a free body may try: its own, and the jumps of portals that are not forced.
+    pub(super) fn choices(&self) -> Vec<Cow<'a, Motion>> {
+        let own = self.world.body.moves.iter().filter(|motion| motion.from == self.pose.facing).map(Cow::Borrowed);
+        own.chain(self.workings.iter().flat_map(|workings| workings.lifts(self.pose)).map(Cow::Owned)).collect()
+    }
+
+    pub(super) fn try_chosen(&mut self, motion: Cow<'a, Motion>, end: Option<u64>) -> Checked<Made<'a>> {
+        let is_own = !self.is_jump(&motion);
+        self.try_move(motion, is_own, end)
+    }
+
+    fn is_jump(&self, motion: &Motion) -> bool {
+        self.workings.as_ref().is_some_and(|workings| workings.is_jump(motion))
+    }
+
+    /// The swept cells of each legal move that a step could be. Two moves of one name may differ in nothing else.
+    pub(super) fn sweeps_of(&mut self, step: Step<'_>) -> Vec<&'a Region> {
+        let (body, from) = (&self.world.body, self.pose);
+        let is_meant = |motion: &&Motion| {
+            (motion.from, from.at + motion.by) == (from.facing, step.at())
+                && *motion.name == *step.action()
+                && *body.facings[motion.to].name == *step.facing()
+        };
+        let meant = body.moves.iter().filter(is_meant);
+        meant
+            .filter(|&motion| self.try_move(Cow::Borrowed(motion), true, Some(step.tick())).is_ok())
+            .map(|motion| &motion.swept)
+            .collect()
+    }
+
+    /// Any legal move of the step's name that gives its pose and tick.
+    fn find_move(&mut self, step: Step<'_>, to: Pose) -> Checked<Made<'a>> {
+        let name = step.action();
+        let from = self.pose;
+        let mut verdict = None;
+        for motion in self.choices() {
+            if motion.to == to.facing && from.at + motion.by == to.at && *motion.name == *name {
+                match self.try_chosen(motion, Some(step.tick())) {
+                    Ok(made) => return Ok(made),
+                    Err(violation) => _ = verdict.get_or_insert(violation),
+                }
+            }
+        }
+        let none = || {
+            broken(None, format!("the body has no move {name:?} from {} to {}", self.describe(from), self.describe(to)))
+        };
+        verdict.map_or_else(none, Err)
+    }
+
+    pub(super) fn make(&mut self, made: Made<'a>) {
+        self.pose = made.to;
+        self.tick = made.ends;
+        self.motion = Some(made.motion);
+        self.workings = made.workings;
+        self.end_action();
+    }
+
+    /// `end` is the tick at which a plan says that it ends.
+    fn try_move(&mut self, motion: Cow<'a, Motion>, is_own: bool, end: Option<u64>) -> Checked<Made<'a>> {
+        let to = Pose { at: self.pose.at + motion.by, facing: motion.to };
+        let mut workings = self.check_unblocked(&motion, is_own)?;
+        let ends = self.tick + zones::duration(self.world, &motion, self.pose, self.is_jump(&motion))?;
+        if let Some(end) = end.filter(|&end| end != ends) {
+            return broken(None, format!("{} from tick {} ends at tick {ends}, not {end}", motion.name, self.tick));
+        }
+        // Only a level with no clock has moves that take no time.
+        if ends > self.tick {
+            self.check_clock(&motion, ends)?;
+        }
+        workings.iter_mut().try_for_each(|workings| workings.arrive(self.pose, to))?;
+        Ok(Made { motion, to, ends, workings })
+    }
+
+    /// Rule 1. It gives the workings with the move's tolls paid and its crates pushed.
+    fn check_unblocked(&self, motion: &Motion, is_own: bool) -> Checked<Option<Workings<'a>>> {
+        let world = self.world;
+        for offsets in [&motion.entered, &motion.kept, &motion.swept] {
+            self.check_floor(offsets, &motion.name)?;
+        }
+        let after = Pose { at: self.pose.at + motion.by, facing: motion.to };
+        let facing = &world.body.facings[motion.to];
+        if facing.avoid.meets(&facing.shape, after.at)
+            && let Some(cell) = world.covered(after).find(|&cell| facing.avoid.contains(cell))
+        {
+            return broken(cell, format!("the facing {} may not cover {cell}", facing.name));
+        }
+        let attempt = Attempt { motion, at: self.pose.at, is_own };
+        let is_wall_or_lock = |cell: Cell| world.terrain.is_wall(cell) || self.shut.contains(cell);
+        self.workings.as_ref().map(|workings| workings.make_way(attempt, is_wall_or_lock)).transpose()
+    }
+
+    /// Rules 2 to 4.
+    fn check_clock(&mut self, motion: &Motion, end: u64) -> Checked {
+        let Self { world, tick, .. } = *self;
+        let at = self.pose.at;
+        let name = &motion.name;
+        self.check_open(&motion.left, tick, end - 1)?;
+        self.check_open(&motion.kept, tick, end)?;
+        self.check_open(&motion.swept, tick, end)?;
+        self.check_open(&motion.entered, tick + 1, end)?;
+        for cell in motion.entered.cells_at(at).filter(|_| end == tick + 1) {
+            let mut oncoming = self.closures.guards_over(cell).filter(|guard| !guard.swap && guard.at(tick) == cell);
+            if oncoming.any(|guard| motion.left.contains(guard.at(end) - at)) {
+                return broken(cell, format!("{name} would pass through the guard on {cell} at tick {tick}"));
+            }
+        }
+        let Some(doors) = &world.clock.doors else { return Ok(()) };
+        for cell in motion.left.cells_at(at) {
+            if let Some(way) =
+                doors.at(cell).map(|way| way.turned(doors.turns(tick))).filter(|&way| Some(way) != motion.heading)
+            {
+                return broken(
+                    cell,
+                    format!("{name} cannot leave {cell}: its door points {} at tick {tick}", way.name()),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that the cells which a move needs are floor, and not locked.
+    fn check_floor(&self, offsets: &Region, name: &str) -> Checked {
+        let at = self.pose.at;
+        let floor = self.world.terrain.floor();
+        // A large body is only looked at cell by cell to find the one to blame.
+        if offsets.runs().iter().all(|run| floor.has_all(run.shifted(at))) && !self.shut.meets(offsets, at) {
+            return Ok(());
+        }
+        for cell in offsets.cells_at(at) {
+            if !floor.get(cell) {
+                let what = match self.world.terrain.ban_on(cell) {
+                    Some(ban) => ban.whereabouts(),
+                    None if floor.bounds().contains(cell) => "a wall",
+                    None => "off the map",
+                };
+                return broken(cell, format!("{name} needs {cell}, which is {what}"));
+            }
+            if self.shut.contains(cell) {
+                return broken(cell, format!("{name} needs {cell}, which is locked"));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_open(&mut self, offsets: &Region, first: u64, last: u64) -> Checked {
+        let closed = self
+            .closures
+            .at_risk(offsets, self.pose.at)
+            .into_iter()
+            .filter_map(|cell| Some((self.closures.first_closed(cell, first, last)?, cell)));
+        match closed.min_by_key(|&((tick, _), _)| tick) {
+            Some(((tick, what), cell)) => {
+                broken(cell, format!("{what} on {cell} at tick {tick}")).map_err(|violation| violation.closed_at(tick))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn check_end(&mut self) -> Checked {
+        self.forced.iter().try_for_each(|forced| self.forced_move_comes_first(forced))?;
+        self.workings.iter().try_for_each(Workings::check_end)?;
+        if let Some((_, item)) = self.unheld().find(|(_, item)| item.required) {
+            return broken(item.at.first(), format!("the plan ends without {:?}", item.name));
+        }
+        let goal = &self.world.goal;
+        if goal.is_met(self.pose, &self.world.body.facings) {
+            return if goal.stays { self.check_stay() } else { Ok(()) };
+        }
+        let cell = goal.cells.as_ref().and_then(|cells| cells.first());
+        broken(cell, format!("the plan ends at {}, which does not meet the goal", self.describe(self.pose)))
+    }
+
+    fn check_stay(&mut self) -> Checked {
+        let open = self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, NEVER);
+        // The tick may be far beyond the plan, so no picture plays on to it.
+        open.or_else(|closed| {
+            broken(closed.cell(), format!("the body cannot stay where the plan ends: {}", closed.message))
+        })
+    }
+}
+
+/// Whether two lists have the same entries, in any order. The second has no entry twice.
+fn are_the_same<T: PartialEq>(stated: &[T], truth: &[T]) -> bool {
+    stated.len() == truth.len() && truth.iter().all(|entry| stated.contains(entry))
+}
+
+fn listed(entries: impl Iterator<Item = String>) -> String {
+    entries.reduce(|earlier, next| format!("{earlier} and {next}")).unwrap_or_else(|| "nothing".into())
+}

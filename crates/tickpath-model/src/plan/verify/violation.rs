@@ -1,0 +1,89 @@
+//! What is wrong with a plan.
+
+use std::fmt;
+
+use crate::error::Printable;
+use crate::grid::Cell;
+use crate::plan::Plan;
+
+/// The first thing that is wrong with a plan.
+#[derive(Clone, Debug)]
+pub struct Violation {
+    step: Option<usize>,
+    cell: Option<Cell>,
+    /// The tick at which the cell is closed, where that is what is wrong.
+    #[doc(hidden)]
+    pub closed_at: Option<u64>,
+    pub(super) message: String,
+    pub(super) agents: Vec<String>,
+}
+
+impl Violation {
+    pub(super) fn closed_at(self, tick: u64) -> Self {
+        Self { closed_at: Some(tick), ..self }
+    }
+
+    pub(in crate::plan) fn with_note(mut self, note: Option<String>) -> Self {
+        self.message.extend(note);
+        self
+    }
+
+    pub(super) fn at_step(self, step: usize) -> Self {
+        Self { step: Some(step), ..self }
+    }
+
+    /// The illegal step, counted from 1, or 0 for the start. It is `None` when every step is legal but the plan as a
+    /// whole is not.
+    pub fn step(&self) -> Option<usize> {
+        self.step
+    }
+
+    /// The cell to blame, where there is one.
+    pub fn cell(&self) -> Option<Cell> {
+        self.cell
+    }
+
+    /// In a fleet, the agent whose plan is illegal, or the two that collide.
+    pub fn agents(&self) -> &[String] {
+        &self.agents
+    }
+
+    /// The tick of a collision, or that at which the cell is closed.
+    pub fn tick(&self) -> Option<u64> {
+        self.closed_at
+    }
+
+    /// The rule that is broken, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let [agent] = &self.agents[..] {
+            write!(f, "agent {agent:?}: ")?;
+        }
+        match self.step {
+            Some(step @ 1..) => write!(f, "step {step}: {}", Printable(&self.message)),
+            _ => write!(f, "{}", Printable(&self.message)),
+        }
+    }
+}
+
+impl std::error::Error for Violation {}
+
+pub(super) type Checked<T = ()> = Result<T, Violation>;
+
+pub(super) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
+    Err(Violation { step: None, cell: cell.into(), closed_at: None, message, agents: Vec::new() })
+}
+
+pub(super) fn check_length(plan: &Plan) -> Checked {
+    match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
+        Some(stated) => {
+            broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
+        }
+        None => Ok(()),
+    }
+}

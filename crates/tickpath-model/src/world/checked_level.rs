@@ -1,0 +1,153 @@
+//! The [`World`] itself: the checked parts of a level, held together.
+
+use std::sync::{Arc, LazyLock};
+
+use super::body::Body;
+use super::clock::Clock;
+use super::earlier::Earlier;
+use super::facing::FacingSet;
+use super::gait::Gait;
+use super::items::{Item, Items};
+use super::mechanisms::Mechanisms;
+use super::places::on_map;
+use super::scale::Scale;
+use super::task::{Goal, Pose};
+use super::terrain::Terrain;
+use crate::error::Result;
+use crate::grid::{Cell, Region};
+use crate::level::{Cover, Par, caps};
+
+/// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
+#[derive(Clone)]
+pub struct World {
+    pub name: Option<String>,
+    pub terrain: Terrain,
+    pub body: Arc<Body>,
+    pub clock: Clock,
+    pub items: Arc<Items>,
+    /// There are none unless the level reacts.
+    pub mechanisms: Option<Arc<Mechanisms>>,
+    pub par: Option<Par>,
+    pub start: Pose,
+    pub start_tick: u64,
+    /// False for a level that was only built to be described or queried.
+    pub has_start: bool,
+    pub goal: Goal,
+    /// With none, a query's goal brings its own.
+    pub stated_cover: Option<Cover>,
+    /// The facings that something asks for by name, so that no like facing can stand in for them.
+    pub told_apart: FacingSet,
+    pub scale: Arc<Scale>,
+    /// What each quantity became.
+    pub conversions: Option<Arc<[String]>>,
+    pub earlier: Option<Arc<Earlier<Self>>>,
+    pub warnings: Vec<String>,
+    /// As in the level.
+    pub read_from: Arc<[std::path::PathBuf]>,
+}
+
+impl World {
+    /// The level's title, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The answer that the level says it has, if it says.
+    pub fn par(&self) -> Option<Par> {
+        self.par
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.terrain.floor().width()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.terrain.floor().height()
+    }
+
+    /// What is legal in the level, but may not be what its author meant.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// Whether a cell is a wall, or off the map.
+    pub fn is_wall(&self, cell: impl Into<Cell>) -> bool {
+        self.terrain.is_wall(cell.into())
+    }
+
+    /// Whether a gate, a guard or what a guard sees closes a cell at a tick.
+    pub fn is_closed(&self, cell: impl Into<Cell>, tick: u64) -> bool {
+        self.clock.closer(cell.into(), tick.min(caps::LAST_TICK)).is_some()
+    }
+
+    /// The cells that the body covers in a pose, such as that of a [`Step`](crate::Step), in reading order.
+    ///
+    /// ```
+    /// let world = tickpath::Level::new("@@.\n..!").build()?;
+    /// assert_eq!(world.cells((1, 0), "south")?, [(1, 0).into(), (1, 1).into()]);
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn cells(&self, at: impl Into<Cell>, facing: &str) -> Result<Vec<Cell>> {
+        let at = on_map(self.terrain.floor(), at.into(), "the pose")?;
+        Ok(self.covered(Pose { at, facing: self.body.facing_named(facing)? }).collect())
+    }
+
+    /// The body as the engines see it.
+    pub fn gait(&self) -> Arc<Gait> {
+        self.body.gait(self.told_apart)
+    }
+
+    /// The world with no goal, and with every item optional.
+    pub fn with_nothing_to_do(&self) -> Self {
+        let all = self.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
+        let items = Arc::new(Items { all, locks: self.items.locks.clone() });
+        let world = self.with_mechanisms(|mechanisms| mechanisms.targets = Region::default());
+        Self { items, goal: Goal::default(), ..world }
+    }
+
+    /// The world with no gates, guards or doors.
+    pub fn without_clock(&self) -> Self {
+        Self { clock: Clock::default(), ..self.clone() }
+    }
+
+    /// The world with a change to its mechanisms, if it has any.
+    pub fn with_mechanisms(&self, change: impl FnOnce(&mut Mechanisms)) -> Self {
+        let mut world = self.clone();
+        world.mechanisms.as_mut().map(Arc::make_mut).map(change);
+        world
+    }
+
+    /// Its mechanisms, which are empty unless it reacts.
+    pub fn mechanisms_or_none(&self) -> &Mechanisms {
+        static NONE: LazyLock<Mechanisms> = LazyLock::new(Mechanisms::default);
+        self.mechanisms.as_deref().unwrap_or(&NONE)
+    }
+
+    /// Whether it has ice, belts, portals, switches, tokens or crates.
+    pub fn reacts(&self) -> bool {
+        self.mechanisms.is_some()
+    }
+
+    /// The cells that must hold a crate at the end, if there are any.
+    pub fn crate_targets(&self) -> Option<&Region> {
+        self.mechanisms.as_ref().map(|mechanisms| &mechanisms.targets).filter(|targets| !targets.is_empty())
+    }
+
+    /// The cells that the body covers in a pose.
+    pub fn covered(&self, pose: Pose) -> impl Iterator<Item = Cell> + '_ {
+        self.body.facings[pose.facing].shape.cells_at(pose.at)
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut world = f.debug_struct("World");
+        world
+            .field("name", &self.name)
+            .field("width", &self.width())
+            .field("height", &self.height())
+            .finish_non_exhaustive()
+    }
+}

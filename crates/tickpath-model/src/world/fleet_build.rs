@@ -1,0 +1,297 @@
+//! Checks a level with agents. The map and the clock are built once, and each different body once.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::body::Body;
+use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
+use super::body_units::{default_step, has_real_speeds};
+use super::build::{at_origin, avoided, check_has_walls, check_own_start, goal, located, par, stated_cover};
+use super::checked_level::World;
+use super::clock::Clock;
+use super::earlier::Earlier;
+use super::fleet::{Agent, Fleet};
+use super::items::{Drawn, Items};
+use super::paces::Paces;
+use super::places::Places;
+use super::scale::{Rounding, Scale};
+use super::symbols::Symbols;
+use super::terrain::Terrain;
+use super::tick::too_fine;
+use super::zones::{Zones, idle_mask};
+use crate::drawing::{mentioned, sheet_of};
+use crate::error::{Error, Result, error};
+use crate::grid::{BitGrid, Region};
+use crate::level::{self, Amount, Level, Map, Spec, caps};
+use crate::meter;
+
+impl Fleet {
+    pub fn new(level: &Level) -> Result<Self> {
+        let built = check_tables(level).and_then(|()| build(level, 1));
+        built.map_err(|error| located(error, level))
+    }
+}
+
+fn check_tables(level: &Level) -> Result<()> {
+    let Level { spec, overrides, .. } = level;
+    if spec.agent.is_empty() {
+        return Err(error!("the level has no [[agent]] tables, so it is no fleet"));
+    }
+    caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").map_err(|error| error.at_key("agent"))?;
+    if overrides.start.is_some() || overrides.goal.is_some() {
+        return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
+    }
+    if overrides.body.is_some() && spec.agent.iter().all(has_own_shape) {
+        let error = error!("--body is for agents that have no shape of their own, and here each has one");
+        return Err(error.with_help("change the shapes in the [[agent]] tables"));
+    }
+    let (start, goal) = (&spec.start, &spec.goal);
+    let has_start = start.at.is_some() || start.facing.is_some() || start.tick != Amount::default();
+    let has_goal = goal.at.is_some()
+        || goal.facing.is_some()
+        || goal.stay
+        || goal.keys
+        || goal.cover.is_some_and(|cover| cover != level::Cover::Any);
+    if let Some(key) = first_given([("start", has_start), ("goal", has_goal), ("item", !spec.item.is_empty())]) {
+        return Err(error!("a fleet has no `{key}` of its own").with_help("put it in an [[agent]] table").at_key(key));
+    }
+    let of_agent = |(number, agent): (usize, &level::Agent)| {
+        let opener = agent.item.iter().position(|item| item.opens.is_some()).map(|item| format!("item[{item}].opens"));
+        let keys = [
+            ("start.tick", agent.start.tick != Amount::default()),
+            ("start.flags", !agent.start.flags.is_empty()),
+            ("goal.crates", agent.goal.crates.is_some()),
+            ("body.cut_corners", agent.body.as_ref().is_some_and(|body| body.cut_corners == Some(true))),
+        ];
+        first_given(keys).map(String::from).or(opener).map(|key| format!("agent[{number}].{key}"))
+    };
+    let of_level = spec.first_mechanism().or(first_given([("body.cut_corners", spec.body.cut_corners == Some(true))]));
+    match of_level.map(String::from).or_else(|| spec.agent.iter().enumerate().find_map(of_agent)) {
+        Some(key) => Err(error!("a fleet cannot use `{key}`").at_key(key)),
+        None => Ok(()),
+    }
+}
+
+fn has_own_shape(agent: &level::Agent) -> bool {
+    agent.body.as_ref().is_some_and(|body| body.has_shape())
+}
+
+/// The keys that keep the level's body out of an agent's own.
+fn keeping_apart(own: &level::Body) -> &'static str {
+    match own.has_shape() {
+        true => "`margin = 0` in the agent's body",
+        false => "`shape = \"1x1\"` (or its start's shape) and `margin = 0` in the agent's body",
+    }
+}
+
+/// An agent with a shape of its own takes no speeds from the level. Beside real ones, a tick for a step is far too fast.
+fn check_has_speeds(alone: &Level, shared: &Level) -> Result<()> {
+    if !has_real_speeds(&overridden_body(shared)) || default_step(&overridden_body(alone)).is_none() {
+        return Ok(());
+    }
+    let error = error!("it has a shape of its own, so it takes no speeds from [body], and it states none");
+    Err(error.with_help("give its body `forward`, `turn` and the like; or `step = 1` for a tick").at_key("body"))
+}
+
+fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
+    keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+}
+
+/// A body, with the floor as its speeds make it.
+struct Kind {
+    table: level::Body,
+    shape: Region,
+    body: Arc<Body>,
+    terrain: Terrain,
+}
+
+struct Builder<'a> {
+    level: &'a Level,
+    bare_terrain: &'a Terrain,
+    places: Places<'a>,
+    kinds: Vec<Kind>,
+    /// The floor and the lanes that the zones make, once the first body has needed them.
+    zoned: Option<(Terrain, [Region; 4])>,
+    clock: Option<Clock>,
+    /// The error for the first agent whose facing is in doubt. Times that are in doubt come first.
+    unfaced: Option<Error>,
+}
+
+/// The usual tick is cut into `parts`.
+fn build(level: &Level, parts: u64) -> Result<Fleet> {
+    let spec = &level.spec;
+    let mentioned = mentioned(level);
+    let sheet = sheet_of(level)?;
+    let mut warnings = Vec::new();
+    check_has_walls(&sheet)?;
+    let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
+    // It finds any symbol that has no meaning.
+    Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
+    let scale = Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), &sheet, parts)?;
+    let places = Places::new(bare_terrain, Arc::new(scale));
+    let mut builder =
+        Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
+    let mut agents: Vec<Agent> =
+        spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
+    check_apart(&agents)?;
+
+    let Builder { places, unfaced, .. } = builder;
+    let rules = spec.fleet.clone().unwrap_or_default();
+    let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
+    let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
+    if let finer @ 2.. = places.ruler.parts(par.is_some())? {
+        let fleet = build(level, finer).map_err(too_fine)?;
+        return Ok(Fleet { earlier: Earlier::new(&sheet, &places.ruler, Some(level.clone())), ..fleet });
+    }
+    unfaced.map_or(Ok(()), Err)?;
+    if sheet.speeds.is_some() && !agents.iter().any(|agent| agent.world.body.is_held_back()) {
+        return Err(idle_mask());
+    }
+    let scale = places.ruler.final_scale();
+    agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
+    agents[0].world.conversions = Some(without_repeats(places.ruler.notes.take()).into());
+    Ok(Fleet {
+        name: spec.name.clone(),
+        agents: agents.into(),
+        gap,
+        minimize: rules.minimize,
+        par,
+        earlier: Earlier::new(&sheet, &places.ruler, None),
+        warnings: without_repeats(warnings),
+    })
+}
+
+fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
+    let mut seen = FxHashSet::default();
+    lines.retain(|line| seen.insert(line.clone()));
+    lines
+}
+
+/// No two have one name, or start on one cell.
+fn check_apart(agents: &[Agent]) -> Result<()> {
+    let mut names = FxHashSet::default();
+    let mut taken = BitGrid::new(agents[0].world.width(), agents[0].world.height());
+    let covered = |world: &World| world.body.facings[world.start.facing].shape.shifted(world.start.at);
+    for (number, Agent { name, world }) in agents.iter().enumerate() {
+        if !names.insert(name) {
+            return Err(error!("two agents are named {name:?}").at_key(format!("agent[{number}].name")));
+        }
+        let cells = covered(world);
+        if let Some(cell) = cells.runs().iter().find_map(|&run| taken.cells_in(run).next()) {
+            let other = &agents.iter().find(|other| covered(&other.world).contains(cell)).expect("one is there").name;
+            return Err(error!("the agents {other:?} and {name:?} both start on {cell}")
+                .at_key(format!("agent[{number}].start")));
+        }
+        taken.fill(&cells, true);
+    }
+    Ok(())
+}
+
+impl Builder<'_> {
+    fn agent(&mut self, number: usize, table: &level::Agent) -> Result<Agent> {
+        meter::keep(size_of::<World>())?;
+        let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
+        let shared = &self.level.spec;
+        let body = table.body.as_ref().map_or_else(|| shared.body.clone(), |own| own.laid_over(&shared.body));
+        let keeping_apart = table.body.as_ref().filter(|&own| **own != body).map(|own| keeping_apart(own));
+        keeping_apart.into_iter().for_each(|keys| self.places.ruler.restored_by(keys));
+        let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
+        let mut alone = Level::from(Spec { body, start, goal, item, ..Map::Drawing(String::new()).into() });
+        alone.overrides = self.level.overrides.clone();
+        alone.overrides.body.take_if(|_| has_own_shape(table));
+        let blame = |error: Error| {
+            let first_part = error.key().and_then(|key| key.split(['.', '[']).next());
+            let is_of_body = first_part == Some("body") && table.body.is_some();
+            let may_be_inherited = is_of_body || first_part == Some("start");
+            if !is_of_body && !matches!(first_part, Some("start" | "goal" | "item")) {
+                return error;
+            }
+            let error = match keeping_apart.filter(|_| may_be_inherited && error.key() != Some("body")) {
+                Some(keys) => error.with_more_help(format!("to take nothing from [body], set {keys}")),
+                None => error,
+            };
+            error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
+        };
+        check_has_speeds(&alone, self.level).map_err(blame)?;
+        let had_bare_time = self.places.ruler.has_bare_time();
+        let world = self.world(&alone).map_err(|error| blame(at_origin(error, &alone.spec)))?;
+        if !had_bare_time {
+            self.places.ruler.blame_bare_time(|error| blame(at_origin(error, &alone.spec)));
+        }
+        let unfaced = || check_facing_is_given(&alone, &overridden_body(&alone), &world).err().map(blame);
+        self.unfaced = self.unfaced.take().or_else(unfaced);
+        Ok(Agent { name, world })
+    }
+
+    /// The floor and the lanes for a body. All share them, but for the limits of a speed mask, which may go by its speed.
+    fn zoned(&mut self, body: &level::Body) -> Result<(Terrain, [Region; 4])> {
+        let zones = || Zones::new(&self.level.spec.zone, body, &self.places);
+        let Some((mut terrain, lanes)) = self.zoned.clone() else {
+            let Zones { walls, costs, paces, lanes } = zones()?;
+            return Ok(self.zoned.insert((self.bare_terrain.zoned(&walls, &costs, paces)?, lanes)).clone());
+        };
+        if self.places.sheet.speeds.is_some() {
+            let own = zones()?.paces;
+            if own.as_ref().map(|paces| &paces.layers) != terrain.paces.as_ref().map(|paces| &paces.layers) {
+                meter::keep(own.as_ref().map_or(0, Paces::bytes))?;
+                terrain.paces = own.map(Arc::new);
+            }
+        }
+        Ok((terrain, lanes))
+    }
+
+    /// `alone` has only the agent's own tables.
+    fn world(&mut self, alone: &Level) -> Result<World> {
+        let table = overridden_body(alone);
+        self.places.start = None;
+        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places)?;
+        let start = start.at.map(|_| start.pose()).ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
+        let shape = &draft.body.facings[0].shape;
+        meter::work(self.kinds.len() * size_of::<Region>())?;
+        let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
+            Some(known) => known,
+            None => {
+                let (shape, avoided) = (shape.clone(), avoided(&alone.spec, &self.places)?);
+                let (terrain, lanes) = self.zoned(&table)?;
+                let body = draft.finish()?.avoiding(&avoided).zoned(lanes, terrain.paces.as_deref())?;
+                self.kinds.push(Kind { table: table.into_owned(), shape, body, terrain });
+                self.kinds.len() - 1
+            }
+        };
+        let Kind { body, terrain, .. } = &self.kinds[kind];
+        let clock = match &self.clock {
+            Some(clock) => clock,
+            None => self.clock.insert(Clock::new(&self.level.spec, &self.places, terrain)?),
+        };
+
+        self.places.start = Some(body.facings[start.facing].shape.shifted(start.at).clipped(terrain.floor().bounds()));
+        let goal = goal(alone, None, body, &self.places)?;
+        let items = Items::new(&alone.spec, Drawn::default(), body, &self.places)?;
+        if goal.cells.is_none() && goal.facing.is_none() && items.needed().is_empty() {
+            let help = "to make way and come back, write goal = { at = \"start\" }";
+            return Err(error!("it has no goal and no required item").with_help(help).at_key("goal"));
+        }
+        let world = World {
+            name: self.level.spec.name.clone(),
+            read_from: self.level.read_from.clone(),
+            terrain: terrain.clone(),
+            body: body.clone(),
+            clock: clock.clone(),
+            told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
+            items: Arc::new(items),
+            mechanisms: None,
+            par: None,
+            start,
+            start_tick: 0,
+            has_start: true,
+            goal,
+            stated_cover: stated_cover(alone),
+            earlier: None,
+            scale: self.places.ruler.scale.clone(),
+            conversions: None,
+            warnings: Vec::new(),
+        };
+        check_own_start(&world, alone).map(|()| world)
+    }
+}

@@ -1,0 +1,158 @@
+//! What was read from a level or a map, so that a wrong threshold or layer shows at once.
+
+use std::fmt;
+
+use super::checked_level::World;
+use super::fleet::Fleet;
+use super::mechanisms::Mechanisms;
+use super::task::Goal;
+use crate::error::Printable;
+use crate::grid::{Direction, Region};
+use crate::level::Minimize;
+use crate::level::caps::{LAST_TICK, counted, grouped};
+
+/// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
+#[derive(Clone, Debug)]
+pub struct Info {
+    lines: Vec<(String, String)>,
+    warnings: Vec<String>,
+}
+
+impl Info {
+    /// What is legal in the level, but may not be what its author meant.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    #[doc(hidden)]
+    pub fn of_fleet(fleet: &Fleet) -> Self {
+        const MOST_LISTED: usize = 20;
+        let shared = World {
+            has_start: false,
+            goal: Goal::default(),
+            items: Default::default(),
+            par: fleet.par,
+            ..fleet.agents[0].world.clone()
+        };
+        let mut lines = Self::new(&shared).lines;
+        let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
+        let agents = counted(fleet.agents.len() as u64, "agent");
+        lines.push((
+            "fleet".into(),
+            format!("{agents}, with a gap of {}, for the least {what}", counted(fleet.gap, "tick")),
+        ));
+        for (name, world) in fleet.agents().take(MOST_LISTED) {
+            let goal = world.goal.cells.as_deref().map_or("anywhere".into(), extent);
+            let items = if world.items.all.is_empty() {
+                String::new()
+            } else {
+                format!(", {}", counted(world.items.all.len() as u64, "item"))
+            };
+            lines.push((
+                "agent".into(),
+                format!("{name}: {} from {} to {goal}{items}", world.body.description(), world.start.at),
+            ));
+        }
+        let more = fleet.agents.len().saturating_sub(MOST_LISTED) as u64;
+        lines.extend((more > 0).then(|| ("agent".into(), format!("and {} more", grouped(more)))));
+        Self { lines, warnings: fleet.warnings.clone() }
+    }
+
+    #[doc(hidden)]
+    pub fn new(world: &World) -> Self {
+        let mut lines: Vec<(String, String)> = Vec::new();
+        let mut add = |label: &str, text: String| lines.push((label.into(), text));
+        let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
+        world.name.iter().for_each(|name| add("name", name.clone()));
+        add("size", format!("{}x{}", world.width(), world.height()));
+        add("floor", grouped(terrain.floor().count()));
+        add("wall", grouped(terrain.floor().bounds().area() - terrain.floor().count()));
+        if terrain.most_cost > 1 {
+            add("costs", format!("{} to {}", grouped(terrain.least_cost), grouped(terrain.most_cost)));
+        }
+        sheet.facts.iter().for_each(|(label, text)| add(label, text.clone()));
+        if let Some(frame) = world.scale.frame {
+            let [x, y, yaw] = frame.origin;
+            add("resolution", format!("{} m a cell", frame.resolution));
+            add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
+        }
+        world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
+        world.conversions.iter().flat_map(|notes| notes.iter()).for_each(|note| add("quantity", note.clone()));
+        for (pace, cells) in terrain.paces.iter().flat_map(|paces| paces.by_pace()) {
+            add("pace", format!("{} a cell: {}", counted(pace, "tick"), extent(&cells)));
+        }
+        for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
+            add("one-way", format!("{}: {}", way.name(), extent(cells)));
+        }
+        sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
+
+        sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
+        let body = &world.body;
+        if world.has_start {
+            add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
+            let facing = &body.facings[world.start.facing].name;
+            add("start", format!("{} facing {facing} at tick {}", world.start.at, grouped(world.start_tick)));
+        }
+        world.goal.cells.iter().for_each(|cells| add("goal", extent(cells)));
+        for item in &world.items.all {
+            let opens = if item.opens.is_empty() { String::new() } else { format!(", opens {}", extent(&item.opens)) };
+            let need = if item.required { "required" } else { "optional" };
+            add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
+        }
+
+        world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, &mut add));
+        world.par.iter().for_each(|par| add("par", par.to_string()));
+        let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
+        for (label, count) in
+            [("gates", clock.own_gates().count() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
+        {
+            if count > 0 {
+                add(label, grouped(count));
+            }
+        }
+        if !clock.is_empty() {
+            let period = if clock.period() > LAST_TICK { "more than 2^53".into() } else { grouped(clock.period()) };
+            add("period", format!("{period}, from tick {}", grouped(clock.settles())));
+        }
+        Self { lines, warnings: world.warnings.clone() }
+    }
+}
+
+fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
+    let Mechanisms { floor, circuit, tokens, crates, targets, .. } = mechanisms;
+    if !floor.ice.is_empty() {
+        add("ice", extent(&floor.ice));
+    }
+    for (way, cells) in Direction::ALL.iter().zip(&floor.belts).filter(|(_, cells)| !cells.is_empty()) {
+        add("belt", format!("{}: {}", way.name(), extent(cells)));
+    }
+    if !circuit.names.is_empty() {
+        add("flags", circuit.names.join(", "));
+    }
+    for own in tokens {
+        let lying = grouped(own.at.len());
+        add("tokens", format!("{lying} on the map and {} held, for {}", own.held, counted(own.tolls.len(), "toll")));
+    }
+    let counts = [
+        ("portals", floor.portals.len() as u64),
+        ("switches", circuit.switches.len() as u64),
+        ("barriers", circuit.barriers.len() as u64),
+        ("crates", crates.len() as u64),
+        ("targets", targets.len()),
+    ];
+    counts.into_iter().filter(|&(_, count)| count > 0).for_each(|(label, count)| add(label, grouped(count)));
+}
+
+fn extent(cells: &Region) -> String {
+    match (cells.bounds(), cells.len()) {
+        (None, _) => "off the map".into(),
+        (Some(bounds), 1) => bounds.min.to_string(),
+        (Some(bounds), count) => format!("{} cells from {} to {}", grouped(count), bounds.min, bounds.max),
+    }
+}
+
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.lines.iter().try_for_each(|(label, text)| writeln!(f, "{label:<11}{}", Printable(text)))
+    }
+}

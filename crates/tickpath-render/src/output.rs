@@ -1,0 +1,192 @@
+//! The file that a picture or a route goes to. It is replaced whole, is never an input, and never keeps an old plan.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::allowance::Allowance;
+use super::scene::Scene;
+use super::{notice, page, path, raster, route, still};
+use tickpath_model::error::Printable;
+use tickpath_model::plan::Limit;
+use tickpath_search::Limits;
+
+/// A file that we wrote has its format's signature within so many bytes.
+const SIGNED_BYTES: u64 = 1024;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Format {
+    Page,
+    Still,
+    Animation,
+    Table,
+    Path,
+}
+
+impl Format {
+    fn of(path: &Path) -> Option<Self> {
+        match path.extension()?.to_ascii_lowercase().to_str()? {
+            "html" | "htm" => Some(Self::Page),
+            "svg" => Some(Self::Still),
+            "gif" => Some(Self::Animation),
+            "csv" => Some(Self::Table),
+            "yaml" | "yml" => Some(Self::Path),
+            _ => None,
+        }
+    }
+
+    /// What tells our files from others of the format.
+    fn signature(self) -> Vec<u8> {
+        match self {
+            Self::Page => page::POLICY.into(),
+            Self::Still => still::ATTRIBUTES.into(),
+            Self::Animation => raster::palette(),
+            Self::Table => route::COLUMNS.join(",").into(),
+            Self::Path => path::OPENING.into(),
+        }
+    }
+}
+
+/// A file for a [`Scene`]. [`Scene::save`] is enough to write one. This also says that there is no plan when there is no
+/// scene either, as after a level has failed to load.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// let output = tickpath::Output::new(folder.path().join("route.csv"))?;
+/// let world = tickpath::Level::new("@.!").build()?;
+/// output.save(&tickpath::Scene::new(&world, &world.solve()), &tickpath::Limits::new())?;
+/// output.withdraw("the level has changed")?;
+/// assert_eq!(std::fs::read_to_string(output.path())?.lines().count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Output {
+    path: PathBuf,
+    format: Format,
+    refreshes: bool,
+}
+
+impl Output {
+    /// The file's extension names what it is to hold: see [`Scene::save`]. Nothing is written yet.
+    pub fn new(path: impl Into<PathBuf>) -> io::Result<Self> {
+        let path = path.into();
+        let format =
+            Format::of(&path).ok_or_else(|| refusal("the name must end in .html, .svg, .gif, .csv or .yaml"))?;
+        Ok(Self { path, format, refreshes: false })
+    }
+
+    /// The file's path, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it is for a route, and not for a picture.
+    pub fn is_route(&self) -> bool {
+        matches!(self.format, Format::Table | Format::Path)
+    }
+
+    /// If it is an HTML page, makes that reload itself whenever the file is written anew.
+    #[must_use]
+    pub fn refreshing(self) -> Self {
+        Self { refreshes: self.format == Format::Page, ..self }
+    }
+
+    /// Whether it is a page that reloads itself.
+    pub fn refreshes(&self) -> bool {
+        self.refreshes
+    }
+
+    /// Fails if the file is one of these, under whatever name or link. [`Level::files`](crate::Level::files) lists a level's.
+    pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
+        // Only plain files are compared: opening a named pipe would wait for its other end.
+        let is_output = |input: &Path| {
+            self.path.is_file() && input.is_file() && same_file::is_same_file(input, &self.path).unwrap_or(false)
+        };
+        let Some(input) = inputs.into_iter().find(|input| is_output(input.as_ref())) else { return Ok(()) };
+        let name = input.as_ref().to_string_lossy();
+        Err(refusal(format!("the output would overwrite the input {}: give it another name", Printable(&name))))
+    }
+
+    /// Takes an earlier plan out of the file. A route is left empty, and a picture says `why`.
+    ///
+    /// A file that tickpath did not write is left alone, since a level that cannot be read may name it. A missing one is
+    /// made only if it is a page that reloads itself.
+    pub fn withdraw(&self, why: &str) -> io::Result<()> {
+        let is_due = if self.path.exists() { self.is_ours() } else { self.refreshes };
+        if is_due { self.write_notice(why) } else { Ok(()) }
+    }
+
+    /// As [`Scene::save_with`].
+    pub fn save(&self, scene: &Scene, limits: &Limits) -> io::Result<Option<Limit>> {
+        self.spare(scene.world.read_from.iter())?;
+        let allowance = Allowance::new(limits);
+        let limit = || scene.stopped_at.or(allowance.limit());
+        let may_go_on = || limit().map_or(Ok(()), |_| Err(io::Error::from(io::ErrorKind::Other)));
+        let written = write_whole(&self.path, |file| {
+            may_go_on()?;
+            let mut output = BufWriter::new(allowance.metered(file));
+            self.write_scene(scene, &mut output, &allowance)?;
+            output.flush()?;
+            may_go_on()
+        });
+        let Err(cause) = written else { return Ok(None) };
+        match limit() {
+            Some(Limit::Cancelled) => {
+                let cause = io::Error::new(io::ErrorKind::Interrupted, "the drawing was stopped on request");
+                // A page that reloads itself is about to get a newer plan.
+                if self.refreshes { Err(cause) } else { self.give_up(cause) }
+            }
+            Some(limit) => self.write_notice(&notice::stopped(limit)).map(|()| Some(limit)),
+            None => self.give_up(cause),
+        }
+    }
+
+    fn give_up<T>(&self, cause: io::Error) -> io::Result<T> {
+        self.withdraw(&cause.to_string()).and(Err(cause))
+    }
+
+    fn write_scene(&self, scene: &Scene, output: &mut impl Write, allowance: &Allowance<'_>) -> io::Result<()> {
+        match self.format {
+            Format::Page => scene.write_page(output, self.refreshes, allowance),
+            Format::Still => scene.write_still(output, allowance),
+            Format::Animation => scene.write_animation(output, allowance),
+            Format::Table => scene.write_table(output),
+            Format::Path => scene.write_path(output, allowance),
+        }
+    }
+
+    fn write_notice(&self, why: &str) -> io::Result<()> {
+        write_whole(&self.path, |file| match self.format {
+            Format::Page => notice::write_page(file, why, self.refreshes),
+            Format::Still => notice::write_still(file, why),
+            Format::Animation => notice::write_animation(file, why),
+            Format::Table => route::write_empty(file),
+            Format::Path => path::write_empty(file),
+        })
+    }
+
+    fn is_ours(&self) -> bool {
+        let mut beginning = Vec::new();
+        let mut read = || File::open(&self.path)?.take(SIGNED_BYTES).read_to_end(&mut beginning);
+        self.path.is_file() && read().is_ok() && memchr::memmem::find(&beginning, &self.format.signature()).is_some()
+    }
+}
+
+/// The error for an output that would mislead or do harm.
+pub(super) fn refusal(message: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidInput, message.into())
+}
+
+/// Writes a draft, which takes the file's place only once it is whole.
+fn write_whole(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    // A link is followed, so that it is the file behind it that is replaced.
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
+    let mut draft = tempfile::Builder::new().prefix(".tickpath").make_in(folder, |draft| File::create_new(draft))?;
+    write(draft.as_file_mut())?;
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.as_file().sync_all()?;
+    draft.persist(path).map(drop).map_err(|failure| failure.error)
+}

@@ -1,0 +1,284 @@
+//! The order in which engines are tried on a whole job.
+
+use crate::engine::Engine;
+use crate::items::orders::whereabouts::Whereabouts;
+use crate::items::pose_bound::PoseBound;
+use crate::request::answer::{Attempt, Found};
+use crate::request::question::{Job, Request, Want};
+use crate::request::standing::{Halt, Standing};
+use crate::space::Area;
+use crate::space::pose_graph::PoseGraph;
+use crate::timed::by_order::itinerary::Itinerary;
+use crate::timed::by_order::openings;
+use crate::timed::by_order::search::OrderSearch;
+use crate::timed::clock::parts::parts;
+use crate::timed::clock::schedule::ClockSchedule;
+use crate::timed::guides::{ByDistances, ByGeometry, Cutoffs, Guide};
+use crate::timed::replay;
+use crate::timed::rim::Rim;
+use crate::timed::safe_intervals::{Pass, Search};
+use crate::timed::tick_planes::flood::TickPlanes;
+use tickpath_model::plan::Limit;
+use tickpath_model::world::{Clock, ItemSet, NEVER};
+
+use super::clock::{ZONES, changing};
+use super::orders::{
+    ITEMS_OF_A_QUICK_PROOF, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE, TURNS_BEFORE_A_FALLBACK,
+    find_first_orders, is_distance_all, list_orders, table_stops_each,
+};
+use super::poses::{direct_trip, search_poses};
+use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
+
+/// Runs the fastest engine that is valid for the job. A plan found before a limit is left in `best`.
+pub(crate) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Result<Option<Found>, Limit> {
+    job.budget.check()?;
+    let clock = &changing(job, clock);
+    if !clock.has_hazards()
+        && Engine::Legs.is_chosen(|| job.request.errands.relevant.is_empty() || !has_dear_searches(job))
+        && let Attempt::Done(found) = solve_by_legs(job, most_tour_width(job), best)?
+    {
+        return Ok(found);
+    }
+    let schedule = ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
+    let halt = Attempts { job, standing: Standing { job, best }, clock, schedule, rim: None }.run();
+    match halt {
+        Err(Halt::Settled) => Ok(best.take()),
+        Err(Halt::Limit(limit)) => Err(limit),
+        Ok(()) => unreachable!("the last attempt leaves nothing out"),
+    }
+}
+
+const TICK_PLANES: TickPlanes = TickPlanes {
+    // Each tick of an act is one more pass over the planes of each move.
+    longest_act: 16,
+    // Each item can double the planes of a tick.
+    most_items: 12,
+    // By then it has run for seconds, and the safe intervals, which skip waits, have the better chance.
+    most_ticks: 1 << 16,
+    most_work: 1 << 33,
+    most_bytes: 1 << 30,
+    // Making frames twice is quicker than fetching them from beyond the processor's cache.
+    kept_bytes: 32 << 20,
+    chapter: 64,
+};
+
+/// The tick planes pay where there are at least so many gates and guards, and one to every so many words of a plane.
+const HAZARDS_OF_A_BUSY_CLOCK: usize = 16;
+const WORDS_PER_HAZARD: usize = 16;
+/// They pass over a plane for each cell of each move, so the body must be small.
+const CELLS_OF_ALL_MOVES: u64 = 1024;
+
+/// A glance may take this many states. With at most one item geometry is a fair guide, so it may also take a share of
+/// the poses: about what working out distances would cost.
+const STATES_OF_A_GLANCE: u64 = 1 << 10;
+const POSES_PER_GLANCED_STATE: u64 = 16;
+/// Beyond so many poses, or poses times items, distances take too much memory.
+pub(super) const MOST_POSES: u64 = 1 << 27;
+const MOST_DISTANCES: u64 = 1 << 27;
+/// The passes that find a plan to fall back on follow so many sets of items of each size, for at most so many states.
+const NARROW_PASSES: [usize; 2] = [1, 8];
+const STATES_OF_A_NARROW_PASS: u64 = 1 << 22;
+/// A period or a wait beyond this may be why a search is long, so easier clocks are tried: so many, each for so many
+/// checks of its limits.
+const LONG_PERIOD: u64 = 1 << 10;
+const MOST_PARTS: usize = 16;
+const CHECKS_FOR_A_PART: u64 = 512;
+/// A tour that ignores the clock is only a first try, and gets about a tenth of a second.
+const CHECKS_FOR_A_BYPASS: u64 = 1024;
+/// Each key that is tested for whether a plan needs it costs a flood of the map for each lock that is opened.
+const MOST_KEYS_TESTED: usize = 32;
+
+/// A state of the search takes as long as this many numbers of the graph do in a search for distances.
+const POSES_PER_COARSE_STATE: u64 = 4;
+
+/// The flood to the rim pays if at most one move in this many poses touches danger.
+const POSES_PER_RISKY_MOVE: u64 = 8;
+
+/// Goes from cheap attempts to dear ones, and ends with a search that only a limit stops.
+struct Attempts<'a> {
+    job: Job<'a>,
+    standing: Standing<'a>,
+    clock: &'a Clock,
+    schedule: ClockSchedule<'a>,
+    /// Once this is known, searches begin on it.
+    rim: Option<Rim>,
+}
+
+impl Attempts<'_> {
+    fn run(&mut self) -> Result<(), Halt> {
+        let job = self.job;
+        let errands = &job.request.errands;
+        if Engine::TickPlanes.is_chosen(|| is_busy(job, self.clock))
+            && let Attempt::Done(found) = TICK_PLANES.run(job, self.clock, &mut self.schedule)?
+        {
+            Engine::TickPlanes.note_run();
+            return self.standing.settle(found);
+        }
+        let poses = PoseGraph::size_for(&job.space.gait, job.space.bounds().size());
+        let untimed = if self.clock.has_hazards() && Engine::Bypass.is_on() { self.ignore_the_clock()? } else { None };
+        if errands.relevant.is_empty() && job.space.items.locks.is_empty() && Engine::Rim.is_on() {
+            self.keep_clear_of_the_clock(poses / POSES_PER_RISKY_MOVE)?;
+        }
+
+        let by_geometry = &mut ByGeometry::new(job);
+        if Engine::Glance.is_on() {
+            Engine::Glance.note_run();
+            let share = if errands.relevant.len() > 1 { 0 } else { poses / POSES_PER_GLANCED_STATE };
+            self.search(by_geometry, Pass { states: STATES_OF_A_GLANCE + share, ..Pass::FULL })?;
+        }
+        if poses > MOST_POSES {
+            self.standing.raise(if is_within_reach(job)? { 0 } else { NEVER })?;
+            return self.search_every_order(by_geometry);
+        }
+
+        let Some(places) = &Whereabouts::new(job, MOST_KEYS_TESTED)? else { return self.standing.settle(None) };
+        if errands.relevant.is_empty() {
+            return self.search_every_order(&mut Itinerary::to_the_goal(job, places)?);
+        }
+        self.search_with_items(places, untimed)
+    }
+
+    /// The orders give a plan and a bound. The proof comes from them, or from a search of every order at once,
+    /// whichever has the better chance; and where that is in doubt, they take turns.
+    fn search_with_items(&mut self, places: &Whereabouts<'_>, untimed: Option<Found>) -> Result<(), Halt> {
+        let Self { job, clock, .. } = *self;
+        let errands = &job.request.errands;
+        let can_guide =
+            errands.few().is_some() && places.graph.len() as u64 * places.necessary.len() as u64 <= MOST_DISTANCES;
+        let table_stops = table_stops_each(job, places).filter(|_| can_guide);
+        let has_good_table = table_stops.is_some_and(|each| each >= STOPS_OF_A_GOOD_TABLE.min(places.most_poses()));
+        let is_table_exact =
+            is_distance_all(job) && !clock.has_hazards() && places.needs.iter().all(|needs| needs.is_empty());
+        let has_good_tree = can_guide && places.most_poses() <= POSES_FOR_A_GOOD_TREE && !is_table_exact;
+        let is_long_for_a_table =
+            places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
+        let lists_orders = Engine::Orders.is_on() && !has_good_table && !places.necessary.is_empty();
+
+        if table_stops.is_some() && Engine::Coarse.is_chosen(|| has_dear_searches(job)) {
+            self.try_coarse_table(places)?;
+        }
+        let orders = &mut OrderSearch::new(&mut self.standing, &mut self.schedule, places, &ORDERS);
+        if Engine::Orders.is_on() {
+            find_first_orders(orders, clock, untimed, !has_good_table || is_long_for_a_table)?;
+        }
+        if lists_orders && Engine::Branching.is_forced() {
+            list_orders(orders, clock, None, 1)?;
+        } else if lists_orders && !has_good_tree {
+            list_orders(orders, clock, None, u32::MAX)?;
+        }
+        if !can_guide {
+            return self.search_every_order(&mut ByGeometry::new(job));
+        }
+        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, table_stops, &BOUND)?, orders.cutoffs());
+        if lists_orders && has_good_tree {
+            list_orders(orders, clock, Some(guide), TURNS_BEFORE_A_FALLBACK)?;
+        }
+        let was_tour_cut_short = !clock.has_hazards() && Engine::Legs.is_on() && most_tour_width(job) < usize::MAX;
+        if was_tour_cut_short && let Attempt::Done(found) = solve_by_legs(job, usize::MAX, self.standing.best)? {
+            return self.standing.settle(found);
+        }
+        self.search_every_order(guide)
+    }
+
+    /// Searches every order at once, by a table with one stop for each item, for about as long as that table takes.
+    fn try_coarse_table(&mut self, places: &Whereabouts<'_>) -> Result<(), Halt> {
+        Engine::Coarse.note_run();
+        let job = self.job;
+        let cutoffs = Cutoffs { necessary: places.necessary, useless_tour: NEVER, deadlines: Vec::new() };
+        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, Some(1), &BOUND)?, cutoffs);
+        let states = places.graph.len() as u64 * places.necessary.len() as u64 / POSES_PER_COARSE_STATE;
+        self.search(guide, Pass { states, ..Pass::FULL })?;
+        // That was too long for a proof, so find a plan at least.
+        self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })
+    }
+
+    /// The fastest plan that ignores the gates and guards is a bound, and often a plan once it waits for them.
+    fn ignore_the_clock(&mut self) -> Result<Option<Found>, Halt> {
+        Engine::Bypass.note_run();
+        let job = self.job;
+        let has_items = !job.request.errands.relevant.is_empty();
+        let request = &Request { want: Want::Plan, ..job.request.clone() };
+        let budget = &if has_items { job.budget.aside_for(CHECKS_FOR_A_BYPASS) } else { job.budget.aside() };
+        let easier = Job { request, budget, ..job };
+        let Ok(Attempt::Done(untimed)) = solve_by_legs(easier, most_tour_width(job), &mut None) else {
+            job.budget.check()?;
+            return Ok(None);
+        };
+        self.standing.raise(untimed.as_ref().map_or(NEVER, |found| found.ticks))?;
+        if let Some(found) = &untimed {
+            self.standing.raise(openings::at_the_goal(job, &mut self.schedule, found.ticks)?)?;
+            self.standing.offer(replay::with_waits(job, &mut self.schedule, &found.route)?)?;
+        }
+        Ok(untimed)
+    }
+
+    /// Finds the fastest plan that never touches a gate or a guard, and the rim from which any other must.
+    fn keep_clear_of_the_clock(&mut self, most_risky_moves: u64) -> Result<(), Halt> {
+        let job = self.job;
+        let Some(calm) = self.schedule.calm_board().filter(|calm| calm.fits(job.request.start)) else { return Ok(()) };
+        let budget = &job.budget.aside();
+        self.standing.offer(direct_trip(Job { budget, ..job }, calm)?)?;
+        let most_moves = if Engine::Rim.is_forced() { u64::MAX } else { most_risky_moves };
+        self.rim = Rim::flood(job, calm, search_poses, most_moves)?;
+        self.rim.iter().for_each(|_| Engine::Rim.note_run());
+        Ok(())
+    }
+
+    fn search(&mut self, guide: &mut dyn Guide, pass: Pass) -> Result<(), Halt> {
+        let pass = Pass { ceiling: self.standing.ceiling(), ..pass };
+        let mut ending = match &self.rim {
+            Some(rim) => Search::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run()?,
+            None => Search::new(self.job, &mut self.schedule, guide, pass)?.run()?,
+        };
+        if let Some((rim, calm)) = self.rim.as_ref().zip(self.schedule.calm_board()) {
+            ending.found = ending.found.map(|rest| rim.complete(self.job, calm, ending.from, rest)).transpose()?;
+        }
+        self.standing.offer(ending.found)?;
+        self.standing.raise(ending.bound)
+    }
+
+    /// Searches over every set of items at once.
+    fn search_every_order(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
+        let Self { job, clock, .. } = *self;
+        let is_long = clock.period() > LONG_PERIOD || clock.settles() > job.request.tick + LONG_PERIOD;
+        let tries_parts = is_long && clock.periods().next().is_some() && !job.budget.is_rationed();
+        let needs_a_plan = self.standing.best.is_none() && job.request.errands.relevant.len() > 1;
+        if tries_parts {
+            try_parts_of_the_clock(&mut self.standing, clock)?;
+        }
+        for sets in NARROW_PASSES.into_iter().filter(|_| needs_a_plan) {
+            self.search(guide, Pass { sets: Some(sets), states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
+        }
+        self.search(guide, Pass::FULL)
+    }
+}
+
+fn is_busy(job: Job<'_>, clock: &Clock) -> bool {
+    let hazards = clock.guards.len() + clock.gates.len();
+    let words = job.space.terrain.floor().words().len();
+    let cells_of_moves = || job.space.gait.moves.iter().map(|motion| motion.footprint().len()).sum::<u64>();
+    hazards >= HAZARDS_OF_A_BUSY_CLOCK
+        && hazards * WORDS_PER_HAZARD >= words
+        && cells_of_moves() <= CELLS_OF_ALL_MOVES
+        && clock.settles() < job.request.tick + TICK_PLANES.most_ticks as u64
+}
+
+/// Whether the body could get to every required item and to the goal, if time were no object.
+fn is_within_reach(job: Job<'_>) -> Result<bool, Limit> {
+    let (area, taken) = Area::with_keys(job.space, job.request.start, ItemSet::EMPTY, job.budget)?;
+    Ok(job.request.errands.are_done(taken) && area.has_any_of(&job.request.goal))
+}
+
+/// Tries easier clocks, which may prove that there is no plan, or else raise the bound.
+fn try_parts_of_the_clock(standing: &mut Standing<'_>, clock: &Clock) -> Result<(), Halt> {
+    let job = standing.job;
+    let request = &Request { want: Want::Ticks, ..job.request.clone() };
+    for part in parts(clock, LONG_PERIOD, MOST_PARTS) {
+        let budget = &job.budget.aside_for(CHECKS_FOR_A_PART);
+        match solve(Job { request, budget, ..job }, &part, &mut None) {
+            Ok(found) => standing.raise(found.map_or(NEVER, |found| found.ticks))?,
+            Err(_) => job.budget.check()?,
+        }
+    }
+    Ok(())
+}

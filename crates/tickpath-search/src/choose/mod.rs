@@ -1,0 +1,30 @@
+//! Every choice among engines, and every threshold that tunes one.
+//!
+//! An engine knows only whether it is valid. Whether it is worth running, and for how long, is decided here. None of
+//! these numbers can change an answer, only the time that it takes.
+
+// Each of these uses only those above it.
+mod poses;
+
+mod tours;
+
+mod clock;
+
+mod orders;
+
+mod attempts;
+
+mod fields;
+
+mod batches;
+
+mod tidying;
+
+pub(super) use attempts::solve;
+pub use batches::{BATCH, is_long_batch, time_of_a_field};
+pub(super) use fields::{fill, visit};
+pub(super) use poses::is_cut_off;
+pub(super) use tidying::tidy;
+
+/// Before a plan this large is built, the search's working memory is given back.
+pub(super) const HUGE_PLAN_BYTES: usize = 1 << 26;

@@ -1,0 +1,153 @@
+//! A few gates, guards or doors whose removal gives a plan, none of them needlessly.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::{self as search, Budget};
+use tickpath_model::grid::Cell;
+use tickpath_model::plan::Plan;
+use tickpath_model::world::{Clock, Doors, Hazard, World};
+
+/// A longer list would not help the reader.
+const MOST_CULPRITS: usize = 6;
+/// One search may take as long as the proof that there is no plan did, and at least this long.
+pub(super) const LEAST_PATIENCE: Duration = Duration::from_millis(500);
+/// The whole hunt may take as long as so many such searches.
+const MOST_SLOW_SEARCHES: u32 = 6;
+
+/// One part of the clock: a gate or guard, or the door on a cell.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Part {
+    Hazard(Hazard),
+    Door(Cell),
+}
+
+/// A part of the clock, as the user knows it.
+#[derive(Clone, Copy)]
+pub(super) enum Culprit {
+    Gate(Cell),
+    Guard(Cell),
+    Door(Cell),
+}
+
+impl Culprit {
+    pub fn cell(self) -> Cell {
+        let (Self::Gate(cell) | Self::Guard(cell) | Self::Door(cell)) = self;
+        cell
+    }
+}
+
+impl fmt::Display for Culprit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Gate(cell) => write!(f, "the gate at {cell}"),
+            Self::Guard(cell) => write!(f, "the guard whose route begins at {cell}"),
+            Self::Door(cell) => write!(f, "the door at {cell}"),
+        }
+    }
+}
+
+/// `world` has no plan, and `still_plan` solves it without its clock. `None` if no short list was found.
+pub(super) fn find(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Option<Vec<Culprit>> {
+    let patience = budget.elapsed().max(LEAST_PATIENCE);
+    let trial = Trial { world, budget, patience, ends: budget.elapsed() + patience * MOST_SLOW_SEARCHES };
+    // There is always a plan without both the guilty and the suspects.
+    let mut suspects = suspects(world, still_plan);
+    let mut guilty = Vec::new();
+    while guilty.len() < MOST_CULPRITS {
+        let enough = trial.fewest_to_remove(&suspects, &guilty)?;
+        // The suspects before it were not enough, so the last of those that were is needed.
+        suspects.truncate(enough);
+        guilty.insert(0, suspects.pop()?);
+        if suspects.is_empty() || trial.has_plan_without(&guilty)? {
+            return guilty.into_iter().map(|part| part.name(&world.clock)).collect();
+        }
+    }
+    None
+}
+
+/// Every gate and guard, and the doors that the plan has to leave.
+fn suspects(world: &World, still_plan: &Plan) -> Vec<Part> {
+    let clock = &world.clock;
+    let gates = clock.own_gates().map(|gate| gate.owner);
+    let guards = clock.guards.iter().map(|guard| Hazard::Guard(guard.number));
+    let mut all: Vec<Part> = gates.chain(guards).map(Part::Hazard).collect();
+    let Some(doors) = &clock.doors else { return all };
+
+    let mut seen = HashSet::new();
+    let mut from = world.start.at;
+    let still = world.without_clock();
+    let verdict = tickpath_model::plan::replay(&still, still_plan, |state| {
+        let left = state.motion.iter().flat_map(|motion| motion.left.cells_at(from));
+        all.extend(left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell)).map(Part::Door));
+        from = state.pose.at;
+    });
+    debug_assert!(verdict.is_ok());
+    all
+}
+
+impl Part {
+    fn name(self, clock: &Clock) -> Option<Culprit> {
+        match self {
+            Self::Hazard(own @ Hazard::Gate(_)) => {
+                clock.gates.iter().find(|gate| gate.owner == own)?.cells.first().map(Culprit::Gate)
+            }
+            Self::Hazard(Hazard::Guard(number)) => {
+                clock.guards.iter().find(|guard| guard.number == number).map(|guard| Culprit::Guard(guard.round[0]))
+            }
+            Self::Door(cell) => Some(Culprit::Door(cell)),
+        }
+    }
+}
+
+/// Searches of the world with parts of its clock taken out. Each gives `None` once the hunt is given up.
+struct Trial<'a> {
+    world: &'a World,
+    budget: &'a Budget<'a>,
+    patience: Duration,
+    ends: Duration,
+}
+
+impl Trial<'_> {
+    /// How many of the first suspects must go, along with the guilty. All of them are known to be enough.
+    fn fewest_to_remove(&self, suspects: &[Part], guilty: &[Part]) -> Option<usize> {
+        let mut too_few = 0;
+        let mut enough = suspects.len();
+        while too_few + 1 < enough {
+            let middle = too_few.midpoint(enough);
+            if self.has_plan_without(&[&suspects[..middle], guilty].concat())? {
+                enough = middle;
+            } else {
+                too_few = middle;
+            }
+        }
+        Some(enough)
+    }
+
+    /// A search that is given up counts as no plan, so a list is only ever reported with a plan to show for it.
+    fn has_plan_without(&self, parts: &[Part]) -> Option<bool> {
+        if self.budget.check().is_err() || self.budget.elapsed() > self.ends {
+            return None;
+        }
+        let eased = World { clock: without(&self.world.clock, parts), ..self.world.clone() };
+        Some(matches!(search::any_plan(&eased, &self.budget.aside_within(self.patience)), Ok(Some(_))))
+    }
+}
+
+fn without(clock: &Clock, parts: &[Part]) -> Clock {
+    let gone: HashSet<Part> = parts.iter().copied().collect();
+    let doors = clock.doors.as_ref().map(|doors| without_doors(doors, parts));
+    Clock { doors, ..clock.keeping(|hazard| !gone.contains(&Part::Hazard(hazard))) }
+}
+
+fn without_doors(doors: &Doors, parts: &[Part]) -> Doors {
+    let mut doors = doors.clone();
+    for part in parts {
+        if let &Part::Door(cell) = part {
+            Arc::make_mut(&mut doors.grid).iter_mut().for_each(|pointing| pointing.set(cell, false));
+        }
+    }
+    doors
+}

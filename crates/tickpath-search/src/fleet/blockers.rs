@@ -1,0 +1,81 @@
+//! The few parked agents that shut another out, as in a narrow aisle.
+//!
+//! It takes the way that runs into the fewest of them, with no waits, and passes over all that moves.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::path::{Act, Hold, Step};
+use super::problem::Agent;
+use super::roads::PoseId;
+use super::traffic::Traffic;
+use crate::budget::{Allowance, Budget, bytes_of};
+use tickpath_model::plan::Limit;
+
+struct Node {
+    step: Step,
+    parent: Option<usize>,
+}
+
+pub(super) struct Blockers {
+    pub agents: Vec<usize>,
+    /// The nodes that it took to find them.
+    pub work: u64,
+}
+
+/// Those that park on that way before the agent passes. If none does, it is all that park there, since the agent may be
+/// held up.
+pub(super) fn blockers(agent: &Agent<'_>, traffic: &Traffic, budget: &Budget<'_>) -> Result<Blockers, Limit> {
+    let poses = agent.roads.pose_count();
+    let mut is_seen = vec![false; poses * agent.task.stage_count()];
+    let state = |step: Step| step.stage as usize * poses + step.pose as usize;
+    let mut nodes = vec![Node { step: agent.standing(), parent: None }];
+    let mut open = BinaryHeap::from([Reverse((0, 0, 0))]);
+    let mut allowance = Allowance::new(budget);
+    let mut work = 0;
+    while let Some(Reverse((bumps, _, id))) = open.pop() {
+        let last = nodes[id].step;
+        if std::mem::replace(&mut is_seen[state(last)], true) {
+            continue;
+        }
+        work += 1;
+        allowance.step(|| 2 * bytes_of(&nodes) + bytes_of(&is_seen))?;
+        if agent.task.is_done(last.stage, last.pose) {
+            return Ok(Blockers { agents: parked_along(&nodes, id, agent, traffic), work });
+        }
+        agent.each_step(last.pose, last.stage, last.ends, |step| {
+            let Some(left) = agent.task.ticks_left(step.stage, step.pose).filter(|_| !is_seen[state(step)]) else {
+                return;
+            };
+            let is_a_bump = parked_at(agent, last.pose, step, traffic).any(|hold| hold.from <= step.ends);
+            open.push(Reverse((bumps + u32::from(is_a_bump), step.ends + left, nodes.len())));
+            nodes.push(Node { step, parent: Some(id) });
+        });
+    }
+    Ok(Blockers { agents: Vec::new(), work })
+}
+
+fn parked_along(nodes: &[Node], last: usize, agent: &Agent<'_>, traffic: &Traffic) -> Vec<usize> {
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    let mut node = &nodes[last];
+    while let Some(parent) = node.parent.map(|parent| &nodes[parent]) {
+        for hold in parked_at(agent, parent.step.pose, node.step, traffic) {
+            let list = if hold.from <= node.step.ends { &mut early } else { &mut late };
+            list.push(usize::from(hold.agent));
+        }
+        node = parent;
+    }
+    let mut agents = if early.is_empty() { late } else { early };
+    agents.sort_unstable();
+    agents.dedup();
+    agents
+}
+
+/// The holds for good on the cells that a step from a pose enters or sweeps.
+fn parked_at(agent: &Agent<'_>, from: PoseId, step: Step, traffic: &Traffic) -> impl Iterator<Item = Hold> {
+    let roads = agent.roads;
+    let stride = if let Act::Move(link) = step.act { Some(roads.stride(roads.link(link))) } else { None };
+    let cells =
+        stride.into_iter().flat_map(move |own| roads.cells(from, &own.entered).chain(roads.cells(from, &own.swept)));
+    cells.filter_map(|cell| traffic.parked_on(cell))
+}

@@ -1,0 +1,150 @@
+//! Turns a crowd's beats into paths. Agents pass over each cell in the crowd's order, each as early as it can.
+
+use std::sync::Arc;
+
+use super::outline::{Outline, Spot, calls, cell_of};
+use crate::fleet::path::{Act, Path, Step};
+use crate::fleet::problem::Agent;
+use crate::fleet::roads::{CellId, PoseId};
+
+/// A step that the clock forbids is put off by at most so many ticks.
+const LONGEST_WAIT: u64 = 1 << 16;
+
+/// `placings` has each agent's spot at each beat. It fails if the outline has left out something that matters.
+pub(super) fn paths(outline: &Outline<'_>, placings: &[&[Spot]]) -> Option<Vec<Arc<Path>>> {
+    let problem = outline.problem;
+    if problem.is_classic {
+        return Some(problem.agents.iter().map(|agent| at_a_tick_a_beat(agent, placings)).collect());
+    }
+    let mut actors: Vec<Actor<'_>> = problem.agents.iter().map(Actor::new).collect();
+    let mut free_from = vec![0; problem.cell_count];
+    let mut is_taken = vec![false; problem.cell_count];
+    actors.iter().for_each(|actor| is_taken[actor.cell() as usize] = true);
+    for placing in placings {
+        let mut movers: Vec<usize> =
+            (0..actors.len()).filter(|&agent| actors[agent].cell() != placing[agent]).collect();
+        // The head of a queue goes first.
+        while let Some(place) = movers.iter().rposition(|&agent| !is_taken[placing[agent] as usize]) {
+            let agent = movers.swap_remove(place);
+            let (from, to) = (actors[agent].cell() as usize, placing[agent] as usize);
+            actors[agent].step_to(placing[agent], free_from[to])?;
+            free_from[from] = actors[agent].last().ends + problem.gap;
+            (is_taken[from], is_taken[to]) = (false, true);
+        }
+        if !movers.is_empty() {
+            return None;
+        }
+        actors.iter_mut().try_for_each(Actor::call_here)?;
+    }
+    actors.into_iter().map(Actor::finish).collect()
+}
+
+fn at_a_tick_a_beat(agent: &Agent<'_>, placings: &[&[Spot]]) -> Arc<Path> {
+    let mut steps: Vec<Step> = Vec::new();
+    for (tick, pair) in (0..).zip(placings.windows(2)) {
+        let (from, to) = (pair[0][agent.number], pair[1][agent.number]);
+        steps.extend(
+            (from != to)
+                .then(|| first_step(agent, Step { pose: from, ends: tick, ..agent.standing() }, |step| step.pose == to))
+                .flatten(),
+        );
+    }
+    agent.path(steps)
+}
+
+/// The quickest of the wanted steps that can follow one.
+fn first_step(agent: &Agent<'_>, last: Step, is_wanted: impl Fn(&Step) -> bool) -> Option<Step> {
+    let mut best: Option<Step> = None;
+    agent.each_step(last.pose, last.stage, last.ends, |step| {
+        if is_wanted(&step) && best.is_none_or(|best| step.ends < best.ends) {
+            best = Some(step);
+        }
+    });
+    best
+}
+
+struct Actor<'a> {
+    agent: &'a Agent<'a>,
+    /// The first stands for the start.
+    steps: Vec<Step>,
+    /// Those that are still to make, the next one last. The first is its goal.
+    calls: Vec<Step>,
+}
+
+impl<'a> Actor<'a> {
+    fn new(agent: &'a Agent<'a>) -> Self {
+        Self { agent, steps: vec![agent.standing()], calls: calls(agent).into_iter().rev().collect() }
+    }
+
+    fn last(&self) -> Step {
+        self.steps[self.steps.len() - 1]
+    }
+
+    fn cell(&self) -> CellId {
+        cell_of(self.agent.roads, self.last().pose)
+    }
+
+    /// The quickest move from a pose that ends as wanted, and touches no third cell.
+    fn move_from(&self, pose: PoseId, is_wanted: impl Fn(PoseId) -> bool) -> Option<Step> {
+        let roads = self.agent.roads;
+        let is_plain = |act| matches!(act, Act::Move(link) if roads.stride(roads.link(link)).swept.is_empty());
+        first_step(self.agent, Step { pose, ..self.last() }, |step| is_plain(step.act) && is_wanted(step.pose))
+    }
+
+    /// Makes a step once it may, and not before a tick.
+    fn make(&mut self, step: Step, earliest: u64) -> Option<()> {
+        let Step { pose, ends: now, .. } = self.last();
+        let (roads, ticks, earliest) = (self.agent.roads, step.ends - step.begins, earliest.max(now));
+        let allows =
+            |act, begins, ends| self.agent.hours.is_none_or(|hours| hours.allow(roads, pose, act, begins, ends));
+        let mut chances = (earliest..earliest + LONGEST_WAIT).take_while(|&begins| allows(Act::Wait, now, begins));
+        let begins = chances.find(|&begins| allows(step.act, begins, begins + ticks))?;
+        self.steps.push(Step { begins, ends: begins + ticks, ..step });
+        Some(())
+    }
+
+    /// Turns on the spot, as few times as it can.
+    fn turn_until(&mut self, is_wanted: impl Fn(&Self, PoseId) -> bool) -> Option<()> {
+        let roads = self.agent.roads;
+        let mut ways = vec![vec![self.last().pose]];
+        let mut next = 0;
+        while !is_wanted(self, *ways.get(next)?.last()?) {
+            let way = ways[next].clone();
+            for pose in roads.next_poses(*way.last()?).filter(|&pose| cell_of(roads, pose) == self.cell()) {
+                if ways.iter().all(|known| known.last() != Some(&pose)) {
+                    ways.push([&way[..], &[pose]].concat());
+                }
+            }
+            next += 1;
+        }
+        ways[next].windows(2).try_for_each(|pair| self.make(self.move_from(pair[0], |pose| pose == pair[1])?, 0))
+    }
+
+    fn step_to(&mut self, cell: CellId, free_from: u64) -> Option<()> {
+        let roads = self.agent.roads;
+        let is_there = |pose| cell_of(roads, pose) == cell;
+        self.turn_until(|actor, pose| actor.move_from(pose, is_there).is_some())?;
+        // A move holds the cell that it enters from the tick after it begins.
+        self.make(self.move_from(self.last().pose, is_there)?, free_from.saturating_sub(1))
+    }
+
+    /// Takes the items that are next, while they are at this cell.
+    fn call_here(&mut self) -> Option<()> {
+        while let [_, .., call] = self.calls[..]
+            && cell_of(self.agent.roads, call.pose) == self.cell()
+        {
+            self.calls.pop();
+            self.turn_until(|_, pose| pose == call.pose)?;
+            if let Act::Collect(_) = call.act {
+                self.make(first_step(self.agent, self.last(), |step| step.act == call.act)?, 0)?;
+            }
+        }
+        Some(())
+    }
+
+    fn finish(mut self) -> Option<Arc<Path>> {
+        self.turn_until(|actor, pose| actor.agent.task.is_done(actor.last().stage, pose))?;
+        let Step { pose, stage, ends, .. } = self.last();
+        self.agent.may_end(pose, stage, ends).then(|| self.agent.path(self.steps))
+    }
+}

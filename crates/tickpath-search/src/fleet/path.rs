@@ -1,0 +1,101 @@
+//! One agent's plan in the engines' terms, with the cells that it holds.
+
+use std::sync::Arc;
+
+use super::roads::{CellId, LinkId, PoseId, Roads};
+use super::task::StageId;
+use tickpath_model::world::NEVER;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Act {
+    Wait,
+    Move(LinkId),
+    Collect(u32),
+}
+
+/// An act, and how the agent stands after it.
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub act: Act,
+    pub pose: PoseId,
+    pub stage: StageId,
+    pub begins: u64,
+    pub ends: u64,
+}
+
+/// An agent's stay on a cell, with both ticks included.
+#[derive(Clone, Copy)]
+pub(super) struct Hold {
+    pub from: u64,
+    pub to: u64,
+    pub cell: CellId,
+    pub agent: u16,
+    /// Whether it begins, and whether it ends, with a move of one tick.
+    pub is_entered_at_once: bool,
+    pub is_left_at_once: bool,
+}
+
+pub(super) struct Path {
+    pub agent: usize,
+    /// Waits are the gaps between them.
+    pub steps: Vec<Step>,
+    pub holds: Vec<Hold>,
+    pub ticks: u64,
+}
+
+impl Path {
+    pub fn new(agent: usize, start: PoseId, mut steps: Vec<Step>, roads: &Roads<'_>) -> Arc<Self> {
+        steps.retain(|step| step.act != Act::Wait);
+        let hold = |cell, from, to| Hold {
+            from,
+            to,
+            cell,
+            agent: agent as u16,
+            is_entered_at_once: false,
+            is_left_at_once: false,
+        };
+        let mut under_body: Vec<Hold> = roads.covered(start).map(|cell| hold(cell, 0, NEVER)).collect();
+        let mut holds = Vec::with_capacity(steps.len() + 1);
+        let mut pose = start;
+        for &Step { act, begins, ends, .. } in &steps {
+            let Act::Move(link) = act else { continue };
+            let link = roads.link(link);
+            let stride = roads.stride(link);
+            let at_once = link.ticks == 1;
+            for cell in roads.cells(pose, &stride.left) {
+                let place =
+                    under_body.iter().position(|own| own.cell == cell).expect("a cell that is left was covered");
+                holds.push(Hold { to: ends - 1, is_left_at_once: at_once, ..under_body.swap_remove(place) });
+            }
+            holds.extend(roads.cells(pose, &stride.swept).map(|cell| hold(cell, begins, ends)));
+            let entered = roads.cells(pose, &stride.entered);
+            under_body
+                .extend(entered.map(|cell| Hold { is_entered_at_once: at_once, ..hold(cell, begins + 1, NEVER) }));
+            pose = link.to;
+        }
+        holds.extend(under_body);
+        Arc::new(Self { agent, ticks: steps.last().map_or(0, |last| last.ends), steps, holds })
+    }
+
+    /// It stands on its start until a tick, and is then gone. This keeps room for an agent that has no plan yet.
+    pub fn standing(agent: usize, start: PoseId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
+        let holds =
+            Self::new(agent, start, Vec::new(), roads).holds.iter().map(|&hold| Hold { to: until, ..hold }).collect();
+        Arc::new(Self { agent, steps: Vec::new(), holds, ticks: 0 })
+    }
+
+    /// It is gone as soon as it ends. This keeps the way clear for an agent that is to park later.
+    pub fn without_parking(&self) -> Arc<Self> {
+        let holds = self.holds.iter().map(|&hold| Hold { to: hold.to.min(self.ticks), ..hold }).collect();
+        Arc::new(Self { agent: self.agent, steps: Vec::new(), holds, ticks: 0 })
+    }
+
+    /// The act that begins at a tick.
+    pub fn act_at(&self, tick: u64) -> Act {
+        self.steps.binary_search_by_key(&tick, |step| step.begins).map_or(Act::Wait, |place| self.steps[place].act)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.steps) + size_of_val(&*self.holds)
+    }
+}

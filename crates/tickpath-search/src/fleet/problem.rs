@@ -1,0 +1,283 @@
+//! A fleet, prepared: each agent's roads, its task, and its fastest path alone.
+
+use std::sync::Arc;
+
+use super::hours::Hours;
+use super::path::{Act, Path, Step};
+use super::roads::{PoseId, Roads};
+use super::task::{StageId, Task};
+use super::traffic::Traffic;
+use crate::budget::Budget;
+use crate::request::to_plan::Writer;
+use crate::states::backward::NO_WAY;
+use tickpath_model::level::Minimize;
+use tickpath_model::plan::{Limit, Plan, Stop};
+use tickpath_model::world::{Fleet, Pose, World};
+
+/// Every order of the items is kept open while the fleet's tables for that have no more entries than this.
+const MOST_ENTRIES_FOR_ALL_ORDERS: usize = 1 << 23;
+/// With more items than this, an agent's own search settles for its best plan and bound after so many checks.
+const MOST_ITEMS_TO_PROVE: usize = 8;
+const RATION_ALONE: u64 = 1 << 12;
+/// So many poses, over all agents, are worth several threads.
+const POSES_WORTH_THREADS: usize = 1 << 20;
+
+/// The search for one body.
+pub(crate) type Solver = fn(&World, &Budget<'_>) -> Result<Option<Plan>, Stop>;
+
+/// What the agents with one body share.
+pub(super) struct Kind<'a> {
+    roads: Roads<'a>,
+    hours: Option<Hours<'a>>,
+}
+
+pub(super) struct Agent<'a> {
+    pub number: usize,
+    pub world: &'a World,
+    pub roads: &'a Roads<'a>,
+    pub hours: Option<&'a Hours<'a>>,
+    pub task: Task,
+    /// Whether its task has every order of its items.
+    is_exact: bool,
+    pub start: PoseId,
+    pub first_stage: StageId,
+    /// No path of its takes fewer ticks.
+    pub least: u64,
+    pub alone: Arc<Path>,
+}
+
+pub(super) struct Problem<'a> {
+    pub agents: Vec<Agent<'a>>,
+    pub gap: u64,
+    pub minimize: Minimize,
+    pub cell_count: usize,
+    /// Whether it is path finding as the benchmarks know it: single cells that step, with no clock, items or gap.
+    pub is_classic: bool,
+    /// Whether a search of the tasks is a search of all plans.
+    pub is_exact: bool,
+}
+
+impl<'a> Kind<'a> {
+    pub fn all(fleet: &'a Fleet, budget: &Budget<'_>) -> Result<Vec<Self>, Limit> {
+        let mut groups: Vec<(&World, Vec<Pose>)> = Vec::new();
+        for world in fleet.agents.iter().map(|agent| &agent.world) {
+            match groups.iter_mut().find(|(first, _)| Arc::ptr_eq(&first.body, &world.body)) {
+                Some((_, starts)) => starts.push(world.start),
+                None => groups.push((world, vec![world.start])),
+            }
+        }
+        budget.map(groups.len(), true, |kind| {
+            let roads = Roads::new(groups[kind].0, &groups[kind].1, budget)?;
+            Ok(Self { hours: Hours::new(&roads, budget)?, roads })
+        })
+    }
+}
+
+impl<'a> Problem<'a> {
+    /// The inner error is an agent that has no plan even alone.
+    pub fn new(
+        fleet: &'a Fleet,
+        kinds: &'a [Kind<'a>],
+        solver: Solver,
+        budget: &Budget<'_>,
+    ) -> Result<Result<Self, usize>, Limit> {
+        let count = fleet.agents.len();
+        let is_long = kinds[0].roads.pose_count() * count > POSES_WORTH_THREADS;
+        let prepared = budget.map(count, is_long, |number| {
+            let world = &fleet.agents[number].world;
+            let kind = kinds
+                .iter()
+                .find(|kind| Arc::ptr_eq(&kind.roads.world.body, &world.body))
+                .expect("each body has a kind");
+            Agent::new(number, world, kind, MOST_ENTRIES_FOR_ALL_ORDERS / count, solver, budget)
+        })?;
+        if let Some(number) = prepared.iter().position(Option::is_none) {
+            return Ok(Err(number));
+        }
+        let agents: Vec<Agent<'a>> = prepared.into_iter().flatten().collect();
+        let world = agents[0].world;
+        let is_plain =
+            fleet.gap == 0 && world.clock.is_empty() && agents.iter().all(|agent| agent.task.stage_count() == 1);
+        Ok(Ok(Self {
+            gap: fleet.gap,
+            minimize: fleet.minimize,
+            cell_count: world.width() * world.height(),
+            is_classic: is_plain && kinds.len() == 1 && kinds[0].roads.is_classic(),
+            is_exact: agents.iter().all(|agent| agent.is_exact),
+            agents,
+        }))
+    }
+
+    /// The fleet's ticks, from those of its agents.
+    pub fn total(&self, ticks: impl Iterator<Item = u64>) -> u64 {
+        self.minimize.total(ticks)
+    }
+
+    pub fn ticks_of(&self, paths: &[Arc<Path>]) -> u64 {
+        self.total(paths.iter().map(|path| path.ticks))
+    }
+
+    /// The ticks that a path takes beyond the least that its agent could.
+    pub fn delay_of(&self, path: &Path) -> u64 {
+        path.ticks - self.agents[path.agent].least
+    }
+
+    pub fn traffic(&self, paths: &[Arc<Path>]) -> Traffic {
+        let mut traffic = Traffic::new(self.cell_count, self.agents.len(), self.gap);
+        paths.iter().for_each(|path| traffic.place(path.clone()));
+        traffic
+    }
+}
+
+impl<'a> Agent<'a> {
+    fn new(
+        number: usize,
+        world: &'a World,
+        Kind { roads, hours }: &'a Kind<'a>,
+        most_entries: usize,
+        solver: Solver,
+        budget: &Budget<'_>,
+    ) -> Result<Option<Self>, Limit> {
+        budget.check_time()?;
+        let needed = world.items.needed();
+        let is_exact =
+            needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);
+        let mut own = None;
+        if !is_exact || hours.is_some() {
+            own = plan_alone(world, solver, budget)?;
+            if own.is_none() {
+                return Ok(None);
+            }
+        }
+        let taken = own.iter().flat_map(|(plan, _)| plan.start_and_steps()).flat_map(|step| step.collected());
+        let order: Vec<usize> =
+            taken.filter_map(|name| world.items.named(name)).filter(|&item| needed.contains(item)).collect();
+        let task = Task::new(world, roads, (!is_exact).then_some(&order), budget)?;
+        let start = roads.id_of(world.start).expect("the roads begin at the starts");
+        let first_stage = task.after_taking(0, start);
+        let Some(least) = task.ticks_left(first_stage, start) else { return Ok(None) };
+        let alone = Path::standing(number, start, 0, roads);
+        let mut agent =
+            Self { number, world, roads, hours: hours.as_ref(), task, is_exact, start, first_stage, least, alone };
+        // A table has no room for so long a time.
+        if own.is_none() && least >= u64::from(NO_WAY - 1) {
+            own = plan_alone(world, solver, budget)?;
+        }
+        agent.alone = own.as_ref().map_or_else(|| agent.downhill(), |(plan, _)| agent.path_of(plan));
+        agent.least = own.map_or(least, |(_, bound)| bound);
+        Ok(Some(agent))
+    }
+
+    pub fn path(&self, steps: Vec<Step>) -> Arc<Path> {
+        Path::new(self.number, self.start, steps, self.roads)
+    }
+
+    /// Calls `visit` with each move and collect from a pose, as a step that begins at a tick. The clock is not asked.
+    #[inline(always)]
+    pub fn each_step(&self, pose: PoseId, stage: StageId, begins: u64, mut visit: impl FnMut(Step)) {
+        for id in self.roads.links_from(pose) {
+            let link = self.roads.link(id);
+            let stage = self.task.after_taking(stage, link.to);
+            visit(Step { act: Act::Move(id), pose: link.to, stage, begins, ends: begins + link.ticks });
+        }
+        for errand in self.task.errands(stage, pose) {
+            let stage = self.task.after_taking(errand.next, pose);
+            visit(Step { act: Act::Collect(errand.item), pose, stage, begins, ends: begins + errand.dwell });
+        }
+    }
+
+    /// The same with a wait of one tick, and with only what the clock allows.
+    #[inline(always)]
+    pub fn each_legal_step(&self, pose: PoseId, stage: StageId, begins: u64, mut visit: impl FnMut(Step)) {
+        let mut if_legal = |step: Step| {
+            if self.hours.is_none_or(|hours| hours.allow(self.roads, pose, step.act, begins, step.ends)) {
+                visit(step);
+            }
+        };
+        if_legal(Step { act: Act::Wait, pose, stage, begins, ends: begins + 1 });
+        self.each_step(pose, stage, begins, if_legal);
+    }
+
+    /// Whether its plan may end here, the other agents aside.
+    #[inline(always)]
+    pub fn may_end(&self, pose: PoseId, stage: StageId, tick: u64) -> bool {
+        self.task.is_done(stage, pose)
+            && self.hours.is_none_or(|hours| !self.world.goal.stays || hours.is_open_for_good(pose, tick))
+    }
+
+    /// A step that stands for the start.
+    pub fn standing(&self) -> Step {
+        Step { act: Act::Wait, pose: self.start, stage: self.first_stage, begins: 0, ends: 0 }
+    }
+
+    /// A fastest path where there is no clock.
+    fn downhill(&self) -> Arc<Path> {
+        let mut steps = Vec::new();
+        let mut last = self.standing();
+        while !self.task.is_done(last.stage, last.pose) {
+            let left = |step: Step| self.task.ticks_left(step.stage, step.pose).map(|left| step.ends + left);
+            let mut next = last;
+            self.each_step(last.pose, last.stage, last.ends, |step| {
+                next = if left(step) == left(last) { step } else { next }
+            });
+            last = next;
+            steps.push(last);
+        }
+        self.path(steps)
+    }
+
+    fn path_of(&self, plan: &Plan) -> Arc<Path> {
+        let mut steps = Vec::new();
+        let mut last = self.standing();
+        for own in plan.steps() {
+            let is_it = |step: Step| match step.act {
+                Act::Move(link) => *self.roads.stride(self.roads.link(link)).motion.name == *own.action(),
+                Act::Collect(item) => own.item() == Some(&self.world.items.all[item as usize].name),
+                Act::Wait => false,
+            };
+            let is_there =
+                |pose: Pose| pose.at == own.at() && *self.world.body.facings[pose.facing].name == *own.facing();
+            // Anything else is a wait, or a collect that no task needs.
+            let mut next = Step { act: Act::Wait, ends: own.tick(), ..last };
+            self.each_legal_step(last.pose, last.stage, last.ends, |step| {
+                if step.ends == own.tick() && is_it(step) && is_there(self.roads.pose(step.pose)) {
+                    next = step;
+                }
+            });
+            last = next;
+            steps.push(last);
+        }
+        self.path(steps)
+    }
+
+    pub fn plan(&self, path: &Path) -> Plan {
+        let mut writer = Writer::new(self.world);
+        for step in &path.steps {
+            writer.wait_until(step.begins);
+            match step.act {
+                Act::Move(link) => writer.add_move(
+                    &self.roads.stride(self.roads.link(link)).motion.name,
+                    self.roads.pose(step.pose),
+                    step.ends,
+                ),
+                Act::Collect(item) => writer.collect(item as usize, step.ends),
+                Act::Wait => {}
+            }
+        }
+        writer.finish()
+    }
+}
+
+/// A plan for an agent alone, and a lower bound. A long tour is not proved fastest, since the fleet needs the time.
+fn plan_alone(world: &World, solver: Solver, budget: &Budget<'_>) -> Result<Option<(Plan, u64)>, Limit> {
+    let proved = |plan: Option<Plan>| plan.map(|plan| (plan.ticks(), plan)).map(|(ticks, plan)| (plan, ticks));
+    let exact = budget.exact();
+    if world.items.needed().len() > MOST_ITEMS_TO_PROVE {
+        match solver(world, &exact.aside_for(RATION_ALONE)) {
+            Ok(plan) => return Ok(proved(plan)),
+            Err(Stop { best: Some(plan), lower_bound, .. }) => return Ok(Some((*plan, lower_bound))),
+            Err(_) => budget.check()?,
+        }
+    }
+    solver(world, &exact).map(proved).map_err(|stop| stop.limit)
+}

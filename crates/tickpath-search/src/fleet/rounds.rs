@@ -1,0 +1,157 @@
+//! Closes the gap between a fleet's plan and its bound, from both sides, in rounds.
+//!
+//! Each round has some work for the improvers and some for the proofs. Work is counted and not timed, so the same fleet
+//! on the same number of threads gets the same plan.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::first_plan::MOST_JOINT_AGENTS;
+use super::improver::Improver;
+use super::joint::{Ending, Joint};
+use super::path::Path;
+use super::problem::Problem;
+use super::proof::Tree;
+use crate::budget::Budget;
+use crate::engine::Engine;
+use tickpath_model::plan::Limit;
+
+/// In nodes of the router's. Rounds begin short, so that an easy fleet is soon done.
+const FIRST_ROUND: u64 = 1 << 8;
+const LONGEST_ROUND: u64 = 1 << 17;
+const NODES_PER_JOINT_NODE: u64 = 16;
+/// A proof is not tried while the plan is further above the bound than so many moves, and so many for each agent.
+const REACH_OF_A_PROOF: u64 = 150;
+const REACH_FOR_EACH_AGENT: u64 = 1;
+/// For each round in which the plan has not improved, the proofs get one more share of the work, up to so many.
+const MOST_SHARES: u64 = 16;
+
+enum Prover<'a> {
+    Tree(Box<Tree<'a>>),
+    Joint(Box<Joint<'a>>),
+}
+
+pub(super) struct Rounds<'a> {
+    problem: &'a Problem<'a>,
+    pub best: Vec<Arc<Path>>,
+    /// The first has the best plan.
+    improvers: Vec<Mutex<Improver<'a>>>,
+    provers: Mutex<Vec<Prover<'a>>>,
+    idle_rounds: u64,
+    budget: &'a Budget<'a>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Rounds<'a> {
+    pub fn new(problem: &'a Problem<'a>, first: Vec<Arc<Path>>, budget: &'a Budget<'a>) -> Self {
+        let all: Vec<usize> = (0..problem.agents.len()).collect();
+        let mut provers = Vec::new();
+        if problem.is_exact && Engine::Conflicts.is_on() {
+            provers.push(Prover::Tree(Box::new(Tree::new(problem, budget))));
+        }
+        if problem.is_exact && all.len() <= MOST_JOINT_AGENTS && Engine::Joint.is_on() {
+            provers.push(Prover::Joint(Box::new(Joint::new(problem, &all, budget))));
+        }
+        let improvers = vec![Mutex::new(Improver::new(problem, &first, 0, budget))];
+        Self { problem, best: first, improvers, provers: Mutex::new(provers), idle_rounds: 0, budget }
+    }
+
+    /// Ends once the best plan is proved fastest.
+    pub fn run(&mut self) -> Result<(), Limit> {
+        let mut work = FIRST_ROUND;
+        loop {
+            let ticks = self.problem.ticks_of(&self.best);
+            self.budget.score.note_best(ticks);
+            if self.budget.score.bound() >= ticks {
+                return Ok(());
+            }
+            self.budget.check()?;
+            if work == LONGEST_ROUND {
+                self.hire();
+            }
+            self.round(work, ticks)?;
+            self.idle_rounds = if self.problem.ticks_of(&self.best) < ticks { 0 } else { self.idle_rounds + 1 };
+            work = LONGEST_ROUND.min(2 * work);
+        }
+    }
+
+    /// Gives each thread an improver.
+    fn hire(&mut self) {
+        for seed in self.improvers.len()..self.budget.threads() {
+            self.improvers.push(Mutex::new(Improver::new(self.problem, &self.best, seed as u64, self.budget)));
+        }
+    }
+
+    /// The work for the proofs, in a round that has so much for an improver.
+    fn work_for_proofs(&self, work: u64, ticks: u64) -> u64 {
+        let agents = &self.problem.agents;
+        let steps: u64 = agents.iter().map(|agent| agent.alone.steps.len() as u64).sum();
+        let ticks_per_move = (agents.iter().map(|agent| agent.alone.ticks).sum::<u64>() / steps.max(1)).max(1);
+        let gap_in_moves = (ticks - self.budget.score.bound()) / ticks_per_move;
+        let is_in_reach = gap_in_moves <= REACH_OF_A_PROOF + REACH_FOR_EACH_AGENT * agents.len() as u64;
+        match self.idle_rounds {
+            _ if lock(&self.provers).is_empty() => 0,
+            idle if is_in_reach => work / 4 + work * idle.min(MOST_SHARES),
+            idle if idle >= MOST_SHARES => work,
+            _ => 0,
+        }
+    }
+
+    fn round(&mut self, work: u64, ticks: u64) -> Result<(), Limit> {
+        let for_proofs = self.work_for_proofs(work, ticks);
+        let is_shared = self.improvers.len() > 1;
+        // On several threads, the proofs have one to themselves.
+        let improving =
+            if Engine::Improver.is_on() { self.improvers.len() - usize::from(is_shared && for_proofs > 0) } else { 0 };
+        let for_each_improver = if is_shared { work.max(for_proofs / 2) } else { work };
+        let results = self.budget.map(improving + 1, is_shared, |job| match self.improvers[..improving].get(job) {
+            Some(improver) => lock(improver).run(for_each_improver).map(|()| None),
+            None => self.prove(if is_shared && for_proofs > 0 { for_proofs.max(work) } else { for_proofs }, ticks),
+        });
+        self.gather();
+        if let Some(fastest) = results?.into_iter().flatten().next() {
+            self.best = fastest;
+        }
+        Ok(())
+    }
+
+    /// Brings what the improvers have found together.
+    fn gather(&mut self) {
+        let mut first = lock(&self.improvers[0]);
+        first.changes.clear();
+        for other in &self.improvers[1..] {
+            lock(other).changes.drain(..).for_each(|change| first.adopt(&change));
+        }
+        self.best = first.paths();
+        self.improvers[1..].iter().for_each(|other| lock(other).follow(&self.best));
+    }
+
+    /// Raises the bound. It gives a plan if it finds one below `ceiling`, which is then the fastest.
+    fn prove(&self, work: u64, ceiling: u64) -> Result<Option<Vec<Arc<Path>>>, Limit> {
+        let mut provers = lock(&self.provers);
+        for place in (0..provers.len()).rev().filter(|_| work > 0) {
+            let (engine, ending) = match &mut provers[place] {
+                Prover::Tree(tree) => (Engine::Conflicts, tree.run(work, ceiling)),
+                Prover::Joint(joint) => (Engine::Joint, joint.run(work.div_ceil(NODES_PER_JOINT_NODE), ceiling)),
+            };
+            engine.note_run();
+            match ending {
+                Ok(Ending::NotYet(bound)) => self.budget.score.raise_bound(bound),
+                Ok(Ending::Exhausted) => {
+                    self.budget.score.raise_bound(ceiling);
+                    break;
+                }
+                Ok(Ending::Fastest(paths)) => {
+                    self.budget.score.raise_bound(self.problem.ticks_of(&paths));
+                    return Ok(Some(paths));
+                }
+                // The other proof may need less, and the plan can still be improved until its limit.
+                Err(Limit::Memory) if provers.len() > 1 || !self.budget.is_open_ended() => _ = provers.remove(place),
+                Err(limit) => return Err(limit),
+            }
+        }
+        Ok(None)
+    }
+}

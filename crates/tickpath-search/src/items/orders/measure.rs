@@ -1,0 +1,163 @@
+//! Fills a [`LegTable`], with one search of the map for each stop.
+//!
+//! A tour's legs are nearly all short, so a search may stop once it has found the nearest few stops. The legs to the
+//! others are bounded by how far it came, and by a coarser table or else by geometry.
+
+use std::ops::ControlFlow;
+
+use super::leg_table::{DEPOT, Group, LegTable, Lengths, NO_WAY};
+use super::pose_index::PoseIndex;
+use super::whereabouts::{Stop, Whereabouts};
+use crate::budget::Lease;
+use crate::pose::leg::{Leg, SearchPoses};
+use crate::request::question::Job;
+use crate::space::distances::{Distances, FARTHEST, Source, UNREACHED};
+use crate::space::estimate::Pace;
+use crate::space::pose_graph::{Direction, PoseId};
+use tickpath_model::plan::Limit;
+use tickpath_model::world::{ItemSet, NEVER, Pose};
+
+/// A leg that was not measured is guessed to be longer than its bound by one part in this many.
+const PARTS_OF_A_GUESS: i64 = 2;
+/// The rows as they are found, the bounds, the guesses, and what the searches for a tour keep beside them.
+const BYTES_PER_LEG: usize = 4 * size_of::<i64>();
+
+/// How finely to measure.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    pub stops_each: usize,
+    /// A search stops once it has found this many stops.
+    pub nearest: usize,
+    /// If given, and every stop is one pose, the searches are pose searches, which know when doors turn.
+    pub search_poses: Option<SearchPoses>,
+    pub is_worth_threads: bool,
+}
+
+/// What one search found of the legs to each stop.
+struct Row {
+    ticks: Vec<u32>,
+    /// Those that are [`UNREACHED`] take at least this long.
+    horizon: u32,
+}
+
+/// `coarser` is a table with one stop an item.
+pub(crate) fn measure(
+    job: Job<'_>,
+    places: &Whereabouts<'_>,
+    detail: Detail,
+    coarser: Option<&LegTable>,
+) -> Result<(LegTable, Lease), Limit> {
+    let stops = places.stops(detail.stops_each);
+    let count = stops.len() + 1;
+    let lease = job.budget.lease((count * count).saturating_mul(BYTES_PER_LEG))?;
+    let rows = match detail.search_poses.filter(|_| stops.iter().all(|stop| stop.poses.len() == 1)) {
+        Some(search_poses) => rows_by_pose_search(job, places, &stops, search_poses, detail)?,
+        None => rows_by_distances(job, places, &stops, detail)?,
+    };
+
+    let groups = groups(job, places, &stops);
+    let group_of: Vec<usize> =
+        (0..groups.len()).flat_map(|group| groups[group].stops.clone().map(move |_| group)).collect();
+    let gait = &job.space.gait;
+    let pace = Pace::new(gait, job.space.terrain.least_cost);
+    let boxes: Vec<_> = groups.iter().map(|group| job.request.errands.items[group.item?].poses.centres(gait)).collect();
+    let fallback = |from: usize, to: usize| match coarser {
+        Some(coarser) => coarser.bounds.of(from, to),
+        None => boxes[from].zip(boxes[to]).map_or(0, |(from, to)| pace.ticks(from.gap(to)).min(FARTHEST.into()) as i64),
+    };
+    let least =
+        |field: &[u32], stop: &Stop| stop.poses.iter().map(|&pose| field[pose as usize]).min().unwrap_or(UNREACHED);
+    // The depot has no row, so the table's stop `s` is `stops[s - 1]`.
+    let measured = |from: usize, to: usize| match (from, to) {
+        (DEPOT, DEPOT) => 0,
+        (DEPOT, to) => least(&places.from_start, &stops[to - 1]),
+        (from, DEPOT) => least(&places.to_goal, &stops[from - 1]),
+        (from, to) => rows[from - 1].ticks[to - 1],
+    };
+    let bounds = Lengths::from_fn(count, |from, to| match measured(from, to) {
+        UNREACHED if rows[from - 1].horizon == UNREACHED => NO_WAY,
+        UNREACHED => fallback(group_of[from], group_of[to]).max(rows[from - 1].horizon.into()),
+        ticks => ticks.into(),
+    });
+    let guesses = Lengths::from_fn(count, |from, to| {
+        let bound = bounds.of(from, to);
+        let is_guess = from != DEPOT && to != DEPOT && measured(from, to) == UNREACHED;
+        if is_guess { (bound + bound / PARTS_OF_A_GUESS).min(NO_WAY) } else { bound }
+    });
+    Ok((LegTable::new(groups, bounds, guesses), lease))
+}
+
+fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[Stop]) -> Vec<Group> {
+    let mut groups = vec![Group { item: None, stops: 0..1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 }];
+    let mut group_of_item = vec![DEPOT; places.poses.len()];
+    for (group, item) in (1..).zip(places.necessary.iter()) {
+        group_of_item[item] = group;
+    }
+    for own in stops.chunk_by(|one, other| one.item == other.item) {
+        let item = own[0].item;
+        let first = groups[groups.len() - 1].stops.end;
+        let needs = places.needs[item];
+        let implied = needs.iter().fold(ItemSet::EMPTY, |implied, earlier| implied | places.needs[earlier]);
+        groups.push(Group {
+            item: Some(item),
+            stops: first..first + own.len(),
+            needs: needs.iter().map(|earlier| group_of_item[earlier]).collect(),
+            follows: (needs - implied).iter().map(|earlier| group_of_item[earlier]).collect(),
+            dwell: job.request.errands.items[item].dwell,
+        });
+    }
+    groups
+}
+
+fn rows_by_distances(
+    job: Job<'_>,
+    places: &Whereabouts<'_>,
+    stops: &[Stop],
+    detail: Detail,
+) -> Result<Vec<Row>, Limit> {
+    let lists: Vec<&[PoseId]> = stops.iter().map(|stop| &stop.poses[..]).collect();
+    let index = PoseIndex::new(places.graph, &lists, job.budget)?;
+    let spares = &job.space.open_board(job.budget)?.spares;
+    job.budget.map(stops.len(), detail.is_worth_threads, |from| {
+        let mut ticks = vec![UNREACHED; stops.len()];
+        let mut wanted = detail.nearest.min(stops.len());
+        let visit = |pose: PoseId, now: u32| {
+            for stop in index.lists_with(pose) {
+                if ticks[stop] == UNREACHED {
+                    ticks[stop] = now;
+                    wanted = wanted.saturating_sub(1);
+                }
+            }
+            if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let sources = stops[from].poses.iter().copied().map(Source::at);
+        let horizon = spares.with(|distances: &mut Distances| {
+            distances.search(places.graph, Direction::Forward, sources, job.budget, visit)
+        })?;
+        Ok(Row { ticks, horizon })
+    })
+}
+
+/// Each leg is the fastest in any phase of the doors.
+fn rows_by_pose_search(
+    job: Job<'_>,
+    places: &Whereabouts<'_>,
+    stops: &[Stop],
+    search_poses: SearchPoses,
+    detail: Detail,
+) -> Result<Vec<Row>, Limit> {
+    let sites: Vec<Pose> = stops.iter().map(|stop| places.graph.pose(stop.poses[0])).collect();
+    let whole = Leg::whole(job, job.space.open_board(job.budget)?);
+    job.budget.map(stops.len(), detail.is_worth_threads, |from| {
+        let mut row = Row { ticks: vec![UNREACHED; stops.len()], horizon: UNREACHED };
+        for tick in 0..job.space.door_period() {
+            let leg =
+                Leg { from: sites[from], tick, sites: &sites, until: None, records: false, is_whole: false, ..whole };
+            let arrivals = search_poses(&leg, None)?;
+            for (least, &ticks) in row.ticks.iter_mut().zip(&arrivals.ticks).filter(|&(_, &ticks)| ticks < NEVER) {
+                *least = (*least).min(ticks.min(FARTHEST.into()) as u32);
+            }
+        }
+        Ok(row)
+    })
+}

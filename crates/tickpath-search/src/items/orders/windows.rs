@@ -1,0 +1,98 @@
+//! Reorders a tour for items that cannot be taken before some tick, or after some other.
+//!
+//! A wait shifts all that follows it, so a change cannot be priced from its cuts alone. This walks the whole tour for
+//! each random change, and keeps those that are no worse than the tour was a while ago (late acceptance).
+
+use fastrand::Rng;
+
+use super::leg_table::{DEPOT, LegTable, NO_WAY};
+use super::tour_array::{Change, TourArray};
+use crate::budget::Budget;
+use tickpath_model::plan::Limit;
+
+const CHANGES_PER_CHECK: u64 = 1024;
+/// The search settles after about this many times the length of its memory.
+const MEMORIES_IN_A_RUN: u64 = 200;
+
+/// In ticks since the start.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    /// The body cannot get to the item before this.
+    pub opens: u64,
+    /// It must have taken it by this.
+    pub closes: u64,
+}
+
+/// The earlier fields matter more.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rating {
+    lateness: u64,
+    ticks: u64,
+    length: i64,
+}
+
+fn rate(table: &LegTable, windows: &[Window], tour: &TourArray) -> Rating {
+    let mut rating = Rating { lateness: 0, ticks: 0, length: tour.length() };
+    for at in 1..=tour.last() {
+        let group = &table.groups[table.group_of[tour.stops[at]]];
+        rating.ticks += tour.leg(at - 1).min(NO_WAY) as u64;
+        if let Some(window) = group.item.map(|item| windows[item]) {
+            rating.ticks = rating.ticks.max(window.opens) + group.dwell;
+            rating.lateness += rating.ticks.saturating_sub(window.closes);
+        }
+    }
+    rating
+}
+
+/// The groups in an order that suits the windows, of which each item of the level has one. It begins with `stops`,
+/// which run from the depot to the depot, and looks at about `work` legs. Returns `None` if no window matters.
+pub(crate) fn reorder(
+    table: &LegTable,
+    windows: &[Window],
+    stops: &[usize],
+    work: u64,
+    budget: &Budget<'_>,
+) -> Result<Option<Vec<usize>>, Limit> {
+    let mut tour = TourArray::new(table, &stops[1..stops.len() - 1]);
+    let mut rating = rate(table, windows, &tour);
+    if rating.lateness == 0 && rating.ticks <= rating.length as u64 + table.dwell() {
+        return Ok(None);
+    }
+    let changes = work / stops.len() as u64;
+    let mut memory = vec![rating; (changes / MEMORIES_IN_A_RUN).max(1) as usize];
+    let mut best = (rating, tour.stops.clone());
+    let mut trial = TourArray::default();
+    let mut random = Rng::with_seed(work);
+    for count in 0..changes {
+        if count % CHANGES_PER_CHECK == 0 {
+            budget.check()?;
+        }
+        let mut cuts = [(); 3].map(|()| random.usize(..tour.last()));
+        cuts.sort_unstable();
+        let [p, q, r] = cuts;
+        // Moving one item to either end of the stretch is what a window most often calls for.
+        let change = match random.u8(..4) {
+            _ if r < p + 2 => continue,
+            0 => Change::Reverse([p, r]),
+            1 => Change::Swap([p, p + 1, r]),
+            2 => Change::Swap([p, r - 1, r]),
+            _ => Change::Swap([p, q.clamp(p + 1, r - 1), r]),
+        };
+        if !tour.keeps_order(table, change) {
+            continue;
+        }
+        trial.copy(&tour);
+        trial.apply(table, change);
+        let new_rating = rate(table, windows, &trial);
+        let slot = count as usize % memory.len();
+        if new_rating <= rating.max(memory[slot]) {
+            std::mem::swap(&mut tour, &mut trial);
+            rating = new_rating;
+        }
+        memory[slot] = rating;
+        if rating < best.0 {
+            best = (rating, tour.stops.clone());
+        }
+    }
+    Ok(Some(best.1.into_iter().map(|stop| table.group_of[stop]).filter(|&group| group != DEPOT).collect()))
+}

@@ -1,0 +1,184 @@
+//! A* over the graph of a floor's corners, guided by landmarks, for a long run of queries on one map.
+//!
+//! The start and each cell of the goal are joined to the corners that they are linked to. The answer is then the best
+//! of a way through the graph, and a straight way that passes no corner.
+//!
+//! It gives no plans: the graph comes only after many searches, and a plan must not depend on those before it.
+//! Like [jump-point search](super::jump), it counts ticks as if the floor cost 1.
+
+use super::jump::{AtlasTuning, Course};
+use super::leg::{Arrivals, Leg, PoseSearch, Trip};
+use crate::budget::bytes_of;
+use crate::request::answer::Attempt;
+use crate::request::field::Field;
+use crate::space::atlas::Atlas;
+use crate::space::corner_graph::CornerGraph;
+use crate::space::corners::{Corner, Corners, Link};
+use crate::space::landmarks::{Aim, Landmarks, Part};
+use crate::store::Queue;
+use tickpath_model::grid::{Cell, Rect};
+use tickpath_model::plan::Limit;
+use tickpath_model::world::NEVER;
+
+/// The corners that are taken from the queue between two looks at the limits.
+const CORNERS_PER_POLL: u64 = 1024;
+
+pub(crate) struct ByCorners {
+    pub atlas: AtlasTuning,
+    /// Whether a floor's graph is quicker to search than its jump points.
+    pub suits: fn(&CornerGraph) -> bool,
+}
+
+impl PoseSearch for ByCorners {
+    fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
+        let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
+        let atlas = course.atlas(leg, self.atlas).filter(|atlas| (self.suits)(&atlas.graph));
+        let Some(atlas) = atlas else { return Ok(Attempt::NotForMe) };
+        let search = |scratch: &mut Scratch| Search::new(atlas, scratch, course.goal).run(leg);
+        let ticks = leg.board.spares.with(search)?;
+        let trip = (ticks < NEVER).then(|| Trip { ticks: ticks * leg.board.terrain.least_cost, moves: Vec::new() });
+        Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
+    }
+}
+
+/// Memory that is kept for the next search.
+#[derive(Default)]
+struct Scratch {
+    /// One for each corner.
+    labels: Vec<Label>,
+    /// The corners whose labels are not blank.
+    touched: Vec<Corner>,
+    queue: Queue<Corner>,
+    start_links: Vec<Link>,
+    goal_links: Vec<Link>,
+}
+
+impl Scratch {
+    fn bytes(&self) -> usize {
+        bytes_of(&self.labels) + bytes_of(&self.touched) + self.queue.bytes()
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Label {
+    /// Of the best way from the start so far.
+    ticks: u64,
+    /// Of the best link to the goal.
+    to_goal: u64,
+    /// Whether the search has yet to go on from here with these ticks.
+    is_open: bool,
+}
+
+const BLANK: Label = Label { ticks: NEVER, to_goal: NEVER, is_open: false };
+
+struct Search<'a> {
+    corners: &'a Corners,
+    graph: &'a CornerGraph,
+    landmarks: &'a Landmarks,
+    scratch: &'a mut Scratch,
+    goal: Rect,
+    aim: Aim,
+    /// The ticks of the best way to the goal so far.
+    best: u64,
+}
+
+impl<'a> Search<'a> {
+    fn new(atlas: &'a Atlas, scratch: &'a mut Scratch, goal: Rect) -> Self {
+        for corner in scratch.touched.drain(..) {
+            scratch.labels[corner as usize] = BLANK;
+        }
+        scratch.queue.clear();
+        scratch.start_links.clear();
+        let Atlas { corners, graph, landmarks, .. } = atlas;
+        Self { corners, graph, landmarks, scratch, goal, aim: Aim::EMPTY, best: NEVER }
+    }
+
+    /// The ticks to the goal, or `NEVER`.
+    fn run(mut self, leg: &Leg<'_>) -> Result<u64, Limit> {
+        let mut lease = leg.budget.lease(self.graph.len() * size_of::<Label>())?;
+        self.scratch.labels.resize(self.graph.len(), BLANK);
+        self.join_ends(leg.from.at);
+
+        let mut taken = 0;
+        while let Some((bound, corner)) = self.scratch.queue.pop() {
+            if bound >= self.best {
+                break;
+            }
+            taken += 1;
+            if taken % CORNERS_PER_POLL == 0 {
+                lease.resize(self.scratch.bytes())?;
+                leg.poll(bound * leg.board.terrain.least_cost)?;
+            }
+            self.expand(corner);
+        }
+        Ok(self.best)
+    }
+
+    /// Joins the goal to the graph, and queues the corners that the start is linked to, if they can lead there.
+    fn join_ends(&mut self, start: Cell) {
+        let corners = self.corners;
+        corners.join(start, &mut self.scratch.start_links);
+        let part = self.scratch.start_links.first().map(|link| self.landmarks.part(link.to));
+
+        let Rect { min, max } = self.goal;
+        let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y)));
+        let mut is_joined = false;
+        for cell in cells {
+            if corners.is_in_sight(start, cell) {
+                self.best = self.best.min(self.graph.octile.ticks(cell - start));
+            }
+            is_joined |= part.is_some_and(|part| self.join_goal_cell(cell, part));
+        }
+        if is_joined {
+            for index in 0..self.scratch.start_links.len() {
+                self.offer(self.scratch.start_links[index], 0);
+            }
+        }
+    }
+
+    /// Joins a cell of the goal to the graph, if it is in this part of the floor. Says whether it is.
+    fn join_goal_cell(&mut self, cell: Cell, part: Part) -> bool {
+        let Scratch { labels, touched, goal_links, .. } = self.scratch;
+        goal_links.clear();
+        self.corners.join(cell, goal_links);
+        if goal_links.first().is_none_or(|link| self.landmarks.part(link.to) != part) {
+            return false;
+        }
+        self.landmarks.widen(&mut self.aim, goal_links, self.graph.octile);
+        for link in goal_links {
+            let label = &mut labels[link.to as usize];
+            label.to_goal = label.to_goal.min(link.ticks(self.graph.octile));
+            touched.push(link.to);
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, corner: Corner) {
+        let label = &mut self.scratch.labels[corner as usize];
+        if !std::mem::take(&mut label.is_open) {
+            return;
+        }
+        let ticks = label.ticks;
+        self.best = self.best.min(ticks.saturating_add(label.to_goal));
+        for &link in self.graph.links(corner) {
+            self.offer(link, ticks);
+        }
+    }
+
+    /// Queues the end of a link that begins after so many ticks, if that is the fastest way to it so far.
+    #[inline(always)]
+    fn offer(&mut self, link: Link, before: u64) {
+        let octile = self.graph.octile;
+        let ticks = before + link.ticks(octile);
+        let label = &mut self.scratch.labels[link.to as usize];
+        if ticks < label.ticks {
+            label.ticks = ticks;
+            label.is_open = true;
+            self.scratch.touched.push(link.to);
+            let on_open_floor = octile.ticks(self.goal.gap(self.graph.cell(link.to).into()));
+            let bound = ticks + on_open_floor.max(self.landmarks.estimate(link.to, &self.aim));
+            self.scratch.queue.push(bound, link.to);
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! The items of a request: which of them matter, and where each can be taken.
+//!
+//! An item is available once all that it comes `after` are held. One with no dwell is then taken unasked, as soon as a
+//! pose covers it, which may make others available in turn. One with a dwell is taken only if the plan stops for it.
+
+use std::sync::Arc;
+
+use crate::budget::Budget;
+use crate::space::Space;
+use crate::space::pose_set::PoseSet;
+use tickpath_model::plan::Limit;
+use tickpath_model::world::{FewItems, ItemBits, Pose};
+
+/// The items as the engines see them. One that is optional and leads to nothing is in none of the sets.
+#[derive(Clone)]
+pub(crate) struct Errands<const WORDS: usize = 16> {
+    /// The required items, the keys, and all that they wait for.
+    pub relevant: ItemBits<WORDS>,
+    /// What a plan must end with: the items that the level requires, and all that they wait for.
+    pub required: ItemBits<WORDS>,
+    /// The items that open a lock.
+    pub keys: ItemBits<WORDS>,
+    /// The relevant items that have no dwell.
+    pub instant: ItemBits<WORDS>,
+    /// Every item of the level, relevant or not, so that each keeps its index.
+    pub items: Vec<Errand<WORDS>>,
+}
+
+/// The same with sets of one word.
+pub(crate) type FewErrands = Errands<1>;
+
+#[derive(Clone)]
+pub(crate) struct Errand<const WORDS: usize> {
+    /// Where it can be taken.
+    pub poses: Arc<PoseSet>,
+    /// What must be held first.
+    pub after: ItemBits<WORDS>,
+    /// The ticks that the body must stay to take it.
+    pub dwell: u64,
+}
+
+impl Errands {
+    pub fn new(space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let items = &space.items;
+        let required = items.needed();
+        let keys = items.select(|item| !item.opens.is_empty());
+        let relevant = items.with_earlier(required | keys);
+        let instant = relevant & items.select(|item| item.dwell == 0);
+        let mut errands = Vec::with_capacity(items.all.len());
+        let (mut lease, mut bytes) = (budget.empty_lease(), 0);
+        for item in &items.all {
+            budget.check_time()?;
+            let poses = PoseSet::meeting(&item.goal(), &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?;
+            bytes += poses.bytes();
+            lease.resize(bytes)?;
+            errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });
+        }
+        Ok(Self { relevant, required, keys, instant, items: errands })
+    }
+
+    /// Returns `None` if the level has too many items for that.
+    pub fn few(&self) -> Option<FewErrands> {
+        let narrow =
+            |item: &Errand<_>| Errand { poses: item.poses.clone(), after: item.after.resized(), dwell: item.dwell };
+        (self.items.len() <= FewItems::CAPACITY).then(|| Errands {
+            relevant: self.relevant.resized(),
+            required: self.required.resized(),
+            keys: self.keys.resized(),
+            instant: self.instant.resized(),
+            items: self.items.iter().map(narrow).collect(),
+        })
+    }
+}
+
+impl<const WORDS: usize> Errands<WORDS> {
+    /// The relevant items that a pose covers.
+    pub fn at(&self, pose: Pose) -> ItemBits<WORDS> {
+        self.relevant.iter().filter(|&item| self.items[item].poses.contains(pose)).collect()
+    }
+
+    /// Those of `here` that are available and not yet held.
+    #[inline]
+    pub fn available(&self, held: ItemBits<WORDS>, here: ItemBits<WORDS>) -> ItemBits<WORDS> {
+        (here - held).iter().filter(|&item| self.items[item].after.is_subset(held)).collect()
+    }
+
+    /// What is held once all of `here` that need no dwell have been taken.
+    #[inline]
+    pub fn take(&self, mut held: ItemBits<WORDS>, here: ItemBits<WORDS>) -> ItemBits<WORDS> {
+        loop {
+            let ready = self.available(held, here & self.instant);
+            if ready.is_empty() {
+                return held;
+            }
+            held |= ready;
+        }
+    }
+
+    /// Whether a plan may end with these items.
+    #[inline]
+    pub fn are_done(&self, held: ItemBits<WORDS>) -> bool {
+        self.required.is_subset(held)
+    }
+}

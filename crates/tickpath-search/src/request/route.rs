@@ -1,0 +1,81 @@
+//! A way through a level in the engines' terms: moves of the merged gait, and collects.
+
+use super::question::Job;
+use crate::space::door_timing::Exit;
+use tickpath_model::world::Pose;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Act {
+    /// A move of the gait.
+    Move(u16),
+    Collect(u16),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Route {
+    pub acts: Vec<Act>,
+    /// The tick at which each act begins. If there are none, each begins as early as the doors allow.
+    pub begins: Vec<u64>,
+}
+
+/// An act, with when it happens and where it ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Timed {
+    pub act: Act,
+    pub begins: u64,
+    pub ends: u64,
+    pub pose: Pose,
+}
+
+impl FromIterator<(Act, u64)> for Route {
+    fn from_iter<I: IntoIterator<Item = (Act, u64)>>(acts: I) -> Self {
+        let (acts, begins) = acts.into_iter().unzip();
+        Self { acts, begins }
+    }
+}
+
+impl Route {
+    pub fn of_moves(moves: &[u16]) -> Self {
+        Self { acts: moves.iter().copied().map(Act::Move).collect(), begins: Vec::new() }
+    }
+
+    /// The relevant items that it takes, in order.
+    pub fn items(&self, job: Job<'_>) -> Vec<usize> {
+        let errands = &job.request.errands;
+        let steps = self.timed(job).map(|step| (Some(step.act), step.pose));
+        let mut held = job.request.held;
+        let mut items = Vec::new();
+        for (act, pose) in [(None, job.request.start)].into_iter().chain(steps) {
+            let unasked = errands.at(pose) & errands.instant;
+            let mut collected = if let Some(Act::Collect(item)) = act { Some(usize::from(item)) } else { None };
+            while let Some(item) = collected.take().or_else(|| errands.available(held, unasked).iter().next()) {
+                held = held.with(item);
+                items.push(item);
+            }
+        }
+        items
+    }
+
+    /// Plays the route from the request's start.
+    pub fn timed<'a>(&'a self, job: Job<'a>) -> impl Iterator<Item = Timed> + 'a {
+        let space = job.space;
+        let mut pose = job.request.start;
+        let mut tick = job.request.tick;
+        self.acts.iter().enumerate().map(move |(i, &act)| {
+            let mut earliest = tick;
+            let duration = match act {
+                Act::Collect(item) => job.request.errands.items[usize::from(item)].dwell,
+                Act::Move(index) => {
+                    let motion = &space.gait.moves[usize::from(index)];
+                    earliest = Exit::new(space.doors.as_ref(), pose.at, motion).next(tick);
+                    pose = Pose { at: pose.at + motion.by, facing: motion.to };
+                    motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
+                }
+            };
+            let begins = self.begins.get(i).copied().unwrap_or(earliest);
+            debug_assert!(begins >= earliest, "an act begins after the one before, and when the doors allow");
+            tick = begins + duration;
+            Timed { act, begins, ends: tick, pose }
+        })
+    }
+}

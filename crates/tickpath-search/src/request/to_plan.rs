@@ -1,0 +1,131 @@
+//! Turns a route into a plan, with the body's own facings and names, and every item that it takes.
+
+use super::question::Job;
+use super::route::{Act, Route, Timed};
+use tickpath_model::grid::Rect;
+use tickpath_model::plan::{Name, Plan, Real, Row};
+use tickpath_model::world::{ItemSet, Pose, World};
+
+/// The bytes that the plan of a route will hold.
+pub(crate) fn plan_bytes(route: &Route) -> usize {
+    route.acts.len() * size_of::<Row>()
+}
+
+pub(crate) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> Plan {
+    let mut writer = Writer::new(world);
+    writer.plan.rows.reserve(route.acts.len());
+    for Timed { act, begins, ends, pose } in route.timed(job) {
+        writer.wait_until(begins);
+        match act {
+            Act::Collect(item) => writer.collect(item.into(), ends),
+            Act::Move(motion) => {
+                let own = job.space.gait.original(motion.into(), writer.pose.facing);
+                let facing = world.body.moves[own].to;
+                writer.pose = Pose { at: pose.at, facing };
+                writer.add_row(writer.moves[own], None, ends);
+            }
+        }
+    }
+    writer.plan
+}
+
+pub(crate) struct Writer<'a> {
+    world: &'a World,
+    plan: Plan,
+    facings: Vec<Name>,
+    moves: Vec<Name>,
+    items: Vec<Name>,
+    wait: Name,
+    collect: Name,
+    /// In the body's own facing.
+    pose: Pose,
+    tick: u64,
+    /// Every item counts here, not only those that the search cared about.
+    held: ItemSet,
+    /// The items with no dwell that are not yet held.
+    lying: Vec<Lying>,
+}
+
+struct Lying {
+    item: usize,
+    /// The box around the cells from which it is taken, which rules most poses out at once.
+    bounds: Rect,
+}
+
+impl<'a> Writer<'a> {
+    /// Begins a plan with its start.
+    pub fn new(world: &'a World) -> Self {
+        let body = &world.body;
+        let mut plan = Plan::default();
+        let facings: Vec<Name> = body.facings.iter().map(|facing| plan.intern(&facing.name)).collect();
+        plan.real = Real::of(world);
+        let start = plan.intern("start");
+        let instant = world.items.all.iter().enumerate().filter(|(_, item)| item.dwell == 0);
+        let mut writer = Self {
+            world,
+            facings,
+            moves: body.moves.iter().map(|motion| plan.intern(&motion.name)).collect(),
+            items: world.items.all.iter().map(|item| plan.intern(&item.name)).collect(),
+            wait: plan.intern("wait"),
+            collect: plan.intern("collect"),
+            plan,
+            pose: world.start,
+            tick: world.start_tick,
+            held: ItemSet::EMPTY,
+            lying: instant.filter_map(|(item, own)| Some(Lying { item, bounds: own.cells.bounds()? })).collect(),
+        };
+        writer.add_row(start, None, world.start_tick);
+        writer
+    }
+
+    pub fn finish(self) -> Plan {
+        self.plan
+    }
+
+    /// Says whether there was any time to wait.
+    pub fn wait_until(&mut self, tick: u64) -> bool {
+        let must_wait = tick > self.tick;
+        if must_wait {
+            self.add_row(self.wait, None, tick);
+        }
+        must_wait
+    }
+
+    /// `to` is in the body's own facing.
+    pub fn add_move(&mut self, name: &str, to: Pose, ends: u64) {
+        self.pose = to;
+        let name = self.plan.intern(name);
+        self.add_row(name, None, ends);
+    }
+
+    pub fn collect(&mut self, item: usize, ends: u64) {
+        self.take(item);
+        self.add_row(self.collect, Some(self.items[item]), ends);
+    }
+
+    /// Adds the row of an action that ends in the present pose, with the items that are taken there unasked.
+    #[inline]
+    fn add_row(&mut self, action: Name, item: Option<Name>, tick: u64) {
+        while let Some(place) = self.lying.iter().position(|lying| self.is_taken_unasked(lying)) {
+            let item = self.lying.remove(place).item;
+            self.take(item);
+        }
+        self.tick = tick;
+        self.plan.rows.push(Row { tick, at: self.pose.at, facing: self.facings[self.pose.facing], action, item });
+    }
+
+    /// Credits an item to the row that comes next.
+    fn take(&mut self, item: usize) {
+        self.held = self.held.with(item);
+        self.plan.collected.push((self.plan.rows.len(), self.items[item]));
+    }
+
+    #[inline]
+    fn is_taken_unasked(&self, lying: &Lying) -> bool {
+        let item = &self.world.items.all[lying.item];
+        let facings = &self.world.body.facings;
+        facings[self.pose.facing].bounds_at(self.pose.at).meets(lying.bounds)
+            && item.after.is_subset(self.held)
+            && item.goal().is_met(self.pose, facings)
+    }
+}

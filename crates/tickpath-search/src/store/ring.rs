@@ -1,0 +1,86 @@
+//! A queue of numbers for Dijkstra's search, which hands out a whole bucket at a time.
+//!
+//! The ring is long enough that even a slow turn lands in it. Only what lies further ahead waits in a heap.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::budget::bytes_of;
+
+const WORD_BITS: usize = u64::BITS as usize;
+const BUCKETS: usize = 2048;
+
+pub(crate) struct Ring {
+    /// The last key taken.
+    now: u32,
+    /// The entries of key `k` are in bucket `k % BUCKETS`.
+    buckets: Box<[Vec<u32>; BUCKETS]>,
+    /// A bit for each bucket that has entries.
+    filled: [u64; BUCKETS / WORD_BITS],
+    /// Keys and their entries.
+    far: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+impl Default for Ring {
+    fn default() -> Self {
+        Self { now: 0, buckets: Box::new([const { Vec::new() }; _]), filled: [0; _], far: BinaryHeap::new() }
+    }
+}
+
+impl Ring {
+    pub fn clear(&mut self) {
+        for (word, bits) in self.filled.iter_mut().enumerate() {
+            tickpath_model::grid::ones(std::mem::take(bits))
+                .for_each(|bit| self.buckets[word * WORD_BITS + bit].clear());
+        }
+        self.far.clear();
+        self.now = 0;
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, key: u32, entry: u32) {
+        debug_assert!(key >= self.now, "keys never fall");
+        if ((key - self.now) as usize) < BUCKETS {
+            let bucket = key as usize % BUCKETS;
+            self.buckets[bucket].push(entry);
+            self.filled[bucket / WORD_BITS] |= 1 << (bucket % WORD_BITS);
+        } else {
+            self.far.push(Reverse((key, entry)));
+        }
+    }
+
+    /// Replaces `entries` by all those of the least key, and returns that key.
+    pub fn take_least(&mut self, entries: &mut Vec<u32>) -> Option<u32> {
+        let in_ring = self.least_in_ring();
+        let in_heap = self.far.peek().map(|&Reverse((key, _))| key);
+        self.now = in_ring.into_iter().chain(in_heap).min()?;
+        entries.clear();
+        if in_ring == Some(self.now) {
+            let bucket = self.now as usize % BUCKETS;
+            std::mem::swap(entries, &mut self.buckets[bucket]);
+            self.filled[bucket / WORD_BITS] &= !(1 << (bucket % WORD_BITS));
+        }
+        while let Some(&Reverse((_, entry))) = self.far.peek().filter(|far| far.0.0 == self.now) {
+            entries.push(entry);
+            self.far.pop();
+        }
+        Some(self.now)
+    }
+
+    fn least_in_ring(&self) -> Option<u32> {
+        let mut ahead = 0;
+        while ahead < BUCKETS {
+            let bucket = (self.now as usize + ahead) % BUCKETS;
+            let rest_of_word = self.filled[bucket / WORD_BITS] >> (bucket % WORD_BITS);
+            if rest_of_word != 0 {
+                return Some(self.now + ahead as u32 + rest_of_word.trailing_zeros());
+            }
+            ahead += WORD_BITS - bucket % WORD_BITS;
+        }
+        None
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buckets.iter().map(bytes_of).sum::<usize>() + self.far.capacity() * size_of::<(u32, u32)>()
+    }
+}

@@ -1,0 +1,101 @@
+//! When a pose or a move is safe. The timed searches ask this, and know nothing of what the danger is.
+//!
+//! The rules give each of a move's four sets of cells its own ticks. Put together, they say something simpler: the pose
+//! that a move leaves must be safe until just before its end, and the pose that it reaches from just after its beginning.
+//!
+//! ```text
+//!     tick          t   t+1  ...  t+d-1  t+d
+//!     old pose      [=================]           the cells that it leaves and keeps
+//!     new pose           [=================]      the cells that it enters and keeps
+//!     swept cells   [======================]
+//! ```
+
+use super::repeats::Repeats;
+use super::tick::Tick;
+use crate::space::board::Board;
+use crate::space::door_timing::Exit;
+use tickpath_model::world::Pose;
+
+pub(crate) trait Schedule {
+    /// Whether a pose that fits is safe at every tick.
+    fn is_calm(&self, pose: Pose) -> bool;
+
+    /// Whether the new pose and the swept cells of a move are safe at every tick. It may err towards no.
+    fn is_calm_move(&self, transit: &Transit) -> bool;
+
+    /// The last tick until which the body can stay in a pose that is safe at `tick`.
+    fn safe_until(&mut self, pose: Pose, tick: Tick) -> Tick;
+
+    /// `tick` itself if a pose is safe then, or else a later tick before which it is not.
+    fn next_safe(&mut self, pose: Pose, tick: Tick) -> Tick;
+
+    /// Whether any pose may have a last safe tick.
+    fn shuts_for_good(&self) -> bool;
+
+    /// A tick after which a pose is never safe again, or [`Tick::NEVER`].
+    fn last_safe(&mut self, pose: Pose) -> Tick;
+
+    /// `tick` itself if the doors, the new pose and the swept cells let a move begin then, or else a later tick before
+    /// which they do not. The caller sees to the old pose, with [`Transit::leaves_in_time`].
+    fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick;
+
+    /// The period of all that goes on around a pose. With none it is a haven: only one-off events can make it unsafe.
+    fn period(&mut self, pose: Pose) -> Option<u64>;
+
+    /// The period with which a move from a haven is legal, between one-off events.
+    fn period_of_move(&mut self, transit: &Transit) -> u64;
+
+    /// The stretches of time in which nothing happens but those periods.
+    fn repeats(&self) -> &Repeats;
+
+    /// The bytes of what it has worked out so far.
+    fn bytes(&self) -> usize;
+}
+
+/// One move from one pose, which walls allow and doors do not bar for good.
+#[derive(Clone, Copy)]
+pub(crate) struct Transit {
+    pub from: Pose,
+    pub motion: usize,
+    pub to: Pose,
+    pub ticks: u64,
+    exit: Exit,
+}
+
+impl Transit {
+    #[inline(always)]
+    pub fn new(board: &Board, from: Pose, motion: usize) -> Option<Self> {
+        let to = board.after(from, motion)?;
+        let exit = board.exit(from.at, motion);
+        if exit == Exit::Barred {
+            return None;
+        }
+        Some(Self { from, motion, to, ticks: board.duration(motion, to), exit })
+    }
+
+    /// The first tick from `tick` on at which the doors let it begin.
+    #[inline(always)]
+    pub fn after_doors(&self, tick: Tick) -> Tick {
+        Tick(self.exit.next(tick.0))
+    }
+
+    /// Whether, begun at `begins`, it is out of an old pose that is safe only until `until`.
+    #[inline(always)]
+    pub fn leaves_in_time(&self, begins: Tick, until: Tick) -> bool {
+        let last_in_old_pose = begins + (self.ticks - 1);
+        last_in_old_pose <= until && begins < Tick::NEVER
+    }
+
+    /// Given the end of one safe interval of the new pose, the first beginning that could lead into a later one.
+    #[inline(always)]
+    pub fn next_chance(until: Tick) -> Tick {
+        // The new pose is unsafe at the tick after `until`, and it need only be safe after the move's first tick.
+        until + 1
+    }
+}
+
+/// Where and when a search may begin. The pose is safe then.
+pub(super) struct Start {
+    pub pose: Pose,
+    pub tick: Tick,
+}

@@ -1,0 +1,114 @@
+//! A level and its map in one piece, to send to another process.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use tickpath_formats::attachments::in_full;
+use tickpath_formats::{self as formats};
+use tickpath_model::error::{Result, error};
+use tickpath_model::grid::{BitGrid, Region};
+use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Sheet, Spec, StoredOverrides, Updates, caps};
+
+use super::Level;
+
+#[derive(Serialize, Deserialize)]
+struct Packed {
+    spec: Spec,
+    overrides: StoredOverrides,
+    sheet: Option<Arc<Sheet>>,
+    doors: Option<Arc<DoorGrid>>,
+    lattice: Option<Arc<Lattice>>,
+    agent_lattices: Vec<Option<Arc<Lattice>>>,
+    edits: Option<Vec<Edit>>,
+    /// A path need not be Unicode.
+    read_from: Vec<OsString>,
+}
+
+impl Level {
+    /// The level with its files read in, for [`Level::from_bytes`] in another process of the same version. To keep
+    /// a level, save it as a level file instead.
+    ///
+    /// ```
+    /// let bytes = tickpath::Level::new("@.!").to_bytes()?;
+    /// assert_eq!(tickpath::Level::from_bytes(&bytes)?.build()?.solve().ticks(), Some(2));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let whole = formats::read_in(&self.0)?;
+        let mut spec = whole.spec.clone();
+        let lattice = spec.body.decoded.clone();
+        let sheet = if let Map::Decoded(sheet) = &spec.map { Some(sheet.clone()) } else { None };
+        spec.map = Map::Drawing(spec.map.drawing().unwrap_or_default().into());
+        let doors = spec.doors.as_ref().and_then(|doors| doors.decoded.clone());
+        let agent_lattices = spec.agent.iter().map(|agent| agent.body.as_ref()?.decoded.clone()).collect();
+        let edits = self.0.updates.as_ref().map(Updates::edits);
+        let read_from = in_full(self.files().into_iter().chain(whole.read_from.iter().cloned()));
+        serde_json::to_vec(&Packed {
+            spec,
+            overrides: self.0.overrides.stored(),
+            sheet,
+            doors,
+            lattice,
+            agent_lattices,
+            edits,
+            read_from: read_from.into_iter().map(OsString::from).collect(),
+        })
+        .map_err(|cause| error!("{cause}"))
+    }
+
+    /// Reads what [`Level::to_bytes`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
+        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, edits, read_from } =
+            packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
+        spec.body.decoded = lattice;
+        for (agent, lattice) in spec.agent.iter_mut().zip(agent_lattices) {
+            agent.body.iter_mut().for_each(|body| body.decoded = lattice.clone());
+        }
+        spec.map = sheet.map_or(spec.map, Map::Decoded);
+        spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
+        let read_from = read_from.into_iter().map(PathBuf::from).collect();
+        Ok(Self(model::Level {
+            overrides: overrides.into(),
+            updates: edits.map(Updates::of),
+            read_from,
+            ..spec.into()
+        }))
+    }
+}
+
+impl Packed {
+    /// Whether the decoded parts are as a reader would have made them.
+    fn is_sound(&self) -> bool {
+        if self
+            .agent_lattices
+            .iter()
+            .chain([&self.lattice])
+            .flatten()
+            .any(|lattice| formats::lattice::check(lattice).is_err())
+        {
+            return false;
+        }
+        if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {
+            return false;
+        }
+        let Some(Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. }) = self.sheet.as_deref()
+        else {
+            return self.doors.is_none();
+        };
+        let is_like_floor =
+            |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
+        let is_on_map =
+            |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
+        caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
+            && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
+            && marks.values().chain(names.values()).chain(classes.values()).chain([unknown, keepout]).all(is_on_map)
+            && speeds.iter().flat_map(|(_, by_value)| by_value.values()).all(is_on_map)
+            && costs.iter().all(|costs| {
+                costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
+            })
+    }
+}
