@@ -4,19 +4,15 @@
 //! that are kept stable.
 #![allow(missing_docs, reason = "most of what is public is so only for the other crates")]
 
-// Data flows down this list, and each module uses only those above it.
-pub mod error;
-
-pub mod text;
-
-pub mod meter;
-
-pub mod grid;
-
-pub mod level;
+#[macro_use]
+mod macros;
 
 pub mod drawing;
-
-pub mod world;
-
+pub mod error;
+pub mod grid;
+pub mod level;
+pub mod meter;
 pub mod plan;
+mod rules;
+pub mod text;
+pub mod world;

@@ -1,36 +1,10 @@
 //! What the user wrote, unchecked. The same types are read from a file, built in code, and give the JSON Schema.
 
-/// Chainable setters that store their argument in the field of the same name.
-macro_rules! setters {
-    ($($(#[$doc:meta])* $field:ident: $argument:ty),* $(,)?) => {$(
-        $(#[$doc])*
-        #[must_use]
-        pub fn $field(mut self, $field: $argument) -> Self {
-            self.$field = $field.into();
-            self
-        }
-    )*};
-}
-
-/// Reads a type that has several spellings from a generic value, so that a mistake gets that type's own message.
-macro_rules! deserialize_from_value {
-    ($($name:ty),*) => {$(
-        impl<'de> serde::Deserialize<'de> for $name {
-            fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::from_value(serde_json::Value::deserialize(deserializer)?).map_err(serde::de::Error::custom)
-            }
-        }
-    )*};
-}
-
 mod agent;
 mod body;
 pub mod caps;
-mod clock;
-mod item;
 mod lattice;
 mod map;
-mod moving_floor;
 mod overrides;
 mod par;
 mod place;
@@ -38,29 +12,29 @@ mod place_names;
 pub mod quantity;
 mod source;
 mod spec;
-mod speed_mask;
-mod switch;
-mod token;
 mod trip;
 mod units;
 mod updates;
-mod zone;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use crate::rules::clock::keys::{DoorGrid, Spin};
+pub use crate::rules::clock::keys::{Doors, Gate, Guard, Repeat};
+pub use crate::rules::items::keys::Item;
+pub use crate::rules::items::keys::Origin;
+pub use crate::rules::moving_floor::keys::{Belts, Ice, Portal};
+pub use crate::rules::switches::keys::{Barrier, Does, Switch};
+pub use crate::rules::tokens::keys::Token;
+pub use crate::rules::zones::keys::{Way, Zone};
+pub use crate::rules::zones::speed_mask::SpeedMask;
 pub use agent::FleetRules;
 pub use agent::{Agent, Minimize};
 pub use body::{Body, Clearance, Facing, Move};
 pub use body::{Diagonal, Pivot, PivotRule, Radius};
-pub use clock::{DoorGrid, Spin};
-pub use clock::{Doors, Gate, Guard, Repeat};
-pub use item::Item;
-pub use item::Origin;
 pub use lattice::{Lattice, Primitive};
 pub use map::{Ground, Map, MapFile, Sheet, Surface};
 pub use map::{MapOptions, Unknown};
-pub use moving_floor::{Belts, Ice, Portal};
 pub use overrides::Overrides;
 pub use overrides::Stored as StoredOverrides;
 pub use par::{Par, meets_par};
@@ -70,15 +44,11 @@ pub use place_names::PlaceNames;
 pub use source::{Source, Syntax};
 pub use spec::Cover;
 pub use spec::{Crates, Spec};
-pub use speed_mask::SpeedMask;
-pub use switch::{Barrier, Does, Switch};
-pub use token::Token;
 pub use trip::Trip;
 pub use units::Units;
 pub use units::{Amount, Ticks};
 pub use updates::Edit;
 pub use updates::{Change, Updates};
-pub use zone::{Way, Zone};
 
 /// A level as it was written, with where it came from and what was laid over it.
 #[derive(Clone, Debug)]

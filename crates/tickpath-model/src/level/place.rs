@@ -70,7 +70,7 @@ pub struct InMetres {
 }
 
 impl Where {
-    pub(super) fn from_value(value: Value) -> Result<Self, String> {
+    pub(crate) fn from_value(value: Value) -> Result<Self, String> {
         match value {
             Value::String(name) => Ok(Self::Name(name)),
             Value::Array(ref parts) if parts.first().is_some_and(Value::is_number) => cell(&value).map(Self::Cell),

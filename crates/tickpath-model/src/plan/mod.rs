@@ -10,7 +10,7 @@ mod outcome;
 mod percent;
 mod real;
 mod reason;
-mod verify;
+pub(crate) mod verify;
 
 use std::fmt;
 use std::sync::Arc;

@@ -2,14 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::body::Draft;
-use super::body_units::{drawing_of, has_real_speeds, in_cells_and_ticks, note_bare_speeds, with_plain_moves};
+use super::body::compiled::Draft;
+use super::body::facing::HEADINGS;
+use super::body::units::{drawing_of, has_real_speeds, in_cells_and_ticks, note_bare_speeds, with_plain_moves};
+use super::body::vehicle::Vehicle;
 use super::checked_level::World;
-use super::facing::HEADINGS;
-use super::places::Places;
-use super::symbols::Symbols;
+use super::ground::places::Places;
+use super::ground::symbols::Symbols;
 use super::task::Pose;
-use super::vehicle::Vehicle;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Region};
 use crate::level::{self, Level, Where, caps};

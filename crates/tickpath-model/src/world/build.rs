@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use super::body::Body;
+use super::body::compiled::Body;
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body, start_place};
 use super::checked_level::World;
-use super::clock::Clock;
 use super::earlier::Earlier;
-use super::items::{Drawn, Items};
-use super::mechanisms::Mechanisms;
-use super::places::Places;
-use super::scale::{Rounding, Scale};
-use super::symbols::Symbols;
+use super::ground::places::Places;
+use super::ground::scale::{Rounding, Scale};
+use super::ground::symbols::Symbols;
+use super::ground::terrain::Terrain;
+use super::ground::tick::too_fine;
 use super::task::{Goal, default_cover};
-use super::terrain::Terrain;
-use super::tick::too_fine;
-use super::zones::{Zones, idle_mask};
 use crate::drawing::{mentioned, sheet_of};
 use crate::error::{Error, Result, error};
 use crate::grid::Region;
 use crate::level::{Amount, Cover, Level, Origin, Par, Sheet, Spec, Where, caps};
+use crate::rules::clock::timetable::Clock;
+use crate::rules::items::checked::{Drawn, Items};
+use crate::rules::mechanisms::Mechanisms;
+use crate::rules::zones::checked::{Zones, idle_mask};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {

@@ -2,20 +2,20 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::body::Body;
-use super::clock::Clock;
+use super::body::compiled::Body;
+use super::body::facing::FacingSet;
+use super::body::gait::Gait;
 use super::earlier::Earlier;
-use super::facing::FacingSet;
-use super::gait::Gait;
-use super::items::{Item, Items};
-use super::mechanisms::Mechanisms;
-use super::places::on_map;
-use super::scale::Scale;
+use super::ground::places::on_map;
+use super::ground::scale::Scale;
+use super::ground::terrain::Terrain;
 use super::task::{Goal, Pose};
-use super::terrain::Terrain;
 use crate::error::Result;
 use crate::grid::{Cell, Region};
 use crate::level::{Cover, Par, caps};
+use crate::rules::clock::timetable::Clock;
+use crate::rules::items::checked::{Item, Items};
+use crate::rules::mechanisms::Mechanisms;
 
 /// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
 #[derive(Clone)]

@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::scale::Ruler;
-use super::tick::USUAL_TICK;
+use super::ground::scale::Ruler;
+use super::ground::tick::USUAL_TICK;
 use crate::error::Result;
 use crate::level::{Level, Sheet};
 

@@ -4,27 +4,27 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::body::Body;
+use super::body::compiled::Body;
+use super::body::units::{default_step, has_real_speeds};
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
-use super::body_units::{default_step, has_real_speeds};
 use super::build::{at_origin, avoided, check_has_walls, check_own_start, goal, located, par, stated_cover};
 use super::checked_level::World;
-use super::clock::Clock;
 use super::earlier::Earlier;
 use super::fleet::{Agent, Fleet};
-use super::items::{Drawn, Items};
-use super::paces::Paces;
-use super::places::Places;
-use super::scale::{Rounding, Scale};
-use super::symbols::Symbols;
-use super::terrain::Terrain;
-use super::tick::too_fine;
-use super::zones::{Zones, idle_mask};
+use super::ground::places::Places;
+use super::ground::scale::{Rounding, Scale};
+use super::ground::symbols::Symbols;
+use super::ground::terrain::Terrain;
+use super::ground::tick::too_fine;
 use crate::drawing::{mentioned, sheet_of};
 use crate::error::{Error, Result, error};
 use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
 use crate::meter;
+use crate::rules::clock::timetable::Clock;
+use crate::rules::items::checked::{Drawn, Items};
+use crate::rules::zones::checked::{Zones, idle_mask};
+use crate::rules::zones::paces::Paces;
 
 impl Fleet {
     pub fn new(level: &Level) -> Result<Self> {

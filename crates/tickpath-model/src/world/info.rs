@@ -4,12 +4,12 @@ use std::fmt;
 
 use super::checked_level::World;
 use super::fleet::Fleet;
-use super::mechanisms::Mechanisms;
 use super::task::Goal;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
 use crate::level::Minimize;
 use crate::level::caps::{LAST_TICK, counted, grouped};
+use crate::rules::mechanisms::Mechanisms;
 
 /// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
 #[derive(Clone, Debug)]

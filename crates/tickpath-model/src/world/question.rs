@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::areas::Taking;
 use super::checked_level::World;
-use super::places::Places;
-use super::scale::{Rounding, Ruler};
+use super::ground::areas::Taking;
+use super::ground::places::Places;
+use super::ground::scale::{Rounding, Ruler};
 use super::task::{Goal, Pose, default_cover};
 use crate::error::{Result, error};
 use crate::grid::Region;

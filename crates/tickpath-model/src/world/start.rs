@@ -1,7 +1,7 @@
 //! What makes a start legal.
 
-use super::bans::Ban;
 use super::checked_level::World;
+use super::ground::bans::Ban;
 use super::task::Pose;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Frame};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::facing::Facing;
+use super::body::facing::Facing;
 use crate::grid::{Cell, Region};
 use crate::level::{Cover, Where};
 
@@ -25,7 +25,7 @@ pub struct Goal {
 }
 
 /// The cover of a goal that states none. A point in metres is where the centre goes, as it is for a start.
-pub(super) fn default_cover<'a>(places: impl IntoIterator<Item = &'a Where>) -> Cover {
+pub(crate) fn default_cover<'a>(places: impl IntoIterator<Item = &'a Where>) -> Cover {
     let mut places = places.into_iter().peekable();
     if places.peek().is_some() && places.all(Where::is_in_points) { Cover::Center } else { Cover::Any }
 }

@@ -1,13 +1,11 @@
 //! The verifier: it replays a plan under the rules as they are written, and shares no code with the engines.
 
-mod closures;
 mod fleet;
 mod moves;
 mod recorder;
 mod replay;
-mod violation;
+pub(crate) mod violation;
 mod workings;
-mod zones;
 
 use std::convert::Infallible;
 

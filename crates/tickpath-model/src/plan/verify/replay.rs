@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::closures::Closures;
 use super::violation::{Checked, broken};
 use super::workings::{Attempt, Workings};
-use super::zones;
 use crate::grid::{Cell, Rect, Region};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Step;
+use crate::rules::clock::verify::Closures;
+use crate::rules::zones;
 use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
 
 pub struct Replay<'a> {
@@ -284,7 +284,7 @@ impl<'a> Replay<'a> {
     fn try_move(&mut self, motion: Cow<'a, Motion>, is_own: bool, end: Option<u64>) -> Checked<Made<'a>> {
         let to = Pose { at: self.pose.at + motion.by, facing: motion.to };
         let mut workings = self.check_unblocked(&motion, is_own)?;
-        let ends = self.tick + zones::duration(self.world, &motion, self.pose, self.is_jump(&motion))?;
+        let ends = self.tick + zones::verify::duration(self.world, &motion, self.pose, self.is_jump(&motion))?;
         if let Some(end) = end.filter(|&end| end != ends) {
             return broken(None, format!("{} from tick {} ends at tick {ends}, not {end}", motion.name, self.tick));
         }

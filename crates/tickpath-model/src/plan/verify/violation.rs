@@ -14,12 +14,12 @@ pub struct Violation {
     /// The tick at which the cell is closed, where that is what is wrong.
     #[doc(hidden)]
     pub closed_at: Option<u64>,
-    pub(super) message: String,
-    pub(super) agents: Vec<String>,
+    pub(crate) message: String,
+    pub(crate) agents: Vec<String>,
 }
 
 impl Violation {
-    pub(super) fn closed_at(self, tick: u64) -> Self {
+    pub(crate) fn closed_at(self, tick: u64) -> Self {
         Self { closed_at: Some(tick), ..self }
     }
 
@@ -28,7 +28,7 @@ impl Violation {
         self
     }
 
-    pub(super) fn at_step(self, step: usize) -> Self {
+    pub(crate) fn at_step(self, step: usize) -> Self {
         Self { step: Some(step), ..self }
     }
 
@@ -73,13 +73,13 @@ impl fmt::Display for Violation {
 
 impl std::error::Error for Violation {}
 
-pub(super) type Checked<T = ()> = Result<T, Violation>;
+pub(crate) type Checked<T = ()> = Result<T, Violation>;
 
-pub(super) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
+pub(crate) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
     Err(Violation { step: None, cell: cell.into(), closed_at: None, message, agents: Vec::new() })
 }
 
-pub(super) fn check_length(plan: &Plan) -> Checked {
+pub(crate) fn check_length(plan: &Plan) -> Checked {
     match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
         Some(stated) => {
             broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))

@@ -1,0 +1,109 @@
+//! All that makes a level react: floor that moves the body, switches, tokens and crates.
+
+use super::moving_floor::checked::MovingFloor;
+use super::switches::checked::{Circuit, Flags};
+use crate::error::{Result, error};
+use crate::grid::{Cell, Region};
+use crate::level::{self, Spec, Where, caps};
+use crate::world::body::compiled::Body;
+use crate::world::body::facing::Facing;
+use crate::world::ground::places::Places;
+use crate::world::ground::terrain::Terrain;
+use crate::world::task::Pose;
+
+#[derive(Clone, Default)]
+pub struct Mechanisms {
+    pub floor: MovingFloor,
+    pub circuit: Circuit,
+    pub tokens: Vec<Tokens>,
+    pub crates: Vec<Cell>,
+    /// The cells that must hold a crate at the end.
+    pub targets: Region,
+    /// Whether the level has a `[crates]` table, even one with no cells.
+    pub has_crates: bool,
+}
+
+/// One `[[token]]` table.
+#[derive(Clone)]
+pub struct Tokens {
+    pub at: Region,
+    pub tolls: Region,
+    pub held: u64,
+}
+
+impl Mechanisms {
+    /// There are none unless the level has one of their tables.
+    pub(crate) fn new(spec: &Spec, body: &Body, places: &Places<'_>) -> Result<Option<Self>> {
+        if spec.first_mechanism().is_none() {
+            return Ok(None);
+        }
+        let cells = |place: Option<&Where>, what: &str, key: &str| {
+            place.map_or_else(|| Ok(Region::default()), |place| places.at_key(place, what, key))
+        };
+        let crates = cells(spec.crates.as_ref().map(|crates| &crates.at), "the crate", "crates.at")?;
+        caps::count(crates.len(), caps::CRATES, "crates").map_err(|error| error.at_key("crates.at"))?;
+        Ok(Some(Self {
+            floor: MovingFloor::new(spec, places)?,
+            circuit: Circuit::new(spec, body, places)?,
+            tokens: tokens(&spec.token, places)?,
+            crates: crates.cells().collect(),
+            targets: cells(spec.goal.crates.as_ref(), "the crate's target", "goal.crates")?,
+            has_crates: spec.crates.is_some(),
+        }))
+    }
+
+    /// The flags that are on if the body starts in a pose.
+    pub fn first_flags(&self, start: Pose, facings: &[Facing]) -> Flags {
+        self.circuit.first_flags | self.circuit.pressed(start, facings, &self.crates)
+    }
+
+    pub fn is_toll(&self, cell: Cell) -> bool {
+        self.tokens.iter().any(|tokens| tokens.tolls.contains(cell))
+    }
+
+    /// What, other than a crate, makes a cell solid at the start.
+    pub(crate) fn in_the_way(&self, cell: Cell, flags: Flags) -> Option<&'static str> {
+        match () {
+            () if self.is_toll(cell) => Some("on a toll"),
+            () if self.circuit.shuts(cell, flags) => Some("on a shut barrier"),
+            () => None,
+        }
+    }
+
+    /// Checks that no crate starts on a solid cell.
+    pub(crate) fn check_crates(&self, terrain: &Terrain, locks: &Region, flags: Flags) -> Result<()> {
+        for &cell in &self.crates {
+            let fault = match () {
+                () if terrain.is_wall(cell) => Some("inside a wall"),
+                () if locks.contains(cell) => Some("on a lock"),
+                () => self.in_the_way(cell, flags),
+            };
+            if let Some(fault) = fault {
+                return Err(error!("the crate at {cell} is {fault}").at_key("crates.at"));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn tokens(tables: &[level::Token], places: &Places<'_>) -> Result<Vec<Tokens>> {
+    let mut all: Vec<Tokens> = Vec::new();
+    let mut count = 0;
+    for (number, table) in tables.iter().enumerate() {
+        let key = |field: &str| format!("token[{number}].{field}");
+        if table.at.is_none() && table.held.is_none() {
+            return Err(error!("a token table needs `at`, `held` or both").at_key(key("pays")));
+        }
+        let tolls = places.at_key(&table.pays, "the toll", key("pays"))?;
+        let at = table.at.as_ref().map(|at| places.at_key(at, "the token", key("at"))).transpose()?.unwrap_or_default();
+        count += tolls.len() + at.len();
+        caps::count(count, caps::TOKEN_CELLS, "cells of tokens and tolls")
+            .map_err(|error| error.at_key(key("pays")))?;
+        if let Some(cell) = tolls.cells().find(|&cell| all.iter().any(|earlier| earlier.tolls.contains(cell))) {
+            return Err(error!("{cell} is a toll of two [[token]] tables").at_key(key("pays")));
+        }
+        // More than there are tolls could never be spent.
+        all.push(Tokens { at, tolls, held: table.held.unwrap_or(0).min(caps::TOKEN_CELLS) });
+    }
+    Ok(all)
+}

@@ -1,0 +1,4 @@
+//! Flags, the switches that set them, and the barriers that follow them.
+
+pub(crate) mod checked;
+pub(crate) mod keys;
