@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 pub use crate::rules::clock::keys::{DoorGrid, Spin};
 pub use crate::rules::clock::keys::{Doors, Gate, Guard, Repeat};
+pub use crate::rules::crates::keys::Crates;
 pub use crate::rules::items::keys::Item;
 pub use crate::rules::items::keys::Origin;
 pub use crate::rules::moving_floor::keys::{Belts, Ice, Portal};
@@ -43,7 +44,7 @@ pub use place::{InMetres, Where};
 pub use place_names::PlaceNames;
 pub use source::{Source, Syntax};
 pub use spec::Cover;
-pub use spec::{Crates, Spec};
+pub use spec::Spec;
 pub use trip::Trip;
 pub use units::Units;
 pub use units::{Amount, Ticks};

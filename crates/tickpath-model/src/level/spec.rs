@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Agent, Amount, Barrier, Belts, Body, Doors, FleetRules, Gate, Ground, Guard, Ice, Item, Map, Par, Portal, Sheet,
-    Switch, Token, Units, Where, Zone, caps,
+    Agent, Amount, Barrier, Belts, Body, Crates, Doors, FleetRules, Gate, Ground, Guard, Ice, Item, Map, Par, Portal,
+    Sheet, Switch, Token, Units, Where, Zone, caps,
 };
 use crate::grid::{BitGrid, Cell};
 
@@ -116,14 +116,6 @@ impl Spec {
         ];
         tables.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
     }
-}
-
-/// Things that the body pushes, one cell at a time.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, expecting = "a table with `at`")]
-pub struct Crates {
-    /// There is one crate on each of these cells.
-    pub at: Where,
 }
 
 /// Where and when the body begins.

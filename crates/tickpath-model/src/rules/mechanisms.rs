@@ -2,9 +2,10 @@
 
 use super::moving_floor::checked::MovingFloor;
 use super::switches::checked::{Circuit, Flags};
+use super::tokens::checked::{Tokens, tokens};
 use crate::error::{Result, error};
 use crate::grid::{Cell, Region};
-use crate::level::{self, Spec, Where, caps};
+use crate::level::{Spec, Where, caps};
 use crate::world::body::compiled::Body;
 use crate::world::body::facing::Facing;
 use crate::world::ground::places::Places;
@@ -21,14 +22,6 @@ pub struct Mechanisms {
     pub targets: Region,
     /// Whether the level has a `[crates]` table, even one with no cells.
     pub has_crates: bool,
-}
-
-/// One `[[token]]` table.
-#[derive(Clone)]
-pub struct Tokens {
-    pub at: Region,
-    pub tolls: Region,
-    pub held: u64,
 }
 
 impl Mechanisms {
@@ -84,26 +77,4 @@ impl Mechanisms {
         }
         Ok(())
     }
-}
-
-fn tokens(tables: &[level::Token], places: &Places<'_>) -> Result<Vec<Tokens>> {
-    let mut all: Vec<Tokens> = Vec::new();
-    let mut count = 0;
-    for (number, table) in tables.iter().enumerate() {
-        let key = |field: &str| format!("token[{number}].{field}");
-        if table.at.is_none() && table.held.is_none() {
-            return Err(error!("a token table needs `at`, `held` or both").at_key(key("pays")));
-        }
-        let tolls = places.at_key(&table.pays, "the toll", key("pays"))?;
-        let at = table.at.as_ref().map(|at| places.at_key(at, "the token", key("at"))).transpose()?.unwrap_or_default();
-        count += tolls.len() + at.len();
-        caps::count(count, caps::TOKEN_CELLS, "cells of tokens and tolls")
-            .map_err(|error| error.at_key(key("pays")))?;
-        if let Some(cell) = tolls.cells().find(|&cell| all.iter().any(|earlier| earlier.tolls.contains(cell))) {
-            return Err(error!("{cell} is a toll of two [[token]] tables").at_key(key("pays")));
-        }
-        // More than there are tolls could never be spent.
-        all.push(Tokens { at, tolls, held: table.held.unwrap_or(0).min(caps::TOKEN_CELLS) });
-    }
-    Ok(all)
 }

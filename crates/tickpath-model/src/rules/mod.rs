@@ -2,9 +2,11 @@
 //! meaning for the verifier.
 
 pub(crate) mod clock;
+pub(crate) mod crates;
 pub(crate) mod items;
 pub(crate) mod mechanisms;
 pub(crate) mod moving_floor;
 pub(crate) mod switches;
 pub(crate) mod tokens;
+pub(crate) mod workings;
 pub(crate) mod zones;

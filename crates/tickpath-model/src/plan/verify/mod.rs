@@ -5,7 +5,6 @@ mod moves;
 mod recorder;
 mod replay;
 pub(crate) mod violation;
-mod workings;
 
 use std::convert::Infallible;
 
@@ -17,7 +16,7 @@ use replay::Replay;
 pub use violation::Violation;
 use violation::{Checked, check_length};
 
-pub use workings::Workings;
+pub use crate::rules::workings::Workings;
 
 use super::Plan;
 use crate::world::World;

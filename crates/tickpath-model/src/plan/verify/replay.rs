@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 
 use super::violation::{Checked, broken};
-use super::workings::{Attempt, Workings};
 use crate::grid::{Cell, Rect, Region};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Step;
 use crate::rules::clock::verify::Closures;
+use crate::rules::workings::{Attempt, Workings};
 use crate::rules::zones;
 use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
 

@@ -2,3 +2,4 @@
 
 pub(crate) mod checked;
 pub(crate) mod keys;
+mod verify;

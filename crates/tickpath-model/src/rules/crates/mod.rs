@@ -1,0 +1,4 @@
+//! Things that the body pushes.
+
+pub(crate) mod keys;
+mod verify;
