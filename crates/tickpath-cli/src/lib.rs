@@ -4,7 +4,6 @@
 
 mod beginning;
 mod commands;
-mod contest;
 mod flags;
 mod folders;
 mod inputs;

@@ -82,6 +82,15 @@ impl From<tickpath::Error> for Failure {
     }
 }
 
+impl From<tickpath_contest::Error> for Failure {
+    fn from(error: tickpath_contest::Error) -> Self {
+        match error {
+            tickpath_contest::Error::BadInput(message) => Self::BadInput(message),
+            tickpath_contest::Error::Cancelled => Self::Stopped("stopped on request".into()),
+        }
+    }
+}
+
 impl From<io::Error> for Failure {
     fn from(cause: io::Error) -> Self {
         Self::Output(cause)

@@ -122,10 +122,8 @@ fn a_solution_to_the_robot_is_not_tried_on_the_maze() {
 fn a_solution_meets_the_largest_input_unless_that_is_declined() {
     let run = stress("robot.py", ("", ""), "--cases 3 --max-size 9 --time-limit 60s");
     assert!(run.output.contains("was 9x9") && run.output.contains("leave out --max-size"), "{run:?}");
-    for flag in ["", "--largest"] {
-        let run = stress("robot.py", ("", ""), &format!("--cases 3 --time-limit 60s {flag}"));
-        assert!(run.code == 0 && run.output.contains("all 3 inputs") && run.output.contains("was 100x100"), "{run:?}");
-    }
+    let run = stress("robot.py", ("", ""), "--cases 3 --time-limit 60s");
+    assert!(run.code == 0 && run.output.contains("all 3 inputs") && run.output.contains("was 100x100"), "{run:?}");
     assert_eq!(stress("robot.py", ("", ""), "--max-size 4").code, 2);
 }
 

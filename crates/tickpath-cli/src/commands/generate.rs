@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, Write};
 
 use clap::Args;
+use tickpath_contest::{self as contest, Board, Case, Maze};
 
-use crate::contest::{self, Board, Case, Maze};
 use crate::flags::Problem;
 use crate::status::{Exit, Result};
 
@@ -35,10 +35,9 @@ impl Generate {
         if let Some(size) = self.size {
             contest::check_size::<C>("--size", size)?;
         }
-        let (mut random, mut output) = (fastrand::Rng::with_seed(self.seed), BufWriter::new(io::stdout().lock()));
-        for _ in 0..self.cases.unwrap_or(usual_count) {
-            let size = self.size.unwrap_or_else(|| C::SIZES[contest::below(&mut random, C::SIZES.len())]);
-            write!(output, "{}", C::generate(&mut random, size))?;
+        let mut output = BufWriter::new(io::stdout().lock());
+        for case in contest::generate::<C>(self.seed, self.size, self.cases.unwrap_or(usual_count)) {
+            write!(output, "{case}")?;
         }
         write!(output, "{}", C::END)?;
         output.flush()?;

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 use tickpath::Scene;
+use tickpath_contest::{self as contest, Board, Case, Counterexample, Hunt, LARGEST_SIZE, Maze, Solution, Tally};
 
-use crate::contest::{self, Board, Case, Counterexample, Hunt, LARGEST_SIZE, Maze, Solution, Tally};
 use crate::flags::{Problem, duration};
 use crate::status::{self, Exit, Result, printable};
 use crate::{interrupt, progress};
@@ -37,9 +37,6 @@ pub struct Stress {
     /// Try no input with a longer side, to look for wrong answers in a solution that is too slow
     #[arg(long, value_name = "N", default_value_t = LARGEST_SIZE)]
     max_size: usize,
-    /// Accepted for the sake of scripts: the largest inputs are tried anyway
-    #[arg(long, hide = true, conflicts_with = "max_size")]
-    largest: bool,
 }
 
 impl Stress {
@@ -53,12 +50,12 @@ impl Stress {
     fn stress<C: Case>(&self) -> Result {
         contest::check_size::<C>("--max-size", self.max_size)?;
         let solution = match &self.source {
-            Some(source) => Solution::compile(source, self.problem, self.time_limit)?,
-            None => Solution::command(&self.command, self.time_limit)?,
+            Some(source) => Solution::compile(source, C::JUDGE, self.time_limit, interrupt::switch())?,
+            None => Solution::command(&self.command, self.time_limit, interrupt::switch())?,
         };
         let line = progress::Line::new();
-        let hunt =
-            Hunt { solution: &solution, line: &line, seed: self.seed, cases: self.cases, max_size: self.max_size };
+        let progress = &|done| line.count(|| done);
+        let hunt = Hunt { solution: &solution, progress, seed: self.seed, cases: self.cases, max_size: self.max_size };
         let result = hunt.run::<C>();
         line.finish();
         match result? {

@@ -1,7 +1,11 @@
 //! Inputs for the two judge problems, and the hunt for one that breaks a solution.
+//!
+//! It is a part of [tickpath](https://docs.rs/tickpath), behind the commands `gen` and `stress`.
+#![allow(missing_docs, reason = "what is public is so only for the command")]
 
 mod board;
 mod collisions;
+mod error;
 mod hunt;
 mod languages;
 mod maze;
@@ -12,13 +16,12 @@ mod source;
 use std::fmt::Display;
 
 pub use board::Board;
+pub use error::Error;
 use fastrand::Rng;
 pub use hunt::{Counterexample, Hunt, Tally};
 pub use maze::Maze;
 pub use solution::Solution;
 use tickpath::{Judge, Level, Limits};
-
-use crate::status::Failure;
 
 /// The longest side that either judge gives.
 pub const LARGEST_SIZE: usize = 100;
@@ -66,12 +69,21 @@ fn ticks(level: &Level) -> Option<u64> {
 }
 
 /// Refuses a size that the judge never gives.
-pub fn check_size<C: Case>(flag: &str, size: usize) -> Result<(), Failure> {
+pub fn check_size<C: Case>(flag: &str, size: usize) -> Result<(), Error> {
     let least = C::SIZES[0];
     if (least..=LARGEST_SIZE).contains(&size) {
         return Ok(());
     }
-    Err(Failure::BadInput(format!("{flag} is {size}, but the judge's inputs are {least} to {LARGEST_SIZE} a side")))
+    Err(Error::BadInput(format!("{flag} is {size}, but the judge's inputs are {least} to {LARGEST_SIZE} a side")))
+}
+
+/// The cases that a seed gives. Without a size, they are of all sizes.
+pub fn generate<C: Case>(seed: u64, size: Option<usize>, count: u64) -> impl Iterator<Item = C> {
+    let mut random = Rng::with_seed(seed);
+    (0..count).map(move |_| {
+        let size = size.unwrap_or_else(|| C::SIZES[below(&mut random, C::SIZES.len())]);
+        C::generate(&mut random, size)
+    })
 }
 
 /// Cases as one input file.
@@ -80,7 +92,7 @@ pub fn file<C: Case>(cases: &[C]) -> String {
 }
 
 /// A random index that is the same whatever the width of `usize`.
-pub fn below(random: &mut Rng, count: usize) -> usize {
+fn below(random: &mut Rng, count: usize) -> usize {
     random.u32(..count as u32) as usize
 }
 

@@ -7,11 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use crate::interrupt;
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+use tickpath::Cancel;
 
 const MOST_OUTPUT: usize = 1 << 20;
 const KEPT_ERRORS: usize = 1 << 16;
 const POLL: Duration = Duration::from_millis(1);
+/// A pipe that is still open after this is held by a process that got away.
+const LONGEST_DRAIN: Duration = Duration::from_millis(200);
 /// In the environment of all that a run starts, so that those that leave its process group can still be found.
 const MARK: &str = "TICKPATH_STRESS";
 
@@ -58,7 +61,7 @@ impl Drain {
 
     fn finish(self) -> String {
         let began = Instant::now();
-        while !self.thread.is_finished() && began.elapsed() < Duration::from_millis(200) {
+        while !self.thread.is_finished() && began.elapsed() < LONGEST_DRAIN {
             std::thread::sleep(POLL / 4);
         }
         String::from_utf8_lossy(&self.bytes.lock().unwrap_or_else(PoisonError::into_inner)).into()
@@ -79,15 +82,16 @@ pub fn deepen_stack() {
 }
 
 /// The caller sets standard input and output. Output that is piped is returned.
-pub fn run(command: &mut Command, limit: Duration) -> io::Result<Finished> {
+pub fn run(command: &mut Command, limit: Duration, cancel: &Cancel) -> io::Result<Finished> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(command, 0);
-    let (began, mut child) =
-        (Instant::now(), command.env(MARK, std::process::id().to_string()).stderr(Stdio::piped()).spawn()?);
-    let (output, errors) = (Drain::new(child.stdout.take(), MOST_OUTPUT), Drain::new(child.stderr.take(), KEPT_ERRORS));
+    let began = Instant::now();
+    let mut child = command.env(MARK, std::process::id().to_string()).stderr(Stdio::piped()).spawn()?;
+    let output = Drain::new(child.stdout.take(), MOST_OUTPUT);
+    let errors = Drain::new(child.stderr.take(), KEPT_ERRORS);
     let ending = loop {
         match child.try_wait() {
-            _ if interrupt::switch().is_cancelled() => break Ok(Ending::Interrupted),
+            _ if cancel.is_cancelled() => break Ok(Ending::Interrupted),
             _ if output.has_overflowed.load(Relaxed) => break Ok(Ending::Flooded),
             Ok(None) if began.elapsed() >= limit => break Ok(Ending::TimedOut),
             Ok(None) => std::thread::sleep(POLL),
@@ -101,29 +105,19 @@ pub fn run(command: &mut Command, limit: Duration) -> io::Result<Finished> {
 }
 
 /// Each signal fails if its target has ended already, which is as good.
-#[cfg(unix)]
 fn end_family(child: &mut Child) {
-    use rustix::process::{Pid, Signal, kill_process, kill_process_group};
-    _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    _ = child.kill();
-    _ = child.wait();
-    // Only Linux has these files.
-    let mark = format!("{MARK}={}", std::process::id());
-    for entry in std::fs::read_dir("/proc").into_iter().flatten().flatten() {
-        let Some(pid) = entry.file_name().to_str().and_then(|name| Pid::from_raw(name.parse().ok()?)) else { continue };
-        if std::fs::read(entry.path().join("environ"))
-            .is_ok_and(|all| all.split(|&byte| byte == 0).any(|one| one == mark.as_bytes()))
-        {
-            _ = kill_process(pid, Signal::KILL);
-        }
-    }
-}
-
-#[cfg(not(unix))]
-fn end_family(child: &mut Child) {
-    if matches!(child.try_wait(), Ok(None)) {
-        _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
+    #[cfg(unix)]
+    {
+        use rustix::process::{Pid, Signal, kill_process_group};
+        _ = kill_process_group(Pid::from_child(child), Signal::KILL);
     }
     _ = child.kill();
     _ = child.wait();
+    let mut system = System::new();
+    let environments = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, false, environments);
+    let mark = format!("{MARK}={}", std::process::id()).into();
+    for stray in system.processes().values().filter(|process| process.environ().contains(&mark)) {
+        stray.kill();
+    }
 }

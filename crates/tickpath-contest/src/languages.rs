@@ -8,8 +8,10 @@
 use std::ffi::OsString;
 use std::path::Path;
 
+use tickpath_model::error::Printable;
+
 use super::source;
-use crate::status::{Failure, Result, printable};
+use crate::error::{Error, Result};
 
 /// The exit code with which a driver says that the file has no `solution`.
 pub const NO_FUNCTION: i32 = 97;
@@ -48,8 +50,8 @@ impl Recipe {
 }
 
 pub fn recipe(path: &Path, bytes: &[u8], has_driver: bool, folder: &Path) -> Result<Recipe> {
-    let name = printable(&path.display().to_string());
-    let text = source::text(bytes).map_err(|error| Failure::BadInput(format!("{name}: {error}")))?;
+    let name = Printable(&path.to_string_lossy()).to_string();
+    let text = source::text(bytes).map_err(|error| Error::BadInput(format!("{name}: {error}")))?;
     let extension = path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).unwrap_or_default();
     let needs_main = !has_driver && !matches!(extension.as_str(), "py" | "js" | "cjs");
     let recipe = match extension.as_str() {
@@ -71,19 +73,19 @@ pub fn recipe(path: &Path, bytes: &[u8], has_driver: bool, folder: &Path) -> Res
         }
         _ => {
             let help = "it knows .java, .kt, .py, .cpp, .js and .rs; run any other program with `-- COMMAND`";
-            return Err(Failure::BadInput(format!("cannot tell the language of {name}\n  = help: {help}")));
+            return Err(Error::BadInput(format!("cannot tell the language of {name}\n  = help: {help}")));
         }
     };
     if needs_main && !source::mentions(&text, "main") {
         let help = "if it is the robot's function, use `tickpath stress robot`";
-        return Err(Failure::BadInput(format!("{name} has no `main`, which the maze needs\n  = help: {help}")));
+        return Err(Error::BadInput(format!("{name} has no `main`, which the maze needs\n  = help: {help}")));
     }
     Ok(recipe)
 }
 
 fn refuse_package(name: &str, text: &str) -> Result<()> {
     let Some(line) = source::package_line(text) else { return Ok(()) };
-    Err(Failure::BadInput(format!(
+    Err(Error::BadInput(format!(
         "{name}:{line}: the judge refuses a `package` line, as it cannot find a class that is in a package\n  \
          = help: delete that line"
     )))

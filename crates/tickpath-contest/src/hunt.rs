@@ -7,8 +7,7 @@ use fastrand::Rng;
 
 use super::solution::Fault;
 use super::{Case, Solution, stretches};
-use crate::progress::Line;
-use crate::status::Result;
+use crate::error::Result;
 
 /// Unless a number of inputs is asked for, rounds of this many go on until the time is used.
 const INPUTS_IN_A_ROUND: u32 = 2000;
@@ -27,7 +26,8 @@ const WORK_IN_A_RUN: usize = 30_000;
 
 pub struct Hunt<'a> {
     pub solution: &'a Solution,
-    pub line: &'a Line,
+    /// Is told how the hunt is going, in a few words.
+    pub progress: &'a dyn Fn(String),
     pub seed: u64,
     pub cases: Option<u32>,
     pub max_size: usize,
@@ -110,7 +110,7 @@ impl Hunt<'_> {
             if batch.is_empty() || run > 0 && deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 break;
             }
-            self.line.count(|| format!("{} inputs passed, now at {size}x{size}", tally.inputs));
+            (self.progress)(format!("{} inputs passed, now at {size}x{size}", tally.inputs));
             let is_new_size = size > tally.size;
             let trial = self.solution.try_on(&batch)?;
             if let Some(fault) = trial.fault
@@ -158,9 +158,8 @@ impl Hunt<'_> {
         let allowed = LONGEST_SHRINK.saturating_sub(self.solution.limit).max(LONGEST_SHRINK / 2);
         'simpler: loop {
             let cases = found.cases.clone();
-            self.line.count(|| {
-                format!("{}; shrinking the input, now {} bytes", found.fault.kind, super::file(&cases).len())
-            });
+            let bytes = super::file(&cases).len();
+            (self.progress)(format!("{}; shrinking the input, now {bytes} bytes", found.fault.kind));
             for candidate in simpler_files(&cases, found.fault.case).filter(|file| tried.insert(super::file(file))) {
                 if began.elapsed() >= allowed {
                     break;
