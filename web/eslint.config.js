@@ -5,7 +5,7 @@ import globals from "globals";
 export default [
   { ignores: ["**/target/", "**/node_modules/"] },
   js.configs.recommended,
-  { files: ["crates/tickpath/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["crates/tickpath-render/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["crates/tickpath-cli/**"], languageOptions: { sourceType: "script", globals: globals.node } },
   { files: ["web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -1,4 +1,4 @@
-//! Holds reading and building to a caller's limits.
+//! Holds reading, building and drawing to a caller's limits.
 //!
 //! The meter belongs to the thread, and is passed to no function. So it is charged where the cost arises, and a new kind
 //! of part is covered without a thought: regions and bit grids [`note`] their work, every place is counted with [`keep`],
@@ -30,15 +30,17 @@ struct Tally {
     work_since_poll: usize,
     level_bytes: usize,
     body_bytes: usize,
+    picture_bytes: usize,
     is_stopped: bool,
 }
 
 impl Tally {
-    const NOTHING: Self = Self { work_since_poll: 0, level_bytes: 0, body_bytes: 0, is_stopped: false };
+    const NOTHING: Self =
+        Self { work_since_poll: 0, level_bytes: 0, body_bytes: 0, picture_bytes: 0, is_stopped: false };
 
     fn counted_bytes(self) -> usize {
         let of_bodies = if self.body_bytes < SMALL_BODY_BYTES { 0 } else { self.body_bytes };
-        self.level_bytes.saturating_sub(FREE_LEVEL_BYTES).saturating_add(of_bodies)
+        self.level_bytes.saturating_sub(FREE_LEVEL_BYTES).saturating_add(of_bodies).saturating_add(self.picture_bytes)
     }
 }
 
@@ -103,6 +105,11 @@ pub fn fits(bytes: usize) -> Result<()> {
     let verdict = keep(bytes);
     TALLY.set(Tally { level_bytes, ..TALLY.get() });
     verdict
+}
+
+/// Says how many bytes the picture that is being drawn now holds, for the next look at the limits.
+pub fn hold_for_picture(picture_bytes: usize) {
+    TALLY.set(Tally { picture_bytes, ..TALLY.get() });
 }
 
 /// Looks at the limits now. Once it has failed it always does, so a stop that is taken for another error comes again.

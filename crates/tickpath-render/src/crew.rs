@@ -4,16 +4,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::describe::{ILLEGAL, describe, facings};
+use super::describe::{describe, facings};
 use super::moments::{end_of_idling, moments};
 use super::scene::{Facing, Moment, Scene, Step};
-use super::size::bare_if_too_large;
-use tickpath_model::error::{Result, error};
+use crate::findings::{Agent, Findings};
 use tickpath_model::grid::{Cell, Region};
-use tickpath_model::plan::{FleetOutcome, FleetPlan, Plan, ReasonKind, verify_fleet};
-use tickpath_model::world::{Fleet, World};
-use tickpath_search::explain;
-use tickpath_search::{Budget, Limits};
+use tickpath_model::plan::Plan;
+use tickpath_model::world::World;
 
 /// A step's tick, x, y, facing and action. A page may hold a million.
 pub(super) type Row = (u64, i32, i32, u8, usize);
@@ -80,65 +77,38 @@ impl Crew {
 }
 
 impl Scene {
-    /// The scene of a fleet's result. `picked` names the agent to pick out: by default one that is to blame, or else the
-    /// first. It is an error if there is no such agent.
-    pub fn of_fleet(fleet: &Fleet, outcome: &FleetOutcome, picked: Option<&str>, limits: &Limits) -> Result<Self> {
-        let reason = outcome.reason();
-        let blamed = reason.and_then(|reason| reason.agents().first()).map(String::as_str);
-        let number = picked.or(blamed).map_or(Ok(0), |name| number_of(fleet, name))?;
-        let plans = outcome.best().into_iter().flat_map(FleetPlan::agents).map(|(_, plan)| plan);
-        if let Some(bare) = bare_if_too_large(&fleet.agents[number].world, plans, outcome, limits) {
-            return Ok(bare);
-        }
-        let mut scene = with_crew(fleet, outcome.best(), number, None);
-        scene.verdict = outcome.to_string();
-        if let Some(reason) = reason {
-            let is_stranded = reason.kind() != ReasonKind::Fleet && picked.or(blamed) == blamed;
-            scene.reachable = is_stranded
-                .then(|| explain::reachable(&fleet.agents[number].world, &Budget::new(limits)).ok())
-                .flatten();
-            scene.blame = reason.cell();
-            scene.has_failed = true;
-        }
-        Ok(scene)
-    }
-
-    /// The scene of any plan for a fleet. An illegal one plays up to its first collision, and marks the cell.
-    pub fn of_fleet_plan(fleet: &Fleet, plan: &FleetPlan, picked: Option<&str>) -> Result<Self> {
-        let fleet = fleet.timed_as(plan);
-        let Ok(verdict) = verify_fleet::<std::convert::Infallible>(fleet, plan, || Ok(()));
-        let violation = verdict.err();
-        let blamed = violation.as_ref().and_then(|violation| violation.agents().first()).map(String::as_str);
-        let number = picked.or(blamed).map_or(Ok(0), |name| number_of(fleet, name))?;
-        let scene = with_crew(fleet, Some(plan), number, violation.as_ref().and_then(|violation| violation.tick()));
-        let Some(violation) = violation else {
-            return Ok(Self { verdict: format!("legal: {}", plan.length(fleet.minimize)), ..scene });
+    pub fn new(agents: &[Agent<'_>], findings: Findings) -> Self {
+        let Agent { name, world, plan } = agents[findings.picked];
+        let mut scene = match name {
+            Some(_) => with_crew(agents, findings.picked, findings.last_tick),
+            None if findings.has_failed && findings.misleads.is_none() => {
+                Self { bad_step: None, ..describe(world, plan) }
+            }
+            None => describe(world, plan),
         };
-        Ok(Self {
-            verdict: format!("illegal: {violation}"),
-            blame: violation.cell(),
-            has_failed: true,
-            misleads: Some(ILLEGAL),
-            ..scene
-        })
+        if findings.has_failed && name.is_none() && plan.is_none() {
+            scene.moments = moments(&world.clock, &scene.steps, end_of_idling(&world.clock, world.start_tick));
+        }
+        let Findings { verdict, has_failed, reachable, target, needless, misleads, .. } = findings;
+        let blame = findings.blame.or(scene.blame.filter(|_| misleads.is_some()));
+        Self { verdict, has_failed, reachable, target, needless, misleads, blame, ..scene }
     }
 }
 
-fn with_crew(fleet: &Fleet, plans: Option<&FleetPlan>, picked: usize, last_tick: Option<u64>) -> Scene {
-    let by_name: std::collections::BTreeMap<&str, &Plan> = plans.into_iter().flat_map(FleetPlan::agents).collect();
+fn with_crew(agents: &[Agent<'_>], picked: usize, last_tick: Option<u64>) -> Scene {
     let mut crew =
         Crew { members: Vec::new(), bodies: Vec::new(), actions: vec!["start".into()], picked, plans: Vec::new() };
     let mut bodies = Vec::new();
-    for agent in fleet.agents.iter() {
+    for agent in agents {
         let body = bodies.iter().position(|known| Arc::ptr_eq(known, &agent.world.body)).unwrap_or_else(|| {
             bodies.push(agent.world.body.clone());
             crew.bodies.push(facings(&agent.world.body, None));
             bodies.len() - 1
         });
-        crew.add(&agent.name, &agent.world, body, by_name.get(&*agent.name).copied());
+        crew.add(&agent.name.unwrap_or_default().into(), agent.world, body, agent.plan);
     }
-    let agent = &fleet.agents[picked];
-    let mut scene = describe(&agent.world, by_name.get(&*agent.name).copied());
+    let agent = &agents[picked];
+    let mut scene = describe(agent.world, agent.plan);
 
     // Every tick at which some agent ends a step is played.
     let mut ticks: Vec<u64> = crew.members.iter().flat_map(|member| &member.rows).map(|row| row.0).collect();
@@ -147,14 +117,9 @@ fn with_crew(fleet: &Fleet, plans: Option<&FleetPlan>, picked: usize, last_tick:
     ticks.dedup();
     let all: Vec<Step> = ticks.iter().map(|&tick| Step { tick, ..scene.steps[0] }).collect();
     let clock = &agent.world.clock;
-    let end =
-        last_tick.unwrap_or_else(|| if plans.is_some() { ticks[ticks.len() - 1] } else { end_of_idling(clock, 0) });
+    let end = last_tick
+        .unwrap_or_else(|| if agent.plan.is_some() { ticks[ticks.len() - 1] } else { end_of_idling(clock, 0) });
     let own = |Moment(tick, _): Moment| Moment(tick, scene.steps.partition_point(|step| step.tick <= tick) - 1);
     scene.moments = moments(clock, &all, end).into_iter().map(own).collect();
     Scene { crew: Some(crew), bad_step: None, ..scene }
-}
-
-fn number_of(fleet: &Fleet, name: &str) -> Result<usize> {
-    let names = || fleet.agents().map(|(name, _)| name);
-    names().position(|own| own == name).ok_or_else(|| error!("no agent is named {name:?}").suggest(name, names()))
 }

@@ -2,81 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::moments::{end_of_idling, moments};
+use super::moments::moments;
 use super::props::Props;
 use super::scene::{BadStep, Facing, Gate, Guard, Item, Lock, Moment, Scene, Step, TickLength, Turn};
-use super::size::bare_if_too_large;
 use super::track::Track;
 use super::vehicle::{Curve, Stance, Vehicle};
 use super::zones::{lanes, speed_limits};
 use tickpath_model::grid::{Cell, Region, Run};
-use tickpath_model::plan::{Analysis, Outcome, Plan, Workings, replay};
+use tickpath_model::plan::{Plan, Workings, replay};
 use tickpath_model::world::{self, HEADINGS, ItemSet, JUMP, NEVER, World};
-use tickpath_search::explain;
-use tickpath_search::{Budget, Limits};
-
 pub(super) const ILLEGAL: &str = "the plan is illegal";
-
-impl Scene {
-    /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
-    pub fn new(world: &World, outcome: &Outcome) -> Self {
-        Self::new_with(world, outcome, &Limits::new())
-    }
-
-    /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit. A scene that
-    /// is too large for the memory limit has only the map, says so, and is not saved.
-    pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
-        let rest = if let Outcome::Unreachable(reason) = outcome { reason.rest.as_deref() } else { None };
-        let world = rest.map_or(world, |rest| rest);
-        if let Some(bare) = bare_if_too_large(world, outcome.best().or(outcome.nearest()), outcome, limits) {
-            return bare;
-        }
-        let mut scene = match outcome.nearest() {
-            Some(plan) => describe(&world.with_nothing_to_do(), Some(plan)),
-            None => describe(world, outcome.best()),
-        };
-        scene.verdict = outcome.to_string();
-        if let Outcome::Unreachable(reason) = outcome {
-            scene.goal = world.goal.cells.as_deref().cloned().unwrap_or_default();
-            scene.items.iter_mut().zip(&world.items.all).for_each(|(drawn, item)| drawn.required = item.required);
-            let item = reason.target().and_then(|name| world.items.named(name));
-            scene.target = item.map_or_else(|| scene.goal.clone(), |item| scene.items[item].cells.clone());
-            scene.reachable = explain::reachable(world, &Budget::new(limits)).ok();
-            scene.blame = reason.cell();
-            if reason.nearest().is_none() {
-                scene.moments = moments(&world.clock, &scene.steps, end_of_idling(&world.clock, world.start_tick));
-            }
-            scene.has_failed = true;
-        }
-        scene
-    }
-
-    /// The scene of an analysis: the way into its dead end if there is one, and else the outcome, with the needless parts
-    /// struck through.
-    pub fn of_analysis(world: &World, analysis: &Analysis, limits: &Limits) -> Self {
-        let mut scene = Self::new_with(world, analysis.outcome(), limits);
-        if scene.stopped_at.is_some() {
-            return scene;
-        }
-        if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
-            let last = beginning.step(beginning.steps().len());
-            let blame = last.pushed().first().map_or(last.at(), |&(_, to)| to);
-            let misleads = Some("the plan leads into a dead end");
-            scene = Self { blame: Some(blame), has_failed: true, misleads, ..describe(world, Some(beginning)) };
-        }
-        let findings = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
-        Self {
-            verdict: format!("{}{findings}", analysis.outcome()),
-            needless: analysis.needless_cells.clone(),
-            ..scene
-        }
-    }
-
-    /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
-    pub fn of_plan(world: &World, plan: &Plan) -> Self {
-        describe(world.timed_as(plan), Some(plan))
-    }
-}
 
 pub(super) fn describe(world: &World, plan: Option<&Plan>) -> Scene {
     let (mut steps, mut turns, mut turn_of) = (Vec::new(), Vec::new(), BTreeMap::new());

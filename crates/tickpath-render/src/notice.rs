@@ -14,7 +14,7 @@ const MOST_LINES: usize = 40;
 /// In pixels.
 const WIDTH: usize = LETTERS_IN_A_LINE * LETTER + 2 * MARGIN;
 
-pub(super) fn stopped(limit: Limit) -> String {
+pub fn stopped(limit: Limit) -> String {
     format!("the {limit} limit came before the plan was drawn")
 }
 

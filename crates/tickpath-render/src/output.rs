@@ -1,15 +1,17 @@
 //! The file that a picture or a route goes to. It is replaced whole, is never an input, and never keeps an old plan.
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::allowance::Allowance;
 use super::scene::Scene;
 use super::{notice, page, path, raster, route, still};
 use tickpath_model::error::Printable;
+use tickpath_model::meter;
 use tickpath_model::plan::Limit;
-use tickpath_search::Limits;
 
 /// A file that we wrote has its format's signature within so many bytes.
 const SIGNED_BYTES: u64 = 1024;
@@ -47,18 +49,7 @@ impl Format {
     }
 }
 
-/// A file for a [`Scene`]. [`Scene::save`] is enough to write one. This also says that there is no plan when there is no
-/// scene either, as after a level has failed to load.
-///
-/// ```
-/// let folder = tempfile::tempdir()?;
-/// let output = tickpath::Output::new(folder.path().join("route.csv"))?;
-/// let world = tickpath::Level::new("@.!").build()?;
-/// output.save(&tickpath::Scene::new(&world, &world.solve()), &tickpath::Limits::new())?;
-/// output.withdraw("the level has changed")?;
-/// assert_eq!(std::fs::read_to_string(output.path())?.lines().count(), 1);
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// A file for a [`Scene`].
 #[derive(Clone, Debug)]
 pub struct Output {
     path: PathBuf,
@@ -67,7 +58,7 @@ pub struct Output {
 }
 
 impl Output {
-    /// The file's extension names what it is to hold: see [`Scene::save`]. Nothing is written yet.
+    /// The file's extension names what it is to hold. Nothing is written yet.
     pub fn new(path: impl Into<PathBuf>) -> io::Result<Self> {
         let path = path.into();
         let format =
@@ -96,7 +87,7 @@ impl Output {
         self.refreshes
     }
 
-    /// Fails if the file is one of these, under whatever name or link. [`Level::files`](crate::Level::files) lists a level's.
+    /// Fails if the file is one of these, under whatever name or link. `Level::files` lists a level's.
     pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
         // Only plain files are compared: opening a named pipe would wait for its other end.
         let is_output = |input: &Path| {
@@ -116,21 +107,30 @@ impl Output {
         if is_due { self.write_notice(why) } else { Ok(()) }
     }
 
-    /// As [`Scene::save_with`].
-    pub fn save(&self, scene: &Scene, limits: &Limits) -> io::Result<Option<Limit>> {
+    /// Writes a scene, unless a limit has `stopped` it already. Now and then `check` is given the bytes that the drawing
+    /// holds. If a limit comes it is returned, and the file holds no plan.
+    #[doc(hidden)]
+    pub fn save(
+        &self,
+        scene: &Scene,
+        stopped: Option<Limit>,
+        check: impl Fn(usize) -> Result<(), Limit> + 'static,
+    ) -> io::Result<Option<Limit>> {
         self.spare(scene.world.read_from.iter())?;
-        let allowance = Allowance::new(limits);
-        let limit = || scene.stopped_at.or(allowance.limit());
-        let may_go_on = || limit().map_or(Ok(()), |_| Err(io::Error::from(io::ErrorKind::Other)));
-        let written = write_whole(&self.path, |file| {
-            may_go_on()?;
-            let mut output = BufWriter::new(allowance.metered(file));
-            self.write_scene(scene, &mut output, &allowance)?;
-            output.flush()?;
-            may_go_on()
-        });
+        let limit = Rc::new(Cell::new(scene.stopped_at.or(stopped)));
+        let latest = limit.clone();
+        let may_go_on = move |bytes| check(bytes).map_err(|limit| latest.set(Some(limit))).is_ok();
+        let write = |file: &mut File| {
+            let mut output = BufWriter::new(Metered(file));
+            self.write_scene(scene, &mut output, &Allowance::default())?;
+            output.flush()
+        };
+        let written = match limit.get() {
+            Some(_) => Err(io::ErrorKind::Other.into()),
+            None => meter::run(Some(Box::new(may_go_on)), || write_whole(&self.path, write)),
+        };
         let Err(cause) = written else { return Ok(None) };
-        match limit() {
+        match limit.get() {
             Some(Limit::Cancelled) => {
                 let cause = io::Error::new(io::ErrorKind::Interrupted, "the drawing was stopped on request");
                 // A page that reloads itself is about to get a newer plan.
@@ -169,6 +169,20 @@ impl Output {
         let mut beginning = Vec::new();
         let mut read = || File::open(&self.path)?.take(SIGNED_BYTES).read_to_end(&mut beginning);
         self.path.is_file() && read().is_ok() && memchr::memmem::find(&beginning, &self.format.signature()).is_some()
+    }
+}
+
+/// Counts what is written as work. Once a limit has come, every write fails.
+struct Metered<'a>(&'a mut File);
+
+impl Write for Metered<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        meter::work(bytes.len()).map_err(io::Error::other)?;
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }
 

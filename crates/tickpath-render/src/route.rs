@@ -57,3 +57,13 @@ fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLU
         step.flags().collect::<Vec<_>>().join(";"),
     ]
 }
+
+impl Scene {
+    /// The plan if there is one, unless another tool would be misled by it.
+    pub(super) fn route(&self) -> io::Result<Option<&Plan>> {
+        match self.misleads {
+            Some(why) => Err(super::output::refusal(format!("{why}, so it is no route; write it as a picture"))),
+            None => Ok(self.plan.as_ref()),
+        }
+    }
+}

@@ -17,14 +17,6 @@ use tickpath_model::plan::{Limit, Plan};
 use tickpath_model::world::{Terrain, World};
 
 /// A world and a plan, ready to be drawn.
-///
-/// ```
-/// let world = tickpath::Level::new("@.#\n#.!").build()?;
-/// let scene = tickpath::Scene::new(&world, &world.solve());
-/// assert!(scene.to_text(false).starts_with("@ v #\n# > !\n"));
-/// assert!(scene.to_svg().starts_with("<svg"));
-/// # Ok::<(), tickpath::Error>(())
-/// ```
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Scene {
@@ -65,7 +57,7 @@ pub struct Scene {
     /// The cells of the parts that make no difference.
     pub(super) needless: Region,
     #[serde(skip)]
-    pub(super) refreshes: bool,
+    pub refreshes: bool,
     /// The start, then each legal step.
     pub(super) steps: Vec<Step>,
     pub(super) bad_step: Option<BadStep>,

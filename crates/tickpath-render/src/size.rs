@@ -1,29 +1,30 @@
 //! Whether a scene fits in the memory that it may use.
 
-use std::fmt::Display;
-
 use super::allowance::SMALL_BYTES;
-use super::describe::describe;
+use super::findings::{Agent, Findings};
 use super::moments::most_moments;
 use super::notice;
 use super::scene::{Moment, Scene, Step};
 use tickpath_model::grid::Region;
-use tickpath_model::plan::{Plan, Row};
+use tickpath_model::plan::{Limit, Plan, Row};
 use tickpath_model::world::World;
-use tickpath_search::{Budget, Limits};
 
-/// If the scene of these plans would pass the memory limit, one that has only the map and the verdict.
-pub(super) fn bare_if_too_large<'a>(
-    world: &World,
-    plans: impl IntoIterator<Item = &'a Plan>,
-    verdict: impl Display,
-    limits: &Limits,
-) -> Option<Scene> {
-    let bytes = Some(bytes_of_parts(world) + bytes_of_plans(world, plans)).filter(|&bytes| bytes > SMALL_BYTES)?;
-    let limit = Budget::new(limits).lease(bytes).err()?;
-    let bare = describe(&World { mechanisms: None, ..world.without_clock() }, None);
-    let verdict = format!("{verdict}; {}", notice::stopped(limit));
-    Some(Scene { verdict, stopped_at: Some(limit), has_failed: true, ..bare })
+impl Scene {
+    /// As [`Scene::new`] or, if there is no room for its bytes, a scene that has only the map and the verdict.
+    pub fn if_there_is_room(
+        agents: &[Agent<'_>],
+        findings: Findings,
+        has_room: impl FnOnce(usize) -> Result<(), Limit>,
+    ) -> Self {
+        let world = agents[findings.picked].world;
+        let bytes = bytes_of_parts(world) + bytes_of_plans(world, agents.iter().filter_map(|agent| agent.plan));
+        let room = if bytes > SMALL_BYTES { has_room(bytes) } else { Ok(()) };
+        let Err(limit) = room else { return Self::new(agents, findings) };
+        let bare = World { mechanisms: None, ..world.without_clock() };
+        let verdict = format!("{}; {}", findings.verdict, notice::stopped(limit));
+        let scene = Self::new(&[Agent::alone(&bare, None)], Findings { has_failed: true, ..Findings::of(verdict) });
+        Self { stopped_at: Some(limit), ..scene }
+    }
 }
 
 /// The parts that may overlap, and so can be far larger than the map.

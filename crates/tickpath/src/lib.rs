@@ -33,6 +33,8 @@ mod level;
 mod planner;
 mod plans;
 mod scenario;
+#[cfg(feature = "render")]
+mod scene;
 mod world;
 
 #[cfg(test)]
@@ -60,10 +62,13 @@ pub use tickpath_model::plan::{
     Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
 };
 pub use tickpath_model::world::Info;
-#[cfg(feature = "render")]
-pub use tickpath_render::{Output, Scene, write_csv};
 pub use tickpath_search::{Cancel, Field, Limits, Progress};
 pub use world::World;
+#[cfg(feature = "render")]
+pub use {
+    scene::{Output, Scene},
+    tickpath_render::write_csv,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]

@@ -1,0 +1,234 @@
+//! Pictures of results. Whatever takes a search is worked out here, and handed to the drawing.
+
+use std::io;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+
+use tickpath_model::error::{Result, error};
+use tickpath_model::grid::BitGrid;
+use tickpath_model::plan::{self, Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Plan, ReasonKind};
+use tickpath_model::world::{Fleet, World};
+use tickpath_render::{self as render, Agent, Findings};
+use tickpath_search::{Budget, Limits, explain};
+
+const ILLEGAL: &str = "the plan is illegal";
+
+/// A world and a plan, ready to be drawn.
+///
+/// ```
+/// let world = tickpath::Level::new("@.#\n#.!").build()?;
+/// let scene = tickpath::Scene::new(&world, &world.solve());
+/// assert!(scene.to_text(false).starts_with("@ v #\n# > !\n"));
+/// assert!(scene.to_svg().starts_with("<svg"));
+/// # Ok::<(), tickpath::Error>(())
+/// ```
+pub struct Scene(render::Scene);
+
+impl Deref for Scene {
+    type Target = render::Scene;
+
+    fn deref(&self) -> &render::Scene {
+        &self.0
+    }
+}
+
+impl Scene {
+    /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
+    pub fn new(world: &World, outcome: &Outcome) -> Self {
+        Self::new_with(world, outcome, &Limits::new())
+    }
+
+    /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit. A scene that
+    /// is too large for the memory limit has only the map, says so, and is not saved.
+    pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
+        let (agent, findings) = of_outcome(world, outcome, limits);
+        Self::within(&[agent], findings, limits)
+    }
+
+    /// The scene of an analysis: the way into its dead end if there is one, and else the outcome, with the needless parts
+    /// struck through.
+    pub fn of_analysis(world: &World, analysis: &Analysis, limits: &Limits) -> Self {
+        let (agent, mut findings) = match analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
+            Some(beginning) => (Agent::alone(world, Some(beginning)), of_dead_end(beginning)),
+            None => of_outcome(world, analysis.outcome(), limits),
+        };
+        let remarks = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
+        findings.verdict = format!("{}{remarks}", analysis.outcome());
+        findings.needless = analysis.needless_cells.clone();
+        Self::within(&[agent], findings, limits)
+    }
+
+    /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
+    pub fn of_plan(world: &World, plan: &Plan) -> Self {
+        let world = world.timed_as(plan);
+        let findings = match plan::replay(world, plan, |_| ()) {
+            Ok(()) => Findings::of(format!("legal: {}", plan.length())),
+            Err(violation) => of_violation(&violation),
+        };
+        Self(render::Scene::new(&[Agent::alone(world, Some(plan))], findings))
+    }
+
+    /// The scene of a fleet's result. `picked` names the agent to pick out: by default one that is to blame, or else the
+    /// first. It is an error if there is no such agent.
+    pub fn of_fleet(fleet: &Fleet, outcome: &FleetOutcome, picked: Option<&str>, limits: &Limits) -> Result<Self> {
+        let agents = agents_of(fleet, outcome.best());
+        let blamed = outcome.reason().and_then(|reason| reason.agents().first()).map(String::as_str);
+        let picked = picked.or(blamed);
+        let mut findings = Findings { picked: number_of(&agents, picked)?, ..Findings::of(outcome) };
+        if let Some(reason) = outcome.reason() {
+            if reason.kind() != ReasonKind::Fleet && picked == blamed {
+                findings.reachable = reachable(agents[findings.picked].world, limits);
+            }
+            findings.blame = reason.cell();
+            findings.has_failed = true;
+        }
+        Ok(Self::within(&agents, findings, limits))
+    }
+
+    /// The scene of any plan for a fleet. An illegal one plays up to its first collision, and marks the cell.
+    pub fn of_fleet_plan(fleet: &Fleet, plan: &FleetPlan, picked: Option<&str>) -> Result<Self> {
+        let fleet = fleet.timed_as(plan);
+        let agents = agents_of(fleet, Some(plan));
+        let Ok(verdict) = plan::verify_fleet::<std::convert::Infallible>(fleet, plan, || Ok(()));
+        let (findings, blamed) = match &verdict {
+            Ok(()) => (Findings::of(format!("legal: {}", plan.length(fleet.minimize))), None),
+            Err(violation) => (of_violation(violation), violation.agents().first().map(String::as_str)),
+        };
+        let picked = number_of(&agents, picked.or(blamed))?;
+        Ok(Self(render::Scene::new(&agents, Findings { picked, ..findings })))
+    }
+
+    fn within(agents: &[Agent<'_>], findings: Findings, limits: &Limits) -> Self {
+        let has_room = |bytes| Budget::new(limits).check_room(bytes);
+        Self(render::Scene::if_there_is_room(agents, findings, has_room))
+    }
+
+    /// Writes the picture that the file's extension names: `.html`, `.svg` or `.gif`; or the plan, as a table of steps in
+    /// `.csv` or a ROS `nav_msgs/Path` in `.yaml`. With no plan, those two are empty.
+    ///
+    /// A route that would mislead is refused, with [`io::ErrorKind::InvalidInput`]: an illegal plan, or a path for a plan
+    /// that is more than its poses. So is a file that the level names.
+    ///
+    /// The file is written whole, and if that fails, an earlier plan in it is withdrawn.
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        match self.save_with(path, &Limits::new())? {
+            Some(limit) => Err(io::Error::new(io::ErrorKind::OutOfMemory, render::stopped(limit))),
+            None => Ok(()),
+        }
+    }
+
+    /// As [`Scene::save`], within limits. If one comes, it is returned, and the file holds no plan: a route is empty, and a
+    /// picture says what stopped it. If it is cancelled, the error is [`io::ErrorKind::Interrupted`].
+    pub fn save_with(&self, path: impl AsRef<Path>, limits: &Limits) -> io::Result<Option<Limit>> {
+        let output = Output::new(path.as_ref())?;
+        if self.0.refreshes { output.refreshing() } else { output }.save(self, limits)
+    }
+
+    /// Makes its HTML page reload itself whenever its file is written anew.
+    #[must_use]
+    pub fn refreshing(mut self) -> Self {
+        self.0.refreshes = true;
+        self
+    }
+}
+
+fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (Agent<'a>, Findings) {
+    let Outcome::Unreachable(reason) = outcome else {
+        return (Agent::alone(world, outcome.best()), Findings::of(outcome));
+    };
+    let world = reason.rest.as_deref().unwrap_or(world);
+    let target = match reason.target().and_then(|name| world.items.named(name)) {
+        Some(item) => world.items.all[item].at.clone(),
+        None => world.goal.cells.as_deref().cloned().unwrap_or_default(),
+    };
+    let findings = Findings {
+        reachable: reachable(world, limits),
+        target,
+        blame: reason.cell(),
+        has_failed: true,
+        ..Findings::of(outcome)
+    };
+    (Agent::alone(world, reason.nearest()), findings)
+}
+
+fn of_dead_end(beginning: &Plan) -> Findings {
+    let last = beginning.step(beginning.steps().len());
+    let blame = last.pushed().first().map_or(last.at(), |&(_, to)| to);
+    let misleads = Some("the plan leads into a dead end");
+    Findings { blame: Some(blame), has_failed: true, misleads, ..Findings::default() }
+}
+
+fn of_violation(violation: &plan::Violation) -> Findings {
+    Findings {
+        blame: violation.cell(),
+        last_tick: violation.tick(),
+        has_failed: true,
+        misleads: Some(ILLEGAL),
+        ..Findings::of(format!("illegal: {violation}"))
+    }
+}
+
+fn reachable(world: &World, limits: &Limits) -> Option<BitGrid> {
+    explain::reachable(world, &Budget::new(limits)).ok()
+}
+
+fn agents_of<'a>(fleet: &'a Fleet, plan: Option<&'a FleetPlan>) -> Vec<Agent<'a>> {
+    let plans: std::collections::BTreeMap<&str, &Plan> = plan.into_iter().flat_map(FleetPlan::agents).collect();
+    let plan_of = |name: &str| plans.get(name).copied();
+    fleet
+        .agents
+        .iter()
+        .map(|own| Agent { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) })
+        .collect()
+}
+
+/// With no name, it is the first.
+fn number_of(agents: &[Agent<'_>], name: Option<&str>) -> Result<usize> {
+    let Some(name) = name else { return Ok(0) };
+    let names = || agents.iter().filter_map(|agent| agent.name);
+    names().position(|own| own == name).ok_or_else(|| error!("no agent is named {name:?}").suggest(name, names()))
+}
+
+/// A file for a [`Scene`]. [`Scene::save`] is enough to write one. This also says that there is no plan when there is no
+/// scene either, as after a level has failed to load.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// let output = tickpath::Output::new(folder.path().join("route.csv"))?;
+/// let world = tickpath::Level::new("@.!").build()?;
+/// output.save(&tickpath::Scene::new(&world, &world.solve()), &tickpath::Limits::new())?;
+/// output.withdraw("the level has changed")?;
+/// assert_eq!(std::fs::read_to_string(output.path())?.lines().count(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Output(render::Output);
+
+impl Deref for Output {
+    type Target = render::Output;
+
+    fn deref(&self) -> &render::Output {
+        &self.0
+    }
+}
+
+impl Output {
+    /// The file's extension names what it is to hold: see [`Scene::save`]. Nothing is written yet.
+    pub fn new(path: impl Into<PathBuf>) -> io::Result<Self> {
+        render::Output::new(path).map(Self)
+    }
+
+    /// If it is an HTML page, makes that reload itself whenever the file is written anew.
+    #[must_use]
+    pub fn refreshing(self) -> Self {
+        Self(self.0.refreshing())
+    }
+
+    /// As [`Scene::save_with`].
+    pub fn save(&self, scene: &Scene, limits: &Limits) -> io::Result<Option<Limit>> {
+        let budget = Budget::owning(limits.clone());
+        // A small output is written whatever the other limits say, but not after a request to stop.
+        let stopped = budget.is_cancelled().then_some(Limit::Cancelled);
+        self.0.save(scene, stopped, move |bytes| budget.check_time().and_then(|()| budget.check_room(bytes)))
+    }
+}
