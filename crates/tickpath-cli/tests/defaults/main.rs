@@ -3,11 +3,11 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod folder;
-
 mod foreign;
 mod limits;
 mod outputs;
 mod robots;
+mod saved;
 mod sokoban;
 mod tables;
 mod tiled;
