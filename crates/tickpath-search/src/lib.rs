@@ -1,10 +1,12 @@
 //! The searches: a world and a question in, a plan or a reason out.
 //!
-//! This crate touches no file. Its clock, its threads and its count of memory are all in `budget`. It is a part of
+//! This crate reads no file of the user's. Its clock, its threads and the size of its memory come from `host`. It is a part of
 //! [tickpath](https://docs.rs/tickpath), which has the names that are kept stable.
 #![allow(missing_docs, reason = "most of what is public is so only for the other crates")]
 
 // Each of these uses only those above it.
+mod host;
+
 mod engine;
 
 mod budget;

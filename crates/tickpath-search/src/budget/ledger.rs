@@ -8,7 +8,7 @@ use super::deadline::Deadline;
 use super::limits::Limits;
 use super::memory::{Lease, Memory};
 use super::scoreboard::{Reporter, Scoreboard};
-use super::threads;
+use crate::host::threads;
 use tickpath_model::plan::Limit;
 
 /// Most levels are proved by then, and so a check reports their answer too.

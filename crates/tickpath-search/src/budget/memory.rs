@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use super::address_space;
+use crate::host::{self, address_space};
 use tickpath_model::plan::Limit;
 
 /// Below this, the machine is not even asked how much memory it has.
@@ -16,15 +16,8 @@ const LOOK_EVERY: u64 = 1 << 20;
 /// The searches that have no memory limit of their own share the default one.
 static SHARED_TOTAL: LazyLock<Arc<AtomicU64>> = LazyLock::new(Arc::default);
 
-/// Half of what the process may use: the least of the machine's memory, its container's, and `ulimit -v`.
-static DEFAULT_LIMIT: LazyLock<u64> = LazyLock::new(|| {
-    let mut system = sysinfo::System::new();
-    system.refresh_memory_specifics(sysinfo::MemoryRefreshKind::nothing().with_ram());
-    let machine = Some(system.total_memory()).filter(|&bytes| bytes > 0);
-    let container = machine.and_then(|_| system.cgroup_limits()).map(|limits| limits.total_memory);
-    let addressable = isize::MAX as u64;
-    [machine, container, address_space::limit()].into_iter().flatten().fold(addressable, u64::min) / 2
-});
+/// Half of what the process may use.
+static DEFAULT_LIMIT: LazyLock<u64> = LazyLock::new(|| host::memory_size() / 2);
 
 /// A running total and its limit. Its clones share the total.
 #[derive(Clone)]

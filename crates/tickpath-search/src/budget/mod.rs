@@ -1,13 +1,11 @@
 //! What one call may spend: time, memory and threads. Nothing here knows of grids.
 
-mod address_space;
 mod allowance;
 mod deadline;
 mod ledger;
 mod limits;
 mod memory;
 mod scoreboard;
-mod threads;
 
 pub use allowance::Allowance;
 pub use ledger::Budget;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread::ThreadId;
 use std::time::Duration;
 
-pub(super) const REPORT_EVERY: Duration = Duration::from_millis(100);
+use crate::host::threads::{self, REPORT_EVERY, ThreadId};
+
 const NO_PLAN: u64 = u64::MAX;
 
 /// How far a search has come.
@@ -65,13 +65,13 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub fn new() -> Self {
-        Self { caller: std::thread::current().id(), last_turn: Arc::default() }
+        Self { caller: threads::current(), last_turn: Arc::default() }
     }
 
     /// Whether a report is due, and this thread is the one to make it.
     pub fn claim_turn(&self, elapsed: Duration) -> bool {
         let turn = (elapsed.as_millis() / REPORT_EVERY.as_millis()) as u64;
-        let is_due = turn > self.last_turn.load(Relaxed) && std::thread::current().id() == self.caller;
+        let is_due = turn > self.last_turn.load(Relaxed) && threads::current() == self.caller;
         if is_due {
             self.last_turn.store(turn, Relaxed);
         }

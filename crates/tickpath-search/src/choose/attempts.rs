@@ -16,7 +16,7 @@ use crate::timed::clock::schedule::ClockSchedule;
 use crate::timed::guides::{ByDistances, ByGeometry, Cutoffs, Guide};
 use crate::timed::replay;
 use crate::timed::rim::Rim;
-use crate::timed::safe_intervals::{Pass, Search};
+use crate::timed::safe_intervals::{IntervalSearch, Pass};
 use crate::timed::tick_planes::flood::TickPlanes;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, ItemSet, NEVER};
@@ -227,8 +227,8 @@ impl Attempts<'_> {
     fn search(&mut self, guide: &mut dyn Guide, pass: Pass) -> Result<(), Halt> {
         let pass = Pass { ceiling: self.standing.ceiling(), ..pass };
         let mut ending = match &self.rim {
-            Some(rim) => Search::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run()?,
-            None => Search::new(self.job, &mut self.schedule, guide, pass)?.run()?,
+            Some(rim) => IntervalSearch::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run()?,
+            None => IntervalSearch::new(self.job, &mut self.schedule, guide, pass)?.run()?,
         };
         if let Some((rim, calm)) = self.rim.as_ref().zip(self.schedule.calm_board()) {
             ending.found = ending.found.map(|rest| rim.complete(self.job, calm, ending.from, rest)).transpose()?;

@@ -10,7 +10,7 @@ use crate::request::question::{Job, Request};
 use crate::space::pose_graph::PoseGraph;
 use crate::timed::clock::schedule::ClockSchedule;
 use crate::timed::guides::Unguided;
-use crate::timed::safe_intervals::{Pass, Search};
+use crate::timed::safe_intervals::{IntervalSearch, Pass};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, NEVER, Pose};
 
@@ -66,5 +66,5 @@ pub(crate) fn visit(job: Job<'_>, clock: &Clock, sites: &[Pose]) -> Result<Vec<u
 /// Tells `is_enough` of each pose in which the body can hold every required item, the earliest first.
 fn roam(job: Job<'_>, clock: &Clock, is_enough: &mut dyn FnMut(Pose, u64) -> bool) -> Result<(), Limit> {
     let schedule = &mut ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
-    Search::new(job, schedule, &mut Unguided, Pass::FULL)?.run_until(is_enough).map(drop)
+    IntervalSearch::new(job, schedule, &mut Unguided, Pass::FULL)?.run_until(is_enough).map(drop)
 }

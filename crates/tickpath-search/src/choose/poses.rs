@@ -15,8 +15,8 @@ use crate::request::answer::{Attempt, Found};
 use crate::request::field::Field;
 use crate::request::question::Job;
 use crate::request::route::Route;
-use crate::space::atlas::Usage;
 use crate::space::board::Board;
+use crate::space::jumps::atlas::Usage;
 use tickpath_model::plan::Limit;
 
 /// An atlas takes a pass over the map, which costs as much as taking one jump point for every so many cells.

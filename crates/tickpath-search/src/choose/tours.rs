@@ -3,7 +3,7 @@
 use crate::engine::Engine;
 use crate::items::bound::BoundTuning;
 use crate::items::tour;
-use crate::items::tour_tuning::TourTuning;
+use crate::items::tour::tuning::TourTuning;
 use crate::request::answer::{Attempt, Found};
 use crate::request::question::Job;
 use crate::space::pose_graph::PoseGraph;

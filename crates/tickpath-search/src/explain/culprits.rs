@@ -19,7 +19,7 @@ const MOST_SLOW_SEARCHES: u32 = 6;
 
 /// One part of the clock: a gate or guard, or the door on a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Part {
+enum ClockPart {
     Hazard(Hazard),
     Door(Cell),
 }
@@ -52,7 +52,7 @@ impl fmt::Display for Culprit {
 /// `world` has no plan, and `still_plan` solves it without its clock. `None` if no short list was found.
 pub(super) fn find(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Option<Vec<Culprit>> {
     let patience = budget.elapsed().max(LEAST_PATIENCE);
-    let trial = Trial { world, budget, patience, ends: budget.elapsed() + patience * MOST_SLOW_SEARCHES };
+    let trial = Retrials { world, budget, patience, ends: budget.elapsed() + patience * MOST_SLOW_SEARCHES };
     // There is always a plan without both the guilty and the suspects.
     let mut suspects = suspects(world, still_plan);
     let mut guilty = Vec::new();
@@ -69,11 +69,11 @@ pub(super) fn find(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Opt
 }
 
 /// Every gate and guard, and the doors that the plan has to leave.
-fn suspects(world: &World, still_plan: &Plan) -> Vec<Part> {
+fn suspects(world: &World, still_plan: &Plan) -> Vec<ClockPart> {
     let clock = &world.clock;
     let gates = clock.own_gates().map(|gate| gate.owner);
     let guards = clock.guards.iter().map(|guard| Hazard::Guard(guard.number));
-    let mut all: Vec<Part> = gates.chain(guards).map(Part::Hazard).collect();
+    let mut all: Vec<ClockPart> = gates.chain(guards).map(ClockPart::Hazard).collect();
     let Some(doors) = &clock.doors else { return all };
 
     let mut seen = HashSet::new();
@@ -81,14 +81,14 @@ fn suspects(world: &World, still_plan: &Plan) -> Vec<Part> {
     let still = world.without_clock();
     let verdict = tickpath_model::plan::replay(&still, still_plan, |state| {
         let left = state.motion.iter().flat_map(|motion| motion.left.cells_at(from));
-        all.extend(left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell)).map(Part::Door));
+        all.extend(left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell)).map(ClockPart::Door));
         from = state.pose.at;
     });
     debug_assert!(verdict.is_ok());
     all
 }
 
-impl Part {
+impl ClockPart {
     fn name(self, clock: &Clock) -> Option<Culprit> {
         match self {
             Self::Hazard(own @ Hazard::Gate(_)) => {
@@ -103,16 +103,16 @@ impl Part {
 }
 
 /// Searches of the world with parts of its clock taken out. Each gives `None` once the hunt is given up.
-struct Trial<'a> {
+struct Retrials<'a> {
     world: &'a World,
     budget: &'a Budget<'a>,
     patience: Duration,
     ends: Duration,
 }
 
-impl Trial<'_> {
+impl Retrials<'_> {
     /// How many of the first suspects must go, along with the guilty. All of them are known to be enough.
-    fn fewest_to_remove(&self, suspects: &[Part], guilty: &[Part]) -> Option<usize> {
+    fn fewest_to_remove(&self, suspects: &[ClockPart], guilty: &[ClockPart]) -> Option<usize> {
         let mut too_few = 0;
         let mut enough = suspects.len();
         while too_few + 1 < enough {
@@ -127,7 +127,7 @@ impl Trial<'_> {
     }
 
     /// A search that is given up counts as no plan, so a list is only ever reported with a plan to show for it.
-    fn has_plan_without(&self, parts: &[Part]) -> Option<bool> {
+    fn has_plan_without(&self, parts: &[ClockPart]) -> Option<bool> {
         if self.budget.check().is_err() || self.budget.elapsed() > self.ends {
             return None;
         }
@@ -136,16 +136,16 @@ impl Trial<'_> {
     }
 }
 
-fn without(clock: &Clock, parts: &[Part]) -> Clock {
-    let gone: HashSet<Part> = parts.iter().copied().collect();
+fn without(clock: &Clock, parts: &[ClockPart]) -> Clock {
+    let gone: HashSet<ClockPart> = parts.iter().copied().collect();
     let doors = clock.doors.as_ref().map(|doors| without_doors(doors, parts));
-    Clock { doors, ..clock.keeping(|hazard| !gone.contains(&Part::Hazard(hazard))) }
+    Clock { doors, ..clock.keeping(|hazard| !gone.contains(&ClockPart::Hazard(hazard))) }
 }
 
-fn without_doors(doors: &Doors, parts: &[Part]) -> Doors {
+fn without_doors(doors: &Doors, parts: &[ClockPart]) -> Doors {
     let mut doors = doors.clone();
     for part in parts {
-        if let &Part::Door(cell) = part {
+        if let &ClockPart::Door(cell) = part {
             Arc::make_mut(&mut doors.grid).iter_mut().for_each(|pointing| pointing.set(cell, false));
         }
     }

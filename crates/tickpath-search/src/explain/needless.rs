@@ -8,7 +8,7 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{Hazard, World};
 
 #[derive(Clone, Copy)]
-enum Kind {
+enum Removal {
     Item(usize),
     Hazard(Hazard),
     Switch(usize),
@@ -18,7 +18,7 @@ enum Kind {
 }
 
 pub struct Part {
-    kind: Kind,
+    kind: Removal,
     pub name: String,
     pub cells: Region,
 }
@@ -29,7 +29,7 @@ pub fn needless(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Resu
     let relevant = world.items.relevant();
     let is_needless = |index: usize| {
         budget.check_time()?;
-        if matches!(parts[index].kind, Kind::Item(item) if !relevant.contains(item)) {
+        if matches!(parts[index].kind, Removal::Item(item) if !relevant.contains(item)) {
             return Ok(true);
         }
         let other = without(world, parts[index].kind);
@@ -47,44 +47,44 @@ pub fn needless(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Resu
 fn parts(world: &World) -> Vec<Part> {
     let mechanisms = world.mechanisms_or_none();
     let mut parts = Vec::new();
-    let mut add = |kind: Kind, name: String, cells: Region| parts.push(Part { kind, name, cells });
+    let mut add = |kind: Removal, name: String, cells: Region| parts.push(Part { kind, name, cells });
     let called = |name: &Option<Arc<str>>, table: &str, number: usize| {
         name.as_deref().map_or_else(|| format!("{table}[{number}]"), String::from)
     };
     for (number, item) in world.items.all.iter().enumerate().filter(|(_, item)| !item.required) {
-        add(Kind::Item(number), item.name.to_string(), item.at.clone());
+        add(Removal::Item(number), item.name.to_string(), item.at.clone());
     }
     for (number, gate) in world.clock.own_gates().enumerate() {
-        add(Kind::Hazard(gate.owner), called(&gate.name, "gate", number), gate.cells.clone());
+        add(Removal::Hazard(gate.owner), called(&gate.name, "gate", number), gate.cells.clone());
     }
     for guard in world.clock.guards.iter() {
         let name = called(&guard.name, "guard", guard.number);
-        add(Kind::Hazard(Hazard::Guard(guard.number)), name, guard.at(world.start_tick).into());
+        add(Removal::Hazard(Hazard::Guard(guard.number)), name, guard.at(world.start_tick).into());
     }
     for (number, switch) in mechanisms.circuit.switches.iter().enumerate() {
-        add(Kind::Switch(number), called(&switch.name, "switch", number), switch.cells.clone());
+        add(Removal::Switch(number), called(&switch.name, "switch", number), switch.cells.clone());
     }
     for ends in mechanisms.floor.portals.chunk_by(|one, other| one.number == other.number) {
         let portal = &ends[0];
-        add(Kind::Portal(portal.number), called(&portal.name, "portal", portal.number), portal.from.clone());
+        add(Removal::Portal(portal.number), called(&portal.name, "portal", portal.number), portal.from.clone());
     }
     for &cell in &mechanisms.crates {
-        add(Kind::Crate(cell), format!("crate@{},{}", cell.x, cell.y), cell.into());
+        add(Removal::Crate(cell), format!("crate@{},{}", cell.x, cell.y), cell.into());
     }
     parts
 }
 
 /// An item's locks stay, and so does whatever waits for it.
-fn without(world: &World, kind: Kind) -> World {
+fn without(world: &World, kind: Removal) -> World {
     match kind {
-        Kind::Item(item) => {
+        Removal::Item(item) => {
             let mut other = world.clone();
             Arc::make_mut(&mut other.items).all[item] = world.items.all[item].taken_away();
             other
         }
-        Kind::Hazard(hazard) => World { clock: world.clock.keeping(|own| own != hazard), ..world.clone() },
-        Kind::Switch(number) => world.with_mechanisms(|own| _ = own.circuit.switches.remove(number)),
-        Kind::Portal(number) => world.with_mechanisms(|own| own.floor.remove_portal(number)),
-        Kind::Crate(cell) => world.with_mechanisms(|own| own.crates.retain(|&other| other != cell)),
+        Removal::Hazard(hazard) => World { clock: world.clock.keeping(|own| own != hazard), ..world.clone() },
+        Removal::Switch(number) => world.with_mechanisms(|own| _ = own.circuit.switches.remove(number)),
+        Removal::Portal(number) => world.with_mechanisms(|own| own.floor.remove_portal(number)),
+        Removal::Crate(cell) => world.with_mechanisms(|own| own.crates.retain(|&other| other != cell)),
     }
 }

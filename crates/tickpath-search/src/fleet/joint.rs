@@ -9,12 +9,12 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::path::{Act, Path, Step};
-use super::problem::{Agent, Problem};
-use super::roads::{LinkId, PoseId};
+use super::path::{Path, PathAct, PathStep};
+use super::problem::{PreparedAgent, Problem};
+use super::roads::{JunctionId, RoadLinkId};
 use super::task::StageId;
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
-use crate::store::drop_in_background;
+use crate::host::threads::drop_in_background;
 use tickpath_model::grid::{Cell, Region};
 use tickpath_model::level::Minimize;
 use tickpath_model::level::caps::LAST_TICK;
@@ -22,8 +22,8 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{Motion, NEVER};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Member {
-    pose: PoseId,
+struct JointAgent {
+    pose: JunctionId,
     stage: StageId,
     /// The ticks until it is free, or `NEVER` once its plan has ended.
     busy: u64,
@@ -35,31 +35,31 @@ struct Recent {
     member: usize,
     /// The ticks since it began.
     age: u64,
-    from: PoseId,
-    link: LinkId,
+    from: JunctionId,
+    link: RoadLinkId,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Snapshot {
+struct JointState {
     /// The present tick, less any whole periods of the clock.
     phase: u64,
-    members: Vec<Member>,
+    members: Vec<JointAgent>,
     recent: Vec<Recent>,
 }
 
 struct Node {
-    snapshot: Arc<Snapshot>,
+    snapshot: Arc<JointState>,
     now: u64,
     /// The fleet's ticks so far.
     spent: u64,
     /// The node before, and who has done what since.
-    last: Option<(usize, usize, Step)>,
+    last: Option<(usize, usize, PathStep)>,
 }
 
 /// Some cells, and the first and last tick at which they are held.
 struct Piece<'a>(&'a Region, Cell, u64, u64);
 
-pub(super) enum Ending {
+pub(super) enum ProofProgress {
     Fastest(Vec<Arc<Path>>),
     /// No plan is below the ceiling.
     Exhausted,
@@ -69,9 +69,9 @@ pub(super) enum Ending {
 
 pub(super) struct Joint<'a> {
     problem: &'a Problem<'a>,
-    agents: Vec<&'a Agent<'a>>,
+    agents: Vec<&'a PreparedAgent<'a>>,
     nodes: Vec<Node>,
-    least_spent: FxHashMap<Arc<Snapshot>, u64>,
+    least_spent: FxHashMap<Arc<JointState>, u64>,
     /// By the bound, and then by what is left.
     open: BinaryHeap<(Reverse<(u64, u64)>, usize)>,
     settles: u64,
@@ -83,30 +83,30 @@ pub(super) struct Joint<'a> {
 impl<'a> Joint<'a> {
     /// The agents' tasks are exact.
     pub fn new(problem: &'a Problem<'a>, members: &[usize], budget: &'a Budget<'a>) -> Self {
-        let agents: Vec<&Agent<'_>> = members.iter().map(|&number| &problem.agents[number]).collect();
+        let agents: Vec<&PreparedAgent<'_>> = members.iter().map(|&number| &problem.agents[number]).collect();
         let members =
-            agents.iter().map(|agent| Member { pose: agent.start, stage: agent.first_stage, busy: 0 }).collect();
+            agents.iter().map(|agent| JointAgent { pose: agent.start, stage: agent.first_stage, busy: 0 }).collect();
         let clock = &agents[0].world.clock;
         let (nodes, least_spent, open) = Default::default();
         let (settles, period, allowance) = (clock.settles(), clock.period(), Allowance::new(budget));
         let mut joint =
             Self { problem, agents, nodes, least_spent, open, settles, period, is_past_last_tick: false, allowance };
-        joint.reach(Snapshot { phase: 0, members, recent: Vec::new() }, 0, 0, None);
+        joint.reach(JointState { phase: 0, members, recent: Vec::new() }, 0, 0, None);
         joint
     }
 
     /// Expands about so many nodes, in search of a plan that takes less than `ceiling`.
-    pub fn run(&mut self, work: u64, ceiling: u64) -> Result<Ending, Limit> {
+    pub fn run(&mut self, work: u64, ceiling: u64) -> Result<ProofProgress, Limit> {
         const BYTES_OF_ALLOCATIONS: usize = 64;
-        let snapshot_bytes = size_of::<Snapshot>()
+        let snapshot_bytes = size_of::<JointState>()
             + BYTES_OF_ALLOCATIONS
-            + self.agents.len() * (size_of::<Member>() + size_of::<Recent>());
+            + self.agents.len() * (size_of::<JointAgent>() + size_of::<Recent>());
         let mut left = work;
         while let Some(&(Reverse((bound, _)), id)) =
             self.open.peek().filter(|(Reverse((bound, _)), _)| *bound < ceiling)
         {
             if left == 0 {
-                return Ok(Ending::NotYet(bound));
+                return Ok(ProofProgress::NotYet(bound));
             }
             left -= 1;
             self.open.pop();
@@ -118,26 +118,26 @@ impl<'a> Joint<'a> {
             }
             match node.snapshot.members.iter().position(|member| member.busy == 0) {
                 Some(actor) => self.expand(id, actor),
-                None => return Ok(Ending::Fastest(self.paths_to(id))),
+                None => return Ok(ProofProgress::Fastest(self.paths_to(id))),
             }
         }
-        if self.is_past_last_tick && ceiling == NEVER { Err(Limit::Ticks) } else { Ok(Ending::Exhausted) }
+        if self.is_past_last_tick && ceiling == NEVER { Err(Limit::Ticks) } else { Ok(ProofProgress::Exhausted) }
     }
 
     fn expand(&mut self, id: usize, actor: usize) {
         let Node { snapshot, now, spent, .. } = &self.nodes[id];
         let (snapshot, now, spent) = (snapshot.clone(), *now, *spent);
         let agent = self.agents[actor];
-        let Member { pose, stage, .. } = snapshot.members[actor];
-        let mut try_step = |step: Step| {
+        let JointAgent { pose, stage, .. } = snapshot.members[actor];
+        let mut try_step = |step: PathStep| {
             if self.collides(&snapshot, now, actor, step) {
                 return;
             }
-            let mut next = Snapshot::clone(&snapshot);
+            let mut next = JointState::clone(&snapshot);
             let ticks = if step.ends == NEVER { 0 } else { step.ends - now };
             next.members[actor] =
-                Member { pose: step.pose, stage: step.stage, busy: if ticks == 0 { NEVER } else { ticks } };
-            if let Act::Move(link) = step.act {
+                JointAgent { pose: step.pose, stage: step.stage, busy: if ticks == 0 { NEVER } else { ticks } };
+            if let PathAct::Move(link) = step.act {
                 next.recent.push(Recent { member: actor, age: 0, from: pose, link });
             }
             let spent = if self.problem.minimize == Minimize::Sum { spent + ticks } else { spent.max(now + ticks) };
@@ -145,12 +145,12 @@ impl<'a> Joint<'a> {
         };
         agent.each_legal_step(pose, stage, now, &mut try_step);
         if agent.may_end(pose, stage, now) {
-            try_step(Step { act: Act::Wait, pose, stage, begins: now, ends: NEVER });
+            try_step(PathStep { act: PathAct::Wait, pose, stage, begins: now, ends: NEVER });
         }
     }
 
     /// Lets time pass until some agent is free, and adds the node unless it is known.
-    fn reach(&mut self, mut snapshot: Snapshot, before: u64, spent: u64, last: Option<(usize, usize, Step)>) {
+    fn reach(&mut self, mut snapshot: JointState, before: u64, spent: u64, last: Option<(usize, usize, PathStep)>) {
         let passed = snapshot.members.iter().map(|member| member.busy).filter(|&busy| busy < NEVER).min().unwrap_or(0);
         let now = before + passed;
         snapshot.phase = now.checked_sub(self.settles).map_or(now, |since| self.settles + since % self.period);
@@ -181,10 +181,10 @@ impl<'a> Joint<'a> {
         self.nodes.push(Node { snapshot, now, spent, last });
     }
 
-    fn collides(&self, snapshot: &Snapshot, now: u64, actor: usize, step: Step) -> bool {
+    fn collides(&self, snapshot: &JointState, now: u64, actor: usize, step: PathStep) -> bool {
         let from = snapshot.members[actor].pose;
         let (own, own_move) = match step.act {
-            Act::Move(link) => (self.pieces(actor, from, link, now), Some(link)),
+            PathAct::Move(link) => (self.pieces(actor, from, link, now), Some(link)),
             _ => ([0; 3].map(|_| self.standing(actor, from, now, step.ends)), None),
         };
         let own = if own_move.is_some() { &own[..] } else { &own[..1] };
@@ -194,7 +194,7 @@ impl<'a> Joint<'a> {
                 piece.2 <= other.3 + gap && other.2 <= piece.3 + gap && piece.0.meets(other.0, other.1 - piece.1)
             })
         };
-        let stands_in_the_way = |(other, member): (usize, &Member)| {
+        let stands_in_the_way = |(other, member): (usize, &JointAgent)| {
             let has_just_set_out = snapshot.recent.iter().any(|recent| recent.member == other && recent.age == 0);
             other != actor
                 && meets(&self.standing(other, member.pose, now + u64::from(has_just_set_out), now + member.busy))
@@ -210,14 +210,14 @@ impl<'a> Joint<'a> {
         snapshot.members.iter().enumerate().any(stands_in_the_way) || snapshot.recent.iter().any(moves_in_the_way)
     }
 
-    fn standing(&self, member: usize, pose: PoseId, first: u64, last: u64) -> Piece<'a> {
+    fn standing(&self, member: usize, pose: JunctionId, first: u64, last: u64) -> Piece<'a> {
         let agent = self.agents[member];
         let pose = agent.roads.pose(pose);
         Piece(&agent.world.body.facings[pose.facing].shape, pose.at, first, last)
     }
 
     /// What a move holds: its old pose, its new one, and the cells that it sweeps.
-    fn pieces(&self, member: usize, from: PoseId, link: LinkId, begins: u64) -> [Piece<'a>; 3] {
+    fn pieces(&self, member: usize, from: JunctionId, link: RoadLinkId, begins: u64) -> [Piece<'a>; 3] {
         let roads = self.agents[member].roads;
         let link = roads.link(link);
         let ends = begins + link.ticks;
@@ -227,8 +227,8 @@ impl<'a> Joint<'a> {
     }
 
     /// For two moves that begin together, each with its member and its old pose.
-    fn trade_places(&self, one: (usize, PoseId, LinkId), other: (usize, PoseId, LinkId)) -> bool {
-        let quick = |(member, from, link): (usize, PoseId, LinkId)| -> Option<(&Motion, Cell)> {
+    fn trade_places(&self, one: (usize, JunctionId, RoadLinkId), other: (usize, JunctionId, RoadLinkId)) -> bool {
+        let quick = |(member, from, link): (usize, JunctionId, RoadLinkId)| -> Option<(&Motion, Cell)> {
             let roads = self.agents[member].roads;
             let link = roads.link(link);
             (link.ticks == 1).then(|| (&roads.stride(link).motion, roads.pose(from).at))

@@ -2,36 +2,32 @@
 //!
 //! | files | hold |
 //! |---|---|
-//! | `roads`, `hours`, `task`, `problem` | the fleet, prepared: each body's poses and clock, and each agent's distances |
-//! | `path`, `traffic`, `router` | the cells that plans hold, and one agent's fastest way through those of the others |
-//! | `blockers`, `by_priority`, `crowd`, `first_plan` | some plan, or the proof that there is none |
-//! | `second_start`, `groups`, `improver` | a better plan |
+//! | `roads`, `safe_intervals`, `task`, `problem` | the fleet, prepared: each body's poses and clock, and each agent's distances |
+//! | `path`, `reservations`, `router` | the cells that plans hold, and one agent's fastest way through those of the others |
+//! | `crowd`, `first_plan` | some plan, or the proof that there is none |
+//! | `improver` | a better plan |
 //! | `joint`, `proof` | a higher bound |
 //! | `rounds` | the sharing of work between those last two |
 
-mod blockers;
-mod by_priority;
 mod crowd;
 mod first_plan;
-mod groups;
-mod hours;
 mod improver;
 mod joint;
 mod path;
 mod problem;
 mod proof;
+mod reservations;
 mod roads;
 mod rounds;
 mod router;
-mod second_start;
+mod safe_intervals;
 mod task;
-mod traffic;
 
-use by_priority::ByPriority;
 pub use first_plan::Jam;
-use problem::{Kind, Problem, Solver};
+use first_plan::by_priority::ByPriority;
+use first_plan::second_start::second_start;
+use problem::{BodyKind, Problem, Solver};
 use rounds::Rounds;
-use second_start::second_start;
 
 use super::budget::Budget;
 use tickpath_model::plan::{Limit, Plan};
@@ -48,7 +44,7 @@ pub enum Verdict {
 /// The budget's score has the lower bound afterwards.
 pub(super) fn solve(fleet: &Fleet, solver: Solver, budget: &Budget<'_>) -> Result<Verdict, Limit> {
     budget.check()?;
-    let kinds = Kind::all(fleet, budget)?;
+    let kinds = BodyKind::all(fleet, budget)?;
     let problem = match Problem::new(fleet, &kinds, solver, budget)? {
         Ok(problem) => problem,
         Err(agent) => return Ok(Verdict::Stranded(agent)),

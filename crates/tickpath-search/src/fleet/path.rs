@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use super::roads::{CellId, LinkId, PoseId, Roads};
+use super::roads::{CellId, JunctionId, RoadLinkId, Roads};
 use super::task::StageId;
 use tickpath_model::world::NEVER;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Act {
+pub(super) enum PathAct {
     Wait,
-    Move(LinkId),
+    Move(RoadLinkId),
     Collect(u32),
 }
 
 /// An act, and how the agent stands after it.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub act: Act,
-    pub pose: PoseId,
+pub(super) struct PathStep {
+    pub act: PathAct,
+    pub pose: JunctionId,
     pub stage: StageId,
     pub begins: u64,
     pub ends: u64,
@@ -38,14 +38,14 @@ pub(super) struct Hold {
 pub(super) struct Path {
     pub agent: usize,
     /// Waits are the gaps between them.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PathStep>,
     pub holds: Vec<Hold>,
     pub ticks: u64,
 }
 
 impl Path {
-    pub fn new(agent: usize, start: PoseId, mut steps: Vec<Step>, roads: &Roads<'_>) -> Arc<Self> {
-        steps.retain(|step| step.act != Act::Wait);
+    pub fn new(agent: usize, start: JunctionId, mut steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
+        steps.retain(|step| step.act != PathAct::Wait);
         let hold = |cell, from, to| Hold {
             from,
             to,
@@ -57,8 +57,8 @@ impl Path {
         let mut under_body: Vec<Hold> = roads.covered(start).map(|cell| hold(cell, 0, NEVER)).collect();
         let mut holds = Vec::with_capacity(steps.len() + 1);
         let mut pose = start;
-        for &Step { act, begins, ends, .. } in &steps {
-            let Act::Move(link) = act else { continue };
+        for &PathStep { act, begins, ends, .. } in &steps {
+            let PathAct::Move(link) = act else { continue };
             let link = roads.link(link);
             let stride = roads.stride(link);
             let at_once = link.ticks == 1;
@@ -78,7 +78,7 @@ impl Path {
     }
 
     /// It stands on its start until a tick, and is then gone. This keeps room for an agent that has no plan yet.
-    pub fn standing(agent: usize, start: PoseId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
+    pub fn standing(agent: usize, start: JunctionId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
         let holds =
             Self::new(agent, start, Vec::new(), roads).holds.iter().map(|&hold| Hold { to: until, ..hold }).collect();
         Arc::new(Self { agent, steps: Vec::new(), holds, ticks: 0 })
@@ -91,8 +91,8 @@ impl Path {
     }
 
     /// The act that begins at a tick.
-    pub fn act_at(&self, tick: u64) -> Act {
-        self.steps.binary_search_by_key(&tick, |step| step.begins).map_or(Act::Wait, |place| self.steps[place].act)
+    pub fn act_at(&self, tick: u64) -> PathAct {
+        self.steps.binary_search_by_key(&tick, |step| step.begins).map_or(PathAct::Wait, |place| self.steps[place].act)
     }
 
     pub fn bytes(&self) -> usize {

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use super::hours::Hours;
-use super::path::{Act, Path, Step};
-use super::roads::{PoseId, Roads};
+use super::path::{Path, PathAct, PathStep};
+use super::reservations::ReservationTable;
+use super::roads::{JunctionId, Roads};
+use super::safe_intervals::SafeIntervals;
 use super::task::{StageId, Task};
-use super::traffic::Traffic;
 use crate::budget::Budget;
 use crate::request::to_plan::Writer;
-use crate::states::backward::NO_WAY;
+use crate::states::graph::backward::NO_WAY;
 use tickpath_model::level::Minimize;
 use tickpath_model::plan::{Limit, Plan, Stop};
 use tickpath_model::world::{Fleet, Pose, World};
@@ -26,20 +26,20 @@ const POSES_WORTH_THREADS: usize = 1 << 20;
 pub(crate) type Solver = fn(&World, &Budget<'_>) -> Result<Option<Plan>, Stop>;
 
 /// What the agents with one body share.
-pub(super) struct Kind<'a> {
+pub(super) struct BodyKind<'a> {
     roads: Roads<'a>,
-    hours: Option<Hours<'a>>,
+    intervals: Option<SafeIntervals<'a>>,
 }
 
-pub(super) struct Agent<'a> {
+pub(super) struct PreparedAgent<'a> {
     pub number: usize,
     pub world: &'a World,
     pub roads: &'a Roads<'a>,
-    pub hours: Option<&'a Hours<'a>>,
+    pub intervals: Option<&'a SafeIntervals<'a>>,
     pub task: Task,
     /// Whether its task has every order of its items.
     is_exact: bool,
-    pub start: PoseId,
+    pub start: JunctionId,
     pub first_stage: StageId,
     /// No path of its takes fewer ticks.
     pub least: u64,
@@ -47,7 +47,7 @@ pub(super) struct Agent<'a> {
 }
 
 pub(super) struct Problem<'a> {
-    pub agents: Vec<Agent<'a>>,
+    pub agents: Vec<PreparedAgent<'a>>,
     pub gap: u64,
     pub minimize: Minimize,
     pub cell_count: usize,
@@ -57,7 +57,7 @@ pub(super) struct Problem<'a> {
     pub is_exact: bool,
 }
 
-impl<'a> Kind<'a> {
+impl<'a> BodyKind<'a> {
     pub fn all(fleet: &'a Fleet, budget: &Budget<'_>) -> Result<Vec<Self>, Limit> {
         let mut groups: Vec<(&World, Vec<Pose>)> = Vec::new();
         for world in fleet.agents.iter().map(|agent| &agent.world) {
@@ -68,7 +68,7 @@ impl<'a> Kind<'a> {
         }
         budget.map(groups.len(), true, |kind| {
             let roads = Roads::new(groups[kind].0, &groups[kind].1, budget)?;
-            Ok(Self { hours: Hours::new(&roads, budget)?, roads })
+            Ok(Self { intervals: SafeIntervals::new(&roads, budget)?, roads })
         })
     }
 }
@@ -77,7 +77,7 @@ impl<'a> Problem<'a> {
     /// The inner error is an agent that has no plan even alone.
     pub fn new(
         fleet: &'a Fleet,
-        kinds: &'a [Kind<'a>],
+        kinds: &'a [BodyKind<'a>],
         solver: Solver,
         budget: &Budget<'_>,
     ) -> Result<Result<Self, usize>, Limit> {
@@ -89,12 +89,12 @@ impl<'a> Problem<'a> {
                 .iter()
                 .find(|kind| Arc::ptr_eq(&kind.roads.world.body, &world.body))
                 .expect("each body has a kind");
-            Agent::new(number, world, kind, MOST_ENTRIES_FOR_ALL_ORDERS / count, solver, budget)
+            PreparedAgent::new(number, world, kind, MOST_ENTRIES_FOR_ALL_ORDERS / count, solver, budget)
         })?;
         if let Some(number) = prepared.iter().position(Option::is_none) {
             return Ok(Err(number));
         }
-        let agents: Vec<Agent<'a>> = prepared.into_iter().flatten().collect();
+        let agents: Vec<PreparedAgent<'a>> = prepared.into_iter().flatten().collect();
         let world = agents[0].world;
         let is_plain =
             fleet.gap == 0 && world.clock.is_empty() && agents.iter().all(|agent| agent.task.stage_count() == 1);
@@ -122,18 +122,18 @@ impl<'a> Problem<'a> {
         path.ticks - self.agents[path.agent].least
     }
 
-    pub fn traffic(&self, paths: &[Arc<Path>]) -> Traffic {
-        let mut traffic = Traffic::new(self.cell_count, self.agents.len(), self.gap);
-        paths.iter().for_each(|path| traffic.place(path.clone()));
-        traffic
+    pub fn reservations(&self, paths: &[Arc<Path>]) -> ReservationTable {
+        let mut reservations = ReservationTable::new(self.cell_count, self.agents.len(), self.gap);
+        paths.iter().for_each(|path| reservations.place(path.clone()));
+        reservations
     }
 }
 
-impl<'a> Agent<'a> {
+impl<'a> PreparedAgent<'a> {
     fn new(
         number: usize,
         world: &'a World,
-        Kind { roads, hours }: &'a Kind<'a>,
+        BodyKind { roads, intervals }: &'a BodyKind<'a>,
         most_entries: usize,
         solver: Solver,
         budget: &Budget<'_>,
@@ -143,7 +143,7 @@ impl<'a> Agent<'a> {
         let is_exact =
             needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);
         let mut own = None;
-        if !is_exact || hours.is_some() {
+        if !is_exact || intervals.is_some() {
             own = plan_alone(world, solver, budget)?;
             if own.is_none() {
                 return Ok(None);
@@ -157,8 +157,18 @@ impl<'a> Agent<'a> {
         let first_stage = task.after_taking(0, start);
         let Some(least) = task.ticks_left(first_stage, start) else { return Ok(None) };
         let alone = Path::standing(number, start, 0, roads);
-        let mut agent =
-            Self { number, world, roads, hours: hours.as_ref(), task, is_exact, start, first_stage, least, alone };
+        let mut agent = Self {
+            number,
+            world,
+            roads,
+            intervals: intervals.as_ref(),
+            task,
+            is_exact,
+            start,
+            first_stage,
+            least,
+            alone,
+        };
         // A table has no room for so long a time.
         if own.is_none() && least >= u64::from(NO_WAY - 1) {
             own = plan_alone(world, solver, budget)?;
@@ -168,46 +178,46 @@ impl<'a> Agent<'a> {
         Ok(Some(agent))
     }
 
-    pub fn path(&self, steps: Vec<Step>) -> Arc<Path> {
+    pub fn path(&self, steps: Vec<PathStep>) -> Arc<Path> {
         Path::new(self.number, self.start, steps, self.roads)
     }
 
     /// Calls `visit` with each move and collect from a pose, as a step that begins at a tick. The clock is not asked.
     #[inline(always)]
-    pub fn each_step(&self, pose: PoseId, stage: StageId, begins: u64, mut visit: impl FnMut(Step)) {
+    pub fn each_step(&self, pose: JunctionId, stage: StageId, begins: u64, mut visit: impl FnMut(PathStep)) {
         for id in self.roads.links_from(pose) {
             let link = self.roads.link(id);
             let stage = self.task.after_taking(stage, link.to);
-            visit(Step { act: Act::Move(id), pose: link.to, stage, begins, ends: begins + link.ticks });
+            visit(PathStep { act: PathAct::Move(id), pose: link.to, stage, begins, ends: begins + link.ticks });
         }
         for errand in self.task.errands(stage, pose) {
             let stage = self.task.after_taking(errand.next, pose);
-            visit(Step { act: Act::Collect(errand.item), pose, stage, begins, ends: begins + errand.dwell });
+            visit(PathStep { act: PathAct::Collect(errand.item), pose, stage, begins, ends: begins + errand.dwell });
         }
     }
 
     /// The same with a wait of one tick, and with only what the clock allows.
     #[inline(always)]
-    pub fn each_legal_step(&self, pose: PoseId, stage: StageId, begins: u64, mut visit: impl FnMut(Step)) {
-        let mut if_legal = |step: Step| {
-            if self.hours.is_none_or(|hours| hours.allow(self.roads, pose, step.act, begins, step.ends)) {
+    pub fn each_legal_step(&self, pose: JunctionId, stage: StageId, begins: u64, mut visit: impl FnMut(PathStep)) {
+        let mut if_legal = |step: PathStep| {
+            if self.intervals.is_none_or(|intervals| intervals.allow(self.roads, pose, step.act, begins, step.ends)) {
                 visit(step);
             }
         };
-        if_legal(Step { act: Act::Wait, pose, stage, begins, ends: begins + 1 });
+        if_legal(PathStep { act: PathAct::Wait, pose, stage, begins, ends: begins + 1 });
         self.each_step(pose, stage, begins, if_legal);
     }
 
     /// Whether its plan may end here, the other agents aside.
     #[inline(always)]
-    pub fn may_end(&self, pose: PoseId, stage: StageId, tick: u64) -> bool {
+    pub fn may_end(&self, pose: JunctionId, stage: StageId, tick: u64) -> bool {
         self.task.is_done(stage, pose)
-            && self.hours.is_none_or(|hours| !self.world.goal.stays || hours.is_open_for_good(pose, tick))
+            && self.intervals.is_none_or(|intervals| !self.world.goal.stays || intervals.is_open_for_good(pose, tick))
     }
 
     /// A step that stands for the start.
-    pub fn standing(&self) -> Step {
-        Step { act: Act::Wait, pose: self.start, stage: self.first_stage, begins: 0, ends: 0 }
+    pub fn standing(&self) -> PathStep {
+        PathStep { act: PathAct::Wait, pose: self.start, stage: self.first_stage, begins: 0, ends: 0 }
     }
 
     /// A fastest path where there is no clock.
@@ -215,7 +225,7 @@ impl<'a> Agent<'a> {
         let mut steps = Vec::new();
         let mut last = self.standing();
         while !self.task.is_done(last.stage, last.pose) {
-            let left = |step: Step| self.task.ticks_left(step.stage, step.pose).map(|left| step.ends + left);
+            let left = |step: PathStep| self.task.ticks_left(step.stage, step.pose).map(|left| step.ends + left);
             let mut next = last;
             self.each_step(last.pose, last.stage, last.ends, |step| {
                 next = if left(step) == left(last) { step } else { next }
@@ -230,15 +240,15 @@ impl<'a> Agent<'a> {
         let mut steps = Vec::new();
         let mut last = self.standing();
         for own in plan.steps() {
-            let is_it = |step: Step| match step.act {
-                Act::Move(link) => *self.roads.stride(self.roads.link(link)).motion.name == *own.action(),
-                Act::Collect(item) => own.item() == Some(&self.world.items.all[item as usize].name),
-                Act::Wait => false,
+            let is_it = |step: PathStep| match step.act {
+                PathAct::Move(link) => *self.roads.stride(self.roads.link(link)).motion.name == *own.action(),
+                PathAct::Collect(item) => own.item() == Some(&self.world.items.all[item as usize].name),
+                PathAct::Wait => false,
             };
             let is_there =
                 |pose: Pose| pose.at == own.at() && *self.world.body.facings[pose.facing].name == *own.facing();
             // Anything else is a wait, or a collect that no task needs.
-            let mut next = Step { act: Act::Wait, ends: own.tick(), ..last };
+            let mut next = PathStep { act: PathAct::Wait, ends: own.tick(), ..last };
             self.each_legal_step(last.pose, last.stage, last.ends, |step| {
                 if step.ends == own.tick() && is_it(step) && is_there(self.roads.pose(step.pose)) {
                     next = step;
@@ -255,13 +265,13 @@ impl<'a> Agent<'a> {
         for step in &path.steps {
             writer.wait_until(step.begins);
             match step.act {
-                Act::Move(link) => writer.add_move(
+                PathAct::Move(link) => writer.add_move(
                     &self.roads.stride(self.roads.link(link)).motion.name,
                     self.roads.pose(step.pose),
                     step.ends,
                 ),
-                Act::Collect(item) => writer.collect(item as usize, step.ends),
-                Act::Wait => {}
+                PathAct::Collect(item) => writer.collect(item as usize, step.ends),
+                PathAct::Wait => {}
             }
         }
         writer.finish()

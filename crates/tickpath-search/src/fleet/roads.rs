@@ -3,26 +3,26 @@
 use std::ops::Range;
 
 use crate::budget::{Budget, Lease};
-use crate::states::backward::Backward;
 use crate::states::graph::Graph;
+use crate::states::graph::backward::Backward;
 use tickpath_model::grid::{Cell, Rect, Region};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Goal, Motion, Pose, World};
 
-pub(super) type PoseId = u32;
-pub(super) type LinkId = u32;
+pub(super) type JunctionId = u32;
+pub(super) type RoadLinkId = u32;
 /// A cell's place in reading order.
 pub(super) type CellId = u32;
 
 #[derive(Clone, Copy)]
-pub(super) struct Link {
+pub(super) struct RoadLink {
     pub ticks: u64,
-    pub to: PoseId,
+    pub to: JunctionId,
     stride: u32,
 }
 
 /// A move, with its cells as differences from the number of the old `at`.
-pub(super) struct Stride {
+pub(super) struct RoadStride {
     pub motion: Motion,
     pub entered: Vec<i32>,
     pub left: Vec<i32>,
@@ -33,7 +33,7 @@ pub(super) struct Stride {
 struct Junction {
     at: CellId,
     facing: u32,
-    first_link: LinkId,
+    first_link: RoadLinkId,
 }
 
 pub(super) struct Roads<'a> {
@@ -41,8 +41,8 @@ pub(super) struct Roads<'a> {
     pub world: &'a World,
     /// By facing, and then in reading order. One more marks the end of the links.
     junctions: Vec<Junction>,
-    pub links: Vec<Link>,
-    strides: Vec<Stride>,
+    pub links: Vec<RoadLink>,
+    strides: Vec<RoadStride>,
     shapes: Vec<Vec<i32>>,
     pub backward: Backward,
     _lease: Lease,
@@ -55,7 +55,7 @@ impl<'a> Roads<'a> {
         let graph = Graph::from_starts(&bare, starts, budget)?;
         let width = world.width() as i32;
         let numbers = |cells: &Region| cells.cells().map(|cell| cell.y * width + cell.x).collect::<Vec<i32>>();
-        let stride = |motion: &Motion| Stride {
+        let stride = |motion: &Motion| RoadStride {
             motion: motion.clone(),
             entered: numbers(&motion.entered),
             left: numbers(&motion.left),
@@ -64,7 +64,7 @@ impl<'a> Roads<'a> {
 
         let of_moves = world.body.moves.iter().map(|own| own.entered.len() + own.left.len() + own.swept.len());
         let stride_bytes = of_moves.sum::<u64>() as usize * size_of::<i32>();
-        let graph_bytes = (graph.spots.len() + 1) * size_of::<Junction>() + graph.links.len() * size_of::<Link>();
+        let graph_bytes = (graph.spots.len() + 1) * size_of::<Junction>() + graph.links.len() * size_of::<RoadLink>();
         let lease = budget.lease(stride_bytes + graph_bytes)?;
 
         let mut in_order: Vec<u32> = graph.spot_ids().collect();
@@ -78,15 +78,15 @@ impl<'a> Roads<'a> {
         let mut links = Vec::with_capacity(graph.links.len());
         for &spot in &in_order {
             let (facing, at) = key(spot);
-            junctions.push(Junction { at, facing, first_link: links.len() as LinkId });
+            junctions.push(Junction { at, facing, first_link: links.len() as RoadLinkId });
             let own = graph.links_from(spot).map(|link| graph.link(link));
-            links.extend(own.map(|link| Link {
+            links.extend(own.map(|link| RoadLink {
                 ticks: link.ticks,
                 to: pose_of[link.to as usize],
                 stride: link.motion,
             }));
         }
-        junctions.push(Junction { at: 0, facing: u32::MAX, first_link: links.len() as LinkId });
+        junctions.push(Junction { at: 0, facing: u32::MAX, first_link: links.len() as RoadLinkId });
         let arcs = (0..).zip(junctions.windows(2)).flat_map(|(from, pair)| {
             links[pair[0].first_link as usize..pair[1].first_link as usize]
                 .iter()
@@ -107,11 +107,11 @@ impl<'a> Roads<'a> {
         self.junctions.len() - 1
     }
 
-    pub fn pose_ids(&self) -> Range<PoseId> {
-        0..self.pose_count() as PoseId
+    pub fn pose_ids(&self) -> Range<JunctionId> {
+        0..self.pose_count() as JunctionId
     }
 
-    pub fn pose(&self, id: PoseId) -> Pose {
+    pub fn pose(&self, id: JunctionId) -> Pose {
         let Junction { at, facing, .. } = self.junctions[id as usize];
         Pose { at: self.cell(at), facing: facing as usize }
     }
@@ -122,14 +122,14 @@ impl<'a> Roads<'a> {
     }
 
     /// For a pose on the map.
-    pub fn id_of(&self, pose: Pose) -> Option<PoseId> {
+    pub fn id_of(&self, pose: Pose) -> Option<JunctionId> {
         let place = self.junctions.binary_search_by_key(&order_of(pose, self.world), |own| (own.facing, own.at));
-        place.ok().map(|place| place as PoseId)
+        place.ok().map(|place| place as JunctionId)
     }
 
-    pub fn poses_meeting(&self, goal: &Goal) -> Vec<PoseId> {
+    pub fn poses_meeting(&self, goal: &Goal) -> Vec<JunctionId> {
         let facings = &self.world.body.facings;
-        let is_met = |&id: &PoseId| goal.is_met(self.pose(id), facings);
+        let is_met = |&id: &JunctionId| goal.is_met(self.pose(id), facings);
         let Some(cells) = &goal.cells else { return self.pose_ids().filter(is_met).collect() };
         let near = |(facing, own): (usize, &tickpath_model::world::Facing)| {
             let places = cells
@@ -141,33 +141,33 @@ impl<'a> Roads<'a> {
     }
 
     #[inline(always)]
-    pub fn links_from(&self, pose: PoseId) -> Range<LinkId> {
+    pub fn links_from(&self, pose: JunctionId) -> Range<RoadLinkId> {
         self.junctions[pose as usize].first_link..self.junctions[pose as usize + 1].first_link
     }
 
     #[inline(always)]
-    pub fn link(&self, id: LinkId) -> Link {
+    pub fn link(&self, id: RoadLinkId) -> RoadLink {
         self.links[id as usize]
     }
 
     #[inline(always)]
-    pub fn next_poses(&self, pose: PoseId) -> impl ExactSizeIterator<Item = PoseId> {
+    pub fn next_poses(&self, pose: JunctionId) -> impl ExactSizeIterator<Item = JunctionId> {
         self.links_from(pose).map(|link| self.link(link).to)
     }
 
     #[inline(always)]
-    pub fn stride(&self, link: Link) -> &Stride {
+    pub fn stride(&self, link: RoadLink) -> &RoadStride {
         &self.strides[link.stride as usize]
     }
 
     /// The cells that the body covers.
     #[inline(always)]
-    pub fn covered(&self, pose: PoseId) -> impl ExactSizeIterator<Item = CellId> + Clone {
+    pub fn covered(&self, pose: JunctionId) -> impl ExactSizeIterator<Item = CellId> + Clone {
         self.cells(pose, &self.shapes[self.junctions[pose as usize].facing as usize])
     }
 
     #[inline(always)]
-    pub fn covers(&self, pose: PoseId, cell: CellId) -> bool {
+    pub fn covers(&self, pose: JunctionId, cell: CellId) -> bool {
         let Junction { at, facing, .. } = self.junctions[pose as usize];
         self.shapes[facing as usize].binary_search(&(cell.wrapping_sub(at) as i32)).is_ok()
     }
@@ -176,7 +176,7 @@ impl<'a> Roads<'a> {
     #[inline(always)]
     pub fn cells<'b>(
         &self,
-        pose: PoseId,
+        pose: JunctionId,
         differences: &'b [i32],
     ) -> impl ExactSizeIterator<Item = CellId> + Clone + use<'b> {
         let at = self.junctions[pose as usize].at;
@@ -185,8 +185,8 @@ impl<'a> Roads<'a> {
 
     /// Whether the body is one cell in one facing, whose every move is a step of one tick.
     pub fn is_classic(&self) -> bool {
-        let is_a_step = |&link: &Link| {
-            let Stride { motion, swept, .. } = self.stride(link);
+        let is_a_step = |&link: &RoadLink| {
+            let RoadStride { motion, swept, .. } = self.stride(link);
             link.ticks == 1 && motion.can_push() && swept.is_empty()
         };
         let facing = self.junctions[0].facing;

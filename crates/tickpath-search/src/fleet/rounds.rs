@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::first_plan::MOST_JOINT_AGENTS;
 use super::improver::Improver;
-use super::joint::{Ending, Joint};
+use super::joint::{Joint, ProofProgress};
 use super::path::Path;
 use super::problem::Problem;
 use super::proof::Tree;
@@ -138,12 +138,12 @@ impl<'a> Rounds<'a> {
             };
             engine.note_run();
             match ending {
-                Ok(Ending::NotYet(bound)) => self.budget.score.raise_bound(bound),
-                Ok(Ending::Exhausted) => {
+                Ok(ProofProgress::NotYet(bound)) => self.budget.score.raise_bound(bound),
+                Ok(ProofProgress::Exhausted) => {
                     self.budget.score.raise_bound(ceiling);
                     break;
                 }
-                Ok(Ending::Fastest(paths)) => {
+                Ok(ProofProgress::Fastest(paths)) => {
                     self.budget.score.raise_bound(self.problem.ticks_of(&paths));
                     return Ok(Some(paths));
                 }

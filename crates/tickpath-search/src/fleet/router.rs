@@ -1,4 +1,4 @@
-//! The fastest path for one agent through the others' traffic: A* over safe intervals.
+//! The fastest path for one agent through the others' reservations: A* over safe intervals.
 //!
 //! It proves nothing. Under a clock that repeats there is no end to the intervals, so it may give up.
 
@@ -8,10 +8,10 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::path::{Act, Path, Step};
-use super::problem::Agent;
-use super::roads::{CellId, PoseId};
-use super::traffic::{Outlook, Traffic};
+use super::path::{Path, PathAct, PathStep};
+use super::problem::PreparedAgent;
+use super::reservations::{Outlook, ReservationTable};
+use super::roads::{CellId, JunctionId};
 use crate::budget::{Allowance, Budget, bytes_of};
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::plan::Limit;
@@ -30,7 +30,7 @@ const MOST_GOALS_TO_ASK: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Node {
-    step: Step,
+    step: PathStep,
     /// The last tick until which the agent can stay.
     until: u64,
     /// Of the cells that it covers, the one that another agent needs first.
@@ -55,9 +55,9 @@ pub(super) struct Router<'a> {
 
 /// What is fixed during one search.
 #[derive(Clone, Copy)]
-struct Trip<'a> {
-    agent: &'a Agent<'a>,
-    traffic: &'a Traffic,
+struct Routing<'a> {
+    agent: &'a PreparedAgent<'a>,
+    reservations: &'a ReservationTable,
     /// No path ends before the first, and none is wanted that ends after the second.
     earliest_end: u64,
     latest_end: u64,
@@ -69,25 +69,34 @@ impl<'a> Router<'a> {
         Self { nodes, newest, open, random: Rng::with_seed(seed), work: 0, allowance: Allowance::new(budget) }
     }
 
-    /// The agent is not in the traffic, in which no two collide.
-    pub fn route(&mut self, agent: &Agent<'_>, traffic: &Traffic, latest_end: u64) -> Result<Option<Arc<Path>>, Limit> {
+    /// The agent is not in the reservations, in which no two collide.
+    pub fn route(
+        &mut self,
+        agent: &PreparedAgent<'_>,
+        reservations: &ReservationTable,
+        latest_end: u64,
+    ) -> Result<Option<Arc<Path>>, Limit> {
         let states = agent.roads.pose_count() * agent.task.stage_count();
         self.newest.resize(states.max(self.newest.len()), NO_NODE);
         self.nodes.clear();
         self.open.clear();
         self.work += 1;
         let goals = &agent.task.goals;
-        let free_from = goals.iter().map(|&goal| traffic.free_from(agent.roads.covered(goal)));
+        let free_from = goals.iter().map(|&goal| reservations.free_from(agent.roads.covered(goal)));
         let goal_is_free = if goals.len() <= MOST_GOALS_TO_ASK { free_from.min() } else { None };
         let earliest_end =
-            goal_is_free.unwrap_or_else(|| traffic.free_from(agent.task.parking.iter().copied())).max(agent.least);
-        let trip = Trip { agent, traffic, earliest_end, latest_end: latest_end.min(LAST_TICK) };
-        if let (Outlook::Open(until), first_needed) = trip.outlook(agent.start, agent.roads.covered(agent.start), 0, 0)
+            goal_is_free.unwrap_or_else(|| reservations.free_from(agent.task.parking.iter().copied())).max(agent.least);
+        let routing = Routing { agent, reservations, earliest_end, latest_end: latest_end.min(LAST_TICK) };
+        if let (Outlook::Open(until), first_needed) =
+            routing.outlook(agent.start, agent.roads.covered(agent.start), 0, 0)
         {
-            self.reach(trip, agent.standing(), (until, first_needed), NO_NODE);
+            self.reach(routing, agent.standing(), (until, first_needed), NO_NODE);
         }
-        let most_nodes =
-            if agent.hours.is_some() { LEAST_PATIENCE + MOST_NODES_PER_STATE * states } else { NO_NODE as usize / 2 };
+        let most_nodes = if agent.intervals.is_some() {
+            LEAST_PATIENCE + MOST_NODES_PER_STATE * states
+        } else {
+            NO_NODE as usize / 2
+        };
         while let Some(Reverse(key)) = self.open.pop().filter(|_| self.nodes.len() < most_nodes) {
             let id = !(key as NodeId);
             let node = self.nodes[id as usize];
@@ -97,11 +106,11 @@ impl<'a> Router<'a> {
             self.work += 1;
             let (nodes, newest) = (&self.nodes, &self.newest);
             self.allowance.step(|| 2 * bytes_of(nodes) + bytes_of(newest))?;
-            let Step { pose, stage, ends, .. } = node.step;
-            if agent.may_end(pose, stage, ends) && traffic.free_from(agent.roads.covered(pose)) <= ends {
+            let PathStep { pose, stage, ends, .. } = node.step;
+            if agent.may_end(pose, stage, ends) && reservations.free_from(agent.roads.covered(pose)) <= ends {
                 return Ok(Some(agent.path(self.steps_to(id))));
             }
-            agent.each_step(pose, stage, ends, |step| self.try_step(trip, id, &node, step));
+            agent.each_step(pose, stage, ends, |step| self.try_step(routing, id, &node, step));
         }
         Ok(None)
     }
@@ -113,11 +122,11 @@ impl<'a> Router<'a> {
 
     /// Makes a step as early as can be into each safe interval of its pose.
     #[inline(always)]
-    fn try_step(&mut self, trip: Trip<'_>, parent: NodeId, from: &Node, step: Step) {
-        let Some(left) = trip.agent.task.ticks_left(step.stage, step.pose) else { return };
+    fn try_step(&mut self, routing: Routing<'_>, parent: NodeId, from: &Node, step: PathStep) {
+        let Some(left) = routing.agent.task.ticks_left(step.stage, step.pose) else { return };
         let ticks = step.ends - step.begins;
         let (Some(to_leave_in_time), Some(to_end_in_time)) =
-            ((from.until + 1).checked_sub(ticks), trip.latest_end.checked_sub(ticks + left))
+            ((from.until + 1).checked_sub(ticks), routing.latest_end.checked_sub(ticks + left))
         else {
             return;
         };
@@ -126,13 +135,18 @@ impl<'a> Router<'a> {
             if begins > to_leave_in_time.min(to_end_in_time) {
                 return;
             }
-            let (outlook, first_needed) = trip.outlook_after(from, step, begins + 1, begins + ticks);
+            let (outlook, first_needed) = routing.outlook_after(from, step, begins + 1, begins + ticks);
             begins = match outlook {
                 Outlook::Closed(last) => last,
-                Outlook::Open(until) => match trip.postponed(from, step.act, begins) {
+                Outlook::Open(until) => match routing.postponed(from, step.act, begins) {
                     later if later > begins => later,
                     _ => {
-                        self.reach(trip, Step { begins, ends: begins + ticks, ..step }, (until, first_needed), parent);
+                        self.reach(
+                            routing,
+                            PathStep { begins, ends: begins + ticks, ..step },
+                            (until, first_needed),
+                            parent,
+                        );
                         until + 1
                     }
                 },
@@ -141,13 +155,19 @@ impl<'a> Router<'a> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, trip: Trip<'_>, step: Step, (until, first_needed): (u64, Option<CellId>), parent: NodeId) {
-        let left = trip.agent.task.distances(step.stage)[step.pose as usize];
-        let bound = (step.ends + u64::from(left)).max(trip.earliest_end);
-        if bound > trip.latest_end {
+    fn reach(
+        &mut self,
+        routing: Routing<'_>,
+        step: PathStep,
+        (until, first_needed): (u64, Option<CellId>),
+        parent: NodeId,
+    ) {
+        let left = routing.agent.task.distances(step.stage)[step.pose as usize];
+        let bound = (step.ends + u64::from(left)).max(routing.earliest_end);
+        if bound > routing.latest_end {
             return;
         }
-        let newest = &mut self.newest[step.stage as usize * trip.agent.roads.pose_count() + step.pose as usize];
+        let newest = &mut self.newest[step.stage as usize * routing.agent.roads.pose_count() + step.pose as usize];
         let is_alike = |node: &Node| (node.step.pose, node.step.stage) == (step.pose, step.stage);
         let sibling = if self.nodes.get(*newest as usize).is_some_and(is_alike) { *newest } else { NO_NODE };
         let mut other = sibling;
@@ -169,27 +189,28 @@ impl<'a> Router<'a> {
         self.open.push(Reverse(u128::from(bound) << 64 | u128::from(nearness) << 32 | u128::from(!id)));
     }
 
-    fn steps_to(&self, last: NodeId) -> Vec<Step> {
+    fn steps_to(&self, last: NodeId) -> Vec<PathStep> {
         let backwards =
             std::iter::successors(self.nodes.get(last as usize), |node| self.nodes.get(node.parent as usize));
-        let mut steps: Vec<Step> = backwards.map(|node| node.step).collect();
+        let mut steps: Vec<PathStep> = backwards.map(|node| node.step).collect();
         steps.reverse();
         steps
     }
 }
 
-impl Trip<'_> {
+impl Routing<'_> {
     /// That of a pose, where only some of its cells can matter; and which of those is needed first.
     #[inline(always)]
     fn outlook(
         self,
-        pose: PoseId,
+        pose: JunctionId,
         cells: impl Iterator<Item = CellId>,
         first: u64,
         last: u64,
     ) -> (Outlook, Option<CellId>) {
-        let (by_agents, first_needed) = self.traffic.outlook_and_cause(cells, first, last);
-        let by_clock = self.agent.hours.map_or(Outlook::Open(NEVER), |hours| hours.outlook(pose, first, last));
+        let (by_agents, first_needed) = self.reservations.outlook_and_cause(cells, first, last);
+        let by_clock =
+            self.agent.intervals.map_or(Outlook::Open(NEVER), |intervals| intervals.outlook(pose, first, last));
         match (by_agents, by_clock) {
             (Outlook::Open(one), Outlook::Open(other)) => (Outlook::Open(one.min(other)), first_needed),
             (closed @ Outlook::Closed(_), _) | (_, closed) => (closed, None),
@@ -198,11 +219,11 @@ impl Trip<'_> {
 
     /// That of a step's pose. A large body keeps hundreds of cells, and the one that is needed first speaks for them all.
     #[inline(always)]
-    fn outlook_after(self, from: &Node, step: Step, first: u64, last: u64) -> (Outlook, Option<CellId>) {
+    fn outlook_after(self, from: &Node, step: PathStep, first: u64, last: u64) -> (Outlook, Option<CellId>) {
         let roads = self.agent.roads;
         let is_large = roads.covered(step.pose).len() > 1;
         match step.act {
-            Act::Move(link) if is_large && from.first_needed.is_none_or(|cell| roads.covers(step.pose, cell)) => {
+            PathAct::Move(link) if is_large && from.first_needed.is_none_or(|cell| roads.covers(step.pose, cell)) => {
                 let entered = roads.cells(from.step.pose, &roads.stride(roads.link(link)).entered);
                 self.outlook(step.pose, entered.chain(from.first_needed), first, last)
             }
@@ -212,22 +233,22 @@ impl Trip<'_> {
 
     /// `begins` itself if nothing but its two poses matters to an act then, or else a later tick.
     #[inline(always)]
-    fn postponed(self, from: &Node, act: Act, begins: u64) -> u64 {
-        let Act::Move(id) = act else { return begins };
+    fn postponed(self, from: &Node, act: PathAct, begins: u64) -> u64 {
+        let PathAct::Move(id) = act else { return begins };
         let (roads, pose) = (self.agent.roads, from.step.pose);
         let link = roads.link(id);
         let stride = roads.stride(link);
         if let Outlook::Closed(last) =
-            self.traffic.outlook(roads.cells(pose, &stride.swept), begins, begins + link.ticks)
+            self.reservations.outlook(roads.cells(pose, &stride.swept), begins, begins + link.ticks)
         {
             return last + 1;
         }
         // An agent that trades places with this one ends its safe interval.
         let may_trade = link.ticks == 1 && begins == from.until;
         let (entered, left) = (roads.cells(pose, &stride.entered), roads.cells(pose, &stride.left));
-        if may_trade && self.traffic.oncoming(entered, left, begins).next().is_some() {
+        if may_trade && self.reservations.oncoming(entered, left, begins).next().is_some() {
             return begins + 1;
         }
-        self.agent.hours.map_or(begins, |hours| hours.postponed(roads, pose, id, begins))
+        self.agent.intervals.map_or(begins, |intervals| intervals.postponed(roads, pose, id, begins))
     }
 }

@@ -2,32 +2,32 @@
 
 use rustc_hash::FxHashMap;
 
-use super::roads::{CellId, PoseId, Roads};
+use super::roads::{CellId, JunctionId, Roads};
 use crate::budget::{Budget, Lease, bytes_of};
-use crate::states::backward::{Distance, NO_WAY};
+use crate::states::graph::backward::{Distance, NO_WAY};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, World};
 
 pub(super) type StageId = u32;
 
 /// An item that can be taken next.
-pub(super) struct Errand {
+pub(super) struct NextItem {
     pub item: u32,
     pub dwell: u64,
     pub next: StageId,
 }
 
-struct Stage {
-    errands: Vec<Errand>,
+struct TaskStage {
+    errands: Vec<NextItem>,
     distances: Vec<Distance>,
 }
 
 pub(super) struct Task {
     /// The first has no items.
-    stages: Vec<Stage>,
+    stages: Vec<TaskStage>,
     /// For each item, the poses in which it can be taken, in order.
-    poses_of: Vec<Vec<PoseId>>,
-    pub goals: Vec<PoseId>,
+    poses_of: Vec<Vec<JunctionId>>,
+    pub goals: Vec<JunctionId>,
     /// The cells that the body covers in every pose of its goal.
     pub parking: Vec<CellId>,
     _lease: Lease,
@@ -49,9 +49,9 @@ impl Task {
                     sets.push(held.with(item));
                     sets.len() as StageId - 1
                 });
-                Errand { item: item as u32, dwell: items[item].dwell, next }
+                NextItem { item: item as u32, dwell: items[item].dwell, next }
             };
-            stages.push(Stage {
+            stages.push(TaskStage {
                 errands: (needed - held).iter().filter(is_next).map(errand).collect(),
                 distances: Vec::new(),
             });
@@ -97,26 +97,26 @@ impl Task {
     }
 
     #[inline(always)]
-    pub fn ticks_left(&self, stage: StageId, pose: PoseId) -> Option<u64> {
+    pub fn ticks_left(&self, stage: StageId, pose: JunctionId) -> Option<u64> {
         Some(self.distances(stage)[pose as usize]).filter(|&ticks| ticks != NO_WAY).map(u64::from)
     }
 
     /// Whether a plan may end here, as far as its task goes.
     #[inline(always)]
-    pub fn is_done(&self, stage: StageId, pose: PoseId) -> bool {
+    pub fn is_done(&self, stage: StageId, pose: JunctionId) -> bool {
         self.distances(stage)[pose as usize] == 0 && self.stages[stage as usize].errands.is_empty()
     }
 
     /// Those that can be run in a pose.
     #[inline(always)]
-    pub fn errands(&self, stage: StageId, pose: PoseId) -> impl Iterator<Item = &Errand> {
+    pub fn errands(&self, stage: StageId, pose: JunctionId) -> impl Iterator<Item = &NextItem> {
         let all = self.stages[stage as usize].errands.iter();
         all.filter(move |errand| self.poses_of[errand.item as usize].binary_search(&pose).is_ok())
     }
 
     /// The stage once the items that need no collect have been taken.
     #[inline(always)]
-    pub fn after_taking(&self, mut stage: StageId, pose: PoseId) -> StageId {
+    pub fn after_taking(&self, mut stage: StageId, pose: JunctionId) -> StageId {
         while let Some(errand) = self.errands(stage, pose).find(|errand| errand.dwell == 0) {
             stage = errand.next;
         }
@@ -124,7 +124,7 @@ impl Task {
     }
 }
 
-fn common_cells(poses: &[PoseId], roads: &Roads<'_>) -> Vec<CellId> {
+fn common_cells(poses: &[JunctionId], roads: &Roads<'_>) -> Vec<CellId> {
     let mut common: Vec<CellId> = poses.first().into_iter().flat_map(|&pose| roads.covered(pose)).collect();
     for &pose in poses {
         if !common.is_empty() {

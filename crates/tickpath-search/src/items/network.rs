@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::space::locks::opens;
+use crate::space::moves::locks::opens;
 use tickpath_model::world::FewItems;
 
 /// The node on which every plan begins.
@@ -17,14 +17,14 @@ pub(super) struct Network {
     pub items: Vec<FewItems>,
     pub goals: Vec<u32>,
     /// Grouped by the node that they leave.
-    links: Vec<Link>,
+    links: Vec<NetworkLink>,
     /// For each node, where its group of links ends.
     ends: Vec<u32>,
     /// For each lock on each link, the items that open it.
     keys: Vec<FewItems>,
 }
 
-pub(super) struct Link {
+pub(super) struct NetworkLink {
     pub to: u32,
     pub ticks: u64,
     /// Its part of the network's `keys`.
@@ -36,7 +36,7 @@ impl Network {
     pub fn add_link(&mut self, to: usize, ticks: u64, keys: &[FewItems]) {
         let first_key = self.keys.len() as u32;
         self.keys.extend(keys);
-        self.links.push(Link { to: to as u32, ticks, keys: first_key..self.keys.len() as u32 });
+        self.links.push(NetworkLink { to: to as u32, ticks, keys: first_key..self.keys.len() as u32 });
     }
 
     pub fn add_node(&mut self, items: FewItems, is_goal: bool) {
@@ -51,18 +51,18 @@ impl Network {
         self.items.len()
     }
 
-    pub(super) fn links(&self) -> &[Link] {
+    pub(super) fn links(&self) -> &[NetworkLink] {
         &self.links
     }
 
     #[inline]
-    pub(super) fn leaving(&self, node: usize) -> &[Link] {
+    pub(super) fn leaving(&self, node: usize) -> &[NetworkLink] {
         let first = if node == START { 0 } else { self.ends[node - 1] };
         &self.links[first as usize..self.ends[node] as usize]
     }
 
     #[inline]
-    pub(super) fn is_unlocked(&self, link: &Link, held: FewItems) -> bool {
+    pub(super) fn is_unlocked(&self, link: &NetworkLink, held: FewItems) -> bool {
         opens(held, &self.keys[link.keys.start as usize..link.keys.end as usize])
     }
 }

@@ -9,14 +9,14 @@ use crate::request::errands::FewErrands;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::FewItems;
 
-pub(super) struct Order {
+pub(super) struct ItemOrder {
     /// What every plan must take.
     pub necessary: FewItems,
     /// For each item, what every plan must have taken before it.
     pub needs: Vec<FewItems>,
 }
 
-impl Order {
+impl ItemOrder {
     /// The order that the level states.
     pub fn stated(errands: &FewErrands) -> Self {
         Self { necessary: errands.required, needs: errands.items.iter().map(|item| item.after).collect() }

@@ -1,12 +1,12 @@
 //! The bound of `bound.rs` for a search over poses, where there are far more nodes than a network could hold.
 
+use super::bound::circuit::{FAR, ItemCircuit};
 use super::bound::{BoundTuning, Remaining, renumber};
-use super::circuit::{Circuit, FAR};
-use super::orders::whereabouts::{Stop, Whereabouts};
+use super::orders::whereabouts::{ItemStop, Whereabouts};
 use crate::budget::{Lease, bytes_of};
 use crate::request::question::Job;
-use crate::space::distances::{Distances, Source, UNREACHED};
-use crate::space::pose_graph::{Direction, PoseGraph, PoseId};
+use crate::space::distances::{Distances, Seed, UNREACHED};
+use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER, Pose};
 
@@ -14,14 +14,14 @@ use tickpath_model::world::{FewItems, NEVER, Pose};
 const NO_ROW: u32 = u32::MAX;
 
 pub(crate) struct PoseBound<'a> {
-    near: Near<'a>,
+    near: PoseRows<'a>,
     remaining: Remaining,
     /// One row, in the form that the circuit takes. It is kept only to spare an allocation.
     lengths: Vec<i64>,
 }
 
 /// A row for each pose, of its distances to each stop and then to the goal.
-struct Near<'a> {
+struct PoseRows<'a> {
     graph: &'a PoseGraph,
     row_of: Vec<u32>,
     ticks: Vec<u32>,
@@ -34,8 +34,13 @@ fn length_of(ticks: u32) -> i64 {
     if ticks == UNREACHED { FAR } else { ticks.into() }
 }
 
-impl<'a> Near<'a> {
-    fn measure(job: Job<'_>, places: &Whereabouts<'a>, stops: &[Stop], tuning: &BoundTuning) -> Result<Self, Limit> {
+impl<'a> PoseRows<'a> {
+    fn measure(
+        job: Job<'_>,
+        places: &Whereabouts<'a>,
+        stops: &[ItemStop],
+        tuning: &BoundTuning,
+    ) -> Result<Self, Limit> {
         let graph = places.graph;
         let poses: Vec<PoseId> = (0..graph.len() as PoseId).filter(|&pose| places.is_on_a_way(pose)).collect();
         let columns = stops.len() + 1;
@@ -54,8 +59,8 @@ impl<'a> Near<'a> {
         for (first, stops) in (0..).step_by(COLUMNS_AT_A_TIME).zip(stops.chunks(COLUMNS_AT_A_TIME)) {
             let by_column = job.budget.map(stops.len(), count > tuning.distances_worth_threads, |stop| {
                 spares.with(|distances: &mut Distances| {
-                    let sources = stops[stop].poses.iter().copied().map(Source::at);
-                    distances.search(graph, Direction::Backward, sources, job.budget, Distances::go_on)?;
+                    let sources = stops[stop].poses.iter().copied().map(Seed::at);
+                    distances.search(graph, SearchDirection::Backward, sources, job.budget, Distances::go_on)?;
                     Ok(poses.iter().map(|&pose| distances.of(pose)).collect::<Vec<u32>>())
                 })
             })?;
@@ -93,9 +98,9 @@ impl<'a> PoseBound<'a> {
         debug_assert!(job.request.errands.items.len() <= FewItems::CAPACITY, "a set is one word");
         let necessary: FewItems = places.necessary.resized();
         let stops = places.stops(table_stops_each.unwrap_or(1));
-        let near = Near::measure(job, places, &stops, tuning)?;
+        let near = PoseRows::measure(job, places, &stops, tuning)?;
         let number_of = |item: usize| necessary.iter().take_while(|&earlier| earlier < item).count();
-        let circuit = Circuit {
+        let circuit = ItemCircuit {
             item_of: stops.iter().map(|stop| number_of(stop.item)).collect(),
             needs: necessary.iter().map(|item| renumber(places.needs[item].resized(), necessary)).collect(),
             dwell: necessary.iter().map(|item| job.request.errands.items[item].dwell as i64).collect(),

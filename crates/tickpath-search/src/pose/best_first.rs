@@ -9,9 +9,9 @@ use rustc_hash::FxHashMap;
 use super::leg::{Arrivals, Leg};
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
-use crate::space::door_timing::Exit;
-use crate::space::estimate::{Pace, centre};
-use crate::space::move_table::Mover;
+use crate::space::estimate::{BestRates, centre};
+use crate::space::moves::door_timing::DoorExit;
+use crate::space::moves::move_table::PreparedAgent;
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::level::caps::{self, LAST_TICK};
@@ -120,7 +120,7 @@ impl PackedPose {
 struct Aim {
     /// The box around the body's centres at the goal.
     centres: Rect,
-    pace: Pace,
+    pace: BestRates,
 }
 
 impl Aim {
@@ -130,7 +130,7 @@ impl Aim {
             return None;
         }
         let gait = &leg.board.gait;
-        Some(Self { centres: leg.goal.centres(gait)?, pace: Pace::new(gait, leg.board.terrain.least_cost) })
+        Some(Self { centres: leg.goal.centres(gait)?, pace: BestRates::new(gait, leg.board.terrain.least_cost) })
     }
 
     /// The distance along the longer axis.
@@ -144,7 +144,7 @@ impl Aim {
 struct Search<'a> {
     leg: &'a Leg<'a>,
     gait: &'a Gait,
-    mover: Mover<'a>,
+    mover: PreparedAgent<'a>,
     has_doors: bool,
     waits_for_doors: bool,
     aim: Option<Aim>,
@@ -246,8 +246,8 @@ impl Search<'_> {
             return Some(ticks);
         }
         match self.leg.board.exit(pose.at, motion) {
-            Exit::Barred => None,
-            exit @ Exit::Turning { .. } if self.waits_for_doors => {
+            DoorExit::Barred => None,
+            exit @ DoorExit::Turning { .. } if self.waits_for_doors => {
                 Some(exit.next(self.leg.tick + ticks) - self.leg.tick)
             }
             _ => Some(ticks),

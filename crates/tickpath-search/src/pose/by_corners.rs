@@ -7,14 +7,14 @@
 //! Like [jump-point search](super::jump), it counts ticks as if the floor cost 1.
 
 use super::jump::{AtlasTuning, Course};
-use super::leg::{Arrivals, Leg, PoseSearch, Trip};
+use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
 use crate::budget::bytes_of;
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
-use crate::space::atlas::Atlas;
-use crate::space::corner_graph::CornerGraph;
-use crate::space::corners::{Corner, Corners, Link};
-use crate::space::landmarks::{Aim, Landmarks, Part};
+use crate::space::jumps::atlas::Atlas;
+use crate::space::jumps::corner_graph::CornerGraph;
+use crate::space::jumps::corners::{Corner, CornerLink, FloorCorners};
+use crate::space::jumps::landmarks::{Component, GoalRange, Landmarks};
 use crate::store::Queue;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
@@ -34,9 +34,10 @@ impl PoseSearch for ByCorners {
         let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
         let atlas = course.atlas(leg, self.atlas).filter(|atlas| (self.suits)(&atlas.graph));
         let Some(atlas) = atlas else { return Ok(Attempt::NotForMe) };
-        let search = |scratch: &mut Scratch| Search::new(atlas, scratch, course.goal).run(leg);
+        let search = |scratch: &mut Scratch| CornerSearch::new(atlas, scratch, course.goal).run(leg);
         let ticks = leg.board.spares.with(search)?;
-        let trip = (ticks < NEVER).then(|| Trip { ticks: ticks * leg.board.terrain.least_cost, moves: Vec::new() });
+        let trip =
+            (ticks < NEVER).then(|| WayToGoal { ticks: ticks * leg.board.terrain.least_cost, moves: Vec::new() });
         Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
     }
 }
@@ -45,12 +46,12 @@ impl PoseSearch for ByCorners {
 #[derive(Default)]
 struct Scratch {
     /// One for each corner.
-    labels: Vec<Label>,
+    labels: Vec<CornerLabel>,
     /// The corners whose labels are not blank.
     touched: Vec<Corner>,
     queue: Queue<Corner>,
-    start_links: Vec<Link>,
-    goal_links: Vec<Link>,
+    start_links: Vec<CornerLink>,
+    goal_links: Vec<CornerLink>,
 }
 
 impl Scratch {
@@ -60,7 +61,7 @@ impl Scratch {
 }
 
 #[derive(Clone, Copy)]
-struct Label {
+struct CornerLabel {
     /// Of the best way from the start so far.
     ticks: u64,
     /// Of the best link to the goal.
@@ -69,20 +70,20 @@ struct Label {
     is_open: bool,
 }
 
-const BLANK: Label = Label { ticks: NEVER, to_goal: NEVER, is_open: false };
+const BLANK: CornerLabel = CornerLabel { ticks: NEVER, to_goal: NEVER, is_open: false };
 
-struct Search<'a> {
-    corners: &'a Corners,
+struct CornerSearch<'a> {
+    corners: &'a FloorCorners,
     graph: &'a CornerGraph,
     landmarks: &'a Landmarks,
     scratch: &'a mut Scratch,
     goal: Rect,
-    aim: Aim,
+    aim: GoalRange,
     /// The ticks of the best way to the goal so far.
     best: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> CornerSearch<'a> {
     fn new(atlas: &'a Atlas, scratch: &'a mut Scratch, goal: Rect) -> Self {
         for corner in scratch.touched.drain(..) {
             scratch.labels[corner as usize] = BLANK;
@@ -90,12 +91,12 @@ impl<'a> Search<'a> {
         scratch.queue.clear();
         scratch.start_links.clear();
         let Atlas { corners, graph, landmarks, .. } = atlas;
-        Self { corners, graph, landmarks, scratch, goal, aim: Aim::EMPTY, best: NEVER }
+        Self { corners, graph, landmarks, scratch, goal, aim: GoalRange::EMPTY, best: NEVER }
     }
 
     /// The ticks to the goal, or `NEVER`.
     fn run(mut self, leg: &Leg<'_>) -> Result<u64, Limit> {
-        let mut lease = leg.budget.lease(self.graph.len() * size_of::<Label>())?;
+        let mut lease = leg.budget.lease(self.graph.len() * size_of::<CornerLabel>())?;
         self.scratch.labels.resize(self.graph.len(), BLANK);
         self.join_ends(leg.from.at);
 
@@ -137,7 +138,7 @@ impl<'a> Search<'a> {
     }
 
     /// Joins a cell of the goal to the graph, if it is in this part of the floor. Says whether it is.
-    fn join_goal_cell(&mut self, cell: Cell, part: Part) -> bool {
+    fn join_goal_cell(&mut self, cell: Cell, part: Component) -> bool {
         let Scratch { labels, touched, goal_links, .. } = self.scratch;
         goal_links.clear();
         self.corners.join(cell, goal_links);
@@ -168,7 +169,7 @@ impl<'a> Search<'a> {
 
     /// Queues the end of a link that begins after so many ticks, if that is the fastest way to it so far.
     #[inline(always)]
-    fn offer(&mut self, link: Link, before: u64) {
+    fn offer(&mut self, link: CornerLink, before: u64) {
         let octile = self.graph.octile;
         let ticks = before + link.ticks(octile);
         let label = &mut self.scratch.labels[link.to as usize];

@@ -13,12 +13,12 @@
 //!
 //! It counts ticks as if the floor cost 1, and scales them at the end.
 
-use super::leg::{Arrivals, Leg, PoseSearch, Trip};
+use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
 use crate::engine::Engine;
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
-use crate::space::atlas::{Atlas, Guide, Prospect, Usage};
-use crate::space::jump_lanes::Lanes;
+use crate::space::jumps::atlas::{Atlas, GoalGuide, Prospect, Usage};
+use crate::space::jumps::lanes::Lanes;
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
@@ -57,7 +57,7 @@ impl PoseSearch for Jump {
             Some(Prospect::Guided(guide)) => Some(guide),
             Some(Prospect::Unguided) | None => None,
         };
-        let trip = leg.board.spares.with(|scratch| Search { lanes, scratch, goal, guide, found: 0 }.run(leg))?;
+        let trip = leg.board.spares.with(|scratch| JumpSearch { lanes, scratch, goal, guide, found: 0 }.run(leg))?;
         Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
     }
 }
@@ -94,14 +94,14 @@ impl<'a> Course<'a> {
 /// Memory that is kept for the next search.
 #[derive(Default)]
 struct Scratch {
-    labels: Paged<Label>,
+    labels: Paged<JumpLabel>,
     queue: Queue<Cell>,
 }
 
 /// The best way to a jump point so far. Packed, because there is one for each cell of a page.
 #[derive(Clone, Copy)]
 #[repr(C, packed(2))]
-struct Label {
+struct JumpLabel {
     ticks: u64,
     /// The jump point from which the way led here: diagonally, then straight. The start is its own parent.
     parent: [u16; 2],
@@ -109,7 +109,7 @@ struct Label {
     is_settled: bool,
 }
 
-impl Default for Label {
+impl Default for JumpLabel {
     fn default() -> Self {
         Self { ticks: NEVER, parent: [0; 2], is_settled: false }
     }
@@ -117,27 +117,27 @@ impl Default for Label {
 
 /// The jump point that is being expanded, and so the parent of all that is found from it.
 #[derive(Clone, Copy)]
-struct Origin {
+struct Parent {
     at: Cell,
     ticks: u64,
 }
 
-struct Search<'a> {
+struct JumpSearch<'a> {
     lanes: &'a Lanes,
     scratch: &'a mut Scratch,
     goal: Rect,
-    guide: Option<Guide<'a>>,
+    guide: Option<GoalGuide<'a>>,
     /// How many jump points have been offered.
     found: u64,
 }
 
-impl Search<'_> {
-    fn run(mut self, leg: &Leg<'_>) -> Result<Option<Trip>, Limit> {
+impl JumpSearch<'_> {
+    fn run(mut self, leg: &Leg<'_>) -> Result<Option<WayToGoal>, Limit> {
         let floor_cost = leg.board.terrain.least_cost;
         let mut lease = leg.budget.lease(0)?;
         self.scratch.labels.reset(leg.board.layout.size, leg.board.gait.facings.len());
         self.scratch.queue.clear();
-        self.offer(leg.from.at, Origin { at: leg.from.at, ticks: 0 });
+        self.offer(leg.from.at, Parent { at: leg.from.at, ticks: 0 });
 
         let mut taken = 0;
         let end = loop {
@@ -153,11 +153,11 @@ impl Search<'_> {
             self.expand(cell);
         };
         self.lanes.note_work(taken, self.found);
-        Ok(end.map(|end| Trip { ticks: self.label(end).ticks * floor_cost, moves: self.moves_to(end, leg) }))
+        Ok(end.map(|end| WayToGoal { ticks: self.label(end).ticks * floor_cost, moves: self.moves_to(end, leg) }))
     }
 
     #[inline(always)]
-    fn label(&mut self, at: Cell) -> &mut Label {
+    fn label(&mut self, at: Cell) -> &mut JumpLabel {
         self.scratch.labels.at(Pose { at, facing: FACING })
     }
 
@@ -176,13 +176,13 @@ impl Search<'_> {
 
     /// Queues a jump point, if the way from `origin` is the fastest to it so far.
     #[inline(always)]
-    fn offer(&mut self, cell: Cell, origin: Origin) {
+    fn offer(&mut self, cell: Cell, origin: Parent) {
         debug_assert!(u16::try_from(origin.at.x.max(origin.at.y)).is_ok(), "a label can hold any cell of a map");
         self.found += 1;
         let ticks = origin.ticks + self.lanes.octile.ticks(cell - origin.at);
         let label = self.label(cell);
         if ticks < label.ticks {
-            *label = Label { ticks, parent: [origin.at.x as u16, origin.at.y as u16], is_settled: false };
+            *label = JumpLabel { ticks, parent: [origin.at.x as u16, origin.at.y as u16], is_settled: false };
             let bound = ticks + self.estimate(cell);
             self.scratch.queue.push(bound, cell);
         }
@@ -196,7 +196,7 @@ impl Search<'_> {
             return;
         }
         label.is_settled = true;
-        let origin = Origin { at: cell, ticks: label.ticks };
+        let origin = Parent { at: cell, ticks: label.ticks };
 
         let parent = self.parent(cell);
         if parent == cell {
@@ -208,7 +208,7 @@ impl Search<'_> {
 
     /// Goes all eight ways.
     #[inline(always)]
-    fn expand_start(&mut self, origin: Origin) {
+    fn expand_start(&mut self, origin: Parent) {
         for way in Direction::ALL.map(Direction::offset) {
             self.straight(origin.at, way, origin);
             self.diagonal(way + way.turned(), origin);
@@ -217,7 +217,7 @@ impl Search<'_> {
 
     /// Goes on from a cell that a step reached, and round the end of a wall on either side.
     #[inline(always)]
-    fn expand_straight(&mut self, origin: Origin, way: Cell) {
+    fn expand_straight(&mut self, origin: Parent, way: Cell) {
         self.straight(origin.at, way, origin);
         for side in [way.turned(), -way.turned()] {
             let beside = origin.at + side;
@@ -235,7 +235,7 @@ impl Search<'_> {
     }
 
     /// Goes on from a cell that a diagonal reached by cutting a corner, and round that corner.
-    fn expand_diagonal(&mut self, origin: Origin, way: Cell) {
+    fn expand_diagonal(&mut self, origin: Parent, way: Cell) {
         self.diagonal(way, origin);
         for part in parts(way) {
             self.straight(origin.at, part, origin);
@@ -248,7 +248,7 @@ impl Search<'_> {
 
     /// Jumps straight from the origin, or from a cell on one of its diagonals.
     #[inline(always)]
-    fn straight(&mut self, from: Cell, way: Cell, origin: Origin) {
+    fn straight(&mut self, from: Cell, way: Cell, origin: Parent) {
         if let Some(point) = self.lanes.jump(from, way, self.goal) {
             self.offer(point, origin);
         }
@@ -256,7 +256,7 @@ impl Search<'_> {
 
     /// Walks a diagonal. Its cells stay out of the queue, unless it can bend there: what they lead to goes in at once.
     #[inline(always)]
-    fn diagonal(&mut self, way: Cell, origin: Origin) {
+    fn diagonal(&mut self, way: Cell, origin: Parent) {
         debug_assert!(way.x.abs() == 1 && way.y.abs() == 1, "the way is one diagonal step");
         let lanes = self.lanes;
         let [across, down] = parts(way);

@@ -77,10 +77,10 @@ impl Arrivals {
     }
 
     /// The result of an engine that looks for the goal alone.
-    pub fn of_trip(leg: &Leg<'_>, trip: Option<Trip>) -> Self {
+    pub fn of_trip(leg: &Leg<'_>, trip: Option<WayToGoal>) -> Self {
         debug_assert!(leg.sites.is_empty(), "the goal is the only target");
         match trip {
-            Some(Trip { ticks, moves }) => Self { ticks: vec![ticks], horizon: ticks, moves, missing: 0 },
+            Some(WayToGoal { ticks, moves }) => Self { ticks: vec![ticks], horizon: ticks, moves, missing: 0 },
             None => Self::stranded(leg),
         }
     }
@@ -92,7 +92,7 @@ impl Arrivals {
 }
 
 /// A fastest way to the goal. Each move begins as early as the doors allow.
-pub(crate) struct Trip {
+pub(crate) struct WayToGoal {
     pub ticks: u64,
     pub moves: Vec<u16>,
 }

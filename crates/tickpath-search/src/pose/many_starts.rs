@@ -6,8 +6,8 @@ use crate::budget::Budget;
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::space::board::Board;
-use crate::space::distances::{Distances, FARTHEST, Source, UNREACHED};
-use crate::space::pose_graph::Direction;
+use crate::space::distances::{Distances, FARTHEST, Seed, UNREACHED};
+use crate::space::pose_graph::SearchDirection;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::Pose;
 
@@ -19,7 +19,7 @@ pub(crate) fn fill(
     budget: &Budget<'_>,
 ) -> Result<Attempt<()>, Limit> {
     let graph = board.graph(budget)?;
-    let sources = starts.iter().map(|&start| Source::at(graph.id(start)));
+    let sources = starts.iter().map(|&start| Seed::at(graph.id(start)));
     let cover = |id, ticks: u32| {
         if ticks == FARTHEST {
             return ControlFlow::Break(());
@@ -28,6 +28,6 @@ pub(crate) fn fill(
         field.cover(&board.gait.facings[pose.facing].shape, pose.at, ticks.into());
         ControlFlow::Continue(())
     };
-    let horizon = Distances::default().search(graph, Direction::Forward, sources, budget, cover)?;
+    let horizon = Distances::default().search(graph, SearchDirection::Forward, sources, budget, cover)?;
     Ok(if horizon == UNREACHED { Attempt::Done(()) } else { Attempt::NotForMe })
 }

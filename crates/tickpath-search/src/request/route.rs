@@ -1,7 +1,7 @@
 //! A way through a level in the engines' terms: moves of the merged gait, and collects.
 
 use super::question::Job;
-use crate::space::door_timing::Exit;
+use crate::space::moves::door_timing::DoorExit;
 use tickpath_model::world::Pose;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ impl Route {
                 Act::Collect(item) => job.request.errands.items[usize::from(item)].dwell,
                 Act::Move(index) => {
                     let motion = &space.gait.moves[usize::from(index)];
-                    earliest = Exit::new(space.doors.as_ref(), pose.at, motion).next(tick);
+                    earliest = DoorExit::new(space.doors.as_ref(), pose.at, motion).next(tick);
                     pose = Pose { at: pose.at + motion.by, facing: motion.to };
                     motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
                 }

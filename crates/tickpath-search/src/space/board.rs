@@ -6,17 +6,17 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::door_masks::DoorMasks;
-use super::door_timing::Exit;
 use super::floor_plan::FloorPlan;
 use super::journal::Journal;
-use super::jump_lanes::Lanes;
+use super::jumps::lanes::Lanes;
+use super::jumps::octile::Octile;
 use super::layout::Layout;
-use super::move_masks::move_masks;
-use super::move_table::{Hop, Mover, hops};
-use super::octile::Octile;
-use super::pose_graph::{Planes, PoseGraph};
-use super::window::Window;
+use super::moves::door_masks::DoorMasks;
+use super::moves::door_timing::DoorExit;
+use super::moves::move_masks::move_masks;
+use super::moves::move_table::{Hop, PreparedAgent, hops};
+use super::pose_graph::{BoardPlanes, PoseGraph};
+use super::window::PatchWindow;
 use crate::budget::{Budget, Lease, Limits};
 use crate::store::{Aligned, Spares, once};
 use tickpath_model::grid::{Cell, Rect, Region};
@@ -91,7 +91,7 @@ impl Board {
         if has_new_least_cost {
             self.even_boards.take();
         }
-        let windows = Window::around(cells, self.layout, self.gait.reach);
+        let windows = PatchWindow::around(cells, self.layout, self.gait.reach);
         for window in &windows {
             let blocked = window.local(&self.blocked);
             self.renew(terrain, window, &blocked);
@@ -105,14 +105,14 @@ impl Board {
     }
 
     /// Makes the masks of a window afresh. `blocked` is in the window's own cells.
-    fn renew(&mut self, terrain: &Terrain, window: &Window, blocked: &Region) {
+    fn renew(&mut self, terrain: &Terrain, window: &PatchWindow, blocked: &Region) {
         self.terrain = terrain.clone();
         // Only a search that goes through the whole map in any case needs this.
         self.graph.take();
         // This is counted from a sample, in the same time on any map.
         self.floor_plan.take();
 
-        let Window { bounds, layout, places, .. } = *window;
+        let PatchWindow { bounds, layout, places, .. } = *window;
         let unlimited = Limits::new().memory(u64::MAX);
         let budget = &Budget::new(&unlimited);
         let masks = move_masks(&self.gait, &terrain.floor().cropped(bounds), bounds.min, blocked, layout, budget);
@@ -164,8 +164,8 @@ impl Board {
 
     /// What `after` and `duration` go by. An inner loop takes it once, and calls it directly.
     #[inline(always)]
-    pub fn mover(&self) -> Mover<'_> {
-        Mover {
+    pub fn mover(&self) -> PreparedAgent<'_> {
+        PreparedAgent {
             uneven: (!self.is_timed_by_ends()).then_some(&self.gait.moves[..]),
             layout: self.layout,
             masks: &self.masks,
@@ -201,8 +201,8 @@ impl Board {
 
     /// When the doors let a move begin from `at`.
     #[inline]
-    pub fn exit(&self, at: Cell, motion: usize) -> Exit {
-        Exit::new(self.doors.as_ref(), at, &self.gait.moves[motion])
+    pub fn exit(&self, at: Cell, motion: usize) -> DoorExit {
+        DoorExit::new(self.doors.as_ref(), at, &self.gait.moves[motion])
     }
 
     /// The masks that the board's doors leave: for each number of quarter turns, a plane for each move.
@@ -231,7 +231,7 @@ impl Board {
                 }
                 at_some_tick
             };
-            let planes = Planes { layout: self.layout, fit: &|facing| self.fit(facing), ends: &ends };
+            let planes = BoardPlanes { layout: self.layout, fit: &|facing| self.fit(facing), ends: &ends };
             PoseGraph::new(&self.gait, &self.terrain, &planes, budget)
         })
     }

@@ -17,15 +17,15 @@ const MOST_PARTS: usize = 8;
 
 /// Sets of poses that no move leads out of, each learnt from a search that failed.
 #[derive(Default)]
-pub(super) struct Parts(RwLock<Vec<Part>>);
+pub(super) struct Enclosures(RwLock<Vec<Enclosure>>);
 
-struct Part {
+struct Enclosure {
     reach: Reach,
     /// A new wall may have split it since. It is then still closed, but proves less than it could.
     is_stale: bool,
 }
 
-impl Parts {
+impl Enclosures {
     pub fn is_empty(&self) -> bool {
         self.0.read().unwrap_or_else(PoisonError::into_inner).is_empty()
     }
@@ -38,7 +38,7 @@ impl Parts {
 
     /// Remembers all that can be reached from a pose.
     pub fn learn(&self, board: &Board, start: Pose, budget: &Budget<'_>) -> Result<(), Limit> {
-        let holds_start = |part: &Part| part.reach.has(start, board);
+        let holds_start = |part: &Enclosure| part.reach.has(start, board);
         if self.0.read().unwrap_or_else(PoisonError::into_inner).iter().any(|part| !part.is_stale && holds_start(part))
         {
             return Ok(());
@@ -46,7 +46,7 @@ impl Parts {
         let reach = Reach::new(board, std::iter::once(start), budget)?;
         let mut parts = self.0.write().unwrap_or_else(PoisonError::into_inner);
         parts.retain(|part| !holds_start(part));
-        parts.insert(0, Part { reach, is_stale: false });
+        parts.insert(0, Enclosure { reach, is_stale: false });
         parts.truncate(MOST_PARTS);
         Ok(())
     }

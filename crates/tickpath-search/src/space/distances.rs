@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::pose_graph::{Direction, PoseGraph, PoseId};
+use super::pose_graph::{PoseGraph, PoseId, SearchDirection};
 use crate::budget::{Budget, bytes_of};
 use crate::store::Ring;
 use tickpath_model::plan::Limit;
@@ -19,12 +19,12 @@ pub(crate) const BLOCK_POSES: usize = 64;
 const POSES_PER_CHECK: usize = 1 << 14;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Source {
+pub(crate) struct Seed {
     pub pose: PoseId,
     pub ticks: u32,
 }
 
-impl Source {
+impl Seed {
     pub fn at(pose: PoseId) -> Self {
         Self { pose, ticks: 0 }
     }
@@ -43,8 +43,8 @@ impl Distances {
     /// The time from the sources to every pose, or from every pose to them.
     pub fn everywhere(
         graph: &PoseGraph,
-        direction: Direction,
-        sources: impl Iterator<Item = Source>,
+        direction: SearchDirection,
+        sources: impl Iterator<Item = Seed>,
         budget: &Budget<'_>,
     ) -> Result<Vec<u32>, Limit> {
         let mut distances = Self::default();
@@ -62,8 +62,8 @@ impl Distances {
     pub fn search(
         &mut self,
         graph: &PoseGraph,
-        direction: Direction,
-        sources: impl Iterator<Item = Source>,
+        direction: SearchDirection,
+        sources: impl Iterator<Item = Seed>,
         budget: &Budget<'_>,
         visit: impl FnMut(PoseId, u32) -> ControlFlow<()>,
     ) -> Result<u32, Limit> {
@@ -73,8 +73,8 @@ impl Distances {
             self.offer(source.pose, source.ticks);
         }
         match direction {
-            Direction::Forward => self.spread::<true>(graph, budget, visit),
-            Direction::Backward => self.spread::<false>(graph, budget, visit),
+            SearchDirection::Forward => self.spread::<true>(graph, budget, visit),
+            SearchDirection::Backward => self.spread::<false>(graph, budget, visit),
         }
     }
 
@@ -84,7 +84,7 @@ impl Distances {
         budget: &Budget<'_>,
         mut visit: impl FnMut(PoseId, u32) -> ControlFlow<()>,
     ) -> Result<u32, Limit> {
-        let direction = if IS_FORWARD { Direction::Forward } else { Direction::Backward };
+        let direction = if IS_FORWARD { SearchDirection::Forward } else { SearchDirection::Backward };
         let mut lease = budget.lease(0)?;
         let mut poses = Vec::new();
         let mut unchecked = 0;

@@ -58,11 +58,11 @@ impl Norm {
 
 /// The body's best rate in each norm. The rates must come from the moves: a turning 3x2 gains two cells a tick.
 #[derive(Clone, Copy)]
-pub(crate) struct Pace {
+pub(crate) struct BestRates {
     rates: [u64; NORMS.len()],
 }
 
-impl Pace {
+impl BestRates {
     pub fn new(gait: &Gait, least_cost: u64) -> Self {
         Self { rates: NORMS.map(|norm| norm.best_rate(gait, least_cost)) }
     }

@@ -18,7 +18,7 @@ const WORD_BITS: usize = u64::BITS as usize;
 pub(crate) type PoseId = u32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Direction {
+pub(crate) enum SearchDirection {
     Forward,
     /// Against the moves, for the time to somewhere.
     Backward,
@@ -56,7 +56,7 @@ pub(crate) struct PoseGraph {
 }
 
 /// What the graph reads of a board.
-pub(super) struct Planes<'a> {
+pub(super) struct BoardPlanes<'a> {
     pub layout: Layout,
     /// Where the body fits in a facing.
     pub fit: &'a dyn Fn(usize) -> &'a [u64],
@@ -74,7 +74,7 @@ impl PoseGraph {
     pub(super) fn new(
         gait: &Arc<Gait>,
         terrain: &Terrain,
-        planes: &Planes<'_>,
+        planes: &BoardPlanes<'_>,
         budget: &Budget<'_>,
     ) -> Result<Self, Limit> {
         let layout = planes.layout;
@@ -121,7 +121,7 @@ impl PoseGraph {
         &mut self,
         gait: &Gait,
         terrain: &Terrain,
-        planes: &Planes<'_>,
+        planes: &BoardPlanes<'_>,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
         for (facing, own) in gait.facings.iter().enumerate() {
@@ -159,8 +159,8 @@ impl PoseGraph {
     }
 
     #[inline(always)]
-    pub fn links(&self, id: PoseId, direction: Direction) -> &[Link] {
-        let by_facing = if direction == Direction::Forward { &self.leaving } else { &self.entering };
+    pub fn links(&self, id: PoseId, direction: SearchDirection) -> &[Link] {
+        let by_facing = if direction == SearchDirection::Forward { &self.leaving } else { &self.entering };
         &by_facing[self.facing(id)]
     }
 

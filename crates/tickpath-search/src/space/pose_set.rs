@@ -9,12 +9,12 @@ use tickpath_model::world::{Gait, Goal, Pose};
 /// Poses whose `at` is on the map. The body need not fit in them.
 #[derive(Clone)]
 pub(crate) struct PoseSet {
-    by_facing: Vec<Places>,
+    by_facing: Vec<FacingCells>,
 }
 
 /// The cells that `at` may be on in one facing.
 #[derive(Clone, Default)]
-struct Places {
+struct FacingCells {
     cells: Region,
     /// The box around them, which rules most poses out at once.
     bounds: Option<Rect>,
@@ -35,24 +35,24 @@ impl PoseSet {
                 (None, _) => map.into(),
             };
             let cells = cells.clipped(map);
-            set.by_facing.push(Places { bounds: cells.bounds(), cells });
+            set.by_facing.push(FacingCells { bounds: cells.bounds(), cells });
         }
         Ok(set)
     }
 
     pub fn none(gait: &Gait) -> Self {
-        Self { by_facing: vec![Places::default(); gait.facings.len()] }
+        Self { by_facing: vec![FacingCells::default(); gait.facings.len()] }
     }
 
     pub fn only(pose: Pose, gait: &Gait) -> Self {
         let mut set = Self::none(gait);
-        set.by_facing[pose.facing] = Places { cells: pose.at.into(), bounds: Some(pose.at.into()) };
+        set.by_facing[pose.facing] = FacingCells { cells: pose.at.into(), bounds: Some(pose.at.into()) };
         set
     }
 
     #[inline(always)]
     pub fn contains(&self, pose: Pose) -> bool {
-        let Places { cells, bounds } = &self.by_facing[pose.facing];
+        let FacingCells { cells, bounds } = &self.by_facing[pose.facing];
         bounds.is_some_and(|bounds| bounds.contains(pose.at)) && cells.contains(pose.at)
     }
 

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::board::Board;
-use super::cut_off::Parts;
+use super::cut_off::Enclosures;
 use super::pose_set::PoseSet;
 use crate::budget::Budget;
 use crate::store::once;
@@ -23,7 +23,7 @@ pub struct Space {
     shut_board: OnceLock<Board>,
     open_board: OnceLock<Board>,
     /// Of the open board.
-    parts: Parts,
+    parts: Enclosures,
 }
 
 impl Space {
@@ -36,7 +36,7 @@ impl Space {
             closed: world.clock.closed_for_good(world.start_tick),
             shut_board: OnceLock::new(),
             open_board: OnceLock::new(),
-            parts: Parts::default(),
+            parts: Enclosures::default(),
         }
     }
 

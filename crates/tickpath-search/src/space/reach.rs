@@ -28,9 +28,9 @@ impl Reach {
     /// Floods from poses in which the body fits.
     pub fn new(board: &Board, starts: impl Iterator<Item = Pose>, budget: &Budget<'_>) -> Result<Self, Limit> {
         let facings = board.gait.facings.len();
-        let _lease = budget.lease(board.layout.bytes(Flood::PLANES_PER_FACING * facings))?;
+        let _lease = budget.lease(board.layout.bytes(ReachFlood::PLANES_PER_FACING * facings))?;
         let words = board.layout.len * facings;
-        let mut flood = Flood { board, reached: vec![0; words], waiting: vec![0; words], queue: VecDeque::new() };
+        let mut flood = ReachFlood { board, reached: vec![0; words], waiting: vec![0; words], queue: VecDeque::new() };
         for start in starts {
             let (word, bit) = board.layout.locate(start.at);
             flood.arrive(start.facing, word, bit);
@@ -100,7 +100,7 @@ impl Reach {
     }
 }
 
-struct Flood<'a> {
+struct ReachFlood<'a> {
     board: &'a Board,
     reached: Vec<u64>,
     /// The poses of `reached` that have not made their moves yet.
@@ -109,7 +109,7 @@ struct Flood<'a> {
     queue: VecDeque<usize>,
 }
 
-impl Flood<'_> {
+impl ReachFlood<'_> {
     /// `reached` and `waiting`.
     const PLANES_PER_FACING: usize = 2;
 

@@ -14,7 +14,7 @@ use tickpath_model::grid::{Cell, Rect, Region};
 /// Changes within a square of this side share a window.
 const TILE: i32 = STRIP as i32;
 
-pub(super) struct Window {
+pub(super) struct PatchWindow {
     /// Its left edge is that of a strip, so that words are copied whole.
     pub bounds: Rect,
     /// The places whose masks may have changed.
@@ -23,7 +23,7 @@ pub(super) struct Window {
     whole: Layout,
 }
 
-impl Window {
+impl PatchWindow {
     /// Windows that between them renew all that some cells affect.
     pub fn around(cells: &[Cell], whole: Layout, reach: Cell) -> Vec<Self> {
         let tile = |cell: &Cell| (cell.y / TILE, cell.x / TILE);

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::game::{Act, Game, State, Step};
-use super::timing::Timing;
+use super::game::{Game, GameAct, GameState, Transition};
+use super::timing::RunTiming;
 use super::walks::Walks;
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
 use crate::engine::Engine;
@@ -24,7 +24,7 @@ pub(super) trait Quest {
     const MAY_SKIP_PLAIN_FLOOR: bool = false;
 
     /// A lower bound on the ticks that are left, or `None` if the state leads nowhere.
-    fn estimate(&mut self, _: &Game<'_>, _: State) -> Option<u64> {
+    fn estimate(&mut self, _: &Game<'_>, _: GameState) -> Option<u64> {
         Some(0)
     }
 
@@ -37,7 +37,7 @@ pub(super) trait Quest {
     fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool;
 
     /// Whether to go only as far as the first of some steps. `end` is where they lead, if anywhere.
-    fn cuts_short(&mut self, _: &mut Game<'_>, _steps: &[Step], _end: Option<State>) -> Result<bool, Limit> {
+    fn cuts_short(&mut self, _: &mut Game<'_>, _steps: &[Transition], _end: Option<GameState>) -> Result<bool, Limit> {
         Ok(false)
     }
 }
@@ -47,15 +47,15 @@ type NodeId = u32;
 #[derive(Clone, Copy)]
 enum By {
     Start,
-    Act(Act),
+    Act(GameAct),
     /// Without the moves that it forces.
-    ActAlone(Act),
+    ActAlone(GameAct),
     Walk(u32),
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    pub state: State,
+    pub state: GameState,
     pub tick: u64,
     /// The last tick until which the body can stay.
     pub until: u64,
@@ -70,30 +70,30 @@ impl Node {
     }
 }
 
-enum Entry {
+enum QueuedState {
     Node(NodeId),
     /// An act that is to be tried again, from a tick on.
-    Again(NodeId, Act, u64),
+    Again(NodeId, GameAct, u64),
 }
 
 /// Steps, each with the tick at which it begins.
-pub(super) type Trail = Vec<(Step, u64)>;
+pub(super) type Playthrough = Vec<(Transition, u64)>;
 
-pub(super) struct Search<'a, 'b, Q> {
+pub(super) struct StateSearch<'a, 'b, Q> {
     game: &'b mut Game<'a>,
     quest: &'b mut Q,
-    timing: Option<Timing<'b>>,
+    timing: Option<RunTiming<'b>>,
     walks: Option<Walks<'b>>,
     nodes: Vec<Node>,
     /// The best node of each state and stretch.
-    best: FxHashMap<(State, u64), NodeId>,
-    queue: Queue<Entry>,
-    steps: Vec<Step>,
+    best: FxHashMap<(GameState, u64), NodeId>,
+    queue: Queue<QueuedState>,
+    steps: Vec<Transition>,
     is_past_last_tick: bool,
     budget: &'b Budget<'b>,
 }
 
-impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
+impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
     pub fn new(
         game: &'b mut Game<'a>,
         clock: &'b Clock,
@@ -101,7 +101,7 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         budget: &'b Budget<'b>,
     ) -> Result<Self, Limit> {
         Ok(Self {
-            timing: Timing::new(game.graph, clock, budget)?,
+            timing: RunTiming::new(game.graph, clock, budget)?,
             game,
             quest,
             walks: None,
@@ -115,7 +115,7 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
     }
 
     /// The way to the first node at which the quest ends. It raises the budget's bound as it goes.
-    pub fn run(mut self) -> Result<Option<Trail>, Limit> {
+    pub fn run(mut self) -> Result<Option<Playthrough>, Limit> {
         self.begin()?;
         let walks_begin_at = self.nodes_before_walks();
         let mut allowance = Allowance::new(self.budget);
@@ -129,8 +129,8 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
                 return Err(Limit::Memory);
             }
             let id = match entry {
-                Entry::Node(id) => id,
-                Entry::Again(id, act, from) => {
+                QueuedState::Node(id) => id,
+                QueuedState::Again(id, act, from) => {
                     self.try_act(id, act, from)?;
                     continue;
                 }
@@ -144,7 +144,7 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
             // The estimate may have risen since the node was queued.
             let Some(left) = self.quest.estimate(self.game, node.state) else { continue };
             if node.tick + left - self.game.world.start_tick > bound {
-                self.queue.push(node.tick + left - self.game.world.start_tick, Entry::Node(id));
+                self.queue.push(node.tick + left - self.game.world.start_tick, QueuedState::Node(id));
                 continue;
             }
             if self.quest.ends_at(self.game, &node) {
@@ -200,8 +200,8 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         let Some(mut walks) = self.walks.take() else { return Ok(()) };
         for number in walks.from(state.spot)? {
             let walk = walks.all[number];
-            let from = self.game.settled(State { spot: walk.to, ..state });
-            if let Some(end) = self.game.play(from, walk.then.map(Act::Move), &mut self.steps)? {
+            let from = self.game.settled(GameState { spot: walk.to, ..state });
+            if let Some(end) = self.game.play(from, walk.then.map(GameAct::Move), &mut self.steps)? {
                 self.reach(end, tick + walk.ticks + duration(&self.steps), id, By::Walk(number as u32));
             }
         }
@@ -209,7 +209,7 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         Ok(())
     }
 
-    fn try_act(&mut self, id: NodeId, act: Act, earliest: u64) -> Result<(), Limit> {
+    fn try_act(&mut self, id: NodeId, act: GameAct, earliest: u64) -> Result<(), Limit> {
         let node = self.nodes[id as usize];
         let mut end = self.game.play(node.state, Some(act), &mut self.steps)?;
         let mut by = By::Act(act);
@@ -233,14 +233,14 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         let last_step_begins = ticks - self.steps[self.steps.len() - 1].ticks;
         let again = until + 1 - last_step_begins;
         if until < NEVER && again <= latest {
-            self.queue.push(again + ticks + left - self.game.world.start_tick, Entry::Again(id, act, again));
+            self.queue.push(again + ticks + left - self.game.world.start_tick, QueuedState::Again(id, act, again));
         }
         Ok(())
     }
 
     /// Adds a node unless a better one is known. If it leads anywhere, this gives its `until` and its estimate.
     #[inline]
-    fn reach(&mut self, state: State, tick: u64, parent: NodeId, by: By) -> Option<(u64, u64)> {
+    fn reach(&mut self, state: GameState, tick: u64, parent: NodeId, by: By) -> Option<(u64, u64)> {
         let left = self.quest.estimate(self.game, state)?;
         if tick.saturating_add(left) > LAST_TICK {
             self.is_past_last_tick = true;
@@ -260,13 +260,13 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
             }
         }
         self.nodes.push(node);
-        self.queue.push(tick + left - self.game.world.start_tick, Entry::Node(id));
+        self.queue.push(tick + left - self.game.world.start_tick, QueuedState::Node(id));
         Some((until, left))
     }
 
     /// Once the clock only repeats, stretches that are whole periods apart count as one.
     #[inline]
-    fn key(&self, node: &Node) -> (State, u64) {
+    fn key(&self, node: &Node) -> (GameState, u64) {
         match &self.timing {
             Some(timing) if node.until < NEVER && node.tick >= timing.settles => {
                 (node.state, NEVER + 1 + node.until % timing.period)
@@ -275,7 +275,7 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         }
     }
 
-    fn trail(&mut self, last: NodeId) -> Result<Trail, Limit> {
+    fn trail(&mut self, last: NodeId) -> Result<Playthrough, Limit> {
         let mut backwards = Vec::new();
         let mut node = self.nodes[last as usize];
         loop {
@@ -293,18 +293,18 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
         }
     }
 
-    fn steps_of(&mut self, mut from: State, by: By) -> Result<Vec<Step>, Limit> {
+    fn steps_of(&mut self, mut from: GameState, by: By) -> Result<Vec<Transition>, Limit> {
         let mut walked = Vec::new();
         let act = match (by, &mut self.walks) {
             (By::Act(act) | By::ActAlone(act), _) => Some(act),
             (By::Walk(number), Some(walks)) => {
                 let walk = walks.all[number as usize];
                 for link in walks.links(from.spot, walk.to)? {
-                    let step = self.game.step(from, Act::Move(link)).expect("a plain link is always legal");
+                    let step = self.game.step(from, GameAct::Move(link)).expect("a plain link is always legal");
                     walked.push(step);
                     from = step.to;
                 }
-                walk.then.map(Act::Move)
+                walk.then.map(GameAct::Move)
             }
             _ => {
                 from = self.game.start;
@@ -319,6 +319,6 @@ impl<'a, 'b, Q: Quest> Search<'a, 'b, Q> {
 }
 
 #[inline]
-fn duration(steps: &[Step]) -> u64 {
+fn duration(steps: &[Transition]) -> u64 {
     steps.iter().fold(0, |ticks, step| NEVER.min(ticks + step.ticks))
 }

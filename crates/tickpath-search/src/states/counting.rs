@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::estimate::Estimate;
-use super::game::{Act, Game, State, Step};
+use super::game::{Game, GameAct, GameState, Transition};
 use super::graph::Graph;
-use super::timing::Timing;
+use super::timing::RunTiming;
 use crate::budget::{Allowance, Budget, bytes_of_map};
 use tickpath_model::plan::{Analysis, Limit};
 use tickpath_model::world::{NEVER, Pose, World};
@@ -18,18 +18,18 @@ use tickpath_model::world::{NEVER, Pose, World};
 const MOST_PLANS: u64 = Analysis::MOST_PLANS;
 
 /// For each set of states, in order, the sequences that lead to it.
-type Layer = FxHashMap<Vec<State>, u64>;
+type Sequences = FxHashMap<Vec<GameState>, u64>;
 
 struct Counter<'a> {
     game: Game<'a>,
     estimate: Estimate<'a>,
-    timing: Option<Timing<'a>>,
+    timing: Option<RunTiming<'a>>,
     /// The tick at which the fastest plans end.
     end: u64,
     /// With no clock, a fastest plan is in each of its states as early as any.
-    earliest: FxHashMap<State, u64>,
-    acts: Vec<Act>,
-    steps: Vec<Step>,
+    earliest: FxHashMap<GameState, u64>,
+    acts: Vec<GameAct>,
+    steps: Vec<Transition>,
 }
 
 /// `ticks` is the level's answer.
@@ -38,19 +38,19 @@ pub fn count_plans(world: &World, ticks: u64, budget: &Budget<'_>) -> Result<u64
     let mut counter = Counter {
         game: Game::new(&graph, budget),
         estimate: Estimate::new(&graph, budget)?,
-        timing: Timing::new(&graph, &world.clock, budget)?,
+        timing: RunTiming::new(&graph, &world.clock, budget)?,
         end: world.start_tick + ticks,
         earliest: FxHashMap::default(),
         acts: Vec::new(),
         steps: Vec::new(),
     };
-    let mut layers: BTreeMap<u64, Layer> = BTreeMap::new();
+    let mut layers: BTreeMap<u64, Sequences> = BTreeMap::new();
     layers.entry(world.start_tick).or_default().insert(vec![counter.game.start], 1);
     let mut allowance = Allowance::new(budget);
     let mut total = 0;
     while let Some((tick, layer)) = layers.pop_first() {
         // A step that takes no time adds to this list, and not to a layer.
-        let mut now: Vec<(Vec<State>, u64)> = layer.into_iter().collect();
+        let mut now: Vec<(Vec<GameState>, u64)> = layer.into_iter().collect();
         while let Some((states, count)) = now.pop() {
             allowance
                 .step(|| bytes_of_map(&counter.earliest) + 2 * layers.values().map(bytes_of_map).sum::<usize>())?;
@@ -72,13 +72,13 @@ pub fn count_plans(world: &World, ticks: u64, budget: &Budget<'_>) -> Result<u64
 }
 
 impl Counter<'_> {
-    fn may_end(&mut self, state: State) -> bool {
+    fn may_end(&mut self, state: GameState) -> bool {
         let must_stay = self.timing.as_mut().filter(|_| self.game.world.goal.stays);
         self.game.is_won(state) && must_stay.is_none_or(|timing| timing.safe_until(state.spot, self.end) == NEVER)
     }
 
     /// The states that one more step leads to, with its tick, in a set for each pose and tick.
-    fn successors(&mut self, states: &[State], tick: u64) -> Result<Vec<(u64, Vec<State>)>, Limit> {
+    fn successors(&mut self, states: &[GameState], tick: u64) -> Result<Vec<(u64, Vec<GameState>)>, Limit> {
         let mut next = Vec::new();
         for &state in states {
             if self.timing.is_some() || *self.earliest.entry(state).or_insert(tick) == tick {
@@ -88,7 +88,7 @@ impl Counter<'_> {
         next.retain(|&(ends, state)| {
             self.estimate.ticks(&self.game, state).is_some_and(|left| ends + left <= self.end)
         });
-        let seen = |&(ends, state): &(u64, State)| {
+        let seen = |&(ends, state): &(u64, GameState)| {
             let Pose { at, facing } = self.game.graph.spot(state.spot).pose;
             (ends, at.x, at.y, facing)
         };
@@ -98,7 +98,7 @@ impl Counter<'_> {
         Ok(alike.map(|group| (group[0].0, group.iter().map(|&(_, state)| state).collect())).collect())
     }
 
-    fn add_steps(&mut self, state: State, tick: u64, next: &mut Vec<(u64, State)>) -> Result<(), Limit> {
+    fn add_steps(&mut self, state: GameState, tick: u64, next: &mut Vec<(u64, GameState)>) -> Result<(), Limit> {
         let is_free = !self.game.graph.spot(state.spot).is_due;
         if is_free && self.timing.as_mut().is_some_and(|timing| timing.safe_until(state.spot, tick) > tick) {
             next.push((tick + 1, state));
@@ -110,7 +110,7 @@ impl Counter<'_> {
                 continue;
             }
             let is_in_time =
-                |step: &Step| self.timing.as_mut().is_none_or(|timing| timing.postponed(&[*step], tick) == tick);
+                |step: &Transition| self.timing.as_mut().is_none_or(|timing| timing.postponed(&[*step], tick) == tick);
             next.extend(self.game.step(state, act).filter(is_in_time).map(|step| (tick + step.ticks, step.to)));
         }
         Ok(())

@@ -8,9 +8,9 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::best_first::{Node, Quest, Search};
+use super::best_first::{Node, Quest, StateSearch};
 use super::estimate::Estimate;
-use super::game::{Game, State, Step};
+use super::game::{Game, GameState, Transition};
 use super::graph::Graph;
 use super::to_plan::to_plan;
 use crate::budget::{Allowance, Budget, bytes_of_map};
@@ -19,7 +19,7 @@ use tickpath_model::world::{Clock, World};
 
 struct Stuck<'a> {
     estimate: Estimate<'a>,
-    is_live: FxHashMap<State, bool>,
+    is_live: FxHashMap<GameState, bool>,
     allowance: Allowance<'a>,
 }
 
@@ -29,7 +29,7 @@ impl Quest for Stuck<'_> {
     }
 
     /// What follows the first step is forced, so all is lost with that one.
-    fn cuts_short(&mut self, game: &mut Game<'_>, steps: &[Step], end: Option<State>) -> Result<bool, Limit> {
+    fn cuts_short(&mut self, game: &mut Game<'_>, steps: &[Transition], end: Option<GameState>) -> Result<bool, Limit> {
         let is_lost = !end.map_or(Ok(false), |end| self.can_finish(game, end))?;
         if let Some(first) = steps.first().filter(|_| is_lost) {
             self.is_live.insert(first.to, false);
@@ -40,11 +40,11 @@ impl Quest for Stuck<'_> {
 
 impl Stuck<'_> {
     /// For a state in which the body is free.
-    fn can_finish(&mut self, game: &mut Game<'_>, from: State) -> Result<bool, Limit> {
+    fn can_finish(&mut self, game: &mut Game<'_>, from: GameState) -> Result<bool, Limit> {
         if let Some(&known) = self.is_live.get(&from) {
             return Ok(known);
         }
-        let mut came_from: FxHashMap<State, Option<State>> = [(from, None)].into_iter().collect();
+        let mut came_from: FxHashMap<GameState, Option<GameState>> = [(from, None)].into_iter().collect();
         let mut open = BinaryHeap::from([(Reverse(0), from)]);
         let (mut acts, mut steps) = (Vec::new(), Vec::new());
         while let Some((_, state)) = open.pop() {
@@ -87,9 +87,9 @@ pub fn dead_end(world: &World, is_solvable: bool, budget: &Budget<'_>) -> Result
     let estimate = Estimate::new(&graph, budget)?;
     let mut quest = Stuck { estimate, is_live: FxHashMap::default(), allowance: Allowance::new(budget) };
     // With no clock there are fewer states to go through, and a clock adds no way to get stuck.
-    let mut trail = Search::new(&mut game, &Clock::default(), &mut quest, &budget.aside())?.run()?;
+    let mut trail = StateSearch::new(&mut game, &Clock::default(), &mut quest, &budget.aside())?.run()?;
     if trail.is_some() && !world.clock.is_empty() {
-        trail = Search::new(&mut game, &world.clock, &mut quest, &budget.aside())?.run()?;
+        trail = StateSearch::new(&mut game, &world.clock, &mut quest, &budget.aside())?.run()?;
     }
     Ok(trail.map(|trail| to_plan(&game, &trail)))
 }

@@ -1,8 +1,8 @@
 //! The fastest way to finish a level that reacts.
 
-use super::best_first::{Node, Quest, Search, Trail};
+use super::best_first::{Node, Playthrough, Quest, StateSearch};
 use super::estimate::Estimate;
-use super::game::{Act, Game, State};
+use super::game::{Game, GameAct, GameState};
 use super::graph::Graph;
 use super::to_plan::to_plan;
 use crate::budget::Budget;
@@ -27,7 +27,7 @@ impl Quest for Finish<'_> {
     const MAY_SKIP_PLAIN_FLOOR: bool = true;
 
     #[inline]
-    fn estimate(&mut self, game: &Game<'_>, state: State) -> Option<u64> {
+    fn estimate(&mut self, game: &Game<'_>, state: GameState) -> Option<u64> {
         self.estimate.ticks(game, state)
     }
 
@@ -48,7 +48,7 @@ pub(crate) fn fastest(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>
     let mut game = Game::new(&graph, budget);
     let mut quest = Finish { estimate: Estimate::new(&graph, budget)?, must_stay: world.goal.stays };
     // What is slow or impossible under an easier clock is so under the level's, so every search may raise the bound.
-    let mut search = |clock: &Clock, budget: &Budget<'_>| Search::new(&mut game, clock, &mut quest, budget)?.run();
+    let mut search = |clock: &Clock, budget: &Budget<'_>| StateSearch::new(&mut game, clock, &mut quest, budget)?.run();
 
     let clock = &world.clock;
     if !clock.is_empty() && search(&Clock::default(), budget)?.is_none() {
@@ -61,9 +61,9 @@ pub(crate) fn fastest(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>
 
 fn under_long_period(
     clock: &Clock,
-    mut search: impl FnMut(&Clock, &Budget<'_>) -> Result<Option<Trail>, Limit>,
+    mut search: impl FnMut(&Clock, &Budget<'_>) -> Result<Option<Playthrough>, Limit>,
     budget: &Budget<'_>,
-) -> Result<Option<Trail>, Limit> {
+) -> Result<Option<Playthrough>, Limit> {
     if !budget.is_rationed() {
         match search(clock, &budget.aside_for(FIRST_RATION)) {
             Ok(found) => return Ok(found),
@@ -82,13 +82,13 @@ fn under_long_period(
 pub(crate) fn plan_of_steps(world: &World, ways: &[Direction], budget: &Budget<'_>) -> Result<Plan, Limit> {
     let graph = Graph::new(world, budget)?;
     let mut game = Game::new(&graph, budget);
-    let mut trail = Trail::new();
+    let mut trail = Playthrough::new();
     let mut state = game.start;
     let mut tick = world.start_tick;
     for way in ways {
         let mut links = graph.links_from(state.spot);
         let link = links.find(|&link| graph.moves.motion(graph.link(link).motion).by == way.offset());
-        let step = link.and_then(|link| game.step(state, Act::Move(link))).expect("the steps are legal");
+        let step = link.and_then(|link| game.step(state, GameAct::Move(link))).expect("the steps are legal");
         trail.push((step, tick));
         state = step.to;
         tick += step.ticks;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::graph::{Graph, Link, LinkId, NOTHING, NOWHERE, SpotId};
-use super::marks::{Needs, TokenCells};
-use super::moves::Kind;
+use super::graph::marks::{Needs, TokenCells};
+use super::graph::moves::MoveKind;
+use super::graph::{Graph, NOTHING, NOWHERE, SpotId, SpotLink, SpotLinkId};
 use crate::budget::{Allowance, Budget};
 use crate::store::Interned;
 use tickpath_model::grid::Cell;
@@ -26,22 +26,22 @@ pub(super) struct Setting {
 
 /// In a due spot, the move is forced.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct State {
+pub(super) struct GameState {
     pub spot: SpotId,
     pub setting: u32,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Act {
-    Move(LinkId),
+pub(super) enum GameAct {
+    Move(SpotLinkId),
     Collect(u32),
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step {
-    pub act: Act,
-    pub from: State,
-    pub to: State,
+pub(super) struct Transition {
+    pub act: GameAct,
+    pub from: GameState,
+    pub to: GameState,
     pub ticks: u64,
 }
 
@@ -52,7 +52,7 @@ pub(super) struct Game<'a> {
     pub held: Interned<ItemSet>,
     /// Each in reading order.
     pub crates: Interned<Arc<[Cell]>>,
-    pub start: State,
+    pub start: GameState,
     has_crates: bool,
     /// The flags of `hold` switches.
     plates: Flags,
@@ -76,7 +76,7 @@ impl<'a> Game<'a> {
             held: Interned::new(ItemSet::EMPTY),
             has_crates: !crates.is_empty(),
             crates: Interned::new(crates),
-            start: State { spot: graph.start, setting: 0 },
+            start: GameState { spot: graph.start, setting: 0 },
             plates: mechanisms.circuit.held_flags(),
             needed: world.items.needed(),
             instant: world.items.select(|item| item.dwell == 0),
@@ -88,25 +88,25 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    pub fn setting(&self, state: State) -> Setting {
+    pub fn setting(&self, state: GameState) -> Setting {
         self.settings[state.setting]
     }
 
     #[inline]
-    pub fn flags(&self, state: State) -> Flags {
+    pub fn flags(&self, state: GameState) -> Flags {
         self.setting(state).flags | self.graph.under(state.spot).plates
     }
 
-    pub fn items(&self, state: State) -> ItemSet {
+    pub fn items(&self, state: GameState) -> ItemSet {
         self.held[self.setting(state).held]
     }
 
-    pub fn crates_in(&self, state: State) -> &[Cell] {
+    pub fn crates_in(&self, state: GameState) -> &[Cell] {
         &self.crates[self.setting(state).crates]
     }
 
     /// Whether all is done but to get to the goal.
-    pub fn is_work_done(&self, state: State) -> bool {
+    pub fn is_work_done(&self, state: GameState) -> bool {
         let crates = self.crates_in(state);
         self.graph.marks.mechanisms.targets.cells().all(|target| crates.contains(&target))
             && self.needed.is_subset(self.items(state))
@@ -114,31 +114,36 @@ impl<'a> Game<'a> {
 
     /// Whether a plan may end here, the clock aside.
     #[inline]
-    pub fn is_won(&self, state: State) -> bool {
+    pub fn is_won(&self, state: GameState) -> bool {
         self.graph.spot(state.spot).is_goal && self.is_work_done(state)
     }
 
     /// Replaces `acts` by those that the body may try.
     #[inline]
-    pub fn list_acts(&self, state: State, acts: &mut Vec<Act>) {
+    pub fn list_acts(&self, state: GameState, acts: &mut Vec<GameAct>) {
         acts.clear();
-        acts.extend(self.graph.links_from(state.spot).map(Act::Move));
+        acts.extend(self.graph.links_from(state.spot).map(GameAct::Move));
         self.add_collects(state, acts);
     }
 
     #[inline]
-    pub fn add_collects(&self, state: State, acts: &mut Vec<Act>) {
+    pub fn add_collects(&self, state: GameState, acts: &mut Vec<GameAct>) {
         let spot = self.graph.spot(state.spot);
         if spot.underfoot != NOTHING && !spot.is_due {
             let available = self.available(self.items(state), self.graph.under(state.spot).items);
-            acts.extend(available.iter().map(|item| Act::Collect(item as u32)));
+            acts.extend(available.iter().map(|item| GameAct::Collect(item as u32)));
         }
     }
 
     /// Makes an act, if there is one, and all the moves that are then forced. `steps` is replaced by the legal ones.
     /// There is no result if one is illegal, or if they never end.
     #[inline]
-    pub fn play(&mut self, from: State, act: Option<Act>, steps: &mut Vec<Step>) -> Result<Option<State>, Limit> {
+    pub fn play(
+        &mut self,
+        from: GameState,
+        act: Option<GameAct>,
+        steps: &mut Vec<Transition>,
+    ) -> Result<Option<GameState>, Limit> {
         steps.clear();
         let mut state = from;
         let mut next = act.or_else(|| self.forced(state));
@@ -164,33 +169,33 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn forced(&self, state: State) -> Option<Act> {
-        self.graph.spot(state.spot).is_due.then(|| Act::Move(self.graph.links_from(state.spot).start))
+    fn forced(&self, state: GameState) -> Option<GameAct> {
+        self.graph.spot(state.spot).is_due.then(|| GameAct::Move(self.graph.links_from(state.spot).start))
     }
 
     /// One act, unless it is illegal.
     #[inline]
-    pub fn step(&mut self, from: State, act: Act) -> Option<Step> {
+    pub fn step(&mut self, from: GameState, act: GameAct) -> Option<Transition> {
         let (to, ticks) = match act {
-            Act::Move(link) => {
+            GameAct::Move(link) => {
                 let link = self.graph.link(link);
                 (self.follow(from, link)?, link.ticks)
             }
-            Act::Collect(item) => (self.collect(from, item as usize), self.world.items.all[item as usize].dwell),
+            GameAct::Collect(item) => (self.collect(from, item as usize), self.world.items.all[item as usize].dwell),
         };
-        Some(Step { act, from, to, ticks })
+        Some(Transition { act, from, to, ticks })
     }
 
-    fn collect(&mut self, from: State, item: usize) -> State {
+    fn collect(&mut self, from: GameState, item: usize) -> GameState {
         let mut setting = Setting { held: self.held.number(self.items(from).with(item)), ..self.setting(from) };
         self.pick_up(&mut setting, from.spot);
         self.state(self.graph.spot(from.spot).twin, setting)
     }
 
     #[inline]
-    fn follow(&mut self, from: State, link: Link) -> Option<State> {
+    fn follow(&mut self, from: GameState, link: SpotLink) -> Option<GameState> {
         if !self.has_crates && self.graph.is_plain(link) {
-            return Some(self.settled(State { spot: link.to, ..from }));
+            return Some(self.settled(GameState { spot: link.to, ..from }));
         }
         if link.to == NOWHERE {
             return None;
@@ -216,20 +221,20 @@ impl<'a> Game<'a> {
             return None;
         }
         Some(if setting == before {
-            self.settled(State { spot: link.to, ..from })
+            self.settled(GameState { spot: link.to, ..from })
         } else {
             self.state(link.to, setting)
         })
     }
 
-    fn state(&mut self, spot: SpotId, setting: Setting) -> State {
+    fn state(&mut self, spot: SpotId, setting: Setting) -> GameState {
         let setting = self.settings.number(setting);
-        self.settled(State { spot, setting })
+        self.settled(GameState { spot, setting })
     }
 
     /// Drops a due move that is blocked.
     #[inline]
-    pub fn settled(&self, state: State) -> State {
+    pub fn settled(&self, state: GameState) -> GameState {
         let spot = self.graph.spot(state.spot);
         if !spot.is_due || spot.twin == state.spot {
             return state;
@@ -237,18 +242,18 @@ impl<'a> Game<'a> {
         let link = self.graph.link(self.graph.links_from(state.spot).start);
         let is_forced =
             self.has_what_it_needs(state, link, &self.graph.needs[link.needs]) && !self.meets_a_crate(state, link);
-        if is_forced { state } else { State { spot: spot.twin, ..state } }
+        if is_forced { state } else { GameState { spot: spot.twin, ..state } }
     }
 
     #[inline]
-    fn has_what_it_needs(&self, state: State, link: Link, needs: &Needs) -> bool {
+    fn has_what_it_needs(&self, state: GameState, link: SpotLink, needs: &Needs) -> bool {
         if link.needs == NOTHING {
             return true;
         }
         let used = self.setting(state).used;
         let unpaid = needs.tolls & !used;
         let can_pay = || {
-            self.graph.moves.kind(link.motion) == Kind::Own
+            self.graph.moves.kind(link.motion) == MoveKind::Own
                 && self.graph.marks.purses.iter().all(|purse| {
                     ((used | unpaid) & purse.tolls).count_ones() <= purse.held + (used & purse.tokens).count_ones()
                 })
@@ -259,7 +264,7 @@ impl<'a> Game<'a> {
     }
 
     #[inline]
-    fn meets_a_crate(&self, state: State, link: Link) -> bool {
+    fn meets_a_crate(&self, state: GameState, link: SpotLink) -> bool {
         if !self.has_crates {
             return false;
         }
@@ -271,10 +276,10 @@ impl<'a> Game<'a> {
     }
 
     /// Moves the crates that are in a move's way, unless one cannot go.
-    fn push(&mut self, from: State, link: Link, setting: &mut Setting) -> Option<()> {
+    fn push(&mut self, from: GameState, link: SpotLink, setting: &mut Setting) -> Option<()> {
         let at = self.graph.spot(from.spot).pose.at;
         let motion = self.graph.moves.motion(link.motion);
-        if self.graph.moves.kind(link.motion) != Kind::Own || !motion.can_push() {
+        if self.graph.moves.kind(link.motion) != MoveKind::Own || !motion.can_push() {
             return None;
         }
         let shape = &self.world.body.facings[motion.to].shape;
@@ -296,7 +301,7 @@ impl<'a> Game<'a> {
         Some(())
     }
 
-    fn is_solid(&self, cell: Cell, state: State) -> bool {
+    fn is_solid(&self, cell: Cell, state: GameState) -> bool {
         let is_barred =
             self.graph.marks.on(cell).is_some_and(|mark| {
                 !mark.opening.holds(self.flags(state)) || mark.toll & !self.setting(state).used != 0

@@ -2,26 +2,20 @@
 //!
 //! | files | hold |
 //! |---|---|
-//! | `marks`, `moves`, `graph` | what never changes, compiled into a graph of poses |
+//! | `graph` | what never changes, compiled into a graph of poses |
 //! | `game`, `timing` | the rules for what does change, and for the clock |
-//! | `backward`, `matching`, `crate_bound`, `flag_bound`, `estimate` | a lower bound on what is left |
+//! | `estimate` | a lower bound on what is left |
 //! | `walks`, `best_first`, `to_plan` | the search |
 //! | `finish`, `roam`, `counting`, `dead_ends` | the questions |
 //! | `pushes` | a search of its own for Sokoban |
 
-pub(super) mod backward;
 mod best_first;
 mod counting;
-mod crate_bound;
 mod dead_ends;
 mod estimate;
 mod finish;
-mod flag_bound;
 mod game;
 pub(super) mod graph;
-mod marks;
-mod matching;
-mod moves;
 mod pushes;
 mod roam;
 mod timing;

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::best_first::{Node, Quest, Search};
-use super::game::{Game, State, Step};
+use super::best_first::{Node, Quest, StateSearch};
+use super::game::{Game, GameState, Transition};
 use super::graph::{Graph, SpotId};
 use crate::budget::Budget;
 use tickpath_model::grid::{BitGrid, Cell};
@@ -34,7 +34,7 @@ pub(crate) fn first_times(world: &World, budget: &Budget<'_>) -> Result<Vec<(Pos
     let mut game = Game::new(&graph, budget);
     let mut times_under = |clock: &Clock, missing: usize| {
         let mut quest = FirstTimes { ticks: vec![None; graph.spots.len()], missing };
-        Search::new(&mut game, clock, &mut quest, &budget.aside())?.run().map(|_| quest.ticks)
+        StateSearch::new(&mut game, clock, &mut quest, &budget.aside())?.run().map(|_| quest.ticks)
     };
     let mut ticks = times_under(&Clock::default(), graph.spots.iter().filter(|spot| !spot.is_due).count())?;
     let reached = ticks.iter().flatten().count();
@@ -68,7 +68,7 @@ impl Quest for Passing {
         false
     }
 
-    fn cuts_short(&mut self, _: &mut Game<'_>, steps: &[Step], _: Option<State>) -> Result<bool, Limit> {
+    fn cuts_short(&mut self, _: &mut Game<'_>, steps: &[Transition], _: Option<GameState>) -> Result<bool, Limit> {
         self.0.extend(steps.iter().map(|step| step.to.spot));
         Ok(false)
     }
@@ -79,7 +79,8 @@ pub fn survey(world: &World, checks: u64, budget: &Budget<'_>) -> Result<Survey,
     let graph = Graph::new(world, budget)?;
     let mut game = Game::new(&graph, budget);
     let mut passing = Passing([game.start.spot].into_iter().collect());
-    let is_exact = Search::new(&mut game, &Clock::default(), &mut passing, &budget.aside_for(checks))?.run().is_ok();
+    let is_exact =
+        StateSearch::new(&mut game, &Clock::default(), &mut passing, &budget.aside_for(checks))?.run().is_ok();
     budget.check()?;
     let spots: Vec<SpotId> = graph.spot_ids().filter(|id| !is_exact || passing.0.contains(id)).collect();
 

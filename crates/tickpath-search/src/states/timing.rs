@@ -2,28 +2,28 @@
 
 use rustc_hash::FxHashMap;
 
-use super::game::{Act, Step};
-use super::graph::{Graph, LinkId, SpotId};
+use super::game::{GameAct, Transition};
+use super::graph::{Graph, SpotId, SpotLinkId};
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
-use crate::space::door_timing::Exit;
+use crate::space::moves::door_timing::DoorExit;
 use crate::timed::clock::closings::{Closings, Times};
 use tickpath_model::grid::lcm;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, NEVER};
 
-pub(super) struct Timing<'a> {
+pub(super) struct RunTiming<'a> {
     graph: &'a Graph<'a>,
     clock: &'a Clock,
     closings: Closings<'a>,
     of_spot: Vec<Option<Times>>,
-    of_sweep: FxHashMap<LinkId, Times>,
+    of_sweep: FxHashMap<SpotLinkId, Times>,
     /// The tick from which the clock only repeats, and its period.
     pub settles: u64,
     pub period: u64,
     allowance: Allowance<'a>,
 }
 
-impl<'a> Timing<'a> {
+impl<'a> RunTiming<'a> {
     /// There is none for an empty clock.
     pub fn new(graph: &'a Graph<'a>, clock: &'a Clock, budget: &'a Budget<'a>) -> Result<Option<Self>, Limit> {
         if clock.is_empty() {
@@ -48,7 +48,7 @@ impl<'a> Timing<'a> {
     }
 
     /// The first tick from `earliest` to `latest` at which the steps can begin.
-    pub fn departure(&mut self, steps: &[Step], earliest: u64, mut latest: u64) -> Result<Option<u64>, Limit> {
+    pub fn departure(&mut self, steps: &[Transition], earliest: u64, mut latest: u64) -> Result<Option<u64>, Limit> {
         let mut begins = earliest;
         while begins <= latest && begins < NEVER {
             let (closings, of_spot, of_sweep) = (&self.closings, &self.of_spot, &self.of_sweep);
@@ -67,7 +67,7 @@ impl<'a> Timing<'a> {
     }
 
     /// `begins` itself if the steps can begin then, or else a later tick before which they cannot.
-    pub fn postponed(&mut self, steps: &[Step], begins: u64) -> u64 {
+    pub fn postponed(&mut self, steps: &[Transition], begins: u64) -> u64 {
         let mut tick = begins;
         for step in steps {
             let later = self.postponed_step(step, tick);
@@ -80,7 +80,7 @@ impl<'a> Timing<'a> {
     }
 
     /// The old pose must be safe until just before the end, and the new one from just after the beginning.
-    fn postponed_step(&mut self, step: &Step, begins: u64) -> u64 {
+    fn postponed_step(&mut self, step: &Transition, begins: u64) -> u64 {
         let ends = begins + step.ticks;
         let (old, new, swept) = (self.at_spot(step.from.spot), self.at_spot(step.to.spot), self.at_sweep(step));
         let closed_during = |times, first, last| self.closings.closed_during(times, first, last);
@@ -90,20 +90,20 @@ impl<'a> Timing<'a> {
         if let Some(last_closed) = closed_during(old, begins, ends - 1).or_else(|| closed_during(swept, begins, ends)) {
             return last_closed + 1;
         }
-        let Act::Move(link) = step.act else { return begins };
+        let GameAct::Move(link) = step.act else { return begins };
         let motion = self.graph.moves.motion(self.graph.link(link).motion);
         let at = self.graph.spot(step.from.spot).pose.at;
         let may_meet_a_guard = step.ticks == 1 && new != Times::NEVER_CLOSED;
         if may_meet_a_guard && self.closings.meets_a_guard_head_on(motion, at, begins) {
             return begins + 1;
         }
-        match Exit::new(self.clock.doors.as_ref(), at, motion) {
-            Exit::Barred => NEVER,
+        match DoorExit::new(self.clock.doors.as_ref(), at, motion) {
+            DoorExit::Barred => NEVER,
             exit => exit.next(begins),
         }
     }
 
-    fn period_of(&mut self, steps: &[Step]) -> u64 {
+    fn period_of(&mut self, steps: &[Transition]) -> u64 {
         let mut period = self.clock.door_period();
         for step in steps {
             for times in [self.at_spot(step.from.spot), self.at_spot(step.to.spot), self.at_sweep(step)] {
@@ -121,8 +121,8 @@ impl<'a> Timing<'a> {
     }
 
     #[inline]
-    fn at_sweep(&mut self, step: &Step) -> Times {
-        let Act::Move(link) = step.act else { return Times::NEVER_CLOSED };
+    fn at_sweep(&mut self, step: &Transition) -> Times {
+        let GameAct::Move(link) = step.act else { return Times::NEVER_CLOSED };
         let swept = &self.graph.moves.motion(self.graph.link(link).motion).swept;
         if swept.is_empty() {
             return Times::NEVER_CLOSED;

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::graph::{Graph, LinkId, NOTHING, NOWHERE, SpotId};
+use super::graph::{Graph, NOTHING, NOWHERE, SpotId, SpotLinkId};
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
 use crate::store::Queue;
 use tickpath_model::plan::Limit;
@@ -17,20 +17,20 @@ pub(super) struct Walk {
     pub to: SpotId,
     pub ticks: u64,
     /// The move that follows it. There is none at the goal, or where the floor takes over.
-    pub then: Option<LinkId>,
+    pub then: Option<SpotLinkId>,
 }
 
 /// The quickest plain way to a spot, by its last link and the spot which that leaves.
 #[derive(Clone, Copy)]
-struct Way {
+struct WayIn {
     ticks: u64,
-    last: Option<(SpotId, LinkId)>,
+    last: Option<(SpotId, SpotLinkId)>,
 }
 
 /// The spots that plain links lead to, nearest first, and the way to each.
-struct Flood {
+struct WalkTree {
     in_order: Vec<(SpotId, u64)>,
-    ways: FxHashMap<SpotId, Way>,
+    ways: FxHashMap<SpotId, WayIn>,
 }
 
 pub(super) struct Walks<'a> {
@@ -83,17 +83,17 @@ impl<'a> Walks<'a> {
     }
 
     /// The links of a walk.
-    pub fn links(&mut self, source: SpotId, to: SpotId) -> Result<Vec<LinkId>, Limit> {
+    pub fn links(&mut self, source: SpotId, to: SpotId) -> Result<Vec<SpotLinkId>, Limit> {
         let ways = self.flood(source)?.ways;
         let backwards = std::iter::successors(ways[&to].last, |(spot, _)| ways[spot].last);
-        let mut links: Vec<LinkId> = backwards.map(|(_, link)| link).collect();
+        let mut links: Vec<SpotLinkId> = backwards.map(|(_, link)| link).collect();
         links.reverse();
         Ok(links)
     }
 
-    fn flood(&mut self, source: SpotId) -> Result<Flood, Limit> {
+    fn flood(&mut self, source: SpotId) -> Result<WalkTree, Limit> {
         let mut ways = FxHashMap::default();
-        ways.insert(source, Way { ticks: 0, last: None });
+        ways.insert(source, WayIn { ticks: 0, last: None });
         let mut in_order = Vec::new();
         let mut queue = Queue::default();
         queue.push(0, source);
@@ -105,13 +105,13 @@ impl<'a> Walks<'a> {
             in_order.push((spot, ticks));
             for id in self.graph.links_from(spot) {
                 let link = self.graph.link(id);
-                let way = Way { ticks: ticks + link.ticks, last: Some((spot, id)) };
+                let way = WayIn { ticks: ticks + link.ticks, last: Some((spot, id)) };
                 if self.graph.is_plain(link) && ways.get(&link.to).is_none_or(|known| way.ticks < known.ticks) {
                     ways.insert(link.to, way);
                     queue.push(way.ticks, link.to);
                 }
             }
         }
-        Ok(Flood { in_order, ways })
+        Ok(WalkTree { in_order, ways })
     }
 }

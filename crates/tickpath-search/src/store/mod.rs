@@ -2,7 +2,6 @@
 //! memory kept for the next search.
 
 mod aligned;
-mod dropping;
 mod interned;
 mod paged;
 mod queue;
@@ -11,7 +10,6 @@ mod ring;
 mod wheel;
 
 pub(super) use aligned::Aligned;
-pub(super) use dropping::drop_in_background;
 pub(super) use interned::Interned;
 pub(super) use paged::Paged;
 pub(super) use queue::Queue;

@@ -10,7 +10,7 @@ use tickpath_model::world::Gait;
 
 /// What a move gives and takes.
 #[derive(Clone, Copy)]
-pub(super) struct Travel {
+pub(super) struct MoveGain {
     /// How far the body's centre goes, in half cells.
     by: Cell,
     ticks: i64,
@@ -19,8 +19,8 @@ pub(super) struct Travel {
 }
 
 /// One for each move of the gait.
-pub(super) fn travels(gait: &Gait) -> Vec<Travel> {
-    let travels = gait.moves.iter().map(|motion| Travel {
+pub(super) fn travels(gait: &Gait) -> Vec<MoveGain> {
+    let travels = gait.moves.iter().map(|motion| MoveGain {
         by: motion.travel(&gait.facings),
         ticks: motion.ticks as i64,
         is_short: motion.by.chebyshev() <= 1,
@@ -43,7 +43,7 @@ pub(super) struct Cone {
 
 impl Cone {
     /// Returns `None` if the moves are parallel.
-    pub fn of(a: Travel, b: Travel) -> Option<Self> {
+    pub fn of(a: MoveGain, b: MoveGain) -> Option<Self> {
         let denominator = cross(a.by, b.by);
         (denominator != 0).then(|| Self {
             along_x: a.ticks * i64::from(b.by.y) - b.ticks * i64::from(a.by.y),
@@ -52,7 +52,7 @@ impl Cone {
         })
     }
 
-    pub fn holds(self, travel: Travel) -> bool {
+    pub fn holds(self, travel: MoveGain) -> bool {
         let price = self.along_x * i64::from(travel.by.x) + self.along_y * i64::from(travel.by.y);
         travel.is_short && price == travel.ticks * self.denominator
     }

@@ -11,8 +11,8 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Row, either, flip, has, is_empty, run_right, step, without};
-use super::run::{Run, append};
+use super::frame::{BitRow, WindowFrame, either, flip, has, is_empty, run_right, step, without};
+use super::run::{MoveRun, append};
 use crate::budget::bytes_of;
 use crate::space::board::Board;
 use crate::space::layout::STRIP;
@@ -28,14 +28,14 @@ const LAYERS_AT_FIRST: usize = 8;
 
 /// A move as it is in a frame. Its facings are numbered within the window.
 #[derive(Clone, Copy)]
-pub(super) struct Stride {
+pub(super) struct FrameMove {
     pub motion: usize,
     pub from: usize,
     pub to: usize,
     pub by: Cell,
 }
 
-impl Stride {
+impl FrameMove {
     /// Whether it is a shift that leads away from the window's end.
     pub fn leads_back(self) -> bool {
         self.from == self.to && (self.by.x < 0 || self.by.y < 0)
@@ -48,11 +48,11 @@ impl Stride {
 
 /// What a flood is asked. Its poses are in the frame, with the facings of the strides.
 #[derive(Clone, Copy)]
-pub(super) struct Crossing<'a> {
+pub(super) struct FloodQuestion<'a> {
     pub board: &'a Board,
-    pub frame: Frame,
+    pub frame: WindowFrame,
     pub facings: usize,
-    pub strides: &'a [Stride],
+    pub strides: &'a [FrameMove],
     pub from: Pose,
     pub to: Pose,
     /// The move that led to `from`. To go on with it is no bend.
@@ -79,7 +79,7 @@ impl Flood {
     }
 
     /// Replaces `way` by the one with the fewest runs, and says whether there is any.
-    pub fn cross(&mut self, crossing: &Crossing<'_>, way: &mut Vec<Run>) -> bool {
+    pub fn cross(&mut self, crossing: &FloodQuestion<'_>, way: &mut Vec<MoveRun>) -> bool {
         match (crossing.frame.size.x as usize).div_ceil(STRIP) {
             1 => self.cross_with::<1>(crossing, way),
             2 => self.cross_with::<2>(crossing, way),
@@ -87,15 +87,15 @@ impl Flood {
         }
     }
 
-    fn cross_with<const WORDS: usize>(&mut self, crossing: &Crossing<'_>, way: &mut Vec<Run>) -> bool {
+    fn cross_with<const WORDS: usize>(&mut self, crossing: &FloodQuestion<'_>, way: &mut Vec<MoveRun>) -> bool {
         self.copy_masks::<WORDS>(crossing);
         let Some(last_layer) = self.spread::<WORDS>(crossing) else { return false };
         self.retrace::<WORDS>(crossing, last_layer, way);
         true
     }
 
-    fn copy_masks<const WORDS: usize>(&mut self, crossing: &Crossing<'_>) {
-        let Crossing { board, frame, strides, .. } = *crossing;
+    fn copy_masks<const WORDS: usize>(&mut self, crossing: &FloodQuestion<'_>) {
+        let FloodQuestion { board, frame, strides, .. } = *crossing;
         let height = frame.size.y as usize;
         self.open.clear();
         self.open.resize(strides.len() * height * WORDS, 0);
@@ -111,7 +111,7 @@ impl Flood {
     }
 
     /// Adds layers until one has the end, and returns its number.
-    fn spread<const WORDS: usize>(&mut self, crossing: &Crossing<'_>) -> Option<usize> {
+    fn spread<const WORDS: usize>(&mut self, crossing: &FloodQuestion<'_>) -> Option<usize> {
         let height = crossing.frame.size.y as usize;
         let layer_words = crossing.facings * height * WORDS;
         let plane = |index: usize| index * height..(index + 1) * height;
@@ -141,7 +141,7 @@ impl Flood {
     }
 
     /// Reads the way backwards from the end.
-    fn retrace<const WORDS: usize>(&self, crossing: &Crossing<'_>, last_layer: usize, way: &mut Vec<Run>) {
+    fn retrace<const WORDS: usize>(&self, crossing: &FloodQuestion<'_>, last_layer: usize, way: &mut Vec<MoveRun>) {
         let height = crossing.frame.size.y as usize;
         let plane = |index: usize| index * height..(index + 1) * height;
         let mut pose = crossing.to;
@@ -154,28 +154,28 @@ impl Flood {
                 Some((stride, moves_back(stride, pose.at, open, seeds)?))
             });
             let (stride, count) = found.expect("each pose of a layer is one run from the layer before");
-            append(way, Run { motion: stride.motion, count });
+            append(way, MoveRun { motion: stride.motion, count });
             pose = Pose { at: pose.at - stride.by.times(count as i32), facing: stride.from };
         }
         if let Some(motion) = crossing.came_by {
-            append(way, Run { motion, count: (pose.at - crossing.from.at).chebyshev() as usize });
+            append(way, MoveRun { motion, count: (pose.at - crossing.from.at).chebyshev() as usize });
         }
         way.reverse();
     }
 }
 
-fn rows<const WORDS: usize>(words: &[u64]) -> &[Row<WORDS>] {
+fn rows<const WORDS: usize>(words: &[u64]) -> &[BitRow<WORDS>] {
     words.as_chunks().0
 }
 
-fn rows_mut<const WORDS: usize>(words: &mut [u64]) -> &mut [Row<WORDS>] {
+fn rows_mut<const WORDS: usize>(words: &mut [u64]) -> &mut [BitRow<WORDS>] {
     words.as_chunks_mut().0
 }
 
 /// Makes the layer of the poses that need no bend: the start, and all that lies straight on. Returns its rows.
 fn first_layer<const WORDS: usize>(
-    crossing: &Crossing<'_>,
-    open: &[Row<WORDS>],
+    crossing: &FloodQuestion<'_>,
+    open: &[BitRow<WORDS>],
     layers: &mut Vec<u64>,
 ) -> Range<usize> {
     let height = crossing.frame.size.y as usize;
@@ -185,7 +185,7 @@ fn first_layer<const WORDS: usize>(
     let reached = &mut rows_mut::<WORDS>(layers)[crossing.from.facing * height..][..height];
     let mut at = crossing.from.at;
     flip(reached, at);
-    let goes_on = |(stride, _): &(&Stride, _)| Some(stride.motion) == crossing.came_by && stride.repeats();
+    let goes_on = |(stride, _): &(&FrameMove, _)| Some(stride.motion) == crossing.came_by && stride.repeats();
     if let Some((stride, open)) = crossing.strides.iter().zip(open.chunks_exact(height)).find(goes_on) {
         while has(open, at + stride.by) {
             at = at + stride.by;
@@ -198,11 +198,11 @@ fn first_layer<const WORDS: usize>(
 /// Adds to `reached` all that one run leads to from the seeds in some rows. Returns the end of the rows that it wrote.
 #[inline(always)]
 fn advance<const WORDS: usize>(
-    stride: Stride,
-    seeds: &[Row<WORDS>],
+    stride: FrameMove,
+    seeds: &[BitRow<WORDS>],
     active: Range<usize>,
-    open: &[Row<WORDS>],
-    reached: &mut [Row<WORDS>],
+    open: &[BitRow<WORDS>],
+    reached: &mut [BitRow<WORDS>],
 ) -> usize {
     let Cell { x: dx, y: dy } = stride.by;
     // A row of seeds from which the move would leave the frame at the top is passed over.
@@ -231,8 +231,8 @@ fn advance<const WORDS: usize>(
 
 /// Keeps only the new poses of a layer, and notes them as seen. Returns the rows that have any, if some do.
 fn keep_new<const WORDS: usize>(
-    layer: &mut [Row<WORDS>],
-    seen: &mut [Row<WORDS>],
+    layer: &mut [BitRow<WORDS>],
+    seen: &mut [BitRow<WORDS>],
     height: usize,
     written: Range<usize>,
 ) -> Option<Range<usize>> {
@@ -253,10 +253,10 @@ fn keep_new<const WORDS: usize>(
 
 /// The length of the shortest run that leads from a seed to `at`.
 fn moves_back<const WORDS: usize>(
-    stride: Stride,
+    stride: FrameMove,
     mut at: Cell,
-    open: &[Row<WORDS>],
-    seeds: &[Row<WORDS>],
+    open: &[BitRow<WORDS>],
+    seeds: &[BitRow<WORDS>],
 ) -> Option<usize> {
     let longest = if stride.repeats() { usize::MAX } else { 1 };
     let mut count = 0;

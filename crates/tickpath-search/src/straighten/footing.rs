@@ -1,8 +1,8 @@
 //! Which moves are plain: legal at any tick and with any items, so that one can stand in for another.
 
-use super::run::Run;
+use super::run::MoveRun;
 use crate::space::board::Board;
-use crate::space::door_timing::Exit;
+use crate::space::moves::door_timing::DoorExit;
 use crate::timed::schedule::Transit;
 use tickpath_model::grid::Region;
 use tickpath_model::world::Pose;
@@ -32,7 +32,7 @@ impl Footing<'_> {
         let to = board.after(from, motion)?;
         let own = &board.gait.moves[motion];
         let meets_a_lock = || self.locks.meets(&own.entered, from.at) || self.locks.meets(&own.swept, from.at);
-        if board.exit(from.at, motion) != Exit::Free || !self.locks.is_empty() && meets_a_lock() {
+        if board.exit(from.at, motion) != DoorExit::Free || !self.locks.is_empty() && meets_a_lock() {
             return None;
         }
         if let Some(is_calm) = self.is_calm
@@ -47,7 +47,7 @@ impl Footing<'_> {
     }
 
     /// Whether each move of a way is plain, and on floor of this cost.
-    pub fn allows(&self, mut pose: Pose, runs: &[Run], cost: u64) -> bool {
+    pub fn allows(&self, mut pose: Pose, runs: &[MoveRun], cost: u64) -> bool {
         let is_uniform = self.is_uniform();
         for run in runs {
             for _ in 0..run.count {

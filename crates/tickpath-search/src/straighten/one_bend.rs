@@ -2,22 +2,29 @@
 
 use super::cone::cross;
 use super::footing::Footing;
-use super::run::Run;
+use super::run::MoveRun;
 use tickpath_model::world::Pose;
 
 /// A body may have thousands of moves of its own, and every pair of these is tried.
 const MOST_SHIFTS: usize = 4;
 
 /// Two runs that lead from `from` to `to` in the same time as `runs`, if the floor allows any. One may be empty.
-pub(super) fn one_bend(footing: Footing<'_>, cost: u64, from: Pose, to: Pose, runs: &[Run]) -> Option<[Run; 2]> {
+pub(super) fn one_bend(
+    footing: Footing<'_>,
+    cost: u64,
+    from: Pose,
+    to: Pose,
+    runs: &[MoveRun],
+) -> Option<[MoveRun; 2]> {
     if from.facing != to.facing {
         return None;
     }
     let gait = &footing.board.gait;
     let offset = to.at - from.at;
-    let ticks = |runs: &[Run]| runs.iter().map(|run| run.count as u64 * gait.moves[run.motion].ticks).sum::<u64>();
-    let leads_there =
-        |&motion: &usize| gait.moves[motion].to == from.facing && !Run { motion, count: 1 }.strays_from(offset, gait);
+    let ticks = |runs: &[MoveRun]| runs.iter().map(|run| run.count as u64 * gait.moves[run.motion].ticks).sum::<u64>();
+    let leads_there = |&motion: &usize| {
+        gait.moves[motion].to == from.facing && !MoveRun { motion, count: 1 }.strays_from(offset, gait)
+    };
     let shifts = gait.leaving[from.facing].clone().filter(leads_there).take(MOST_SHIFTS);
     let pair = |first: usize, second: usize| {
         let [a, b] = [first, second].map(|motion| gait.moves[motion].by);
@@ -26,7 +33,7 @@ pub(super) fn one_bend(footing: Footing<'_>, cost: u64, from: Pose, to: Pose, ru
         } else {
             [cross(offset, b).checked_div(cross(a, b))?, cross(a, offset).checked_div(cross(a, b))?]
         };
-        let run = |motion: usize, count: i64| Some(Run { motion, count: count.try_into().ok()? });
+        let run = |motion: usize, count: i64| Some(MoveRun { motion, count: count.try_into().ok()? });
         let pair = [run(first, counts[0])?, run(second, counts[1])?];
         (pair[1].after(pair[0].after(from, gait), gait) == to).then_some(pair)
     };

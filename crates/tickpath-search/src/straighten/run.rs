@@ -5,12 +5,12 @@ use tickpath_model::world::{Gait, Pose};
 
 /// One move of the gait, made several times over.
 #[derive(Clone, Copy)]
-pub(super) struct Run {
+pub(super) struct MoveRun {
     pub motion: usize,
     pub count: usize,
 }
 
-impl Run {
+impl MoveRun {
     /// The pose in which it ends.
     pub fn after(self, from: Pose, gait: &Gait) -> Pose {
         let motion = &gait.moves[self.motion];
@@ -26,7 +26,7 @@ impl Run {
 }
 
 /// Adds a run, as part of the last if that is of the same move.
-pub(super) fn append(runs: &mut Vec<Run>, run: Run) {
+pub(super) fn append(runs: &mut Vec<MoveRun>, run: MoveRun) {
     match runs.last_mut() {
         Some(last) if last.motion == run.motion => last.count += run.count,
         _ if run.count > 0 => runs.push(run),
@@ -35,11 +35,11 @@ pub(super) fn append(runs: &mut Vec<Run>, run: Run) {
 }
 
 /// The pose in which some runs end.
-pub(super) fn end_of(runs: &[Run], from: Pose, gait: &Gait) -> Pose {
+pub(super) fn end_of(runs: &[MoveRun], from: Pose, gait: &Gait) -> Pose {
     runs.iter().fold(from, |pose, run| run.after(pose, gait))
 }
 
 /// Whether a way from `from` to `to` has at most so many runs, and does not bulge.
-pub(super) fn is_straight(runs: &[Run], most: usize, from: Pose, to: Pose, gait: &Gait) -> bool {
+pub(super) fn is_straight(runs: &[MoveRun], most: usize, from: Pose, to: Pose, gait: &Gait) -> bool {
     runs.len() <= most && !runs.iter().any(|run| run.strays_from(to.at - from.at, gait))
 }

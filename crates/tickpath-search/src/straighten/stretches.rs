@@ -3,7 +3,7 @@
 //! A stretch is plain moves on floor of one cost. It ends wherever the body waits or takes an item.
 
 use super::footing::{Footing, IsCalm};
-use super::run::{Run, append};
+use super::run::{MoveRun, append};
 use super::windows::{StraightTuning, Straightener};
 use crate::budget::bytes_of;
 use crate::request::question::Job;
@@ -20,7 +20,7 @@ struct Stretch {
     begins: u64,
     /// Of its floor.
     cost: u64,
-    runs: Vec<Run>,
+    runs: Vec<MoveRun>,
 }
 
 struct Rewriter<'a> {
@@ -67,7 +67,7 @@ pub(crate) fn straighten(
 impl Rewriter<'_> {
     fn read_as_one_stretch(&mut self, route: &Route) {
         let runs = route.acts.chunk_by(Act::eq).map(|equal| match equal[0] {
-            Act::Move(motion) => Run { motion: motion.into(), count: equal.len() },
+            Act::Move(motion) => MoveRun { motion: motion.into(), count: equal.len() },
             Act::Collect(_) => unreachable!("there is nothing to collect"),
         });
         self.stretch.runs.extend(runs);
@@ -96,7 +96,7 @@ impl Rewriter<'_> {
                     self.stretch.begins = step.begins;
                     self.stretch.cost = cost;
                 }
-                append(&mut self.stretch.runs, Run { motion: motion.into(), count: 1 });
+                append(&mut self.stretch.runs, MoveRun { motion: motion.into(), count: 1 });
             } else {
                 self.write_stretch()?;
                 self.written.acts.push(step.act);
@@ -124,7 +124,7 @@ impl Rewriter<'_> {
     fn write_stretch(&mut self) -> Result<(), Limit> {
         let Stretch { from, mut begins, cost, ref mut runs } = self.stretch;
         self.straightener.straighten(from, cost, runs)?;
-        for Run { motion, count } in runs.drain(..) {
+        for MoveRun { motion, count } in runs.drain(..) {
             self.written.acts.extend(std::iter::repeat_n(Act::Move(motion as u16), count));
             if self.has_ticks {
                 let ticks = self.job.space.gait.moves[motion].ticks * cost;

@@ -3,12 +3,12 @@
 //! A window is as many of the next runs as lie in one [`Cone`] and fit in a small box. The [`Flood`] finds the way
 //! through that box with the fewest runs. The last of those are put back, to be the start of the next window.
 
-use super::cone::{Cone, Travel, travels};
-use super::flood::{Crossing, Flood, MOST_WIDTH, Stride};
+use super::cone::{Cone, MoveGain, travels};
+use super::flood::{Flood, FloodQuestion, FrameMove, MOST_WIDTH};
 use super::footing::Footing;
-use super::frame::Frame;
+use super::frame::WindowFrame;
 use super::one_bend::one_bend;
-use super::run::{Run, append, end_of, is_straight};
+use super::run::{MoveRun, append, end_of, is_straight};
 use crate::budget::{Budget, Lease, bytes_of};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
@@ -35,7 +35,7 @@ pub(crate) struct StraightTuning {
 }
 
 #[derive(Clone, Copy)]
-struct Window {
+struct RunWindow {
     cone: Cone,
     to: Pose,
     /// The box around its poses.
@@ -50,18 +50,18 @@ pub(super) struct Straightener<'a> {
     tuning: &'a StraightTuning,
     budget: &'a Budget<'a>,
     lease: Lease,
-    travels: Vec<Travel>,
+    travels: Vec<MoveGain>,
     windows_done: u64,
     /// The runs that are still to come, with the next one last.
-    ahead: Vec<Run>,
+    ahead: Vec<MoveRun>,
     /// The runs of the window.
-    runs: Vec<Run>,
+    runs: Vec<MoveRun>,
     /// The facings that those pass through.
     facings: Vec<usize>,
     /// The moves of its cone among those facings.
-    strides: Vec<Stride>,
+    strides: Vec<FrameMove>,
     /// What the flood found in their place.
-    way: Vec<Run>,
+    way: Vec<MoveRun>,
     flood: Flood,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Straightener<'a> {
     }
 
     /// Rewrites the runs of a stretch that begins in `from`, on floor of this cost.
-    pub fn straighten(&mut self, mut from: Pose, cost: u64, stretch: &mut Vec<Run>) -> Result<(), Limit> {
+    pub fn straighten(&mut self, mut from: Pose, cost: u64, stretch: &mut Vec<MoveRun>) -> Result<(), Limit> {
         let to = end_of(stretch, from, self.gait);
         if is_straight(stretch, RUNS_OF_ONE_BEND, from, to, self.gait) {
             return Ok(());
@@ -136,7 +136,7 @@ impl<'a> Straightener<'a> {
         }
         match window {
             _ if self.ahead.is_empty() => 0,
-            Window { is_full: true, .. } => self.tuning.overlap,
+            RunWindow { is_full: true, .. } => self.tuning.overlap,
             // The last run may lie in the next cone too.
             _ => 1,
         }
@@ -150,15 +150,15 @@ impl<'a> Straightener<'a> {
     }
 
     /// Moves runs from `ahead` to `runs`, while they are in the cone and there is room.
-    fn take_window(&mut self, cone: Cone, from: Pose, most_side: i32) -> Window {
-        let mut window = Window { cone, to: from, bounds: from.at.into(), is_full: false };
+    fn take_window(&mut self, cone: Cone, from: Pose, most_side: i32) -> RunWindow {
+        let mut window = RunWindow { cone, to: from, bounds: from.at.into(), is_full: false };
         while !window.is_full
             && let Some(next) = self.ahead.last_mut()
             && cone.holds(self.travels[next.motion])
         {
             let by = self.gait.moves[next.motion].by;
             let room = room_for(by, window.to.at, window.bounds, most_side);
-            let run = Run { count: next.count.min(room), ..*next };
+            let run = MoveRun { count: next.count.min(room), ..*next };
             next.count -= run.count;
             window.is_full = next.count > 0 || self.runs.len() + 1 >= self.tuning.most_runs;
             if next.count == 0 {
@@ -179,11 +179,11 @@ impl<'a> Straightener<'a> {
     }
 
     /// Looks for a straighter `way` through a window. With a cost, it keeps to plain moves on such floor.
-    fn cross(&mut self, window: Window, from: Pose, came_by: Option<usize>, cost: Option<u64>) -> bool {
+    fn cross(&mut self, window: RunWindow, from: Pose, came_by: Option<usize>, cost: Option<u64>) -> bool {
         if is_straight(&self.runs, self.tuning.few_runs, from, window.to, self.gait) {
             return false;
         }
-        let frame = Frame::new(window.bounds, window.to.at - from.at);
+        let frame = WindowFrame::new(window.bounds, window.to.at - from.at);
         self.list_strides(window.cone, from, frame);
         if self.strides.len() > self.tuning.most_strides {
             return false;
@@ -197,7 +197,7 @@ impl<'a> Straightener<'a> {
             at: frame.inward(pose.at),
             facing: self.facings.iter().position(|&own| own == pose.facing).expect("the window has its ends' facings"),
         };
-        let crossing = Crossing {
+        let crossing = FloodQuestion {
             board: footing.board,
             frame,
             facings: self.facings.len(),
@@ -210,12 +210,12 @@ impl<'a> Straightener<'a> {
         };
         // A way bulges only if no other is as fast.
         let onward = &self.strides[..self.strides.partition_point(|stride| !stride.leads_back())];
-        self.flood.cross(&Crossing { strides: onward, ..crossing }, &mut self.way)
+        self.flood.cross(&FloodQuestion { strides: onward, ..crossing }, &mut self.way)
             || onward.len() < self.strides.len() && self.flood.cross(&crossing, &mut self.way)
     }
 
     /// Lists the window's facings, and the cone's moves among them: steps first, and those that lead back last.
-    fn list_strides(&mut self, cone: Cone, from: Pose, frame: Frame) {
+    fn list_strides(&mut self, cone: Cone, from: Pose, frame: WindowFrame) {
         let gait = self.gait;
         self.facings.clear();
         self.facings.push(from.facing);
@@ -230,7 +230,7 @@ impl<'a> Straightener<'a> {
             for motion in gait.leaving[facing].clone().filter(|&motion| cone.holds(self.travels[motion])) {
                 let own = &gait.moves[motion];
                 if let Some(to) = self.facings.iter().position(|&facing| facing == own.to) {
-                    self.strides.push(Stride { motion, from, to, by: frame.mirrored(own.by) });
+                    self.strides.push(FrameMove { motion, from, to, by: frame.mirrored(own.by) });
                 }
             }
         }

@@ -9,7 +9,7 @@ use crate::budget::{bytes_of, bytes_of_map};
 use crate::request::errands::Errands;
 use crate::request::question::Job;
 use crate::space::board::Board;
-use crate::space::locks::{keys_for, opens};
+use crate::space::moves::locks::{keys_for, opens};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, Items, Pose};
 
@@ -26,7 +26,7 @@ pub(super) struct Collect {
 }
 
 /// A stage's set, with what a search asks of it at every state.
-struct Held {
+struct StageItems {
     items: ItemSet,
     count: usize,
     is_done: bool,
@@ -44,7 +44,7 @@ pub(super) struct Actions<'a> {
     on_items: Vec<u64>,
     has_instant_items: bool,
     items_at: FxHashMap<Pose, ItemSet>,
-    sets: Vec<Held>,
+    sets: Vec<StageItems>,
     stages: FxHashMap<ItemSet, Stage>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Actions<'a> {
 
     pub fn stage(&mut self, held: ItemSet) -> Stage {
         *self.stages.entry(held).or_insert_with(|| {
-            self.sets.push(Held { items: held, count: held.len(), is_done: self.errands.are_done(held) });
+            self.sets.push(StageItems { items: held, count: held.len(), is_done: self.errands.are_done(held) });
             Stage(self.sets.len() as u32 - 1)
         })
     }

@@ -3,7 +3,7 @@
 use crate::items::pose_bound::PoseBound;
 use crate::request::errands::Errands;
 use crate::request::question::Job;
-use crate::space::estimate::{Pace, centre};
+use crate::space::estimate::{BestRates, centre};
 use tickpath_model::grid::Rect;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Gait, ItemSet, NEVER, Pose};
@@ -31,7 +31,7 @@ impl Guide for Unguided {
 /// As the crow flies, by way of the farthest item that is left. It costs nothing to prepare.
 pub(crate) struct ByGeometry<'a> {
     gait: &'a Gait,
-    pace: Pace,
+    pace: BestRates,
     errands: &'a Errands,
     /// The boxes around the body's centre at the goal and at each item.
     goal: Option<Rect>,
@@ -44,7 +44,7 @@ impl<'a> ByGeometry<'a> {
         let errands = &job.request.errands;
         Self {
             gait,
-            pace: Pace::new(gait, job.space.terrain.least_cost),
+            pace: BestRates::new(gait, job.space.terrain.least_cost),
             errands,
             goal: job.request.goal.centres(gait),
             items: errands.items.iter().map(|item| item.poses.centres(gait)).collect(),
@@ -69,11 +69,11 @@ pub(crate) struct Cutoffs {
     pub necessary: ItemSet,
     /// A plan is too late if it takes this many ticks to hold those items and go on to the goal with no clock.
     pub useless_tour: u64,
-    pub deadlines: Vec<Deadline>,
+    pub deadlines: Vec<ItemDeadline>,
 }
 
 /// An item that is shut in for good at some tick.
-pub(crate) struct Deadline {
+pub(crate) struct ItemDeadline {
     pub item: usize,
     /// The box around the body's centre there.
     pub centres: Rect,
@@ -86,19 +86,19 @@ pub(crate) struct ByDistances<'a> {
     bound: PoseBound<'a>,
     cutoffs: Cutoffs,
     gait: &'a Gait,
-    pace: Pace,
+    pace: BestRates,
 }
 
 impl<'a> ByDistances<'a> {
     pub fn new(job: Job<'a>, bound: PoseBound<'a>, cutoffs: Cutoffs) -> Self {
         let gait = &job.space.gait;
-        Self { bound, cutoffs, gait, pace: Pace::new(gait, job.space.terrain.least_cost) }
+        Self { bound, cutoffs, gait, pace: BestRates::new(gait, job.space.terrain.least_cost) }
     }
 }
 
 impl Guide for ByDistances<'_> {
     fn estimate(&mut self, pose: Pose, held: &ItemSet, ticks: u64) -> u64 {
-        let is_missed = |deadline: &Deadline| {
+        let is_missed = |deadline: &ItemDeadline| {
             let way = self.pace.ticks(deadline.centres.gap(centre(self.gait, pose).into()));
             !held.contains(deadline.item) && ticks + way > deadline.arrive_by
         };

@@ -24,11 +24,11 @@ pub(super) struct NodeId(u32);
 pub(super) struct Node {
     pub tick: Tick,
     pub parent: NodeId,
-    pub came: Came,
+    pub came: CameBy,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Came {
+pub(super) enum CameBy {
     Start,
     Move(u16),
     Collect(u16),
@@ -38,7 +38,7 @@ pub(super) enum Came {
 
 impl Node {
     pub fn start(tick: Tick) -> Self {
-        Self { tick, parent: NodeId(0), came: Came::Start }
+        Self { tick, parent: NodeId(0), came: CameBy::Start }
     }
 }
 

@@ -11,7 +11,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::schedule::Start;
+use super::schedule::SafeStart;
 use super::tick::Tick;
 use crate::pose::leg::{Leg, SearchPoses};
 use crate::request::answer::Found;
@@ -24,7 +24,7 @@ use tickpath_model::world::{NEVER, Pose};
 
 pub(crate) struct Rim {
     /// The poses of the rim that the flood reached, and when.
-    pub(super) starts: Vec<Start>,
+    pub(super) starts: Vec<SafeStart>,
     search_poses: SearchPoses,
 }
 
@@ -85,7 +85,7 @@ impl Rim {
         let leg = Leg { sites: &sites, goal, until: None, records: false, is_whole: false, ..Leg::whole(job, calm) };
         let arrivals = search_poses(&leg, None)?;
         let reached = sites.iter().zip(arrivals.ticks).filter(|&(_, ticks)| ticks < NEVER);
-        let starts = reached.map(|(&pose, ticks)| Start { pose, tick: Tick(job.request.tick) + ticks }).collect();
+        let starts = reached.map(|(&pose, ticks)| SafeStart { pose, tick: Tick(job.request.tick) + ticks }).collect();
         Ok(Some(Self { starts, search_poses }))
     }
 

@@ -24,13 +24,13 @@ pub(super) struct Stay {
 
 /// What repeats around a stay.
 #[derive(Clone, Copy)]
-pub(super) struct Rhythm {
+pub(super) struct Recurrence {
     pub phase: Phase,
     pub period: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Interval {
+enum SafeInterval {
     Ending(Tick),
     /// Those that end at this phase, once the schedule repeats for good.
     Final {
@@ -51,7 +51,7 @@ struct Rival {
 
 /// For each pose, stage and interval, the arrival that has the most of the interval before it.
 #[derive(Default)]
-pub(super) struct Rivals(FxHashMap<(Pose, Stage, Interval), Rival>);
+pub(super) struct Rivals(FxHashMap<(Pose, Stage, SafeInterval), Rival>);
 
 impl Stay {
     fn time_left(&self) -> u64 {
@@ -59,13 +59,13 @@ impl Stay {
     }
 
     /// The interval that it stands for, and another whose arrival may also beat it.
-    fn intervals(&self, rhythm: Rhythm) -> (Interval, Option<Interval>) {
-        let own = Interval::Ending(self.until);
+    fn intervals(&self, rhythm: Recurrence) -> (SafeInterval, Option<SafeInterval>) {
+        let own = SafeInterval::Ending(self.until);
         match rhythm.phase {
             Phase::Unique => (own, None),
-            Phase::Final(_) => (Interval::Final { phase: self.until % rhythm.period }, None),
+            Phase::Final(_) => (SafeInterval::Final { phase: self.until % rhythm.period }, None),
             Phase::Lull(lull) => {
-                let repeating = Interval::Lull { begins: lull.begins, phase: self.until % rhythm.period };
+                let repeating = SafeInterval::Lull { begins: lull.begins, phase: self.until % rhythm.period };
                 // Only a stay that can be delayed may stand for its later repeats.
                 if self.is_anchored { (repeating, None) } else { (own, Some(repeating)) }
             }
@@ -75,7 +75,7 @@ impl Stay {
 
 impl Rivals {
     /// Notes a new stay, unless one that is known is as good.
-    pub fn admit(&mut self, stay: &Stay, rhythm: Rhythm) -> bool {
+    pub fn admit(&mut self, stay: &Stay, rhythm: Recurrence) -> bool {
         let (own, other) = stay.intervals(rhythm);
         if self.is_matched(stay, own) || other.is_some_and(|other| self.is_matched(stay, other)) {
             return false;
@@ -89,14 +89,14 @@ impl Rivals {
     }
 
     /// Whether a better stay has come since this one was admitted.
-    pub fn is_beaten(&self, stay: &Stay, rhythm: Rhythm) -> bool {
+    pub fn is_beaten(&self, stay: &Stay, rhythm: Recurrence) -> bool {
         let (own, other) = stay.intervals(rhythm);
         let is_itself = |rival: &Rival| rival.tick == stay.tick && rival.time_left == stay.time_left();
         let is_replaced = self.0.get(&(stay.pose, stay.stage, own)).is_some_and(|rival| !is_itself(rival));
         (is_replaced && self.is_matched(stay, own)) || other.is_some_and(|other| self.is_matched(stay, other))
     }
 
-    fn is_matched(&self, stay: &Stay, interval: Interval) -> bool {
+    fn is_matched(&self, stay: &Stay, interval: SafeInterval) -> bool {
         let rival = self.0.get(&(stay.pose, stay.stage, interval));
         rival.is_some_and(|rival| rival.tick <= stay.tick && rival.time_left >= stay.time_left())
     }

@@ -15,11 +15,11 @@ use rustc_hash::FxHashSet;
 
 use super::actions::{Actions, Stage};
 use super::guides::Guide;
-use super::nodes::{Came, Node, NodeId, Nodes};
+use super::nodes::{CameBy, Node, NodeId, Nodes};
 use super::repeats::Phase;
 use super::rim::Rim;
-use super::rivals::{Rhythm, Rivals, Stay};
-use super::schedule::{Schedule, Start, Transit};
+use super::rivals::{Recurrence, Rivals, Stay};
+use super::schedule::{SafeStart, Schedule, Transit};
 use super::tick::Tick;
 use crate::budget::Lease;
 use crate::engine::Engine;
@@ -56,7 +56,7 @@ impl Pass {
     pub const ASIDE: Self = Self { is_whole: false, ..Self::FULL };
 }
 
-pub(crate) struct Ending {
+pub(crate) struct PassResult {
     /// A plan below the ceiling.
     pub found: Option<Found>,
     /// The pose in which that plan begins.
@@ -69,7 +69,7 @@ pub(crate) struct Ending {
 
 /// A node in the queue. It is packed, because there may be millions.
 #[derive(Clone, Copy)]
-struct Entry {
+struct QueuedNode {
     node: NodeId,
     stage: Stage,
     at: [u16; 2],
@@ -81,7 +81,7 @@ struct Entry {
     tick: Tick,
 }
 
-impl Entry {
+impl QueuedNode {
     #[inline(always)]
     fn new(node: NodeId, pose: Pose, stage: Stage, tick: Tick) -> Self {
         let at = [pose.at.x as u16, pose.at.y as u16];
@@ -94,7 +94,7 @@ impl Entry {
     }
 }
 
-pub(crate) struct Search<'a, S> {
+pub(crate) struct IntervalSearch<'a, S> {
     job: Job<'a>,
     schedule: &'a mut S,
     guide: &'a mut dyn Guide,
@@ -104,7 +104,7 @@ pub(crate) struct Search<'a, S> {
     nodes: Nodes,
     rivals: Rivals,
     /// Keyed by the ticks since the start, plus the estimate.
-    queue: Queue<Entry>,
+    queue: Queue<QueuedNode>,
     /// For each number of items held, the stages that a narrow pass has followed.
     followed: Vec<FxHashSet<Stage>>,
     /// Whether it began on a rim, from which the calm moves have been made already.
@@ -118,14 +118,14 @@ pub(crate) struct Search<'a, S> {
     lease: Lease,
 }
 
-impl<'a, S: Schedule> Search<'a, S> {
+impl<'a, S: Schedule> IntervalSearch<'a, S> {
     pub fn new(job: Job<'a>, schedule: &'a mut S, guide: &'a mut dyn Guide, pass: Pass) -> Result<Self, Limit> {
         Self::from_starts(
             job,
             schedule,
             guide,
             pass,
-            &[Start { pose: job.request.start, tick: Tick(job.request.tick) }],
+            &[SafeStart { pose: job.request.start, tick: Tick(job.request.tick) }],
         )
     }
 
@@ -146,7 +146,7 @@ impl<'a, S: Schedule> Search<'a, S> {
         schedule: &'a mut S,
         guide: &'a mut dyn Guide,
         pass: Pass,
-        starts: &[Start],
+        starts: &[SafeStart],
     ) -> Result<Self, Limit> {
         Engine::Intervals.note_run();
         let mut search = Self {
@@ -175,14 +175,14 @@ impl<'a, S: Schedule> Search<'a, S> {
     }
 
     /// Searches for the goal.
-    pub fn run(mut self) -> Result<Ending, Limit> {
+    pub fn run(mut self) -> Result<PassResult, Limit> {
         let goal = &self.job.request.goal;
         self.must_stay = self.job.request.stays;
         self.run_until(&mut |pose, _| goal.contains(pose))
     }
 
     /// Tells `is_end` of each pose that is reached with every required item, and of the ticks to it, until it says yes.
-    pub fn run_until(mut self, is_end: &mut dyn FnMut(Pose, u64) -> bool) -> Result<Ending, Limit> {
+    pub fn run_until(mut self, is_end: &mut dyn FnMut(Pose, u64) -> bool) -> Result<PassResult, Limit> {
         let mut count = 0;
         loop {
             let Some((key, entry)) = self.queue.pop() else { return Ok(self.ending(None, NEVER, count)) };
@@ -207,7 +207,7 @@ impl<'a, S: Schedule> Search<'a, S> {
             let may_end = self.actions.is_done(stay.stage) && (stay.until >= Tick::NEVER || !self.must_stay);
             if may_end && is_end(stay.pose, ticks) {
                 let (from, route) = self.route(entry.node, stay.pose);
-                return Ok(Ending { from, ..self.ending(Some(Found { ticks, route }), ticks, count) });
+                return Ok(PassResult { from, ..self.ending(Some(Found { ticks, route }), ticks, count) });
             }
             if self.follows(stay.stage) {
                 self.expand(entry.node, &stay);
@@ -218,8 +218,8 @@ impl<'a, S: Schedule> Search<'a, S> {
     }
 
     /// `key` is the least in the queue.
-    fn ending(&self, found: Option<Found>, key: u64, states: u64) -> Ending {
-        Ending { found, from: self.job.request.start, bound: key.min(self.first_skipped), states }
+    fn ending(&self, found: Option<Found>, key: u64, states: u64) -> PassResult {
+        PassResult { found, from: self.job.request.start, bound: key.min(self.first_skipped), states }
     }
 
     fn check_limits(&mut self, key: u64) -> Result<(), Limit> {
@@ -256,10 +256,10 @@ impl<'a, S: Schedule> Search<'a, S> {
     }
 
     #[inline(always)]
-    fn rhythm(&mut self, stay: &Stay) -> Rhythm {
+    fn rhythm(&mut self, stay: &Stay) -> Recurrence {
         match self.schedule.period(stay.pose) {
-            Some(period) => Rhythm { phase: self.schedule.repeats().phase(stay.tick, period), period },
-            None => Rhythm { phase: Phase::Unique, period: 1 },
+            Some(period) => Recurrence { phase: self.schedule.repeats().phase(stay.tick, period), period },
+            None => Recurrence { phase: Phase::Unique, period: 1 },
         }
     }
 
@@ -292,7 +292,7 @@ impl<'a, S: Schedule> Search<'a, S> {
             self.nodes[slot] = node;
             self.queue.push(
                 key,
-                Entry { is_anchored: stay.is_anchored, ..Entry::new(slot, stay.pose, stay.stage, stay.tick) },
+                QueuedNode { is_anchored: stay.is_anchored, ..QueuedNode::new(slot, stay.pose, stay.stage, stay.tick) },
             );
         }
     }
@@ -304,7 +304,7 @@ impl<'a, S: Schedule> Search<'a, S> {
             && let Some(key) = self.key(pose, stage, node.tick)
         {
             self.nodes[slot] = node;
-            self.queue.push(key, Entry::new(slot, pose, stage, node.tick));
+            self.queue.push(key, QueuedNode::new(slot, pose, stage, node.tick));
         }
     }
 
@@ -326,10 +326,10 @@ impl<'a, S: Schedule> Search<'a, S> {
             let tick = stay.tick + collect.dwell;
             if tick <= stay.until {
                 let after = Stay { stage: collect.leads_to, tick, is_anchored: false, ..*stay };
-                self.follow(stay, stay.tick, after, Node { tick, parent, came: Came::Collect(collect.item as u16) });
+                self.follow(stay, stay.tick, after, Node { tick, parent, came: CameBy::Collect(collect.item as u16) });
             }
         }
-        let was_flooded = self.is_from_rim && matches!(self.nodes[parent].came, Came::Start);
+        let was_flooded = self.is_from_rim && matches!(self.nodes[parent].came, CameBy::Start);
         for motion in self.job.space.gait.leaving[stay.pose.facing].clone() {
             let Some(transit) = self.actions.transit(stay.pose, motion, stay.stage) else { continue };
             if !self.schedule.is_calm_move(&transit) {
@@ -344,7 +344,7 @@ impl<'a, S: Schedule> Search<'a, S> {
         let Phase::Lull(lull) = self.rhythm(stay).phase else { return };
         for delay in lull.delays(stay.tick) {
             let copy = Stay { tick: stay.tick + delay, until: stay.until + delay, is_anchored: false, ..*stay };
-            self.offer(&copy, Node { tick: copy.tick, parent, came: Came::Delay });
+            self.offer(&copy, Node { tick: copy.tick, parent, came: CameBy::Delay });
         }
     }
 
@@ -355,7 +355,7 @@ impl<'a, S: Schedule> Search<'a, S> {
         if transit.leaves_in_time(begins, stay.until) {
             let tick = begins + transit.ticks;
             let stage = self.actions.on_arrival(stay.stage, transit.to);
-            self.offer_calm(transit.to, stage, Node { tick, parent, came: Came::Move(transit.motion as u16) });
+            self.offer_calm(transit.to, stage, Node { tick, parent, came: CameBy::Move(transit.motion as u16) });
         }
     }
 
@@ -383,7 +383,7 @@ impl<'a, S: Schedule> Search<'a, S> {
                 continue;
             }
             let after = self.stay(transit.to, stage, begins + transit.ticks);
-            let node = Node { tick: after.tick, parent, came: Came::Move(transit.motion as u16) };
+            let node = Node { tick: after.tick, parent, came: CameBy::Move(transit.motion as u16) };
             self.follow(stay, begins, after, node);
             begins = Transit::next_chance(after.until);
             tries_left = 0;
@@ -392,7 +392,11 @@ impl<'a, S: Schedule> Search<'a, S> {
             let retry = Some(transit.motion as u16);
             self.queue.push(
                 key,
-                Entry { retry, is_anchored: stay.is_anchored, ..Entry::new(parent, stay.pose, stay.stage, begins) },
+                QueuedNode {
+                    retry,
+                    is_anchored: stay.is_anchored,
+                    ..QueuedNode::new(parent, stay.pose, stay.stage, begins)
+                },
             );
         }
     }
@@ -408,13 +412,13 @@ impl<'a, S: Schedule> Search<'a, S> {
             let parent = self.nodes[node.parent];
             let ends = node.tick + delay;
             match node.came {
-                Came::Start => return (pose, backwards.into_iter().rev().collect()),
-                Came::Delay => delay += node.tick - parent.tick,
-                Came::Collect(item) => {
+                CameBy::Start => return (pose, backwards.into_iter().rev().collect()),
+                CameBy::Delay => delay += node.tick - parent.tick,
+                CameBy::Collect(item) => {
                     let dwell = self.job.request.errands.items[usize::from(item)].dwell;
                     backwards.push((Act::Collect(item), (ends - dwell).0));
                 }
-                Came::Move(motion) => {
+                CameBy::Move(motion) => {
                     backwards.push((Act::Move(motion), (ends - board.duration(motion.into(), pose)).0));
                     pose = board.before(pose, motion.into());
                 }

@@ -13,7 +13,7 @@
 use super::repeats::Repeats;
 use super::tick::Tick;
 use crate::space::board::Board;
-use crate::space::door_timing::Exit;
+use crate::space::moves::door_timing::DoorExit;
 use tickpath_model::world::Pose;
 
 pub(crate) trait Schedule {
@@ -59,7 +59,7 @@ pub(crate) struct Transit {
     pub motion: usize,
     pub to: Pose,
     pub ticks: u64,
-    exit: Exit,
+    exit: DoorExit,
 }
 
 impl Transit {
@@ -67,7 +67,7 @@ impl Transit {
     pub fn new(board: &Board, from: Pose, motion: usize) -> Option<Self> {
         let to = board.after(from, motion)?;
         let exit = board.exit(from.at, motion);
-        if exit == Exit::Barred {
+        if exit == DoorExit::Barred {
             return None;
         }
         Some(Self { from, motion, to, ticks: board.duration(motion, to), exit })
@@ -95,7 +95,7 @@ impl Transit {
 }
 
 /// Where and when a search may begin. The pose is safe then.
-pub(super) struct Start {
+pub(super) struct SafeStart {
     pub pose: Pose,
     pub tick: Tick,
 }

@@ -27,30 +27,30 @@ pub(crate) struct TidyTuning {
 
 /// A pose, and the items held there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Place {
+struct Situation {
     pose: Pose,
     stage: Stage,
 }
 
 /// When the route is in a place.
-struct Visits {
+struct Presence {
     /// In order.
     arrivals: Vec<Tick>,
     last_departure: Tick,
 }
 
 #[derive(Clone, Copy)]
-struct Arrival {
-    place: Place,
+struct Reached {
+    place: Situation,
     tick: Tick,
     /// The last tick until which the body can stay there.
     until: Tick,
     /// The act that led here. The start has none.
-    link: Option<Link>,
+    link: Option<Shortcut>,
 }
 
 #[derive(Clone, Copy)]
-struct Link {
+struct Shortcut {
     parent: usize,
     act: Act,
     begins: Tick,
@@ -60,11 +60,11 @@ struct Tidier<'a, S> {
     tuning: &'a TidyTuning,
     schedule: &'a mut S,
     actions: Actions<'a>,
-    visits: FxHashMap<Place, Visits>,
+    visits: FxHashMap<Situation, Presence>,
     /// In the order of their number of acts.
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<Reached>,
     /// By the place and the end of the safe interval.
-    earliest: FxHashMap<(Place, Tick), Tick>,
+    earliest: FxHashMap<(Situation, Tick), Tick>,
     work: u64,
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn tidy(
     tuning: &TidyTuning,
     route: &Route,
 ) -> Result<Option<Route>, Limit> {
-    let mut lease = job.budget.lease(route.acts.len() * size_of::<(Place, Visits)>())?;
+    let mut lease = job.budget.lease(route.acts.len() * size_of::<(Situation, Presence)>())?;
     let mut tidier = Tidier {
         tuning,
         schedule,
@@ -85,11 +85,11 @@ pub(crate) fn tidy(
         earliest: FxHashMap::default(),
         work: 0,
     };
-    let start = Place { pose: job.request.start, stage: tidier.actions.stage(job.request.held_at_start()) };
+    let start = Situation { pose: job.request.start, stage: tidier.actions.stage(job.request.held_at_start()) };
     let end = tidier.note_visits(job, route, start)?;
     let tick = Tick(job.request.tick);
     let until = tidier.schedule.safe_until(start.pose, tick);
-    tidier.offer(Arrival { place: start, tick, until, link: None });
+    tidier.offer(Reached { place: start, tick, until, link: None });
 
     let most_work = tuning.most_work + tuning.work_for_each_act * route.acts.len() as u64;
     let mut next_check = WORK_PER_CHECK;
@@ -110,7 +110,7 @@ pub(crate) fn tidy(
 
 impl<S: Schedule> Tidier<'_, S> {
     /// Plays the route, and returns where it ends.
-    fn note_visits(&mut self, job: Job<'_>, route: &Route, mut place: Place) -> Result<Place, Limit> {
+    fn note_visits(&mut self, job: Job<'_>, route: &Route, mut place: Situation) -> Result<Situation, Limit> {
         let mut arrived = Tick(job.request.tick);
         for (count, step) in (1..).zip(route.timed(job)) {
             if count % WORK_PER_CHECK == 0 {
@@ -121,21 +121,21 @@ impl<S: Schedule> Tidier<'_, S> {
                 Act::Collect(item) => self.actions.collect(place.stage, step.pose, item.into()).leads_to,
                 Act::Move(_) => self.actions.on_arrival(place.stage, step.pose),
             };
-            place = Place { pose: step.pose, stage };
+            place = Situation { pose: step.pose, stage };
             arrived = Tick(step.ends);
         }
         self.note_visit(place, arrived, arrived);
         Ok(place)
     }
 
-    fn note_visit(&mut self, place: Place, arrives: Tick, departs: Tick) {
-        let visits = self.visits.entry(place).or_insert(Visits { arrivals: Vec::new(), last_departure: departs });
+    fn note_visit(&mut self, place: Situation, arrives: Tick, departs: Tick) {
+        let visits = self.visits.entry(place).or_insert(Presence { arrivals: Vec::new(), last_departure: departs });
         visits.arrivals.push(arrives);
         visits.last_departure = departs;
     }
 
     /// Queues an arrival, if it is on the route, in time for it, and the earliest in its safe interval.
-    fn offer(&mut self, arrival: Arrival) {
+    fn offer(&mut self, arrival: Reached) {
         let is_in_time = self.visits.get(&arrival.place).is_some_and(|visits| arrival.tick <= visits.last_departure);
         if !is_in_time {
             return;
@@ -151,13 +151,13 @@ impl<S: Schedule> Tidier<'_, S> {
     fn expand(&mut self, parent: usize) {
         self.work += 1;
         let from = self.arrivals[parent];
-        let Place { pose, stage } = from.place;
+        let Situation { pose, stage } = from.place;
         for collect in self.actions.collects(stage, pose) {
             let tick = from.tick + collect.dwell;
             if tick <= from.until {
-                let link = Link { parent, act: Act::Collect(collect.item as u16), begins: from.tick };
-                let place = Place { pose, stage: collect.leads_to };
-                self.offer(Arrival { place, tick, until: from.until, link: Some(link) });
+                let link = Shortcut { parent, act: Act::Collect(collect.item as u16), begins: from.tick };
+                let place = Situation { pose, stage: collect.leads_to };
+                self.offer(Reached { place, tick, until: from.until, link: Some(link) });
             }
         }
         for motion in self.actions.board.gait.leaving[pose.facing].clone() {
@@ -170,7 +170,7 @@ impl<S: Schedule> Tidier<'_, S> {
     /// Tries a move at its first few chances, and then whenever it would end as one of the route's acts does.
     fn try_chances(&mut self, parent: usize, transit: &Transit) {
         let from = self.arrivals[parent];
-        let place = Place { pose: transit.to, stage: self.actions.on_arrival(from.place.stage, transit.to) };
+        let place = Situation { pose: transit.to, stage: self.actions.on_arrival(from.place.stage, transit.to) };
         let Some(last_departure) = self.visits.get(&place).map(|visits| visits.last_departure) else { return };
         let mut begins = from.tick;
         let mut tries = 0;
@@ -186,7 +186,7 @@ impl<S: Schedule> Tidier<'_, S> {
     }
 
     /// Makes a move if it can begin at this tick. Returns the next tick that is worth a try.
-    fn try_at(&mut self, parent: usize, transit: &Transit, place: Place, begins: Tick) -> Tick {
+    fn try_at(&mut self, parent: usize, transit: &Transit, place: Situation, begins: Tick) -> Tick {
         self.work += 1;
         let later = self.schedule.postponed(transit, begins);
         if later > begins {
@@ -194,8 +194,8 @@ impl<S: Schedule> Tidier<'_, S> {
         }
         let tick = begins + transit.ticks;
         let until = self.schedule.safe_until(transit.to, tick);
-        let link = Link { parent, act: Act::Move(transit.motion as u16), begins };
-        self.offer(Arrival { place, tick, until, link: Some(link) });
+        let link = Shortcut { parent, act: Act::Move(transit.motion as u16), begins };
+        self.offer(Reached { place, tick, until, link: Some(link) });
         Transit::next_chance(until)
     }
 

@@ -8,42 +8,42 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Outline, Spot};
+use super::graph::{CrowdGraph, Vertex};
 use super::shuffle::Shuffle;
 use super::timing;
 use crate::budget::{Budget, Lease, bytes_of_map};
 use crate::fleet::path::Path;
-use crate::states::backward::NO_WAY;
-use crate::store::drop_in_background;
+use crate::host::threads::drop_in_background;
+use crate::states::graph::backward::NO_WAY;
 use tickpath_model::plan::Limit;
 
 /// One in so many returns to a known placing goes back to the start, which gets the search out of a bad corner.
 const RETURNS_PER_RESTART: u32 = 200;
 
 struct Node {
-    /// Each agent's spot, and then the leg that each is on, if any has several.
-    placing: Arc<[Spot]>,
+    /// Each agent's vertex, and then the leg that each is on, if any has several.
+    placing: Arc<[Vertex]>,
     parent: Option<usize>,
     /// For each agent, the beats since it was last at its goal.
     away: Box<[u32]>,
     /// The agents, longest away first.
     order: Box<[u32]>,
     /// What the first of those are to be told, on each visit to come.
-    untried: VecDeque<Vec<Spot>>,
+    untried: VecDeque<Vec<Vertex>>,
 }
 
 pub(in crate::fleet) enum Finding {
     Paths(Vec<Arc<Path>>),
-    /// There are none for the outline, which is a proof for a classic fleet.
+    /// There are none for the graph, which is a proof for a classic fleet.
     Impossible,
     NotYet,
 }
 
 pub(in crate::fleet) struct Crowd<'a> {
-    outline: &'a Outline<'a>,
+    graph: &'a CrowdGraph<'a>,
     shuffle: Shuffle<'a>,
     nodes: Vec<Node>,
-    known: FxHashMap<Arc<[Spot]>, usize>,
+    known: FxHashMap<Arc<[Vertex]>, usize>,
     stack: Vec<usize>,
     heap_bytes: usize,
     /// The moves of single agents that it has chosen.
@@ -52,11 +52,11 @@ pub(in crate::fleet) struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    pub fn new(outline: &'a Outline<'a>, budget: &Budget<'_>) -> Self {
+    pub fn new(graph: &'a CrowdGraph<'a>, budget: &Budget<'_>) -> Self {
         let (nodes, known, stack) = Default::default();
         Self {
-            outline,
-            shuffle: Shuffle::new(outline),
+            graph,
+            shuffle: Shuffle::new(graph),
             nodes,
             known,
             stack,
@@ -76,10 +76,10 @@ impl<'a> Crowd<'a> {
 
     /// Goes on for about so much work.
     pub fn run(&mut self, work: u64, budget: &Budget<'_>) -> Result<Finding, Limit> {
-        let walkers = &self.outline.walkers;
+        let walkers = &self.graph.walkers;
         if self.nodes.is_empty() {
             let has_calls = walkers.iter().any(|walker| walker.legs.len() > 1);
-            let starts: Box<[Spot]> = walkers.iter().map(|walker| walker.start).collect();
+            let starts: Box<[Vertex]> = walkers.iter().map(|walker| walker.start).collect();
             self.add(self.with_legs(starts, &vec![0; if has_calls { walkers.len() } else { 0 }]).into(), None);
         }
         let enough = self.work + work;
@@ -107,19 +107,19 @@ impl<'a> Crowd<'a> {
             self.stack.pop();
             return;
         };
-        let (spots, legs) = node.placing.split_at(node.order.len());
+        let (vertices, legs) = node.placing.split_at(node.order.len());
         self.shuffle.set_legs(legs);
         if let Some(&agent) = node.order.get(told.len()) {
             let here = node.placing[agent as usize];
-            let mut choices: Vec<Spot> = self.outline.next_spots(here).chain([here]).collect();
-            choices.retain(|&spot| self.shuffle.distance(agent, spot) != NO_WAY);
+            let mut choices: Vec<Vertex> = self.graph.next_spots(here).chain([here]).collect();
+            choices.retain(|&vertex| self.shuffle.distance(agent, vertex) != NO_WAY);
             self.shuffle.random.shuffle(&mut choices);
-            self.heap_bytes += choices.len() * (2 * size_of::<Vec<Spot>>() + size_of_val(&*told));
-            node.untried.extend(choices.into_iter().map(|spot| [&told[..], &[spot]].concat()));
+            self.heap_bytes += choices.len() * (2 * size_of::<Vec<Vertex>>() + size_of_val(&*told));
+            node.untried.extend(choices.into_iter().map(|vertex| [&told[..], &[vertex]].concat()));
         }
-        let Some(spots) = self.shuffle.after(spots, &node.order, &told) else { return };
+        let Some(vertices) = self.shuffle.after(vertices, &node.order, &told) else { return };
         let legs = legs.to_vec();
-        let placing = self.with_legs(spots, &legs);
+        let placing = self.with_legs(vertices, &legs);
         match self.known.get(&*placing) {
             Some(_) if self.shuffle.random.u32(..RETURNS_PER_RESTART) == 0 => self.stack.push(0),
             Some(&known) => self.stack.push(known),
@@ -128,9 +128,9 @@ impl<'a> Crowd<'a> {
     }
 
     /// An agent that has come to the end of a leg goes on to the next.
-    fn with_legs(&self, spots: Box<[Spot]>, legs: &[u32]) -> Vec<u32> {
-        let mut placing = spots.into_vec();
-        for (agent, (walker, &leg)) in self.outline.walkers.iter().zip(legs).enumerate() {
+    fn with_legs(&self, vertices: Box<[Vertex]>, legs: &[u32]) -> Vec<u32> {
+        let mut placing = vertices.into_vec();
+        for (agent, (walker, &leg)) in self.graph.walkers.iter().zip(legs).enumerate() {
             let onward = &walker.legs[leg as usize..walker.legs.len() - 1];
             let ended = onward.iter().take_while(|distances| distances[placing[agent] as usize] == 0).count();
             placing.push(leg + ended as u32);
@@ -138,15 +138,15 @@ impl<'a> Crowd<'a> {
         placing
     }
 
-    fn add(&mut self, placing: Arc<[Spot]>, parent: Option<usize>) {
-        let agents = &self.outline.problem.agents;
-        let (spots, legs) = placing.split_at(agents.len());
+    fn add(&mut self, placing: Arc<[Vertex]>, parent: Option<usize>) {
+        let agents = &self.graph.problem.agents;
+        let (vertices, legs) = placing.split_at(agents.len());
         self.shuffle.set_legs(legs);
         let before = |agent: u32| parent.map_or(0, |parent| self.nodes[parent].away[agent as usize]);
-        let away = |(agent, &spot): (u32, &Spot)| {
-            if self.shuffle.distance(agent, spot) == 0 { 0 } else { before(agent) + 1 }
+        let away = |(agent, &vertex): (u32, &Vertex)| {
+            if self.shuffle.distance(agent, vertex) == 0 { 0 } else { before(agent) + 1 }
         };
-        let away: Box<[u32]> = (0..).zip(spots).map(away).collect();
+        let away: Box<[u32]> = (0..).zip(vertices).map(away).collect();
         // The order changes little from beat to beat, and a stable sort is quick on that.
         let mut order =
             parent.map_or_else(|| (0..away.len() as u32).collect(), |parent| self.nodes[parent].order.clone());
@@ -159,9 +159,9 @@ impl<'a> Crowd<'a> {
 
     fn paths_to(&self, last: usize) -> Option<Vec<Arc<Path>>> {
         let backwards = std::iter::successors(Some(&self.nodes[last]), |node| Some(&self.nodes[node.parent?]));
-        let mut placings: Vec<&[Spot]> = backwards.map(|node| &*node.placing).collect();
+        let mut placings: Vec<&[Vertex]> = backwards.map(|node| &*node.placing).collect();
         placings.reverse();
-        timing::paths(self.outline, &placings)
+        timing::paths(self.graph, &placings)
     }
 }
 

@@ -2,78 +2,81 @@
 
 use fastrand::Rng;
 
-use super::outline::{Outline, Spot};
+use super::graph::{CrowdGraph, Vertex};
 use crate::fleet::roads::MOST_STEPS;
-use crate::states::backward::{Distance, NO_WAY};
+use crate::states::graph::backward::{Distance, NO_WAY};
 
 type AgentId = u32;
 const NOBODY: AgentId = AgentId::MAX;
-const UNDECIDED: Spot = Spot::MAX;
+const UNDECIDED: Vertex = Vertex::MAX;
 /// A longer chain of agents that push one another could use up the stack.
 const LONGEST_CHAIN: usize = 500;
 
 pub(super) struct Shuffle<'a> {
-    outline: &'a Outline<'a>,
+    graph: &'a CrowdGraph<'a>,
     /// For each agent, those of the leg that it is on.
     distances: Vec<&'a [Distance]>,
     /// For each agent.
-    now: Vec<Spot>,
-    next: Vec<Spot>,
-    /// For each spot.
+    now: Vec<Vertex>,
+    next: Vec<Vertex>,
+    /// For each vertex.
     here_now: Vec<AgentId>,
     here_next: Vec<AgentId>,
     pub random: Rng,
 }
 
 impl<'a> Shuffle<'a> {
-    pub fn new(outline: &'a Outline<'a>) -> Self {
+    pub fn new(graph: &'a CrowdGraph<'a>) -> Self {
         Self {
-            outline,
-            distances: outline.walkers.iter().map(|walker| &*walker.legs[0]).collect(),
+            graph,
+            distances: graph.walkers.iter().map(|walker| &*walker.legs[0]).collect(),
             now: Vec::new(),
             next: Vec::new(),
-            here_now: vec![NOBODY; outline.spot_count()],
-            here_next: vec![NOBODY; outline.spot_count()],
+            here_now: vec![NOBODY; graph.spot_count()],
+            here_next: vec![NOBODY; graph.spot_count()],
             random: Rng::with_seed(0),
         }
     }
 
     /// Says which leg each agent is on.
     pub fn set_legs(&mut self, legs: &[u32]) {
-        for ((distances, walker), &leg) in self.distances.iter_mut().zip(&self.outline.walkers).zip(legs) {
+        for ((distances, walker), &leg) in self.distances.iter_mut().zip(&self.graph.walkers).zip(legs) {
             *distances = &walker.legs[leg as usize];
         }
     }
 
     #[inline(always)]
-    pub fn distance(&self, agent: AgentId, spot: Spot) -> Distance {
-        self.distances[agent as usize][spot as usize]
+    pub fn distance(&self, agent: AgentId, vertex: Vertex) -> Distance {
+        self.distances[agent as usize][vertex as usize]
     }
 
     /// The placing after a beat in which the agents choose in some order, and the first few have been told where to go.
-    pub fn after(&mut self, now: &[Spot], order: &[AgentId], told: &[Spot]) -> Option<Box<[Spot]>> {
+    pub fn after(&mut self, now: &[Vertex], order: &[AgentId], told: &[Vertex]) -> Option<Box<[Vertex]>> {
         now.clone_into(&mut self.now);
         self.next.clear();
         self.next.resize(now.len(), UNDECIDED);
-        (0..).zip(now).for_each(|(agent, &spot)| self.here_now[spot as usize] = agent);
-        let is_possible = order.iter().zip(told).all(|(&agent, &spot)| self.claim(agent, spot))
+        (0..).zip(now).for_each(|(agent, &vertex)| self.here_now[vertex as usize] = agent);
+        let is_possible = order.iter().zip(told).all(|(&agent, &vertex)| self.claim(agent, vertex))
             && order.iter().all(|&agent| self.next[agent as usize] != UNDECIDED || self.choose(agent, 0));
-        now.iter().for_each(|&spot| self.here_now[spot as usize] = NOBODY);
-        self.next.iter().filter(|&&spot| spot != UNDECIDED).for_each(|&spot| self.here_next[spot as usize] = NOBODY);
+        now.iter().for_each(|&vertex| self.here_now[vertex as usize] = NOBODY);
+        self.next
+            .iter()
+            .filter(|&&vertex| vertex != UNDECIDED)
+            .for_each(|&vertex| self.here_next[vertex as usize] = NOBODY);
         is_possible.then(|| self.next[..].into())
     }
 
-    /// Gives an agent its next spot, unless that is taken, or it would trade places or close a ring.
+    /// Gives an agent its next vertex, unless that is taken, or it would trade places or close a ring.
     #[inline(always)]
-    fn claim(&mut self, agent: AgentId, spot: Spot) -> bool {
-        let standing = self.here_now[spot as usize];
+    fn claim(&mut self, agent: AgentId, vertex: Vertex) -> bool {
+        let standing = self.here_now[vertex as usize];
         let would_trade =
             standing != NOBODY && standing != agent && self.next[standing as usize] == self.now[agent as usize];
-        if self.here_next[spot as usize] != NOBODY || would_trade || self.would_close_a_ring(agent, standing) {
+        if self.here_next[vertex as usize] != NOBODY || would_trade || self.would_close_a_ring(agent, standing) {
             return false;
         }
-        self.here_next[spot as usize] = agent;
-        self.next[agent as usize] = spot;
+        self.here_next[vertex as usize] = agent;
+        self.next[agent as usize] = vertex;
         true
     }
 
@@ -85,18 +88,18 @@ impl<'a> Shuffle<'a> {
             self.here_now.get(next as usize).copied().filter(|&ahead| ahead != other)
         };
         let mut queue = std::iter::successors(Some(standing), ahead).take(self.now.len());
-        !self.outline.problem.is_classic && standing != agent && queue.any(|other| other == agent)
+        !self.graph.problem.is_classic && standing != agent && queue.any(|other| other == agent)
     }
 
-    /// If it finds no spot, it stays, and whoever pushed it must choose again.
+    /// If it finds no vertex, it stays, and whoever pushed it must choose again.
     fn choose(&mut self, agent: AgentId, chain: usize) -> bool {
         let here = self.now[agent as usize];
         let mut choices = [(0, 0); MOST_STEPS + 1];
         let mut count = 0;
-        for spot in self.outline.next_spots(here).chain([here]) {
-            if self.distance(agent, spot) != NO_WAY {
-                let rank = u64::from(self.distance(agent, spot)) << 32 | self.hindrance(here, spot) << 16;
-                choices[count] = (rank | u64::from(self.random.u16(..)), spot);
+        for vertex in self.graph.next_spots(here).chain([here]) {
+            if self.distance(agent, vertex) != NO_WAY {
+                let rank = u64::from(self.distance(agent, vertex)) << 32 | self.hindrance(here, vertex) << 16;
+                choices[count] = (rank | u64::from(self.random.u16(..)), vertex);
                 count += 1;
             }
         }
@@ -106,11 +109,11 @@ impl<'a> Shuffle<'a> {
         if partner.is_some() {
             choices.reverse();
         }
-        for (rank, &(_, spot)) in choices.iter().enumerate() {
-            if !self.claim(agent, spot) {
+        for (rank, &(_, vertex)) in choices.iter().enumerate() {
+            if !self.claim(agent, vertex) {
                 continue;
             }
-            let standing = self.here_now[spot as usize];
+            let standing = self.here_now[vertex as usize];
             if standing != NOBODY && self.next[standing as usize] == UNDECIDED && !self.choose(standing, chain + 1) {
                 continue;
             }
@@ -124,17 +127,17 @@ impl<'a> Shuffle<'a> {
         false
     }
 
-    /// How many of the agents next to `here` would find an agent that steps to `spot` in their way again.
+    /// How many of the agents next to `here` would find an agent that steps to `vertex` in their way again.
     #[inline(always)]
-    fn hindrance(&self, here: Spot, spot: Spot) -> u64 {
+    fn hindrance(&self, here: Vertex, vertex: Vertex) -> u64 {
         let neighbours =
-            self.outline.next_spots(here).filter(|&other| other != spot).map(|other| self.here_now[other as usize]);
-        neighbours.filter(|&other| other != NOBODY && self.distance(other, spot) < self.distance(other, here)).count()
+            self.graph.next_spots(here).filter(|&other| other != vertex).map(|other| self.here_now[other as usize]);
+        neighbours.filter(|&other| other != NOBODY && self.distance(other, vertex) < self.distance(other, here)).count()
             as u64
     }
 
     /// An agent that this one can only pass by backing out of a passage, and drawing it along.
-    fn partner_to_pass(&self, agent: AgentId, best: Spot) -> Option<AgentId> {
+    fn partner_to_pass(&self, agent: AgentId, best: Vertex) -> Option<AgentId> {
         let here = self.now[agent as usize];
         if best == here {
             return None;
@@ -143,7 +146,7 @@ impl<'a> Shuffle<'a> {
         let is_blocked =
             ahead != NOBODY && self.next[ahead as usize] == UNDECIDED && self.must_pass(agent, ahead, here, best);
         let mut behind =
-            self.outline.next_spots(here).filter(|&spot| spot != best).map(|spot| self.here_now[spot as usize]);
+            self.graph.next_spots(here).filter(|&vertex| vertex != best).map(|vertex| self.here_now[vertex as usize]);
         let partner = if is_blocked {
             Some(ahead)
         } else {
@@ -153,12 +156,12 @@ impl<'a> Shuffle<'a> {
     }
 
     /// A one-way lane can forbid the step back, or leave no way on from there.
-    fn can_step(&self, agent: AgentId, to: Spot) -> bool {
-        self.outline.next_spots(self.now[agent as usize]).any(|spot| spot == to) && self.distance(agent, to) != NO_WAY
+    fn can_step(&self, agent: AgentId, to: Vertex) -> bool {
+        self.graph.next_spots(self.now[agent as usize]).any(|vertex| vertex == to) && self.distance(agent, to) != NO_WAY
     }
 
     /// Whether pushing would only drive the other agent down a passage, and away from its goal.
-    fn must_pass(&self, pusher: AgentId, pushed: AgentId, mut from: Spot, mut to: Spot) -> bool {
+    fn must_pass(&self, pusher: AgentId, pushed: AgentId, mut from: Vertex, mut to: Vertex) -> bool {
         while self.distance(pusher, to) < self.distance(pusher, from) {
             match self.ways_on(from, to) {
                 (2.., _) => return false,
@@ -171,11 +174,11 @@ impl<'a> Shuffle<'a> {
         self.distance(pushed, from) < self.distance(pushed, to) && pusher_is_done_or_goes_on
     }
 
-    /// Whether a passage has a fork, going on from one spot through the next.
-    fn has_room_behind(&self, first: Spot, mut to: Spot) -> bool {
+    /// Whether a passage has a fork, going on from one vertex through the next.
+    fn has_room_behind(&self, first: Vertex, mut to: Vertex) -> bool {
         let mut from = first;
         // One-way lanes can lead into a circle.
-        for _ in 0..self.outline.spot_count() {
+        for _ in 0..self.graph.spot_count() {
             match self.ways_on(from, to) {
                 (2.., _) => return true,
                 (_, Some(further)) if further != first => (from, to) = (to, further),
@@ -186,12 +189,12 @@ impl<'a> Shuffle<'a> {
     }
 
     /// How many ways lead on from a step, and one of them. A blind end in which an agent has parked is none.
-    fn ways_on(&self, from: Spot, to: Spot) -> (usize, Option<Spot>) {
-        let is_parked_in = |spot: Spot| {
-            let agent = self.here_now[spot as usize];
-            self.outline.next_spots(spot).len() == 1 && agent != NOBODY && self.distance(agent, spot) == 0
+    fn ways_on(&self, from: Vertex, to: Vertex) -> (usize, Option<Vertex>) {
+        let is_parked_in = |vertex: Vertex| {
+            let agent = self.here_now[vertex as usize];
+            self.graph.next_spots(vertex).len() == 1 && agent != NOBODY && self.distance(agent, vertex) == 0
         };
-        let ways = self.outline.next_spots(to).filter(|&spot| spot != from && !is_parked_in(spot));
-        ways.fold((0, None), |(count, _), spot| (count + 1, Some(spot)))
+        let ways = self.graph.next_spots(to).filter(|&vertex| vertex != from && !is_parked_in(vertex));
+        ways.fold((0, None), |(count, _), vertex| (count + 1, Some(vertex)))
     }
 }

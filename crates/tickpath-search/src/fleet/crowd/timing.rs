@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use super::outline::{Outline, Spot, calls, cell_of};
-use crate::fleet::path::{Act, Path, Step};
-use crate::fleet::problem::Agent;
-use crate::fleet::roads::{CellId, PoseId};
+use super::graph::{CrowdGraph, Vertex, calls, cell_of};
+use crate::fleet::path::{Path, PathAct, PathStep};
+use crate::fleet::problem::PreparedAgent;
+use crate::fleet::roads::{CellId, JunctionId};
 
 /// A step that the clock forbids is put off by at most so many ticks.
 const LONGEST_WAIT: u64 = 1 << 16;
 
-/// `placings` has each agent's spot at each beat. It fails if the outline has left out something that matters.
-pub(super) fn paths(outline: &Outline<'_>, placings: &[&[Spot]]) -> Option<Vec<Arc<Path>>> {
-    let problem = outline.problem;
+/// `placings` has each agent's vertex at each beat. It fails if the graph has left out something that matters.
+pub(super) fn paths(graph: &CrowdGraph<'_>, placings: &[&[Vertex]]) -> Option<Vec<Arc<Path>>> {
+    let problem = graph.problem;
     if problem.is_classic {
         return Some(problem.agents.iter().map(|agent| at_a_tick_a_beat(agent, placings)).collect());
     }
@@ -39,13 +39,15 @@ pub(super) fn paths(outline: &Outline<'_>, placings: &[&[Spot]]) -> Option<Vec<A
     actors.into_iter().map(Actor::finish).collect()
 }
 
-fn at_a_tick_a_beat(agent: &Agent<'_>, placings: &[&[Spot]]) -> Arc<Path> {
-    let mut steps: Vec<Step> = Vec::new();
+fn at_a_tick_a_beat(agent: &PreparedAgent<'_>, placings: &[&[Vertex]]) -> Arc<Path> {
+    let mut steps: Vec<PathStep> = Vec::new();
     for (tick, pair) in (0..).zip(placings.windows(2)) {
         let (from, to) = (pair[0][agent.number], pair[1][agent.number]);
         steps.extend(
             (from != to)
-                .then(|| first_step(agent, Step { pose: from, ends: tick, ..agent.standing() }, |step| step.pose == to))
+                .then(|| {
+                    first_step(agent, PathStep { pose: from, ends: tick, ..agent.standing() }, |step| step.pose == to)
+                })
                 .flatten(),
         );
     }
@@ -53,8 +55,8 @@ fn at_a_tick_a_beat(agent: &Agent<'_>, placings: &[&[Spot]]) -> Arc<Path> {
 }
 
 /// The quickest of the wanted steps that can follow one.
-fn first_step(agent: &Agent<'_>, last: Step, is_wanted: impl Fn(&Step) -> bool) -> Option<Step> {
-    let mut best: Option<Step> = None;
+fn first_step(agent: &PreparedAgent<'_>, last: PathStep, is_wanted: impl Fn(&PathStep) -> bool) -> Option<PathStep> {
+    let mut best: Option<PathStep> = None;
     agent.each_step(last.pose, last.stage, last.ends, |step| {
         if is_wanted(&step) && best.is_none_or(|best| step.ends < best.ends) {
             best = Some(step);
@@ -64,19 +66,19 @@ fn first_step(agent: &Agent<'_>, last: Step, is_wanted: impl Fn(&Step) -> bool) 
 }
 
 struct Actor<'a> {
-    agent: &'a Agent<'a>,
+    agent: &'a PreparedAgent<'a>,
     /// The first stands for the start.
-    steps: Vec<Step>,
+    steps: Vec<PathStep>,
     /// Those that are still to make, the next one last. The first is its goal.
-    calls: Vec<Step>,
+    calls: Vec<PathStep>,
 }
 
 impl<'a> Actor<'a> {
-    fn new(agent: &'a Agent<'a>) -> Self {
+    fn new(agent: &'a PreparedAgent<'a>) -> Self {
         Self { agent, steps: vec![agent.standing()], calls: calls(agent).into_iter().rev().collect() }
     }
 
-    fn last(&self) -> Step {
+    fn last(&self) -> PathStep {
         self.steps[self.steps.len() - 1]
     }
 
@@ -85,26 +87,27 @@ impl<'a> Actor<'a> {
     }
 
     /// The quickest move from a pose that ends as wanted, and touches no third cell.
-    fn move_from(&self, pose: PoseId, is_wanted: impl Fn(PoseId) -> bool) -> Option<Step> {
+    fn move_from(&self, pose: JunctionId, is_wanted: impl Fn(JunctionId) -> bool) -> Option<PathStep> {
         let roads = self.agent.roads;
-        let is_plain = |act| matches!(act, Act::Move(link) if roads.stride(roads.link(link)).swept.is_empty());
-        first_step(self.agent, Step { pose, ..self.last() }, |step| is_plain(step.act) && is_wanted(step.pose))
+        let is_plain = |act| matches!(act, PathAct::Move(link) if roads.stride(roads.link(link)).swept.is_empty());
+        first_step(self.agent, PathStep { pose, ..self.last() }, |step| is_plain(step.act) && is_wanted(step.pose))
     }
 
     /// Makes a step once it may, and not before a tick.
-    fn make(&mut self, step: Step, earliest: u64) -> Option<()> {
-        let Step { pose, ends: now, .. } = self.last();
+    fn make(&mut self, step: PathStep, earliest: u64) -> Option<()> {
+        let PathStep { pose, ends: now, .. } = self.last();
         let (roads, ticks, earliest) = (self.agent.roads, step.ends - step.begins, earliest.max(now));
-        let allows =
-            |act, begins, ends| self.agent.hours.is_none_or(|hours| hours.allow(roads, pose, act, begins, ends));
-        let mut chances = (earliest..earliest + LONGEST_WAIT).take_while(|&begins| allows(Act::Wait, now, begins));
+        let allows = |act, begins, ends| {
+            self.agent.intervals.is_none_or(|intervals| intervals.allow(roads, pose, act, begins, ends))
+        };
+        let mut chances = (earliest..earliest + LONGEST_WAIT).take_while(|&begins| allows(PathAct::Wait, now, begins));
         let begins = chances.find(|&begins| allows(step.act, begins, begins + ticks))?;
-        self.steps.push(Step { begins, ends: begins + ticks, ..step });
+        self.steps.push(PathStep { begins, ends: begins + ticks, ..step });
         Some(())
     }
 
-    /// Turns on the spot, as few times as it can.
-    fn turn_until(&mut self, is_wanted: impl Fn(&Self, PoseId) -> bool) -> Option<()> {
+    /// Turns on the vertex, as few times as it can.
+    fn turn_until(&mut self, is_wanted: impl Fn(&Self, JunctionId) -> bool) -> Option<()> {
         let roads = self.agent.roads;
         let mut ways = vec![vec![self.last().pose]];
         let mut next = 0;
@@ -135,7 +138,7 @@ impl<'a> Actor<'a> {
         {
             self.calls.pop();
             self.turn_until(|_, pose| pose == call.pose)?;
-            if let Act::Collect(_) = call.act {
+            if let PathAct::Collect(_) = call.act {
                 self.make(first_step(self.agent, self.last(), |step| step.act == call.act)?, 0)?;
             }
         }
@@ -144,7 +147,7 @@ impl<'a> Actor<'a> {
 
     fn finish(mut self) -> Option<Arc<Path>> {
         self.turn_until(|actor, pose| actor.agent.task.is_done(actor.last().stage, pose))?;
-        let Step { pose, stage, ends, .. } = self.last();
+        let PathStep { pose, stage, ends, .. } = self.last();
         self.agent.may_end(pose, stage, ends).then(|| self.agent.path(self.steps))
     }
 }

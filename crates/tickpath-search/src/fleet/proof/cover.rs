@@ -25,20 +25,20 @@ pub(super) fn least_total(losses: &[Loss]) -> u64 {
         let renumbered = |agent: usize| agents.iter().position(|&own| own == agent).expect("it was added");
         group.iter_mut().for_each(|(pair, _)| *pair = pair.map(renumbered));
         group.sort_by_key(|&(_, loss)| std::cmp::Reverse(loss));
-        let mut search = Search { losses: &group, best: u64::MAX, steps_left: MOST_STEPS };
+        let mut search = CoverSearch { losses: &group, best: u64::MAX, steps_left: MOST_STEPS };
         let none = vec![0; agents.len()];
         total += if search.share(0, &none) { search.best } else { search.by_matching(&none) };
     }
     total
 }
 
-struct Search<'a> {
+struct CoverSearch<'a> {
     losses: &'a [Loss],
     best: u64,
     steps_left: u32,
 }
 
-impl Search<'_> {
+impl CoverSearch<'_> {
     /// Tries each share for one agent. Those before it have theirs, and the others the least that is then left to them.
     /// It says whether it got to the end.
     fn share(&mut self, agent: usize, shares: &[u64]) -> bool {

@@ -1,22 +1,22 @@
 //! Proves a fleet's plan fastest, by conflict-based search.
 //!
-//! Each agent takes its fastest path. Where two collide, the search splits in two: one or the other is banned from doing
+//! Each agent takes its fastest path. Where two collide, the search splits in two: one or the other is barred from doing
 //! that. The ideas that keep the tree small are from the papers on CBSH2-RTC and on mutex propagation, by Li, Zhang and others.
 //!
 //! | file | holds |
 //! |---|---|
-//! | `bans` | what an agent may not do |
-//! | `diagram` | all of an agent's paths of some length, as a graph over time |
-//! | `legs` | an agent with its bans and its path, and the diagrams of those |
+//! | `constraints` | what an agent may not do |
+//! | `mdd` | all of an agent's paths of some length, as a graph over time |
+//! | `candidate` | an agent with its constraints and its path, and the MDDs of those |
 //! | `mutex` | whether two classic agents can pass without losing time, and if not, a split that settles it at once |
 //! | `splits` | the choice of a split |
 //! | `cover` | the time that is lost at least, from what each pair loses |
 //! | `tree` | the search |
 
-mod bans;
+mod candidate;
+mod constraints;
 mod cover;
-mod diagram;
-mod legs;
+mod mdd;
 mod mutex;
 mod splits;
 mod tree;

@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::cuts::Share;
-use super::leg_table::{DEPOT, Lattice, LegTable, NO_WAY};
-use super::relaxation::{Link, Relaxation};
+use super::leg_table::{DEPOT, LegTable, NO_WAY, TourLengths};
+use super::relaxation::{GroupLeg, Relaxation};
 use crate::budget::{Budget, Lease, bytes_of};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, NEVER};
@@ -39,7 +39,7 @@ pub(crate) enum Event {
 struct Decision {
     /// The decision before it in its branch.
     parent: Option<usize>,
-    link: Link,
+    link: GroupLeg,
     either_way: bool,
     is_used: bool,
 }
@@ -53,7 +53,7 @@ struct Branch {
 
 pub(crate) struct Branching {
     relaxation: Relaxation,
-    lattice: Lattice,
+    lattice: TourLengths,
     dwell: u64,
     /// No tour that has a way is this long.
     too_long: i64,
@@ -142,13 +142,13 @@ impl Branching {
         for index in std::iter::successors(last_decision, |&index| self.decisions[index].parent) {
             let Decision { link, either_way, is_used, .. } = self.decisions[index];
             let mut links = vec![link];
-            links.extend(either_way.then_some(Link { from: link.to, to: link.from }));
+            links.extend(either_way.then_some(GroupLeg { from: link.to, to: link.from }));
             if is_used { used.push(links) } else { banned.extend(links) }
         }
         self.relaxation.restrict(table, &banned, &used)
     }
 
-    fn split(&mut self, branch: Branch, link: Link, either_way: bool) {
+    fn split(&mut self, branch: Branch, link: GroupLeg, either_way: bool) {
         for is_used in [false, true] {
             self.open.push(Branch { last_decision: Some(self.decisions.len()), ..branch });
             self.decisions.push(Decision { parent: branch.last_decision, link, either_way, is_used });
@@ -168,7 +168,7 @@ impl Branching {
             return Ok(Event::Ended);
         }
         let links_from =
-            |groups: &[usize]| groups.iter().map(|&from| Link { from, to: next[from] }).collect::<Vec<_>>();
+            |groups: &[usize]| groups.iter().map(|&from| GroupLeg { from, to: next[from] }).collect::<Vec<_>>();
         if let Some(stretch) = out_of_order(table, &order) {
             self.relaxation.avoid(table, links_from(stretch).into_iter())?;
             return Ok(Event::Working);
@@ -189,11 +189,11 @@ fn shares_of_links(table: &LegTable, shares: &[Share]) -> BTreeMap<(usize, usize
 
 /// The link to split at, and whether it counts in either direction. That comes first, since a tour is often just as
 /// short backwards, and a decision on one direction would then decide nothing.
-fn half_used(links: &BTreeMap<(usize, usize), f64>) -> Option<(Link, bool)> {
+fn half_used(links: &BTreeMap<(usize, usize), f64>) -> Option<(GroupLeg, bool)> {
     [true, false].into_iter().find_map(|either_way| {
         let doubts = links.iter().map(|(&(from, to), &amount)| {
             let back = links.get(&(to, from)).filter(|_| either_way).unwrap_or(&0.0);
-            (Link { from, to }, f64::min(amount + back, 1.0 - amount - back))
+            (GroupLeg { from, to }, f64::min(amount + back, 1.0 - amount - back))
         });
         let (link, doubt) = doubts.max_by(|one, other| one.1.total_cmp(&other.1))?;
         (doubt > NEARLY_WHOLE).then_some((link, either_way))

@@ -41,7 +41,7 @@ impl Lengths {
 }
 
 #[derive(Clone)]
-pub(crate) struct Group {
+pub(crate) struct StopGroup {
     /// The level's number for its item. The depot has none.
     pub item: Option<usize>,
     pub stops: Range<usize>,
@@ -53,7 +53,7 @@ pub(crate) struct Group {
 }
 
 pub(crate) struct LegTable {
-    pub groups: Vec<Group>,
+    pub groups: Vec<StopGroup>,
     pub group_of: Vec<usize>,
     /// Never more than the real leg, and [`NO_WAY`] for one that no plan has. Dwells are not included.
     pub bounds: Lengths,
@@ -63,12 +63,12 @@ pub(crate) struct LegTable {
 
 /// The lengths that a tour can have: `offset`, and whole steps from there. On a grid, all round trips are even.
 #[derive(Clone, Copy)]
-pub(super) struct Lattice {
+pub(super) struct TourLengths {
     offset: i64,
     step: i64,
 }
 
-impl Lattice {
+impl TourLengths {
     pub fn round_up(self, length: i64) -> i64 {
         length + (self.offset - length).rem_euclid(self.step)
     }
@@ -76,7 +76,7 @@ impl Lattice {
 
 impl LegTable {
     /// Takes legs that may break the order of the groups, or stay within one, and rules those out.
-    pub fn new(groups: Vec<Group>, mut bounds: Lengths, mut guesses: Lengths) -> Self {
+    pub fn new(groups: Vec<StopGroup>, mut bounds: Lengths, mut guesses: Lengths) -> Self {
         let group_of: Vec<usize> =
             groups.iter().enumerate().flat_map(|(group, own)| own.stops.clone().map(move |_| group)).collect();
         for (from, leaving) in groups.iter().enumerate() {
@@ -166,7 +166,7 @@ impl LegTable {
         for old in (0..self.groups.len()).filter(is_kept).map(|group| &self.groups[group]) {
             let begins = stops.len();
             stops.extend(old.stops.clone());
-            groups.push(Group {
+            groups.push(StopGroup {
                 stops: begins..stops.len(),
                 needs: ItemSet::EMPTY,
                 follows: Vec::new(),
@@ -188,7 +188,7 @@ impl LegTable {
     }
 
     /// Gives each stop a height, so that a tour's length is the sum of what its legs have beyond the climb.
-    pub(super) fn lattice(&self) -> Lattice {
+    pub(super) fn lattice(&self) -> TourLengths {
         let height = |stop: usize| if stop == DEPOT { 0 } else { self.bounds.of(DEPOT, stop) };
         let mut offset = None;
         let mut step = 0;
@@ -204,7 +204,7 @@ impl LegTable {
                 break;
             }
         }
-        Lattice { offset: offset.unwrap_or(0), step: step.max(1) as i64 }
+        TourLengths { offset: offset.unwrap_or(0), step: step.max(1) as i64 }
     }
 }
 

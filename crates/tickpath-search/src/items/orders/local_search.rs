@@ -7,7 +7,7 @@
 use fastrand::Rng;
 
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
-use super::tour_array::{Change, TourArray};
+use super::tour_array::{TourArray, TourChange};
 use crate::budget::Budget;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::ItemSet;
@@ -116,7 +116,8 @@ impl LocalSearch {
             let mut cuts = [(); 3].map(|()| first + self.random.usize(..span));
             cuts.sort_unstable();
             let [p, q, r] = cuts;
-            let change = if may_reverse && self.random.bool() { Change::Reverse([p, r]) } else { Change::Swap(cuts) };
+            let change =
+                if may_reverse && self.random.bool() { TourChange::Reverse([p, r]) } else { TourChange::Swap(cuts) };
             if p < q && q < r && self.is_allowed(table, change) {
                 self.apply(table, change);
             }
@@ -124,11 +125,11 @@ impl LocalSearch {
         self.choose_stops(table);
     }
 
-    fn is_allowed(&self, table: &LegTable, change: Change) -> bool {
+    fn is_allowed(&self, table: &LegTable, change: TourChange) -> bool {
         !self.has_order || self.tour.keeps_order(table, change)
     }
 
-    fn apply(&mut self, table: &LegTable, change: Change) {
+    fn apply(&mut self, table: &LegTable, change: TourChange) {
         for &cut in change.cuts() {
             self.wake(table, cut);
             self.wake(table, cut + 1);
@@ -158,16 +159,16 @@ impl LocalSearch {
     }
 
     /// The first change found that gains by joining the stop at a position to one of its neighbours.
-    fn find_change(&self, table: &LegTable, at: usize) -> Option<Change> {
+    fn find_change(&self, table: &LegTable, at: usize) -> Option<TourChange> {
         let tour = &self.tour;
-        let gains = |change: &Change| tour.gain(table, *change) > 0 && self.is_allowed(table, *change);
+        let gains = |change: &TourChange| tour.gain(table, *change) > 0 && self.is_allowed(table, *change);
         let neighbours_of =
             |position: usize| self.neighbours[tour.stops[position]].iter().map(|&group| tour.position[group]);
         for near in neighbours_of(at) {
             // The two become adjacent if the legs that leave them are cut, or those that enter them.
             let leaving = (near < tour.last()).then_some([at.min(near), at.max(near)]);
             let entering = (at > 0).then(|| [at.min(near) - 1, at.max(near) - 1]);
-            if let Some(change) = leaving.into_iter().chain(entering).map(Change::Reverse).find(gains) {
+            if let Some(change) = leaving.into_iter().chain(entering).map(TourChange::Reverse).find(gains) {
                 return Some(change);
             }
 
@@ -180,7 +181,7 @@ impl LocalSearch {
             let swap = |third: usize| {
                 let mut cuts = [at, before, third];
                 cuts.sort_unstable();
-                Change::Swap(cuts)
+                TourChange::Swap(cuts)
             };
             if let Some(change) = swaps.map(swap).find(gains) {
                 return Some(change);

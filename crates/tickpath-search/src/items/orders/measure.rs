@@ -5,15 +5,15 @@
 
 use std::ops::ControlFlow;
 
-use super::leg_table::{DEPOT, Group, LegTable, Lengths, NO_WAY};
+use super::leg_table::{DEPOT, LegTable, Lengths, NO_WAY, StopGroup};
 use super::pose_index::PoseIndex;
-use super::whereabouts::{Stop, Whereabouts};
+use super::whereabouts::{ItemStop, Whereabouts};
 use crate::budget::Lease;
 use crate::pose::leg::{Leg, SearchPoses};
 use crate::request::question::Job;
-use crate::space::distances::{Distances, FARTHEST, Source, UNREACHED};
-use crate::space::estimate::Pace;
-use crate::space::pose_graph::{Direction, PoseId};
+use crate::space::distances::{Distances, FARTHEST, Seed, UNREACHED};
+use crate::space::estimate::BestRates;
+use crate::space::pose_graph::{PoseId, SearchDirection};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, NEVER, Pose};
 
@@ -34,7 +34,7 @@ pub(crate) struct Detail {
 }
 
 /// What one search found of the legs to each stop.
-struct Row {
+struct MeasuredLegs {
     ticks: Vec<u32>,
     /// Those that are [`UNREACHED`] take at least this long.
     horizon: u32,
@@ -59,14 +59,14 @@ pub(crate) fn measure(
     let group_of: Vec<usize> =
         (0..groups.len()).flat_map(|group| groups[group].stops.clone().map(move |_| group)).collect();
     let gait = &job.space.gait;
-    let pace = Pace::new(gait, job.space.terrain.least_cost);
+    let pace = BestRates::new(gait, job.space.terrain.least_cost);
     let boxes: Vec<_> = groups.iter().map(|group| job.request.errands.items[group.item?].poses.centres(gait)).collect();
     let fallback = |from: usize, to: usize| match coarser {
         Some(coarser) => coarser.bounds.of(from, to),
         None => boxes[from].zip(boxes[to]).map_or(0, |(from, to)| pace.ticks(from.gap(to)).min(FARTHEST.into()) as i64),
     };
     let least =
-        |field: &[u32], stop: &Stop| stop.poses.iter().map(|&pose| field[pose as usize]).min().unwrap_or(UNREACHED);
+        |field: &[u32], stop: &ItemStop| stop.poses.iter().map(|&pose| field[pose as usize]).min().unwrap_or(UNREACHED);
     // The depot has no row, so the table's stop `s` is `stops[s - 1]`.
     let measured = |from: usize, to: usize| match (from, to) {
         (DEPOT, DEPOT) => 0,
@@ -87,8 +87,8 @@ pub(crate) fn measure(
     Ok((LegTable::new(groups, bounds, guesses), lease))
 }
 
-fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[Stop]) -> Vec<Group> {
-    let mut groups = vec![Group { item: None, stops: 0..1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 }];
+fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[ItemStop]) -> Vec<StopGroup> {
+    let mut groups = vec![StopGroup { item: None, stops: 0..1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 }];
     let mut group_of_item = vec![DEPOT; places.poses.len()];
     for (group, item) in (1..).zip(places.necessary.iter()) {
         group_of_item[item] = group;
@@ -98,7 +98,7 @@ fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[Stop]) -> Vec<Group> 
         let first = groups[groups.len() - 1].stops.end;
         let needs = places.needs[item];
         let implied = needs.iter().fold(ItemSet::EMPTY, |implied, earlier| implied | places.needs[earlier]);
-        groups.push(Group {
+        groups.push(StopGroup {
             item: Some(item),
             stops: first..first + own.len(),
             needs: needs.iter().map(|earlier| group_of_item[earlier]).collect(),
@@ -112,9 +112,9 @@ fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[Stop]) -> Vec<Group> 
 fn rows_by_distances(
     job: Job<'_>,
     places: &Whereabouts<'_>,
-    stops: &[Stop],
+    stops: &[ItemStop],
     detail: Detail,
-) -> Result<Vec<Row>, Limit> {
+) -> Result<Vec<MeasuredLegs>, Limit> {
     let lists: Vec<&[PoseId]> = stops.iter().map(|stop| &stop.poses[..]).collect();
     let index = PoseIndex::new(places.graph, &lists, job.budget)?;
     let spares = &job.space.open_board(job.budget)?.spares;
@@ -130,11 +130,11 @@ fn rows_by_distances(
             }
             if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let sources = stops[from].poses.iter().copied().map(Source::at);
+        let sources = stops[from].poses.iter().copied().map(Seed::at);
         let horizon = spares.with(|distances: &mut Distances| {
-            distances.search(places.graph, Direction::Forward, sources, job.budget, visit)
+            distances.search(places.graph, SearchDirection::Forward, sources, job.budget, visit)
         })?;
-        Ok(Row { ticks, horizon })
+        Ok(MeasuredLegs { ticks, horizon })
     })
 }
 
@@ -142,14 +142,14 @@ fn rows_by_distances(
 fn rows_by_pose_search(
     job: Job<'_>,
     places: &Whereabouts<'_>,
-    stops: &[Stop],
+    stops: &[ItemStop],
     search_poses: SearchPoses,
     detail: Detail,
-) -> Result<Vec<Row>, Limit> {
+) -> Result<Vec<MeasuredLegs>, Limit> {
     let sites: Vec<Pose> = stops.iter().map(|stop| places.graph.pose(stop.poses[0])).collect();
     let whole = Leg::whole(job, job.space.open_board(job.budget)?);
     job.budget.map(stops.len(), detail.is_worth_threads, |from| {
-        let mut row = Row { ticks: vec![UNREACHED; stops.len()], horizon: UNREACHED };
+        let mut row = MeasuredLegs { ticks: vec![UNREACHED; stops.len()], horizon: UNREACHED };
         for tick in 0..job.space.door_period() {
             let leg =
                 Leg { from: sites[from], tick, sites: &sites, until: None, records: false, is_whole: false, ..whole };

@@ -12,11 +12,11 @@ pub(crate) struct PoseIndex {
     is_listed: Vec<u64>,
     /// For each pose, the first of its chain of entries, counted from 1.
     first: Vec<u32>,
-    entries: Vec<Entry>,
+    entries: Vec<ChainEntry>,
     _lease: Lease,
 }
 
-struct Entry {
+struct ChainEntry {
     list: u32,
     next: u32,
 }
@@ -24,7 +24,7 @@ struct Entry {
 impl PoseIndex {
     pub fn new<L: AsRef<[PoseId]>>(graph: &PoseGraph, lists: &[L], budget: &Budget<'_>) -> Result<Self, Limit> {
         let count: usize = lists.iter().map(|list| list.as_ref().len()).sum();
-        let bytes = count.saturating_mul(size_of::<Entry>()).saturating_add(graph.len() * size_of::<u32>());
+        let bytes = count.saturating_mul(size_of::<ChainEntry>()).saturating_add(graph.len() * size_of::<u32>());
         let mut index = Self {
             _lease: budget.lease(bytes)?,
             is_listed: vec![0; graph.len() / WORD_BITS],
@@ -35,7 +35,7 @@ impl PoseIndex {
             budget.check_time()?;
             for pose in poses.as_ref().iter().map(|&pose| pose as usize) {
                 index.is_listed[pose / WORD_BITS] |= 1 << (pose % WORD_BITS);
-                index.entries.push(Entry { list, next: index.first[pose] });
+                index.entries.push(ChainEntry { list, next: index.first[pose] });
                 index.first[pose] = index.entries.len() as u32;
             }
         }

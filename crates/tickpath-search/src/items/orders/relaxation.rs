@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::cuts::{Share, violated_sets};
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
-use super::simplex::{Entry, Simplex, Solution};
+use super::simplex::{Coefficient, LpSolution, Simplex};
 use crate::budget::{Budget, Lease};
 use tickpath_model::plan::Limit;
 
@@ -27,23 +27,23 @@ const SMALLEST_SHARE: f64 = 1e-6;
 
 /// A leg from one group to another, by any of their stops.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Link {
+pub(super) struct GroupLeg {
     pub from: usize,
     pub to: usize,
 }
 
 /// A row beyond the basic ones.
 #[derive(Clone, PartialEq)]
-enum Rule {
+enum ExtraRow {
     /// These stops are left at least once.
     Leaves(Vec<bool>),
     /// At least one of these links is used, while the rule is in force.
-    UsesOne { links: Vec<Link>, is_in_force: bool },
+    UsesOne { links: Vec<GroupLeg>, is_in_force: bool },
     /// At least one of these is not.
-    Avoids(FxHashSet<Link>),
+    Avoids(FxHashSet<GroupLeg>),
 }
 
-impl Rule {
+impl ExtraRow {
     fn target(&self) -> i64 {
         match self {
             Self::Leaves(_) => 1,
@@ -65,18 +65,18 @@ impl Rule {
 struct LegColumn {
     from: usize,
     to: usize,
-    link: Link,
+    link: GroupLeg,
     column: usize,
 }
 
 struct RuleRow {
-    rule: Rule,
+    rule: ExtraRow,
     /// The last solve in which it had a price, or was new.
     last_used: u64,
 }
 
 /// What one solve shows.
-pub(super) struct Verdict {
+pub(super) struct Relaxed {
     /// No tour that keeps the rules and the bans is shorter.
     pub bound: i64,
     /// Whether the solution is the best over all legs. If not, legs have been added, and it should be solved again.
@@ -149,26 +149,26 @@ impl Relaxation {
             return;
         }
         let mut leg =
-            LegColumn { from, to, link: Link { from: table.group_of[from], to: table.group_of[to] }, column: 0 };
-        let mut entries = vec![Entry { index: leg.link.from, value: 1.0 }];
-        entries.extend(balance_row(table, to).map(|index| Entry { index, value: 1.0 }));
-        entries.extend(balance_row(table, from).map(|index| Entry { index, value: -1.0 }));
+            LegColumn { from, to, link: GroupLeg { from: table.group_of[from], to: table.group_of[to] }, column: 0 };
+        let mut entries = vec![Coefficient { index: leg.link.from, value: 1.0 }];
+        entries.extend(balance_row(table, to).map(|index| Coefficient { index, value: 1.0 }));
+        entries.extend(balance_row(table, from).map(|index| Coefficient { index, value: -1.0 }));
         let of_rules = (first_rule_row(table)..).zip(&self.rules);
-        entries.extend(of_rules.map(|(index, row)| Entry { index, value: row.rule.coefficient(&leg) }));
+        entries.extend(of_rules.map(|(index, row)| Coefficient { index, value: row.rule.coefficient(&leg) }));
         entries.retain(|entry| entry.value != 0.0);
         leg.column = self.simplex.add_column(length as f64 + JITTER * self.random.f64(), 1.0, entries);
         self.legs.push(leg);
     }
 
-    fn add_rule(&mut self, table: &LegTable, rule: Rule) -> Result<(), Limit> {
+    fn add_rule(&mut self, table: &LegTable, rule: ExtraRow) -> Result<(), Limit> {
         let first = first_rule_row(table);
         let is_stale = |&(row, own): &(usize, &RuleRow)| {
             own.last_used + self.patience < self.solves
                 && self.simplex.is_idle(row)
-                && !matches!(own.rule, Rule::UsesOne { is_in_force: true, .. })
+                && !matches!(own.rule, ExtraRow::UsesOne { is_in_force: true, .. })
         };
         let stale = (first..).zip(&self.rules).find(is_stale).map(|(row, _)| row);
-        let entries = self.legs.iter().map(|leg| Entry { index: leg.column, value: rule.coefficient(leg) });
+        let entries = self.legs.iter().map(|leg| Coefficient { index: leg.column, value: rule.coefficient(leg) });
         let entries = entries.filter(|entry| entry.value != 0.0).collect();
         let target = rule.target() as f64;
         let own = RuleRow { rule, last_used: self.solves };
@@ -190,20 +190,20 @@ impl Relaxation {
     }
 
     /// From now on, until the next call: none of `banned` is used, and one of each list in `used` is.
-    pub fn restrict(&mut self, table: &LegTable, banned: &[Link], used: &[Vec<Link>]) -> Result<(), Limit> {
+    pub fn restrict(&mut self, table: &LegTable, banned: &[GroupLeg], used: &[Vec<GroupLeg>]) -> Result<(), Limit> {
         self.banned.iter_mut().for_each(Vec::clear);
         banned.iter().for_each(|link| self.banned[link.from].push(link.to));
         for leg in &self.legs {
             self.simplex.set_upper(leg.column, (!self.banned[leg.link.from].contains(&leg.link.to)).into());
         }
         for (row, own) in (first_rule_row(table)..).zip(&mut self.rules) {
-            if let Rule::UsesOne { links, is_in_force } = &mut own.rule {
+            if let ExtraRow::UsesOne { links, is_in_force } = &mut own.rule {
                 *is_in_force = used.contains(links);
                 self.simplex.set_target(row, (*is_in_force).into());
             }
         }
         for links in used {
-            let rule = Rule::UsesOne { links: links.clone(), is_in_force: true };
+            let rule = ExtraRow::UsesOne { links: links.clone(), is_in_force: true };
             if self.rules.iter().all(|own| own.rule != rule) {
                 self.add_rule(table, rule)?;
             }
@@ -212,8 +212,8 @@ impl Relaxation {
     }
 
     /// Rules out the tours that have all of these links.
-    pub fn avoid(&mut self, table: &LegTable, links: impl Iterator<Item = Link>) -> Result<(), Limit> {
-        self.add_rule(table, Rule::Avoids(links.collect()))
+    pub fn avoid(&mut self, table: &LegTable, links: impl Iterator<Item = GroupLeg>) -> Result<(), Limit> {
+        self.add_rule(table, ExtraRow::Avoids(links.collect()))
     }
 
     /// The legs that the last solution uses.
@@ -233,21 +233,21 @@ impl Relaxation {
             if 2 * is_inside.iter().filter(|&&is_inside| is_inside).count() > is_inside.len() {
                 is_inside.iter_mut().for_each(|is_inside| *is_inside = !*is_inside);
             }
-            self.add_rule(table, Rule::Leaves(is_inside))?;
+            self.add_rule(table, ExtraRow::Leaves(is_inside))?;
         }
         Ok(has_any)
     }
 
     /// A bound above `enough` is as good as any. Returns `None` if the simplex method has lost its way.
-    pub fn solve(&mut self, table: &LegTable, enough: i64, budget: &Budget<'_>) -> Result<Option<Verdict>, Limit> {
+    pub fn solve(&mut self, table: &LegTable, enough: i64, budget: &Budget<'_>) -> Result<Option<Relaxed>, Limit> {
         self.solves += 1;
         let (prices, is_feasible) = match self.simplex.solve(budget)? {
-            Solution::Optimal { prices } => (prices, true),
-            Solution::Infeasible { prices, ray } => {
+            LpSolution::Optimal { prices } => (prices, true),
+            LpSolution::Infeasible { prices, ray } => {
                 let far_enough = 2.0 * enough as f64 + 1.0;
                 (prices.iter().zip(ray).map(|(price, ray)| price + far_enough * ray).collect(), false)
             }
-            Solution::Stalled => return Ok(None),
+            LpSolution::Stalled => return Ok(None),
         };
         let in_parts = |price: f64| (price * PARTS as f64).clamp(-HIGHEST_PRICE, HIGHEST_PRICE).round() as i64;
         let mut prices: Vec<i64> = prices.into_iter().map(in_parts).collect();
@@ -265,7 +265,7 @@ impl Relaxation {
             }
             missing.into_iter().for_each(|(from, to)| self.add_leg(table, from, to));
         }
-        Ok(Some(Verdict { bound, is_final }))
+        Ok(Some(Relaxed { bound, is_final }))
     }
 
     /// The bound that some prices give; and for each stop, the leg from it that the program would most like to have.
@@ -339,11 +339,11 @@ impl PricedRules {
         };
         for (RuleRow { rule, .. }, &price) in rules.iter().zip(prices).filter(|&(_, &price)| price > 0) {
             priced.targets += i128::from(price) * i128::from(rule.target());
-            let mut add = |link: &Link, extra: i64| priced.links_from[link.from].push((link.to, extra));
+            let mut add = |link: &GroupLeg, extra: i64| priced.links_from[link.from].push((link.to, extra));
             match rule {
-                Rule::UsesOne { links, .. } => links.iter().for_each(|link| add(link, -price)),
-                Rule::Avoids(links) => links.iter().for_each(|link| add(link, price)),
-                Rule::Leaves(is_inside) => {
+                ExtraRow::UsesOne { links, .. } => links.iter().for_each(|link| add(link, -price)),
+                ExtraRow::Avoids(links) => links.iter().for_each(|link| add(link, price)),
+                ExtraRow::Leaves(is_inside) => {
                     let stops: Vec<usize> = (0..is_inside.len()).filter(|&stop| is_inside[stop]).collect();
                     stops.iter().for_each(|&stop| priced.sets_at[stop].push(priced.sets.len()));
                     priced.sets.push(PricedSet { stops, price });

@@ -21,23 +21,23 @@ const PIVOTS_PER_CHECK: u64 = 32;
 const MOST_PIVOTS_PER_ROW: u64 = 200;
 
 #[derive(Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct Coefficient {
     /// A column in a row's list, and a row in a column's.
     pub index: usize,
     pub value: f64,
 }
 
-struct Column {
+struct Variable {
     cost: f64,
     upper: f64,
-    entries: Vec<Entry>,
-    state: State,
+    entries: Vec<Coefficient>,
+    state: ColumnState,
     /// Its cost less the prices of its rows.
     reduced: f64,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum ColumnState {
     AtZero,
     AtUpper,
     /// At this place in the basis.
@@ -45,22 +45,22 @@ enum State {
 }
 
 /// Its entries, less its slack column, add up to `target`.
-struct Row {
+struct Equation {
     target: f64,
-    entries: Vec<Entry>,
+    entries: Vec<Coefficient>,
     slack: usize,
 }
 
 /// One place in the basis.
 #[derive(Clone, Copy)]
-struct Place {
+struct BasisSlot {
     column: usize,
     value: f64,
     /// The squared length of its row of the inverse, by which steepest edge chooses.
     weight: f64,
 }
 
-pub(super) enum Solution {
+pub(super) enum LpSolution {
     Optimal {
         prices: Vec<f64>,
     },
@@ -74,9 +74,9 @@ pub(super) enum Solution {
 
 #[derive(Default)]
 pub(super) struct Simplex {
-    columns: Vec<Column>,
-    rows: Vec<Row>,
-    basis: Vec<Place>,
+    columns: Vec<Variable>,
+    rows: Vec<Equation>,
+    basis: Vec<BasisSlot>,
     /// By row, and then by place.
     inverse: Vec<Vec<f64>>,
     /// About how many numbers it has looked at.
@@ -85,22 +85,22 @@ pub(super) struct Simplex {
 
 impl Simplex {
     /// Adds a column between 0 and `upper`, and returns its number.
-    pub fn add_column(&mut self, cost: f64, upper: f64, entries: Vec<Entry>) -> usize {
+    pub fn add_column(&mut self, cost: f64, upper: f64, entries: Vec<Coefficient>) -> usize {
         let index = self.columns.len();
         for entry in &entries {
-            self.rows[entry.index].entries.push(Entry { index, value: entry.value });
+            self.rows[entry.index].entries.push(Coefficient { index, value: entry.value });
         }
-        self.columns.push(Column { cost, upper, entries, state: State::AtZero, reduced: cost });
+        self.columns.push(Variable { cost, upper, entries, state: ColumnState::AtZero, reduced: cost });
         index
     }
 
     /// Adds an empty row, whose sum may pass its target by up to `slack`, and returns its number.
     pub fn add_row(&mut self, target: f64, slack: f64) -> usize {
         let row = self.rows.len();
-        self.rows.push(Row { target, entries: Vec::new(), slack: self.columns.len() });
-        let column = self.add_column(0.0, slack, vec![Entry { index: row, value: -1.0 }]);
-        self.columns[column].state = State::Basic(row);
-        self.basis.push(Place { column, value: 0.0, weight: 1.0 });
+        self.rows.push(Equation { target, entries: Vec::new(), slack: self.columns.len() });
+        let column = self.add_column(0.0, slack, vec![Coefficient { index: row, value: -1.0 }]);
+        self.columns[column].state = ColumnState::Basic(row);
+        self.basis.push(BasisSlot { column, value: 0.0, weight: 1.0 });
         self.inverse.push(vec![0.0; row]);
         self.inverse.iter_mut().for_each(|of_row| of_row.push(0.0));
         self.inverse[row][row] = -1.0;
@@ -109,22 +109,22 @@ impl Simplex {
 
     /// Whether a row has no say in the present solution, so that it can be replaced.
     pub fn is_idle(&self, row: usize) -> bool {
-        matches!(self.columns[self.rows[row].slack].state, State::Basic(_))
+        matches!(self.columns[self.rows[row].slack].state, ColumnState::Basic(_))
     }
 
     /// Gives an idle row other entries.
-    pub fn replace_row(&mut self, row: usize, target: f64, mut entries: Vec<Entry>) {
+    pub fn replace_row(&mut self, row: usize, target: f64, mut entries: Vec<Coefficient>) {
         let slack = self.rows[row].slack;
-        let State::Basic(place) = self.columns[slack].state else { unreachable!("the row is idle") };
+        let ColumnState::Basic(place) = self.columns[slack].state else { unreachable!("the row is idle") };
         for old in &self.rows[row].entries {
             self.columns[old.index].entries.retain(|entry| entry.index != row);
         }
         // The slack is the row's sum less its target, so its row of the inverse is that sum of the basic columns' rows.
-        let basic = |entry: &Entry| match self.columns[entry.index].state {
-            State::Basic(index) => Some(Entry { index, value: entry.value }),
+        let basic = |entry: &Coefficient| match self.columns[entry.index].state {
+            ColumnState::Basic(index) => Some(Coefficient { index, value: entry.value }),
             _ => None,
         };
-        let places: Vec<Entry> = entries.iter().filter_map(basic).collect();
+        let places: Vec<Coefficient> = entries.iter().filter_map(basic).collect();
         for of_row in &mut self.inverse {
             of_row[place] = places.iter().map(|entry| entry.value * of_row[entry.index]).sum();
         }
@@ -132,11 +132,11 @@ impl Simplex {
         self.basis[place].weight = self.inverse.iter().map(|of_row| of_row[place].powi(2)).sum();
         self.work += (self.rows.len() * (places.len() + 1)) as u64;
 
-        entries.push(Entry { index: slack, value: -1.0 });
+        entries.push(Coefficient { index: slack, value: -1.0 });
         for entry in &entries {
-            self.columns[entry.index].entries.push(Entry { index: row, value: entry.value });
+            self.columns[entry.index].entries.push(Coefficient { index: row, value: entry.value });
         }
-        self.rows[row] = Row { target, entries, slack };
+        self.rows[row] = Equation { target, entries, slack };
     }
 
     pub fn set_target(&mut self, row: usize, target: f64) {
@@ -149,9 +149,9 @@ impl Simplex {
 
     pub fn value(&self, column: usize) -> f64 {
         match self.columns[column].state {
-            State::AtZero => 0.0,
-            State::AtUpper => self.columns[column].upper,
-            State::Basic(place) => self.basis[place].value,
+            ColumnState::AtZero => 0.0,
+            ColumnState::AtUpper => self.columns[column].upper,
+            ColumnState::Basic(place) => self.basis[place].value,
         }
     }
 
@@ -160,12 +160,13 @@ impl Simplex {
         // Each entry is in two lists, and a vector may have as much again to spare.
         let entries: usize = self.rows.iter().map(|row| 2 * row.entries.len()).sum();
         let rows = self.rows.len() + more_rows;
-        let used =
-            entries * size_of::<Entry>() + self.columns.len() * size_of::<Column>() + rows * rows * size_of::<f64>();
+        let used = entries * size_of::<Coefficient>()
+            + self.columns.len() * size_of::<Variable>()
+            + rows * rows * size_of::<f64>();
         used.saturating_mul(2)
     }
 
-    pub fn solve(&mut self, budget: &Budget<'_>) -> Result<Solution, Limit> {
+    pub fn solve(&mut self, budget: &Budget<'_>) -> Result<LpSolution, Limit> {
         self.restart();
         let mut in_pivot_row = vec![0.0; self.columns.len()];
         for pivots in 0..MOST_PIVOTS_PER_ROW * self.rows.len() as u64 {
@@ -173,16 +174,16 @@ impl Simplex {
                 budget.check()?;
             }
             let Some((place, excess)) = self.most_infeasible() else {
-                return Ok(Solution::Optimal { prices: self.prices() });
+                return Ok(LpSolution::Optimal { prices: self.prices() });
             };
-            let inverse_row: Vec<Entry> = (self.inverse.iter().enumerate())
-                .map(|(index, of_row)| Entry { index, value: of_row[place] })
+            let inverse_row: Vec<Coefficient> = (self.inverse.iter().enumerate())
+                .map(|(index, of_row)| Coefficient { index, value: of_row[place] })
                 .filter(|entry| entry.value.abs() > NOISE)
                 .collect();
             let pivot_row = self.pivot_row(&inverse_row, &mut in_pivot_row);
             let Some(entering) = self.ratio_test(&pivot_row, excess.signum()) else {
                 let ray = self.inverse.iter().map(|of_row| of_row[place] / excess).collect();
-                return Ok(Solution::Infeasible { prices: self.prices(), ray });
+                return Ok(LpSolution::Infeasible { prices: self.prices(), ray });
             };
             let step = self.columns[entering.index].reduced / entering.value;
             for entry in &pivot_row {
@@ -190,7 +191,7 @@ impl Simplex {
             }
             self.exchange(place, excess, entering.index, &inverse_row);
         }
-        Ok(Solution::Stalled)
+        Ok(LpSolution::Stalled)
     }
 
     fn prices(&self) -> Vec<f64> {
@@ -206,18 +207,19 @@ impl Simplex {
             column.reduced =
                 column.cost - column.entries.iter().map(|entry| entry.value * prices[entry.index]).sum::<f64>();
             self.work += column.entries.len() as u64;
-            if !matches!(column.state, State::Basic(_)) && column.reduced.abs() > TOLERANCE {
-                column.state = if column.reduced < 0.0 { State::AtUpper } else { State::AtZero };
+            if !matches!(column.state, ColumnState::Basic(_)) && column.reduced.abs() > TOLERANCE {
+                column.state = if column.reduced < 0.0 { ColumnState::AtUpper } else { ColumnState::AtZero };
             }
-            if column.state == State::AtUpper {
+            if column.state == ColumnState::AtUpper {
                 column.entries.iter().for_each(|entry| targets[entry.index] -= entry.value * column.upper);
             }
         }
-        let values = self.times_inverse(targets.into_iter().enumerate().map(|(index, value)| Entry { index, value }));
+        let values =
+            self.times_inverse(targets.into_iter().enumerate().map(|(index, value)| Coefficient { index, value }));
         self.basis.iter_mut().zip(values).for_each(|(place, value)| place.value = value);
     }
 
-    fn times_inverse(&mut self, entries: impl Iterator<Item = Entry>) -> Vec<f64> {
+    fn times_inverse(&mut self, entries: impl Iterator<Item = Coefficient>) -> Vec<f64> {
         let mut product = vec![0.0; self.basis.len()];
         for entry in entries.filter(|entry| entry.value != 0.0) {
             product.iter_mut().zip(&self.inverse[entry.index]).for_each(|(sum, own)| *sum += entry.value * own);
@@ -241,7 +243,7 @@ impl Simplex {
     }
 
     /// A row of the inverse times every column. `sums` is all zeros before and after.
-    fn pivot_row(&mut self, inverse_row: &[Entry], sums: &mut [f64]) -> Vec<Entry> {
+    fn pivot_row(&mut self, inverse_row: &[Coefficient], sums: &mut [f64]) -> Vec<Coefficient> {
         let mut touched = Vec::new();
         for factor in inverse_row {
             for entry in &self.rows[factor.index].entries {
@@ -252,20 +254,20 @@ impl Simplex {
             }
             self.work += self.rows[factor.index].entries.len() as u64;
         }
-        let sum_of = |index: usize| Entry { index, value: std::mem::take(&mut sums[index]) };
+        let sum_of = |index: usize| Coefficient { index, value: std::mem::take(&mut sums[index]) };
         touched.into_iter().map(sum_of).filter(|entry| entry.value.abs() > NOISE).collect()
     }
 
     /// Of the columns that can move the leaving value back towards its bound, the one whose reduced cost runs out first.
-    fn ratio_test(&self, pivot_row: &[Entry], sign: f64) -> Option<Entry> {
-        let mut best: Option<Entry> = None;
+    fn ratio_test(&self, pivot_row: &[Coefficient], sign: f64) -> Option<Coefficient> {
+        let mut best: Option<Coefficient> = None;
         let mut least = f64::INFINITY;
         for &entry in pivot_row {
             let column = &self.columns[entry.index];
             let direction = match column.state {
-                State::AtZero => 1.0,
-                State::AtUpper => -1.0,
-                State::Basic(_) => continue,
+                ColumnState::AtZero => 1.0,
+                ColumnState::AtUpper => -1.0,
+                ColumnState::Basic(_) => continue,
             };
             if column.upper == 0.0 || sign * direction * entry.value <= TOLERANCE {
                 continue;
@@ -281,12 +283,12 @@ impl Simplex {
     }
 
     /// Puts a column in the basis, in place of the one whose value is out of its bounds by `excess`.
-    fn exchange(&mut self, place: usize, excess: f64, entering: usize, inverse_row: &[Entry]) {
+    fn exchange(&mut self, place: usize, excess: f64, entering: usize, inverse_row: &[Coefficient]) {
         let effect = self.times_inverse(self.columns[entering].entries.clone().into_iter());
         let pivot = effect[place];
-        let others: Vec<Entry> = (effect.into_iter().enumerate())
+        let others: Vec<Coefficient> = (effect.into_iter().enumerate())
             .filter(|&(index, value)| index != place && value.abs() > NOISE)
-            .map(|(index, value)| Entry { index, value: value / pivot })
+            .map(|(index, value)| Coefficient { index, value: value / pivot })
             .collect();
 
         // From each other row of the inverse, take the multiple of the leaving one that clears the entering column.
@@ -310,9 +312,9 @@ impl Simplex {
         }
         let value = self.value(entering) + excess / pivot;
         let weight = inverse_row.iter().map(|own| (own.value / pivot).powi(2)).sum();
-        let leaving = std::mem::replace(&mut self.basis[place], Place { column: entering, value, weight }).column;
-        self.columns[leaving].state = if excess > 0.0 { State::AtUpper } else { State::AtZero };
-        self.columns[entering].state = State::Basic(place);
+        let leaving = std::mem::replace(&mut self.basis[place], BasisSlot { column: entering, value, weight }).column;
+        self.columns[leaving].state = if excess > 0.0 { ColumnState::AtUpper } else { ColumnState::AtZero };
+        self.columns[entering].state = ColumnState::Basic(place);
     }
 }
 

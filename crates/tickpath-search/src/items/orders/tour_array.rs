@@ -11,14 +11,14 @@
 use super::leg_table::{DEPOT, LegTable};
 
 #[derive(Clone, Copy)]
-pub(super) enum Change {
+pub(super) enum TourChange {
     /// Exchanges the two stretches between three cuts, which are in order.
     Swap([usize; 3]),
     /// Reverses the stretch between two cuts, which are in order.
     Reverse([usize; 2]),
 }
 
-impl Change {
+impl TourChange {
     pub fn cuts(&self) -> &[usize] {
         match self {
             Self::Swap(cuts) => cuts,
@@ -79,13 +79,13 @@ impl TourArray {
 
     /// How much shorter a change would make it.
     #[inline(always)]
-    pub fn gain(&self, table: &LegTable, change: Change) -> i64 {
+    pub fn gain(&self, table: &LegTable, change: TourChange) -> i64 {
         match change {
-            Change::Swap([p, q, r]) => {
+            TourChange::Swap([p, q, r]) => {
                 let added = self.link(table, p, q + 1) + self.link(table, r, p + 1) + self.link(table, q, r + 1);
                 self.leg(p) + self.leg(q) + self.leg(r) - added
             }
-            Change::Reverse([p, q]) => {
+            TourChange::Reverse([p, q]) => {
                 let within = self.backward[q] - self.backward[p + 1];
                 let added = self.link(table, p, q) + within + self.link(table, p + 1, q + 1);
                 self.forward[q + 1] - self.forward[p] - added
@@ -94,22 +94,22 @@ impl TourArray {
     }
 
     /// Whether a change would keep each group after those that it needs.
-    pub fn keeps_order(&self, table: &LegTable, change: Change) -> bool {
+    pub fn keeps_order(&self, table: &LegTable, change: TourChange) -> bool {
         let (overtaken, overtaking) = match change {
-            Change::Swap([p, q, r]) => (p + 1..=q, q + 1..=r),
-            Change::Reverse([p, q]) => (p + 1..=q, p + 1..=q),
+            TourChange::Swap([p, q, r]) => (p + 1..=q, q + 1..=r),
+            TourChange::Reverse([p, q]) => (p + 1..=q, p + 1..=q),
         };
         let mut followed = self.stops[overtaking].iter().flat_map(|&stop| &table.groups[table.group_of[stop]].follows);
         followed.all(|&earlier| !overtaken.contains(&self.position[earlier]))
     }
 
-    pub fn apply(&mut self, table: &LegTable, change: Change) {
+    pub fn apply(&mut self, table: &LegTable, change: TourChange) {
         let (first_cut, last_cut) = match change {
-            Change::Swap([p, q, r]) => {
+            TourChange::Swap([p, q, r]) => {
                 self.stops[p + 1..=r].rotate_left(q - p);
                 (p, r)
             }
-            Change::Reverse([p, q]) => {
+            TourChange::Reverse([p, q]) => {
                 self.stops[p + 1..=q].reverse();
                 (p, q)
             }

@@ -4,8 +4,8 @@ use super::pose_index::PoseIndex;
 use super::precedence::Precedence;
 use crate::budget::{Lease, bytes_of};
 use crate::request::question::Job;
-use crate::space::distances::{Distances, Source, UNREACHED};
-use crate::space::pose_graph::{Direction, PoseGraph, PoseId};
+use crate::space::distances::{Distances, Seed, UNREACHED};
+use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, Pose};
 
@@ -26,7 +26,7 @@ pub(crate) struct Whereabouts<'a> {
 }
 
 /// Some of the poses of one item. A bound lets the body arrive in any of them and leave from any other for nothing.
-pub(crate) struct Stop {
+pub(crate) struct ItemStop {
     pub item: usize,
     pub poses: Vec<PoseId>,
 }
@@ -39,8 +39,8 @@ impl<'a> Whereabouts<'a> {
         let board = job.space.open_board(budget)?;
         let graph = board.graph(budget)?;
         let start = graph.id(request.start);
-        let ends = request.goal.poses().filter(|&pose| board.fits(pose)).map(|pose| Source::at(graph.id(pose)));
-        let to_goal = Distances::everywhere(graph, Direction::Backward, ends, budget)?;
+        let ends = request.goal.poses().filter(|&pose| board.fits(pose)).map(|pose| Seed::at(graph.id(pose)));
+        let to_goal = Distances::everywhere(graph, SearchDirection::Backward, ends, budget)?;
         if to_goal[start as usize] == UNREACHED {
             return Ok(None);
         }
@@ -49,7 +49,7 @@ impl<'a> Whereabouts<'a> {
 
         let mut from_start = Vec::new();
         if !request.errands.relevant.is_empty() {
-            from_start = Distances::everywhere(graph, Direction::Forward, [Source::at(start)].into_iter(), budget)?;
+            from_start = Distances::everywhere(graph, SearchDirection::Forward, [Seed::at(start)].into_iter(), budget)?;
             bytes += bytes_of(&from_start);
         }
         let is_on_a_way = |&pose: &PoseId| from_start[pose as usize].max(to_goal[pose as usize]) < UNREACHED;
@@ -84,12 +84,12 @@ impl<'a> Whereabouts<'a> {
     }
 
     /// Splits each necessary item into up to `each` stops.
-    pub fn stops(&self, each: usize) -> Vec<Stop> {
+    pub fn stops(&self, each: usize) -> Vec<ItemStop> {
         let mut stops = Vec::new();
         for item in self.necessary.iter() {
             let mut poses: Vec<Pose> = self.poses[item].iter().map(|&id| self.graph.pose(id)).collect();
             split(&mut poses, each, &mut |part| {
-                stops.push(Stop { item, poses: part.iter().map(|&pose| self.graph.id(pose)).collect() });
+                stops.push(ItemStop { item, poses: part.iter().map(|&pose| self.graph.id(pose)).collect() });
             });
         }
         stops

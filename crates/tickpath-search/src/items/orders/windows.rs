@@ -6,7 +6,7 @@
 use fastrand::Rng;
 
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
-use super::tour_array::{Change, TourArray};
+use super::tour_array::{TourArray, TourChange};
 use crate::budget::Budget;
 use tickpath_model::plan::Limit;
 
@@ -16,7 +16,7 @@ const MEMORIES_IN_A_RUN: u64 = 200;
 
 /// In ticks since the start.
 #[derive(Clone, Copy)]
-pub(crate) struct Window {
+pub(crate) struct TimeWindow {
     /// The body cannot get to the item before this.
     pub opens: u64,
     /// It must have taken it by this.
@@ -31,7 +31,7 @@ struct Rating {
     length: i64,
 }
 
-fn rate(table: &LegTable, windows: &[Window], tour: &TourArray) -> Rating {
+fn rate(table: &LegTable, windows: &[TimeWindow], tour: &TourArray) -> Rating {
     let mut rating = Rating { lateness: 0, ticks: 0, length: tour.length() };
     for at in 1..=tour.last() {
         let group = &table.groups[table.group_of[tour.stops[at]]];
@@ -48,7 +48,7 @@ fn rate(table: &LegTable, windows: &[Window], tour: &TourArray) -> Rating {
 /// which run from the depot to the depot, and looks at about `work` legs. Returns `None` if no window matters.
 pub(crate) fn reorder(
     table: &LegTable,
-    windows: &[Window],
+    windows: &[TimeWindow],
     stops: &[usize],
     work: u64,
     budget: &Budget<'_>,
@@ -73,10 +73,10 @@ pub(crate) fn reorder(
         // Moving one item to either end of the stretch is what a window most often calls for.
         let change = match random.u8(..4) {
             _ if r < p + 2 => continue,
-            0 => Change::Reverse([p, r]),
-            1 => Change::Swap([p, p + 1, r]),
-            2 => Change::Swap([p, r - 1, r]),
-            _ => Change::Swap([p, q.clamp(p + 1, r - 1), r]),
+            0 => TourChange::Reverse([p, r]),
+            1 => TourChange::Swap([p, p + 1, r]),
+            2 => TourChange::Swap([p, r - 1, r]),
+            _ => TourChange::Swap([p, q.clamp(p + 1, r - 1), r]),
         };
         if !tour.keeps_order(table, change) {
             continue;

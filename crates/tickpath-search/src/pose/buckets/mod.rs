@@ -13,13 +13,13 @@
 //! Whether a neighbour is new cannot be predicted, so nothing branches on it. A tick's poses are taken together, a move
 //! at a time: one loop sifts out those for which the move is news, and another queues where it leads.
 //!
-//! `steps` ranks the moves, `states` holds the bytes, `targets` spots the targets, and `search` is the loop.
+//! `ranks` orders the moves, `states` holds the bytes, `targets` spots the targets, and `search` is the loop.
 //! `one_rank` is a quicker loop for the commonest case.
 
 mod one_rank;
+mod ranks;
 mod search;
 mod states;
-mod steps;
 mod targets;
 
 pub(crate) use search::Buckets;

@@ -39,15 +39,15 @@ const COLUMN: usize = 16;
 const COLUMNS_IN_A_STRIP: usize = STRIP / COLUMN;
 
 /// A place's number: that of its byte.
-type Place = u32;
+type PlaceId = u32;
 
 /// Memory that is kept for the next search.
 #[derive(Default)]
 struct Scratch {
     bytes: Vec<u8>,
     /// In units of one move on floor that costs 1.
-    queue: Wheel<Place>,
-    due: Vec<Place>,
+    queue: Wheel<PlaceId>,
+    due: Vec<PlaceId>,
 }
 
 pub(super) struct OneRank<'a> {
@@ -69,7 +69,7 @@ impl<'a> OneRank<'a> {
         let unit = gait.moves.first()?.ticks;
         let is_one_rank = gait.clearings.len() == 1 && gait.moves.iter().all(|motion| motion.ticks == unit);
         let fits_a_byte = gait.moves.len() < UNREACHED.into() && terrain.most_cost <= MOST_COST;
-        let can_number = Place::try_from(layout.len as u64 * STRIP as u64).is_ok();
+        let can_number = PlaceId::try_from(layout.len as u64 * STRIP as u64).is_ok();
         (is_one_rank && fits_a_byte && can_number).then_some(Self { leg, layout: *layout, extras, unit, filled: None })
     }
 
@@ -184,16 +184,16 @@ impl<'a> OneRank<'a> {
 }
 
 #[inline(always)]
-fn place(layout: &Layout, cell: Cell) -> Place {
+fn place(layout: &Layout, cell: Cell) -> PlaceId {
     let row = first_row(layout) + cell.x as usize / COLUMN * layout.pitch + cell.y as usize;
-    (row * COLUMN + cell.x as usize % COLUMN) as Place
+    (row * COLUMN + cell.x as usize % COLUMN) as PlaceId
 }
 
 #[inline(always)]
-fn cell(layout: &Layout, place: Place) -> Cell {
-    let row = place / COLUMN as Place - first_row(layout) as Place;
-    let left = row / layout.pitch as Place * COLUMN as Place;
-    Cell::new((left + place % COLUMN as Place) as i32, (row % layout.pitch as Place) as i32)
+fn cell(layout: &Layout, place: PlaceId) -> Cell {
+    let row = place / COLUMN as PlaceId - first_row(layout) as PlaceId;
+    let left = row / layout.pitch as PlaceId * COLUMN as PlaceId;
+    Cell::new((left + place % COLUMN as PlaceId) as i32, (row % layout.pitch as PlaceId) as i32)
 }
 
 /// The rows of padding before `[0, 0]`. There is as much around the map as in a plane.
@@ -204,7 +204,7 @@ fn first_row(layout: &Layout) -> usize {
 
 /// The places that one move leads to from a batch, and the bytes that they had.
 struct Reached {
-    places: [Place; BATCH],
+    places: [PlaceId; BATCH],
     bytes: [u8; BATCH],
 }
 
@@ -212,13 +212,13 @@ struct Reached {
 ///
 /// It only reads the map and never branches on it, so the processor can fetch many places at once.
 #[inline(always)]
-fn reach(from: &[Place], by: Cell, pitch: usize, bytes: &[u8], reached: &mut Reached) -> u64 {
+fn reach(from: &[PlaceId], by: Cell, pitch: usize, bytes: &[u8], reached: &mut Reached) -> u64 {
     debug_assert!(from.len() <= BATCH);
-    let within_column = (by.y * COLUMN as i32 + by.x) as Place;
-    let to_next_column = ((pitch - 1) * COLUMN) as Place;
+    let within_column = (by.y * COLUMN as i32 + by.x) as PlaceId;
+    let to_next_column = ((pitch - 1) * COLUMN) as PlaceId;
     for (to, &place) in reached.places.iter_mut().zip(from) {
-        let columns = ((place % COLUMN as Place) as i32 + by.x) >> COLUMN.ilog2();
-        *to = place.wrapping_add(within_column).wrapping_add(to_next_column.wrapping_mul(columns as Place));
+        let columns = ((place % COLUMN as PlaceId) as i32 + by.x) >> COLUMN.ilog2();
+        *to = place.wrapping_add(within_column).wrapping_add(to_next_column.wrapping_mul(columns as PlaceId));
     }
     for (old, &to) in reached.bytes.iter_mut().zip(&reached.places[..from.len()]) {
         *old = bytes[to as usize];
@@ -238,7 +238,7 @@ fn bits_of(flags: &[u8; BATCH]) -> u64 {
 
 /// Makes every move from the places that are due at `units`, and queues those that they are the first to reach.
 #[inline(always)]
-fn expand(due: &[Place], units: u64, board: &Board, bytes: &mut [u8], queue: &mut Wheel<Place>) {
+fn expand(due: &[PlaceId], units: u64, board: &Board, bytes: &mut [u8], queue: &mut Wheel<PlaceId>) {
     let mut reached = Reached { places: [0; BATCH], bytes: [0; BATCH] };
     let mut push = queue.hasty_pusher();
     for batch in due.chunks(BATCH) {

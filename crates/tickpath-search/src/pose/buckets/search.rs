@@ -1,8 +1,8 @@
 //! The loop: take a tick's poses, settle them, look for the targets, and make each move.
 
 use super::one_rank::OneRank;
+use super::ranks::{RankedMove, steps};
 use super::states::{SETTLED, States};
-use super::steps::{Step, steps};
 use super::targets::Targets;
 use crate::budget::{Lease, bytes_of};
 use crate::pose::best_first::{BestFirst, Patience};
@@ -41,15 +41,15 @@ struct Scratch {
     /// What the queue held for the present tick.
     due: Vec<Queued>,
     /// For each facing, where a pose was settled at the present tick.
-    fronts: Vec<Vec<Place>>,
+    fronts: Vec<Vec<PackedCell>>,
     /// The places of a front from which the present move is news. Only a first stretch is in use.
-    sifted: Vec<Place>,
+    sifted: Vec<PackedCell>,
 }
 
 /// A cell of the map.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
-struct Place {
+struct PackedCell {
     /// In reading order.
     index: u32,
     x: u16,
@@ -69,7 +69,7 @@ struct Queued {
 const _: () = assert!(caps::SIDE <= u16::MAX as u64 && caps::CELLS <= i32::MAX as u64, "every cell can be packed");
 const _: () = assert!(caps::FACINGS <= u16::MAX as u64, "every facing can be packed");
 
-impl Place {
+impl PackedCell {
     #[inline(always)]
     fn cell(self) -> Cell {
         Cell::new(self.x.into(), self.y.into())
@@ -109,20 +109,20 @@ impl PoseSearch for Buckets {
             scratch.states.reset(board.layout.size, board.gait.facings.len(), board.gait.stride);
             scratch.queue.reset(span as usize);
             scratch.fronts.resize_with(board.gait.facings.len(), Vec::new);
-            Search { leg, steps, screen, scratch }.run(field).map(Attempt::Done)
+            BucketSearch { leg, steps, screen, scratch }.run(field).map(Attempt::Done)
         })
     }
 }
 
-struct Search<'a> {
+struct BucketSearch<'a> {
     leg: &'a Leg<'a>,
-    steps: Vec<Step>,
+    steps: Vec<RankedMove>,
     /// A board on which the body fits only where all the floor under it costs the least.
     screen: Option<&'a Board>,
     scratch: &'a mut Scratch,
 }
 
-impl Search<'_> {
+impl BucketSearch<'_> {
     fn run(&mut self, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
         let leg = self.leg;
         let gait = &*leg.board.gait;
@@ -181,7 +181,7 @@ impl Search<'_> {
         let width = self.leg.board.layout.size.x as u32;
         if fronts.len() <= MOST_FACINGS_SETTLED_IN_PASSES {
             for (facing, front) in fronts.iter_mut().enumerate() {
-                front.resize(due.len(), Place::default());
+                front.resize(due.len(), PackedCell::default());
                 let count = settle(due, facing as u16, width, states.plane_mut(facing), front);
                 front.truncate(count);
             }
@@ -203,14 +203,14 @@ impl Search<'_> {
         let front = &fronts[facing];
         let states = states.plane_mut(step.to);
         if sifted.len() < front.len() {
-            sifted.resize(front.len(), Place::default());
+            sifted.resize(front.len(), PackedCell::default());
         }
         let count = sift(front, step, states, sifted);
         if count == 0 {
             return;
         }
 
-        let batch = Batch { from: &sifted[..count], step, ticks, layout: board.layout, mask: board.mask(motion) };
+        let batch = MoveBatch { from: &sifted[..count], step, ticks, layout: board.layout, mask: board.mask(motion) };
         let shape = &board.gait.facings[step.to].shape;
         let costs = board.terrain.costs();
         match (self.screen, costs.grid(), shape.runs()) {
@@ -228,28 +228,28 @@ impl Search<'_> {
 
 /// Settles the poses of a facing that are not yet settled, lists them at the start of `front`, and counts them.
 #[inline(never)]
-fn settle(due: &[Queued], facing: u16, width: u32, states: &mut [u8], front: &mut [Place]) -> usize {
+fn settle(due: &[Queued], facing: u16, width: u32, states: &mut [u8], front: &mut [PackedCell]) -> usize {
     let mut count = 0;
     for &Queued { x, y, facing: own, settled } in due {
         let index = u32::from(y) * width + u32::from(x);
         let state = &mut states[index as usize];
         let is_first = (own == facing) & (*state < SETTLED);
         *state = std::hint::select_unpredictable(is_first, settled, *state);
-        front[count] = Place { index, x, y };
+        front[count] = PackedCell { index, x, y };
         count += usize::from(is_first);
     }
     count
 }
 
 /// The same for every facing, with a branch for each pose.
-fn settle_in_one_pass(due: &[Queued], width: u32, states: &mut States, fronts: &mut [Vec<Place>]) {
+fn settle_in_one_pass(due: &[Queued], width: u32, states: &mut States, fronts: &mut [Vec<PackedCell>]) {
     fronts.iter_mut().for_each(Vec::clear);
     for &Queued { x, y, facing, settled } in due {
         let index = u32::from(y) * width + u32::from(x);
         let state = &mut states.plane_mut(facing.into())[index as usize];
         if *state < SETTLED {
             *state = settled;
-            fronts[usize::from(facing)].push(Place { index, x, y });
+            fronts[usize::from(facing)].push(PackedCell { index, x, y });
         }
     }
 }
@@ -257,7 +257,7 @@ fn settle_in_one_pass(due: &[Queued], width: u32, states: &mut States, fronts: &
 /// Lists at the start of `sifted` the places from which a step outranks the state where it ends, and counts them. A step
 /// off the side of the map reads a state at the other side. That does no harm, since the move's mask forbids it.
 #[inline(never)]
-fn sift(front: &[Place], step: Step, states: &[u8], sifted: &mut [Place]) -> usize {
+fn sift(front: &[PackedCell], step: RankedMove, states: &[u8], sifted: &mut [PackedCell]) -> usize {
     let mut count = 0;
     for &place in front {
         let Some(&state) = states.get(place.index.wrapping_add(step.shift) as usize) else { continue };
@@ -268,16 +268,16 @@ fn sift(front: &[Place], step: Step, states: &[u8], sifted: &mut [Place]) -> usi
 }
 
 /// One move from some places, all at one time.
-struct Batch<'a> {
-    from: &'a [Place],
-    step: Step,
+struct MoveBatch<'a> {
+    from: &'a [PackedCell],
+    step: RankedMove,
     ticks: u64,
     layout: Layout,
     /// Where the move may end.
     mask: &'a [u64],
 }
 
-impl Batch<'_> {
+impl MoveBatch<'_> {
     /// Queues where the move leads, wherever walls allow. `cost_at` is given that cell's index, and the cell.
     #[inline(never)]
     fn queue(self, states: &mut [u8], queue: &mut Wheel<Queued>, cost_at: impl Fn(usize, Cell) -> u64) {

@@ -17,7 +17,7 @@ const COLUMN_ROWS: usize = COLUMN_BLOCKS * BLOCK;
 pub(super) struct AwakeBlocks {
     pub blocks: Vec<Block>,
     /// Strip by strip, from the top down.
-    columns: Vec<Column>,
+    columns: Vec<BlockColumn>,
     columns_to_a_strip: usize,
     /// The columns that have marks.
     marked: Vec<ColumnPlace>,
@@ -34,7 +34,7 @@ pub(super) struct Block {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Column {
+struct BlockColumn {
     marks: u64,
     /// The last search that woke any of its blocks.
     search: u64,
@@ -51,7 +51,7 @@ impl AwakeBlocks {
     pub fn reset(&mut self, layout: &Layout) {
         debug_assert!(self.marked.is_empty(), "the last search woke all that it marked");
         self.columns_to_a_strip = layout.rows.div_ceil(COLUMN_ROWS);
-        self.columns.resize(layout.strips * self.columns_to_a_strip, Column::default());
+        self.columns.resize(layout.strips * self.columns_to_a_strip, BlockColumn::default());
         self.search += 1;
     }
 

@@ -7,7 +7,7 @@ mod room;
 mod search;
 
 use room::Room;
-use search::Found;
+use search::PushPlan;
 
 use crate::budget::Budget;
 use crate::engine::Engine;
@@ -20,13 +20,13 @@ const WORD_BITS: u64 = u64::BITS as u64;
 /// The largest board, in words.
 const MOST_WORDS: usize = 16;
 
-pub(super) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Result<Attempt<Option<Found>>, Limit> {
+pub(super) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Result<Attempt<Option<PushPlan>>, Limit> {
     let Some(step_ticks) = ticks_of_a_step(world).filter(|_| has_only_crates(world) && Engine::Pushes.is_on()) else {
         return Ok(Attempt::NotForMe);
     };
     let Some((floor, bounds)) = enclosure(world) else { return Ok(Attempt::NotForMe) };
     Engine::Pushes.note_run();
-    let job = search::Job { step_ticks, wants_steps, budget };
+    let job = search::PushJob { step_ticks, wants_steps, budget };
     let found = match bounds.area().div_ceil(WORD_BITS) {
         1 => job.run(Room::<1>::new(world, &floor, bounds)),
         2 => job.run(Room::<2>::new(world, &floor, bounds)),

@@ -1,7 +1,7 @@
 //! A Sokoban room on bit boards: how things move in it, and how far its crates are from home.
 
 use super::bits::Bits;
-use crate::states::matching::{self, UNMATCHABLE};
+use crate::states::estimate::matching::{self, UNMATCHABLE};
 use tickpath_model::grid::Direction::{self, East, North, South, West};
 use tickpath_model::grid::{BitGrid, Cell, Rect};
 use tickpath_model::level::caps;

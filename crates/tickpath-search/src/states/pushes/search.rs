@@ -16,20 +16,20 @@ const HOPELESS: u32 = u32::MAX;
 /// Most small rooms need no more.
 const FIRST_CAPACITY: usize = 1 << 10;
 
-pub(in crate::states) struct Found {
+pub(in crate::states) struct PushPlan {
     pub ticks: u64,
     /// There are none unless they were asked for.
     pub steps: Vec<Direction>,
 }
 
-pub(super) struct Job<'a> {
+pub(super) struct PushJob<'a> {
     pub step_ticks: u64,
     pub wants_steps: bool,
     pub budget: &'a Budget<'a>,
 }
 
 /// What is known of one placing of the crates.
-struct Layout {
+struct CratePlacing {
     pushes_left: u32,
     /// The latest of the nodes that have it.
     newest: NodeId,
@@ -48,15 +48,15 @@ struct Node<const WORDS: usize> {
     is_expanded: bool,
 }
 
-struct Search<const WORDS: usize> {
+struct PushSearch<const WORDS: usize> {
     room: Room<WORDS>,
-    layouts: FxHashMap<Bits<WORDS>, Layout>,
+    layouts: FxHashMap<Bits<WORDS>, CratePlacing>,
     nodes: Vec<Node<WORDS>>,
     queue: Queue<NodeId>,
 }
 
-impl Job<'_> {
-    pub fn run<const WORDS: usize>(&self, room: Option<Room<WORDS>>) -> Result<Option<Found>, Limit> {
+impl PushJob<'_> {
+    pub fn run<const WORDS: usize>(&self, room: Option<Room<WORDS>>) -> Result<Option<PushPlan>, Limit> {
         let Some(room) = room else { return Ok(None) };
         let start = Node {
             crates: room.crates,
@@ -68,7 +68,8 @@ impl Job<'_> {
             is_expanded: false,
         };
         let layouts = FxHashMap::with_capacity_and_hasher(FIRST_CAPACITY, Default::default());
-        let mut search = Search { room, layouts, nodes: Vec::with_capacity(FIRST_CAPACITY), queue: Queue::default() };
+        let mut search =
+            PushSearch { room, layouts, nodes: Vec::with_capacity(FIRST_CAPACITY), queue: Queue::default() };
         search.reach(start);
 
         let mut allowance = Allowance::new(self.budget);
@@ -80,7 +81,7 @@ impl Job<'_> {
             let node = search.nodes[id as usize];
             if (search.room.targets - node.crates).is_empty() {
                 let steps = if self.wants_steps { search.steps_to(id) } else { Vec::new() };
-                return Ok(Some(Found { ticks: u64::from(node.steps) * self.step_ticks, steps }));
+                return Ok(Some(PushPlan { ticks: u64::from(node.steps) * self.step_ticks, steps }));
             }
             if search.nodes.len() > NodeId::MAX as usize / 2 {
                 return Err(Limit::Memory);
@@ -93,7 +94,7 @@ impl Job<'_> {
     }
 }
 
-impl<const WORDS: usize> Search<WORDS> {
+impl<const WORDS: usize> PushSearch<WORDS> {
     #[inline(always)]
     fn expand(&mut self, id: NodeId) {
         self.nodes[id as usize].is_expanded = true;
@@ -137,7 +138,7 @@ impl<const WORDS: usize> Search<WORDS> {
             return;
         }
         let new_layout =
-            || Layout { pushes_left: self.room.pushes_left(node.crates).unwrap_or(HOPELESS), newest: NO_NODE };
+            || CratePlacing { pushes_left: self.room.pushes_left(node.crates).unwrap_or(HOPELESS), newest: NO_NODE };
         let layout = self.layouts.entry(node.crates).or_insert_with(new_layout);
         if layout.pushes_left == HOPELESS {
             return;

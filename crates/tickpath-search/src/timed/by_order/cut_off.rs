@@ -4,7 +4,7 @@
 
 use crate::items::orders::whereabouts::Whereabouts;
 use crate::request::question::Job;
-use crate::space::pose_graph::{Direction, PoseGraph, PoseId};
+use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, Pose};
 
@@ -20,8 +20,8 @@ pub(super) fn cut_off(
     let _lease = job.budget.lease(graph.len().saturating_mul(2 + size_of::<PoseId>()))?;
     let start = vec![graph.id(job.request.start)];
     let ends = job.request.goal.poses().map(|pose| graph.id(pose)).filter(|&pose| places.is_on_a_way(pose)).collect();
-    let from_start = flood(job, graph, Direction::Forward, start, &mut is_blocked)?;
-    let to_goal = flood(job, graph, Direction::Backward, ends, &mut is_blocked)?;
+    let from_start = flood(job, graph, SearchDirection::Forward, start, &mut is_blocked)?;
+    let to_goal = flood(job, graph, SearchDirection::Backward, ends, &mut is_blocked)?;
     let is_free = |&pose: &PoseId| from_start[pose as usize] && to_goal[pose as usize];
     Ok(places.necessary.iter().filter(|&item| !places.poses[item].iter().any(is_free)).collect())
 }
@@ -30,7 +30,7 @@ pub(super) fn cut_off(
 fn flood(
     job: Job<'_>,
     graph: &PoseGraph,
-    direction: Direction,
+    direction: SearchDirection,
     mut pending: Vec<PoseId>,
     is_blocked: &mut impl FnMut(Pose) -> bool,
 ) -> Result<Vec<bool>, Limit> {
@@ -43,7 +43,7 @@ fn flood(
         }
         for link in graph.links(pose, direction) {
             let next = pose.wrapping_add(link.shift);
-            let end = if direction == Direction::Forward { next } else { pose };
+            let end = if direction == SearchDirection::Forward { next } else { pose };
             let is_new = is_reached.get(next as usize) == Some(&false);
             if is_new && graph.ticks(link, end).is_some() && !is_blocked(graph.pose(next)) {
                 is_reached[next as usize] = true;

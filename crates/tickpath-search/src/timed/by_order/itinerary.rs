@@ -17,8 +17,8 @@ use crate::budget::{Lease, bytes_of, bytes_of_map};
 use crate::items::orders::whereabouts::Whereabouts;
 use crate::request::errands::Errands;
 use crate::request::question::Job;
-use crate::space::distances::{BLOCK_POSES, Distances, FARTHEST, Source, UNREACHED};
-use crate::space::pose_graph::{Direction, PoseId};
+use crate::space::distances::{BLOCK_POSES, Distances, FARTHEST, Seed, UNREACHED};
+use crate::space::pose_graph::{PoseId, SearchDirection};
 use crate::timed::guides::Guide;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, NEVER, Pose};
@@ -122,7 +122,7 @@ impl<'a> Itinerary<'a> {
         let tails =
             places.poses[item].iter().map(|&pose| (pose, self.left(leg + 1, pose))).filter(|&(_, tail)| tail < NEVER);
         let least = tails.clone().map(|(_, tail)| tail).min().unwrap_or(0);
-        let sources = tails.map(|(pose, tail)| Source { pose, ticks: (tail - least).min(FARTHEST.into()) as u32 });
+        let sources = tails.map(|(pose, tail)| Seed { pose, ticks: (tail - least).min(FARTHEST.into()) as u32 });
 
         let start = places.graph.id(job.request.start);
         let before = leg.checked_sub(1).map(|earlier| self.order[earlier]);
@@ -139,7 +139,7 @@ impl<'a> Itinerary<'a> {
                 ControlFlow::Continue(())
             }
         };
-        let horizon = distances.search(places.graph, Direction::Backward, sources, job.budget, visit)?;
+        let horizon = distances.search(places.graph, SearchDirection::Backward, sources, job.budget, visit)?;
         Ok(LegField::keep(distances, least + job.request.errands.items[item].dwell, horizon))
     }
 

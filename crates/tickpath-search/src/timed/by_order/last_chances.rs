@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use crate::budget::bytes_of;
 use crate::request::question::Job;
-use crate::space::pose_graph::{Direction, PoseGraph, PoseId};
+use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
 use crate::timed::schedule::Schedule;
 use crate::timed::tick::Tick;
 use tickpath_model::plan::Limit;
@@ -19,7 +19,7 @@ const POSES_PER_CHECK: u64 = 1 << 14;
 pub(super) fn last_chances(job: Job<'_>, schedule: &mut impl Schedule, graph: &PoseGraph) -> Result<Vec<Tick>, Limit> {
     let own_bytes = graph.len().saturating_mul(size_of::<Tick>());
     let mut lease = job.budget.lease(own_bytes)?;
-    let mut search = Search { last: vec![Tick(0); graph.len()], endless: Vec::new(), timed: BinaryHeap::new() };
+    let mut search = ChanceSearch { last: vec![Tick(0); graph.len()], endless: Vec::new(), timed: BinaryHeap::new() };
     let board = job.space.open_board(job.budget)?;
     for pose in job.request.goal.poses().filter(|&pose| board.fits(pose)) {
         search.offer(graph.id(pose), schedule.last_safe(pose));
@@ -35,7 +35,7 @@ pub(super) fn last_chances(job: Job<'_>, schedule: &mut impl Schedule, graph: &P
         if tick < search.last[pose as usize] {
             continue;
         }
-        for link in graph.links(pose, Direction::Backward) {
+        for link in graph.links(pose, SearchDirection::Backward) {
             let before = pose.wrapping_add(link.shift);
             let Some(ticks) = graph.ticks(link, pose) else { continue };
             let leaves_by = if tick == Tick::NEVER { tick } else { Tick(tick.0.saturating_sub(ticks)) };
@@ -47,14 +47,14 @@ pub(super) fn last_chances(job: Job<'_>, schedule: &mut impl Schedule, graph: &P
     Ok(search.last)
 }
 
-struct Search {
+struct ChanceSearch {
     last: Vec<Tick>,
     /// The poses to go on from. Most have no last tick, and need no heap.
     endless: Vec<PoseId>,
     timed: BinaryHeap<(Tick, PoseId)>,
 }
 
-impl Search {
+impl ChanceSearch {
     fn offer(&mut self, pose: PoseId, tick: Tick) {
         if tick > self.last[pose as usize] {
             self.last[pose as usize] = tick;

@@ -8,12 +8,12 @@ use rustc_hash::FxHashSet;
 use super::itinerary::Itinerary;
 use super::last_chances::last_chances;
 use crate::items::orders::whereabouts::Whereabouts;
-use crate::items::orders::windows::Window;
+use crate::items::orders::windows::TimeWindow;
 use crate::request::question::{Job, Request};
 use crate::timed::guides::Unguided;
 use crate::timed::repeats::Repeats;
-use crate::timed::safe_intervals::{Pass, Search};
-use crate::timed::schedule::{Schedule, Start, Transit};
+use crate::timed::safe_intervals::{IntervalSearch, Pass};
+use crate::timed::schedule::{SafeStart, Schedule, Transit};
 use crate::timed::tick::Tick;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, NEVER, Pose};
@@ -73,7 +73,7 @@ pub(super) fn windows(
     schedule: &mut impl Schedule,
     places: &Whereabouts<'_>,
     states: u64,
-) -> Result<(Vec<Window>, u64), Limit> {
+) -> Result<(Vec<TimeWindow>, u64), Limit> {
     let request = &without_items(job.request);
     let mut first_arrivals = vec![None; places.poses.len()];
     let mut missing = places.necessary;
@@ -89,7 +89,7 @@ pub(super) fn windows(
         at_goal.is_some() && missing.is_empty()
     };
     let pass = Pass { states, ..Pass::ASIDE };
-    let ending = Search::new(Job { request, ..job }, schedule, &mut Unguided, pass)?.run_until(&mut has_all)?;
+    let ending = IntervalSearch::new(Job { request, ..job }, schedule, &mut Unguided, pass)?.run_until(&mut has_all)?;
 
     let last_chances = schedule.shuts_for_good().then(|| last_chances(job, schedule, places.graph)).transpose()?;
     let mut windows = Vec::new();
@@ -97,7 +97,7 @@ pub(super) fn windows(
         let latest = |last_chances: &Vec<Tick>| poses.iter().map(|&pose| last_chances[pose as usize]).max();
         let last = last_chances.as_ref().and_then(latest).unwrap_or(Tick::NEVER);
         let closes = if last >= Tick::NEVER { NEVER } else { last.0.saturating_sub(request.tick) };
-        windows.push(Window { opens: first.unwrap_or(ending.bound), closes });
+        windows.push(TimeWindow { opens: first.unwrap_or(ending.bound), closes });
     }
     Ok((windows, at_goal.unwrap_or(ending.bound)))
 }
@@ -112,16 +112,16 @@ pub(super) fn after_a_tour(
     states: u64,
 ) -> Result<u64, Limit> {
     let request = &without_items(job.request);
-    let start_at = |&id: &u32| Start {
+    let start_at = |&id: &u32| SafeStart {
         pose: places.graph.pose(id),
         tick: Tick(request.tick) + tour.saturating_sub(places.to_goal[id as usize].into()),
     };
-    let starts: Vec<Start> = places.necessary.iter().flat_map(|item| &places.poses[item]).map(start_at).collect();
+    let starts: Vec<SafeStart> = places.necessary.iter().flat_map(|item| &places.poses[item]).map(start_at).collect();
     let shelters = starts.iter().map(|start| start.pose).filter(|&pose| !schedule.is_calm(pose)).collect();
     let schedule = &mut Sheltered { schedule, shelters };
     let guide = &mut Itinerary::to_the_goal(job, places)?;
     let pass = Pass { states, ..Pass::ASIDE };
-    Ok(Search::from_starts(Job { request, ..job }, schedule, guide, pass, &starts)?.run()?.bound.max(tour))
+    Ok(IntervalSearch::from_starts(Job { request, ..job }, schedule, guide, pass, &starts)?.run()?.bound.max(tour))
 }
 
 /// A schedule in which some more poses are always safe. A body may come to its last item at any later tick, and being

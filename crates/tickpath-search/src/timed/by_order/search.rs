@@ -14,11 +14,11 @@ use crate::items::orders::leg_table::LegTable;
 use crate::items::orders::local_search::{LocalSearch, LocalTuning};
 use crate::items::orders::measure::{Detail, measure};
 use crate::items::orders::whereabouts::Whereabouts;
-use crate::items::orders::windows::Window;
+use crate::items::orders::windows::TimeWindow;
 use crate::request::question::{Job, Request};
 use crate::request::standing::{Halt, Standing};
 use crate::timed::guides::Guide;
-use crate::timed::safe_intervals::{Pass, Search};
+use crate::timed::safe_intervals::{IntervalSearch, Pass};
 use crate::timed::schedule::Schedule;
 use tickpath_model::world::{ItemSet, NEVER};
 
@@ -41,7 +41,7 @@ pub(crate) struct OrderTuning {
 }
 
 /// A table of legs, and the searches over it.
-pub(super) struct Problem {
+pub(super) struct TourProblem {
     pub table: LegTable,
     pub local: LocalSearch,
     pub phased: Option<Phased>,
@@ -53,7 +53,7 @@ pub(super) struct Problem {
 
 /// The items that a tour had better take before all others, and after them.
 #[derive(Clone, Copy)]
-pub(super) struct Phases {
+pub(super) struct FirstAndLast {
     pub first: ItemSet,
     pub last: ItemSet,
 }
@@ -71,7 +71,7 @@ pub(crate) struct OrderSearch<'a, 'b, S> {
     pub job: Job<'a>,
     pub places: &'b Whereabouts<'b>,
     pub(super) tuning: &'static OrderTuning,
-    pub(super) problem: Option<Problem>,
+    pub(super) problem: Option<TourProblem>,
     /// The last table that had one stop an item.
     coarse: Option<(LegTable, Lease)>,
     /// The orders that have had a quick search, and those that have no plan below the ceiling.
@@ -82,8 +82,8 @@ pub(crate) struct OrderSearch<'a, 'b, S> {
     pub(super) useless_tour: u64,
     /// The shortest tour that the clock has been asked about.
     pub(super) heeded_tour: Option<u64>,
-    pub(super) windows: Vec<Window>,
-    pub(super) phases: Option<Phases>,
+    pub(super) windows: Vec<TimeWindow>,
+    pub(super) phases: Option<FirstAndLast>,
 }
 
 impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
@@ -124,7 +124,7 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
     /// Makes a new table of legs. The search for tours goes on from its best order so far.
     pub fn measure(&mut self, detail: Detail) -> Result<(), Halt> {
         let mut order = None;
-        if let Some(Problem { table, local, _lease: lease, .. }) = self.problem.take() {
+        if let Some(TourProblem { table, local, _lease: lease, .. }) = self.problem.take() {
             order = Some(local.order(&table));
             if table.stop_count() == table.groups.len() {
                 self.coarse = Some((table, lease));
@@ -133,13 +133,14 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
         let (table, lease) = measure(self.job, self.places, detail, self.coarse.as_ref().map(|(table, _)| table))?;
         let local = LocalSearch::new(&table, &self.tuning.local, order.as_deref());
         let first_bound = table.first_bound();
-        self.problem = Some(Problem { table, local, phased: None, branching: None, unfinished: NEVER, _lease: lease });
+        self.problem =
+            Some(TourProblem { table, local, phased: None, branching: None, unfinished: NEVER, _lease: lease });
         self.raise_tour(first_bound)
     }
 
     /// Looks for a shorter tour, and then for a plan in its order.
     pub fn improve_plan(&mut self, work: u64) -> Result<(), Halt> {
-        let Some(Problem { table, local, .. }) = &mut self.problem else { return Ok(()) };
+        let Some(TourProblem { table, local, .. }) = &mut self.problem else { return Ok(()) };
         local.improve(table, work, self.job.budget)?;
         let order = table.items(&local.order(table));
         self.follow(&order)
@@ -168,7 +169,7 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
             &Request { errands: in_order(&self.job.request.errands, order, other_keys), ..self.job.request.clone() };
         let guide = &mut Itinerary::new(self.job, self.places, order, self.tuning.itinerary_work)?;
         let pass = Pass { states: self.states(), lag, ceiling: self.standing.ceiling(), ..Pass::ASIDE };
-        let ending = Search::new(Job { request, ..self.job }, self.schedule, guide, pass)?.run()?;
+        let ending = IntervalSearch::new(Job { request, ..self.job }, self.schedule, guide, pass)?.run()?;
         let states = ending.states + guide.poses_touched();
         self.standing.offer(ending.found)?;
         if ending.bound >= self.standing.ceiling() && (other_keys || !self.has_other_keys(order)) {
@@ -183,7 +184,9 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
         let mut spent = 0;
         let mut orders = 0;
         while spent < work && orders < most_orders {
-            let Some(Problem { table, local, branching, unfinished, .. }) = &mut self.problem else { return Ok(false) };
+            let Some(TourProblem { table, local, branching, unfinished, .. }) = &mut self.problem else {
+                return Ok(false);
+            };
             let branching = match branching {
                 Some(branching) => branching,
                 None => {
@@ -230,7 +233,7 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
     /// Searches every order at once.
     pub fn search_every_order(&mut self, guide: &mut dyn Guide, states: u64) -> Result<(), Halt> {
         let pass = Pass { states, ceiling: self.standing.ceiling(), ..Pass::FULL };
-        let ending = Search::new(self.job, self.schedule, guide, pass)?.run()?;
+        let ending = IntervalSearch::new(self.job, self.schedule, guide, pass)?.run()?;
         self.standing.offer(ending.found)?;
         self.standing.raise(ending.bound)
     }

@@ -2,14 +2,14 @@
 
 use super::cut_off::cut_off;
 use super::openings;
-use super::search::{OrderSearch, Phased, Phases, Problem};
+use super::search::{FirstAndLast, OrderSearch, Phased, TourProblem};
 use crate::engine::Engine;
 use crate::items::orders::branching::{Branching, Event};
 use crate::items::orders::leg_table::LegTable;
 use crate::items::orders::local_search::LocalSearch;
 use crate::items::orders::windows::reorder;
 use crate::request::standing::Halt;
-use crate::timed::guides::{Cutoffs, Deadline};
+use crate::timed::guides::{Cutoffs, ItemDeadline};
 use crate::timed::schedule::Schedule;
 use crate::timed::tick::Tick;
 use tickpath_model::world::{ItemSet, NEVER};
@@ -22,9 +22,11 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
         if self.phases.is_none() {
             self.phases = Some(self.find_phases()?);
         }
-        let Some(Problem { table, local, phased, .. }) = &mut self.problem else { return Ok(()) };
+        let Some(TourProblem { table, local, phased, .. }) = &mut self.problem else { return Ok(()) };
         let mut orders = Vec::new();
-        if let Some(Phases { first, last }) = self.phases.filter(|phases| !(phases.first | phases.last).is_empty()) {
+        if let Some(FirstAndLast { first, last }) =
+            self.phases.filter(|phases| !(phases.first | phases.last).is_empty())
+        {
             let phase_of = |item: usize| usize::from(!first.contains(item)) + usize::from(last.contains(item));
             let phased = match phased {
                 Some(phased) => phased,
@@ -52,14 +54,14 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
     }
 
     /// Items behind cells that shut for good come first, and those behind cells that stay shut for long come last.
-    fn find_phases(&mut self) -> Result<Phases, Halt> {
+    fn find_phases(&mut self) -> Result<FirstAndLast, Halt> {
         let start = Tick(self.job.request.tick);
         let long_wait = self.shortest_tour / self.tuning.long_waits_in_a_tour;
         let schedule = &mut *self.schedule;
         let first = cut_off(self.job, self.places, |pose| schedule.last_safe(pose) < Tick::NEVER)?;
         let last = cut_off(self.job, self.places, |pose| schedule.next_safe(pose, start) > start + long_wait)?;
         let unless_all = |items: ItemSet| if items == self.places.necessary { ItemSet::EMPTY } else { items };
-        Ok(Phases { first: unless_all(first), last: unless_all(last) })
+        Ok(FirstAndLast { first: unless_all(first), last: unless_all(last) })
     }
 
     /// Raises the bound by when the goal and the items can be reached.
@@ -186,7 +188,7 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
         let deadline = |item: usize| {
             let closes = Some(self.windows.get(item)?.closes).filter(|&closes| closes < NEVER)?;
             let centres = errands.items[item].poses.centres(&self.job.space.gait)?;
-            Some(Deadline { item, centres, arrive_by: closes.saturating_sub(errands.items[item].dwell) })
+            Some(ItemDeadline { item, centres, arrive_by: closes.saturating_sub(errands.items[item].dwell) })
         };
         let necessary = self.places.necessary;
         Cutoffs {

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::hazards::{Hazards, Source};
+use super::hazards::{Closer, Hazards};
 use super::timetable::Timetable;
 use crate::budget::{Budget, bytes_of, bytes_of_map};
 use crate::timed::tick::Tick;
@@ -22,9 +22,9 @@ pub(crate) struct Closings<'a> {
     clock: &'a Clock,
     hazards: Hazards,
     timetables: Vec<Timetable>,
-    of_sources: FxHashMap<Box<[Source]>, Times>,
+    of_sources: FxHashMap<Box<[Closer]>, Times>,
     /// Kept only to spare an allocation.
-    sources: Vec<Source>,
+    sources: Vec<Closer>,
     heap_bytes: usize,
 }
 

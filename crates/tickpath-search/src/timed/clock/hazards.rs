@@ -1,6 +1,6 @@
 //! Finds the gates and guards that touch some cells, at a cost that follows how many do.
 
-use super::timetable::{Draft, Timetable};
+use super::timetable::{Timetable, TimetableBuilder};
 use crate::budget::{Budget, Lease};
 use tickpath_model::grid::{BitGrid, Cell, Region, Run, low_bits};
 use tickpath_model::plan::Limit;
@@ -12,7 +12,7 @@ const NO_VISIT: u32 = 0;
 
 /// A cause of closed cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Source {
+pub(super) enum Closer {
     Gate(u32),
     /// Every guard who comes by the cell with this place among the guarded cells, in reading order.
     Guarded(u32),
@@ -133,27 +133,27 @@ impl Hazards {
     }
 
     /// Replaces `sources` by those that touch some cells of the map, in order.
-    pub fn touching(&self, cells: &Region, at: Cell, sources: &mut Vec<Source>) {
+    pub fn touching(&self, cells: &Region, at: Cell, sources: &mut Vec<Closer>) {
         sources.clear();
         for run in cells.runs().iter().map(|run| run.shifted(at)) {
             if let Some(row) = self.gate_rows.get(run.y as usize) {
                 let to_the_left = &row[..row.partition_point(|gate| gate.from < run.to)];
                 let in_reach = to_the_left.iter().rev().take_while(|gate| gate.farthest > run.from);
-                sources.extend(in_reach.filter(|gate| gate.to > run.from).map(|gate| Source::Gate(gate.gate)));
+                sources.extend(in_reach.filter(|gate| gate.to > run.from).map(|gate| Closer::Gate(gate.gate)));
             }
-            sources.extend(self.guarded.cells_in(run).map(|cell| Source::Guarded(self.place(cell))));
+            sources.extend(self.guarded.cells_in(run).map(|cell| Closer::Guarded(self.place(cell))));
         }
         sources.sort_unstable();
         sources.dedup();
     }
 
     /// When any of some sources closes its cells.
-    pub fn timetable(&self, clock: &Clock, sources: &[Source]) -> Timetable {
-        let mut draft = Draft::default();
+    pub fn timetable(&self, clock: &Clock, sources: &[Closer]) -> Timetable {
+        let mut draft = TimetableBuilder::default();
         for &source in sources {
             match source {
-                Source::Gate(index) => draft.add_gate(&clock.gates[index as usize]),
-                Source::Guarded(place) => {
+                Closer::Gate(index) => draft.add_gate(&clock.gates[index as usize]),
+                Closer::Guarded(place) => {
                     self.visits(place)
                         .for_each(|visit| draft.add_visit(&clock.guards[visit.guard as usize], visit.position));
                 }
@@ -174,7 +174,7 @@ impl Hazards {
         })
     }
 
-    /// The visits of guards to the cell of a [`Source::Guarded`].
+    /// The visits of guards to the cell of a [`Closer::Guarded`].
     pub fn visits(&self, place: u32) -> impl Iterator<Item = &Visit> {
         let visit = |link: u32| (link != NO_VISIT).then(|| &self.visits[link as usize - 1]);
         std::iter::successors(visit(self.first_visit[place as usize]), move |earlier| visit(earlier.next))

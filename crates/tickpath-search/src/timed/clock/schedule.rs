@@ -6,9 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::hazards::{Hazards, Source};
+use super::hazards::{Closer, Hazards};
 use super::timetable::Timetable;
-use super::zones::{ZoneTuning, Zones};
+use super::zones::{ClockZones, ZoneTuning};
 use crate::budget::{Budget, bytes_of, bytes_of_map};
 use crate::space::Space;
 use crate::space::board::Board;
@@ -30,15 +30,15 @@ pub(crate) struct ClockSchedule<'a> {
     /// With no gates and no guards there is no need for it.
     calm: Option<Board>,
     hazards: Hazards,
-    zones: Zones,
+    zones: ClockZones,
     repeats: Repeats,
     timetables: Vec<Zoned>,
     of_pose: Paged<Option<TimetableId>>,
     /// By the old `at` and the move.
     of_sweep: FxHashMap<(Cell, usize), TimetableId>,
-    of_sources: FxHashMap<Box<[Source]>, TimetableId>,
+    of_sources: FxHashMap<Box<[Closer]>, TimetableId>,
     /// Kept only to spare an allocation for each pose.
-    sources: Vec<Source>,
+    sources: Vec<Closer>,
     /// What the timetables and the lists of sources hold on the heap.
     heap_bytes: usize,
 }
@@ -66,7 +66,7 @@ impl<'a> ClockSchedule<'a> {
             gait: &space.gait,
             calm,
             hazards,
-            zones: Zones::new(clock, &space.gait, space.bounds().area(), tuning),
+            zones: ClockZones::new(clock, &space.gait, space.bounds().area(), tuning),
             repeats: Repeats::new(events.map(Tick).collect()),
             timetables: Vec::new(),
             of_pose,
@@ -121,10 +121,10 @@ impl<'a> ClockSchedule<'a> {
         id
     }
 
-    fn draw_up(&self, sources: &[Source]) -> Zoned {
-        let period_at = |source: &Source| match *source {
-            Source::Gate(index) => self.clock.gates[index as usize].period.map(|_| self.zones.period_at_gate(index)),
-            Source::Guarded(place) => {
+    fn draw_up(&self, sources: &[Closer]) -> Zoned {
+        let period_at = |source: &Closer| match *source {
+            Closer::Gate(index) => self.clock.gates[index as usize].period.map(|_| self.zones.period_at_gate(index)),
+            Closer::Guarded(place) => {
                 let repeating =
                     self.hazards.visits(place).find(|visit| self.clock.guards[visit.guard as usize].repeats);
                 repeating.map(|visit| self.zones.period_at_guard(visit.guard))

@@ -9,7 +9,7 @@ use tickpath_model::world::{Gate, Guard, NEVER};
 
 /// Ticks, or remainders of a period, with both ends included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stretch {
+pub(super) struct TickRange {
     pub from: u64,
     pub to: u64,
 }
@@ -17,7 +17,7 @@ pub(super) struct Stretch {
 #[derive(Default)]
 pub(super) struct Timetable {
     /// In order, and apart.
-    once: Vec<Stretch>,
+    once: Vec<TickRange>,
     cycles: Vec<Cycle>,
 }
 
@@ -26,36 +26,36 @@ struct Cycle {
     /// It closes nothing before this tick.
     since: u64,
     /// In order, apart, and never empty.
-    closed: Vec<Stretch>,
+    closed: Vec<TickRange>,
 }
 
 /// Gathers closing times in any order.
 #[derive(Default)]
-pub(super) struct Draft {
-    once: Vec<Stretch>,
+pub(super) struct TimetableBuilder {
+    once: Vec<TickRange>,
     /// By the period, and the tick from which it holds.
-    by_period: BTreeMap<(u64, u64), Vec<Stretch>>,
+    by_period: BTreeMap<(u64, u64), Vec<TickRange>>,
 }
 
-impl Draft {
+impl TimetableBuilder {
     pub fn add_gate(&mut self, gate: &Gate) {
         for &(from, to) in &gate.closed {
-            self.add(Stretch { from, to }, gate.period, gate.phase, gate.since);
+            self.add(TickRange { from, to }, gate.period, gate.phase, gate.since);
         }
     }
 
     /// Closes the ticks at which a guard is so far along the round.
     pub fn add_visit(&mut self, guard: &Guard, position: u32) {
         let (from, to) = guard.stay(position as usize);
-        self.add(Stretch { from, to }, guard.period(), guard.phase, 0);
+        self.add(TickRange { from, to }, guard.period(), guard.phase, 0);
     }
 
     /// Closes the ticks at which `tick + phase`, modulo any period, is in the stretch.
-    fn add(&mut self, Stretch { from, to }: Stretch, period: Option<u64>, phase: u64, since: u64) {
+    fn add(&mut self, TickRange { from, to }: TickRange, period: Option<u64>, phase: u64, since: u64) {
         let Some(period) = period else {
             if to >= phase {
                 let to = if to == NEVER { NEVER } else { to - phase };
-                self.once.push(Stretch { from: from.saturating_sub(phase), to });
+                self.once.push(TickRange { from: from.saturating_sub(phase), to });
             }
             return;
         };
@@ -63,9 +63,9 @@ impl Draft {
         let closed = self.by_period.entry((period, since)).or_default();
         let first = (from + period - phase % period) % period;
         let last = first + (to - from);
-        closed.push(Stretch { from: first, to: last.min(period - 1) });
+        closed.push(TickRange { from: first, to: last.min(period - 1) });
         if last >= period {
-            closed.push(Stretch { from: 0, to: last - period });
+            closed.push(TickRange { from: 0, to: last - period });
         }
     }
 
@@ -73,12 +73,12 @@ impl Draft {
         let mut cycles = Vec::new();
         for ((period, since), closed) in self.by_period {
             let closed = merged(closed);
-            if closed != [Stretch { from: 0, to: period - 1 }] {
+            if closed != [TickRange { from: 0, to: period - 1 }] {
                 cycles.push(Cycle { period, since, closed });
             } else if since == 0 {
-                return Timetable { once: vec![Stretch { from: 0, to: NEVER }], cycles: Vec::new() };
+                return Timetable { once: vec![TickRange { from: 0, to: NEVER }], cycles: Vec::new() };
             } else {
-                self.once.push(Stretch { from: since, to: NEVER });
+                self.once.push(TickRange { from: since, to: NEVER });
             }
         }
         Timetable { once: merged(self.once), cycles }
@@ -86,7 +86,7 @@ impl Draft {
 }
 
 /// Sorts the stretches, and joins those that touch.
-fn merged(mut stretches: Vec<Stretch>) -> Vec<Stretch> {
+fn merged(mut stretches: Vec<TickRange>) -> Vec<TickRange> {
     stretches.sort_unstable();
     stretches.dedup_by(|next, kept| {
         let touches = next.from <= kept.to + 1;
@@ -99,18 +99,18 @@ fn merged(mut stretches: Vec<Stretch>) -> Vec<Stretch> {
 }
 
 #[inline(always)]
-fn first_unended(stretches: &[Stretch], tick: u64) -> Option<Stretch> {
+fn first_unended(stretches: &[TickRange], tick: u64) -> Option<TickRange> {
     stretches.get(stretches.partition_point(|stretch| stretch.to < tick)).copied()
 }
 
 impl Cycle {
     #[inline(always)]
-    fn next_closed(&self, tick: Tick) -> Stretch {
+    fn next_closed(&self, tick: Tick) -> TickRange {
         let tick = tick.max(Tick(self.since));
         let phase = tick % self.period;
         let this_round = tick.0 - phase;
         let shifted =
-            |stretch: Stretch, by: u64| Stretch { from: self.since.max(stretch.from + by), to: stretch.to + by };
+            |stretch: TickRange, by: u64| TickRange { from: self.since.max(stretch.from + by), to: stretch.to + by };
         match first_unended(&self.closed, phase) {
             Some(stretch) => shifted(stretch, this_round),
             None => shifted(self.closed[0], this_round + self.period),
@@ -130,9 +130,9 @@ impl Timetable {
 
     /// The first closed stretch that has not ended before `tick`. It may have begun before.
     #[inline]
-    fn next_closed(&self, tick: Tick) -> Stretch {
-        let once = first_unended(&self.once, tick.0).unwrap_or(Stretch { from: NEVER, to: NEVER });
-        self.cycles.iter().map(|cycle| cycle.next_closed(tick)).fold(once, Stretch::min)
+    fn next_closed(&self, tick: Tick) -> TickRange {
+        let once = first_unended(&self.once, tick.0).unwrap_or(TickRange { from: NEVER, to: NEVER });
+        self.cycles.iter().map(|cycle| cycle.next_closed(tick)).fold(once, TickRange::min)
     }
 
     /// The last tick of the open stretch that `tick` is in.

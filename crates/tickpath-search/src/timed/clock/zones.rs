@@ -24,12 +24,12 @@ pub(crate) struct ZoneTuning {
 }
 
 /// For each gate and then each guard, the period of its zone.
-pub(super) struct Zones {
+pub(super) struct ClockZones {
     periods: Vec<u64>,
     gates: usize,
 }
 
-impl Zones {
+impl ClockZones {
     pub fn new(clock: &Clock, gait: &Gait, map_cells: u64, tuning: &ZoneTuning) -> Self {
         let gate_periods = clock.gates.iter().map(|gate| gate.period);
         let own: Vec<Option<u64>> = gate_periods.chain(clock.guards.iter().map(|guard| guard.period())).collect();
@@ -68,8 +68,8 @@ fn tile_side(gait: &Gait) -> i32 {
 }
 
 /// Returns `None` if that would take too long.
-fn group(clock: &Clock, side: i32, most_tiles: usize) -> Option<Groups> {
-    let mut groups = Groups((0..clock.gates.len() + clock.guards.len()).collect());
+fn group(clock: &Clock, side: i32, most_tiles: usize) -> Option<DisjointSets> {
+    let mut groups = DisjointSets((0..clock.gates.len() + clock.guards.len()).collect());
     let mut owners: FxHashMap<Cell, usize> = FxHashMap::default();
     let mut tiles_left = most_tiles;
     let mut claim = |hazard: usize, run: Run| {
@@ -95,9 +95,9 @@ fn group(clock: &Clock, side: i32, most_tiles: usize) -> Option<Groups> {
 }
 
 /// Disjoint sets. Each member points towards the leader of its set.
-struct Groups(Vec<usize>);
+struct DisjointSets(Vec<usize>);
 
-impl Groups {
+impl DisjointSets {
     fn leader(&mut self, mut member: usize) -> usize {
         while self.0[member] != member {
             self.0[member] = self.0[self.0[member]];

@@ -12,7 +12,7 @@
 //!   makes the others again, a chapter at a time.
 //! - The end: if the last few frames are empty, or the same as a period earlier, nothing new will ever be reached.
 
-use super::frames::{Frame, Frames};
+use super::frames::{Frames, TickFrame};
 use super::retrace::retrace;
 use crate::request::answer::{Attempt, Found};
 use crate::request::question::{Job, Want};
@@ -102,7 +102,7 @@ struct Repetition {
     /// When to look next, in ticks since the start.
     next_look: u64,
     period: u64,
-    earlier: Option<Vec<Option<Frame>>>,
+    earlier: Option<Vec<Option<TickFrame>>>,
 }
 
 impl Repetition {
@@ -113,9 +113,9 @@ impl Repetition {
     }
 
     /// Whether the frames to come hold nothing new.
-    fn is_over(&mut self, ticks: u64, recent: &[Option<Frame>]) -> bool {
+    fn is_over(&mut self, ticks: u64, recent: &[Option<TickFrame>]) -> bool {
         if ticks != self.next_look {
-            return recent.iter().flatten().all(Frame::is_empty);
+            return recent.iter().flatten().all(TickFrame::is_empty);
         }
         self.next_look = ticks.saturating_add(self.period);
         self.earlier.replace(recent.to_vec()).is_some_and(|earlier| earlier == recent)

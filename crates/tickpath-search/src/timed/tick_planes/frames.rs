@@ -16,18 +16,18 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, FewItems, Pose};
 
 /// For each set of items held, its layer: a plane of poses for each facing. A set comes before its supersets.
-pub(super) type Frame = BTreeMap<FewItems, Vec<u64>>;
+pub(super) type TickFrame = BTreeMap<FewItems, Vec<u64>>;
 
 /// A pose, and what is held there.
 #[derive(Clone, Copy)]
-pub(super) struct State {
+pub(super) struct HeldPose {
     pub pose: Pose,
     pub held: FewItems,
 }
 
 /// Some poses, as one word of a layer.
 #[derive(Clone, Copy)]
-struct Patch {
+struct LayerWord {
     word: usize,
     bits: u64,
 }
@@ -44,15 +44,15 @@ pub(super) struct Frames<'a> {
     /// The ticks of the longest act.
     pub longest: usize,
     /// By ticks since the start.
-    frames: Vec<Option<Frame>>,
-    items: Vec<Vec<Patch>>,
-    goal: Vec<Patch>,
+    frames: Vec<Option<TickFrame>>,
+    items: Vec<Vec<LayerWord>>,
+    goal: Vec<LayerWord>,
     _lease: Lease,
 }
 
-fn patches(poses: &PoseSet, board: &Board) -> Vec<Patch> {
+fn patches(poses: &PoseSet, board: &Board) -> Vec<LayerWord> {
     let words = poses.words(&board.layout);
-    words.map(|(facing, word, bits)| Patch { word: facing * board.layout.len + word, bits }).collect()
+    words.map(|(facing, word, bits)| LayerWord { word: facing * board.layout.len + word, bits }).collect()
 }
 
 impl<'a> Frames<'a> {
@@ -74,7 +74,7 @@ impl<'a> Frames<'a> {
             goal: patches(&request.goal, board),
             _lease: lease,
         };
-        let mut first = Frame::new();
+        let mut first = TickFrame::new();
         let (word, bit) = board.layout.locate(request.start.at);
         frames.layer(&mut first, request.held_at_start().resized())[request.start.facing * board.layout.len + word] =
             bit;
@@ -88,7 +88,7 @@ impl<'a> Frames<'a> {
     }
 
     /// The frames that the next one is made from.
-    pub fn recent(&self) -> &[Option<Frame>] {
+    pub fn recent(&self) -> &[Option<TickFrame>] {
         &self.frames[self.frames.len().saturating_sub(self.longest)..]
     }
 
@@ -119,14 +119,14 @@ impl<'a> Frames<'a> {
     }
 
     /// A state of the newest frame in which a plan can end.
-    pub fn at_goal(&self) -> Option<State> {
+    pub fn at_goal(&self) -> Option<HeldPose> {
         let layout = &self.board.layout;
         let mut done = self.layers(self.last_tick(), 0).filter(|&(held, _)| self.errands.are_done(held));
         done.find_map(|(held, layer)| {
             let patch = self.goal.iter().find(|patch| layer[patch.word] & patch.bits != 0)?;
             let bit = (layer[patch.word] & patch.bits).trailing_zeros() as usize;
             let pose = Pose { at: layout.cell(patch.word % layout.len, bit), facing: patch.word / layout.len };
-            Some(State { pose, held })
+            Some(HeldPose { pose, held })
         })
     }
 
@@ -143,7 +143,7 @@ impl<'a> Frames<'a> {
         frame.into_iter().flatten().map(|(&held, layer)| (held, &layer[..]))
     }
 
-    fn layer<'f>(&self, frame: &'f mut Frame, held: FewItems) -> &'f mut Vec<u64> {
+    fn layer<'f>(&self, frame: &'f mut TickFrame, held: FewItems) -> &'f mut Vec<u64> {
         frame.entry(held).or_insert_with(|| vec![0; self.layer_words()])
     }
 
@@ -175,13 +175,13 @@ impl<'a> Frames<'a> {
         Ok(())
     }
 
-    fn after_waits(&self, ticks: usize) -> Frame {
+    fn after_waits(&self, ticks: usize) -> TickFrame {
         let still_safe =
             |layer: &[u64]| layer.iter().zip(self.legal.waits()).map(|(poses, safe)| poses & safe).collect();
         self.layers(ticks, 1).map(|(held, layer)| (held, still_safe(layer))).collect()
     }
 
-    fn add_moves(&self, frame: &mut Frame, ticks: usize) {
+    fn add_moves(&self, frame: &mut TickFrame, ticks: usize) {
         let layout = self.board.layout;
         let keys = self.errands.keys;
         for (i, motion) in self.board.gait.moves.iter().enumerate() {
@@ -199,7 +199,7 @@ impl<'a> Frames<'a> {
         }
     }
 
-    fn add_collects(&self, frame: &mut Frame, ticks: usize) {
+    fn add_collects(&self, frame: &mut TickFrame, ticks: usize) {
         let errands = self.errands;
         for stay in self.legal.stays() {
             for (held, layer) in self.layers(ticks, stay.ticks) {
@@ -218,9 +218,9 @@ impl<'a> Frames<'a> {
 
     /// Moves each pose up to the set that it holds once it has taken what it covers, and drops those that are also
     /// reached with more.
-    fn after_taking(&self, mut pending: Frame) -> Frame {
+    fn after_taking(&self, mut pending: TickFrame) -> TickFrame {
         let errands = self.errands;
-        let mut frame = Frame::new();
+        let mut frame = TickFrame::new();
         // Poses only move up to supersets, which are all still pending.
         while let Some((held, mut layer)) = pending.pop_first() {
             for item in errands.available(held, errands.instant).iter() {

@@ -24,36 +24,36 @@ pub(super) struct LegalActs<'a> {
     /// How far along its round each guard is at that tick.
     moments: Vec<u64>,
     /// By a guard's shift in one tick.
-    crossings: FxHashMap<Cell, Vec<Crossing>>,
+    crossings: FxHashMap<Cell, Vec<GuardCrossing>>,
     /// A plane for each move.
     moves: Vec<u64>,
     /// From the shortest, which is a wait.
-    stays: Vec<Stay>,
+    stays: Vec<Pause>,
 }
 
 /// A move that would pass through a guard.
-struct Crossing {
+struct GuardCrossing {
     motion: usize,
     /// Where the move ends, from where the guard was.
     offset: Cell,
 }
 
 /// A wait or a dwell.
-pub(super) struct Stay {
+pub(super) struct Pause {
     pub ticks: u64,
     /// For each facing, a plane of the poses that have been safe for that long.
     pub safe: Vec<u64>,
 }
 
-fn crossings(board: &Board) -> FxHashMap<Cell, Vec<Crossing>> {
-    let mut crossings: FxHashMap<Cell, Vec<Crossing>> = FxHashMap::default();
+fn crossings(board: &Board) -> FxHashMap<Cell, Vec<GuardCrossing>> {
+    let mut crossings: FxHashMap<Cell, Vec<GuardCrossing>> = FxHashMap::default();
     for (index, motion) in board.gait.moves.iter().enumerate() {
         if motion.ticks * board.terrain.least_cost > 1 {
             continue;
         }
         for entered in motion.entered.cells() {
             for left in motion.left.cells() {
-                let crossing = Crossing { motion: index, offset: motion.by - entered };
+                let crossing = GuardCrossing { motion: index, offset: motion.by - entered };
                 crossings.entry(left - entered).or_default().push(crossing);
             }
         }
@@ -85,7 +85,7 @@ impl<'a> LegalActs<'a> {
             moments: Vec::new(),
             crossings: crossings(board),
             moves: planes(board.gait.moves.len()),
-            stays: lengths.into_iter().map(|ticks| Stay { ticks, safe: planes(board.gait.facings.len()) }).collect(),
+            stays: lengths.into_iter().map(|ticks| Pause { ticks, safe: planes(board.gait.facings.len()) }).collect(),
         })
     }
 
@@ -98,7 +98,7 @@ impl<'a> LegalActs<'a> {
         &self.stays[0].safe
     }
 
-    pub fn stays(&self) -> &[Stay] {
+    pub fn stays(&self) -> &[Pause] {
         &self.stays
     }
 

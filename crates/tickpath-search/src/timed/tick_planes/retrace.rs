@@ -1,6 +1,6 @@
 //! Finds the route through the frames by walking back from the goal. It waits wherever it can, so it has few moves.
 
-use super::frames::{Frames, State};
+use super::frames::{Frames, HeldPose};
 use crate::request::question::Job;
 use crate::request::route::{Act, Route};
 use crate::timed::actions::Actions;
@@ -10,18 +10,18 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::FewItems;
 
 /// One step back.
-struct Step {
+struct StepBack {
     /// With none, it is a wait.
     act: Option<Act>,
     ticks: u64,
-    from: State,
+    from: HeldPose,
 }
 
-struct Walk<'a, S> {
+struct Retracer<'a, S> {
     job: Job<'a>,
     schedule: &'a mut S,
     actions: Actions<'a>,
-    state: State,
+    state: HeldPose,
     /// Since the start.
     ticks: usize,
 }
@@ -32,9 +32,9 @@ pub(super) fn retrace(
     frames: &mut Frames<'_>,
     schedule: &mut impl Schedule,
     chapter: usize,
-    end: State,
+    end: HeldPose,
 ) -> Result<Route, Limit> {
-    let mut walk = Walk { job, schedule, actions: Actions::new(job)?, state: end, ticks: frames.last_tick() };
+    let mut walk = Retracer { job, schedule, actions: Actions::new(job)?, state: end, ticks: frames.last_tick() };
     let mut backwards = Vec::new();
     while walk.ticks > 0 {
         frames.forget_from(walk.ticks);
@@ -55,19 +55,19 @@ pub(super) fn retrace(
     Ok(backwards.into_iter().rev().collect())
 }
 
-impl<S: Schedule> Walk<'_, S> {
+impl<S: Schedule> Retracer<'_, S> {
     fn now(&self) -> Tick {
         Tick(self.job.request.tick) + self.ticks as u64
     }
 
-    fn by_wait(&self, frames: &Frames<'_>) -> Option<Step> {
+    fn by_wait(&self, frames: &Frames<'_>) -> Option<StepBack> {
         let was_here = frames.sets_at(self.state.pose, self.ticks, 1).any(|earlier| earlier == self.state.held);
-        was_here.then_some(Step { act: None, ticks: 1, from: self.state })
+        was_here.then_some(StepBack { act: None, ticks: 1, from: self.state })
     }
 
-    fn by_collect(&mut self, frames: &Frames<'_>) -> Option<Step> {
+    fn by_collect(&mut self, frames: &Frames<'_>) -> Option<StepBack> {
         let errands = frames.errands;
-        let State { pose, held } = self.state;
+        let HeldPose { pose, held } = self.state;
         let here = errands.at(pose);
         let now = self.now();
         ((held & here) - errands.instant).iter().find_map(|item| {
@@ -77,15 +77,15 @@ impl<S: Schedule> Walk<'_, S> {
             };
             let earlier = frames.sets_at(pose, self.ticks, dwell).find(leads_here)?;
             let is_safe = self.schedule.safe_until(pose, now - dwell) >= now;
-            let from = State { pose, held: earlier };
-            is_safe.then_some(Step { act: Some(Act::Collect(item as u16)), ticks: dwell, from })
+            let from = HeldPose { pose, held: earlier };
+            is_safe.then_some(StepBack { act: Some(Act::Collect(item as u16)), ticks: dwell, from })
         })
     }
 
-    fn by_move(&mut self, frames: &Frames<'_>) -> Option<Step> {
+    fn by_move(&mut self, frames: &Frames<'_>) -> Option<StepBack> {
         let errands = frames.errands;
         let board = self.actions.board;
-        let State { pose, held } = self.state;
+        let HeldPose { pose, held } = self.state;
         let here = errands.at(pose);
         for &motion in &board.gait.entering[pose.facing] {
             let from = board.before(pose, motion);
@@ -99,8 +99,8 @@ impl<S: Schedule> Walk<'_, S> {
                 let is_legal = transit.leaves_in_time(begins, self.schedule.safe_until(from, begins))
                     && self.schedule.postponed(&transit, begins) == begins;
                 if is_legal {
-                    let from = State { pose: from, held: earlier };
-                    return Some(Step { act: Some(Act::Move(motion as u16)), ticks, from });
+                    let from = HeldPose { pose: from, held: earlier };
+                    return Some(StepBack { act: Some(Act::Move(motion as u16)), ticks, from });
                 }
             }
         }

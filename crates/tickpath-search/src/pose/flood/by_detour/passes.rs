@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::slope::Slope;
+use super::slope::GoalSlope;
 use crate::budget::Lease;
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
@@ -30,7 +30,7 @@ const STRIPS_BETWEEN_CHECKS: usize = 4;
 pub(super) struct Passes<'a> {
     leg: &'a Leg<'a>,
     layout: Layout,
-    slope: &'a Slope,
+    slope: &'a GoalSlope,
     planes: &'a mut [u64],
     /// The length of the ring: one more than the longest detour of a move.
     slots: usize,
@@ -39,13 +39,13 @@ pub(super) struct Passes<'a> {
     strips: Range<usize>,
     rows: Range<usize>,
     /// For each strip and slot, the rows in which that pass added poses.
-    spans: Vec<Option<Span>>,
+    spans: Vec<Option<RowSpan>>,
     _lease: Lease,
 }
 
 /// One move, during one pass.
 #[derive(Clone, Copy)]
-struct Pull {
+struct PassMove {
     /// Reads, at each pose, whether the pose that the move comes from was added by the right pass.
     source: Tap,
     /// Where its plane begins in the board's masks.
@@ -55,7 +55,7 @@ struct Pull {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Moves {
+enum PassMoves {
     Free,
     Wasteful,
 }
@@ -67,26 +67,26 @@ struct Inflow {
     added: usize,
     /// Where its plane of the poses seen begins.
     seen: usize,
-    pulls: Vec<Pull>,
+    pulls: Vec<PassMove>,
     /// The one among them that steps along the row.
-    along: Option<Pull>,
+    along: Option<PassMove>,
 }
 
 /// Some rows, with both ends included.
 #[derive(Clone, Copy)]
-struct Span {
+struct RowSpan {
     first: usize,
     last: usize,
 }
 
 /// What a pass added to one strip.
 struct Growth {
-    span: Option<Span>,
+    span: Option<RowSpan>,
     /// The farthest that any of the poses is along the diagonal.
     farthest: i64,
 }
 
-impl Span {
+impl RowSpan {
     fn join(self, other: Self) -> Self {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
@@ -94,7 +94,7 @@ impl Span {
 
 impl<'a> Passes<'a> {
     /// Prepares to search `area`, with the leg's start as the seed of pass 0.
-    pub fn new(leg: &'a Leg<'a>, slope: &'a Slope, area: Rect, planes: &'a mut Planes) -> Result<Self, Limit> {
+    pub fn new(leg: &'a Leg<'a>, slope: &'a GoalSlope, area: Rect, planes: &'a mut Planes) -> Result<Self, Limit> {
         debug_assert!(area.contains(leg.from.at));
         debug_assert!((leg.board.gait.stride.x as usize) < STRIP_WIDTH);
         let layout = leg.board.layout;
@@ -132,7 +132,7 @@ impl<'a> Passes<'a> {
         // First the wasteful moves. They read only earlier passes, so order is no matter and whole blocks go at once.
         if pass > 0 {
             for inflow in &inflows {
-                self.seed(simd, inflow, &self.pulls(pass, inflow.facing, Moves::Wasteful));
+                self.seed(simd, inflow, &self.pulls(pass, inflow.facing, PassMoves::Wasteful));
             }
         }
 
@@ -163,7 +163,7 @@ impl<'a> Passes<'a> {
 
     fn inflow(&self, pass: usize, facing: usize) -> Inflow {
         let gait = &self.leg.board.gait;
-        let pulls = self.pulls(pass, facing, Moves::Free);
+        let pulls = self.pulls(pass, facing, PassMoves::Free);
         let along = pulls.iter().copied().find(|pull| {
             let motion = &gait.moves[gait.entering[facing][pull.code]];
             motion.from == facing && motion.by.y == 0
@@ -172,16 +172,16 @@ impl<'a> Passes<'a> {
     }
 
     /// The moves of one kind into a facing, other than those that waste more than this pass allows.
-    fn pulls(&self, pass: usize, facing: usize, wanted: Moves) -> Vec<Pull> {
+    fn pulls(&self, pass: usize, facing: usize, wanted: PassMoves) -> Vec<PassMove> {
         let board = self.leg.board;
         let mut pulls = Vec::new();
         for (code, &i) in board.gait.entering[facing].iter().enumerate() {
             let detour = self.slope.detours[i];
-            let kind = if detour == 0 { Moves::Free } else { Moves::Wasteful };
+            let kind = if detour == 0 { PassMoves::Free } else { PassMoves::Wasteful };
             if kind == wanted && detour <= pass {
                 let motion = &board.gait.moves[i];
                 let source = self.layout.tap(-motion.by).on(self.added_base(pass - detour, motion.from));
-                pulls.push(Pull { source, mask: board.mask_base(i), code });
+                pulls.push(PassMove { source, mask: board.mask_base(i), code });
             }
         }
         pulls
@@ -194,7 +194,7 @@ impl<'a> Passes<'a> {
         let leftmost = place.saturating_sub(1);
         let rightmost = (place + 1).min(self.strips.len() - 1);
         let near = &self.spans[leftmost * self.slots..(rightmost + 1) * self.slots];
-        let Some(Span { first, last }) = near.iter().flatten().copied().reduce(Span::join) else { return 0..0 };
+        let Some(RowSpan { first, last }) = near.iter().flatten().copied().reduce(RowSpan::join) else { return 0..0 };
         let stride = self.leg.board.gait.stride.y as usize;
         let top = first.saturating_sub(stride) / BLOCK * BLOCK;
         self.rows.start.max(top)..self.rows.end.min(last + stride + 1)
@@ -202,7 +202,7 @@ impl<'a> Passes<'a> {
 
     /// Begins a pass, in one facing, with what the wasteful moves reach from earlier passes.
     #[inline(always)]
-    fn seed<S: Simd>(&mut self, simd: S, inflow: &Inflow, pulls: &[Pull]) {
+    fn seed<S: Simd>(&mut self, simd: S, inflow: &Inflow, pulls: &[PassMove]) {
         for strip in self.strips.clone() {
             for row in self.rows_near_spans(strip).step_by(BLOCK) {
                 debug_assert!(row.is_multiple_of(BLOCK), "the block lies within the rows that will be cleared");
@@ -257,7 +257,7 @@ impl<'a> Passes<'a> {
             }
             if added != 0 {
                 rows_in_reach = stride;
-                let own = Span { first: row, last: row };
+                let own = RowSpan { first: row, last: row };
                 growth.span = Some(growth.span.unwrap_or(own).join(own));
                 let leading_bit = if sign.x > 0 { added.ilog2() } else { added.trailing_zeros() };
                 let leader = Cell::new((strip * STRIP_WIDTH) as i32 + leading_bit as i32, row as i32);

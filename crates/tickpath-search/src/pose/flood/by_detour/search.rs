@@ -1,10 +1,10 @@
 //! Runs passes until the goal's time is certain, or until more passes are not worth their cost.
 
 use super::passes::{Passes, STRIP_WIDTH};
-use super::slope::{ScaledTicks, Slope};
+use super::slope::{GoalSlope, ScaledTicks};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
-use crate::pose::leg::{Arrivals, Leg, PoseSearch, Trip};
+use crate::pose::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::space::estimate::centre;
@@ -33,7 +33,7 @@ pub(crate) struct Sweep {
 
 /// A pose of the goal that a pass has reached.
 #[derive(Clone, Copy)]
-struct Arrival {
+struct GoalArrival {
     time: ScaledTicks,
     end: Pose,
 }
@@ -46,7 +46,8 @@ impl PoseSearch for Sweep {
         }
         let ends: Vec<Pose> = leg.goal.poses().filter(|&pose| leg.board.fits(pose)).collect();
         let Some(&first_end) = ends.first() else { return Ok(Attempt::Done(Arrivals::of_trip(leg, None))) };
-        let Some(slope) = Slope::new(&leg.board.gait, diagonal(way(leg, first_end)), self.most_detour_of_a_move) else {
+        let Some(slope) = GoalSlope::new(&leg.board.gait, diagonal(way(leg, first_end)), self.most_detour_of_a_move)
+        else {
             return Ok(Attempt::NotForMe);
         };
         Ok(match leg.board.spares.with(|planes| self.search(leg, &slope, &ends, cost, planes))? {
@@ -70,15 +71,15 @@ impl Sweep {
     fn search(
         &self,
         leg: &Leg<'_>,
-        slope: &Slope,
+        slope: &GoalSlope,
         ends: &[Pose],
         cost: u64,
         planes: &mut Planes,
-    ) -> Result<Option<Trip>, Limit> {
+    ) -> Result<Option<WayToGoal>, Limit> {
         let distance = i64::from(way(leg, ends[0]).manhattan()) / HALF_CELLS_IN_A_CELL;
         let last_pass = (distance / self.cells_per_pass).clamp(self.least_passes, self.most_passes);
         let mut passes = Passes::new(leg, slope, area_of_interest(leg, ends, last_pass), planes)?;
-        let mut best: Option<Arrival> = None;
+        let mut best: Option<GoalArrival> = None;
         // The most cells that any pose has come along the diagonal.
         let mut progress = 0;
         for pass in 0..=last_pass {
@@ -86,16 +87,16 @@ impl Sweep {
             progress = progress.max(farthest.saturating_sub(leg.from.at.dot(slope.sign)));
 
             let reached = ends.iter().filter(|&&end| passes.has_added(pass as usize, end));
-            let arrivals = reached.map(|&end| Arrival { time: slope.time(pass, way(leg, end)), end });
+            let arrivals = reached.map(|&end| GoalArrival { time: slope.time(pass, way(leg, end)), end });
             best = best.into_iter().chain(arrivals).min_by_key(|arrival| arrival.time);
 
             // A nearer pose of the goal can be sooner though its detour is longer.
             let later_times = ends.iter().map(|&end| slope.time(pass + 1, way(leg, end)));
             let soonest_later = later_times.min().expect("the goal has a pose");
-            if let Some(Arrival { time, end }) = best
+            if let Some(GoalArrival { time, end }) = best
                 && time <= soonest_later
             {
-                return Ok(Some(Trip { ticks: slope.ticks(time) * cost, moves: passes.moves_to(end) }));
+                return Ok(Some(WayToGoal { ticks: slope.ticks(time) * cost, moves: passes.moves_to(end) }));
             }
             leg.poll(slope.ticks(soonest_later) * cost)?;
 

@@ -4,7 +4,7 @@ use crate::space::estimate::travel;
 use tickpath_model::grid::{Cell, gcd};
 use tickpath_model::world::Gait;
 
-pub(super) struct Slope {
+pub(super) struct GoalSlope {
     /// The direction: 1 or -1 along each axis.
     pub sign: Cell,
     /// The rate of the free moves, which no move beats.
@@ -28,7 +28,7 @@ struct Rate {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct ScaledTicks(i64);
 
-impl Slope {
+impl GoalSlope {
     /// `None` if one pass cannot follow the free moves to their end, or if a move wastes over `most_detour` steps.
     pub fn new(gait: &Gait, sign: Cell, most_detour: usize) -> Option<Self> {
         let rate =

@@ -26,7 +26,7 @@ pub(super) struct Pull {
 
 /// One beat for one facing.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct FacingBeat {
     pub facing: usize,
     /// Where the facing's plane for the beat before begins.
     pub earlier: usize,
@@ -36,7 +36,7 @@ pub(super) struct Step {
 
 /// A pull's planes, cut so that one index finds a block in each.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct PullPlanes<'a> {
     /// A shift in x joins the words of two strips.
     left: &'a [u64],
     right: &'a [u64],
@@ -44,7 +44,7 @@ struct Source<'a> {
     mask: &'a [u64],
 }
 
-impl Source<'_> {
+impl PullPlanes<'_> {
     /// The poses of a block at which the move ends. Cutting to `len` again shows the compiler that lengths are equal.
     #[inline(always)]
     fn arriving<S: Simd>(self, simd: S, block: usize, len: usize) -> u64x8<S> {
@@ -66,7 +66,7 @@ pub(super) fn advance<S: Simd, const RECORDS: bool>(
     trail: Trail,
     masks: &[u64],
     pulls: &[Pull],
-    step: Step,
+    step: FacingBeat,
 ) {
     debug_assert!(step.earlier != step.now && step.now + layout.len <= trail.base);
     // From here on, words are counted from the map's first.
@@ -88,11 +88,11 @@ pub(super) fn advance<S: Simd, const RECORDS: bool>(
     let groups = pulls.chunks(GROUP).chain(pulls.is_empty().then_some(pulls));
     for (number, group) in groups.enumerate() {
         // A short group is filled up with a move that stays put, and so adds nothing.
-        let mut sources = [Source { left: earlier, right: earlier, shift: 0, mask: earlier }; GROUP];
+        let mut sources = [PullPlanes { left: earlier, right: earlier, shift: 0, mask: earlier }; GROUP];
         for (source, pull) in sources.iter_mut().zip(group) {
             let (left, right, shift) = pull.source.parts(origin);
             let mask = &masks[pull.mask + origin..][..len];
-            *source = Source { left: read_from(left), right: read_from(right), shift, mask };
+            *source = PullPlanes { left: read_from(left), right: read_from(right), shift, mask };
         }
 
         for block in &planes.awake.blocks {

@@ -9,7 +9,7 @@
 
 use fearless_simd::{prelude::*, u64x8};
 
-use super::advance::{Pull, Step, advance};
+use super::advance::{FacingBeat, Pull, advance};
 use super::rhythm::Rhythm;
 use super::tuning::Wave;
 use super::watches::Watches;
@@ -41,13 +41,13 @@ impl PoseSearch for Wave {
                 Some(doors) => board.door_masks(doors, leg.budget)?,
                 None => &board.masks[..],
             };
-            let mut search = Search { tuning: self, leg, layout: board.layout, rhythm, masks, planes, trail };
+            let mut search = WaveSearch { tuning: self, leg, layout: board.layout, rhythm, masks, planes, trail };
             vectorized!(simd => search.run(simd, field)).map(Attempt::Done)
         })
     }
 }
 
-struct Search<'a> {
+struct WaveSearch<'a> {
     tuning: &'a Wave,
     leg: &'a Leg<'a>,
     layout: Layout,
@@ -83,7 +83,7 @@ impl Beat {
     }
 }
 
-impl Search<'_> {
+impl WaveSearch<'_> {
     #[inline(always)]
     fn run<S: Simd>(&mut self, simd: S, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
         let leg = self.leg;
@@ -153,7 +153,7 @@ impl Search<'_> {
         for (facing, entering) in gait.entering.iter().enumerate() {
             let own = pulls.split_off(..entering.len()).unwrap_or_default();
             debug_assert_eq!(own.len(), entering.len(), "each move has a pull at each beat");
-            let step = Step { facing, earlier: self.base(last.slot, facing), now: self.base(beat.slot, facing) };
+            let step = FacingBeat { facing, earlier: self.base(last.slot, facing), now: self.base(beat.slot, facing) };
             if self.trail.records() {
                 advance::<S, true>(simd, self.planes, &self.layout, self.trail, self.masks, own, step);
             } else {
@@ -167,7 +167,7 @@ impl Search<'_> {
     }
 
     /// Gives their time to the cells under the poses that a step added.
-    fn cover_new_poses(&self, field: &mut Field, step: Step, ticks: u64) {
+    fn cover_new_poses(&self, field: &mut Field, step: FacingBeat, ticks: u64) {
         let words = &self.planes.words;
         let shape = &self.leg.board.gait.facings[step.facing].shape;
         for block in &self.planes.awake.blocks {

@@ -7,7 +7,7 @@ use tickpath_model::world::{NEVER, Pose};
 
 /// The poses of a target that lie in one word.
 #[derive(Clone, Copy)]
-struct Watch {
+struct TargetWord {
     word: usize,
     bits: u64,
     facing: usize,
@@ -16,9 +16,9 @@ struct Watch {
 
 pub(super) struct Watches {
     /// In the order of their words.
-    all: Vec<Watch>,
+    all: Vec<TargetWord>,
     /// Those that are looked at after each beat.
-    active: Vec<Watch>,
+    active: Vec<TargetWord>,
 }
 
 impl Watches {
@@ -29,12 +29,12 @@ impl Watches {
         for (target, site) in leg.sites.iter().enumerate() {
             if arrivals.ticks[target] == NEVER {
                 let (word, bits) = layout.locate(site.at);
-                all.push(Watch { word, bits, facing: site.facing, target });
+                all.push(TargetWord { word, bits, facing: site.facing, target });
             }
         }
         let target = leg.sites.len();
         if arrivals.ticks[target] == NEVER {
-            all.extend(leg.goal.words(layout).map(|(facing, word, bits)| Watch { word, bits, facing, target }));
+            all.extend(leg.goal.words(layout).map(|(facing, word, bits)| TargetWord { word, bits, facing, target }));
         }
         all.sort_by_key(|watch| watch.word);
         Self { active: all.clone(), all }
@@ -56,7 +56,7 @@ impl Watches {
     /// Notes the targets that are in `reached`, which has a plane for each facing. Returns a pose of one, if any is.
     #[inline(always)]
     pub fn look(&mut self, reached: &[u64], layout: &Layout, ticks: u64, arrivals: &mut Arrivals) -> Option<Pose> {
-        let hits = |watch: &Watch| reached[watch.facing * layout.len + watch.word] & watch.bits;
+        let hits = |watch: &TargetWord| reached[watch.facing * layout.len + watch.word] & watch.bits;
         let first = *self.active.iter().find(|watch| hits(watch) != 0)?;
         for watch in self.active.iter().filter(|watch| hits(watch) != 0) {
             arrivals.note(watch.target, ticks);

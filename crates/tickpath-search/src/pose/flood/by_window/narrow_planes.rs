@@ -32,7 +32,7 @@ pub(super) struct NarrowLayout {
 }
 
 /// Where a window begins.
-struct Place {
+struct WindowOrigin {
     word: usize,
     bit: u32,
 }
@@ -85,19 +85,19 @@ impl NarrowLayout {
     }
 
     #[inline(always)]
-    fn locate(self, plane: usize, corner: Cell) -> Place {
+    fn locate(self, plane: usize, corner: Cell) -> WindowOrigin {
         debug_assert!(corner.x >= -MARGIN.x && corner.y >= -MARGIN.y, "a head begins on the map");
         // A shift rounds down, so a corner left of the map is in the spare strip.
         let strip = ((corner.x >> SIDE.ilog2()) + SPARE_STRIPS_LEFT as i32) as usize;
         let row = (corner.y + MARGIN.y) as usize;
-        Place { word: plane * self.len + strip * self.pitch + row, bit: corner.x as u32 % u16::BITS }
+        WindowOrigin { word: plane * self.len + strip * self.pitch + row, bit: corner.x as u32 % u16::BITS }
     }
 
     /// The window of a plane whose top-left is `corner`.
     #[inline(always)]
     pub fn read<S: Simd>(self, simd: S, planes: &[u16], plane: usize, corner: Cell) -> u16x16<S> {
         debug_assert!((corner.y + MARGIN.y) as usize + SIDE <= self.pitch, "a window ends within its strip");
-        let Place { word, bit } = self.locate(plane, corner);
+        let WindowOrigin { word, bit } = self.locate(plane, corner);
         let left = u16x16::from_slice(simd, &planes[word..word + SIDE]);
         let right = u16x16::from_slice(simd, &planes[word + self.pitch..word + self.pitch + SIDE]);
         // Two shifts, because one by a whole word is not allowed.
@@ -107,7 +107,7 @@ impl NarrowLayout {
     /// Takes some poses of a window out of those unseen.
     #[inline(always)]
     pub fn mark_seen<S: Simd>(self, planes: &mut [u16], facing: usize, corner: Cell, poses: u16x16<S>) {
-        let Place { word, bit } = self.locate(self.first_unseen + facing, corner);
+        let WindowOrigin { word, bit } = self.locate(self.first_unseen + facing, corner);
         clear(&mut planes[word..word + SIDE], poses << bit);
         clear(&mut planes[word + self.pitch..word + self.pitch + SIDE], poses >> 1 >> (LAST_BIT - bit));
     }

@@ -1,7 +1,7 @@
 //! Finds the moves to a pose, last move first, by playing again in each round a head that led to it.
 
 use super::head::Head;
-use super::round::{Arrival, Round};
+use super::round::{Round, RoundArrival};
 use super::window::{ROUND_MOVES, SIDE};
 use crate::pose::leg::Leg;
 use tickpath_model::grid::Cell;
@@ -18,11 +18,11 @@ pub(super) fn retrace(
     planes: &[u16],
     heads: &[Head],
     starts: &[usize],
-    arrival: Arrival,
+    arrival: RoundArrival,
 ) -> Vec<u16> {
     let board = leg.board;
     let mut rounds_backwards = starts.windows(2).rev().map(|ends| &heads[ends[0]..ends[1]]);
-    let mut replay_round = |round: &mut Round, arrival: Arrival| {
+    let mut replay_round = |round: &mut Round, arrival: RoundArrival| {
         let heads = rounds_backwards.next().expect("the first round begins at the start");
         replay(round, planes, heads, arrival)
     };
@@ -33,7 +33,7 @@ pub(super) fn retrace(
         if moves == 0 {
             // The pose is in the head, so the last move of the round before reached it.
             moves = ROUND_MOVES;
-            corner = replay_round(round, Arrival { moves, end: pose });
+            corner = replay_round(round, RoundArrival { moves, end: pose });
         }
         moves -= 1;
         let leads_here = |&motion: &usize| {
@@ -45,7 +45,7 @@ pub(super) fn retrace(
 }
 
 /// Plays the heads of one round until one makes the arrival, and returns the corner of its window.
-fn replay(round: &mut Round, planes: &[u16], heads: &[Head], arrival: Arrival) -> Cell {
+fn replay(round: &mut Round, planes: &[u16], heads: &[Head], arrival: RoundArrival) -> Cell {
     let is_near = |head: &Head, pose: Pose| (pose.at - head.corner).chebyshev() < SIDE as i32;
     for head in heads.iter().filter(|head| is_near(head, arrival.end)) {
         vectorized!(simd => round.play(simd, planes, FIRST_FIT_PLANE, head));

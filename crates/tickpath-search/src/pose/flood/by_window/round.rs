@@ -32,14 +32,14 @@ const TABLES: usize = 2;
 
 /// Some moves into one facing. Their masks are copied here for each head, which saves six lookups of each.
 #[repr(C, align(32))]
-struct Group {
+struct MoveGroup {
     masks: [Window; GROUP],
     /// The first row of each move's source in a table of shifted fronts.
     sources: [u16; GROUP],
     clearings: [u8; GROUP],
 }
 
-impl Group {
+impl MoveGroup {
     fn new(gait: &Gait, moves: &[usize]) -> Self {
         let mut group = Self { masks: [EMPTY; _], sources: [(NOTHING * SIDE) as u16; _], clearings: [0; _] };
         for (place, &i) in moves.iter().enumerate() {
@@ -55,7 +55,7 @@ impl Group {
 
 /// A pose, and the number of moves of its round that lead to it.
 #[derive(Clone, Copy)]
-pub(super) struct Arrival {
+pub(super) struct RoundArrival {
     pub moves: usize,
     pub end: Pose,
 }
@@ -71,7 +71,7 @@ pub(super) struct Round {
     /// In each facing, the poses that may be entered and have not been.
     pub unseen: [Window; MOST_FACINGS],
     /// For each facing, the moves into it.
-    groups: Vec<Vec<Group>>,
+    groups: Vec<Vec<MoveGroup>>,
     layout: NarrowLayout,
     clearings: usize,
 }
@@ -80,7 +80,7 @@ impl Round {
     pub fn new(board: &Board, layout: NarrowLayout) -> Self {
         let gait = &board.gait;
         debug_assert!(gait.facings.len() <= MOST_FACINGS && gait.clearings.len() <= MOST_CLEARINGS);
-        let in_groups = |moves: &Vec<usize>| moves.chunks(GROUP).map(|moves| Group::new(gait, moves)).collect();
+        let in_groups = |moves: &Vec<usize>| moves.chunks(GROUP).map(|moves| MoveGroup::new(gait, moves)).collect();
         Self {
             masks: [EMPTY; _],
             shifted: [[EMPTY; _]; _],
@@ -167,7 +167,7 @@ impl Round {
     }
 
     /// The first pose of the round that meets the goal, which lies within `bounds`.
-    pub fn arrival(&self, leg: &Leg<'_>, bounds: Rect, corner: Cell) -> Option<Arrival> {
+    pub fn arrival(&self, leg: &Leg<'_>, bounds: Rect, corner: Cell) -> Option<RoundArrival> {
         let rows = (bounds.min.y - corner.y).max(0)..(bounds.max.y - corner.y + 1).min(SIDE as i32);
         for moves in 1..=ROUND_MOVES {
             for facing in 0..self.facings() {
@@ -175,7 +175,7 @@ impl Round {
                     let columns = ones(self.fronts[moves][facing][y as usize].into());
                     let mut poses = columns.map(|x| Pose { at: corner + Cell::new(x as i32, y), facing });
                     if let Some(end) = poses.find(|&pose| leg.goal.contains(pose)) {
-                        return Some(Arrival { moves, end });
+                        return Some(RoundArrival { moves, end });
                     }
                 }
             }

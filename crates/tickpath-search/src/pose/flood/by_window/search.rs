@@ -10,7 +10,7 @@ use super::retrace::retrace;
 use super::round::Round;
 use super::window::{MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
 use crate::budget::bytes_of;
-use crate::pose::leg::{Arrivals, Leg, PoseSearch, Trip};
+use crate::pose::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::space::board::Board;
@@ -43,7 +43,7 @@ struct Scratch {
 /// What a head's round leaves in each facing.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(32))]
-struct Ending {
+struct RoundEnd {
     unseen: [Window; MOST_FACINGS],
     fronts: [Window; MOST_FACINGS],
 }
@@ -75,7 +75,7 @@ fn ticks_of_every_move(board: &Board) -> Option<u64> {
 
 /// A fastest trip to the goal, if there is one.
 #[inline(always)]
-fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch) -> Result<Option<Trip>, Limit> {
+fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch) -> Result<Option<WayToGoal>, Limit> {
     let facings = leg.board.gait.facings.len();
     let layout = NarrowLayout::new(leg.board);
     let mut lease = leg.budget.lease(layout.words(facings).saturating_mul(size_of::<u16>()))?;
@@ -88,7 +88,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
     let near_goal = Rect { min: goal.min - ACROSS_WINDOW, ..goal };
 
     let mut round = Round::new(leg.board, layout);
-    let mut endings: Vec<Ending> = Vec::new();
+    let mut endings: Vec<RoundEnd> = Vec::new();
     heads.push(Head::of_pose(leg.from));
     // Where each round's heads begin, and where those of the last end.
     let mut starts = vec![0, heads.len()];
@@ -99,7 +99,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
             return Ok(None);
         }
         if endings.len() < own.len() {
-            endings.resize(own.len(), Ending::default());
+            endings.resize(own.len(), RoundEnd::default());
         }
         let ticks_after = |moves: usize| (rounds_done as u64 * ROUND_MOVES as u64 + moves as u64) * move_ticks;
         if rounds_done.is_multiple_of(ROUNDS_BETWEEN_POLLS) || own.len() > HEADS_WORTH_A_POLL {
@@ -120,7 +120,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
         if let Some(arrival) = best {
             let moves =
                 if leg.records { retrace(leg, &mut round, planes, heads, &starts, arrival) } else { Vec::new() };
-            return Ok(Some(Trip { ticks: ticks_after(arrival.moves), moves }));
+            return Ok(Some(WayToGoal { ticks: ticks_after(arrival.moves), moves }));
         }
 
         // Only now change the map, and cut the next round's heads.
@@ -156,7 +156,7 @@ impl Scratch {
     }
 }
 
-impl Ending {
+impl RoundEnd {
     #[inline(always)]
     fn copy_from(&mut self, round: &Round, facings: usize) {
         for facing in 0..MOST_FACINGS {

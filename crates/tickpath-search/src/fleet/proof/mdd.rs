@@ -1,0 +1,268 @@
+//! All the paths on which an agent is done at one tick, as a graph whose nodes are a pose, a stage and a tick.
+//!
+//! Any beginning that leads to one of its nodes is wholly within it. The splits in `mutex.rs` rest on that.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::constraints::ConstraintTable;
+use crate::budget::{Allowance, bytes_of, bytes_of_map};
+use crate::fleet::path::{Path, PathAct, PathStep};
+use crate::fleet::problem::PreparedAgent;
+use crate::fleet::reservations::ReservationTable;
+use crate::fleet::roads::JunctionId;
+use crate::fleet::task::StageId;
+use crate::store::Queue;
+use tickpath_model::plan::Limit;
+use tickpath_model::world::NEVER;
+
+pub(super) type MddNodeId = u32;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct MddNode {
+    pub tick: u64,
+    pub pose: JunctionId,
+    stage: StageId,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Arrow {
+    pub from: MddNodeId,
+    pub to: MddNodeId,
+    act: PathAct,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Length {
+    /// The least that there is, if that is no more than this.
+    Least(u64),
+    /// This, which is no less than the least. A path may end with waits.
+    Exactly(u64),
+}
+
+pub(super) struct Mdd {
+    pub ticks: u64,
+    /// In order. The first is the start, and those at the last tick are the ends.
+    pub nodes: Vec<MddNode>,
+    /// By the node that they leave, and by the node that they enter.
+    leaving: Grouped,
+    entering: Grouped,
+}
+
+struct Grouped {
+    arrows: Vec<Arrow>,
+    first: Vec<u32>,
+}
+
+impl Grouped {
+    fn new(all: &[Arrow], nodes: usize, key: impl Fn(&Arrow) -> MddNodeId) -> Self {
+        let mut first = vec![0_u32; nodes + 1];
+        all.iter().for_each(|arrow| first[key(arrow) as usize] += 1);
+        (1..=nodes).for_each(|node| first[node] += first[node - 1]);
+        let mut arrows = all.to_vec();
+        for arrow in all.iter().rev() {
+            first[key(arrow) as usize] -= 1;
+            arrows[first[key(arrow) as usize] as usize] = *arrow;
+        }
+        Self { arrows, first }
+    }
+
+    #[inline]
+    fn of(&self, node: MddNodeId) -> &[Arrow] {
+        &self.arrows[self.first[node as usize] as usize..self.first[node as usize + 1] as usize]
+    }
+}
+
+/// Makes MDDs, and counts the work.
+pub(super) struct MddBuilder<'a> {
+    pub work: u64,
+    /// A larger MDD counts as too much memory.
+    pub most_nodes: usize,
+    pub allowance: Allowance<'a>,
+}
+
+impl MddBuilder<'_> {
+    pub fn draw(
+        &mut self,
+        agent: &PreparedAgent<'_>,
+        table: &ConstraintTable,
+        length: Length,
+    ) -> Result<Option<Mdd>, Limit> {
+        let (Length::Least(mut ticks) | Length::Exactly(mut ticks)) = length;
+        let earliest_end = table.earliest_end.max(table.free_from(&agent.task.parking)).max(agent.least);
+        if let Length::Least(most) = length {
+            ticks = most.min(table.latest_end);
+        }
+        let start = MddNode { tick: 0, pose: agent.start, stage: agent.first_stage };
+        if earliest_end > ticks || !table.are_free(agent.roads.covered(start.pose), 0, 0) {
+            return Ok(None);
+        }
+        let may_end = |node: MddNode| {
+            node.tick >= earliest_end
+                && agent.may_end(node.pose, node.stage, node.tick)
+                && table.are_free(agent.roads.covered(node.pose), node.tick, NEVER)
+        };
+        let mut is_found = matches!(length, Length::Exactly(_));
+        if !is_found && may_end(start) {
+            (ticks, is_found) = (0, true);
+        }
+
+        let mut nodes = vec![start];
+        let mut arrows = Vec::new();
+        let mut number_of = FxHashMap::default();
+        let mut queue = Queue::default();
+        queue.push(0, 0);
+        while let Some((_, from)) = queue.pop().filter(|&(bound, _)| bound <= ticks) {
+            self.allowance.step(|| bytes_of(&nodes) + 3 * bytes_of(&arrows) + bytes_of_map(&number_of))?;
+            if nodes.len() > self.most_nodes {
+                return Err(Limit::Memory);
+            }
+            self.work += 1;
+            let MddNode { tick, pose, stage } = nodes[from as usize];
+            agent.each_legal_step(pose, stage, tick, |step| {
+                let bound = agent
+                    .task
+                    .ticks_left(step.stage, step.pose)
+                    .map_or(NEVER, |left| earliest_end.max(step.ends + left));
+                if bound > ticks || !table.allow(agent.roads, pose, step.act, tick, step.ends) {
+                    return;
+                }
+                let node = MddNode { tick: step.ends, pose: step.pose, stage: step.stage };
+                let to = *number_of.entry(node).or_insert_with(|| {
+                    queue.push(bound, nodes.len() as MddNodeId);
+                    nodes.push(node);
+                    nodes.len() as MddNodeId - 1
+                });
+                arrows.push(Arrow { from, to, act: step.act });
+                if matches!(length, Length::Least(_)) && step.act != PathAct::Wait && may_end(node) {
+                    (ticks, is_found) = (node.tick, true);
+                }
+            });
+        }
+        Ok(is_found.then(|| Mdd::trimmed(ticks, &nodes, &arrows, |node| node.tick == ticks && may_end(node))).flatten())
+    }
+}
+
+impl Mdd {
+    /// Keeps what leads to an end.
+    fn trimmed(ticks: u64, nodes: &[MddNode], arrows: &[Arrow], is_end: impl Fn(MddNode) -> bool) -> Option<Self> {
+        let entering = Grouped::new(arrows, nodes.len(), |arrow| arrow.to);
+        let mut is_kept: Vec<bool> = nodes.iter().map(|&node| is_end(node)).collect();
+        let mut kept: Vec<MddNodeId> = (0..).zip(&is_kept).filter_map(|(id, is_end)| is_end.then_some(id)).collect();
+        let mut next = 0;
+        while let Some(&node) = kept.get(next) {
+            kept.extend(
+                entering
+                    .of(node)
+                    .iter()
+                    .map(|arrow| arrow.from)
+                    .filter(|&from| !std::mem::replace(&mut is_kept[from as usize], true)),
+            );
+            next += 1;
+        }
+        kept.sort_unstable_by_key(|&id| nodes[id as usize]);
+        let mut renumbered = vec![0; nodes.len()];
+        (0..).zip(&kept).for_each(|(new, &old)| renumbered[old as usize] = new);
+        let renumber = |arrow: &Arrow| Arrow {
+            from: renumbered[arrow.from as usize],
+            to: renumbered[arrow.to as usize],
+            act: arrow.act,
+        };
+        let arrows: Vec<Arrow> = kept.iter().flat_map(|&node| entering.of(node)).map(renumber).collect();
+        (!kept.is_empty()).then(|| Self {
+            ticks,
+            nodes: kept.iter().map(|&id| nodes[id as usize]).collect(),
+            leaving: Grouped::new(&arrows, kept.len(), |arrow| arrow.from),
+            entering: Grouped::new(&arrows, kept.len(), |arrow| arrow.to),
+        })
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.nodes.len() * (size_of::<MddNode>() + 2 * size_of::<u32>()) + 2 * size_of_val(&*self.leaving.arrows)
+    }
+
+    #[inline]
+    pub fn node(&self, id: MddNodeId) -> MddNode {
+        self.nodes[id as usize]
+    }
+
+    #[inline]
+    pub fn leaving(&self, node: MddNodeId) -> &[Arrow] {
+        self.leaving.of(node)
+    }
+
+    #[inline]
+    pub fn entering(&self, node: MddNodeId) -> &[Arrow] {
+        self.entering.of(node)
+    }
+
+    /// The nodes of the tick that begins with this one.
+    #[inline]
+    pub fn layer_from(&self, first: MddNodeId) -> Range<MddNodeId> {
+        let tick = self.node(first).tick;
+        first..first + self.nodes[first as usize..].iter().take_while(|node| node.tick == tick).count() as MddNodeId
+    }
+
+    /// Whether one of its paths keeps some further constraints too.
+    pub fn has_a_path(&self, agent: &PreparedAgent<'_>, table: &ConstraintTable) -> bool {
+        let mut is_reached = vec![false; self.nodes.len()];
+        is_reached[0] = table.are_free(agent.roads.covered(agent.start), 0, 0);
+        for arrow in &self.leaving.arrows {
+            let (from, to) = (self.node(arrow.from), self.node(arrow.to));
+            if is_reached[arrow.from as usize] && !is_reached[arrow.to as usize] {
+                is_reached[arrow.to as usize] = table.allow(agent.roads, from.pose, arrow.act, from.tick, to.tick);
+            }
+        }
+        let mut ends =
+            self.nodes.iter().zip(is_reached).filter(|&(node, is_reached)| is_reached && node.tick == self.ticks);
+        self.ticks >= table.earliest_end
+            && ends.any(|(node, _)| table.are_free(agent.roads.covered(node.pose), node.tick, NEVER))
+    }
+
+    /// The path that meets the fewest other agents, for an MDD of the least length.
+    pub fn quietest_path(&self, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> Arc<Path> {
+        let roads = agent.roads;
+        let meetings = |pose: JunctionId, first: u64, last: u64| {
+            let holds = roads.covered(pose).flat_map(|cell| reservations.near(cell, first, last));
+            holds.filter(|hold| usize::from(hold.agent) != agent.number).count()
+        };
+        let on_the_way = |arrow: &Arrow| {
+            let PathAct::Move(link) = arrow.act else { return 0 };
+            let (link, from) = (roads.link(link), self.node(arrow.from));
+            let stride = roads.stride(link);
+            let swept = roads
+                .cells(from.pose, &stride.swept)
+                .flat_map(|cell| reservations.near(cell, from.tick, from.tick + link.ticks));
+            let oncoming = reservations.oncoming(
+                roads.cells(from.pose, &stride.entered),
+                roads.cells(from.pose, &stride.left),
+                from.tick,
+            );
+            swept.copied().chain(oncoming).filter(|hold| usize::from(hold.agent) != agent.number).count()
+        };
+        let mut best: Vec<Option<(usize, Option<Arrow>)>> = vec![Some((0, None))];
+        for (id, node) in (0..).zip(&self.nodes).skip(1) {
+            let is_end = node.tick == self.ticks;
+            let ways = self.entering(id).iter().filter(|arrow| !is_end || arrow.act != PathAct::Wait);
+            let way = ways
+                .filter_map(|arrow| Some((best[arrow.from as usize]?.0 + on_the_way(arrow), *arrow)))
+                .min_by_key(|way| way.0);
+            best.push(way.map(|(count, arrow)| {
+                (count + meetings(node.pose, node.tick, if is_end { NEVER } else { node.tick }), Some(arrow))
+            }));
+        }
+        let ends =
+            self.nodes.iter().zip(&best).filter(|(node, _)| node.tick == self.ticks).filter_map(|(_, best)| *best);
+        let last = ends.min_by_key(|end| end.0).and_then(|end| end.1);
+        let step = |arrow: Arrow| {
+            let MddNode { tick, pose, stage } = self.node(arrow.to);
+            PathStep { act: arrow.act, pose, stage, begins: self.node(arrow.from).tick, ends: tick }
+        };
+        let mut steps: Vec<PathStep> =
+            std::iter::successors(last, |arrow| best[arrow.from as usize]?.1).map(step).collect();
+        steps.reverse();
+        agent.path(steps)
+    }
+}

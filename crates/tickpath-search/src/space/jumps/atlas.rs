@@ -1,0 +1,132 @@
+//! The tables that speed up a long run of queries on one map, and the count of work that says when to make them.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+
+use super::bordered::Bordered;
+use super::corner_graph::CornerGraph;
+use super::corners::FloorCorners;
+use super::landmarks::{GoalRange, Landmarks};
+use super::octile::Octile;
+use crate::budget::{Budget, Lease};
+use tickpath_model::grid::{Cell, Rect};
+use tickpath_model::plan::Limit;
+
+/// The corners of a floor, their links, and their distances from landmarks. Every jump point is a corner.
+pub(crate) struct Atlas {
+    pub corners: FloorCorners,
+    pub graph: CornerGraph,
+    pub landmarks: Landmarks,
+    _lease: Lease,
+}
+
+/// What an atlas knows of a trip.
+pub(crate) enum Prospect<'a> {
+    /// The start and the goal are in different parts of the floor.
+    Apart,
+    /// The start's part of the floor has no corners.
+    Unguided,
+    Guided(GoalGuide<'a>),
+}
+
+/// Estimates for one goal.
+pub(crate) struct GoalGuide<'a> {
+    atlas: &'a Atlas,
+    aim: GoalRange,
+}
+
+impl GoalGuide<'_> {
+    /// A lower bound on the ticks to the goal from a cell that the start can reach.
+    #[inline(always)]
+    pub fn estimate(&self, cell: Cell) -> u64 {
+        self.atlas.corners.at(cell).map_or(0, |corner| self.atlas.landmarks.estimate(corner, &self.aim))
+    }
+}
+
+impl Atlas {
+    fn new(free: &Bordered, octile: Octile, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let lease = budget.lease(FloorCorners::GRIDS * size_of_val(free.grid.words()))?;
+        let corners = FloorCorners::new(free, octile);
+        let graph = CornerGraph::new(&corners, octile, budget)?;
+        let landmarks = Landmarks::new(&graph, budget)?;
+        Ok(Self { corners, graph, landmarks, _lease: lease })
+    }
+
+    /// Joins a start and each cell of a goal to the corners.
+    pub fn prospect(&self, start: Cell, goal: Rect) -> Prospect<'_> {
+        let mut links = Vec::new();
+        self.corners.join(start, &mut links);
+        let Some(part) = links.first().map(|link| self.landmarks.part(link.to)) else { return Prospect::Unguided };
+
+        let mut aim = None;
+        for y in goal.min.y..=goal.max.y {
+            for x in goal.min.x..=goal.max.x {
+                links.clear();
+                self.corners.join(Cell::new(x, y), &mut links);
+                if links.first().is_some_and(|link| self.landmarks.part(link.to) == part) {
+                    self.landmarks.widen(aim.get_or_insert(GoalRange::EMPTY), &links, self.graph.octile);
+                }
+            }
+        }
+        aim.map_or(Prospect::Apart, |aim| Prospect::Guided(GoalGuide { atlas: self, aim }))
+    }
+}
+
+/// What decides whether an atlas is worth making.
+pub(crate) struct Usage<'a> {
+    /// The jump points that searches have taken from their queues.
+    pub taken: u64,
+    /// The jump points that those led to.
+    pub found: u64,
+    /// The cells of the map.
+    pub cells: u64,
+    /// Counts its corners. The first call is a pass over the map.
+    pub corners: &'a dyn Fn() -> u64,
+}
+
+/// An atlas that is made once searches have done enough work without it.
+#[derive(Default)]
+pub(super) struct LazyAtlas {
+    atlas: OnceLock<Atlas>,
+    taken: AtomicU64,
+    found: AtomicU64,
+    corners: OnceLock<u64>,
+    /// Held by the thread that is making it. The others do without meanwhile.
+    making: Mutex<()>,
+}
+
+impl LazyAtlas {
+    pub fn note_work(&self, taken: u64, found: u64) {
+        self.taken.fetch_add(taken, Relaxed);
+        self.found.fetch_add(found, Relaxed);
+    }
+
+    /// The atlas, if it is there or is due. If making it meets a limit, the work must be done again before the next try.
+    pub fn get(
+        &self,
+        free: &Bordered,
+        octile: Octile,
+        is_due: fn(&Usage<'_>) -> bool,
+        budget: &Budget<'_>,
+    ) -> Option<&Atlas> {
+        let usage = Usage {
+            taken: self.taken.load(Relaxed),
+            found: self.found.load(Relaxed),
+            cells: free.grid.bounds().area(),
+            corners: &|| *self.corners.get_or_init(|| FloorCorners::count(free, octile)),
+        };
+        if self.atlas.get().is_none()
+            && is_due(&usage)
+            && let Ok(_turn) = self.making.try_lock()
+            && self.atlas.get().is_none()
+        {
+            let Ok(atlas) = Atlas::new(free, octile, budget) else {
+                self.taken.store(0, Relaxed);
+                self.found.store(0, Relaxed);
+                return None;
+            };
+            return Some(self.atlas.get_or_init(|| atlas));
+        }
+        self.atlas.get()
+    }
+}

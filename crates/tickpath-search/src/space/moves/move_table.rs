@@ -1,0 +1,65 @@
+//! The rule for one move from one pose: where it ends, whether walls allow it, and how long it takes.
+//!
+//! Searches that take a pose at a time apply it in their inner loop. So what it reads of each move is gathered in a
+//! flat table of [`Hop`]s, and what it reads of the board in a [`PreparedAgent`], which a loop can keep at hand.
+
+use crate::space::layout::Layout;
+use tickpath_model::grid::Cell;
+use tickpath_model::world::{Costs, Facing, Gait, Motion, Pose};
+
+/// One move of the gait.
+pub(crate) struct Hop {
+    /// Its number in the gait.
+    pub motion: u16,
+    by: Cell,
+    /// The facing that it ends in.
+    to: usize,
+    /// On floor that costs 1.
+    ticks: u64,
+    /// Where its plane begins among the masks.
+    pub(crate) mask_base: usize,
+}
+
+/// The gait's moves, in its order.
+pub(crate) fn hops(gait: &Gait, layout: Layout) -> Vec<Hop> {
+    let hops = gait.moves.iter().enumerate().map(|(number, motion)| Hop {
+        motion: number as u16,
+        by: motion.by,
+        to: motion.to,
+        ticks: motion.ticks,
+        mask_base: gait.clearing[number] * layout.len,
+    });
+    hops.collect()
+}
+
+/// The parts of a board that a move depends on.
+#[derive(Clone, Copy)]
+pub(crate) struct PreparedAgent<'a> {
+    pub(crate) layout: Layout,
+    pub(crate) masks: &'a [u64],
+    pub(crate) facings: &'a [Facing],
+    pub(crate) costs: Costs<'a>,
+    /// The gait's moves, if the cost under the end of one may not tell its duration.
+    pub(crate) uneven: Option<&'a [Motion]>,
+}
+
+impl PreparedAgent<'_> {
+    /// The pose that a move leads to from one that fits, unless walls forbid it.
+    #[inline(always)]
+    pub fn after(&self, from: Pose, hop: &Hop) -> Option<Pose> {
+        let to = Pose { at: from.at + hop.by, facing: hop.to };
+        let (word, bit) = self.layout.locate(to.at);
+        (self.masks[hop.mask_base + word] & bit != 0).then_some(to)
+    }
+
+    /// The ticks of a move that ends in `to`.
+    #[inline(always)]
+    pub fn duration(&self, hop: &Hop, to: Pose) -> u64 {
+        debug_assert_eq!(hop.to, to.facing, "the move ends in this pose");
+        let facing = &self.facings[to.facing];
+        match self.uneven {
+            None => hop.ticks * self.costs.under(facing.shape.runs(), to.at),
+            Some(moves) => moves[usize::from(hop.motion)].duration(facing, to.at, self.costs),
+        }
+    }
+}

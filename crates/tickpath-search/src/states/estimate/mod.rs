@@ -1,0 +1,152 @@
+//! A lower bound on the ticks from a state to the end: the highest of several that each know only a part of the rules.
+
+mod crate_bound;
+mod flag_bound;
+pub(super) mod matching;
+
+use super::game::{Game, GameState};
+use super::graph::backward::{Backward, Distance, NO_WAY};
+use super::graph::{Graph, NOWHERE};
+use crate::budget::{Budget, Lease};
+use crate::engine::Engine;
+use crate_bound::CrateBound;
+use flag_bound::FlagBound;
+use tickpath_model::plan::Limit;
+use tickpath_model::world::ItemSet;
+
+/// The items' tables hold no more entries than this together. Any other items add only their dwell.
+const MOST_TABLE_ENTRIES: usize = 1 << 25;
+const MOST_TABLES: usize = 64;
+/// A state of the search costs about as much as so many entries of the table of flags.
+const FLAG_ENTRIES_PER_STATE: usize = 4;
+
+pub(super) struct Estimate<'a> {
+    to_goal: Vec<Distance>,
+    stops: Vec<NeededItem>,
+    needed: ItemSet,
+    crate_bound: CrateBound<'a>,
+    flag_bound: Option<FlagBound>,
+    /// The states that are still to be asked about before that table is worth making, if it ever is.
+    until_flag_bound: Option<usize>,
+    /// By the number of a set of held items, and of a list of crates. Both grow with the game's.
+    of_held: Vec<Tour>,
+    of_crates: Vec<Option<u64>>,
+    _lease: Lease,
+}
+
+/// An item that every plan takes.
+struct NeededItem {
+    item: usize,
+    /// From each spot.
+    to_it: Vec<Distance>,
+    /// From its nearest spot, to the goal and to each stop.
+    to_goal: Distance,
+    to_stops: Vec<Distance>,
+}
+
+/// What is left to collect.
+struct Tour {
+    stops: Vec<usize>,
+    /// From the first of those, whichever that is.
+    travel: u64,
+    dwell: u64,
+}
+
+impl<'a> Estimate<'a> {
+    pub fn new(graph: &'a Graph<'a>, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let arcs = graph.spot_ids().flat_map(|id| {
+            let links = graph.links_from(id).map(|link| graph.link(link)).filter(|link| link.to != NOWHERE);
+            let twin = Some(graph.spot(id).twin).filter(|&twin| twin != id);
+            links.map(move |link| (id, link.to, link.ticks)).chain(twin.map(|twin| (id, twin, 0)))
+        });
+        let backward = Backward::new(graph.spots.len(), arcs, budget)?;
+        let needed = graph.world.items.needed();
+        let tables = needed.len().min(MOST_TABLES).min(MOST_TABLE_ENTRIES / graph.spots.len());
+        let lease = budget.lease((tables + 1) * graph.spots.len() * size_of::<Distance>())?;
+        let to_goal = backward.distances(graph.spot_ids().filter(|&id| graph.spot(id).is_goal), budget)?;
+
+        let items: Vec<usize> = needed.iter().take(tables).collect();
+        let spots_of = |&item: &usize| graph.spot_ids().filter(|&id| graph.under(id).items.contains(item)).collect();
+        let spots: Vec<Vec<u32>> = items.iter().map(spots_of).collect();
+        let to_items: Vec<Vec<Distance>> =
+            spots.iter().map(|own| backward.distances(own.iter().copied(), budget)).collect::<Result<_, _>>()?;
+        let nearest =
+            |own: &[u32], table: &[Distance]| own.iter().map(|&id| table[id as usize]).min().unwrap_or(NO_WAY);
+        let stop = |(item, own): (usize, &Vec<u32>)| NeededItem {
+            item,
+            to_it: Vec::new(),
+            to_goal: nearest(own, &to_goal),
+            to_stops: to_items.iter().map(|table| nearest(own, table)).collect(),
+        };
+        let mut stops: Vec<NeededItem> = items.into_iter().zip(&spots).map(stop).collect();
+        stops.iter_mut().zip(to_items).for_each(|(stop, table)| stop.to_it = table);
+        let entries_per_state = if Engine::FlagTable.is_forced() { usize::MAX } else { FLAG_ENTRIES_PER_STATE };
+        let until_flag_bound =
+            FlagBound::size(graph).filter(|_| Engine::FlagTable.is_on()).map(|entries| entries / entries_per_state);
+        let crate_bound = CrateBound::new(graph.world, budget)?;
+        Ok(Self {
+            to_goal,
+            stops,
+            needed,
+            crate_bound,
+            flag_bound: None,
+            until_flag_bound,
+            of_held: Vec::new(),
+            of_crates: Vec::new(),
+            _lease: lease,
+        })
+    }
+
+    /// Makes a dearer table once the search has cost as much.
+    #[inline]
+    pub fn sharpen(&mut self, graph: &Graph<'_>, budget: &Budget<'_>) -> Result<(), Limit> {
+        if self.until_flag_bound == Some(0) {
+            Engine::FlagTable.note_run();
+            self.flag_bound = Some(FlagBound::new(graph, budget)?);
+            self.until_flag_bound = None;
+        }
+        Ok(())
+    }
+
+    /// It gives `None` if the level cannot be finished from there.
+    #[inline]
+    pub fn ticks(&mut self, game: &Game<'_>, state: GameState) -> Option<u64> {
+        for &held in &game.held.values()[self.of_held.len()..] {
+            self.of_held.push(self.tour(game, held));
+        }
+        for crates in &game.crates.values()[self.of_crates.len()..] {
+            self.of_crates.push(self.crate_bound.ticks(crates));
+        }
+        let known = |distance: Distance| (distance != NO_WAY).then_some(u64::from(distance));
+        let setting = game.setting(state);
+        let tour = &self.of_held[setting.held as usize];
+        let mut travel = known(self.to_goal[state.spot as usize])?.max(self.of_crates[setting.crates as usize]?);
+        self.until_flag_bound = self.until_flag_bound.map(|states| states.saturating_sub(1));
+        if let Some(bound) = &self.flag_bound {
+            travel = travel.max(known(bound.distance(state.spot, setting.flags))?);
+        }
+        let mut to_first: Option<u64> = None;
+        for stop in tour.stops.iter().map(|&stop| &self.stops[stop]) {
+            let to_it = known(stop.to_it[state.spot as usize])?;
+            travel = travel.max(to_it + known(stop.to_goal)?);
+            to_first = Some(to_first.map_or(to_it, |nearest| nearest.min(to_it)));
+        }
+        Some(travel.max(to_first.unwrap_or(0) + tour.travel) + tour.dwell)
+    }
+
+    /// A way through the stops is a tree that spans them, and a last leg to the goal.
+    fn tour(&self, game: &Game<'_>, held: ItemSet) -> Tour {
+        let stops: Vec<usize> = (0..self.stops.len()).filter(|&stop| !held.contains(self.stops[stop].item)).collect();
+        let mut travel = stops.iter().map(|&stop| u64::from(self.stops[stop].to_goal)).min().unwrap_or(0);
+        let mut outside: Vec<(Distance, usize)> = stops.iter().map(|&stop| (NO_WAY, stop)).collect();
+        let mut newest = outside.pop();
+        while let Some((_, joined)) = newest {
+            for (gap, stop) in &mut outside {
+                *gap = self.stops[*stop].to_stops[joined].min(self.stops[joined].to_stops[*stop]).min(*gap);
+            }
+            newest = (0..outside.len()).min_by_key(|&place| outside[place]).map(|place| outside.swap_remove(place));
+            travel += newest.map_or(0, |(gap, _)| u64::from(gap));
+        }
+        Tour { stops, travel, dwell: (self.needed - held).iter().map(|item| game.world.items.all[item].dwell).sum() }
+    }
+}
