@@ -1,31 +1,47 @@
-//! The files that a level names beside its map: a lattice, and lists of items.
+//! Reads in the files that a level names: its map, its lattices and its lists of items.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{lattice, picks, text};
+use crate::format::Format;
+use crate::lists::picks;
+use crate::{files, lattice, map_file};
 use tickpath_model::error::{Result, error};
-use tickpath_model::level::{Item, Level, Map, Origin, caps};
+use tickpath_model::level::{Body, Item, Level, Map, Origin, caps};
 
-/// The level with those files read in. It no longer depends on them.
-pub fn attach(level: &Level) -> Result<Cow<'_, Level>> {
+/// The level with every file that it names read in. It no longer depends on them.
+pub fn read_in(level: &Level) -> Result<Cow<'_, Level>> {
+    let read = attach(level).and_then(|mut whole| {
+        match &level.spec.map {
+            Map::File(map) => {
+                let sheet = map_file::sheet(map, &whole)?;
+                whole.to_mut().spec.map = sheet.into();
+            }
+            _ => Format::Text.check(&level.overrides.map)?,
+        }
+        Ok(whole)
+    });
+    read.map_err(|error| tickpath_model::world::located(error, level))
+}
+
+/// The same for all files but the map.
+fn attach(level: &Level) -> Result<Cow<'_, Level>> {
     let mut level = Cow::Borrowed(level);
     let own_file = level.source.as_ref().and_then(|source| source.file.as_ref()).map(PathBuf::from);
     // To list the parts of a map would be to read it twice, and none has a name that an output may have.
-    let read_from = in_full(files(&level, |_| Vec::new()).into_iter().chain(own_file));
+    let read_from = in_full(list(&level, |_| Vec::new()).into_iter().chain(own_file));
     if !read_from.is_empty() {
         level.to_mut().read_from = read_from.into();
     }
     let folder = level.folder.clone();
     for number in 0..level.spec.agent.len() {
         let agent = &level.spec.agent[number];
-        if let Some(file) = agent.body.as_ref().and_then(|body| body.lattice.clone().filter(|_| body.decoded.is_none()))
-        {
+        if let Some(file) = agent.body.as_deref().and_then(unread_lattice) {
             // Agents with one lattice share it, so that they are seen to have one body.
             let mut earlier = level.spec.agent[..number].iter().flat_map(|other| &other.body);
             let known = earlier.find(|body| body.lattice.as_ref() == Some(&file)).and_then(|body| body.decoded.clone());
-            let lattice = known.map_or_else(|| lattice::load(&text::beside(&folder, &file)).map(Into::into), Ok)?;
+            let lattice = known.map_or_else(|| lattice::load(&files::beside(&folder, &file)).map(Into::into), Ok)?;
             level.to_mut().spec.agent[number].body.iter_mut().for_each(|body| body.decoded = Some(lattice.clone()));
         }
         if level.spec.agent[number].item.iter().any(|item| item.file.is_some()) {
@@ -34,13 +50,17 @@ pub fn attach(level: &Level) -> Result<Cow<'_, Level>> {
                 items.map_err(|error| error.within_key(format_args!("agent[{number}]")))?;
         }
     }
-    if let Some(file) = level.spec.body.lattice.clone().filter(|_| level.spec.body.decoded.is_none()) {
-        level.to_mut().spec.body.decoded = Some(lattice::load(&text::beside(&folder, &file))?.into());
+    if let Some(file) = unread_lattice(&level.spec.body) {
+        level.to_mut().spec.body.decoded = Some(lattice::load(&files::beside(&folder, &file))?.into());
     }
     if level.spec.item.iter().any(|item| item.file.is_some()) {
         level.to_mut().spec.item = all_items(&level.spec.item, &folder)?;
     }
     Ok(level)
+}
+
+fn unread_lattice(body: &Body) -> Option<PathBuf> {
+    body.lattice.clone().filter(|_| body.decoded.is_none())
 }
 
 fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
@@ -55,8 +75,8 @@ fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
             let error = error!("an item table with a `file` takes no `at` and no `name`");
             return Err(error.with_help("those come from the file's columns").at_key(key));
         }
-        let path = text::beside(folder, file);
-        text::exists(&path).map_err(|error| error.at_key(&key))?;
+        let path = files::beside(folder, file);
+        files::exists(&path).map_err(|error| error.at_key(&key))?;
         items.extend(picks::load(&path, table)?);
         caps::count(items.len() as u64, caps::ITEMS, "items").map_err(|error| error.at_key(key))?;
     }
@@ -65,10 +85,10 @@ fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
 
 /// Every file that a level reads.
 pub fn named_files(level: &Level) -> Vec<PathBuf> {
-    files(level, super::files_of_map)
+    list(level, map_file::needed_files)
 }
 
-fn files(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf> {
+fn list(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf> {
     let Level { spec, overrides, folder, .. } = level;
     let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
     let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
@@ -77,13 +97,13 @@ fn files(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf
     if let Map::File(map) = &spec.map {
         maps.extend(map.options.masks().chain([&map.file]));
     }
-    let maps = maps.into_iter().map(|file| text::beside(folder, file));
+    let maps = maps.into_iter().map(|file| files::beside(folder, file));
     let maps = maps.flat_map(|map| parts_of(&map).into_iter().chain([map]));
-    others.map(|file| text::beside(folder, file)).chain(maps).chain(level.read_from.iter().cloned()).collect()
+    others.map(|file| files::beside(folder, file)).chain(maps).chain(level.read_from.iter().cloned()).collect()
 }
 
 /// Each file once, by a path that holds in any working directory.
 pub fn in_full(files: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let full: BTreeSet<PathBuf> = files.into_iter().filter_map(|file| std::path::absolute(file).ok()).collect();
+    let full: BTreeSet<PathBuf> = files.into_iter().filter_map(|file| files::absolute(&file)).collect();
     full.into_iter().collect()
 }

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde::de::IgnoredAny;
 
-use super::{extension, text};
-use tickpath_model::error::{Error, error};
+use crate::files::{self, extension};
+use tickpath_model::error::{Error, Result, error};
 
 /// A kind of file, and how to know it.
 struct Kind {
@@ -115,7 +115,7 @@ const KINDS: [Kind; 14] = [
 /// Says what a file is, if it is one of these.
 pub fn refusal(path: &Path, contents: &str) -> Option<Error> {
     let mut documents = serde_json::Deserializer::from_str(contents).into_iter::<BTreeMap<String, IgnoredAny>>();
-    let keys = documents.next().and_then(Result::ok).unwrap_or_default();
+    let keys = documents.next().and_then(|keys| keys.ok()).unwrap_or_default();
     if keys.contains_key("map") {
         return None;
     }
@@ -126,7 +126,17 @@ pub fn refusal(path: &Path, contents: &str) -> Option<Error> {
             || kind.openings.iter().any(|opening| contents.lines().any(|line| line.trim_start().starts_with(opening)))
     };
     let kind = KINDS.iter().find(is_it)?;
-    Some(error!("this is {}, not a level or a map", kind.what).with_help(kind.instead).in_file(text::name(path)))
+    Some(error!("this is {}, not a level or a map", kind.what).with_help(kind.instead).in_file(files::name(path)))
+}
+
+/// Reads a file that should be text. If it is not, its name may say what it is.
+pub fn read_text(path: &Path) -> Result<String> {
+    files::read(path).map_err(|error| if files::is_file(path) { explained(error, path, "") } else { error })
+}
+
+/// For a file that could not be read: what it is, if it is no level or map at all, or else the reader's error.
+pub fn explained(error: Error, path: &Path, text: &str) -> Error {
+    refusal(path, text).unwrap_or(error)
 }
 
 /// Whether a text begins as the maze's input does: a size, and a row of doors of that width.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::text;
+use crate::files;
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::turn_between;
 use tickpath_model::level::{Lattice, Primitive, caps};
@@ -29,7 +29,7 @@ struct Metadata {
 }
 
 pub fn load(path: &Path) -> Result<Lattice> {
-    let json = text::read(path).map_err(|error| error.at_key("body.lattice"))?;
+    let json = files::read(path).map_err(|error| error.at_key("body.lattice"))?;
     let lattice = serde_json::from_str(&json)
         .map_err(|cause| tickpath_model::error::json_error(&cause, &json))
         .and_then(|file| {
@@ -37,7 +37,7 @@ pub fn load(path: &Path) -> Result<Lattice> {
             let lattice = Lattice { resolution: grid_resolution, headings: heading_angles, primitives };
             check(&lattice).map(|()| lattice)
         });
-    lattice.map_err(|error| error.in_file(text::name(path)))
+    lattice.map_err(|error| error.in_file(files::name(path)))
 }
 
 pub fn check(lattice: &Lattice) -> Result<()> {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::text;
+use crate::text;
 use tickpath_model::error::{Error, Result, error};
 use tickpath_model::level::{Level, Map, Source, Spec, Syntax};
 

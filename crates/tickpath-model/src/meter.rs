@@ -7,9 +7,7 @@
 //! With no meter, nothing here fails. Searches have a `Budget` instead.
 
 use std::cell::Cell;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
 
 use crate::error::{Result, error};
 
@@ -123,14 +121,6 @@ pub fn poll() -> Result<()> {
     }
     TALLY.set(tally);
     if tally.is_stopped { Err(error!("a limit was reached")) } else { Ok(()) }
-}
-
-/// Reads a whole file, within the limits.
-pub fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(file.metadata()?.len().try_into().unwrap_or(usize::MAX))?;
-    read_to_end(file, bytes)
 }
 
 /// Adds all of a source to `bytes`, within the limits. It may be endless.

@@ -50,7 +50,7 @@ pub use tickpath_formats::Point;
 pub use tickpath_formats::scenario::Trial;
 // For the command and the Python package, so that they read text as the library does.
 #[doc(hidden)]
-pub use tickpath_formats::text::{decode_from as decode_text, read as read_text};
+pub use tickpath_formats::{files::read as read_text, text::decode_from as decode_text};
 pub use tickpath_model::error::Error;
 pub use tickpath_model::grid::Cell;
 pub use tickpath_model::level::{

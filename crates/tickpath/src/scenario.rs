@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use tickpath_formats::files;
 use tickpath_formats::scenario::{self, Trial};
-use tickpath_formats::text;
 use tickpath_model::drawing::sheet_of;
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Agent, Body};
@@ -32,7 +32,7 @@ impl Scenario {
     /// Reads a scenario file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let trials = scenario::parse(&text::read(path)?).map_err(|error| error.in_file(path.display()))?;
+        let trials = scenario::parse(&files::read(path)?).map_err(|error| error.in_file(path.display()))?;
         Ok(Self { trials, folder: path.parent().unwrap_or(path).into(), own_map: path.with_extension("") })
     }
 
@@ -59,8 +59,8 @@ impl Scenario {
         let has_one_map = self.trials.iter().all(|other| other.map == trial.map);
         let own_map = Some(self.own_map.clone()).filter(|_| has_one_map);
         let candidates =
-            [text::beside(&self.folder, trial.map.as_ref()), self.folder.join(name)].into_iter().chain(own_map);
-        candidates.into_iter().find(|path| path.is_file()).ok_or_else(|| {
+            [files::beside(&self.folder, trial.map.as_ref()), self.folder.join(name)].into_iter().chain(own_map);
+        candidates.into_iter().find(|path| files::is_file(path)).ok_or_else(|| {
             error!("cannot find the map {:?}", trial.map).with_help("put it beside the scenario, or name it with --map")
         })
     }

@@ -1,0 +1,100 @@
+//! Nav2's filter masks. Each has an origin and a resolution of its own, and a cell takes every pixel that it overlaps.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::description::Description;
+use super::{ROTATE, open_image};
+use crate::files;
+use tickpath_model::error::{Result, error};
+use tickpath_model::grid::polygon::{self, Point};
+use tickpath_model::grid::{Cell, Frame, Rect, Region, Run};
+use tickpath_model::level::{MapOptions, Sheet, caps};
+
+/// The highest value of a mask, which is always wall in a keep-out mask.
+const LETHAL: u8 = 100;
+
+/// A map's sheet with the masks that the options name. Their names are relative to `folder`.
+pub fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Result<Sheet> {
+    let Some(frame) = sheet.frame else { return Ok(sheet) };
+    let load = |sheet: &mut Sheet, file: &Path| read(&files::beside(folder, file), options.rotate, frame, sheet);
+    if let Some(file) = &options.keepout {
+        let cells = load(&mut sheet, file).and_then(|by_value| kept_out(&by_value, options.keepout_from));
+        sheet.keepout = cells.map_err(|error| error.at_key("map.keepout"))?;
+    } else if options.keepout_from.is_some() {
+        return Err(error!("`keepout_from` goes with a `keepout` mask, and there is none").at_key("map.keepout_from"));
+    }
+    if let Some(mask) = &options.speed {
+        if !(mask.base().is_finite() && mask.multiplier().is_finite()) {
+            return Err(error!("a speed mask's `base` and `multiplier` must be finite").at_key("map.speed"));
+        }
+        let by_value = load(&mut sheet, mask.file()).map_err(|error| error.at_key("map.speed"))?;
+        sheet.speeds = Some((mask.clone(), by_value));
+    }
+    Ok(sheet)
+}
+
+/// The cells of a keep-out mask that are walls: those from the value `least` up.
+fn kept_out(by_value: &BTreeMap<u8, Region>, least: Option<u8>) -> Result<Region> {
+    let least = match (least, by_value.keys().next()) {
+        (Some(least), _) => caps::range(least.into(), 1..=LETHAL.into(), "map.keepout_from")? as u8,
+        (None, Some(&LETHAL)) => LETHAL,
+        (None, Some(lowest)) => {
+            let error =
+                error!("the keep-out mask has values below {LETHAL}, from {lowest} up, which Nav2 takes for costs");
+            return Err(error.with_help(format!(
+                "say from which value to keep out: map.keepout_from = {lowest} (or --keepout-from {lowest}) for all of \
+                 them, or map.keepout_from = {LETHAL} to drive over them"
+            )));
+        }
+        (None, None) => {
+            let help = "paint the cells to keep out of black, and check the mask's `negate`; or leave the mask out";
+            return Err(error!("the keep-out mask keeps the body out of no cell of the map").with_help(help));
+        }
+    };
+    Ok(by_value.range(least..).flat_map(|(_, cells)| cells.runs()).copied().collect())
+}
+
+/// For each value above 0, the cells of the sheet that overlap a pixel with it.
+fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> Result<BTreeMap<u8, Region>> {
+    let yaml = files::read(path)?;
+    let in_file = |error: tickpath_model::error::Error| error.in_file(files::name(path));
+    let mut options = MapOptions::default();
+    options.rotate = rotate;
+    let mask = Description::parse(&yaml, &options).map_err(in_file)?;
+    let picture = open_image(path, &yaml, &mask).map_err(in_file)?;
+    sheet.restoring.extend(mask.drops_yaw.then(|| ROTATE.into()));
+    let map = sheet.floor.bounds();
+    let size = picture.size();
+    let own = Frame { resolution: mask.resolution, origin: mask.origin, rows: size.y.into() };
+    let on_map = |pixels: Rect, runs: &mut Vec<Run>| {
+        let corners: [Point; 4] = polygon::corners(pixels).map(|corner| frame.to_cells(own.to_metres(corner)));
+        polygon::add_overlapped(&corners, 0.0, map, runs);
+    };
+
+    let mut extent = Vec::new();
+    on_map(Rect::of_size(size), &mut extent);
+    if extent.is_empty() {
+        let help = format!(
+            "the mask runs {}, and the map {}; check its `origin` and `resolution`",
+            own.extent(size),
+            frame.extent(map.size())
+        );
+        return Err(in_file(error!("the mask misses the map").with_help(help)));
+    }
+
+    let values = picture.values(|pixel| mask.rule.percent(pixel).unwrap_or(0));
+    let mut runs: BTreeMap<u8, Vec<Run>> = BTreeMap::new();
+    for (y, row) in (0..).zip(values.chunks(size.x as usize)) {
+        let mut x = 0;
+        for same in row.chunk_by(u8::eq) {
+            let pixels = Rect { min: Cell::new(x, y), max: Cell::new(x + same.len() as i32 - 1, y) };
+            x = pixels.max.x + 1;
+            if same[0] > 0 {
+                on_map(pixels, runs.entry(same[0]).or_default());
+            }
+        }
+    }
+    let met = runs.into_iter().filter(|(_, runs)| !runs.is_empty());
+    Ok(met.map(|(value, runs)| (value, runs.into_iter().collect())).collect())
+}
