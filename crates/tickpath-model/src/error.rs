@@ -129,13 +129,15 @@ impl Error {
     /// Points at a byte of a text, and quotes what is around it.
     #[doc(hidden)]
     pub fn at_offset(mut self, text: &str, offset: usize) -> Self {
+        const QUOTED_BEFORE: usize = 60;
+        const QUOTED_AFTER: usize = 40;
         let (before, after) = text.split_at(text.floor_char_boundary(offset));
         let in_line = before.rsplit('\n').next().unwrap_or_default();
         let column = in_line.chars().count();
         let quotable = |c: char| if c.is_control() { ' ' } else { c };
-        let lead = in_line.chars().skip(column.saturating_sub(60));
-        let excerpt = lead.chain(after.chars().take_while(|&c| c != '\n').take(40)).map(quotable).collect();
-        self.0.excerpt = Some((excerpt, column.min(60)));
+        let lead = in_line.chars().skip(column.saturating_sub(QUOTED_BEFORE));
+        let tail = after.chars().take_while(|&c| c != '\n').take(QUOTED_AFTER);
+        self.0.excerpt = Some((lead.chain(tail).map(quotable).collect(), column.min(QUOTED_BEFORE)));
         self.at_line(before.matches('\n').count() + 1, column + 1)
     }
 
@@ -216,3 +218,15 @@ macro_rules! format_error {
     ($($format:tt)*) => { $crate::error::Error::new(format!($($format)*)) };
 }
 pub use crate::format_error as error;
+
+/// [`Error::at_key`] for a result.
+pub trait AtKey {
+    #[must_use]
+    fn at_key(self, key: impl fmt::Display) -> Self;
+}
+
+impl<T> AtKey for Result<T> {
+    fn at_key(self, key: impl fmt::Display) -> Self {
+        self.map_err(|error| error.at_key(key))
+    }
+}

@@ -11,7 +11,7 @@ use fearless_simd::Simd;
 
 pub use self::legend::*;
 pub use self::palette::Palette;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::vector::{equal_to, load_bytes, vectorized};
 use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, low_bits, ones};
 use crate::level::{DoorGrid, Level, Map, Sheet, caps};
@@ -33,23 +33,27 @@ pub fn has_meaning(symbol: char) -> bool {
 pub fn rows(text: &str) -> Vec<Cow<'_, str>> {
     let blank = [' ', '\t', '\r'];
     let mut rows: Vec<&str> = crate::text::lines(text).map(|row| row.trim_end_matches(blank)).collect();
-    rows.truncate(rows.iter().rposition(|row| !row.is_empty()).map_or(0, |last| last + 1));
-    rows.drain(..rows.iter().position(|row| !row.is_empty()).unwrap_or(0));
-    let shared =
-        |row: &&str| row.bytes().zip(rows[0].bytes()).take_while(|&(a, b)| a == b && b" \t".contains(&a)).count();
-    let indent = rows.iter().filter(|row| !row.is_empty()).map(shared).min().unwrap_or(0);
+    while rows.pop_if(|row| row.is_empty()).is_some() {}
+    let blank_above = rows.iter().take_while(|row| row.is_empty()).count();
+    rows.drain(..blank_above);
+
+    let indent_shared_with_first = |row: &&str| {
+        let pairs = row.bytes().zip(rows[0].bytes());
+        pairs.take_while(|&(own, first)| own == first && matches!(own, b' ' | b'\t')).count()
+    };
+    let written = rows.iter().filter(|row| !row.is_empty());
+    let indent = written.map(indent_shared_with_first).min().unwrap_or(0);
     rows.iter().map(|row| row.get(indent..).unwrap_or_default().into()).collect()
 }
 
 pub fn read(text: &str, mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
-    from_rows(&rows(text), mentioned, palette).map_err(|error| error.at_key("map"))
+    from_rows(&rows(text), mentioned, palette).at_key("map")
 }
 
 pub fn from_rows(rows: &[Cow<'_, str>], mentioned: &Mentioned, palette: &Palette) -> Result<Sheet> {
     let closed_up = without_spacing(rows)?;
     let rows = closed_up.as_deref().unwrap_or(rows);
-    let widths: Vec<usize> =
-        rows.iter().map(|row| if row.is_ascii() { row.len() } else { row.chars().count() }).collect();
+    let widths: Vec<usize> = rows.iter().map(|row| width_of(row)).collect();
     let (width, height) = caps::map_size(widths.iter().copied().max().unwrap_or(0) as u64, rows.len() as u64)?;
     if let Some(y) = widths.iter().position(|&own| own < width).filter(|_| may_end_in_floor(rows)) {
         let error = error!("row {y} of the map is {} wide and the widest is {width}", widths[y]);
@@ -91,6 +95,10 @@ fn may_end_in_floor(rows: &[Cow<'_, str>]) -> bool {
         && rows.iter().any(|row| !row.ends_with(['#', '1']))
 }
 
+fn width_of(row: &str) -> usize {
+    if row.is_ascii() { row.len() } else { row.chars().count() }
+}
+
 /// The rows of a drawing that has spaces between all its symbols, less those spaces. `None` for any other drawing.
 fn without_spacing(rows: &[Cow<'_, str>]) -> Result<Option<Vec<Cow<'static, str>>>> {
     let stands_apart =
@@ -99,7 +107,7 @@ fn without_spacing(rows: &[Cow<'_, str>]) -> Result<Option<Vec<Cow<'static, str>
         return Ok(None);
     }
     let closed_up: Vec<Cow<'_, str>> = rows.iter().map(|row| row.replace(' ', "").into()).collect();
-    let is_full = closed_up.iter().all(|row| row.chars().count() == closed_up[0].chars().count());
+    let is_full = closed_up.iter().all(|row| width_of(row) == width_of(&closed_up[0]));
     let is_in_columns = rows.iter().all(|row| row.chars().skip(1).step_by(2).all(|symbol| symbol == ' '));
     let has_spaced_wall = rows.len() > 1 && is_in_columns && rows.iter().any(|row| row.contains("# # #"));
     match has_written_floor(rows) {
@@ -200,10 +208,7 @@ pub fn shape(text: &str) -> Result<Region> {
     }
     let rows = rows(text);
     let rows = without_spacing(&rows)?.unwrap_or(rows);
-    let side = rows
-        .iter()
-        .map(|row| if row.is_ascii() { row.len() } else { row.chars().count() })
-        .fold(rows.len(), usize::max);
+    let side = rows.iter().map(|row| width_of(row)).fold(rows.len(), usize::max);
     if rows.iter().any(|row| row.contains(|symbol| !"#. ".contains(symbol))) || !text.contains('#') {
         return Err(error!("{} is not a shape", crate::text::quoted(text)).with_help(help));
     }

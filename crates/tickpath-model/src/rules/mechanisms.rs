@@ -3,7 +3,7 @@
 use super::moving_floor::checked::MovingFloor;
 use super::switches::checked::{Circuit, Flags};
 use super::tokens::checked::{Tokens, tokens};
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Region};
 use crate::level::{Spec, Where, caps};
 use crate::world::body::compiled::Body;
@@ -34,7 +34,7 @@ impl Mechanisms {
             place.map_or_else(|| Ok(Region::default()), |place| places.at_key(place, what, key))
         };
         let crates = cells(spec.crates.as_ref().map(|crates| &crates.at), "the crate", "crates.at")?;
-        caps::count(crates.len(), caps::CRATES, "crates").map_err(|error| error.at_key("crates.at"))?;
+        caps::count(crates.len(), caps::CRATES, "crates").at_key("crates.at")?;
         Ok(Some(Self {
             floor: MovingFloor::new(spec, places)?,
             circuit: Circuit::new(spec, body, places)?,

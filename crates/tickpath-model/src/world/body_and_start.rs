@@ -10,7 +10,7 @@ use super::checked_level::World;
 use super::ground::places::Places;
 use super::ground::symbols::Symbols;
 use super::task::Pose;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Region};
 use crate::level::{self, Level, Where, caps};
 
@@ -47,7 +47,7 @@ pub(super) fn overridden_body(level: &Level) -> Cow<'_, level::Body> {
 fn draft(spec: &level::Body, drawn: Option<Region>, places: &Places<'_>) -> Result<Draft> {
     note_bare_speeds(spec, &places.ruler);
     if let Some(lattice) = &spec.decoded {
-        let vehicle = Vehicle::new(spec, lattice, &places.ruler).map_err(|error| error.at_key("body.lattice"))?;
+        let vehicle = Vehicle::new(spec, lattice, &places.ruler).at_key("body.lattice")?;
         return Draft::of_vehicle(&*with_plain_moves(spec, &places.ruler)?, vehicle);
     }
     let plain = in_cells_and_ticks(spec, drawn.as_ref(), &places.ruler)?;
@@ -114,31 +114,25 @@ pub(super) fn body_and_start(
     let flags = &level.overrides;
     let place = start_place(level);
     let key = if place.is_some() { "start.at" } else { "map" };
-    let given = place.map(|place| places.resolve(place, "the start")).transpose().map_err(|error| error.at_key(key))?;
+    let given = place.map(|place| places.resolve(place, "the start")).transpose().at_key(key)?;
     let cells = given.as_ref().or(symbols.start);
     let facing = flags.facing.as_ref().or(level.spec.start.facing.as_ref());
 
-    let mut drawn = None;
-    if let Some(cells) = symbols
-        .body
-        .or(cells)
-        .filter(|cells| spec.shape.is_none() && spec.facings.is_empty() && spec.lattice.is_none() && cells.len() > 1)
-    {
-        let side = cells.bounds().map_or(0, |bounds| bounds.size().chebyshev());
-        caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")
-            .map_err(|error| error.at_key(key))?;
-        let east_facing = shape_facing_east(cells, facing);
-        check_connected(cells, &east_facing).map_err(|error| error.at_key(key))?;
-        let is_drawn_by_level = symbols.body.is_some() || flags.start.is_none();
-        if is_drawn_by_level {
-            check_unturned(level, cells)?;
+    let states_shape = spec.shape.is_some() || !spec.facings.is_empty() || spec.lattice.is_some();
+    let drawn = match symbols.body.or(cells) {
+        Some(cells) if !states_shape && cells.len() > 1 => {
+            let shape = drawn_shape(cells, facing).at_key(key)?;
+            let is_drawn_by_level = symbols.body.is_some() || flags.start.is_none();
+            if is_drawn_by_level {
+                check_unturned(level, cells)?;
+            }
+            Some(shape)
         }
-        drawn = Some(east_facing);
-    }
+        _ => None,
+    };
     let draft = draft(spec, drawn, places)?;
     let body = &draft.body;
-    let named =
-        facing.map(|name| places.facing(body, name)).transpose().map_err(|error| error.at_key("start.facing"))?;
+    let named = facing.map(|name| places.facing(body, name)).transpose().at_key("start.facing")?;
     let Some(cells) = cells else { return Ok((draft, Start { at: None, facing: named.unwrap_or(0) })) };
 
     let (shape, mut at) = cells.cornered();
@@ -153,4 +147,13 @@ pub(super) fn body_and_start(
         at = frame.place_centre(metres, body.facings[facing].centre());
     }
     Ok((draft, Start { at: Some(at), facing }))
+}
+
+/// The shape, facing east, of a body that covers `cells` at the start.
+fn drawn_shape(cells: &Region, facing: Option<&String>) -> Result<Region> {
+    let side = cells.bounds().map_or(0, |bounds| bounds.size().chebyshev());
+    caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")?;
+    let shape = shape_facing_east(cells, facing);
+    check_connected(cells, &shape)?;
+    Ok(shape)
 }

@@ -331,13 +331,10 @@ impl<'a> Replay<'a> {
         }
         let Some(doors) = &world.clock.doors else { return Ok(()) };
         for cell in motion.left.cells_at(at) {
-            if let Some(way) =
-                doors.at(cell).map(|way| way.turned(doors.turns(tick))).filter(|&way| Some(way) != motion.heading)
-            {
-                return broken(
-                    cell,
-                    format!("{name} cannot leave {cell}: its door points {} at tick {tick}", way.name()),
-                );
+            let Some(way) = doors.at(cell).map(|first| first.turned(doors.turns(tick))) else { continue };
+            if Some(way) != motion.heading {
+                let way = way.name();
+                return broken(cell, format!("{name} cannot leave {cell}: its door points {way} at tick {tick}"));
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::Region;
 use crate::level::{self, Amount, caps};
 use crate::world::ground::places::Places;
@@ -34,7 +34,7 @@ pub struct Gate {
 
 impl Gate {
     pub(crate) fn new(spec: &level::Gate, places: &Places<'_>, i: usize) -> Result<Self> {
-        let cells = places.overlapped(&spec.at, "the gate").map_err(|error| error.at_key(format!("gate[{i}].at")))?;
+        let cells = places.overlapped(&spec.at, "the gate").at_key(format_args!("gate[{i}].at"))?;
         let ruler = &places.ruler;
         let period_of =
             |period| ruler.time_within(period, Rounding::None, caps::SPAN, format_args!("gate[{i}].period"));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::gate::NEVER;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Direction};
 use crate::level::quantity::rounded_up;
 use crate::level::{self, Repeat, Where, caps};
@@ -49,7 +49,7 @@ pub(crate) fn guards(tables: &[level::Guard], places: &Places<'_>, terrain: &Ter
         let steps: u64 = corners.windows(2).map(|leg| (leg[1] - leg[0]).manhattan().max(1) as u64).sum();
         walked = walked.saturating_add((steps + 1).saturating_mul(pace));
         let what = if pace == 1 { "cells walked by guards" } else { "ticks walked by guards" };
-        caps::count(walked, caps::GUARD_CELLS, what).map_err(|error| error.at_key("guard"))?;
+        caps::count(walked, caps::GUARD_CELLS, what).at_key("guard")?;
 
         let positions = positions(&corners, repeat);
         meter::keep(size_of_val(&*positions))?;
@@ -91,7 +91,7 @@ fn corners(table: &level::Guard, places: &Places<'_>, number: usize) -> Result<V
     let closing = stops.first().filter(|_| table.repeat == Some(Repeat::Loop));
     for (index, stop) in stops.iter().chain(closing).enumerate() {
         let key = format_args!("guard[{number}].route[{index}]");
-        let mut cells = cells_of(stop, places).map_err(|error| error.at_key(key))?;
+        let mut cells = cells_of(stop, places).at_key(key)?;
         if index == stops.len() {
             cells.truncate(usize::from(corners.first() != corners.last()));
         }

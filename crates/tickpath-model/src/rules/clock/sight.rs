@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::gate::{Gate, Hazard, NEVER};
 use super::guard::{Eyes, Guard};
-use crate::error::Result;
+use crate::error::{AtKey, Result};
 use crate::grid::{BitGrid, Cell, Direction, lcm, seen_cells};
 use crate::level::caps;
 use crate::meter;
@@ -30,13 +30,13 @@ pub(crate) fn add_views(gates: &mut Vec<Gate>, guards: &[Guard], floor: &BitGrid
     for (guard, eyes) in guards.iter().filter_map(|guard| Some((guard, guard.eyes.as_ref()?))) {
         let key = format_args!("guard[{}].sight", guard.number);
         positions += count_of_views(guard, eyes);
-        caps::count(positions, 2 * caps::GUARD_CELLS, "views of guards").map_err(|error| error.at_key(key))?;
+        caps::count(positions, 2 * caps::GUARD_CELLS, "views of guards").at_key(key)?;
         for watch in watches(guard, eyes) {
             meter::fits(watch.views.len() * BYTES_TO_SORT_A_VIEW)?;
             for ((cell, way), closed) in watch.ticks_of_each_view(guard.pace) {
                 let cells = seen_cells(floor, cell, way, eyes.reach, eyes.is_cone);
                 runs += cells.runs().len() as u64;
-                caps::count(runs, caps::GATE_RUNS, "rows that guards see").map_err(|error| error.at_key(key))?;
+                caps::count(runs, caps::GATE_RUNS, "rows that guards see").at_key(key)?;
                 meter::keep(cells.bytes() + size_of_val(&*closed) + size_of::<Gate>())?;
                 if !cells.is_empty() {
                     let Watch { period, since, .. } = watch;

@@ -6,7 +6,7 @@ use super::gate::{Gate, Hazard, NEVER};
 use super::guard::{Guard, guards};
 use super::sight::add_views;
 use crate::drawing;
-use crate::error::Result;
+use crate::error::{AtKey, Result};
 use crate::grid::{Cell, Direction, Region, Union, lcm};
 use crate::level::{self, DoorGrid, Spec, Spin, caps};
 use crate::world::ground::places::Places;
@@ -29,20 +29,22 @@ pub struct Doors {
 
 impl Clock {
     pub(crate) fn new(spec: &Spec, places: &Places<'_>, terrain: &Terrain) -> Result<Self> {
-        caps::count(spec.gate.len() as u64, caps::GATES, "gates").map_err(|error| error.at_key("gate"))?;
-        caps::count(spec.guard.len() as u64, caps::GUARDS, "guards").map_err(|error| error.at_key("guard"))?;
+        caps::count(spec.gate.len() as u64, caps::GATES, "gates").at_key("gate")?;
+        caps::count(spec.guard.len() as u64, caps::GUARDS, "guards").at_key("guard")?;
         let doors = spec.doors.as_ref().map(|doors| Doors::new(doors, terrain, &places.ruler)).transpose()?;
         if spec.gate.is_empty() && spec.guard.is_empty() {
             return Ok(Self { doors, ..Self::default() });
         }
         let guards = guards(&spec.guard, places, terrain)?.into();
         let mut runs = 0;
-        let gates = spec.gate.iter().enumerate().map(|(i, gate)| {
-            let gate = Gate::new(gate, places, i)?;
+        let mut gates = Vec::new();
+        for (number, table) in spec.gate.iter().enumerate() {
+            let gate = Gate::new(table, places, number)?;
             runs += gate.cells.runs().len() as u64;
-            caps::count(runs, caps::GATE_RUNS, "rows under gates").map_err(|error| error.at_key("gate")).map(|()| gate)
-        });
-        Self { gates: gates.collect::<Result<_>>()?, guards, doors }.seeing(terrain)
+            caps::count(runs, caps::GATE_RUNS, "rows under gates").at_key("gate")?;
+            gates.push(gate);
+        }
+        Self { gates: gates.into(), guards, doors }.seeing(terrain)
     }
 
     /// The clock with what its guards see among these walls.
@@ -147,9 +149,7 @@ impl Clock {
 
 impl Doors {
     fn new(spec: &level::Doors, terrain: &Terrain, ruler: &Ruler) -> Result<Self> {
-        let drawn = || {
-            drawing::doors(&spec.map, terrain.floor().size()).map(Arc::new).map_err(|error| error.at_key("doors.map"))
-        };
+        let drawn = || drawing::doors(&spec.map, terrain.floor().size()).map(Arc::new).at_key("doors.map");
         let grid = spec.decoded.clone().map_or_else(drawn, Ok)?;
         let in_ticks = |every| ruler.time_within(every, Rounding::None, caps::SPAN, format_args!("doors.every"));
         let every = spec.every.as_ref().map_or(Ok(Some(1)), |every| every.0.as_ref().map(in_ticks).transpose())?;

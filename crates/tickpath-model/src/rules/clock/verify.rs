@@ -46,23 +46,33 @@ impl<'a> Closures<'a> {
 
     /// The first tick from `first` to `last` at which the cell is closed, and by what.
     pub fn first_closed(&mut self, cell: Cell, first: u64, last: u64) -> Option<(u64, &'static str)> {
-        let gates = self.gates.entry(cell).or_insert_with(|| {
-            let is_in_row = |gate: &&Gate| gate.cells.runs().binary_search_by_key(&cell.y, |run| run.y).is_ok();
-            let in_row =
-                self.gates_in_row.entry(cell.y).or_insert_with(|| self.clock.gates.iter().filter(is_in_row).collect());
-            in_row.iter().copied().filter(|gate| gate.cells.contains(cell)).collect()
-        });
-        let by_gates = gates.iter().flat_map(|gate| {
+        let by_guards = self.first_visit(cell, first).map(|tick| (tick, "a guard stands"));
+        let by_gates = self.gates_on(cell).iter().flat_map(|gate| {
             let what = if gate.is_sight() { "a guard's eyes are" } else { "the gate is shut" };
             let next = |&closed| next_within(closed, gate.period, gate.phase, first.max(gate.since));
             gate.closed.iter().filter_map(next).map(move |tick| (tick, what))
         });
-        let by_guards = self.visits.get(&cell).into_iter().flatten().filter_map(|&(guard, position)| {
-            let stays = !guard.repeats && position + 1 == guard.round.len() as u64;
-            let there = (position * guard.pace, if stays { u64::MAX } else { (position + 1) * guard.pace - 1 });
-            Some((next_within(there, guard.period(), guard.phase, first)?, "a guard stands"))
-        });
         by_gates.chain(by_guards).min().filter(|&(tick, _)| tick <= last)
+    }
+
+    /// The first tick from `first` on at which a guard stands on the cell.
+    fn first_visit(&self, cell: Cell, first: u64) -> Option<u64> {
+        let next_visit = |&(guard, position): &(&Guard, u64)| {
+            let stays = !guard.repeats && position + 1 == guard.round.len() as u64;
+            let arrives = position * guard.pace;
+            let last_there = if stays { u64::MAX } else { arrives + guard.pace - 1 };
+            next_within((arrives, last_there), guard.period(), guard.phase, first)
+        };
+        self.visits.get(&cell)?.iter().filter_map(next_visit).min()
+    }
+
+    fn gates_on(&mut self, cell: Cell) -> &[&'a Gate] {
+        self.gates.entry(cell).or_insert_with(|| {
+            let is_in_row = |gate: &&Gate| gate.cells.runs().binary_search_by_key(&cell.y, |run| run.y).is_ok();
+            let all_in_row = || self.clock.gates.iter().filter(is_in_row).collect();
+            let in_row = self.gates_in_row.entry(cell.y).or_insert_with(all_in_row);
+            in_row.iter().copied().filter(|gate| gate.cells.contains(cell)).collect()
+        })
     }
 }
 

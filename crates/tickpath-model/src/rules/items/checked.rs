@@ -1,11 +1,12 @@
 //! Treasures, keys and `[[item]]` tables as one list of items, and the locks that they open.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::item_set::ItemSet;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Region, Union};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Cover, Spec, Where, caps};
@@ -127,16 +128,7 @@ impl Items {
             members.push(first..items.all.len());
         }
         for (group, own) in groups.iter().zip(&members) {
-            let mut after = ItemSet::EMPTY;
-            for name in group.options.iter().flat_map(|(_, item)| &item.after) {
-                let by_group = names.groups.get(name.as_str()).map(|called| members[called[0]].clone());
-                let Some(earlier) = by_group.or_else(|| names.items.get(name.as_str()).map(|&i| i..i + 1)) else {
-                    let error =
-                        error!("no item is named {name:?}").suggest(name, items.all.iter().map(|item| &*item.name));
-                    return Err(error.at_key(group.key("after")));
-                };
-                after |= ItemSet::first(earlier.end) - ItemSet::first(earlier.start);
-            }
+            let after = items.awaited_by(group, &names, &members).at_key(group.key("after"))?;
             items.all[own.clone()].iter_mut().for_each(|item| item.after = after);
         }
         for (group, own) in groups.iter().zip(members) {
@@ -148,6 +140,23 @@ impl Items {
         Ok(items)
     }
 
+    /// The items that a group's `after` names. `members` has the items of each group.
+    fn awaited_by(&self, group: &Group<'_>, names: &Names<'_>, members: &[Range<usize>]) -> Result<ItemSet> {
+        let mut after = ItemSet::EMPTY;
+        for name in group.options.iter().flat_map(|(_, item)| &item.after) {
+            let earlier = match (names.groups.get(name.as_str()), names.items.get(name.as_str())) {
+                (Some(called), _) => members[called[0]].clone(),
+                (None, Some(&item)) => item..item + 1,
+                (None, None) => {
+                    let known = self.all.iter().map(|item| &*item.name);
+                    return Err(error!("no item is named {name:?}").suggest(name, known));
+                }
+            };
+            after |= ItemSet::first(earlier.end) - ItemSet::first(earlier.start);
+        }
+        Ok(after)
+    }
+
     fn add(&mut self, group: &Group<'_>, names: &mut Names<'_>, body: &Body, places: &Places<'_>) -> Result<()> {
         let (mut reach, mut dwell, mut opens) = (0, 0, group.opens.clone());
         let mut facing = None;
@@ -157,10 +166,9 @@ impl Items {
             let key = format_args!("item[{i}].dwell");
             dwell = caps::range(places.ruler.time(&item.dwell, Rounding::Near, key)?, caps::DWELL, key)?;
             let named = item.facing.as_ref().map(|name| places.facing(body, name)).transpose();
-            facing = named.map_err(|error| error.at_key(group.key("facing")))?;
+            facing = named.at_key(group.key("facing"))?;
             if let Some(place) = &item.opens {
-                opens =
-                    opens.union(&places.resolve(place, "the lock").map_err(|error| error.at_key(group.key("opens")))?);
+                opens = opens.union(&places.resolve(place, "the lock").at_key(group.key("opens"))?);
             }
         }
         if !opens.is_empty() {
@@ -271,7 +279,7 @@ fn groups<'a>(spec: &'a Spec, drawn: &Drawn<'_>, places: &Places<'_>) -> Result<
                     .at_key(key));
             }
             None => {
-                groups.push(plain(&places.resolve(at, "the item").map_err(|error| error.at_key(key))?));
+                groups.push(plain(&places.resolve(at, "the item").at_key(key)?));
                 groups.len() - 1
             }
         };
@@ -298,5 +306,5 @@ fn check_count(groups: &[Group<'_>]) -> Result<()> {
         }
     }
     let Some(group) = to_blame else { return Ok(()) };
-    caps::count(total, caps::ITEMS, "items, treasures and keys").map_err(|error| error.at_key(group.key("at")))
+    caps::count(total, caps::ITEMS, "items, treasures and keys").at_key(group.key("at"))
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{BitGrid, Cell, Direction, Region};
 use crate::level::{self, Amount, Spec, caps};
 use crate::meter;
@@ -48,7 +48,7 @@ pub struct Portal {
 
 impl MovingFloor {
     pub(crate) fn new(spec: &Spec, places: &Places<'_>) -> Result<Self> {
-        caps::count(spec.portal.len() as u64, caps::PORTALS, "portals").map_err(|error| error.at_key("portal"))?;
+        caps::count(spec.portal.len() as u64, caps::PORTALS, "portals").at_key("portal")?;
         check_move_names(spec)?;
         let mut reader = Reader {
             places,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Region};
 use crate::level::{self, Does, Spec, caps};
 use crate::world::body::compiled::Body;
@@ -54,12 +54,12 @@ impl Barrier {
 
 impl Circuit {
     pub(crate) fn new(spec: &Spec, body: &Body, places: &Places<'_>) -> Result<Self> {
-        caps::count(spec.switch.len() as u64, caps::SWITCHES, "switches").map_err(|error| error.at_key("switch"))?;
-        caps::count(spec.barrier.len() as u64, caps::BARRIERS, "barriers").map_err(|error| error.at_key("barrier"))?;
+        caps::count(spec.switch.len() as u64, caps::SWITCHES, "switches").at_key("switch")?;
+        caps::count(spec.barrier.len() as u64, caps::BARRIERS, "barriers").at_key("barrier")?;
         let mut names: Vec<Arc<str>> = spec.switch.iter().map(|switch| switch.flag.as_str().into()).collect();
         names.sort();
         names.dedup();
-        caps::count(names.len() as u64, caps::FLAGS, "flags").map_err(|error| error.at_key("switch"))?;
+        caps::count(names.len() as u64, caps::FLAGS, "flags").at_key("switch")?;
 
         let mut circuit = Self { names, ..Self::default() };
         for (number, table) in spec.switch.iter().enumerate() {
@@ -74,7 +74,7 @@ impl Circuit {
         for (number, table) in spec.barrier.iter().enumerate() {
             circuit.barriers.push(circuit.barrier(table, number, places)?);
         }
-        circuit.first_flags = circuit.flags(&spec.start.flags).map_err(|error| error.at_key("start.flags"))?;
+        circuit.first_flags = circuit.flags(&spec.start.flags).at_key("start.flags")?;
         if let Some(name) = circuit.names_of(circuit.first_flags & held).next() {
             let error = error!("the flag {name:?} has a `hold` switch, so it cannot be set at the start");
             return Err(error.at_key("start.flags"));
@@ -89,7 +89,7 @@ impl Circuit {
             cells: places.at_key(&table.at, "the switch", format_args!("switch[{number}].at"))?,
             flag: self.flags(std::slice::from_ref(&table.flag))?,
             does: table.does,
-            facing: facing.map_err(|error| error.at_key(format!("switch[{number}].facing")))?,
+            facing: facing.at_key(format_args!("switch[{number}].facing"))?,
         })
     }
 
@@ -99,9 +99,9 @@ impl Circuit {
             return Err(error!("the barrier names no flag").with_help("list one in `on` or `off`").at_key(key("at")));
         }
         Ok(Barrier {
-            cells: places.overlapped(&table.at, "the barrier").map_err(|error| error.at_key(key("at")))?,
-            on: self.flags(&table.on).map_err(|error| error.at_key(key("on")))?,
-            off: self.flags(&table.off).map_err(|error| error.at_key(key("off")))?,
+            cells: places.overlapped(&table.at, "the barrier").at_key(key("at"))?,
+            on: self.flags(&table.on).at_key(key("on"))?,
+            off: self.flags(&table.off).at_key(key("off"))?,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Tokens and tolls, checked.
 
 use super::keys::Token;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::Region;
 use crate::level::caps;
 use crate::world::ground::places::Places;
@@ -25,8 +25,7 @@ pub(crate) fn tokens(tables: &[Token], places: &Places<'_>) -> Result<Vec<Tokens
         let tolls = places.at_key(&table.pays, "the toll", key("pays"))?;
         let at = table.at.as_ref().map(|at| places.at_key(at, "the token", key("at"))).transpose()?.unwrap_or_default();
         count += tolls.len() + at.len();
-        caps::count(count, caps::TOKEN_CELLS, "cells of tokens and tolls")
-            .map_err(|error| error.at_key(key("pays")))?;
+        caps::count(count, caps::TOKEN_CELLS, "cells of tokens and tolls").at_key(key("pays"))?;
         if let Some(cell) = tolls.cells().find(|&cell| all.iter().any(|earlier| earlier.tolls.contains(cell))) {
             return Err(error!("{cell} is a toll of two [[token]] tables").at_key(key("pays")));
         }

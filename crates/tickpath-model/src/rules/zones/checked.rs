@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::paces::{FULL_SPEED, Layer, Paces, SpeedLimit};
-use crate::error::{Error, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{Direction, Region, Run, Union};
 use crate::level::caps::{self, counted, grouped};
 use crate::level::quantity::{Exact, approximately, as_written, rounded_down, rounded_up, whole_number};
@@ -36,7 +36,7 @@ struct Lists {
 
 impl Zones {
     pub fn new(tables: &[Zone], body: &Body, places: &Places<'_>) -> Result<Self> {
-        caps::count(tables.len() as u64, caps::ZONES, "zones").map_err(|error| error.at_key("zone"))?;
+        caps::count(tables.len() as u64, caps::ZONES, "zones").at_key("zone")?;
         let sheet = places.sheet;
         let mut lists = Lists::default();
         lists.walls.add(sheet.keepout.runs());
@@ -48,17 +48,17 @@ impl Zones {
             );
         }
         if let Some((mask, by_value)) = &sheet.speeds {
-            lists.add_speeds(mask, by_value, body, &places.ruler).map_err(|error| error.at_key("map.speed"))?;
+            lists.add_speeds(mask, by_value, body, &places.ruler).at_key("map.speed")?;
         }
         let mut runs = 0;
         for (number, zone) in tables.iter().enumerate() {
             let key = format!("zone[{number}]");
-            let cells = places.overlapped(&zone.at, "the zone").map_err(|error| error.at_key(format!("{key}.at")))?;
+            let cells = places.overlapped(&zone.at, "the zone").at_key(format_args!("{key}.at"))?;
             runs += cells.runs().len() as u64;
-            caps::count(runs, caps::GATE_RUNS, "rows under zones").map_err(|error| error.at_key(&key))?;
+            caps::count(runs, caps::GATE_RUNS, "rows under zones").at_key(&key)?;
             lists.add(zone, cells.runs(), &key, &places.ruler)?;
         }
-        caps::count(lists.paces.len() as u64, caps::PACES, "different paces").map_err(|error| error.at_key("zone"))?;
+        caps::count(lists.paces.len() as u64, caps::PACES, "different paces").at_key("zone")?;
         let is_timed = !(lists.costs.is_empty() && lists.paces.is_empty() && lists.masked.is_empty());
         let has_zones = is_timed || sheet.costs.is_some() || lists.lanes.iter().any(|cells| !cells.is_empty());
         if has_zones && body.lattice.is_some() && body.sweeps_zones.is_none() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::drawing;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::{self, caps};
 use crate::rules::zones::paces::Planes;
@@ -111,7 +111,7 @@ pub(crate) fn facing_named(facings: &[Facing], name: &str) -> Result<usize> {
 
 pub(crate) fn four_facings(spec: &level::Body, drawn: Option<&Region>) -> Result<Vec<Facing>> {
     let mut shape = match &spec.shape {
-        Some(text) => drawing::shape(text).map_err(|error| error.at_key("body.shape"))?,
+        Some(text) => drawing::shape(text).at_key("body.shape")?,
         None => drawn.cloned().unwrap_or_else(|| Cell::default().into()),
     };
     let turn = |heading: Direction| {
@@ -122,7 +122,7 @@ pub(crate) fn four_facings(spec: &level::Body, drawn: Option<&Region>) -> Result
 }
 
 pub(crate) fn own_facings(spec: &level::Body) -> Result<Vec<Facing>> {
-    caps::count(spec.facings.len() as u64, caps::FACINGS, "facings").map_err(|error| error.at_key("body.facing"))?;
+    caps::count(spec.facings.len() as u64, caps::FACINGS, "facings").at_key("body.facing")?;
     let keys = [
         ("shape", spec.shape.is_some()),
         ("margin", spec.margin.is_some()),
@@ -145,7 +145,7 @@ pub(crate) fn own_facings(spec: &level::Body) -> Result<Vec<Facing>> {
         if facings.iter().any(|facing| *facing.name == own.name) {
             return Err(error!("two facings are named {:?}", own.name).at_key(format!("body.facing[{i}].name")));
         }
-        let shape = drawing::shape(&own.shape).map_err(|error| error.at_key(format!("body.facing[{i}].shape")))?;
+        let shape = drawing::shape(&own.shape).at_key(format_args!("body.facing[{i}].shape"))?;
         facings.push(Facing::new(&own.name, shape));
     }
     Ok(facings)

@@ -12,6 +12,7 @@ use crate::error::Result;
 use crate::grid::{Cell, Direction, Region};
 use crate::meter;
 
+#[derive(Default)]
 pub struct Gait {
     pub facings: Vec<Facing>,
     /// Grouped by the facing that they start from.
@@ -94,78 +95,95 @@ fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Ve
 }
 
 impl Gait {
-    pub(crate) fn new(
-        body_facings: &[Facing],
-        body_moves: &[Motion],
-        lanes: &[Region; 4],
-        apart: FacingSet,
-    ) -> Result<Self> {
-        let merged = merge(body_facings, body_moves, apart);
-        let (mut facings, mut moves, mut leaving, mut originals) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (class, first) in (0..).map_while(|class| Some((class, merged.iter().position(|&own| own == class)?))) {
-            let mut index_of = FxHashMap::default();
-            let begin = moves.len();
-            for (i, motion) in body_moves.iter().enumerate().filter(|(_, motion)| merged[motion.from] == class) {
-                // Turning on the spot into a like facing does nothing that waiting would not.
-                if merged[motion.to] == class && motion.by == Cell::default() {
-                    continue;
-                }
-                let known = moves.len();
-                let index = *index_of.entry(effect(motion, body_facings, &merged)).or_insert_with(|| {
-                    moves.push(Motion { from: class, to: merged[motion.to], ..motion.clone() });
-                    originals.push(vec![None; merged.len()]);
-                    moves.len() - 1
-                });
-                originals[index][motion.from].get_or_insert(i);
-                meter::keep_for_body(moves[known..].iter().map(Motion::bytes).sum())?;
+    pub(crate) fn new(facings: &[Facing], moves: &[Motion], lanes: &[Region; 4], apart: FacingSet) -> Result<Self> {
+        let mut gait = Self { merged: merge(facings, moves, apart), ..Self::default() };
+        for (original, facing) in facings.iter().enumerate() {
+            // Classes are numbered in the order that they first appear.
+            if gait.merged[original] == gait.facings.len() {
+                gait.add_moves(gait.facings.len(), facings, moves)?;
+                gait.facings.push(facing.clone());
             }
-            facings.push(body_facings[first].clone());
-            leaving.push(begin..moves.len());
         }
+        gait.list_entering();
+        gait.list_clearings(lanes)?;
+        gait.measure();
+        gait.sweeps_zones = gait.moves.iter().any(|motion| motion.passed.is_some());
+        Ok(gait)
+    }
 
-        let mut entering = vec![Vec::new(); facings.len()];
-        let to_fit =
-            |(facing, own): (usize, &Facing)| Clearing { facing, cells: own.shape.clone(), barred: Region::default() };
-        let mut needs: Vec<Clearing> = facings.iter().enumerate().map(to_fit).collect();
-        let (mut reach, mut stride) = (Cell::default(), Cell::default());
-        let widen = |most: &mut Cell, by: Cell| *most = Cell::new(most.x.max(by.x.abs()), most.y.max(by.y.abs()));
-        facings.iter().for_each(|facing| widen(&mut reach, facing.last_cell()));
-        for (i, motion) in moves.iter().enumerate() {
-            entering[motion.to].push(i);
-            // The cells that it leaves are known to be floor, but with them a turn and its mirror image share a box.
-            let footprint = motion.footprint();
-            let cells =
-                if motion.swept.is_empty() { facings[motion.to].shape.clone() } else { footprint.shifted(-motion.by) };
-            let barred = against_lanes(motion, &facings, lanes)?;
+    /// Adds the body's moves that leave one class of facings. Those with the same effect become one.
+    fn add_moves(&mut self, class: usize, body_facings: &[Facing], body_moves: &[Motion]) -> Result<()> {
+        let mut index_of = FxHashMap::default();
+        let first = self.moves.len();
+        for (original, motion) in body_moves.iter().enumerate() {
+            let to = self.merged[motion.to];
+            // Turning on the spot into a like facing does nothing that waiting would not.
+            let is_idle = to == class && motion.by == Cell::default();
+            if self.merged[motion.from] != class || is_idle {
+                continue;
+            }
+            let index = *index_of.entry(effect(motion, body_facings, &self.merged)).or_insert(self.moves.len());
+            if index == self.moves.len() {
+                meter::keep_for_body(motion.bytes())?;
+                self.moves.push(Motion { from: class, to, ..motion.clone() });
+                self.originals.push(vec![None; body_facings.len()]);
+            }
+            self.originals[index][motion.from].get_or_insert(original);
+        }
+        self.leaving.push(first..self.moves.len());
+        Ok(())
+    }
+
+    fn list_entering(&mut self) {
+        self.entering = vec![Vec::new(); self.facings.len()];
+        for (index, motion) in self.moves.iter().enumerate() {
+            self.entering[motion.to].push(index);
+        }
+        for list in &mut self.entering {
+            list.sort_by_key(|&index| self.moves[index].from != self.moves[index].to);
+        }
+    }
+
+    fn list_clearings(&mut self, lanes: &[Region; 4]) -> Result<()> {
+        let mut needs = Vec::new();
+        for (facing, own) in self.facings.iter().enumerate() {
+            needs.push(Clearing { facing, cells: own.shape.clone(), barred: Region::default() });
+        }
+        for motion in &self.moves {
+            let cells = match motion.swept.is_empty() {
+                true => self.facings[motion.to].shape.clone(),
+                // The cells that it leaves are known to be floor, but with them a turn and its mirror image share a box.
+                false => motion.footprint().shifted(-motion.by),
+            };
+            let barred = against_lanes(motion, &self.facings, lanes)?;
             meter::keep_for_body(cells.bytes() + barred.bytes())?;
             needs.push(Clearing { facing: motion.to, cells, barred });
-            widen(&mut stride, motion.by);
-            for corner in footprint.bounds().iter().flat_map(|bounds| [bounds.min, bounds.max]) {
-                widen(&mut reach, corner);
-                widen(&mut reach, corner - motion.by);
+        }
+        let mut numbers = classes(&needs);
+        for (need, &number) in needs.into_iter().zip(&numbers) {
+            if number == self.clearings.len() {
+                self.clearings.push(need);
             }
         }
-        widen(&mut reach, stride);
-        entering.iter_mut().for_each(|list| list.sort_by_key(|&i| moves[i].from != moves[i].to));
+        self.clearing = numbers.split_off(self.facings.len());
+        Ok(())
+    }
 
-        let mut clearing = classes(&needs);
-        let is_first = |&(i, _): &(usize, Clearing)| !clearing[..i].contains(&clearing[i]);
-        let clearings = needs.into_iter().enumerate().filter(is_first).map(|(_, need)| need).collect();
-        clearing.drain(..facings.len());
-        let sweeps_zones = moves.iter().any(|motion| motion.passed.is_some());
-        Ok(Self {
-            sweeps_zones,
-            facings,
-            moves,
-            leaving,
-            entering,
-            merged,
-            clearings,
-            clearing,
-            reach,
-            stride,
-            originals,
-        })
+    /// Sets `reach` and `stride`.
+    fn measure(&mut self) {
+        let widen = |most: &mut Cell, by: Cell| *most = Cell::new(most.x.max(by.x.abs()), most.y.max(by.y.abs()));
+        for facing in &self.facings {
+            widen(&mut self.reach, facing.last_cell());
+        }
+        for motion in &self.moves {
+            widen(&mut self.stride, motion.by);
+            let Some(bounds) = motion.footprint().bounds() else { continue };
+            for corner in [bounds.min, bounds.max] {
+                widen(&mut self.reach, corner);
+                widen(&mut self.reach, corner - motion.by);
+            }
+        }
+        widen(&mut self.reach, self.stride);
     }
 
     /// Whether any move is barred anywhere by a one-way lane.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::facing::{Facing, HEADINGS, facing_named};
 use super::motion::Motion;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Direction, Rect, Region, swept_by_quarter_turn};
 use crate::level::{Amount, Body, Clearance, Diagonal, Move, Pivot, PivotRule, Ticks, caps};
 use crate::meter;
@@ -41,11 +41,7 @@ impl MoveList {
         let has_front = spec.facings.is_empty() && spec.lattice.is_none();
         let shifts = if has_front { shifts(spec, facings)? } else { Vec::new() };
         let turn = if has_front { ticks(spec.turn.as_ref(), None, "body.turn")? } else { None };
-        let pivots = if turn.is_some() {
-            pivots(spec, &facings[0]).map_err(|error| error.at_key("body.pivot"))?
-        } else {
-            Vec::new()
-        };
+        let pivots = if turn.is_some() { pivots(spec, &facings[0]).at_key("body.pivot")? } else { Vec::new() };
 
         let own_count: usize = spec.moves.iter().map(|own| if own.from.is_some() { 1 } else { facings.len() }).sum();
         caps::count((shifts.len() + 8 * pivots.len() + own_count + other_moves) as u64, caps::MOVES, "moves").map_err(
@@ -199,14 +195,10 @@ fn own_move(facings: &[Facing], own: &Move, key: &str) -> Result<OwnMove> {
     let ticks = caps::range(own.ticks.as_ref().map_or(1, Amount::count), caps::SPAN, format!("{key}.ticks"))?;
     for (field, offset) in own.clear.iter().map(|offset| ("clear", offset)).chain([("by", &own.by)]) {
         let farthest = offset.x.unsigned_abs().max(offset.y.unsigned_abs()).into();
-        caps::count(farthest, caps::OFFSET, "cells of offset")
-            .map_err(|error| error.at_key(format!("{key}.{field}")))?;
+        caps::count(farthest, caps::OFFSET, "cells of offset").at_key(format_args!("{key}.{field}"))?;
     }
     let named = |name: &Option<String>, field: &str| {
-        name.as_ref()
-            .map(|name| facing_named(facings, name))
-            .transpose()
-            .map_err(|error| error.at_key(format!("{key}.{field}")))
+        name.as_ref().map(|name| facing_named(facings, name)).transpose().at_key(format_args!("{key}.{field}"))
     };
     Ok(OwnMove {
         name: own.name.clone(),

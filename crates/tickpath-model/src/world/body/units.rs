@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::drawing;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Rect, Region};
 use crate::level::quantity::{Exact, Kind, Quantity, rounded_up, whole_number};
 use crate::level::{Amount, Body, Clearance, Diagonal, Pivot, Ticks, caps};
@@ -168,7 +168,7 @@ pub(crate) fn margin(body: &Body, ruler: &Ruler) -> Result<Exact> {
     let margin = body.margin.as_ref().map_or(Ok(whole_number(0)), |amount| ruler.length(amount));
     let within_limit =
         |margin: Exact| caps::count(rounded_up(&margin), caps::SHAPE_SIDE, "cells of margin").map(|()| margin);
-    margin.and_then(within_limit).map_err(|error| error.at_key("body.margin"))
+    margin.and_then(within_limit).at_key("body.margin")
 }
 
 fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::areas::{self, Taking};
 use super::scale::{Ruler, Scale};
 use super::terrain::Terrain;
-use crate::error::{Error, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{BitGrid, Cell, Frame, Rect, Region, Union};
 use crate::level::quantity::{Kind, Quantity, approximately, rounded_up};
 use crate::level::{InMetres, Sheet, Where, caps};
@@ -33,7 +33,7 @@ impl<'a> Places<'a> {
 
     /// The same, with a key to blame for an error.
     pub fn at_key(&self, place: &Where, what: &str, key: impl std::fmt::Display) -> Result<Region> {
-        self.resolve(place, what).map_err(|error| error.at_key(key))
+        self.resolve(place, what).at_key(key)
     }
 
     /// The corners of the polyline that a place names, if it names one.

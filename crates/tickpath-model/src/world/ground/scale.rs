@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::tick::{Demands, TickLength, bare_time};
-use crate::error::{Error, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{Frame, turn_between};
 use crate::level::caps::{self, grouped};
 use crate::level::quantity::{
@@ -225,7 +225,7 @@ impl Ruler {
     /// A length in whole cells.
     pub fn cells(&self, amount: &Amount, round: fn(&Exact) -> u64, key: impl Display) -> Result<u64> {
         let Amount::Text(text) = amount else { return Ok(amount.count()) };
-        let cells = round(&self.length(amount).map_err(|error| error.at_key(&key))?);
+        let cells = round(&self.length(amount).at_key(&key)?);
         self.note(key, text, format_args!("{} cells", grouped(cells)));
         Ok(cells)
     }
@@ -233,7 +233,7 @@ impl Ruler {
     /// A time in whole ticks.
     pub fn time(&self, amount: &Amount, rounding: Rounding, key: impl Display) -> Result<u64> {
         let Amount::Text(text) = amount else { return Ok(self.bare(amount.count(), "s", key)) };
-        let exact = self.in_ticks(Quantity::parse(text, &[Kind::Time]).map_err(|error| error.at_key(&key))?.value);
+        let exact = self.in_ticks(Quantity::parse(text, &[Kind::Time]).at_key(&key)?.value);
         let ticks = match rounding {
             Rounding::Near => return Ok(self.noted(rounded_up(&exact), approximately(&exact), text, key)),
             Rounding::Up => rounded_up(&exact),
@@ -281,13 +281,13 @@ impl Ruler {
 
     /// The ticks for one cell, not yet rounded.
     pub fn pace(&self, amount: &Amount, key: impl Display) -> Result<Exact> {
-        self.step(amount).map(|(ticks, _)| ticks).map_err(|error| error.at_key(key))
+        self.step(amount).map(|(ticks, _)| ticks).at_key(key)
     }
 
     /// The whole ticks for a step.
     pub fn step_ticks(&self, amount: &Amount, stride: Stride, key: impl Display) -> Result<u64> {
         let Amount::Text(text) = amount else { return Ok(self.bare(amount.count(), "m/s", key)) };
-        let (exact, is_speed) = self.step(amount).map_err(|error| error.at_key(&key))?;
+        let (exact, is_speed) = self.step(amount).at_key(&key)?;
         if is_speed && stride == Stride::Diagonal {
             let ticks = quantity::diagonal_rounded_up(&exact);
             return Ok(self.noted(ticks, approximately(&exact) * std::f64::consts::SQRT_2, text, key));
@@ -316,8 +316,7 @@ impl Ruler {
     /// The ticks for a quarter turn, not yet rounded.
     pub fn quarter_turn(&self, amount: &Amount) -> Result<Exact> {
         let Amount::Text(text) = amount else { return Ok(whole_number(amount.count())) };
-        let given =
-            Quantity::positive(text, &[Kind::TurnRate, Kind::Time]).map_err(|error| error.at_key("body.turn"))?;
+        let given = Quantity::positive(text, &[Kind::TurnRate, Kind::Time]).at_key("body.turn")?;
         Ok(self.in_ticks(if given.kind == Kind::Time { given.value } else { given.value.recip() }))
     }
 
