@@ -52,8 +52,11 @@ pub fn number_symbol(number: i32) -> Option<char> {
 /// Whether a field is a number, and not a row of a drawing such as `0011` or `..1`.
 pub fn is_number(field: &str) -> bool {
     let field = field.trim();
+    if matches!(field, "0." | "1.") {
+        return true;
+    }
     let whole = field.split(['.', 'e']).next().unwrap_or_default();
-    let padded = whole.len() > 1 && whole.starts_with('0');
-    !padded && whole.ends_with(|c: char| c.is_ascii_digit()) && !field.ends_with('.') && field.parse::<f64>().is_ok()
-        || matches!(field, "0." | "1.")
+    let is_padded = whole.len() > 1 && whole.starts_with('0');
+    let has_stray_dot = !whole.ends_with(|c: char| c.is_ascii_digit()) || field.ends_with('.');
+    !is_padded && !has_stray_dot && field.parse::<f64>().is_ok()
 }

@@ -99,7 +99,9 @@ impl Gate {
     /// For a gate with no period, the ticks of the world's clock at which it is shut.
     pub fn one_off_intervals(&self) -> impl Iterator<Item = (u64, u64)> {
         let shifted = |&(from, to): &(u64, u64)| {
-            Some((from.saturating_sub(self.phase), if to == NEVER { to } else { to.checked_sub(self.phase)? }))
+            // One that is over before the clock starts is left out.
+            let last = if to == NEVER { to } else { to.checked_sub(self.phase)? };
+            Some((from.saturating_sub(self.phase), last))
         };
         self.closed.iter().filter_map(shifted)
     }

@@ -149,10 +149,18 @@ impl Clock {
 
 impl Doors {
     fn new(spec: &level::Doors, terrain: &Terrain, ruler: &Ruler) -> Result<Self> {
-        let drawn = || drawing::doors(&spec.map, terrain.floor().size()).map(Arc::new).at_key("doors.map");
-        let grid = spec.decoded.clone().map_or_else(drawn, Ok)?;
-        let in_ticks = |every| ruler.time_within(every, Rounding::None, caps::SPAN, format_args!("doors.every"));
-        let every = spec.every.as_ref().map_or(Ok(Some(1)), |every| every.0.as_ref().map(in_ticks).transpose())?;
+        let grid = match &spec.decoded {
+            Some(grid) => grid.clone(),
+            None => Arc::new(drawing::doors(&spec.map, terrain.floor().size()).at_key("doors.map")?),
+        };
+        let every = match spec.every.as_ref().map(|every| &every.0) {
+            None => Some(1),
+            // The level says that they never turn.
+            Some(None) => None,
+            Some(Some(time)) => {
+                Some(ruler.time_within(time, Rounding::None, caps::SPAN, format_args!("doors.every"))?)
+            }
+        };
         Ok(Self { grid, every, clockwise: spec.spin == Spin::Clockwise })
     }
 

@@ -153,9 +153,9 @@ fn centre_cell(facing: &Facing) -> Cell {
 }
 
 fn facing(footprint: &Footprint, yaw: f64, ruler: &Ruler) -> Result<Facing> {
-    let compass = HEADINGS.into_iter().find(|&way| turn_between(yaw_of(way), yaw).abs() < SAME_ANGLE);
     const TENTHS_IN_A_DEGREE: f64 = 10.0;
     const TENTHS_IN_A_TURN: f64 = 3600.0;
+    let compass = HEADINGS.into_iter().find(|&way| turn_between(yaw_of(way), yaw).abs() < SAME_ANGLE);
     let degrees = (yaw + ruler.scale.yaw()).to_degrees();
     let tenths = (degrees * TENTHS_IN_A_DEGREE).round().rem_euclid(TENTHS_IN_A_TURN);
     let name = compass.map_or_else(|| format!("{}deg", tenths / TENTHS_IN_A_DEGREE), |way| way.name().into());

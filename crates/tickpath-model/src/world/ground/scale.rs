@@ -342,14 +342,11 @@ impl Ruler {
             return by_name;
         }
         let yaw = approximately(&Quantity::signed(name, &[Kind::Angle])?.value) * FRAC_PI_2 - self.scale.yaw();
-        let misses = facings
-            .iter()
-            .enumerate()
-            .filter_map(|(number, facing)| Some((turn_between(facing.yaw?, yaw).abs(), number)));
-        let nearest = misses.min_by(|one, other| one.0.total_cmp(&other.0));
-        nearest
-            .filter(|&(miss, _)| takes_nearest || miss <= NEAR_A_FACING)
-            .map(|(_, number)| number)
-            .map_or(by_name, Ok)
+        let miss_of = |(number, facing): (usize, &Facing)| Some((turn_between(facing.yaw?, yaw).abs(), number));
+        let misses = facings.iter().enumerate().filter_map(miss_of);
+        match misses.min_by(|one, other| one.0.total_cmp(&other.0)) {
+            Some((miss, nearest)) if takes_nearest || miss <= NEAR_A_FACING => Ok(nearest),
+            _ => by_name,
+        }
     }
 }
