@@ -39,7 +39,7 @@ pub mod explain;
 
 pub use budget::Budget;
 pub use budget::{Cancel, Limits, Progress};
-pub use choose::{BATCH, is_long_batch, time_of_a_field};
+pub use choose::{BATCH, count_plans, dead_end, is_long_batch, time_of_a_field};
 #[cfg(feature = "forcing")]
 pub use engine::{Engine, forcing};
 pub use fleet::{Jam, Verdict};
@@ -49,15 +49,15 @@ pub use request::field::Field;
 use request::question::{Job, Request, Want};
 use request::to_plan::{plan_bytes, to_plan};
 pub use space::{Area, Space};
-pub use states::{Survey, count_plans, dead_end, survey};
+pub use states::{Survey, survey};
 
 use tickpath_model::plan::{Limit, Plan, Stop};
 use tickpath_model::world::{Fleet, World};
 
 /// A fastest plan, or `None` if it is proved that there is none.
 pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
-    if world.reacts() {
-        return states::plan(world, budget).map_err(|limit| stop(limit, None, budget));
+    if choose::needs_states(world) {
+        return choose::plan_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
     }
     let request = &Request::new(world, space, Want::Plan, budget).map_err(Stop::at)?;
     let job = Job { space, request, budget };
@@ -103,7 +103,7 @@ pub fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<O
         return Ok(None);
     }
     let plan = plan(world, space, budget)?;
-    if plan.is_none() && !world.reacts() {
+    if plan.is_none() && !choose::needs_states(world) {
         space.note_failure(space.merged(world.start), budget);
     }
     Ok(plan)
@@ -122,8 +122,8 @@ fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
 
 /// The ticks of a fastest plan, which is not built.
 pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Stop> {
-    if world.reacts() {
-        return states::ticks(world, budget).map_err(|limit| stop(limit, None, budget));
+    if choose::needs_states(world) {
+        return choose::ticks_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
     }
     let request = &Request::new(world, space, Want::Ticks, budget).map_err(Stop::at)?;
     match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
@@ -134,8 +134,8 @@ pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option
 
 /// Some plan, not always a fastest.
 pub fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
-    if world.reacts() {
-        return states::plan(world, budget);
+    if choose::needs_states(world) {
+        return choose::plan_by_states(world, budget);
     }
     let space = &Space::new(world);
     let request = &Request::new(world, space, Want::AnyPlan, budget)?;
@@ -146,5 +146,5 @@ pub fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limi
 
 /// The budget's score has the lower bound afterwards.
 pub fn plan_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Result<Verdict, Limit> {
-    fleet::solve(fleet, |world, budget| plan(world, &Space::new(world), budget), budget)
+    fleet::solve(fleet, |world, budget| plan(world, &Space::new(world), budget), &choose::FLEETS, budget)
 }

@@ -3,18 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::budget::Budget;
+use super::choose::{self, needs_states};
 use super::request::field::Field;
 use super::request::question::{Job, Request, Want};
 use super::space::Space;
 use super::space::pose_set::PoseSet;
-use super::{choose, states};
+use super::states;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, World};
 
 /// Whether walls are known to keep the body from the goal. It takes no search of the map.
 pub fn is_cut_off(world: &World, space: &Space, budget: &Budget<'_>) -> Result<bool, Limit> {
     // A portal may lead through them.
-    if world.reacts() {
+    if needs_states(world) {
         return Ok(false);
     }
     choose::is_cut_off(Job { space, request: &Request::new(world, space, Want::Ticks, budget)?, budget })
@@ -23,8 +24,8 @@ pub fn is_cut_off(world: &World, space: &Space, budget: &Budget<'_>) -> Result<b
 /// The ticks to the world's goal, or else to a pose. It learns from a search that fails, so that the next need not.
 pub fn ticks_again(world: &World, end: Option<Pose>, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Limit> {
     match end {
-        Some(pose) if world.reacts() => return Ok(ticks_to_each(world, &[pose], space, budget)?[0]),
-        None if world.reacts() => return states::ticks(world, budget),
+        Some(pose) if needs_states(world) => return Ok(ticks_to_each(world, &[pose], space, budget)?[0]),
+        None if needs_states(world) => return choose::ticks_by_states(world, budget),
         _ => {}
     }
     let mut request = Request::new(world, space, Want::Ticks, budget)?;
@@ -51,7 +52,7 @@ pub fn ticks_to_each(
     space: &Space,
     budget: &Budget<'_>,
 ) -> Result<Vec<Option<u64>>, Limit> {
-    if world.reacts() {
+    if needs_states(world) {
         let times: FxHashMap<Pose, u64> = states::first_times(world, budget)?.into_iter().collect();
         return Ok(ends.iter().map(|end| times.get(end).copied()).collect());
     }
@@ -74,7 +75,7 @@ pub fn field(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Field,
 pub fn field_of_many(world: &World, starts: &[Pose], space: &Space, budget: &Budget<'_>) -> Result<Field, Limit> {
     let _lease = budget.lease(size_of::<u64>().saturating_mul(world.width() * world.height()))?;
     let mut field = Field::new(world.width(), world.height());
-    if world.reacts() {
+    if needs_states(world) {
         for &start in starts {
             for (pose, ticks) in states::first_times(&World { start, ..world.clone() }, budget)? {
                 field.cover(&world.body.facings[pose.facing].shape, pose.at, ticks);

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use common::{assert_has, ticks};
 use tickpath::{Body, Cancel, Gate, Guard, Item, Level, Limit, Limits, Outcome, Plan, Repeat};
+use tickpath_model::world::Rules;
 
 const LONG: u64 = 1_000_000_000_000;
 
@@ -201,4 +202,49 @@ fn a_long_tour_minds_a_zone_that_shuts_or_opens() {
         assert!(solve(gate).best().is_some_and(|plan| plan.ticks() < 1500));
     }
     assert_eq!(solve(row().closed(300, None)).status(), "unreachable");
+}
+
+/// The rules that some tables add to a plain trip.
+fn rules_added_by(tables: &str) -> Rules {
+    let level = Level::from_toml(&format!("map = '@.....!'\n{tables}")).unwrap();
+    level.build().unwrap().rules() - Rules::GOAL
+}
+
+#[test]
+fn a_world_says_which_rules_it_uses() {
+    let switch = "[[switch]]\nat = [1, 0]\nflag = 'f'\n[[barrier]]\nat = [2, 0]\non = ['f']";
+    let cases = [
+        ("", Rules::empty()),
+        ("[[zone]]\nat = [1, 0]\ncost = 3", Rules::COSTS),
+        ("[[zone]]\nat = [1, 0]\noneway = 'east'", Rules::LANES),
+        ("[goal]\nstay = true", Rules::STAYING),
+        ("[[item]]\nat = [1, 0]", Rules::REQUIRED_ITEMS),
+        ("[[item]]\nat = [1, 0]\nrequired = false", Rules::OPTIONAL_ITEMS),
+        ("[[item]]\nat = [1, 0]\nopens = [2, 0]\nrequired = false", Rules::OPTIONAL_ITEMS | Rules::KEYS | Rules::LOCKS),
+        ("[doors]\nmap = '..E....'", Rules::DOORS),
+        ("[[gate]]\nat = [2, 0]\nclosed = { from = 0, to = 7 }", Rules::GATES),
+        ("[[guard]]\nroute = [[2, 0], [3, 0]]", Rules::GUARDS),
+        ("[ice]\nat = [2, 0]", Rules::EFFECTS | Rules::ICE),
+        ("[belts]\neast = [2, 0]", Rules::EFFECTS | Rules::BELTS),
+        ("[[portal]]\nfrom = [2, 0]\nto = [4, 0]", Rules::EFFECTS | Rules::PORTALS),
+        (switch, Rules::EFFECTS | Rules::CIRCUIT),
+        ("[[token]]\nheld = 1\npays = [2, 0]", Rules::EFFECTS | Rules::TOKENS),
+        ("[crates]\nat = [2, 0]", Rules::EFFECTS | Rules::CRATES),
+        ("[crates]\nat = [2, 0]\n[goal]\ncrates = [3, 0]", Rules::EFFECTS | Rules::SOKOBAN),
+    ];
+    for (tables, rules) in cases {
+        assert_eq!(rules_added_by(tables), rules, "{tables}");
+    }
+}
+
+#[test]
+fn sokoban_with_one_more_rule_is_not_solved_as_if_it_had_none() {
+    let room = "map = '@....'\n[crates]\nat = [2, 0]\n[goal]\ncrates = [4, 0]";
+    let ticks_with = |tables: &str| ticks(&Level::from_toml(&format!("{room}\n{tables}")).unwrap());
+    assert_eq!(ticks_with(""), Some(3));
+    assert_eq!(ticks_with("at = [0, 0]"), Some(6));
+    assert_eq!(ticks_with("[[zone]]\nat = [1, 0]\ncost = 3"), Some(5));
+    assert_eq!(ticks_with("[[zone]]\nat = [1, 0]\noneway = 'west'"), None);
+    assert_eq!(ticks_with("[[item]]\nat = [1, 0]\ndwell = 4"), Some(7));
+    assert_eq!(ticks_with("[[token]]\nheld = 0\npays = [1, 0]"), None);
 }

@@ -103,16 +103,23 @@ impl Spec {
 
     /// The key of the first table that makes the level react, if it has one.
     pub fn first_mechanism(&self) -> Option<&'static str> {
+        // With no `..`, a new table does not compile until it is put on one side or the other.
+        #[rustfmt::skip]
+        let Self {
+            ice, belts, portal, switch, barrier, token, crates, goal, start,
+            schema: _, format: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
+            item: _, gate: _, guard: _, doors: _, agent: _, fleet: _, par: _, meta: _,
+        } = self;
         let tables = [
-            ("ice", self.ice.is_some()),
-            ("belts", self.belts.is_some()),
-            ("portal", !self.portal.is_empty()),
-            ("switch", !self.switch.is_empty()),
-            ("barrier", !self.barrier.is_empty()),
-            ("token", !self.token.is_empty()),
-            ("crates", self.crates.is_some()),
-            ("goal.crates", self.goal.crates.is_some()),
-            ("start.flags", !self.start.flags.is_empty()),
+            ("ice", ice.is_some()),
+            ("belts", belts.is_some()),
+            ("portal", !portal.is_empty()),
+            ("switch", !switch.is_empty()),
+            ("barrier", !barrier.is_empty()),
+            ("token", !token.is_empty()),
+            ("crates", crates.is_some()),
+            ("goal.crates", goal.crates.is_some()),
+            ("start.flags", !start.flags.is_empty()),
         ];
         tables.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
     }

@@ -26,7 +26,7 @@ pub struct Mechanisms {
 
 impl Mechanisms {
     /// There are none unless the level has one of their tables.
-    pub(crate) fn new(spec: &Spec, body: &Body, places: &Places<'_>) -> Result<Option<Self>> {
+    pub(crate) fn new(spec: &Spec, body: &Body, places: &Places<'_>, has_clock: bool) -> Result<Option<Self>> {
         if spec.first_mechanism().is_none() {
             return Ok(None);
         }
@@ -36,7 +36,7 @@ impl Mechanisms {
         let crates = cells(spec.crates.as_ref().map(|crates| &crates.at), "the crate", "crates.at")?;
         caps::count(crates.len(), caps::CRATES, "crates").at_key("crates.at")?;
         Ok(Some(Self {
-            floor: MovingFloor::new(spec, places)?,
+            floor: MovingFloor::new(spec, places, has_clock)?,
             circuit: Circuit::new(spec, body, places)?,
             tokens: tokens(&spec.token, places)?,
             crates: crates.cells().collect(),

@@ -106,7 +106,7 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<World> {
     let goal = goal(level, symbols.goal, &body, &places)?;
     let items = Items::new(spec, symbols.drawn, &body, &places)?;
     let clock = Clock::new(spec, &places, &terrain)?;
-    let mechanisms = Mechanisms::new(spec, &body, &places)?.map(Arc::new);
+    let mechanisms = Mechanisms::new(spec, &body, &places, !clock.is_empty())?.map(Arc::new);
     let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let finer @ 2.. = places.ruler.parts(par.is_some())? {

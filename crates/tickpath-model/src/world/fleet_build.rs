@@ -292,6 +292,7 @@ impl Builder<'_> {
             conversions: None,
             warnings: Vec::new(),
         };
+        world.rules().check_for_a_fleet()?;
         check_own_start(&world, alone).map(|()| world)
     }
 }

@@ -10,6 +10,7 @@ mod fleet_build;
 pub(crate) mod ground;
 mod info;
 mod question;
+mod rule_set;
 mod start;
 pub(crate) mod task;
 
@@ -40,4 +41,5 @@ pub use ground::terrain_edit::Editor;
 pub use ground::tick::USUAL_TICKS_IN_A_SECOND;
 pub use info::Info;
 pub use question::Question;
+pub use rule_set::Rules;
 pub use task::{Goal, Pose};

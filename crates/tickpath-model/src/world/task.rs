@@ -37,7 +37,7 @@ impl Goal {
 
     /// Whether to cover one of its cells, in any way and at any tick, is enough.
     pub fn is_plain(&self) -> bool {
-        self.facing.is_none() && self.cover == Cover::Any && !self.stays
+        matches!(self, Self { cells: _, facing: None, cover: Cover::Any, stays: false })
     }
 
     /// Whether a pose meets it, the clock aside.

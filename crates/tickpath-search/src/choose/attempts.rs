@@ -3,6 +3,7 @@
 use crate::engine::Engine;
 use crate::items::orders::whereabouts::Whereabouts;
 use crate::items::pose_bound::PoseBound;
+use crate::items::tour;
 use crate::request::answer::{Attempt, Found};
 use crate::request::question::{Job, Request, Want};
 use crate::request::standing::{Halt, Standing};
@@ -15,7 +16,7 @@ use crate::timed::clock::parts::parts;
 use crate::timed::clock::schedule::ClockSchedule;
 use crate::timed::guides::{ByDistances, ByGeometry, Cutoffs, Guide};
 use crate::timed::replay;
-use crate::timed::rim::Rim;
+use crate::timed::rim::{self, Rim};
 use crate::timed::safe_intervals::{IntervalSearch, Pass};
 use crate::timed::tick_planes::flood::TickPlanes;
 use tickpath_model::plan::Limit;
@@ -33,7 +34,7 @@ use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 pub(crate) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Result<Option<Found>, Limit> {
     job.budget.check()?;
     let clock = &changing(job, clock);
-    if !clock.has_hazards()
+    if tour::TAKES.contains(job.request.rules_under(clock))
         && Engine::Legs.is_chosen(|| job.request.errands.relevant.is_empty() || !has_dear_searches(job))
         && let Attempt::Done(found) = solve_by_legs(job, most_tour_width(job), best)?
     {
@@ -116,7 +117,7 @@ impl Attempts<'_> {
         }
         let poses = PoseGraph::size_for(&job.space.gait, job.space.bounds().size());
         let untimed = if self.clock.has_hazards() && Engine::Bypass.is_on() { self.ignore_the_clock()? } else { None };
-        if errands.relevant.is_empty() && job.space.items.locks.is_empty() && Engine::Rim.is_on() {
+        if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
             self.keep_clear_of_the_clock(poses / POSES_PER_RISKY_MOVE)?;
         }
 
@@ -147,8 +148,8 @@ impl Attempts<'_> {
             errands.few().is_some() && places.graph.len() as u64 * places.necessary.len() as u64 <= MOST_DISTANCES;
         let table_stops = table_stops_each(job, places).filter(|_| can_guide);
         let has_good_table = table_stops.is_some_and(|each| each >= STOPS_OF_A_GOOD_TABLE.min(places.most_poses()));
-        let is_table_exact =
-            is_distance_all(job) && !clock.has_hazards() && places.needs.iter().all(|needs| needs.is_empty());
+        let is_untimed = tour::TAKES.contains(job.request.rules_under(clock));
+        let is_table_exact = is_untimed && is_distance_all(job) && places.needs.iter().all(|needs| needs.is_empty());
         let has_good_tree = can_guide && places.most_poses() <= POSES_FOR_A_GOOD_TREE && !is_table_exact;
         let is_long_for_a_table =
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
@@ -173,7 +174,7 @@ impl Attempts<'_> {
         if lists_orders && has_good_tree {
             list_orders(orders, clock, Some(guide), TURNS_BEFORE_A_FALLBACK)?;
         }
-        let was_tour_cut_short = !clock.has_hazards() && Engine::Legs.is_on() && most_tour_width(job) < usize::MAX;
+        let was_tour_cut_short = is_untimed && Engine::Legs.is_on() && most_tour_width(job) < usize::MAX;
         if was_tour_cut_short && let Attempt::Done(found) = solve_by_legs(job, usize::MAX, self.standing.best)? {
             return self.standing.settle(found);
         }

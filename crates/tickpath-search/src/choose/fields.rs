@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::pose::leg::Leg;
-use crate::pose::many_starts;
+use crate::pose::{self, many_starts};
 use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::request::question::{Job, Request};
@@ -24,7 +24,7 @@ const STARTS_WORTH_ONE_SEARCH: usize = 5;
 /// Gives every cell its time from the quickest of some starts, in place of a search for a goal.
 pub(crate) fn fill(job: Job<'_>, clock: &Clock, starts: &[Pose], field: &mut Field) -> Result<(), Limit> {
     let clock = &changing(job, clock);
-    let is_plain = !clock.has_hazards() && job.request.errands.relevant.is_empty();
+    let is_plain = pose::TAKES.contains(job.request.rules_under(clock));
     let has_graph =
         job.space.door_period() == 1 && PoseGraph::size_for(&job.space.gait, job.space.bounds().size()) <= MOST_POSES;
     if is_plain && has_graph && starts.len() >= STARTS_WORTH_ONE_SEARCH {
@@ -50,7 +50,7 @@ pub(crate) fn fill(job: Job<'_>, clock: &Clock, starts: &[Pose], field: &mut Fie
 /// The ticks to each of some distinct poses, or `NEVER`.
 pub(crate) fn visit(job: Job<'_>, clock: &Clock, sites: &[Pose]) -> Result<Vec<u64>, Limit> {
     let clock = &changing(job, clock);
-    if !clock.has_hazards() && job.request.errands.relevant.is_empty() {
+    if pose::TAKES.contains(job.request.rules_under(clock)) {
         let whole = Leg::whole(job, job.space.shut_board(job.budget)?);
         return Ok(search_poses(&Leg { sites, until: None, ..whole }, None)?.ticks);
     }

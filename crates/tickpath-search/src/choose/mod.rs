@@ -1,7 +1,7 @@
 //! Every choice among engines, and every threshold that tunes one.
 //!
 //! An engine knows only whether it is valid. Whether it is worth running, and for how long, is decided here. None of
-//! these numbers can change an answer, only the time that it takes.
+//! these numbers can change a proved answer, only the time that it takes.
 
 // Each of these uses only those above it.
 mod poses;
@@ -20,10 +20,17 @@ mod batches;
 
 mod tidying;
 
+mod states;
+
+mod fleets;
+
 pub(super) use attempts::solve;
 pub use batches::{BATCH, is_long_batch, time_of_a_field};
 pub(super) use fields::{fill, visit};
+pub(super) use fleets::FLEETS;
 pub(super) use poses::is_cut_off;
+pub use states::{count_plans, dead_end};
+pub(super) use states::{needs_states, plan_by_states, ticks_by_states};
 pub(super) use tidying::tidy;
 
 /// Before a plan this large is built, the search's working memory is given back.

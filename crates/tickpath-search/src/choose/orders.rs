@@ -13,7 +13,7 @@ use crate::timed::by_order::search::{OrderSearch, OrderTuning};
 use crate::timed::clock::schedule::ClockSchedule;
 use crate::timed::guides::Guide;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Clock;
+use tickpath_model::world::{Clock, Rules};
 
 use super::poses::{is_maze, search_poses};
 use super::tours::BOUND;
@@ -119,7 +119,8 @@ fn details(job: Job<'_>, places: &Whereabouts<'_>, is_refined: bool) -> Result<V
 
 /// Whether, but for gates and guards, the time of a leg is its distance: there are no locks, and no doors turn.
 pub(super) fn is_distance_all(job: Job<'_>) -> bool {
-    job.space.items.locks.is_empty() && job.space.door_period() == 1
+    const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::REQUIRED_ITEMS, Rules::CLOCK]);
+    TAKES.contains(job.request.rules) && job.space.door_period() == 1
 }
 
 fn first_work(places: &Whereabouts<'_>) -> u64 {

@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::pose::best_first::{BestFirst, Patience, cells_to_goal};
-use crate::pose::buckets::Buckets;
+use crate::pose::buckets::{BucketTuning, Buckets};
 use crate::pose::by_corners::ByCorners;
 use crate::pose::flood::by_detour::Sweep;
 use crate::pose::flood::by_tick::Wave;
@@ -118,6 +118,16 @@ const BUCKETS: Buckets = Buckets {
     longest_move: 1 << 16,
     // Each takes a byte.
     most_poses: 1 << 30,
+    tuning: BucketTuning {
+        // Once a search has settled one pose in so many, clearing them all is cheaper than keeping track.
+        poses_per_tracked_pose: 64,
+        // A short search would not repay listing the poses of a larger goal.
+        most_listed_poses: 256,
+        // Looking for one pose among a tick's takes a pass of vectors, which is quicker than a look at each.
+        most_poses_looked_for: 16,
+        // A pass for each facing needs no branch, which pays while facings are few.
+        most_facings_in_passes: 4,
+    },
     head_start,
     // One bit is quicker to read than several rows of costs, and with few slow cells it is nearly always enough.
     screens_costs: |board| {
@@ -175,8 +185,10 @@ pub(super) fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Resu
     if field.is_none() && at_start.suffice_for(leg) {
         return Ok(at_start);
     }
+    let rules = leg.board.rules();
     for (engine, search, suits) in ENGINES {
-        if engine.is_chosen(|| suits(leg.board))
+        if search.takes().contains(rules)
+            && engine.is_chosen(|| suits(leg.board))
             && let Attempt::Done(arrivals) = search.run(leg, field.as_deref_mut())?
         {
             engine.note_run();

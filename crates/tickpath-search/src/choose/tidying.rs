@@ -52,6 +52,9 @@ pub(crate) fn tidy(job: Job<'_>, clock: &Clock, route: &mut Route) -> Result<(),
 }
 
 fn straighten(job: Job<'_>, is_calm: Option<IsCalm<'_>>, route: &mut Route) -> Result<(), Limit> {
+    if !straighten::TAKES.contains(job.request.rules) {
+        return Ok(());
+    }
     if route.acts.len() <= MOST_STRAIGHTENED_IN_A_MAZE || !is_maze(job.space.open_board(job.budget)?) {
         *route = straighten::straighten(job, is_calm, &STRAIGHT, route)?;
     }

@@ -1,7 +1,7 @@
 //! When a tour of pose searches takes the items, and how widely it looks.
 
 use crate::engine::Engine;
-use crate::items::bound::BoundTuning;
+use crate::items::bound::{BoundTuning, PenaltyTuning};
 use crate::items::tour;
 use crate::items::tour::tuning::TourTuning;
 use crate::request::answer::{Attempt, Found};
@@ -40,8 +40,14 @@ pub(super) const BOUND: BoundTuning = BoundTuning {
     most_distances: 1 << 25,
     // Below this, starting threads takes longer than the searches.
     distances_worth_threads: 1 << 17,
-    // By then the penalties of the tree have all but stopped moving.
-    tuning_rounds: 200,
+    penalties: PenaltyTuning {
+        // The steps shrink so that the penalties settle. By the last round they have all but stopped moving.
+        rounds: 200,
+        first_step: 0.25,
+        step_decay: 0.975,
+        // This stops a penalty from zigzagging.
+        momentum: 0.5,
+    },
 };
 
 /// Beyond this many items that are not keys, the tour's trees are often too weak for a proof. So it gets only its

@@ -1,7 +1,7 @@
 //! What to say when the clock is in the way. Each search here is short: it only improves the message.
 
-use super::Target;
 use super::culprits::{self, Culprit, LEAST_PATIENCE};
+use super::{TAKES, Target};
 use crate::{self as search, Budget, Space};
 use tickpath_model::grid::BitGrid;
 use tickpath_model::plan::{Cause, Plan, ReasonKind};
@@ -58,7 +58,7 @@ fn kinds_in_the_way(world: &World, budget: &Budget<'_>) -> String {
 /// A target that the body never covers. It only adds a name, so it is not worth a search of a large map.
 fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>> {
     // A field leaves out the cells that the body only slides over.
-    if world.reacts() {
+    if !TAKES.contains(world.rules()) {
         return None;
     }
     let covered = covered(world, budget, FUEL / 4)?;

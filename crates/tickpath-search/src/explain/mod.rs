@@ -17,7 +17,11 @@ pub use needless::needless;
 use crate::{self as search, Area, Budget};
 use tickpath_model::grid::{BitGrid, Cell, Region, Run};
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
-use tickpath_model::world::{Goal, Item, Items, World};
+use tickpath_model::world::{Goal, Item, Items, Rules, World};
+
+/// Under these rules, the cause is a wall, a lock, the clock or the order of the items, and a field has every cell that
+/// the body covers. Under any other, only a look at the states can tell.
+const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
 
 /// The reason for a world that is proved unreachable.
 pub fn explain(world: &World, budget: &Budget<'_>) -> Cause {
@@ -28,7 +32,7 @@ pub fn explain(world: &World, budget: &Budget<'_>) -> Cause {
 
 fn settle(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
     let still = world.without_clock();
-    if world.reacts() {
+    if !TAKES.contains(world.rules()) {
         let plan = if world.clock.is_empty() { None } else { search::any_plan(&still, &budget.aside())? };
         return plan.map_or_else(|| puzzle::blame(&still, budget), |plan| Ok(clock::blame(world, &plan, budget)));
     }
@@ -58,7 +62,7 @@ fn without_locks(world: &World) -> World {
 /// The cells that the body can cover, or as near to that as a short search can tell.
 pub fn reachable(world: &World, budget: &Budget<'_>) -> Result<BitGrid, Limit> {
     budget.check()?;
-    if world.reacts() {
+    if !TAKES.contains(world.rules()) {
         return Ok(puzzle::survey(world, budget)?.covered);
     }
     let timed = (!world.clock.is_empty()).then(|| clock::covered(world, budget, 4 * clock::FUEL)).flatten();

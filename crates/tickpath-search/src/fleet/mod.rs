@@ -22,12 +22,15 @@ mod rounds;
 mod router;
 mod safe_intervals;
 mod task;
+mod tuning;
 
+use first_plan::FirstPlan;
 pub use first_plan::Jam;
 use first_plan::by_priority::ByPriority;
 use first_plan::second_start::second_start;
-use problem::{BodyKind, Problem, Solver};
+use problem::{BodyKind, Preparation, Problem, Solver};
 use rounds::Rounds;
+pub(super) use tuning::FleetTuning;
 
 use super::budget::Budget;
 use tickpath_model::plan::{Limit, Plan};
@@ -42,20 +45,25 @@ pub enum Verdict {
 }
 
 /// The budget's score has the lower bound afterwards.
-pub(super) fn solve(fleet: &Fleet, solver: Solver, budget: &Budget<'_>) -> Result<Verdict, Limit> {
+pub(super) fn solve(
+    fleet: &Fleet,
+    solver: Solver,
+    tuning: &FleetTuning,
+    budget: &Budget<'_>,
+) -> Result<Verdict, Limit> {
     budget.check()?;
     let kinds = BodyKind::all(fleet, budget)?;
-    let problem = match Problem::new(fleet, &kinds, solver, budget)? {
-        Ok(problem) => problem,
-        Err(agent) => return Ok(Verdict::Stranded(agent)),
+    let problem = match Problem::prepare(fleet, &kinds, solver, tuning, budget)? {
+        Preparation::Ready(problem) => problem,
+        Preparation::Stranded(agent) => return Ok(Verdict::Stranded(agent)),
     };
     budget.score.raise_bound(problem.total(problem.agents.iter().map(|agent| agent.least)));
     // Each search keeps a list for every cell.
     let _lease = budget.lease(problem.cell_count.saturating_mul(size_of::<Vec<()>>()))?;
     let mut by_priority = ByPriority::new(&problem, budget);
     let first = match first_plan::first_plan(&mut by_priority, &problem, budget)? {
-        Ok(paths) => paths,
-        Err(jam) => return Ok(Verdict::Jammed(jam)),
+        FirstPlan::Paths(paths) => paths,
+        FirstPlan::Jammed(jam) => return Ok(Verdict::Jammed(jam)),
     };
     budget.score.note_best(problem.ticks_of(&first));
     let second = budget.settling(|| second_start(by_priority, &first, &problem, budget));

@@ -7,20 +7,16 @@ use super::reservations::ReservationTable;
 use super::roads::{JunctionId, Roads};
 use super::safe_intervals::SafeIntervals;
 use super::task::{StageId, Task};
+use super::tuning::FleetTuning;
 use crate::budget::Budget;
 use crate::request::to_plan::Writer;
 use crate::states::graph::backward::NO_WAY;
 use tickpath_model::level::Minimize;
 use tickpath_model::plan::{Limit, Plan, Stop};
-use tickpath_model::world::{Fleet, Pose, World};
+use tickpath_model::world::{Fleet, Pose, Rules, World};
 
-/// Every order of the items is kept open while the fleet's tables for that have no more entries than this.
-const MOST_ENTRIES_FOR_ALL_ORDERS: usize = 1 << 23;
-/// With more items than this, an agent's own search settles for its best plan and bound after so many checks.
-const MOST_ITEMS_TO_PROVE: usize = 8;
-const RATION_ALONE: u64 = 1 << 12;
-/// So many poses, over all agents, are worth several threads.
-const POSES_WORTH_THREADS: usize = 1 << 20;
+/// The searches for classic fleets see only the roads and the distances, which have all of these rules in them.
+const CLASSIC_TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::REQUIRED_ITEMS]);
 
 /// The search for one body.
 pub(crate) type Solver = fn(&World, &Budget<'_>) -> Result<Option<Plan>, Stop>;
@@ -48,6 +44,7 @@ pub(super) struct PreparedAgent<'a> {
 
 pub(super) struct Problem<'a> {
     pub agents: Vec<PreparedAgent<'a>>,
+    pub tuning: &'a FleetTuning,
     pub gap: u64,
     pub minimize: Minimize,
     pub cell_count: usize,
@@ -55,6 +52,12 @@ pub(super) struct Problem<'a> {
     pub is_classic: bool,
     /// Whether a search of the tasks is a search of all plans.
     pub is_exact: bool,
+}
+
+pub(super) enum Preparation<'a> {
+    Ready(Problem<'a>),
+    /// This agent has no plan even alone.
+    Stranded(usize),
 }
 
 impl<'a> BodyKind<'a> {
@@ -74,31 +77,33 @@ impl<'a> BodyKind<'a> {
 }
 
 impl<'a> Problem<'a> {
-    /// The inner error is an agent that has no plan even alone.
-    pub fn new(
+    pub fn prepare(
         fleet: &'a Fleet,
         kinds: &'a [BodyKind<'a>],
         solver: Solver,
+        tuning: &'a FleetTuning,
         budget: &Budget<'_>,
-    ) -> Result<Result<Self, usize>, Limit> {
+    ) -> Result<Preparation<'a>, Limit> {
         let count = fleet.agents.len();
-        let is_long = kinds[0].roads.pose_count() * count > POSES_WORTH_THREADS;
+        let is_long = kinds[0].roads.pose_count() * count > tuning.poses_worth_threads;
         let prepared = budget.map(count, is_long, |number| {
             let world = &fleet.agents[number].world;
             let kind = kinds
                 .iter()
                 .find(|kind| Arc::ptr_eq(&kind.roads.world.body, &world.body))
                 .expect("each body has a kind");
-            PreparedAgent::new(number, world, kind, MOST_ENTRIES_FOR_ALL_ORDERS / count, solver, budget)
+            PreparedAgent::new(number, world, kind, tuning.entries_for_all_orders / count, solver, tuning, budget)
         })?;
         if let Some(number) = prepared.iter().position(Option::is_none) {
-            return Ok(Err(number));
+            return Ok(Preparation::Stranded(number));
         }
         let agents: Vec<PreparedAgent<'a>> = prepared.into_iter().flatten().collect();
         let world = agents[0].world;
-        let is_plain =
-            fleet.gap == 0 && world.clock.is_empty() && agents.iter().all(|agent| agent.task.stage_count() == 1);
-        Ok(Ok(Self {
+        let is_one_trip =
+            |agent: &PreparedAgent<'_>| CLASSIC_TAKES.contains(agent.world.rules()) && agent.task.stage_count() == 1;
+        let is_plain = fleet.gap == 0 && agents.iter().all(is_one_trip);
+        Ok(Preparation::Ready(Self {
+            tuning,
             gap: fleet.gap,
             minimize: fleet.minimize,
             cell_count: world.width() * world.height(),
@@ -136,6 +141,7 @@ impl<'a> PreparedAgent<'a> {
         BodyKind { roads, intervals }: &'a BodyKind<'a>,
         most_entries: usize,
         solver: Solver,
+        tuning: &FleetTuning,
         budget: &Budget<'_>,
     ) -> Result<Option<Self>, Limit> {
         budget.check_time()?;
@@ -144,7 +150,7 @@ impl<'a> PreparedAgent<'a> {
             needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);
         let mut own = None;
         if !is_exact || intervals.is_some() {
-            own = plan_alone(world, solver, budget)?;
+            own = plan_alone(world, solver, tuning, budget)?;
             if own.is_none() {
                 return Ok(None);
             }
@@ -171,7 +177,7 @@ impl<'a> PreparedAgent<'a> {
         };
         // A table has no room for so long a time.
         if own.is_none() && least >= u64::from(NO_WAY - 1) {
-            own = plan_alone(world, solver, budget)?;
+            own = plan_alone(world, solver, tuning, budget)?;
         }
         agent.alone = own.as_ref().map_or_else(|| agent.downhill(), |(plan, _)| agent.path_of(plan));
         agent.least = own.map_or(least, |(_, bound)| bound);
@@ -279,11 +285,16 @@ impl<'a> PreparedAgent<'a> {
 }
 
 /// A plan for an agent alone, and a lower bound. A long tour is not proved fastest, since the fleet needs the time.
-fn plan_alone(world: &World, solver: Solver, budget: &Budget<'_>) -> Result<Option<(Plan, u64)>, Limit> {
+fn plan_alone(
+    world: &World,
+    solver: Solver,
+    tuning: &FleetTuning,
+    budget: &Budget<'_>,
+) -> Result<Option<(Plan, u64)>, Limit> {
     let proved = |plan: Option<Plan>| plan.map(|plan| (plan.ticks(), plan)).map(|(ticks, plan)| (plan, ticks));
     let exact = budget.exact();
-    if world.items.needed().len() > MOST_ITEMS_TO_PROVE {
-        match solver(world, &exact.aside_for(RATION_ALONE)) {
+    if world.items.needed().len() > tuning.most_items_to_prove {
+        match solver(world, &exact.aside_for(tuning.checks_alone)) {
             Ok(plan) => return Ok(proved(plan)),
             Err(Stop { best: Some(plan), lower_bound, .. }) => return Ok(Some((*plan, lower_bound))),
             Err(_) => budget.check()?,

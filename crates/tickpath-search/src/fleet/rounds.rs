@@ -5,7 +5,6 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::first_plan::MOST_JOINT_AGENTS;
 use super::improver::Improver;
 use super::joint::{Joint, ProofProgress};
 use super::path::Path;
@@ -14,16 +13,6 @@ use super::proof::Tree;
 use crate::budget::Budget;
 use crate::engine::Engine;
 use tickpath_model::plan::Limit;
-
-/// In nodes of the router's. Rounds begin short, so that an easy fleet is soon done.
-const FIRST_ROUND: u64 = 1 << 8;
-const LONGEST_ROUND: u64 = 1 << 17;
-const NODES_PER_JOINT_NODE: u64 = 16;
-/// A proof is not tried while the plan is further above the bound than so many moves, and so many for each agent.
-const REACH_OF_A_PROOF: u64 = 150;
-const REACH_FOR_EACH_AGENT: u64 = 1;
-/// For each round in which the plan has not improved, the proofs get one more share of the work, up to so many.
-const MOST_SHARES: u64 = 16;
 
 enum Prover<'a> {
     Tree(Box<Tree<'a>>),
@@ -51,7 +40,7 @@ impl<'a> Rounds<'a> {
         if problem.is_exact && Engine::Conflicts.is_on() {
             provers.push(Prover::Tree(Box::new(Tree::new(problem, budget))));
         }
-        if problem.is_exact && all.len() <= MOST_JOINT_AGENTS && Engine::Joint.is_on() {
+        if problem.is_exact && all.len() <= problem.tuning.most_joint_agents && Engine::Joint.is_on() {
             provers.push(Prover::Joint(Box::new(Joint::new(problem, &all, budget))));
         }
         let improvers = vec![Mutex::new(Improver::new(problem, &first, 0, budget))];
@@ -60,7 +49,7 @@ impl<'a> Rounds<'a> {
 
     /// Ends once the best plan is proved fastest.
     pub fn run(&mut self) -> Result<(), Limit> {
-        let mut work = FIRST_ROUND;
+        let mut work = self.problem.tuning.first_round;
         loop {
             let ticks = self.problem.ticks_of(&self.best);
             self.budget.score.note_best(ticks);
@@ -68,12 +57,12 @@ impl<'a> Rounds<'a> {
                 return Ok(());
             }
             self.budget.check()?;
-            if work == LONGEST_ROUND {
+            if work == self.problem.tuning.longest_round {
                 self.hire();
             }
             self.round(work, ticks)?;
             self.idle_rounds = if self.problem.ticks_of(&self.best) < ticks { 0 } else { self.idle_rounds + 1 };
-            work = LONGEST_ROUND.min(2 * work);
+            work = self.problem.tuning.longest_round.min(2 * work);
         }
     }
 
@@ -90,11 +79,12 @@ impl<'a> Rounds<'a> {
         let steps: u64 = agents.iter().map(|agent| agent.alone.steps.len() as u64).sum();
         let ticks_per_move = (agents.iter().map(|agent| agent.alone.ticks).sum::<u64>() / steps.max(1)).max(1);
         let gap_in_moves = (ticks - self.budget.score.bound()) / ticks_per_move;
-        let is_in_reach = gap_in_moves <= REACH_OF_A_PROOF + REACH_FOR_EACH_AGENT * agents.len() as u64;
+        let is_in_reach = gap_in_moves
+            <= self.problem.tuning.reach_of_a_proof + self.problem.tuning.reach_for_each_agent * agents.len() as u64;
         match self.idle_rounds {
             _ if lock(&self.provers).is_empty() => 0,
-            idle if is_in_reach => work / 4 + work * idle.min(MOST_SHARES),
-            idle if idle >= MOST_SHARES => work,
+            idle if is_in_reach => work / 4 + work * idle.min(self.problem.tuning.most_shares),
+            idle if idle >= self.problem.tuning.most_shares => work,
             _ => 0,
         }
     }
@@ -134,7 +124,9 @@ impl<'a> Rounds<'a> {
         for place in (0..provers.len()).rev().filter(|_| work > 0) {
             let (engine, ending) = match &mut provers[place] {
                 Prover::Tree(tree) => (Engine::Conflicts, tree.run(work, ceiling)),
-                Prover::Joint(joint) => (Engine::Joint, joint.run(work.div_ceil(NODES_PER_JOINT_NODE), ceiling)),
+                Prover::Joint(joint) => {
+                    (Engine::Joint, joint.run(work.div_ceil(self.problem.tuning.nodes_per_joint_node), ceiling))
+                }
             };
             engine.note_run();
             match ending {

@@ -12,6 +12,7 @@ use super::path::{Path, PathAct, PathStep};
 use super::problem::PreparedAgent;
 use super::reservations::{Outlook, ReservationTable};
 use super::roads::{CellId, JunctionId};
+use super::tuning::FleetTuning;
 use crate::budget::{Allowance, Budget, bytes_of};
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::plan::Limit;
@@ -19,14 +20,6 @@ use tickpath_model::world::NEVER;
 
 type NodeId = u32;
 const NO_NODE: NodeId = NodeId::MAX;
-
-/// Under a clock, a search gives up after so many nodes for each pose and stage.
-const MOST_NODES_PER_STATE: usize = 16;
-const LEAST_PATIENCE: usize = 1 << 12;
-/// From one node, an act is tried at no more ticks than this.
-const MOST_TRIES: usize = 256;
-/// A goal of more poses than this is taken to have a free one at any time.
-const MOST_GOALS_TO_ASK: usize = 16;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -50,6 +43,7 @@ pub(super) struct Router<'a> {
     pub random: Rng,
     /// The nodes that it has expanded, over all its searches.
     pub work: u64,
+    tuning: &'a FleetTuning,
     allowance: Allowance<'a>,
 }
 
@@ -64,9 +58,9 @@ struct Routing<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(seed: u64, budget: &'a Budget<'a>) -> Self {
+    pub fn new(seed: u64, tuning: &'a FleetTuning, budget: &'a Budget<'a>) -> Self {
         let (nodes, newest, open) = Default::default();
-        Self { nodes, newest, open, random: Rng::with_seed(seed), work: 0, allowance: Allowance::new(budget) }
+        Self { nodes, newest, open, random: Rng::with_seed(seed), work: 0, tuning, allowance: Allowance::new(budget) }
     }
 
     /// The agent is not in the reservations, in which no two collide.
@@ -83,7 +77,7 @@ impl<'a> Router<'a> {
         self.work += 1;
         let goals = &agent.task.goals;
         let free_from = goals.iter().map(|&goal| reservations.free_from(agent.roads.covered(goal)));
-        let goal_is_free = if goals.len() <= MOST_GOALS_TO_ASK { free_from.min() } else { None };
+        let goal_is_free = if goals.len() <= self.tuning.most_goals_to_ask { free_from.min() } else { None };
         let earliest_end =
             goal_is_free.unwrap_or_else(|| reservations.free_from(agent.task.parking.iter().copied())).max(agent.least);
         let routing = Routing { agent, reservations, earliest_end, latest_end: latest_end.min(LAST_TICK) };
@@ -93,7 +87,7 @@ impl<'a> Router<'a> {
             self.reach(routing, agent.standing(), (until, first_needed), NO_NODE);
         }
         let most_nodes = if agent.intervals.is_some() {
-            LEAST_PATIENCE + MOST_NODES_PER_STATE * states
+            self.tuning.least_nodes + self.tuning.nodes_per_state * states
         } else {
             NO_NODE as usize / 2
         };
@@ -131,7 +125,7 @@ impl<'a> Router<'a> {
             return;
         };
         let mut begins = step.begins;
-        for _ in 0..MOST_TRIES {
+        for _ in 0..self.tuning.most_tries {
             if begins > to_leave_in_time.min(to_end_in_time) {
                 return;
             }

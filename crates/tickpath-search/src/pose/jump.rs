@@ -22,7 +22,7 @@ use crate::space::jumps::lanes::Lanes;
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// With a dearer floor, the slowest moves across the largest map could pass the last tick, which is not checked here.
 const MOST_FLOOR_COST: u64 = 16;
@@ -45,6 +45,10 @@ pub(crate) struct AtlasTuning {
 }
 
 impl PoseSearch for Jump {
+    fn takes(&self) -> Rules {
+        Rules::empty()
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
         let Course { lanes, goal } = course;
@@ -75,8 +79,7 @@ impl<'a> Course<'a> {
         let board = leg.board;
         // Such a search skips most cells, so it can time neither a field nor sites.
         let is_goal_alone = field.is_none() && leg.sites.is_empty();
-        let is_plain_floor = board.doors.is_none() && board.terrain.even_cost().is_some_and(|c| c <= MOST_FLOOR_COST);
-        if !(is_goal_alone && is_plain_floor) {
+        if !is_goal_alone || board.terrain.least_cost > MOST_FLOOR_COST {
             return Ok(None);
         }
         let Some(octile) = board.octile() else { return Ok(None) };

@@ -11,7 +11,7 @@ use crate::request::question::{Job, Want};
 use crate::space::board::Board;
 use crate::space::pose_set::PoseSet;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// A question for a pose search. Its targets are each of `sites`, and then the goal.
 #[derive(Clone, Copy)]
@@ -99,6 +99,9 @@ pub(crate) struct WayToGoal {
 
 /// The one interface of the pose searches.
 pub(crate) trait PoseSearch {
+    /// It is given no board with any other rule.
+    fn takes(&self) -> Rules;
+
     /// Searches until the leg has its targets. With a `field`, it also gives each cell that it covers its time.
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit>;
 }

@@ -12,7 +12,7 @@ use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Pose;
+use tickpath_model::world::{Pose, Rules};
 
 /// The cells along a side of the window. A row is one word.
 const SIDE: usize = u64::BITS as usize;
@@ -43,6 +43,10 @@ struct Inside {
 struct MayBeOpen;
 
 impl PoseSearch for Pocket {
+    fn takes(&self) -> Rules {
+        Rules::SLOW_FLOOR | Rules::DOORS
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let takes_on = field.is_none() && leg.sites.is_empty() && leg.goal.len() <= self.most_goal_poses;
         let is_walled_in = takes_on && self.exhaust(leg).is_ok();

@@ -9,13 +9,17 @@ use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::space::board::Board;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose, Rules};
 
 pub(crate) struct RoundSlowCells {
     pub search_poses: SearchPoses,
 }
 
 impl PoseSearch for RoundSlowCells {
+    fn takes(&self) -> Rules {
+        Rules::SLOW_FLOOR | Rules::DOORS
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         if field.is_some() || leg.board.terrain.even_cost().is_some() {
             return Ok(Attempt::NotForMe);

@@ -5,7 +5,7 @@ use crate::budget::Budget;
 use crate::space::Space;
 use crate::space::pose_set::PoseSet;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{ItemSet, Pose, World};
+use tickpath_model::world::{Clock, ItemSet, Pose, Rules, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Want {
@@ -28,6 +28,8 @@ pub(crate) struct Request {
     pub stays: bool,
     pub errands: Errands,
     pub want: Want,
+    /// Those of the world.
+    pub rules: Rules,
 }
 
 impl Request {
@@ -40,12 +42,18 @@ impl Request {
             stays: world.goal.stays,
             errands: Errands::new(space, budget)?,
             want,
+            rules: world.rules(),
         })
     }
 
     /// The request of a search that has no goal.
     pub fn roaming(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
         Ok(Self { goal: PoseSet::none(&space.gait), stays: false, ..Self::new(world, space, Want::Ticks, budget)? })
+    }
+
+    /// Its rules, with an easier clock in place of the world's.
+    pub fn rules_under(&self, clock: &Clock) -> Rules {
+        (self.rules - Rules::CLOCK) | clock.rules()
     }
 
     pub fn held_at_start(&self) -> ItemSet {

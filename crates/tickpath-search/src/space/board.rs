@@ -21,7 +21,7 @@ use crate::budget::{Budget, Lease, Limits};
 use crate::store::{Aligned, Spares, once};
 use tickpath_model::grid::{Cell, Rect, Region};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Doors, Gait, Pose, Terrain};
+use tickpath_model::world::{Doors, Gait, Pose, Rules, Terrain};
 
 pub(crate) struct Board {
     pub gait: Arc<Gait>,
@@ -47,6 +47,18 @@ pub(crate) struct Board {
 }
 
 impl Board {
+    /// The rules that are left for a search to heed. Lanes, locks and avoided cells are in the masks already.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        #[rustfmt::skip]
+        let Self {
+            terrain, doors,
+            gait: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
+            even_boards: _, door_masks: _, floor_plan: _, octile: _, lanes: _, graph: _,
+        } = self;
+        terrain.rules() | Rules::DOORS.when(doors.is_some())
+    }
+
     /// The board on which the cells of `blocked` are walls too.
     pub fn new(
         gait: &Arc<Gait>,

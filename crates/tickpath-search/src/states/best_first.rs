@@ -7,21 +7,21 @@ use rustc_hash::FxHashMap;
 
 use super::game::{Game, GameAct, GameState, Transition};
 use super::timing::RunTiming;
-use super::walks::Walks;
+use super::walks::{self, Walks};
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
 use crate::engine::Engine;
 use crate::store::Queue;
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Clock, NEVER};
-
-/// Walks take over once the search has gone through the map once for every so many places where they can begin.
-const SOURCES_PER_PASS: usize = 8;
+use tickpath_model::world::{Clock, NEVER, Rules};
 
 /// What a search is for.
 pub(super) trait Quest {
-    /// Whether a state on plain floor only matters if it is the goal.
-    const MAY_SKIP_PLAIN_FLOOR: bool = false;
+    /// If a state on plain floor only matters at the goal, walks take over: once the search has gone through the map
+    /// once for every so many places where they can begin.
+    fn walk_sources_per_pass(&self) -> Option<usize> {
+        None
+    }
 
     /// A lower bound on the ticks that are left, or `None` if the state leads nowhere.
     fn estimate(&mut self, _: &Game<'_>, _: GameState) -> Option<u64> {
@@ -178,7 +178,9 @@ impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
 
     fn nodes_before_walks(&self) -> usize {
         let graph = self.game.graph;
-        let is_valid = Q::MAY_SKIP_PLAIN_FLOOR && self.timing.is_none() && graph.marks.mechanisms.crates.is_empty();
+        let Some(sources_per_pass) = self.quest.walk_sources_per_pass() else { return usize::MAX };
+        // This search may have been given an empty clock in place of the world's.
+        let is_valid = self.timing.is_none() && walks::TAKES.contains(graph.world.rules() - Rules::CLOCK);
         if !is_valid || !Engine::Walks.is_on() {
             return usize::MAX;
         }
@@ -186,7 +188,7 @@ impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
             Engine::Walks.note_run();
             return 0;
         }
-        graph.spots.len().saturating_mul(1 + Walks::count_of_sources(graph) / SOURCES_PER_PASS)
+        graph.spots.len().saturating_mul(1 + Walks::count_of_sources(graph) / sources_per_pass)
     }
 
     /// Any other node is left to go on by single moves, or each spot of the map would need its own flood.

@@ -11,6 +11,7 @@ use super::estimate::Estimate;
 use super::game::{Game, GameAct, GameState, Transition};
 use super::graph::Graph;
 use super::timing::RunTiming;
+use super::tuning::StateTuning;
 use crate::budget::{Allowance, Budget, bytes_of_map};
 use tickpath_model::plan::{Analysis, Limit};
 use tickpath_model::world::{NEVER, Pose, World};
@@ -33,11 +34,11 @@ struct Counter<'a> {
 }
 
 /// `ticks` is the level's answer.
-pub fn count_plans(world: &World, ticks: u64, budget: &Budget<'_>) -> Result<u64, Limit> {
+pub(crate) fn count_plans(world: &World, ticks: u64, tuning: &StateTuning, budget: &Budget<'_>) -> Result<u64, Limit> {
     let graph = Graph::new(world, budget)?;
     let mut counter = Counter {
         game: Game::new(&graph, budget),
-        estimate: Estimate::new(&graph, budget)?,
+        estimate: Estimate::new(&graph, tuning, budget)?,
         timing: RunTiming::new(&graph, &world.clock, budget)?,
         end: world.start_tick + ticks,
         earliest: FxHashMap::default(),

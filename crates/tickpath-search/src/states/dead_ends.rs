@@ -13,9 +13,10 @@ use super::estimate::Estimate;
 use super::game::{Game, GameState, Transition};
 use super::graph::Graph;
 use super::to_plan::to_plan;
+use super::tuning::StateTuning;
 use crate::budget::{Allowance, Budget, bytes_of_map};
 use tickpath_model::plan::{Limit, Plan};
-use tickpath_model::world::{Clock, World};
+use tickpath_model::world::{Clock, Rules, World};
 
 struct Stuck<'a> {
     estimate: Estimate<'a>,
@@ -75,7 +76,12 @@ impl Stuck<'_> {
 }
 
 /// `is_solvable` is whether the level can be finished without its clock.
-pub fn dead_end(world: &World, is_solvable: bool, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
+pub(crate) fn dead_end(
+    world: &World,
+    is_solvable: bool,
+    tuning: &StateTuning,
+    budget: &Budget<'_>,
+) -> Result<Option<Plan>, Limit> {
     let graph = Graph::new(world, budget)?;
     let mut game = Game::new(&graph, budget);
     if !is_solvable {
@@ -84,7 +90,7 @@ pub fn dead_end(world: &World, is_solvable: bool, budget: &Budget<'_>) -> Result
     if can_take_every_move_back(&graph) {
         return Ok(None);
     }
-    let estimate = Estimate::new(&graph, budget)?;
+    let estimate = Estimate::new(&graph, tuning, budget)?;
     let mut quest = Stuck { estimate, is_live: FxHashMap::default(), allowance: Allowance::new(budget) };
     // With no clock there are fewer states to go through, and a clock adds no way to get stuck.
     let mut trail = StateSearch::new(&mut game, &Clock::default(), &mut quest, &budget.aside())?.run()?;
@@ -96,6 +102,7 @@ pub fn dead_end(world: &World, is_solvable: bool, budget: &Budget<'_>) -> Result
 
 /// Then the body can always go back to the start, with no fewer keys than it had.
 fn can_take_every_move_back(graph: &Graph<'_>) -> bool {
+    const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
     let has_locks = !graph.world.items.locks.is_empty();
     let leads_to = |from, to| {
         graph
@@ -103,6 +110,6 @@ fn can_take_every_move_back(graph: &Graph<'_>) -> bool {
             .map(|link| graph.link(link))
             .any(|link| link.to == to && (!has_locks || graph.moves.motion(link.motion).swept.is_empty()))
     };
-    !graph.world.reacts()
+    TAKES.contains(graph.world.rules())
         && graph.spot_ids().all(|spot| graph.links_from(spot).all(|link| leads_to(graph.link(link).to, spot)))
 }

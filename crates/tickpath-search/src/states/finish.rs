@@ -5,6 +5,7 @@ use super::estimate::Estimate;
 use super::game::{Game, GameAct, GameState};
 use super::graph::Graph;
 use super::to_plan::to_plan;
+use super::tuning::StateTuning;
 use crate::budget::Budget;
 use crate::engine::Engine;
 use crate::timed::clock::parts::parts;
@@ -12,19 +13,16 @@ use tickpath_model::grid::Direction;
 use tickpath_model::plan::{Limit, Plan};
 use tickpath_model::world::{Clock, NEVER, World};
 
-/// A search can go through a period of this length. Under a longer one, it may never learn that there is no plan.
-const SHORT_PERIOD: u64 = 1 << 10;
-/// Under a longer one, the checks of the limits that a search is given before easier clocks are tried.
-const FIRST_RATION: u64 = 1 << 11;
-const MOST_EASIER_CLOCKS: usize = 64;
-
 struct Finish<'a> {
     estimate: Estimate<'a>,
     must_stay: bool,
+    tuning: &'a StateTuning,
 }
 
 impl Quest for Finish<'_> {
-    const MAY_SKIP_PLAIN_FLOOR: bool = true;
+    fn walk_sources_per_pass(&self) -> Option<usize> {
+        Some(self.tuning.walk_sources_per_pass)
+    }
 
     #[inline]
     fn estimate(&mut self, game: &Game<'_>, state: GameState) -> Option<u64> {
@@ -42,11 +40,11 @@ impl Quest for Finish<'_> {
     }
 }
 
-pub(crate) fn fastest(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
+pub(crate) fn fastest(world: &World, tuning: &StateTuning, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
     Engine::States.note_run();
     let graph = Graph::new(world, budget)?;
     let mut game = Game::new(&graph, budget);
-    let mut quest = Finish { estimate: Estimate::new(&graph, budget)?, must_stay: world.goal.stays };
+    let mut quest = Finish { estimate: Estimate::new(&graph, tuning, budget)?, must_stay: world.goal.stays, tuning };
     // What is slow or impossible under an easier clock is so under the level's, so every search may raise the bound.
     let mut search = |clock: &Clock, budget: &Budget<'_>| StateSearch::new(&mut game, clock, &mut quest, budget)?.run();
 
@@ -54,23 +52,27 @@ pub(crate) fn fastest(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>
     if !clock.is_empty() && search(&Clock::default(), budget)?.is_none() {
         return Ok(None);
     }
-    let trail =
-        if clock.period() <= SHORT_PERIOD { search(clock, budget)? } else { under_long_period(clock, search, budget)? };
+    let trail = if clock.period() <= tuning.short_period {
+        search(clock, budget)?
+    } else {
+        under_long_period(clock, search, tuning, budget)?
+    };
     Ok(trail.map(|trail| to_plan(&game, &trail)))
 }
 
 fn under_long_period(
     clock: &Clock,
     mut search: impl FnMut(&Clock, &Budget<'_>) -> Result<Option<Playthrough>, Limit>,
+    tuning: &StateTuning,
     budget: &Budget<'_>,
 ) -> Result<Option<Playthrough>, Limit> {
     if !budget.is_rationed() {
-        match search(clock, &budget.aside_for(FIRST_RATION)) {
+        match search(clock, &budget.aside_for(tuning.first_checks)) {
             Ok(found) => return Ok(found),
             Err(_) => budget.check()?,
         }
     }
-    for easier in parts(clock, SHORT_PERIOD, MOST_EASIER_CLOCKS) {
+    for easier in parts(clock, tuning.short_period, tuning.most_easier_clocks) {
         if search(&easier, budget)?.is_none() {
             return Ok(None);
         }

@@ -16,34 +16,23 @@ mod estimate;
 mod finish;
 mod game;
 pub(super) mod graph;
-mod pushes;
+pub(super) mod pushes;
 mod roam;
 mod timing;
 mod to_plan;
+mod tuning;
 mod walks;
 
-pub use counting::count_plans;
-pub use dead_ends::dead_end;
+pub(super) use counting::count_plans;
+pub(super) use dead_ends::dead_end;
+pub(super) use finish::{fastest, plan_of_steps};
 pub(super) use roam::first_times;
 pub use roam::{Survey, survey};
+pub(super) use tuning::StateTuning;
 
-use super::budget::Budget;
-use super::request::answer::Attempt;
-use tickpath_model::plan::{Limit, Plan};
-use tickpath_model::world::World;
+use tickpath_model::world::Rules;
 
-/// A fastest plan, or `None` if it is proved that there is none.
-pub(super) fn plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
-    match pushes::solve(world, true, budget)? {
-        Attempt::Done(found) => found.map(|found| finish::plan_of_steps(world, &found.steps, budget)).transpose(),
-        Attempt::NotForMe => finish::fastest(world, budget),
-    }
-}
-
-/// Its ticks alone.
-pub(super) fn ticks(world: &World, budget: &Budget<'_>) -> Result<Option<u64>, Limit> {
-    match pushes::solve(world, false, budget)? {
-        Attempt::Done(found) => Ok(found.map(|found| found.ticks)),
-        Attempt::NotForMe => Ok(finish::fastest(world, budget)?.as_ref().map(Plan::ticks)),
-    }
-}
+/// This search is the last resort. To list a rule here is to say that `game` plays it, and that `graph` has every way
+/// that it opens.
+const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::MECHANISMS]);
+const _: () = assert!(TAKES.is_all(), "no engine takes the new rule: teach it to states/game.rs, and list it in TAKES");

@@ -11,6 +11,10 @@ use super::graph::{Graph, NOTHING, NOWHERE, SpotId, SpotLinkId};
 use crate::budget::{Allowance, Budget, bytes_of, bytes_of_map};
 use crate::store::Queue;
 use tickpath_model::plan::Limit;
+use tickpath_model::world::Rules;
+
+/// With no crates to push, their targets are only a goal that cannot be met.
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::MECHANISMS]).difference(Rules::CRATES);
 
 #[derive(Clone, Copy)]
 pub(super) struct Walk {

@@ -22,8 +22,7 @@ pub(super) struct Footing<'a> {
 impl Footing<'_> {
     /// Whether every move that the walls allow is plain, and on floor of the same cost.
     pub fn is_uniform(&self) -> bool {
-        let is_timeless = self.board.doors.is_none() && self.is_calm.is_none();
-        is_timeless && self.locks.is_empty() && self.board.terrain.even_cost().is_some()
+        self.board.rules().is_empty() && self.is_calm.is_none() && self.locks.is_empty()
     }
 
     /// The floor's cost for a move from a pose that fits, if the move is plain.

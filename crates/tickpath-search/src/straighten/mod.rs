@@ -16,3 +16,8 @@ mod windows;
 pub(super) use footing::IsCalm;
 pub(super) use stretches::straighten;
 pub(super) use windows::StraightTuning;
+
+use tickpath_model::world::Rules;
+
+/// Under any other rule, a route stays as it was found.
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);

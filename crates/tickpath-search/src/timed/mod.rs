@@ -1,4 +1,4 @@
-//! Searches for worlds where waiting is not always safe. The search of safe intervals covers every rule.
+//! Searches for worlds where waiting is not always safe. The search of safe intervals takes all that any of them does.
 
 mod actions;
 pub(super) mod by_order;
@@ -14,3 +14,8 @@ pub(super) mod schedule;
 mod tick;
 pub(super) mod tick_planes;
 pub(super) mod tidy;
+
+use tickpath_model::world::Rules;
+
+/// A world with any other rule goes to the search over whole states.
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);

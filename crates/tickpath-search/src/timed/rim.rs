@@ -20,7 +20,9 @@ use crate::request::route::Route;
 use crate::space::board::Board;
 use crate::space::pose_set::PoseSet;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose, Rules};
+
+pub(crate) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::CLOCK]);
 
 pub(crate) struct Rim {
     /// The poses of the rim that the flood reached, and when.

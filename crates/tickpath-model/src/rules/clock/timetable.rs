@@ -81,7 +81,7 @@ impl Clock {
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.has_hazards() && self.doors.is_none()
+        self.rules().is_empty()
     }
 
     pub fn door_period(&self) -> u64 {

@@ -25,12 +25,12 @@ pub struct MovingFloor {
     /// A table with `back` gives two.
     pub portals: Vec<Portal>,
     /// For each row, the portals that begin on it.
-    portals_in_row: Vec<Vec<Entrance>>,
+    pub(crate) portals_in_row: Vec<Vec<Entrance>>,
 }
 
 /// A stretch of a row on which a portal begins.
 #[derive(Clone)]
-struct Entrance {
+pub(crate) struct Entrance {
     columns: Range<i32>,
     portal: u32,
 }
@@ -47,12 +47,12 @@ pub struct Portal {
 }
 
 impl MovingFloor {
-    pub(crate) fn new(spec: &Spec, places: &Places<'_>) -> Result<Self> {
+    pub(crate) fn new(spec: &Spec, places: &Places<'_>, has_clock: bool) -> Result<Self> {
         caps::count(spec.portal.len() as u64, caps::PORTALS, "portals").at_key("portal")?;
         check_move_names(spec)?;
         let mut reader = Reader {
             places,
-            has_clock: !spec.gate.is_empty() || !spec.guard.is_empty() || spec.doors.is_some(),
+            has_clock,
             forcing: BitGrid::new(places.sheet.floor.width(), places.sheet.floor.height()),
         };
         let mut floor = Self::default();
@@ -94,10 +94,6 @@ impl MovingFloor {
         self.portals_in_row.clear();
         let others = std::mem::take(&mut self.portals).into_iter().filter(|portal| portal.number != number);
         others.for_each(|portal| self.add_portal(portal));
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.ice.is_empty() && self.belts.iter().all(Region::is_empty) && self.portals.is_empty()
     }
 
     /// The portals on whose `from` a shape stands wholly.

@@ -25,7 +25,7 @@ pub struct Body {
     /// For each direction, the cells that are one-way that way.
     pub lanes: [Region; 4],
     /// The gaits so far, each with the facings that it keeps apart.
-    gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
+    pub(crate) gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
 }
 
 /// A copy is made in order to be changed, so it has no gaits yet.

@@ -17,9 +17,6 @@ use crate::host::threads::drop_in_background;
 use crate::states::graph::backward::NO_WAY;
 use tickpath_model::plan::Limit;
 
-/// One in so many returns to a known placing goes back to the start, which gets the search out of a bad corner.
-const RETURNS_PER_RESTART: u32 = 200;
-
 struct Node {
     /// Each agent's vertex, and then the leg that each is on, if any has several.
     placing: Arc<[Vertex]>,
@@ -121,7 +118,9 @@ impl<'a> Crowd<'a> {
         let legs = legs.to_vec();
         let placing = self.with_legs(vertices, &legs);
         match self.known.get(&*placing) {
-            Some(_) if self.shuffle.random.u32(..RETURNS_PER_RESTART) == 0 => self.stack.push(0),
+            Some(_) if self.shuffle.random.u32(..self.graph.problem.tuning.crowd_returns_per_restart) == 0 => {
+                self.stack.push(0)
+            }
             Some(&known) => self.stack.push(known),
             None => self.add(placing.into(), Some(id)),
         }

@@ -7,16 +7,14 @@ use crate::fleet::path::{Path, PathAct, PathStep};
 use crate::fleet::problem::PreparedAgent;
 use crate::fleet::roads::{CellId, JunctionId};
 
-/// A step that the clock forbids is put off by at most so many ticks.
-const LONGEST_WAIT: u64 = 1 << 16;
-
 /// `placings` has each agent's vertex at each beat. It fails if the graph has left out something that matters.
 pub(super) fn paths(graph: &CrowdGraph<'_>, placings: &[&[Vertex]]) -> Option<Vec<Arc<Path>>> {
     let problem = graph.problem;
     if problem.is_classic {
         return Some(problem.agents.iter().map(|agent| at_a_tick_a_beat(agent, placings)).collect());
     }
-    let mut actors: Vec<Actor<'_>> = problem.agents.iter().map(Actor::new).collect();
+    let new_actor = |agent| Actor::new(agent, problem.tuning.longest_wait);
+    let mut actors: Vec<Actor<'_>> = problem.agents.iter().map(new_actor).collect();
     let mut free_from = vec![0; problem.cell_count];
     let mut is_taken = vec![false; problem.cell_count];
     actors.iter().for_each(|actor| is_taken[actor.cell() as usize] = true);
@@ -43,13 +41,10 @@ fn at_a_tick_a_beat(agent: &PreparedAgent<'_>, placings: &[&[Vertex]]) -> Arc<Pa
     let mut steps: Vec<PathStep> = Vec::new();
     for (tick, pair) in (0..).zip(placings.windows(2)) {
         let (from, to) = (pair[0][agent.number], pair[1][agent.number]);
-        steps.extend(
-            (from != to)
-                .then(|| {
-                    first_step(agent, PathStep { pose: from, ends: tick, ..agent.standing() }, |step| step.pose == to)
-                })
-                .flatten(),
-        );
+        if from != to {
+            let waiting = PathStep { pose: from, ends: tick, ..agent.standing() };
+            steps.extend(first_step(agent, waiting, |step| step.pose == to));
+        }
     }
     agent.path(steps)
 }
@@ -71,11 +66,13 @@ struct Actor<'a> {
     steps: Vec<PathStep>,
     /// Those that are still to make, the next one last. The first is its goal.
     calls: Vec<PathStep>,
+    /// The most ticks by which a step is put off for the clock.
+    longest_wait: u64,
 }
 
 impl<'a> Actor<'a> {
-    fn new(agent: &'a PreparedAgent<'a>) -> Self {
-        Self { agent, steps: vec![agent.standing()], calls: calls(agent).into_iter().rev().collect() }
+    fn new(agent: &'a PreparedAgent<'a>, longest_wait: u64) -> Self {
+        Self { agent, longest_wait, steps: vec![agent.standing()], calls: calls(agent).into_iter().rev().collect() }
     }
 
     fn last(&self) -> PathStep {
@@ -100,7 +97,8 @@ impl<'a> Actor<'a> {
         let allows = |act, begins, ends| {
             self.agent.intervals.is_none_or(|intervals| intervals.allow(roads, pose, act, begins, ends))
         };
-        let mut chances = (earliest..earliest + LONGEST_WAIT).take_while(|&begins| allows(PathAct::Wait, now, begins));
+        let mut chances =
+            (earliest..earliest + self.longest_wait).take_while(|&begins| allows(PathAct::Wait, now, begins));
         let begins = chances.find(|&begins| allows(step.act, begins, begins + ticks))?;
         self.steps.push(PathStep { begins, ends: begins + ticks, ..step });
         Some(())

@@ -16,11 +16,6 @@ use crate::fleet::router::Router;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
-/// An agent keeps its start for at most so many times the ticks of its slowest move.
-const MOST_MOVES_OF_GRACE: u64 = 16;
-/// Beyond so many, another way is tried too.
-const TROUBLES_FOR_EACH_AGENT: u64 = 4;
-
 pub(crate) struct ByPriority<'a> {
     problem: &'a Problem<'a>,
     router: Router<'a>,
@@ -41,7 +36,7 @@ impl<'a> ByPriority<'a> {
         order.sort_by_key(|&agent| problem.agents[agent].least);
         let mut planner = Self {
             problem,
-            router: Router::new(0, budget),
+            router: Router::new(0, problem.tuning, budget),
             reservations: problem.reservations(&[]),
             waiting: VecDeque::new(),
             has_path: vec![false; count],
@@ -76,7 +71,7 @@ impl<'a> ByPriority<'a> {
 
     /// Whether it has been taking agents off the map for too long.
     pub fn is_struggling(&self) -> bool {
-        self.troubles.iter().sum::<u64>() > TROUBLES_FOR_EACH_AGENT * self.troubles.len() as u64
+        self.troubles.iter().sum::<u64>() > self.problem.tuning.troubles_for_each_agent * self.troubles.len() as u64
     }
 
     /// The agents that have been in trouble, the worst first.
@@ -154,7 +149,8 @@ impl<'a> ByPriority<'a> {
     fn queue(&mut self, number: usize) {
         let agent = &self.problem.agents[number];
         let slowest = agent.roads.links_from(agent.start).map(|link| agent.roads.link(link).ticks).max().unwrap_or(1);
-        let moves = self.router.random.u64(2..=(2 + self.troubles[number]).min(MOST_MOVES_OF_GRACE));
+        let moves =
+            self.router.random.u64(2..=(2 + self.troubles[number]).min(self.problem.tuning.most_moves_of_grace));
         self.reservations.lift(number);
         if let Outlook::Open(until) = self.reservations.outlook(agent.roads.covered(agent.start), 0, 0) {
             self.reservations.place(Path::standing(number, agent.start, until.min(moves * slowest), agent.roads));

@@ -20,18 +20,6 @@ use tickpath_model::grid::Cell;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
-const FIRST_TURN: u64 = 1 << 12;
-/// In the same time as a node of the router's, the crowd makes so many moves, and a joint search this part of a node.
-const CROWD_MOVES_PER_NODE: u64 = 8;
-const NODES_PER_JOINT_NODE: u64 = 16;
-/// More agents than this are not searched together.
-pub(super) const MOST_JOINT_AGENTS: usize = 6;
-/// The nodes that it is worth to learn whether an agent has no part in a jam.
-const NODES_TO_CLEAR_AN_AGENT: u64 = 1 << 16;
-/// The crowd is tried again by chance, for a better start, until it has made about so many moves.
-const CROWD_MOVES_FOR_A_BETTER_START: u64 = 1 << 21;
-const MOST_STARTS: usize = 16;
-
 /// Agents that have no plan together.
 pub struct Jam {
     pub agents: Vec<usize>,
@@ -41,21 +29,27 @@ pub struct Jam {
     pub is_one_goal: bool,
 }
 
+pub(super) enum FirstPlan {
+    Paths(Vec<Arc<Path>>),
+    Jammed(Jam),
+}
+
 pub(super) fn first_plan(
     by_priority: &mut ByPriority<'_>,
     problem: &Problem<'_>,
     budget: &Budget<'_>,
-) -> Result<Result<Vec<Arc<Path>>, Jam>, Limit> {
+) -> Result<FirstPlan, Limit> {
     if let Some(jam) = two_with_one_goal(problem) {
-        return Ok(Err(jam));
+        return Ok(FirstPlan::Jammed(jam));
     }
     let all: Vec<usize> = (0..problem.agents.len()).collect();
     let graph = OnceCell::new();
     let mut crowd = None;
-    let mut joint = (problem.is_exact && all.len() <= MOST_JOINT_AGENTS).then(|| Joint::new(problem, &all, budget));
+    let mut joint =
+        (problem.is_exact && all.len() <= problem.tuning.most_joint_agents).then(|| Joint::new(problem, &all, budget));
     // Each agent has at least its own way to go.
     let longest = problem.agents.iter().map(|agent| agent.alone.steps.len()).max().unwrap_or(0);
-    let mut turn = FIRST_TURN.max((all.len() * longest) as u64);
+    let mut turn = problem.tuning.first_turn.max((all.len() * longest) as u64);
     loop {
         budget.check()?;
         // Where it sees only a part of the rules, a crowd's plan is a slow one.
@@ -64,29 +58,28 @@ pub(super) fn first_plan(
             crowd = graph.get_or_init(|| made).as_ref().map(|graph| Crowd::new(graph, budget));
         }
         if let Some(own) = &mut crowd {
-            match own.run(turn * CROWD_MOVES_PER_NODE, budget) {
-                Ok(Finding::Paths(paths)) => return Ok(Ok(best_of_several(own, paths, problem, budget))),
+            match own.run(turn * problem.tuning.crowd_moves_per_node, budget) {
+                Ok(Finding::Paths(paths)) => return Ok(FirstPlan::Paths(best_of_several(own, paths, problem, budget))),
                 Ok(Finding::NotYet) => {}
-                Ok(Finding::Impossible) if problem.is_classic => return Ok(Err(jam_among(all, problem, budget))),
+                Ok(Finding::Impossible) if problem.is_classic => {
+                    return Ok(FirstPlan::Jammed(jam_among(all, problem, budget)));
+                }
                 Ok(Finding::Impossible) | Err(Limit::Memory) if !problem.is_classic => crowd = None,
                 other => _ = other?,
             }
         }
         if let Some(paths) = by_priority.run(turn)? {
-            return Ok(Ok(paths));
+            return Ok(FirstPlan::Paths(paths));
         }
-        let suspects = by_priority.suspects();
-        for size in (2..=suspects.len().min(MOST_JOINT_AGENTS).min(all.len() - 1)).filter(|_| problem.is_exact) {
-            if is_jammed(&suspects[..size], turn / NODES_PER_JOINT_NODE / size as u64, problem, budget)? {
-                return Ok(Err(jam_among(suspects[..size].into(), problem, budget)));
-            }
+        if let Some(jam) = jam_among_suspects(&by_priority.suspects(), turn, problem, budget)? {
+            return Ok(FirstPlan::Jammed(jam));
         }
         match joint.as_mut().map(|joint| joint.run(turn / 2, NEVER)).transpose()? {
             Some(ProofProgress::Fastest(paths)) => {
                 budget.score.raise_bound(problem.ticks_of(&paths));
-                return Ok(Ok(paths));
+                return Ok(FirstPlan::Paths(paths));
             }
-            Some(ProofProgress::Exhausted) => return Ok(Err(jam_among(all, problem, budget))),
+            Some(ProofProgress::Exhausted) => return Ok(FirstPlan::Jammed(jam_among(all, problem, budget))),
             Some(ProofProgress::NotYet(bound)) => budget.score.raise_bound(bound),
             None => {}
         }
@@ -110,8 +103,8 @@ fn best_of_several(
     budget: &Budget<'_>,
 ) -> Vec<Arc<Path>> {
     Engine::Crowd.note_run();
-    for _ in 1..MOST_STARTS {
-        let Some(work) = CROWD_MOVES_FOR_A_BETTER_START.checked_sub(crowd.work) else { break };
+    for _ in 1..problem.tuning.most_crowd_starts {
+        let Some(work) = problem.tuning.crowd_moves_for_restarts.checked_sub(crowd.work) else { break };
         match crowd.run(work, budget) {
             Ok(Finding::Paths(paths)) if problem.ticks_of(&paths) < problem.ticks_of(&best) => best = paths,
             Ok(Finding::Paths(_)) => {}
@@ -130,6 +123,26 @@ fn two_with_one_goal(problem: &Problem<'_>) -> Option<Jam> {
     })
 }
 
+/// Searches the two worst suspects together, then the three worst, and so on, but never the whole fleet.
+fn jam_among_suspects(
+    suspects: &[usize],
+    work: u64,
+    problem: &Problem<'_>,
+    budget: &Budget<'_>,
+) -> Result<Option<Jam>, Limit> {
+    if !problem.is_exact {
+        return Ok(None);
+    }
+    let most = suspects.len().min(problem.tuning.most_joint_agents).min(problem.agents.len() - 1);
+    for size in 2..=most {
+        let nodes = work / problem.tuning.nodes_per_joint_node / size as u64;
+        if is_jammed(&suspects[..size], nodes, problem, budget)? {
+            return Ok(Some(jam_among(suspects[..size].into(), problem, budget)));
+        }
+    }
+    Ok(None)
+}
+
 /// Whether a search of so many nodes proves that some agents have no plan.
 fn is_jammed(agents: &[usize], nodes: u64, problem: &Problem<'_>, budget: &Budget<'_>) -> Result<bool, Limit> {
     Ok(matches!(Joint::new(problem, agents, budget).run(nodes, NEVER)?, ProofProgress::Exhausted))
@@ -138,10 +151,12 @@ fn is_jammed(agents: &[usize], nodes: u64, problem: &Problem<'_>, budget: &Budge
 /// Leaves out of a jam the agents that it can do without.
 fn jam_among(mut agents: Vec<usize>, problem: &Problem<'_>, budget: &Budget<'_>) -> Jam {
     agents.sort_unstable();
-    for place in (0..agents.len().min(MOST_JOINT_AGENTS)).rev() {
+    for place in (0..agents.len().min(problem.tuning.most_joint_agents)).rev() {
         let fewer = [&agents[..place], &agents[place + 1..]].concat();
         // A limit takes nothing from the proof.
-        if fewer.len() >= 2 && is_jammed(&fewer, NODES_TO_CLEAR_AN_AGENT, problem, budget).unwrap_or(false) {
+        if fewer.len() >= 2
+            && is_jammed(&fewer, problem.tuning.nodes_to_clear_an_agent, problem, budget).unwrap_or(false)
+        {
             agents = fewer;
         }
     }

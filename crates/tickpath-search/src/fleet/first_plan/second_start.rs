@@ -11,11 +11,6 @@ use crate::engine::Engine;
 use crate::fleet::path::Path;
 use crate::fleet::problem::Problem;
 
-/// In nodes of the router's, between two looks at how it is doing.
-const TURN: u64 = 1 << 12;
-/// A start that is only somewhat better often improves less far in the end, so the delay must shrink by this factor.
-const LEAST_GAIN: f64 = 4.0;
-
 /// A plan that is much better than `first`, if one comes easily. A limit only ends the trying.
 pub(crate) fn second_start(
     mut by_priority: ByPriority<'_>,
@@ -27,11 +22,11 @@ pub(crate) fn second_start(
     if first_ticks <= budget.score.bound() || !Engine::SecondStart.is_on() {
         return None;
     }
-    let delay_to_beat = mean_delay(first.iter(), problem) / LEAST_GAIN;
+    let delay_to_beat = mean_delay(first.iter(), problem) / problem.tuning.second_start_gain;
     // Those that are routed later have more in their way, so the mean only grows.
     while !by_priority.is_struggling() && mean_delay(by_priority.paths(), problem) < delay_to_beat {
         budget.check().ok()?;
-        if let Some(paths) = by_priority.run(TURN).ok()? {
+        if let Some(paths) = by_priority.run(problem.tuning.second_start_turn).ok()? {
             Engine::SecondStart.note_run();
             return (problem.ticks_of(&paths) < first_ticks).then_some(paths);
         }

@@ -14,9 +14,6 @@ use tickpath_model::level::Minimize;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
-/// Taking so many holds off the map and putting them back is as much work as a node of a search.
-const HOLDS_PER_NODE: u64 = 4;
-
 /// New paths for a group.
 pub(super) type Replanned = Vec<Arc<Path>>;
 
@@ -24,7 +21,7 @@ pub(super) struct Improver<'a> {
     problem: &'a Problem<'a>,
     reservations: ReservationTable,
     router: Router<'a>,
-    groups: Neighbourhoods,
+    groups: Neighbourhoods<'a>,
     /// Those that have saved time, until they are taken.
     pub changes: Vec<Replanned>,
     budget: &'a Budget<'a>,
@@ -33,12 +30,11 @@ pub(super) struct Improver<'a> {
 
 impl<'a> Improver<'a> {
     pub fn new(problem: &'a Problem<'a>, paths: &[Arc<Path>], seed: u64, budget: &'a Budget<'a>) -> Self {
-        let (reservations, router) = (problem.reservations(paths), Router::new(seed, budget));
         Self {
             problem,
-            reservations,
-            router,
-            groups: Neighbourhoods::new(),
+            reservations: problem.reservations(paths),
+            router: Router::new(seed, problem.tuning, budget),
+            groups: Neighbourhoods::new(problem.tuning),
             changes: Vec::new(),
             budget,
             lease: budget.empty_lease(),
@@ -96,7 +92,7 @@ impl<'a> Improver<'a> {
         let keeps_its_lead = usize::from(self.router.random.bool());
         self.router.random.shuffle(&mut group[keeps_its_lead..]);
         let old = self.lift(group.iter().copied());
-        self.router.work += old.iter().map(|path| path.holds.len() as u64).sum::<u64>() / HOLDS_PER_NODE;
+        self.router.work += old.iter().map(|path| path.holds.len() as u64).sum::<u64>() / problem.tuning.holds_per_node;
 
         let least: u64 = group.iter().map(|&agent| problem.agents[agent].least).sum();
         let slack = if last_to_end.is_some() { NEVER } else { sum(&old) - least };

@@ -5,16 +5,9 @@ use fastrand::Rng;
 use crate::fleet::path::PathStep;
 use crate::fleet::problem::Problem;
 use crate::fleet::reservations::ReservationTable;
+use crate::fleet::tuning::{FleetTuning, GROUP_SIZES};
 
-const SIZES: [usize; 4] = [2, 4, 8, 16];
 const METHODS: [Method; 3] = [Method::InTheWay, Method::PassingBy, Method::Any];
-/// What is remembered of a recipe's record at each use.
-const MEMORY: f64 = 0.98;
-/// So large a part of the work goes to any recipe, whatever its record.
-const CURIOSITY: f64 = 0.1;
-/// The first agent is the most delayed among so many.
-const CANDIDATES: usize = 3;
-const MOST_WALKS: usize = 8;
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -32,15 +25,16 @@ struct RecipeRecord {
     uses: f64,
 }
 
-pub(super) struct Neighbourhoods {
-    records: [RecipeRecord; SIZES.len() * METHODS.len()],
+pub(super) struct Neighbourhoods<'a> {
+    tuning: &'a FleetTuning,
+    records: [RecipeRecord; GROUP_SIZES * METHODS.len()],
     /// The recipe of the last group.
     last: usize,
 }
 
-impl Neighbourhoods {
-    pub fn new() -> Self {
-        Self { records: [RecipeRecord { saved: 1.0, work: 1.0, uses: 1.0 }; _], last: 0 }
+impl<'a> Neighbourhoods<'a> {
+    pub fn new(tuning: &'a FleetTuning) -> Self {
+        Self { tuning, records: [RecipeRecord { saved: 1.0, work: 1.0, uses: 1.0 }; _], last: 0 }
     }
 
     /// A group of which `first` is the first, or else an agent that is delayed.
@@ -56,21 +50,21 @@ impl Neighbourhoods {
         let delay = |&agent: &usize| problem.delay_of(reservations.path(agent));
         let delayed = || {
             std::iter::repeat_with(|| random.usize(..count))
-                .take(count * CANDIDATES)
+                .take(count * self.tuning.delayed_candidates)
                 .filter(|agent| delay(agent) > 0)
-                .take(CANDIDATES)
+                .take(self.tuning.delayed_candidates)
                 .max_by_key(delay)
         };
         let mut group = Neighbourhood {
             agents: vec![first.or_else(delayed).unwrap_or(0)],
-            size: SIZES[self.last % SIZES.len()].min(count),
+            size: self.tuning.group_sizes[self.last % GROUP_SIZES].min(count),
         };
-        for _ in 0..MOST_WALKS {
+        for _ in 0..self.tuning.most_walks {
             if group.is_full() {
                 break;
             }
             let agent = group.agents[random.usize(..group.agents.len())];
-            match METHODS[self.last / SIZES.len()] {
+            match METHODS[self.last / GROUP_SIZES] {
                 Method::InTheWay => group.add_those_in_the_way(agent, problem, reservations, random),
                 Method::PassingBy => group.add_those_passing_by(agent, reservations, random),
                 Method::Any => (0..group.size).for_each(|_| group.add(random.usize(..count))),
@@ -82,14 +76,14 @@ impl Neighbourhoods {
     /// Notes how the last group has done.
     pub fn note(&mut self, saved: u64, work: u64) {
         let record = &mut self.records[self.last];
-        record.saved = MEMORY * record.saved + saved as f64;
-        record.work = MEMORY * record.work + work as f64;
-        record.uses = MEMORY * record.uses + 1.0;
+        record.saved = self.tuning.memory * record.saved + saved as f64;
+        record.work = self.tuning.memory * record.work + work as f64;
+        record.uses = self.tuning.memory * record.uses + 1.0;
     }
 
     fn recipe(&self, random: &mut Rng) -> usize {
         let rates = self.records.map(|record| (record.saved / record.work).powi(2));
-        let floor = CURIOSITY * rates.iter().sum::<f64>() / rates.len() as f64 + f64::MIN_POSITIVE.sqrt();
+        let floor = self.tuning.curiosity * rates.iter().sum::<f64>() / rates.len() as f64 + f64::MIN_POSITIVE.sqrt();
         // A share of the work is fewer turns for a recipe that takes long.
         let weights: Vec<f64> =
             rates.iter().zip(&self.records).map(|(rate, record)| (rate + floor) * record.uses / record.work).collect();

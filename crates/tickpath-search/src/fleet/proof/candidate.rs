@@ -12,11 +12,6 @@ use crate::fleet::problem::Problem;
 use crate::fleet::reservations::ReservationTable;
 use tickpath_model::plan::Limit;
 
-/// Beyond this, all MDDs are forgotten, and drawn again as they are needed.
-const MOST_BYTES: usize = 96 << 20;
-/// A search that has a limit does not spend it on a larger MDD, since the plan could be improved meanwhile.
-const MOST_NODES_UNDER_A_LIMIT: usize = 1 << 19;
-
 #[derive(Clone)]
 pub(super) struct Candidate {
     /// Candidates with the same number have the same MDDs.
@@ -38,7 +33,8 @@ pub(super) struct Candidates<'a> {
 
 impl<'a> Candidates<'a> {
     pub fn new(problem: &'a Problem<'a>, budget: &'a Budget<'a>) -> Self {
-        let most_nodes = if budget.is_open_ended() { u32::MAX as usize / 16 } else { MOST_NODES_UNDER_A_LIMIT };
+        let most_nodes =
+            if budget.is_open_ended() { u32::MAX as usize / 16 } else { problem.tuning.most_mdd_nodes_under_a_limit };
         let builder = MddBuilder { work: 0, most_nodes, allowance: Allowance::new(budget) };
         Self {
             problem,
@@ -90,7 +86,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn keep(&mut self, key: (u64, u64), mdd: Mdd) -> Arc<Mdd> {
-        if self.bytes > MOST_BYTES {
+        if self.bytes > self.problem.tuning.most_mdd_bytes {
             self.mdds.clear();
             self.bytes = 0;
         }

@@ -3,11 +3,8 @@
 /// Two agents, and the ticks that they lose between them.
 pub(super) type Loss = ([usize; 2], u64);
 
-/// The exact search of one group is given up after so many steps.
-const MOST_STEPS: u32 = 4000;
-
-/// It may be less than the truth, but never more.
-pub(super) fn least_total(losses: &[Loss]) -> u64 {
+/// It may be less than the truth, but never more. The exact search of each group is given up after so many steps.
+pub(super) fn least_total(losses: &[Loss], most_steps: u32) -> u64 {
     let mut left: Vec<Loss> = losses.iter().copied().filter(|&(_, loss)| loss > 0).collect();
     let mut total = 0;
     while let Some(first) = left.pop() {
@@ -25,7 +22,7 @@ pub(super) fn least_total(losses: &[Loss]) -> u64 {
         let renumbered = |agent: usize| agents.iter().position(|&own| own == agent).expect("it was added");
         group.iter_mut().for_each(|(pair, _)| *pair = pair.map(renumbered));
         group.sort_by_key(|&(_, loss)| std::cmp::Reverse(loss));
-        let mut search = CoverSearch { losses: &group, best: u64::MAX, steps_left: MOST_STEPS };
+        let mut search = CoverSearch { losses: &group, best: u64::MAX, steps_left: most_steps };
         let none = vec![0; agents.len()];
         total += if search.share(0, &none) { search.best } else { search.by_matching(&none) };
     }
@@ -88,7 +85,7 @@ mod tests {
             let all = (0..4_u64.pow(5)).map(|digits| [0, 1, 2, 3, 4].map(|agent| digits >> (2 * agent) & 3));
             let enough =
                 all.filter(|shares| losses.iter().all(|&([one, other], loss)| shares[one] + shares[other] >= loss));
-            assert_eq!(Some(least_total(&losses)), enough.map(|shares| shares.iter().sum()).min());
+            assert_eq!(Some(least_total(&losses, u32::MAX)), enough.map(|shares| shares.iter().sum()).min());
         }
     }
 }

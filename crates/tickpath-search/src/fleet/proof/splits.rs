@@ -10,15 +10,9 @@ use super::mutex;
 use crate::budget::bytes_of_map;
 use crate::fleet::path::{Hold, PathAct};
 use crate::fleet::reservations::Conflict;
+use crate::fleet::tuning::FleetTuning;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
-
-/// A pair's loss is worked out up to so many ticks, and by every way to share it up to so many.
-const MOST_LOSS: u64 = 12;
-const MOST_LOSS_TO_SHARE: u64 = 4;
-/// An MDD is not widened beyond so many nodes.
-const MOST_NODES_TO_WIDEN: usize = 8000;
-const MOST_LOSSES_KEPT: usize = 1 << 20;
 
 /// Two agents that collide, with their first few conflicts. `own` is the first agent's hold in each.
 #[derive(Clone)]
@@ -42,13 +36,14 @@ impl Split {
 
 pub(super) struct Splitter<'a> {
     pub candidates: Candidates<'a>,
+    tuning: &'a FleetTuning,
     /// By the numbers of two candidates.
     losses: FxHashMap<[u64; 2], u64>,
 }
 
 impl<'a> Splitter<'a> {
     pub fn new(candidates: Candidates<'a>) -> Self {
-        Self { candidates, losses: FxHashMap::default() }
+        Self { tuning: candidates.problem.tuning, candidates, losses: FxHashMap::default() }
     }
 
     pub fn bytes(&self) -> usize {
@@ -66,7 +61,7 @@ impl<'a> Splitter<'a> {
         } else {
             u64::from(self.on_a_cell(candidates, clash)?.slowed == 2)
         };
-        if self.losses.len() >= MOST_LOSSES_KEPT {
+        if self.losses.len() >= self.tuning.most_losses_kept {
             self.losses.clear();
         }
         self.losses.insert(key, loss);
@@ -74,11 +69,11 @@ impl<'a> Splitter<'a> {
     }
 
     fn classic_loss(&mut self, candidates: [&Candidate; 2]) -> Result<u64, Limit> {
-        for loss in 0..MOST_LOSS {
+        for loss in 0..self.tuning.most_loss {
             if self.by_mutex(candidates, [loss; 2])?.is_some() {
                 continue;
             }
-            if loss == 0 || loss > MOST_LOSS_TO_SHARE {
+            if loss == 0 || loss > self.tuning.most_loss_to_share {
                 return Ok(loss);
             }
             for share in 0..=loss {
@@ -87,7 +82,7 @@ impl<'a> Splitter<'a> {
                 }
             }
         }
-        Ok(MOST_LOSS)
+        Ok(self.tuning.most_loss)
     }
 
     /// Constraints that make one candidate lose more than its slack, if it is proved that one must.
@@ -97,7 +92,7 @@ impl<'a> Splitter<'a> {
         slack: [u64; 2],
     ) -> Result<Option<[Vec<Constraint>; 2]>, Limit> {
         let mdds = [self.candidates.mdd(candidates[0], slack[0])?, self.candidates.mdd(candidates[1], slack[1])?];
-        if slack != [0; 2] && mdds.iter().any(|mdd| mdd.nodes.len() > MOST_NODES_TO_WIDEN) {
+        if slack != [0; 2] && mdds.iter().any(|mdd| mdd.nodes.len() > self.tuning.most_nodes_to_widen) {
             return Ok(None);
         }
         Ok(mutex::split(

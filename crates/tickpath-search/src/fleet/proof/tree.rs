@@ -17,11 +17,6 @@ use tickpath_model::level::Minimize;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
-/// A clash keeps so many conflicts, the earliest first.
-const MOST_CONFLICTS: usize = 6;
-/// The work of looking at one agent or clash of a node.
-const WORK_FOR_A_CLASH: u64 = 4;
-
 #[derive(Clone)]
 struct Node {
     candidates: Vec<Arc<Candidate>>,
@@ -80,7 +75,7 @@ impl<'a> Tree<'a> {
             self.budget.check_time()?;
             self.lease.resize(self.open_bytes + self.splitter.bytes() + self.reservations.bytes())?;
             self.splitter.candidates.builder.work +=
-                WORK_FOR_A_CLASH * (node.candidates.len() + node.clashes.len()) as u64;
+                self.problem.tuning.work_for_a_clash * (node.candidates.len() + node.clashes.len()) as u64;
             if node.is_weighed { self.expand(node, ceiling)? } else { self.weigh(node, ceiling)? }
         }
         Ok(ProofProgress::Exhausted)
@@ -126,7 +121,7 @@ impl<'a> Tree<'a> {
         conflicts.sort_by_key(|conflict| (conflict.other.agent, !is_with_a_parked_one(conflict)));
         let clash = |own: &[Conflict]| Clash {
             agents: [candidate.path.agent, own[0].other.agent.into()],
-            conflicts: own[..own.len().min(MOST_CONFLICTS)].into(),
+            conflicts: own[..own.len().min(self.problem.tuning.most_conflicts)].into(),
         };
         conflicts.chunk_by(|one, other| one.other.agent == other.other.agent).map(clash).collect()
     }
@@ -136,7 +131,8 @@ impl<'a> Tree<'a> {
     }
 
     fn weigh(&mut self, node: Node, ceiling: u64) -> Result<(), Limit> {
-        let lost = if self.problem.minimize == Minimize::Sum { cover::least_total(&self.losses(&node)?) } else { 0 };
+        let losses = if self.problem.minimize == Minimize::Sum { self.losses(&node)? } else { Vec::new() };
+        let lost = cover::least_total(&losses, self.problem.tuning.most_cover_steps);
         self.push(Node { bound: node.bound.max(node.ticks + lost), is_weighed: true, ..node }, ceiling);
         Ok(())
     }

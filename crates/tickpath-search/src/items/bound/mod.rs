@@ -25,6 +25,7 @@ use crate::engine::Engine;
 use crate::request::errands::FewErrands;
 use circuit::{FAR, ItemCircuit, is_far, length_of};
 use held_karp::Table;
+pub(crate) use penalties::PenaltyTuning;
 use spanning_tree::TreeBound;
 use stops::NodeStop;
 use tickpath_model::plan::Limit;
@@ -41,8 +42,7 @@ pub(crate) struct BoundTuning {
     pub most_distances: usize,
     /// More distances than this are found on several threads.
     pub distances_worth_threads: usize,
-    /// The rounds in which a tree's penalties are tuned.
-    pub tuning_rounds: usize,
+    pub penalties: PenaltyTuning,
 }
 
 impl BoundTuning {
@@ -151,7 +151,7 @@ impl Remaining {
         let rest = if has_table {
             Rest::Table(Table::new(&circuit))
         } else {
-            Rest::Tree(Box::new(TreeBound::new(circuit, from_start, tuning.tuning_rounds)))
+            Rest::Tree(Box::new(TreeBound::new(circuit, from_start, &tuning.penalties)))
         };
         Ok(Self { necessary, rest, held: FewItems::EMPTY, left: FewItems::first(necessary.len()), lease })
     }

@@ -9,14 +9,18 @@ use tickpath_model::world::FewItems;
 
 /// A tree of fewer items cannot fork.
 const LEAST_ITEMS: usize = 3;
-/// The first step, as a share of the tree's length for each item.
-const FIRST_STEP: f64 = 0.25;
-/// Each step is this share of the one before, so that the penalties settle.
-const STEP_DECAY: f64 = 0.975;
-/// The share of its last direction that a penalty keeps, which stops it from zigzagging.
-const MOMENTUM: f64 = 0.5;
 /// Keeps any sum of penalties well short of looking like "no way".
 const LARGEST_PENALTY: f64 = 1e15;
+
+pub(crate) struct PenaltyTuning {
+    pub rounds: usize,
+    /// As a share of the tree's length for each item.
+    pub first_step: f64,
+    /// Each step is this share of the one before.
+    pub step_decay: f64,
+    /// The share of its last direction that a penalty keeps.
+    pub momentum: f64,
+}
 
 /// How often a tree enters and leaves an item.
 #[derive(Clone, Copy, Default)]
@@ -34,16 +38,16 @@ struct Climber {
 
 impl Climber {
     /// Takes a step towards being paid just once, and returns the new penalty.
-    fn climb(&mut self, times_paid: u32, step: f64) -> i64 {
+    fn climb(&mut self, times_paid: u32, step: f64, momentum: f64) -> i64 {
         let excess = f64::from(times_paid) - 1.0;
-        self.direction = MOMENTUM * self.direction + (1.0 - MOMENTUM) * excess;
+        self.direction = momentum * self.direction + (1.0 - momentum) * excess;
         self.value += step * self.direction;
         self.value.clamp(-LARGEST_PENALTY, LARGEST_PENALTY) as i64
     }
 }
 
-/// The best trees found in so many rounds, beginning with `plain`. `start` has the ticks from the start to each item.
-pub(super) fn tune(circuit: &ItemCircuit, start: &[i64], plain: &OneTrees, rounds: usize) -> OneTrees {
+/// The best trees found by the ascent, beginning with `plain`. `start` has the ticks from the start to each item.
+pub(super) fn tune(circuit: &ItemCircuit, start: &[i64], plain: &OneTrees, tuning: &PenaltyTuning) -> OneTrees {
     let count = circuit.item_count();
     let mut best = plain.clone();
     if count < LEAST_ITEMS {
@@ -54,7 +58,7 @@ pub(super) fn tune(circuit: &ItemCircuit, start: &[i64], plain: &OneTrees, round
     let mut entering = vec![Climber::default(); count];
     let mut leaving = vec![Climber::default(); count];
     let mut step = None;
-    for _ in 0..rounds {
+    for _ in 0..tuning.rounds {
         let (length, visits) = whole_tree(circuit, start, &trees);
         if is_far(length) {
             break;
@@ -63,13 +67,13 @@ pub(super) fn tune(circuit: &ItemCircuit, start: &[i64], plain: &OneTrees, round
             best_length = length;
             best = trees;
         }
-        let step = step.get_or_insert(length as f64 / count as f64 * FIRST_STEP);
+        let step = step.get_or_insert(length as f64 / count as f64 * tuning.first_step);
         let climb = |item: usize| Penalty {
-            entering: entering[item].climb(visits[item].entering, *step),
-            leaving: leaving[item].climb(visits[item].leaving, *step),
+            entering: entering[item].climb(visits[item].entering, *step, tuning.momentum),
+            leaving: leaving[item].climb(visits[item].leaving, *step, tuning.momentum),
         };
         trees = OneTrees::new(circuit, (0..count).map(climb).collect());
-        *step *= STEP_DECAY;
+        *step *= tuning.step_decay;
     }
     best
 }

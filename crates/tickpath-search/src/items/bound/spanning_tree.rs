@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::circuit::{FAR, ItemCircuit, is_far};
 use super::one_tree::{OneTrees, PARTS_OF_A_TICK, Penalty, in_parts};
-use super::penalties::tune;
+use super::penalties::{PenaltyTuning, tune};
 use crate::budget::bytes_of_map;
 use tickpath_model::world::FewItems;
 
@@ -40,7 +40,7 @@ struct Remainder {
 
 impl TreeBound {
     /// `start` holds the ticks from the start to each item.
-    pub fn new(mut circuit: ItemCircuit, start: &[i64], tuning_rounds: usize) -> Self {
+    pub fn new(mut circuit: ItemCircuit, start: &[i64], tuning: &PenaltyTuning) -> Self {
         debug_assert_eq!(circuit.goal(), circuit.item_count(), "each item has one stop");
         let to_goal = circuit.between.iter().map(|links| links[circuit.goal()]).collect();
         complete_order(&mut circuit);
@@ -49,7 +49,7 @@ impl TreeBound {
             *length = in_parts(*length);
         }
         let plain = OneTrees::new(&circuit, vec![Penalty::default(); circuit.item_count()]);
-        let tuned = tune(&circuit, start, &plain, tuning_rounds);
+        let tuned = tune(&circuit, start, &plain, tuning);
         Self { circuit, to_goal, variants: [tuned, plain], spans: FxHashMap::default(), latest: Remainder::default() }
     }
 

@@ -26,9 +26,11 @@ use passages::Passages;
 use search::TourSearch;
 use sites::Sites;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::NEVER;
+use tickpath_model::world::{NEVER, Rules};
 use tuning::TourTuning;
 use ways::Ways;
+
+pub(crate) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::DOORS]);
 
 /// Declines if there are too many items or sites, or if it has no proof by the pass of `most_width`. It then leaves its
 /// best plan in `best`, as it does at a limit.

@@ -11,6 +11,7 @@
 //! ```
 
 use super::targets::Targets;
+use super::tuning::BucketTuning;
 use crate::pose::leg::{Arrivals, Leg};
 use crate::request::field::Field;
 use crate::space::board::Board;
@@ -28,10 +29,6 @@ const MOST_COST: u64 = (u8::MAX - UNREACHED) as u64 + 1;
 const BATCH: usize = u64::BITS as usize;
 /// The places that are taken from the queue between two looks at the limits.
 const PLACES_PER_POLL: usize = 4096;
-/// Once one place in so many has been taken, filling in the whole map is cheaper than keeping track.
-const PLACES_PER_TRACKED_PLACE: usize = 64;
-/// Looking for one pose among a tick's places takes a pass of vectors, which is quicker than a look at each place.
-const MOST_POSES_LOOKED_FOR: usize = 16;
 const ROWS_OF_A_BAND: i32 = 16;
 
 /// The cells across a column, and the columns in one of a plane's strips.
@@ -51,6 +48,7 @@ struct Scratch {
 }
 
 pub(super) struct OneRank<'a> {
+    tuning: BucketTuning,
     leg: &'a Leg<'a>,
     layout: Layout,
     /// What each cell costs beyond 1.
@@ -63,14 +61,15 @@ pub(super) struct OneRank<'a> {
 
 impl<'a> OneRank<'a> {
     /// `None` unless the leg's board is of this case.
-    pub fn new(leg: &'a Leg<'a>) -> Option<Self> {
+    pub fn new(leg: &'a Leg<'a>, tuning: BucketTuning) -> Option<Self> {
         let Board { gait, terrain, layout, .. } = leg.board;
         let Some(CostGrid::Bytes(extras)) = terrain.costs().grid() else { return None };
         let unit = gait.moves.first()?.ticks;
         let is_one_rank = gait.clearings.len() == 1 && gait.moves.iter().all(|motion| motion.ticks == unit);
         let fits_a_byte = gait.moves.len() < UNREACHED.into() && terrain.most_cost <= MOST_COST;
         let can_number = PlaceId::try_from(layout.len as u64 * STRIP as u64).is_ok();
-        (is_one_rank && fits_a_byte && can_number).then_some(Self { leg, layout: *layout, extras, unit, filled: None })
+        let is_valid = is_one_rank && fits_a_byte && can_number;
+        is_valid.then_some(Self { leg, tuning, layout: *layout, extras, unit, filled: None })
     }
 
     pub fn search(mut self, field: Option<&mut Field>) -> Result<Arrivals, Limit> {
@@ -78,14 +77,14 @@ impl<'a> OneRank<'a> {
     }
 
     fn run(&mut self, scratch: &mut Scratch, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
-        let Self { leg, layout, .. } = *self;
+        let Self { leg, layout, tuning, .. } = *self;
         let gait = &*leg.board.gait;
         let Scratch { bytes, queue, due } = scratch;
         let map = Rect::of_size(layout.size);
-        let targets = Targets::new(leg);
+        let targets = Targets::new(leg, tuning.most_listed_poses);
         let mut arrivals = Arrivals::new(leg);
         let mut lease = leg.budget.lease(0)?;
-        let mut left_to_track = map.area() as usize / PLACES_PER_TRACKED_PLACE;
+        let mut left_to_track = map.area() as usize / tuning.poses_per_tracked_pose;
         let mut places_since_poll = PLACES_PER_POLL;
 
         if bytes.is_empty() {
@@ -115,7 +114,7 @@ impl<'a> OneRank<'a> {
             }
             let poses = cells().map(|at| Pose { at, facing: 0 });
             let is_due = |pose: Pose| due.contains(&place(&layout, pose.at));
-            if let Some(end) = targets.look(poses, MOST_POSES_LOOKED_FOR, is_due, ticks, &mut arrivals) {
+            if let Some(end) = targets.look(poses, tuning.most_poses_looked_for, is_due, ticks, &mut arrivals) {
                 arrivals.horizon = ticks;
                 arrivals.moves = leg.trace(end, |pose| usize::from(bytes[place(&layout, pose.at) as usize]) - 1);
                 return Ok(arrivals);

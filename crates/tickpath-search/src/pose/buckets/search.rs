@@ -4,6 +4,7 @@ use super::one_rank::OneRank;
 use super::ranks::{RankedMove, steps};
 use super::states::{SETTLED, States};
 use super::targets::Targets;
+use super::tuning::BucketTuning;
 use crate::budget::{Lease, bytes_of};
 use crate::pose::best_first::{BestFirst, Patience};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
@@ -15,18 +16,17 @@ use crate::store::Wheel;
 use tickpath_model::grid::{Cell, CostGrid, Rect};
 use tickpath_model::level::caps::{self, LAST_TICK};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// The poses that are taken from the queue between two looks at the limits.
 const POSES_PER_POLL: usize = 4096;
-/// A pass for each facing needs no branch, which pays while facings are few.
-const MOST_FACINGS_SETTLED_IN_PASSES: usize = 4;
 
 /// The search, with its tuning.
 pub(crate) struct Buckets {
     /// The most ticks that a move may take on the dearest floor.
     pub longest_move: u64,
     pub most_poses: u64,
+    pub tuning: BucketTuning,
     /// How long A* may try first. It takes far longer over a pose, but may need very few.
     pub head_start: fn(&Leg<'_>) -> Option<Patience>,
     /// Whether to ask a board on which slow cells are walls, before reading the costs under the body.
@@ -84,12 +84,16 @@ impl Queued {
 }
 
 impl PoseSearch for Buckets {
+    fn takes(&self) -> Rules {
+        Rules::SLOW_FLOOR
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let board = leg.board;
         let span = board.gait.moves.iter().map(|motion| motion.ticks).max().unwrap_or(0) * board.terrain.most_cost;
         let poses = Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64;
         // Otherwise, of two moves to one pose, that with fewer ticks of its own need not be the quicker.
-        let has_ranks = board.doors.is_none() && board.is_timed_by_ends();
+        let has_ranks = board.is_timed_by_ends();
         if !has_ranks || span > self.longest_move || poses > self.most_poses {
             return Ok(Attempt::NotForMe);
         }
@@ -101,20 +105,26 @@ impl PoseSearch for Buckets {
         let Some(steps) = steps(board) else { return Ok(Attempt::NotForMe) };
         // A search that takes memory as it goes may still fit.
         let Ok(_states_lease) = leg.budget.lease(poses as usize) else { return Ok(Attempt::NotForMe) };
-        if let Some(search) = OneRank::new(leg) {
+        if let Some(search) = OneRank::new(leg, self.tuning) {
             return search.search(field).map(Attempt::Done);
         }
         let screen = if (self.screens_costs)(board) { Some(&board.even_boards(leg.budget)?[1]) } else { None };
         board.spares.with(|scratch: &mut Scratch| {
-            scratch.states.reset(board.layout.size, board.gait.facings.len(), board.gait.stride);
+            scratch.states.reset(
+                board.layout.size,
+                board.gait.facings.len(),
+                board.gait.stride,
+                self.tuning.poses_per_tracked_pose,
+            );
             scratch.queue.reset(span as usize);
             scratch.fronts.resize_with(board.gait.facings.len(), Vec::new);
-            BucketSearch { leg, steps, screen, scratch }.run(field).map(Attempt::Done)
+            BucketSearch { tuning: self.tuning, leg, steps, screen, scratch }.run(field).map(Attempt::Done)
         })
     }
 }
 
 struct BucketSearch<'a> {
+    tuning: BucketTuning,
     leg: &'a Leg<'a>,
     steps: Vec<RankedMove>,
     /// A board on which the body fits only where all the floor under it costs the least.
@@ -126,7 +136,7 @@ impl BucketSearch<'_> {
     fn run(&mut self, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
         let leg = self.leg;
         let gait = &*leg.board.gait;
-        let targets = Targets::new(leg);
+        let targets = Targets::new(leg, self.tuning.most_listed_poses);
         let mut arrivals = Arrivals::new(leg);
         let mut lease = leg.budget.lease(0)?;
         let mut poses_since_poll = POSES_PER_POLL;
@@ -179,7 +189,7 @@ impl BucketSearch<'_> {
     fn settle(&mut self) -> usize {
         let Scratch { states, due, fronts, .. } = &mut *self.scratch;
         let width = self.leg.board.layout.size.x as u32;
-        if fronts.len() <= MOST_FACINGS_SETTLED_IN_PASSES {
+        if fronts.len() <= self.tuning.most_facings_in_passes {
             for (facing, front) in fronts.iter_mut().enumerate() {
                 front.resize(due.len(), PackedCell::default());
                 let count = settle(due, facing as u16, width, states.plane_mut(facing), front);

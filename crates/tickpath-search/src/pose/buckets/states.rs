@@ -5,8 +5,6 @@ use tickpath_model::world::Pose;
 
 /// States from this one up are those of settled poses. The ranks of moves are below it.
 pub(super) const SETTLED: u8 = 32;
-/// Once a search has settled one pose in so many, clearing them all is cheaper than keeping track.
-const POSES_PER_TRACKED_POSE: usize = 64;
 
 #[derive(Default)]
 pub(super) struct States {
@@ -21,7 +19,7 @@ pub(super) struct States {
 
 impl States {
     /// Makes every state 0. `stride` is the most that a move shifts a pose. The arguments must be the same each time.
-    pub fn reset(&mut self, size: Cell, facings: usize, stride: Cell) {
+    pub fn reset(&mut self, size: Cell, facings: usize, stride: Cell, poses_per_tracked_pose: usize) {
         let map = Rect::of_size(size);
         if self.bytes.is_empty() {
             self.size = size;
@@ -35,7 +33,7 @@ impl States {
                 }
             }
         }
-        self.left_to_track = self.bytes.len() / POSES_PER_TRACKED_POSE;
+        self.left_to_track = self.bytes.len() / poses_per_tracked_pose;
     }
 
     /// Notes the places of poses that are settled. Only those, and poses one move on, may be written.

@@ -5,9 +5,6 @@ use rustc_hash::FxHashMap;
 use crate::pose::leg::{Arrivals, Leg};
 use tickpath_model::world::Pose;
 
-/// A goal of more poses than this is never listed, since a short search would not repay that.
-const MOST_LISTED_POSES: u64 = 256;
-
 pub(super) struct Targets<'a> {
     leg: &'a Leg<'a>,
     site_numbers: FxHashMap<Pose, usize>,
@@ -16,10 +13,10 @@ pub(super) struct Targets<'a> {
 }
 
 impl<'a> Targets<'a> {
-    pub fn new(leg: &'a Leg<'a>) -> Self {
+    pub fn new(leg: &'a Leg<'a>, most_listed: u64) -> Self {
         let sites = || leg.sites.iter().copied().zip(0..);
         let list = || sites().chain(leg.goal.poses().map(|pose| (pose, leg.goal_target()))).collect();
-        Self { leg, site_numbers: sites().collect(), listed: (leg.goal.len() <= MOST_LISTED_POSES).then(list) }
+        Self { leg, site_numbers: sites().collect(), listed: (leg.goal.len() <= most_listed).then(list) }
     }
 
     /// Notes the targets among the poses that were settled at `ticks`. If they have at most `most_asked` poses, it asks

@@ -48,7 +48,7 @@ impl FloorCorners {
     /// The size of one, in bordered grids.
     pub const GRIDS: usize = 5;
 
-    pub(crate) fn new(free: &Bordered, octile: Octile) -> Self {
+    pub(super) fn new(free: &Bordered, octile: Octile) -> Self {
         let free = &free.grid;
         let mut corners = BitGrid::new(free.width(), free.height());
         let mut stops = BitGrid::full(free.width(), free.height());
@@ -70,7 +70,7 @@ impl FloorCorners {
     }
 
     /// How many corners a floor has.
-    pub(crate) fn count(free: &Bordered, octile: Octile) -> u64 {
+    pub(super) fn count(free: &Bordered, octile: Octile) -> u64 {
         let free = &free.grid;
         let in_row = |y| (0..free.stride()).map(move |word| corners_in_word(free, y, word, octile).count_ones());
         (BORDER..free.height() - BORDER).flat_map(in_row).map(u64::from).sum()

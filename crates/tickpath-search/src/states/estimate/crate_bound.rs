@@ -7,7 +7,10 @@ use crate::budget::{Allowance, Budget, Lease};
 use tickpath_model::grid::{BitGrid, Cell, Direction};
 use tickpath_model::level::caps;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::World;
+use tickpath_model::world::{Rules, World};
+
+/// Under these, only a push moves a crate, and by one cell.
+const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::MECHANISMS]);
 
 /// A distance is cut down to this, so that the sum for all crates is below [`UNMATCHABLE`].
 const MOST_PUSHES: u32 = UNMATCHABLE / (2 * caps::CRATES as u32);
@@ -28,7 +31,8 @@ impl<'a> CrateBound<'a> {
         let mechanisms = world.mechanisms_or_none();
         let floor = world.terrain.floor();
         // One target too many is enough to show that there are too few crates.
-        let targets: Vec<Cell> = mechanisms.targets.cells().take(mechanisms.crates.len() + 1).collect();
+        let most_targets = if TAKES.contains(world.rules()) { mechanisms.crates.len() + 1 } else { 0 };
+        let targets: Vec<Cell> = mechanisms.targets.cells().take(most_targets).collect();
         let lease = budget.lease((targets.len() * size_of::<u32>()).saturating_mul(floor.bounds().area() as usize))?;
         let pushing = || world.body.moves.iter().filter(|motion| motion.can_push());
         Ok(Self {

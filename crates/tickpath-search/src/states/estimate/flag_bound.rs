@@ -7,9 +7,10 @@ use crate::states::graph::backward::{Backward, Distance};
 use crate::states::graph::{Graph, NOWHERE, SpotId, SpotLink};
 use tickpath_model::grid::ones;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Flags;
+use tickpath_model::world::{Flags, Rules};
 
-const MOST_ENTRIES: usize = 1 << 22;
+/// Under these, only a switch changes a flag.
+const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::MECHANISMS]);
 
 pub(super) struct FlagBound {
     flags: Vec<usize>,
@@ -19,10 +20,10 @@ pub(super) struct FlagBound {
 }
 
 /// The flags that the table knows.
-fn known_flags(graph: &Graph<'_>) -> Vec<usize> {
+fn known_flags(graph: &Graph<'_>, most_entries: usize) -> Vec<usize> {
     let circuit = &graph.marks.mechanisms.circuit;
     let asked_for = circuit.barriers.iter().fold(0, |flags, barrier| flags | barrier.on | barrier.off);
-    let room = (MOST_ENTRIES / graph.spots.len()).checked_ilog2().unwrap_or(0);
+    let room = (most_entries / graph.spots.len()).checked_ilog2().unwrap_or(0);
     ones(asked_for & !circuit.held_flags()).take(room as usize).collect()
 }
 
@@ -59,12 +60,13 @@ impl FlagLink {
 
 impl FlagBound {
     /// The entries that the table would have, unless it would tell nothing.
-    pub fn size(graph: &Graph<'_>) -> Option<usize> {
-        Some(known_flags(graph).len()).filter(|&count| count > 0).map(|count| graph.spots.len() << count)
+    pub fn size(graph: &Graph<'_>, most_entries: usize) -> Option<usize> {
+        let count = known_flags(graph, most_entries).len();
+        (count > 0 && TAKES.contains(graph.world.rules())).then(|| graph.spots.len() << count)
     }
 
-    pub fn new(graph: &Graph<'_>, budget: &Budget<'_>) -> Result<Self, Limit> {
-        let flags = known_flags(graph);
+    pub fn new(graph: &Graph<'_>, most_entries: usize, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let flags = known_flags(graph, most_entries);
         let ways: u32 = 1 << flags.len();
         let mut links = Vec::new();
         let mut allowance = Allowance::new(budget);

@@ -7,18 +7,13 @@ pub(super) mod matching;
 use super::game::{Game, GameState};
 use super::graph::backward::{Backward, Distance, NO_WAY};
 use super::graph::{Graph, NOWHERE};
+use super::tuning::StateTuning;
 use crate::budget::{Budget, Lease};
 use crate::engine::Engine;
 use crate_bound::CrateBound;
 use flag_bound::FlagBound;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::ItemSet;
-
-/// The items' tables hold no more entries than this together. Any other items add only their dwell.
-const MOST_TABLE_ENTRIES: usize = 1 << 25;
-const MOST_TABLES: usize = 64;
-/// A state of the search costs about as much as so many entries of the table of flags.
-const FLAG_ENTRIES_PER_STATE: usize = 4;
 
 pub(super) struct Estimate<'a> {
     to_goal: Vec<Distance>,
@@ -28,6 +23,7 @@ pub(super) struct Estimate<'a> {
     flag_bound: Option<FlagBound>,
     /// The states that are still to be asked about before that table is worth making, if it ever is.
     until_flag_bound: Option<usize>,
+    most_flag_entries: usize,
     /// By the number of a set of held items, and of a list of crates. Both grow with the game's.
     of_held: Vec<Tour>,
     of_crates: Vec<Option<u64>>,
@@ -53,7 +49,7 @@ struct Tour {
 }
 
 impl<'a> Estimate<'a> {
-    pub fn new(graph: &'a Graph<'a>, budget: &Budget<'_>) -> Result<Self, Limit> {
+    pub fn new(graph: &'a Graph<'a>, tuning: &StateTuning, budget: &Budget<'_>) -> Result<Self, Limit> {
         let arcs = graph.spot_ids().flat_map(|id| {
             let links = graph.links_from(id).map(|link| graph.link(link)).filter(|link| link.to != NOWHERE);
             let twin = Some(graph.spot(id).twin).filter(|&twin| twin != id);
@@ -61,7 +57,7 @@ impl<'a> Estimate<'a> {
         });
         let backward = Backward::new(graph.spots.len(), arcs, budget)?;
         let needed = graph.world.items.needed();
-        let tables = needed.len().min(MOST_TABLES).min(MOST_TABLE_ENTRIES / graph.spots.len());
+        let tables = needed.len().min(tuning.most_item_tables).min(tuning.most_item_entries / graph.spots.len());
         let lease = budget.lease((tables + 1) * graph.spots.len() * size_of::<Distance>())?;
         let to_goal = backward.distances(graph.spot_ids().filter(|&id| graph.spot(id).is_goal), budget)?;
 
@@ -80,9 +76,8 @@ impl<'a> Estimate<'a> {
         };
         let mut stops: Vec<NeededItem> = items.into_iter().zip(&spots).map(stop).collect();
         stops.iter_mut().zip(to_items).for_each(|(stop, table)| stop.to_it = table);
-        let entries_per_state = if Engine::FlagTable.is_forced() { usize::MAX } else { FLAG_ENTRIES_PER_STATE };
-        let until_flag_bound =
-            FlagBound::size(graph).filter(|_| Engine::FlagTable.is_on()).map(|entries| entries / entries_per_state);
+        let entries_per_state = if Engine::FlagTable.is_forced() { usize::MAX } else { tuning.flag_entries_per_state };
+        let flag_entries = FlagBound::size(graph, tuning.most_flag_entries).filter(|_| Engine::FlagTable.is_on());
         let crate_bound = CrateBound::new(graph.world, budget)?;
         Ok(Self {
             to_goal,
@@ -90,7 +85,8 @@ impl<'a> Estimate<'a> {
             needed,
             crate_bound,
             flag_bound: None,
-            until_flag_bound,
+            until_flag_bound: flag_entries.map(|entries| entries / entries_per_state),
+            most_flag_entries: tuning.most_flag_entries,
             of_held: Vec::new(),
             of_crates: Vec::new(),
             _lease: lease,
@@ -102,7 +98,7 @@ impl<'a> Estimate<'a> {
     pub fn sharpen(&mut self, graph: &Graph<'_>, budget: &Budget<'_>) -> Result<(), Limit> {
         if self.until_flag_bound == Some(0) {
             Engine::FlagTable.note_run();
-            self.flag_bound = Some(FlagBound::new(graph, budget)?);
+            self.flag_bound = Some(FlagBound::new(graph, self.most_flag_entries, budget)?);
             self.until_flag_bound = None;
         }
         Ok(())

@@ -14,16 +14,28 @@ use crate::engine::Engine;
 use crate::request::answer::Attempt;
 use tickpath_model::grid::{BitGrid, Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::World;
+use tickpath_model::world::{Rules, World};
+
+/// Beside crates, these make no difference: there is no barrier to switch, no clock to stay under, and no item to fetch.
+const TAKES: Rules = Rules::of(&[
+    Rules::SOKOBAN,
+    Rules::EFFECTS,
+    Rules::SWITCHES,
+    Rules::STAYING,
+    Rules::OPTIONAL_ITEMS,
+    Rules::AVOIDED_CELLS,
+]);
 
 const WORD_BITS: u64 = u64::BITS as u64;
 /// The largest board, in words.
 const MOST_WORDS: usize = 16;
 
-pub(super) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Result<Attempt<Option<PushPlan>>, Limit> {
-    let Some(step_ticks) = ticks_of_a_step(world).filter(|_| has_only_crates(world) && Engine::Pushes.is_on()) else {
+pub(crate) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Result<Attempt<Option<PushPlan>>, Limit> {
+    let rules = world.rules();
+    if !(TAKES.contains(rules) && rules.contains(Rules::CRATES) && Engine::Pushes.is_on()) {
         return Ok(Attempt::NotForMe);
-    };
+    }
+    let Some(step_ticks) = ticks_of_a_step(world) else { return Ok(Attempt::NotForMe) };
     let Some((floor, bounds)) = enclosure(world) else { return Ok(Attempt::NotForMe) };
     Engine::Pushes.note_run();
     let job = search::PushJob { step_ticks, wants_steps, budget };
@@ -36,19 +48,6 @@ pub(super) fn solve(world: &World, wants_steps: bool, budget: &Budget<'_>) -> Re
     found.map(Attempt::Done)
 }
 
-fn has_only_crates(world: &World) -> bool {
-    let mechanisms = world.mechanisms_or_none();
-    let has_goal = world.goal.cells.is_some() || world.goal.facing.is_some();
-    !has_goal
-        && !mechanisms.crates.is_empty()
-        && mechanisms.floor.is_empty()
-        && mechanisms.circuit.barriers.is_empty()
-        && mechanisms.tokens.is_empty()
-        && world.clock.is_empty()
-        && world.items.locks.is_empty()
-        && world.items.needed().is_empty()
-}
-
 /// The ticks of every move, if the body is one cell with four steps that are all alike.
 fn ticks_of_a_step(world: &World) -> Option<u64> {
     let body = &world.body;
@@ -57,11 +56,10 @@ fn ticks_of_a_step(world: &World) -> Option<u64> {
     let ticks = moves.first()?.ticks;
     let is_plain = facing.shape.len() == 1
         && facing.avoid.is_empty()
-        && body.lanes.iter().all(|lane| lane.is_empty())
         && moves.len() == Direction::ALL.len()
         && moves.iter().all(|motion| motion.can_push() && motion.ticks == ticks && motion.swept.is_empty())
         && Direction::ALL.iter().all(|way| moves.iter().any(|motion| motion.by == way.offset()));
-    is_plain.then_some(ticks * world.terrain.even_cost()?)
+    is_plain.then_some(ticks * world.terrain.least_cost)
 }
 
 /// The floor that is joined to the start, and the box around it, if that fits a board.

@@ -16,7 +16,7 @@ const HOPELESS: u32 = u32::MAX;
 /// Most small rooms need no more.
 const FIRST_CAPACITY: usize = 1 << 10;
 
-pub(in crate::states) struct PushPlan {
+pub(crate) struct PushPlan {
     pub ticks: u64,
     /// There are none unless they were asked for.
     pub steps: Vec<Direction>,

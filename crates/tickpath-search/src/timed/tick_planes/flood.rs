@@ -19,7 +19,9 @@ use crate::request::question::{Job, Want};
 use crate::request::route::Route;
 use crate::timed::schedule::Schedule;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Clock;
+use tickpath_model::world::{Clock, Rules};
+
+const TAKES: Rules = Rules::of(&[Rules::LANES, Rules::AVOIDED_CELLS, Rules::TASK, Rules::CLOCK]);
 
 pub(crate) struct TickPlanes {
     /// It takes on no longer move or dwell, and no more items.
@@ -45,10 +47,10 @@ impl TickPlanes {
     ) -> Result<Attempt<Option<Found>>, Limit> {
         debug_assert!(self.chapter as u64 > self.longest_act, "a checkpoint is shorter than its chapter");
         let Some(errands) = &job.request.errands.few() else { return Ok(Attempt::NotForMe) };
-        let Some(cost) = job.space.terrain.even_cost() else { return Ok(Attempt::NotForMe) };
-        if job.request.stays {
+        if !TAKES.contains(job.request.rules) || job.request.stays {
             return Ok(Attempt::NotForMe);
         }
+        let cost = job.space.terrain.least_cost;
         let moves = job.space.gait.moves.iter().map(|motion| motion.ticks * cost);
         let dwells = errands.relevant.iter().map(|item| errands.items[item].dwell);
         let longest = moves.chain(dwells).fold(1, u64::max);

@@ -11,7 +11,7 @@ use crate::space::estimate::centre;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Pose;
+use tickpath_model::world::{Pose, Rules};
 
 /// The sweep does not check for passing the last tick, so it leaves floor of this cost or more to those that do.
 const COST_LIMIT: u64 = 16;
@@ -39,6 +39,10 @@ struct GoalArrival {
 }
 
 impl PoseSearch for Sweep {
+    fn takes(&self) -> Rules {
+        Rules::empty()
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let Some(cost) = leg.board.terrain.even_cost() else { return Ok(Attempt::NotForMe) };
         if field.is_some() || cost >= COST_LIMIT || !self.takes_on(leg) {
@@ -61,7 +65,6 @@ impl Sweep {
     fn takes_on(&self, leg: &Leg<'_>) -> bool {
         let gait = &leg.board.gait;
         leg.sites.is_empty()
-            && leg.board.doors.is_none()
             && (gait.stride.x as usize) < STRIP_WIDTH
             && gait.moves.len() <= Trail::MOST_MOVES
             && leg.goal.len() <= self.most_goal_poses

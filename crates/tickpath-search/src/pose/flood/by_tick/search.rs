@@ -22,7 +22,7 @@ use crate::space::layout::{BLOCK, Layout, load, store};
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect, ones};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::NEVER;
+use tickpath_model::world::{NEVER, Rules};
 
 /// The groups of planes between the ring and the trail: only that of the poses at the round's start.
 const GROUPS_AFTER_RING: usize = 1;
@@ -30,6 +30,10 @@ const GROUPS_AFTER_RING: usize = 1;
 const BLOCKS_BETWEEN_POLLS: usize = 1024;
 
 impl PoseSearch for Wave {
+    fn takes(&self) -> Rules {
+        Rules::DOORS
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let board = leg.board;
         let Some(rhythm) = Rhythm::of(self, board) else { return Ok(Attempt::NotForMe) };

@@ -18,6 +18,7 @@ use crate::space::journal::Revision;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
+use tickpath_model::world::Rules;
 
 /// A longer move could pass the last tick, which best-first search knows how to report.
 const MOST_TICKS_IN_A_MOVE: u64 = 1 << 20;
@@ -49,6 +50,10 @@ struct RoundEnd {
 }
 
 impl PoseSearch for Trickle {
+    fn takes(&self) -> Rules {
+        Rules::empty()
+    }
+
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         if field.is_some() || !leg.sites.is_empty() {
             return Ok(Attempt::NotForMe);
@@ -64,8 +69,7 @@ fn ticks_of_every_move(board: &Board) -> Option<u64> {
     let gait = &board.gait;
     let first = gait.moves.first()?;
     let ticks = first.ticks * board.terrain.even_cost()?;
-    let can_run = board.doors.is_none()
-        && ticks <= MOST_TICKS_IN_A_MOVE
+    let can_run = ticks <= MOST_TICKS_IN_A_MOVE
         && gait.moves.iter().all(|motion| motion.ticks == first.ticks)
         && gait.stride.chebyshev() <= 1
         && gait.facings.len() <= MOST_FACINGS

@@ -1,0 +1,53 @@
+//! The thresholds of a fleet's searches. `choose` gives their values, and the reasons for them.
+
+/// How many sizes of group an improver chooses among.
+pub(super) const GROUP_SIZES: usize = 4;
+
+pub(crate) struct FleetTuning {
+    pub entries_for_all_orders: usize,
+    pub most_items_to_prove: usize,
+    pub checks_alone: u64,
+    pub poses_worth_threads: usize,
+
+    pub least_nodes: usize,
+    pub nodes_per_state: usize,
+    pub most_tries: usize,
+    pub most_goals_to_ask: usize,
+
+    pub first_turn: u64,
+    pub crowd_moves_per_node: u64,
+    pub nodes_to_clear_an_agent: u64,
+    pub crowd_moves_for_restarts: u64,
+    pub most_crowd_starts: usize,
+    pub crowd_returns_per_restart: u32,
+    pub longest_wait: u64,
+    pub most_moves_of_grace: u64,
+    pub troubles_for_each_agent: u64,
+    pub second_start_turn: u64,
+    pub second_start_gain: f64,
+
+    pub group_sizes: [usize; GROUP_SIZES],
+    pub memory: f64,
+    pub curiosity: f64,
+    pub delayed_candidates: usize,
+    pub most_walks: usize,
+    pub holds_per_node: u64,
+
+    pub first_round: u64,
+    pub longest_round: u64,
+    pub reach_of_a_proof: u64,
+    pub reach_for_each_agent: u64,
+    pub most_shares: u64,
+
+    pub most_joint_agents: usize,
+    pub nodes_per_joint_node: u64,
+    pub most_conflicts: usize,
+    pub work_for_a_clash: u64,
+    pub most_loss: u64,
+    pub most_loss_to_share: u64,
+    pub most_nodes_to_widen: usize,
+    pub most_cover_steps: u32,
+    pub most_losses_kept: usize,
+    pub most_mdd_bytes: usize,
+    pub most_mdd_nodes_under_a_limit: usize,
+}
