@@ -18,13 +18,8 @@ pub fn exercise(level: Result<Level, Error>) {
     let limits = Limits::new().time(Duration::from_millis(20)).memory(1 << 26).threads(1);
     let solve = |level: Level| {
         level.info()?;
-        if level.is_fleet() {
-            let fleet = level.build_fleet()?;
-            fleet.solve_with(&limits).best().into_iter().for_each(|plan| fleet.verify(plan).expect("no collision"));
-        } else {
-            let world = level.build()?;
-            world.solve_with(&limits).best().into_iter().for_each(|plan| world.verify(plan).expect("a legal plan"));
-        }
+        let world = level.build()?;
+        world.solve_with(&limits).best().into_iter().for_each(|plan| world.verify(plan).expect("a legal plan"));
         Ok(())
     };
     if let Err(error) = level.and_then(solve) {

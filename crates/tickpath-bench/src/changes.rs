@@ -135,7 +135,7 @@ pub type Change = fn(&mut Sketch, &Plan);
 
 /// The cell that a plan is on halfway through its steps.
 fn halfway(plan: &Plan) -> Xy {
-    let Cell { x, y } = plan.steps().nth(plan.steps().len() / 2).map_or(plan.start().at(), |step| step.at());
+    let Cell { x, y } = plan.steps().nth(plan.steps().len() / 2).map_or(plan.start().unwrap().at(), |step| step.at());
     (x, y)
 }
 

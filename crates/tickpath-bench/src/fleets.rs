@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tickpath::{Agent, Body, Fleet, FleetOutcome, Item, Level, Limits, Percent, Place, Way, Zone};
+use tickpath::{Agent, Body, Item, Level, Limits, Outcome, Percent, Place, Way, Zone};
 use tickpath_bench::{Map, milliseconds};
 
 type Xy = (i32, i32);
@@ -90,9 +90,9 @@ fn narrow_aisles(count: usize) -> Level {
 }
 
 /// The time includes checking the level. The plan is verified.
-fn timed(level: &Level, limits: Limits) -> (Duration, FleetOutcome) {
+fn timed(level: &Level, limits: Limits) -> (Duration, Outcome) {
     let began = Instant::now();
-    let fleet: Fleet = level.build_fleet().expect("a valid fleet");
+    let fleet = level.build().expect("a valid fleet");
     let outcome = fleet.solve_with(&limits.time(TIME_LIMIT));
     let taken = began.elapsed();
     fleet.verify(outcome.best().expect("a plan")).expect("no collision");
@@ -102,11 +102,14 @@ fn timed(level: &Level, limits: Limits) -> (Duration, FleetOutcome) {
 fn row(name: &str, level: &Level) -> String {
     let (first_time, first) = timed(level, Limits::new().threads(1).within(Percent::new(ANY_PLAN)));
     let [one, two] = [1, 2].map(|threads| timed(level, Limits::new().threads(threads)));
-    let bound = one.1.lower_bound().max(two.1.lower_bound());
-    let gap = |outcome: &FleetOutcome| {
-        format!("{:.1}%", (outcome.best_ticks().expect("a plan") as f64 / bound as f64 - 1.0) * 100.0)
+    let bound = one.1.lower_bound().unwrap().max(two.1.lower_bound().unwrap());
+    let gap = |outcome: &Outcome| {
+        format!(
+            "{:.1}%",
+            (outcome.best().map(|plan| plan.ticks()).expect("a plan") as f64 / bound as f64 - 1.0) * 100.0
+        )
     };
-    let ending = |(taken, outcome): &(Duration, FleetOutcome)| match outcome.plan() {
+    let ending = |(taken, outcome): &(Duration, Outcome)| match outcome.plan() {
         Some(_) => format!("proved in {} ms", milliseconds(*taken)),
         None => gap(outcome),
     };

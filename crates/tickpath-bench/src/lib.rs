@@ -111,9 +111,9 @@ fn queries(count: usize, name: &str, rule: Rule, map: fn() -> Map) -> Workload {
         }
         let ours = move || {
             let planner = map.level().body(rule.body()).planner().expect("a valid level");
-            let queries: Vec<_> =
-                pairs.iter().map(|&(start, goal)| planner.query(start, goal).expect("free cells")).collect();
-            planner.ticks(&queries, &Limits::new().threads(threads)).expect("no limit").into_iter().flatten().sum()
+            let trips: Vec<_> = pairs.iter().map(|&(start, goal)| tickpath::Trip::from(start).to(goal)).collect();
+            let answers = planner.ticks_of(&trips, &Limits::new().threads(threads)).expect("no limit");
+            answers.into_iter().filter_map(|answer| answer.expect("free cells")).sum()
         };
         [("tickpath", Box::new(ours) as Solver)].into_iter().chain(peers).collect()
     })

@@ -96,7 +96,7 @@ impl Map {
     /// The steps from a free cell to every other.
     pub fn field(&self, from: Xy) -> Field {
         let planner = self.level().planner().expect("a valid level");
-        planner.field(&planner.query_from(from).expect("a free cell"), &Limits::new()).expect("no limit")
+        planner.field_of(&[tickpath::Trip::from(from)], &Limits::new()).expect("a free cell")
     }
 
     /// Random pairs of cells that the corner leads to.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use tickpath::{Plan, Violation, World};
+use tickpath::{Error, Limits, Outcome, Plan, World};
 
 use crate::status::{Failure, Result};
 
@@ -26,16 +26,24 @@ impl Beginning {
         self.moves.is_some() || self.after.is_some()
     }
 
-    /// `case` is the level's place in a collection, if it is in one.
-    pub fn plan(&self, world: &World, case: Option<usize>) -> Result<Plan> {
+    /// The beginning, if one is given. `case` is the level's place in a collection, if it is in one.
+    pub fn plan(&self, world: &World, case: Option<usize>) -> Result<Option<Plan>> {
         if let Some(moves) = &self.moves {
-            return world.play(moves)?.map_err(illegal);
+            return world.play(moves).map(Some).map_err(refusal);
         }
-        let plan = self.after.as_ref().map(|path| crate::inputs::plan(path, case)).transpose()?;
-        Ok(self.until.into_iter().fold(plan.unwrap_or_default(), |plan, tick| plan.until(tick)))
+        let Some(path) = &self.after else { return Ok(None) };
+        let plan = crate::inputs::plan(path, case)?;
+        Ok(Some(self.until.into_iter().fold(plan, |plan, tick| plan.until(tick))))
     }
 }
 
-pub fn illegal(violation: Violation) -> Failure {
-    Failure::BadInput(format!("the beginning is illegal: {violation}"))
+pub fn solve_after(world: &World, beginning: &Plan, limits: &Limits) -> Result<Outcome> {
+    crate::watchdog::answering(|| world.solve_after(beginning, limits)).map_err(refusal)
+}
+
+fn refusal(error: Error) -> Failure {
+    match error.violation() {
+        Some(violation) => Failure::BadInput(format!("the beginning is illegal: {violation}")),
+        None => error.into(),
+    }
 }

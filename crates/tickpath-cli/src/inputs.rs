@@ -4,10 +4,11 @@ use std::fs::File;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use tickpath::{Cases, Judge, Level, Plan};
+use tickpath::{Cases, Judge, Level, Limits, Plan, World};
 
 use crate::flags::LevelFlags;
 use crate::status::{Failure, Result};
+use crate::watchdog;
 
 /// One level of an input, or why it could not be read.
 pub struct Input {
@@ -25,12 +26,17 @@ impl Input {
     }
 
     /// Calls something that checks the level, and makes sure that its error says which input it is about.
-    pub fn checked<T>(
-        &self,
-        check: impl FnOnce(&Level) -> std::result::Result<T, tickpath::Error>,
-    ) -> std::result::Result<T, String> {
-        let checked = check(self.level.as_ref().map_err(String::clone)?);
-        checked.map_err(|error| self.describe(&error) + self.judge_hint(&error))
+    pub fn checked<T>(&self, check: impl FnOnce(&Level) -> std::result::Result<T, tickpath::Error>) -> Result<T> {
+        let level = self.level.as_ref().map_err(|message| Failure::BadInput(message.clone()))?;
+        check(level).map_err(|error| match error.limit() {
+            Some(limit) => Failure::Limit(limit),
+            None => Failure::BadInput(self.describe(&error) + self.judge_hint(&error)),
+        })
+    }
+
+    pub fn build(&self, limits: &Limits) -> Result<World> {
+        watchdog::take_up(&self.name, self.index);
+        watchdog::answering(|| self.checked(|level| level.build_with(limits)))
     }
 
     /// A board of the robot problem is a grid too, but one with no start.

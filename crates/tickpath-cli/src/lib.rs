@@ -2,6 +2,7 @@
 //!
 //! This crate holds no rules and no search. To use those from Rust, depend on the `tickpath` crate.
 
+mod answer;
 mod beginning;
 mod commands;
 mod flags;
@@ -13,7 +14,6 @@ mod player;
 mod progress;
 mod report;
 mod status;
-mod subject;
 mod watch;
 mod watchdog;
 mod workers;

@@ -6,9 +6,9 @@ use std::path::Path;
 
 use tickpath::{Limits, Output, Scene};
 
+use crate::answer::Answer;
 use crate::inputs::Input;
 use crate::status::{Failure, Result, printable};
-use crate::subject::Answer;
 use crate::{watch, watchdog};
 
 /// What a picture says while its plan is being found, and so also if the process is killed.
@@ -66,8 +66,9 @@ pub fn withdraw_named(arguments: &[OsString]) {
 /// Writes the picture or the route of an answer, and returns the line that says so. It has no scene if a limit came while
 /// the level was being built.
 pub fn save_answer(answer: &Answer, scene: Option<Scene>, output: &Output, limits: &Limits) -> Result<Option<String>> {
-    let Some(scene) = scene else { return withdraw(output, &answer.to_string()).map(|()| None) };
-    let remark = if output.is_route() && !answer.has_a_plan() { ", which is empty: there is no plan" } else { "" };
+    let Some(scene) = scene else { return withdraw(output, &answer.outcome.to_string()).map(|()| None) };
+    let has_a_plan = answer.outcome.best().or(answer.outcome.nearest()).is_some();
+    let remark = if output.is_route() && !has_a_plan { ", which is empty: there is no plan" } else { "" };
     Ok(Some(save(&scene, output, limits)? + remark))
 }
 

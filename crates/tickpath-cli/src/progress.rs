@@ -5,10 +5,9 @@ use std::sync::{Arc, Once, OnceLock};
 use std::time::{Duration, Instant};
 
 use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
-use tickpath::{Limits, Progress};
+use tickpath::{Limits, Progress, World};
 
 use crate::flags::PlanFlags;
-use crate::subject::Subject;
 
 const QUIET_FOR: Duration = Duration::from_secs(1);
 /// Most fleets that can be proved fastest at all are by then.
@@ -62,8 +61,8 @@ impl Line {
     }
 
     /// The same, and a fleet that has no limit is told once that it may never be done.
-    pub fn watch_subject(&self, subject: &Subject, limits: Limits) -> Limits {
-        if !self.is_open_ended || !matches!(subject, Subject::Fleet(_)) {
+    pub fn watch_world(&self, world: &World, limits: Limits) -> Limits {
+        if !self.is_open_ended || !world.is_fleet() {
             return self.watch(limits);
         }
         let (line, advice) = (self.clone(), Once::new());

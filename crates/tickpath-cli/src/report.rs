@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use indicatif::HumanCount;
-use tickpath::{FleetPlan, Limits, Plan, Scene, Step, World};
+use tickpath::{Limits, Plan, Scene, Step, World};
 
+use crate::answer::Answer;
 use crate::inputs::Input;
 use crate::status::{self, Result, printable};
-use crate::subject::Answer;
 
 /// A larger map or a longer list is left to `show` and `--json`.
 const WIDEST_MAP: usize = 60;
@@ -15,29 +15,24 @@ const TALLEST_MAP: usize = 100;
 const MOST_LINES: usize = 50;
 /// All that follows an answer's sentence. `picked` names the agent of a fleet to pick out.
 pub fn write_details(output: &mut impl Write, answer: &Answer, picked: Option<&str>, limits: &Limits) -> Result<()> {
-    if let Answer::Body(outcome, _) = answer
-        && let Some(plan) = outcome.nearest()
-    {
-        let end = plan.steps().next_back().unwrap_or(plan.start());
+    let outcome = &answer.outcome;
+    if let Some(end) = outcome.nearest().and_then(|plan| plan.start_and_steps().last()) {
         writeln!(output, "the nearest plan ends at {} at tick {}", end.at(), HumanCount(end.tick()))?;
     }
-    let Some(world) = answer.world() else { return Ok(()) };
-    write_picture(output, &world, || answer.scene(picked, limits))?;
-    let plan = match answer {
-        Answer::Body(outcome, _) => outcome.best().or(outcome.nearest()),
-        Answer::Fleet(outcome, _) => {
-            outcome.best().map_or(Ok(()), |plans| write_agents(output, plans))?;
-            outcome
-                .best()
-                .and_then(|plans| plans.agents().find(|&(name, _)| Some(name) == picked))
-                .map(|(_, plan)| plan)
-        }
+    let Some(world) = &answer.world else { return Ok(()) };
+    write_picture(output, world, || answer.scene(picked, limits))?;
+    let Some(plan) = outcome.best().or(outcome.nearest()) else { return Ok(()) };
+    let listed = if plan.is_fleet() {
+        write_agents(output, plan)?;
+        plan.agents().find(|&(name, _)| Some(name) == picked).map(|(_, own)| own)
+    } else {
+        Some(plan)
     };
-    Ok(plan.filter(|plan| plan.steps().len() > 0).map_or(Ok(()), |plan| write_steps(output, plan))?)
+    Ok(listed.filter(|plan| plan.steps().len() > 0).map_or(Ok(()), |plan| write_steps(output, plan))?)
 }
 
 /// One line for each agent, with the letter that the picture gives it.
-fn write_agents(output: &mut impl Write, plans: &FleetPlan) -> io::Result<()> {
+fn write_agents(output: &mut impl Write, plans: &Plan) -> io::Result<()> {
     let letters = 'A'..='Z';
     let more = plans.agents().len().saturating_sub(letters.clone().count());
     let rows: Vec<_> =
@@ -45,14 +40,9 @@ fn write_agents(output: &mut impl Write, plans: &FleetPlan) -> io::Result<()> {
     let width = rows.iter().map(|(_, name, _)| name.chars().count()).fold("agent".len(), usize::max);
     writeln!(output, "\n   {:width$}  {:>7}  way", "agent", "ticks")?;
     for (letter, name, plan) in rows {
-        let end = plan.steps().next_back().unwrap_or(plan.start());
-        writeln!(
-            output,
-            "{letter}  {name:width$}  {:>7}  {} to {}",
-            HumanCount(plan.ticks()).to_string(),
-            plan.start().at(),
-            end.at()
-        )?;
+        let [start, end] = [0, plan.steps().len()].map(|row| plan.step(row).at());
+        let ticks = HumanCount(plan.ticks()).to_string();
+        writeln!(output, "{letter}  {name:width$}  {ticks:>7}  {start} to {end}")?;
     }
     if more > 0 {
         writeln!(output, "   and {} more: --json lists them all", HumanCount(more as u64))?;
@@ -77,7 +67,7 @@ pub fn write_picture(
 /// One line for each run of like steps.
 pub fn write_steps(output: &mut impl Write, plan: &Plan) -> io::Result<()> {
     let mut flags_changed_at = std::collections::HashSet::new();
-    for (before, step) in std::iter::once(plan.start()).chain(plan.steps()).zip(plan.steps()) {
+    for (before, step) in plan.start_and_steps().zip(plan.steps()) {
         flags_changed_at.extend(step.flags().ne(before.flags()).then(|| (step.tick(), step.at())));
     }
     let is_uneventful = |step: &Step<'_>| {

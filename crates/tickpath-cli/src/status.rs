@@ -40,6 +40,8 @@ impl Exit {
 #[derive(Debug)]
 pub enum Failure {
     BadInput(String),
+    /// A limit came, and nobody has yet said in the middle of what.
+    Limit(Limit),
     Stopped(String),
     Output(io::Error),
 }
@@ -54,9 +56,15 @@ impl Failure {
         Self::BadInput(format!("{message}\n --> {}:{line}{help}", printable(&file.display().to_string())))
     }
 
+    /// If it is a limit, says what that has cut short.
+    pub fn before(self, what: &str) -> Self {
+        if let Self::Limit(limit) = self { Self::Stopped(format!("stopped before {what} ({limit})")) } else { self }
+    }
+
     pub fn into_message(self) -> String {
         match self {
             Self::BadInput(message) | Self::Stopped(message) => message,
+            Self::Limit(limit) => tickpath::Error::from(limit).to_string(),
             Self::Output(cause) => cause.to_string(),
         }
     }
@@ -67,8 +75,8 @@ impl Failure {
             Self::Output(cause) if cause.kind() == io::ErrorKind::BrokenPipe => return Exit::Success,
             Self::Output(cause) => error(format_args!("cannot write the output: {cause}")),
             Self::BadInput(message) => error(message),
-            Self::Stopped(message) => {
-                _ = writeln!(io::stderr(), "{message}");
+            Self::Limit(_) | Self::Stopped(_) => {
+                _ = writeln!(io::stderr(), "{}", self.into_message());
                 return Exit::Stopped;
             }
         }
@@ -78,7 +86,7 @@ impl Failure {
 
 impl From<tickpath::Error> for Failure {
     fn from(error: tickpath::Error) -> Self {
-        Self::BadInput(error.to_string())
+        error.limit().map_or_else(|| Self::BadInput(error.to_string()), Self::Limit)
     }
 }
 

@@ -11,7 +11,7 @@ use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use clap::ArgMatches;
-use tickpath::{Limit, Limits, Outcome, Output};
+use tickpath::{Error, Limit, Limits, Outcome, Output};
 
 use crate::interrupt;
 use crate::status::Exit;
@@ -115,10 +115,14 @@ pub fn answering<T>(work: impl FnOnce() -> T) -> T {
 }
 
 /// Reads a file, which may be endless. A limit ends the command.
-pub fn reading<T, E>(path: &Path, read: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+pub fn reading<T>(path: &Path, read: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
     let owed = Some((path.display().to_string(), None));
     let limits = orders().memory.into_iter().fold(Limits::new(), Limits::memory);
-    Ok(timed(owed.clone(), || limits.apply(read))?.unwrap_or_else(|stop| end(stop.limit(), owed)))
+    let result = timed(owed.clone(), || limits.apply(read));
+    match result.as_ref().err().and_then(Error::limit) {
+        Some(limit) => end(limit, owed),
+        None => result,
+    }
 }
 
 fn timed<T>(owed: Option<Name>, work: impl FnOnce() -> T) -> T {

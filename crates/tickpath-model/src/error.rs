@@ -1,10 +1,15 @@
 //! The one error type: what is wrong with an input, where, and what to do about it.
 
+use std::any::Any;
 use std::fmt;
+use std::sync::Arc;
+
+use crate::limit::Limit;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Bad input. It prints as the command line shows it, less the leading `error: `.
+/// Why a call has no result: bad input, unless it has a [`limit`](Error::limit) or a [`violation`](Error::violation). It
+/// prints as the command line shows it, less the leading `error: `.
 ///
 /// ```
 /// let error = tickpath::Level::from_toml("map = '@.!'\n[body]\ntrun = 1").unwrap_err();
@@ -26,12 +31,29 @@ struct Details {
     line_and_column: Option<(usize, usize)>,
     /// The text around the fault, and how many of its characters come before it.
     excerpt: Option<(String, usize)>,
+    limit: Option<Limit>,
+    /// What a later layer knows of the fault, in a type of its own.
+    evidence: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl Error {
     #[doc(hidden)]
     pub fn new(message: impl Into<String>) -> Self {
         Self(Box::new(Details { message: message.into(), ..Details::default() }))
+    }
+
+    /// The limit that ended the call, if that is what happened. Nothing is then known to be wrong with the input.
+    pub fn limit(&self) -> Option<Limit> {
+        self.0.limit
+    }
+
+    pub(crate) fn with_evidence(mut self, evidence: impl Any + Send + Sync) -> Self {
+        self.0.evidence = Some(Arc::new(evidence));
+        self
+    }
+
+    pub(crate) fn evidence<T: Any>(&self) -> Option<&T> {
+        self.0.evidence.as_ref()?.downcast_ref()
     }
 
     /// What is wrong, without the place or the help.
@@ -181,6 +203,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+impl From<Limit> for Error {
+    fn from(limit: Limit) -> Self {
+        Self(Box::new(Details { message: limit.sentence().into(), limit: Some(limit), ..Details::default() }))
+    }
+}
 
 /// Prints a user's text with its control characters escaped, so that a terminal cannot take it for commands.
 pub struct Printable<'a>(pub &'a str);

@@ -8,6 +8,8 @@
 mod macros;
 
 pub mod drawing;
+mod limit;
+
 pub mod error;
 pub mod grid;
 pub mod level;

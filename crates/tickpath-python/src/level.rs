@@ -5,19 +5,39 @@ use std::sync::OnceLock;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
-use tickpath::{Agent, Judge, Overrides, Par, Place, Plan, Scenario, Stop, World};
+use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenario, World};
 
-use crate::fleet::Fleet;
-use crate::limits::{Given, read, search, stopped};
+use crate::limits::{Given, attempt, read, search};
 use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
 use crate::trip::{GivenTrip, trip};
-use crate::{InputError, input_error};
+use crate::{InputError, Stopped, exception};
 
-type Violation = (Option<usize>, Option<(i32, i32)>, String);
+/// The step, the cell, the message, the agents and the tick.
+type Violation = (Option<usize>, Option<(i32, i32)>, String, Vec<String>, Option<u64>);
 
-fn as_tuple(violation: tickpath::Violation) -> Violation {
-    (violation.step(), violation.cell().map(|cell| (cell.x, cell.y)), violation.to_string())
+/// The rule that a plan breaks. Any other error in checking it is raised.
+fn violation(error: Error) -> PyResult<Violation> {
+    let Some(wrong) = error.violation() else { return Err(exception(error)) };
+    let cell = wrong.cell().map(|cell| (cell.x, cell.y));
+    Ok((wrong.step(), cell, wrong.to_string(), wrong.agents().into(), wrong.tick()))
+}
+
+/// A plan in JSON, or else a list of moves.
+#[derive(FromPyObject)]
+enum Played {
+    Plan(String, Option<u64>),
+    Moves(String),
+}
+
+impl Played {
+    fn plan(&self, world: &World) -> Result<Plan, Error> {
+        match self {
+            Self::Plan(json, None) => Plan::from_json(json),
+            Self::Plan(json, Some(last_tick)) => Ok(Plan::from_json(json)?.until(*last_tick)),
+            Self::Moves(moves) => world.play(moves),
+        }
+    }
 }
 
 #[derive(FromPyObject)]
@@ -34,21 +54,20 @@ pub struct Level {
 
 impl Level {
     fn of(level: Result<tickpath::Level, tickpath::Error>) -> PyResult<Self> {
-        Ok(Self { level: level.map_err(input_error)?, world: OnceLock::new() })
+        Ok(Self { level: level.map_err(exception)?, world: OnceLock::new() })
     }
 
-    /// The world, unless a limit comes while it is being built.
-    fn build(&self, py: Python<'_>, limits: Given) -> PyResult<Result<&World, Stop>> {
+    fn build(&self, limits: &Limits) -> Result<&World, Error> {
         if let Some(world) = self.world.get() {
-            return Ok(Ok(world));
+            return Ok(world);
         }
-        let built = search(py, limits, |limits| self.level.build_with(limits))?.map_err(input_error)?;
-        Ok(built.map(|world| self.world.get_or_init(|| world)))
+        let world = self.level.build_with(limits)?;
+        Ok(self.world.get_or_init(|| world))
     }
 
-    /// The same with no limit but the default memory and Ctrl-C.
+    /// The world, with no limit on its building but the default memory and Ctrl-C.
     fn world(&self, py: Python<'_>) -> PyResult<&World> {
-        self.build(py, Given::default())?.map_err(stopped)
+        self.world.get().map_or_else(|| attempt(py, Given::default(), |limits| self.build(limits)), Ok)
     }
 }
 
@@ -62,7 +81,7 @@ fn from_json<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> PyResult
 impl Level {
     #[staticmethod]
     fn load(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
-        Self::of(read(py, || tickpath::Level::load(path))?)
+        Self::of(Ok(read(py, || tickpath::Level::load(path))?))
     }
 
     #[staticmethod]
@@ -109,7 +128,7 @@ impl Level {
 
     #[staticmethod]
     fn from_scenario(py: Python<'_>, path: PathBuf, agents: usize, map: Option<PathBuf>) -> PyResult<Self> {
-        Self::of(read(py, || Scenario::load(path)?.fleet(agents, map.as_deref()))?)
+        Self::of(Ok(read(py, || Scenario::load(path)?.fleet(agents, map.as_deref()))?))
     }
 
     /// The same level with more agents, each in JSON, and with those of a fleet's rules that are given.
@@ -128,13 +147,16 @@ impl Level {
         Self::of(Ok(level))
     }
 
-    fn fleet(&self, py: Python<'_>) -> PyResult<Fleet> {
-        let built = search(py, Given::default(), |limits| self.level.build_fleet_with(limits))?;
-        built.map_err(input_error)?.map(Fleet).map_err(stopped)
+    fn is_fleet(&self) -> bool {
+        self.level.is_fleet()
+    }
+
+    fn names(&self, py: Python<'_>) -> PyResult<Vec<&str>> {
+        Ok(self.world(py)?.agents().map(|(name, _)| name).collect())
     }
 
     fn to_bytes(&self) -> PyResult<Vec<u8>> {
-        self.level.to_bytes().map_err(input_error)
+        self.level.to_bytes().map_err(exception)
     }
 
     /// The start and the goal as the command line writes them; the facing and the body; and in JSON the body's speeds,
@@ -148,8 +170,8 @@ impl Level {
         let [start, goal] = places.map(|place| place.map(|place| place.parse::<Place>()).transpose());
         let [speeds, units, options, cover] = tables;
         let mut all = Overrides::default();
-        all.start = start.map_err(input_error)?;
-        all.goal = goal.map_err(input_error)?;
+        all.start = start.map_err(exception)?;
+        all.goal = goal.map_err(exception)?;
         [all.facing, all.body] = names;
         all.speeds = from_json(&speeds, "a speed")?;
         all.units = from_json(&units, "a unit")?;
@@ -169,7 +191,7 @@ impl Level {
     /// The level, built for a planner's query.
     fn making(&self, py: Python<'_>, given: GivenTrip) -> PyResult<Self> {
         let trip = trip(given)?;
-        let world = read(py, || self.level.planner()?.world(&trip))?.map_err(input_error)?;
+        let world = read(py, || self.level.planner()?.world(&trip))?;
         Ok(Self { level: self.level.clone(), world: world.into() })
     }
 
@@ -178,53 +200,46 @@ impl Level {
         self.world.get().map_or_else(Vec::new, |world| world.warnings().into())
     }
 
-    /// Checks and builds the level. If a limit comes first, that is the outcome.
-    fn prepare(&self, py: Python<'_>, limits: Given) -> PyResult<Option<Outcome>> {
-        Ok(self.build(py, limits)?.err().map(|stop| Outcome(tickpath::Outcome::Stopped(stop))))
+    /// Checks and builds the level.
+    fn prepare(&self, py: Python<'_>, limits: Given) -> PyResult<()> {
+        attempt(py, limits, |limits| self.build(limits).map(drop))
     }
 
     fn info(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(read(py, || self.level.info())?.map_err(input_error)?.to_string())
+        Ok(read(py, || self.level.info())?.to_string())
     }
 
-    fn solve(&self, py: Python<'_>, nearest: bool, limits: Given) -> PyResult<Outcome> {
-        let world = self.world(py)?;
-        search(py, limits, |limits| {
-            Outcome(if nearest { world.solve_nearest(limits) } else { world.solve_with(limits) })
+    /// A limit in the building is one before the search has learnt anything.
+    fn solve(&self, py: Python<'_>, nearest: bool, beginning: Option<Played>, limits: Given) -> PyResult<Outcome> {
+        let solved = search(py, limits, |limits| {
+            let world = self.build(limits)?;
+            match beginning {
+                Some(beginning) => world.solve_after(&beginning.plan(world)?, limits),
+                None if nearest => world.solve_nearest(limits),
+                None => Ok(world.solve_with(limits)),
+            }
+        });
+        solved?.map(Outcome).or_else(|error| match (error.limit(), error.violation()) {
+            (Some(limit), _) => Ok(Outcome(tickpath::Outcome::Stopped(limit.into()))),
+            (_, Some(violation)) => Err(InputError::new_err(format!("the beginning is illegal: {violation}"))),
+            _ => Err(exception(error)),
         })
     }
 
     fn ticks(&self, py: Python<'_>, limits: Given) -> PyResult<Option<u64>> {
         let world = self.world(py)?;
-        search(py, limits, |limits| world.ticks(limits))?.map_err(stopped)
+        search(py, limits, |limits| world.ticks(limits))?.map_err(|stop| Stopped::new_err(stop.to_string()))
     }
 
-    fn verify(&self, py: Python<'_>, plan: &str) -> PyResult<Option<Violation>> {
-        let (world, plan) = (self.world(py)?, Plan::from_json(plan).map_err(input_error)?);
-        let violation =
-            search(py, Given::default(), |limits| world.verify_with(&plan, limits))?.map_err(stopped)?.err();
-        Ok(violation.map(as_tuple))
-    }
-
-    /// The plan of a list of moves, in JSON, or else what is wrong with them.
-    fn play(&self, py: Python<'_>, moves: &str) -> PyResult<(Option<String>, Option<Violation>)> {
+    fn verify(&self, py: Python<'_>, played: Played) -> PyResult<Option<Violation>> {
         let world = self.world(py)?;
-        Ok(match py.detach(|| world.play(moves)).map_err(input_error)? {
-            Ok(plan) => (Some(tickpath::Outcome::Solved(plan).to_json()), None),
-            Err(violation) => (None, Some(as_tuple(violation))),
-        })
-    }
-
-    fn solve_after(&self, py: Python<'_>, plan: &str, until: Option<u64>, limits: Given) -> PyResult<Outcome> {
-        let (world, plan) = (self.world(py)?, Plan::from_json(plan).map_err(input_error)?);
-        let beginning = until.into_iter().fold(plan, |plan, tick| plan.until(tick));
-        let outcome = search(py, limits, |limits| world.solve_after(&beginning, limits))?;
-        outcome.map(Outcome).map_err(|violation| InputError::new_err(format!("the beginning is illegal: {violation}")))
+        let verdict = search(py, Given::default(), |limits| world.verify_with(&played.plan(world)?, limits))?;
+        verdict.err().map(violation).transpose()
     }
 
     fn analyze(&self, py: Python<'_>, limits: Given) -> PyResult<Analysis> {
         let world = self.world(py)?;
-        search(py, limits, |limits| Analysis { analysis: world.analyze(limits), world: world.clone() })
+        attempt(py, limits, |limits| Ok(Analysis { analysis: world.analyze(limits)?, world: world.clone() }))
     }
 
     /// The ticks of its par, and whether it has one: a par with no ticks is "unreachable".
@@ -236,7 +251,7 @@ impl Level {
     }
 
     fn check_par(&self) -> PyResult<()> {
-        self.level.check_par().map_err(input_error)
+        self.level.check_par().map_err(exception)
     }
 
     fn meets_par(&self, py: Python<'_>, outcome: &Outcome) -> PyResult<Option<bool>> {
@@ -248,16 +263,16 @@ impl Level {
     }
 
     fn planner(&self, py: Python<'_>, limits: Given) -> PyResult<Planner> {
-        let built = search(py, limits, |limits| self.level.planner_with(limits))?.map_err(input_error)?;
-        built.map(Planner::new).map_err(stopped)
+        attempt(py, limits, |limits| self.level.planner_with(limits)).map(Planner::new)
     }
 
-    fn scene(&self, py: Python<'_>, outcome: &Outcome, limits: Given) -> PyResult<Scene> {
-        let world = self.build(py, limits.clone())?.map_err(stopped)?;
-        search(py, limits, |limits| Scene(tickpath::Scene::new_with(world, &outcome.0, limits)))
+    fn scene(&self, py: Python<'_>, outcome: &Outcome, picked: Option<&str>, limits: Given) -> PyResult<Scene> {
+        attempt(py, limits, |limits| tickpath::Scene::picking(self.build(limits)?, &outcome.0, picked, limits))
+            .map(Scene)
     }
 
-    fn scene_of_plan(&self, py: Python<'_>, plan: &str) -> PyResult<Scene> {
-        Ok(Scene(tickpath::Scene::of_plan(self.world(py)?, &Plan::from_json(plan).map_err(input_error)?)))
+    fn scene_of_plan(&self, py: Python<'_>, plan: &str, picked: Option<&str>) -> PyResult<Scene> {
+        let plan = Plan::from_json(plan).map_err(exception)?;
+        tickpath::Scene::of_plan_picking(self.world(py)?, &plan, picked).map(Scene).map_err(exception)
     }
 }

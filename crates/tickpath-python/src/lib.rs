@@ -1,6 +1,5 @@
 //! Bindings only. The package's public face, with its types and documentation, is the Python code around this module.
 
-mod fleet;
 mod level;
 mod limits;
 mod outcome;
@@ -21,14 +20,17 @@ pyo3::create_exception!(
 );
 pyo3::create_exception!(tickpath, Stopped, PyRuntimeError, "A limit ended a call that has no result to say so.");
 
-fn input_error(error: tickpath::Error) -> PyErr {
-    InputError::new_err(error.to_string())
+fn exception(error: tickpath::Error) -> PyErr {
+    match error.limit() {
+        Some(_) => Stopped::new_err(error.to_string()),
+        None => InputError::new_err(error.to_string()),
+    }
 }
 
 /// The text of a file, in whichever encoding it was saved.
 #[pyfunction]
 fn read_text(path: PathBuf) -> PyResult<String> {
-    tickpath::read_text(&path).map_err(input_error)
+    tickpath::read_text(&path).map_err(exception)
 }
 
 /// Runs the `tickpath` command.
@@ -41,8 +43,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        InputError, Stopped, fleet::Fleet, fleet::FleetOutcome, level::Level, main, outcome::Analysis,
-        outcome::Outcome, outcome::Scene, planner::Planner, planner::Updates, read_text,
+        InputError, Stopped, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Plan, outcome::Scene,
+        planner::Planner, planner::Updates, read_text,
     };
 
     #[pymodule_export]

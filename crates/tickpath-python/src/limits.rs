@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use pyo3::prelude::*;
-use tickpath::{Cancel, Limits, Percent};
+use tickpath::{Cancel, Error, Limits, Percent};
 
-use crate::{InputError, Stopped};
+use crate::{InputError, exception};
 
 /// Seconds, bytes, threads, and a percentage.
 pub type Given = (Option<f64>, Option<u64>, usize, Option<String>);
@@ -34,14 +34,16 @@ pub fn search<T: Send>(
     signal.get().map_or(Ok(result), |error| Err(error.clone_ref(py)))
 }
 
-/// Reads or builds with no limit but the default memory and Ctrl-C.
-pub fn read<T: Send, E: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, E> + Send) -> PyResult<Result<T, E>> {
-    match search(py, Given::default(), |limits| limits.apply(work))? {
-        Ok(done) => done.map(Ok).map_err(stopped),
-        Err(error) => Ok(Err(error)),
-    }
+/// The same for work that can fail.
+pub fn attempt<T: Send>(
+    py: Python<'_>,
+    given: Given,
+    work: impl FnOnce(&Limits) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    search(py, given, work)?.map_err(exception)
 }
 
-pub fn stopped(stop: tickpath::Stop) -> PyErr {
-    Stopped::new_err(stop.to_string())
+/// Reads or builds with no limit but the default memory and Ctrl-C.
+pub fn read<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T, Error> + Send) -> PyResult<T> {
+    attempt(py, Given::default(), |limits| limits.apply(work))
 }

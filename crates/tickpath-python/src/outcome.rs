@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use pyo3::prelude::*;
 use tickpath::Output;
 
-use crate::limits::{Given, search, stopped};
+use crate::limits::{Given, attempt, search};
 use crate::{InputError, Stopped};
 
 #[pyclass(frozen, module = "tickpath._native")]
@@ -22,15 +22,29 @@ impl Outcome {
         self.0.best().map(tickpath::Plan::ticks)
     }
 
-    /// The plan that gets closest to an unreachable goal, as an outcome of its own.
-    fn nearest(&self) -> Option<Self> {
-        self.0.nearest().map(|plan| Self(tickpath::Outcome::Solved(plan.clone())))
+    fn lower_bound(&self) -> Option<u64> {
+        self.0.lower_bound()
+    }
+
+    fn limit(&self) -> Option<String> {
+        self.0.limit().map(|limit| limit.to_string())
+    }
+
+    /// The plan that gets closest to an unreachable goal.
+    fn nearest(&self) -> Option<Plan> {
+        self.0.nearest().cloned().map(Plan)
+    }
+
+    /// Each agent's name and plan.
+    fn agents(&self) -> Vec<(&str, Plan)> {
+        let agents = self.0.best().into_iter().flat_map(tickpath::Plan::agents);
+        agents.map(|(name, plan)| (name, Plan(plan.clone()))).collect()
     }
 
     /// Works out the reason, if that was put off, so that Ctrl-C can end the search for it.
     fn work_out(&self, py: Python<'_>, limits: Given) -> PyResult<()> {
-        let tickpath::Outcome::Unreachable(reason) = &self.0 else { return Ok(()) };
-        search(py, limits, |limits| tickpath::Planner::work_out(reason, limits))?.map_err(stopped)
+        let Some(reason) = self.0.reason() else { return Ok(()) };
+        attempt(py, limits, |limits| limits.work_out(reason))
     }
 
     fn sentence(&self) -> String {
@@ -41,11 +55,34 @@ impl Outcome {
         py.detach(|| self.0.to_json())
     }
 
-    /// The x and y at the start and after each step, as 64-bit numbers in the machine's byte order.
     fn poses(&self) -> Vec<u8> {
-        let steps = self.0.best().into_iter().flat_map(|plan| [plan.start()].into_iter().chain(plan.steps()));
-        steps.flat_map(|step| [step.at().x, step.at().y]).flat_map(|part| i64::from(part).to_ne_bytes()).collect()
+        poses(self.0.best())
     }
+}
+
+/// A plan that is no level's answer: an agent's part, the nearest plan, or the way into a dead end.
+#[pyclass(frozen, module = "tickpath._native")]
+pub struct Plan(pub tickpath::Plan);
+
+#[pymethods]
+impl Plan {
+    fn ticks(&self) -> u64 {
+        self.0.ticks()
+    }
+
+    fn to_json(&self, py: Python<'_>) -> String {
+        py.detach(|| serde_json::to_string(&self.0).expect("a plan is plain data"))
+    }
+
+    fn poses(&self) -> Vec<u8> {
+        poses(Some(&self.0))
+    }
+}
+
+/// The x and y at the start and after each step, as 64-bit numbers in the machine's byte order.
+fn poses(plan: Option<&tickpath::Plan>) -> Vec<u8> {
+    let steps = plan.into_iter().flat_map(tickpath::Plan::start_and_steps);
+    steps.flat_map(|step| [step.at().x, step.at().y]).flat_map(|part| i64::from(part).to_ne_bytes()).collect()
 }
 
 #[pyclass(frozen, module = "tickpath._native")]
@@ -95,9 +132,9 @@ impl Analysis {
         Outcome(self.analysis.outcome().clone())
     }
 
-    /// The way into the dead end, as an outcome of its own.
-    fn dead_end(&self) -> Option<Outcome> {
-        self.analysis.dead_end().flatten().map(|plan| Outcome(tickpath::Outcome::Solved(plan.clone())))
+    /// The way into the dead end.
+    fn dead_end(&self) -> Option<Plan> {
+        self.analysis.dead_end().flatten().cloned().map(Plan)
     }
 
     fn sentence(&self) -> String {

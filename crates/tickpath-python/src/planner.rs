@@ -6,10 +6,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 use tickpath::Change;
 
-use crate::limits::{Given, search, stopped};
+use crate::limits::{Given, attempt, search};
 use crate::outcome::Outcome;
 use crate::trip::{GivenTrip, packed_trips, rows, trip, trips};
-use crate::{InputError, input_error};
+use crate::{InputError, exception};
 
 const NO_WAY: i64 = -1;
 
@@ -74,17 +74,16 @@ impl Planner {
             surface.into_iter().chain(cost).map(move |change| ((x as i32, y as i32), change))
         };
         let update = || self.0.write().unwrap_or_else(PoisonError::into_inner).update(rows(changes).flat_map(of_row));
-        py.detach(update).map_err(input_error)
+        py.detach(update).map_err(exception)
     }
 
     /// The outcome, and the changes that the map had had by then.
     fn solve(&self, py: Python<'_>, given: GivenTrip, nearest: bool, limits: Given) -> PyResult<(Outcome, Updates)> {
         let trip = if nearest { trip(given)?.nearest() } else { trip(given)? };
-        let solved = search(py, limits, |limits| {
+        attempt(py, limits, |limits| {
             let planner = self.read();
             Ok((Outcome(planner.plan(&trip, limits)?), Updates(planner.updates())))
-        });
-        solved?.map_err(input_error)
+        })
     }
 
     /// `invalid` is the number for a query that is bad input. Without one, that is an error.
@@ -101,24 +100,20 @@ impl Planner {
         search(py, limits, |limits| {
             let planner = self.read();
             check(&planner)?;
-            let answers = planner.ticks_of(&trips, limits).map_err(stopped)?;
+            let answers = planner.ticks_of(&trips, limits).map_err(exception)?;
             Ok(packed(answers.into_iter().map(|answer| answer.map_or(invalid.unwrap_or(NO_WAY), number))))
         })?
     }
 
     fn field(&self, py: Python<'_>, starts: Vec<GivenTrip>, limits: Given) -> PyResult<Vec<u8>> {
         let starts = trips(starts)?;
-        search(py, limits, |limits| {
-            let field = self.read().field_of(&starts, limits).map_err(input_error)?.map_err(stopped)?;
-            Ok(packed(field.iter().map(number)))
-        })?
+        attempt(py, limits, |limits| Ok(packed(self.read().field_of(&starts, limits)?.iter().map(number))))
     }
 
     fn matrix(&self, py: Python<'_>, points: Vec<GivenTrip>, limits: Given) -> PyResult<Vec<u8>> {
         let points = trips(points)?;
-        search(py, limits, |limits| {
-            let matrix = self.read().matrix(&points, limits).map_err(input_error)?.map_err(stopped)?;
-            Ok(packed(matrix.into_iter().flatten().map(number)))
-        })?
+        attempt(py, limits, |limits| {
+            Ok(packed(self.read().matrix(&points, limits)?.rows().flatten().copied().map(number)))
+        })
     }
 }

@@ -3,7 +3,7 @@
 use pyo3::prelude::*;
 use tickpath::{Place, Trip};
 
-use crate::input_error;
+use crate::exception;
 
 /// A cell, or a place as the command line writes it.
 #[derive(FromPyObject)]
@@ -16,7 +16,7 @@ impl Spot {
     fn place(self) -> PyResult<Place> {
         match self {
             Self::Cell(cell) => Ok(cell.into()),
-            Self::Text(text) => text.parse().map_err(input_error),
+            Self::Text(text) => text.parse().map_err(exception),
         }
     }
 }

@@ -37,6 +37,8 @@ mod metering;
 
 pub mod explain;
 
+pub mod ask;
+
 pub use budget::Budget;
 pub use budget::{Cancel, Limits, Progress};
 pub use choose::{BATCH, count_plans, dead_end, is_long_batch, time_of_a_field};
@@ -59,7 +61,7 @@ pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<
     if choose::needs_states(world) {
         return choose::plan_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
     }
-    let request = &Request::new(world, space, Want::Plan, budget).map_err(Stop::at)?;
+    let request = &Request::new(world, space, Want::Plan, budget)?;
     let job = Job { space, request, budget };
 
     let mut best = None;
@@ -99,7 +101,7 @@ pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<
 
 /// The same on a space that is kept. It learns from a search that fails, so that the next need not.
 pub fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
-    if budget.check_time().and_then(|()| is_cut_off(world, space, budget)).map_err(Stop::at)? {
+    if budget.check_time().and_then(|()| is_cut_off(world, space, budget))? {
         return Ok(None);
     }
     let plan = plan(world, space, budget)?;
@@ -113,11 +115,7 @@ pub fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<O
 fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
     let will_do = best.as_ref().is_some_and(|plan| budget.is_near_enough(plan.ticks()));
     debug_assert!(will_do || limit != Limit::Within, "an engine stores a plan before it notes it");
-    Stop {
-        limit: if will_do { Limit::Within } else { limit },
-        lower_bound: budget.score.bound(),
-        best: best.map(Box::new),
-    }
+    Stop::new(if will_do { Limit::Within } else { limit }, budget.score.bound(), best)
 }
 
 /// The ticks of a fastest plan, which is not built.
@@ -125,7 +123,7 @@ pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option
     if choose::needs_states(world) {
         return choose::ticks_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
     }
-    let request = &Request::new(world, space, Want::Ticks, budget).map_err(Stop::at)?;
+    let request = &Request::new(world, space, Want::Ticks, budget)?;
     match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
         Ok(found) => Ok(found.map(|found| found.ticks)),
         Err(limit) => Err(stop(limit, None, budget)),

@@ -16,7 +16,8 @@
 //! # Ok::<(), tickpath::Error>(())
 //! ```
 //!
-//! A [`Planner`] answers many queries on one map, and a [`Fleet`] has several bodies on one. Cells are always `[x, y]`, from the top-left.
+//! A level with [`Agent`]s is a fleet, and is built, solved and verified by the same calls. A [`Planner`] answers many
+//! queries on one map. Cells are always `[x, y]`, from the top-left.
 //!
 //! | feature | adds |
 //! |---|---|
@@ -27,7 +28,6 @@
 //! | `full` | all of these |
 
 mod design;
-mod fleet;
 mod judge;
 mod level;
 mod planner;
@@ -40,11 +40,10 @@ mod world;
 #[cfg(test)]
 mod tests;
 
-pub use fleet::Fleet;
 pub use judge::{Cases, Judge};
 pub use level::Level;
-pub use planner::{Planner, Query};
-pub use plans::{load_fleet_plan, load_plans};
+pub use planner::Planner;
+pub use plans::load_plans;
 pub use scenario::Scenario;
 pub use tickpath_formats::Point;
 pub use tickpath_formats::scenario::Trial;
@@ -58,10 +57,9 @@ pub use tickpath_model::level::{
     Minimize, Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates,
     Way, Zone,
 };
-pub use tickpath_model::plan::{
-    Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
-};
+pub use tickpath_model::plan::{Analysis, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
 pub use tickpath_model::world::Info;
+pub use tickpath_search::ask::Matrix;
 pub use tickpath_search::{Cancel, Field, Limits, Progress};
 pub use world::World;
 #[cfg(feature = "render")]

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::BitGrid;
-use tickpath_model::plan::{self, Analysis, FleetOutcome, FleetPlan, Limit, Outcome, Plan, ReasonKind};
-use tickpath_model::world::{Fleet, World};
+use tickpath_model::plan::{self, Analysis, Limit, Outcome, Plan, ReasonKind};
+use tickpath_model::world::{Bodies, Built, World};
 use tickpath_render::{self as render, Agent, Findings};
 use tickpath_search::{Budget, Limits, explain};
 
@@ -34,20 +34,44 @@ impl Deref for Scene {
 
 impl Scene {
     /// The scene of a result: its plan or, if it is unreachable, where the body can go and what it cannot reach.
-    pub fn new(world: &World, outcome: &Outcome) -> Self {
+    pub fn new(world: &crate::World, outcome: &Outcome) -> Self {
         Self::new_with(world, outcome, &Limits::new())
     }
 
     /// As [`Scene::new`]. Where the body can go takes a search, and is left out if that comes to a limit. A scene that
     /// is too large for the memory limit has only the map, says so, and is not saved.
-    pub fn new_with(world: &World, outcome: &Outcome, limits: &Limits) -> Self {
-        let (agent, findings) = of_outcome(world, outcome, limits);
-        Self::within(&[agent], findings, limits)
+    pub fn new_with(world: &crate::World, outcome: &Outcome, limits: &Limits) -> Self {
+        Self::of_result(&world.0, outcome, None, limits)
+    }
+
+    /// As [`Scene::new_with`]. `picked` names the agent of a fleet to pick out: by default one that is to blame, or else
+    /// the first. It is an error if there is no such agent.
+    pub fn picking(world: &crate::World, outcome: &Outcome, picked: Option<&str>, limits: &Limits) -> Result<Self> {
+        Ok(Self::of_result(&world.0, outcome, world.pick(picked)?, limits))
+    }
+
+    fn of_result(built: &Built, outcome: &Outcome, picked: Option<usize>, limits: &Limits) -> Self {
+        if let Bodies::One(world) = &built.bodies {
+            let (agent, findings) = of_outcome(world, outcome, limits);
+            return Self::within(&[agent], findings, limits);
+        }
+        let agents = agents_of(built, outcome.best());
+        let blamed = outcome.reason().and_then(|reason| number_of(built, reason.agents().first()?));
+        let mut findings = Findings { picked: picked.or(blamed).unwrap_or(0), ..Findings::of(outcome) };
+        if let Some(reason) = outcome.reason() {
+            if reason.kind() != ReasonKind::Fleet && blamed == Some(findings.picked) {
+                findings.reachable = reachable(agents[findings.picked].world, limits);
+            }
+            findings.blame = reason.cell();
+            findings.has_failed = true;
+        }
+        Self::within(&agents, findings, limits)
     }
 
     /// The scene of an analysis: the way into its dead end if there is one, and else the outcome, with the needless parts
     /// struck through.
-    pub fn of_analysis(world: &World, analysis: &Analysis, limits: &Limits) -> Self {
+    pub fn of_analysis(world: &crate::World, analysis: &Analysis, limits: &Limits) -> Self {
+        let Bodies::One(world) = &world.0.bodies else { return Self::new_with(world, analysis.outcome(), limits) };
         let (agent, mut findings) = match analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
             Some(beginning) => (Agent::alone(world, Some(beginning)), of_dead_end(beginning)),
             None => of_outcome(world, analysis.outcome(), limits),
@@ -59,43 +83,28 @@ impl Scene {
     }
 
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
-    pub fn of_plan(world: &World, plan: &Plan) -> Self {
-        let world = world.timed_as(plan);
-        let findings = match plan::replay(world, plan, |_| ()) {
-            Ok(()) => Findings::of(format!("legal: {}", plan.length())),
-            Err(violation) => of_violation(&violation),
-        };
-        Self(render::Scene::new(&[Agent::alone(world, Some(plan))], findings))
+    pub fn of_plan(world: &crate::World, plan: &Plan) -> Self {
+        Self::of_any_plan(world, plan, None)
     }
 
-    /// The scene of a fleet's result. `picked` names the agent to pick out: by default one that is to blame, or else the
-    /// first. It is an error if there is no such agent.
-    pub fn of_fleet(fleet: &Fleet, outcome: &FleetOutcome, picked: Option<&str>, limits: &Limits) -> Result<Self> {
-        let agents = agents_of(fleet, outcome.best());
-        let blamed = outcome.reason().and_then(|reason| reason.agents().first()).map(String::as_str);
-        let picked = picked.or(blamed);
-        let mut findings = Findings { picked: number_of(&agents, picked)?, ..Findings::of(outcome) };
-        if let Some(reason) = outcome.reason() {
-            if reason.kind() != ReasonKind::Fleet && picked == blamed {
-                findings.reachable = reachable(agents[findings.picked].world, limits);
-            }
-            findings.blame = reason.cell();
-            findings.has_failed = true;
-        }
-        Ok(Self::within(&agents, findings, limits))
+    /// As [`Scene::of_plan`], with an agent picked out as by [`Scene::picking`].
+    pub fn of_plan_picking(world: &crate::World, plan: &Plan, picked: Option<&str>) -> Result<Self> {
+        Ok(Self::of_any_plan(world, plan, world.pick(picked)?))
     }
 
-    /// The scene of any plan for a fleet. An illegal one plays up to its first collision, and marks the cell.
-    pub fn of_fleet_plan(fleet: &Fleet, plan: &FleetPlan, picked: Option<&str>) -> Result<Self> {
-        let fleet = fleet.timed_as(plan);
-        let agents = agents_of(fleet, Some(plan));
-        let Ok(verdict) = plan::verify_fleet::<std::convert::Infallible>(fleet, plan, || Ok(()));
-        let (findings, blamed) = match &verdict {
-            Ok(()) => (Findings::of(format!("legal: {}", plan.length(fleet.minimize))), None),
-            Err(violation) => (of_violation(violation), violation.agents().first().map(String::as_str)),
+    fn of_any_plan(world: &crate::World, plan: &Plan, picked: Option<usize>) -> Self {
+        // The advice on an earlier release's defaults is left to `verify`.
+        let built = Built { earlier: None, ..world.0.timed_as(plan).clone() };
+        let world = crate::World(built);
+        let verdict = world.verify(plan);
+        let findings = match (&verdict, &world.0.bodies) {
+            (Ok(()), Bodies::One(_)) => Findings::of(format!("legal: {}", plan.length())),
+            (Ok(()), Bodies::Fleet(fleet)) => Findings::of(format!("legal: {}", plan.fleet_length(fleet.minimize))),
+            (Err(violation), _) => of_violation(violation),
         };
-        let picked = number_of(&agents, picked.or(blamed))?;
-        Ok(Self(render::Scene::new(&agents, Findings { picked, ..findings })))
+        let blamed = verdict.err().and_then(|violation| number_of(&world.0, violation.agents().first()?));
+        let picked = picked.or(blamed).unwrap_or(0);
+        Self(render::Scene::new(&agents_of(&world.0, Some(plan)), Findings { picked, ..findings }))
     }
 
     fn within(agents: &[Agent<'_>], findings: Findings, limits: &Limits) -> Self {
@@ -134,7 +143,7 @@ impl Scene {
 
 fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (Agent<'a>, Findings) {
     let Outcome::Unreachable(reason) = outcome else {
-        return (Agent::alone(world, outcome.best()), Findings::of(outcome));
+        return (Agent::alone(world, outcome.best().filter(|plan| !plan.is_fleet())), Findings::of(outcome));
     };
     let world = reason.rest.as_deref().unwrap_or(world);
     let target = match reason.target().and_then(|name| world.items.named(name)) {
@@ -172,21 +181,34 @@ fn reachable(world: &World, limits: &Limits) -> Option<BitGrid> {
     explain::reachable(world, &Budget::new(limits)).ok()
 }
 
-fn agents_of<'a>(fleet: &'a Fleet, plan: Option<&'a FleetPlan>) -> Vec<Agent<'a>> {
-    let plans: std::collections::BTreeMap<&str, &Plan> = plan.into_iter().flat_map(FleetPlan::agents).collect();
-    let plan_of = |name: &str| plans.get(name).copied();
-    fleet
-        .agents
-        .iter()
-        .map(|own| Agent { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) })
-        .collect()
+/// Each body with its part of the plan, if the plan has one for it.
+fn agents_of<'a>(built: &'a Built, plan: Option<&'a Plan>) -> Vec<Agent<'a>> {
+    let is_of_one_body = |plan: &&Plan| !plan.is_fleet();
+    if let Bodies::One(world) = &built.bodies {
+        return vec![Agent::alone(world, plan.filter(is_of_one_body))];
+    }
+    let plans: std::collections::BTreeMap<&str, &Plan> = plan.into_iter().flat_map(Plan::agents).collect();
+    let plan_of = |name: &str| plans.get(name).copied().filter(is_of_one_body);
+    let agents = built.agents().iter();
+    agents.map(|own| Agent { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) }).collect()
 }
 
-/// With no name, it is the first.
-fn number_of(agents: &[Agent<'_>], name: Option<&str>) -> Result<usize> {
-    let Some(name) = name else { return Ok(0) };
-    let names = || agents.iter().filter_map(|agent| agent.name);
-    names().position(|own| own == name).ok_or_else(|| error!("no agent is named {name:?}").suggest(name, names()))
+fn number_of(built: &Built, name: &str) -> Option<usize> {
+    built.agents().iter().position(|agent| *agent.name == *name)
+}
+
+impl crate::World {
+    /// The number of the agent that is named, if one is. It is an error if there is no such agent.
+    #[doc(hidden)]
+    pub fn pick(&self, name: Option<&str>) -> Result<Option<usize>> {
+        let Some(name) = name else { return Ok(None) };
+        let names = self.0.agents().iter().map(|agent| &*agent.name);
+        match number_of(&self.0, name) {
+            Some(number) => Ok(Some(number)),
+            None if self.is_fleet() => Err(error!("no agent is named {name:?}").suggest(name, names)),
+            None => Err(error!("an agent is picked out of a fleet, and this level has one body")),
+        }
+    }
 }
 
 /// A file for a [`Scene`]. [`Scene::save`] is enough to write one. This also says that there is no plan when there is no

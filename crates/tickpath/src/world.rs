@@ -1,58 +1,55 @@
 //! A level that has been checked: solve it, and verify plans on it.
 
-use std::ops::Deref;
+use std::convert::Infallible;
 
-use tickpath_model::plan::{self, Outcome, Plan, Reason, Stop, Violation};
-use tickpath_model::world as model;
-use tickpath_search::explain::{explain, nearest};
-use tickpath_search::{self as search, Budget, Limits, Space};
+use tickpath_model::error::Result;
+use tickpath_model::grid::Cell;
+use tickpath_model::level::Par;
+use tickpath_model::plan::{self, Outcome, Plan, Stop, Violation};
+use tickpath_model::world::{Bodies, Built};
+use tickpath_search::{Budget, Limits, ask};
 
-/// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
-#[derive(Clone, Debug)]
-pub struct World(pub(crate) model::World);
-
-impl Deref for World {
-    type Target = model::World;
-
-    fn deref(&self) -> &model::World {
-        &self.0
-    }
-}
+/// A level that has been checked and can be solved, with one body or with a fleet. It is cheap to clone, and can be
+/// shared across threads.
+#[derive(Clone)]
+pub struct World(pub(crate) Built);
 
 impl World {
-    /// Finds a fastest plan, or proves that there is none and says why.
+    /// Finds a fastest plan, or proves that there is none and says why. For a large fleet that takes for ever: give
+    /// [`World::solve_with`] a time or a margin.
     pub fn solve(&self) -> Outcome {
         self.solve_with(&Limits::new())
     }
 
-    /// As [`World::solve`], within limits.
+    /// As [`World::solve`], within limits. A fleet's first plan comes soon, and is improved until one of them.
+    ///
+    /// ```
+    /// use tickpath::{Agent, Level, Limits, Percent};
+    ///
+    /// let crossing = |y: i32| Agent::new((0, y)).goal((9, 9 - y));
+    /// let world = (0..10).map(crossing).fold(Level::new("..........\n".repeat(10)), Level::agent).build()?;
+    /// let outcome = world.solve_with(&Limits::new().within(Percent::new(10)));
+    /// assert!(world.verify(outcome.best().unwrap()).is_ok());
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
     pub fn solve_with(&self, limits: &Limits) -> Outcome {
-        self.answer(false, &Budget::new(limits))
+        ask::solve(&self.0, &Budget::new(limits))
     }
 
     /// As [`World::solve_with`]. An unreachable outcome also has [`Outcome::nearest`]: the fastest plan to a pose that
     /// covers a cell as few steps from the goal, walls aside, as can be reached. It takes the required items if any plan
-    /// can. There is none if the goal names no cells, or if a limit comes first.
+    /// can. There is none if the goal names no cells, or if a limit comes first. A fleet is refused.
     ///
     /// ```
-    /// let outcome = tickpath::Level::new("@..#!").build()?.solve_nearest(&tickpath::Limits::new());
+    /// let outcome = tickpath::Level::new("@..#!").build()?.solve_nearest(&tickpath::Limits::new())?;
     /// assert_eq!(outcome.nearest().map(|plan| plan.ticks()), Some(2));
     /// # Ok::<(), tickpath::Error>(())
     /// ```
-    pub fn solve_nearest(&self, limits: &Limits) -> Outcome {
-        self.answer(true, &Budget::new(limits))
+    pub fn solve_nearest(&self, limits: &Limits) -> Result<Outcome> {
+        Ok(ask::solve_body(self.0.one_body("the nearest plan")?, true, &Budget::new(limits)))
     }
 
-    pub(crate) fn answer(&self, wants_nearest: bool, budget: &Budget<'_>) -> Outcome {
-        let space = &Space::new(self);
-        match search::plan(self, space, budget) {
-            Ok(Some(plan)) => Outcome::Solved(plan),
-            Ok(None) => unreachable(explain(self, budget).into(), wants_nearest.then_some((&self.0, space)), budget),
-            Err(stop) => Outcome::Stopped(stop),
-        }
-    }
-
-    /// The answer alone, or `None` if there is no plan. This is quicker: it builds no plan and looks for no reason.
+    /// The answer alone, or `None` if there is no plan. For one body this is quicker: it builds no plan and looks for no reason.
     ///
     /// ```
     /// let world = tickpath::Level::new("@#!").build()?;
@@ -60,7 +57,7 @@ impl World {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn ticks(&self, limits: &Limits) -> Result<Option<u64>, Stop> {
-        search::ticks(self, &Space::new(self), &Budget::new(limits))
+        ask::ticks(&self.0, limits)
     }
 
     /// The world in which a plan is checked. It is this one, unless this has chosen a finer tick than the 10 ms with
@@ -69,23 +66,91 @@ impl World {
         Self(self.0.timed_as(plan).clone())
     }
 
-    /// Replays a plan under the rules, and names the first thing that is wrong with it.
+    /// Replays a plan under the rules, and names the first thing that is wrong with it. In a fleet that is the first
+    /// agent's plan that is illegal, or else the first collision.
     pub fn verify(&self, plan: &Plan) -> Result<(), Violation> {
-        plan::replay(self.0.timed_as(plan), plan, |_| ())
-            .map_err(|violation| violation.advised(self.earlier.as_deref()))
+        let Ok(verdict) = plan::verify::<Infallible>(&self.0, plan, || Ok(()));
+        verdict
     }
 
-    /// As [`World::verify`], within limits. The outer error is a limit. A short plan is never stopped.
-    pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<Result<(), Violation>, Stop> {
+    /// As [`World::verify`], within limits. The error for an illegal plan has a [`violation`](crate::Error::violation).
+    /// A short plan is never stopped.
+    pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<()> {
+        self.0.check_kind_of(plan)?;
         let budget = Budget::new(limits);
-        let verdict = plan::replay_while(self.0.timed_as(plan), plan, || budget.check(), |_| ()).map_err(Stop::at)?;
-        Ok(verdict.map_err(|violation| violation.advised(self.earlier.as_deref())))
+        let verdict = plan::verify(&self.0, plan, || budget.check())?;
+        Ok(verdict?)
+    }
+
+    /// A plan's ticks as this level counts them, which for a fleet is their sum or their makespan. A plan from a file
+    /// may not know which.
+    pub fn ticks_of(&self, plan: &Plan) -> u64 {
+        match &self.0.bodies {
+            Bodies::One(_) => plan.ticks(),
+            Bodies::Fleet(fleet) => plan.total(fleet.minimize),
+        }
+    }
+
+    /// For the tests, and free to change.
+    #[doc(hidden)]
+    pub fn built(&self) -> &Built {
+        &self.0
+    }
+
+    /// Whether it has agents.
+    pub fn is_fleet(&self) -> bool {
+        self.0.is_fleet()
+    }
+
+    /// Each agent's name, and the world that it would be in alone, in the level's order. One body has no agents.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = (&str, Self)> {
+        self.0.agents().iter().map(|agent| (&*agent.name, Self(agent.world.clone().into())))
+    }
+
+    /// The level's title, if it has one.
+    pub fn name(&self) -> Option<&str> {
+        self.0.shared().name.as_deref()
+    }
+
+    /// The answer that the level says it has, if it says.
+    pub fn par(&self) -> Option<Par> {
+        self.0.par
+    }
+
+    /// What is legal in the level, but may not be what its author meant.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> usize {
+        self.0.shared().width()
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> usize {
+        self.0.shared().height()
+    }
+
+    /// Whether a cell is a wall, or off the map.
+    pub fn is_wall(&self, cell: impl Into<Cell>) -> bool {
+        self.0.shared().is_wall(cell)
+    }
+
+    /// Whether a gate, a guard or what a guard sees closes a cell at a tick.
+    pub fn is_closed(&self, cell: impl Into<Cell>, tick: u64) -> bool {
+        self.0.shared().is_closed(cell, tick)
+    }
+
+    /// The cells that the body covers in a pose, such as that of a [`Step`](crate::Step), in reading order. In a fleet,
+    /// ask the world of one of its [`agents`](World::agents).
+    pub fn cells(&self, at: impl Into<Cell>, facing: &str) -> Result<Vec<Cell>> {
+        self.0.one_body("a pose")?.cells(at, facing)
     }
 }
 
-/// The outcome of a search that found no plan, with the nearest plan in a world if that is wanted.
-pub(crate) fn unreachable(mut reason: Reason, wanted: Option<(&model::World, &Space)>, budget: &Budget<'_>) -> Outcome {
-    // A limit takes nothing from the proof, so it only leaves the plan out.
-    reason.nearest = wanted.and_then(|(world, space)| nearest(world, space, budget).ok()?).map(Box::new);
-    Outcome::Unreachable(reason)
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.0.shared().fmt(f)
+    }
 }

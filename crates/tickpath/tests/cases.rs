@@ -1,7 +1,7 @@
 //! Levels and judge inputs with known answers, from independent solvers.
 
 use serde_json::Value;
-use tickpath::{FleetPlan, Judge, Level, Limits, Outcome, Plan};
+use tickpath::{Judge, Level, Limits, Outcome, Plan};
 
 fn cases(text: &str) -> impl Iterator<Item = Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap())
@@ -51,14 +51,14 @@ fn heavy_levels() {
 fn fleets() {
     for case in cases(include_str!("cases/fleets.jsonl")) {
         let name = &case["name"];
-        let Ok(fleet) = Level::from_json(&case["level"].to_string()).and_then(|level| level.build_fleet()) else {
+        let Ok(fleet) = Level::from_json(&case["level"].to_string()).and_then(|level| level.build()) else {
             assert_eq!(case["ticks"], "error", "{name}");
             continue;
         };
         let outcome = fleet.solve();
         assert_eq!(case["ticks"], outcome.ticks().map_or_else(|| outcome.status().into(), Value::from), "{name}");
         if outcome.plan().is_some() {
-            fleet.verify(&FleetPlan::from_json(&outcome.to_json()).unwrap()).unwrap();
+            fleet.verify(&Plan::from_json(&outcome.to_json()).unwrap()).unwrap();
         }
     }
 }

@@ -221,7 +221,10 @@ fn metres_count_up_from_the_bottom_left_and_may_turn_with_the_yaw() {
         let level = level.start(Place::metres(start[0], start[1])).goal(Place::metres(goal[0], goal[1]));
         let outcome = Level::from_bytes(&level.to_bytes().unwrap()).unwrap().build().unwrap().solve();
         let plan = outcome.plan().unwrap();
-        assert_eq!((plan.start().at(), plan.start().center_m(), plan.ticks()), ((0, 2).into(), Some(start), 4));
+        assert_eq!(
+            (plan.start().unwrap().at(), plan.start().unwrap().center_m(), plan.ticks()),
+            ((0, 2).into(), Some(start), 4)
+        );
     }
 }
 

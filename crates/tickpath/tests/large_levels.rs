@@ -26,11 +26,7 @@ fn level(mut tables: Value) -> Level {
 
 /// The limit that stops the building of a level, if one does.
 fn stop_of(level: &Level, limits: &Limits) -> Option<Limit> {
-    let stop = match level.is_fleet() {
-        true => level.build_fleet_with(limits).unwrap().err(),
-        false => level.build_with(limits).unwrap().err(),
-    };
-    stop.map(|stop| stop.limit())
+    level.build_with(limits).err().map(|error| error.limit().unwrap_or_else(|| panic!("{error}")))
 }
 
 /// Half of the map's width, and nearly all of its height.
@@ -130,7 +126,7 @@ fn a_check_ends_once_the_par_is_settled() {
     let room = Level::from_grid(30, &[0; 900], None).unwrap();
     let crowd = (0..30).map(crossing).fold(room, Level::agent);
     for (par, passes) in [(None, true), (Some(Par::Unreachable), false), (Some(Par::Ticks(1)), false)] {
-        let fleet = par.into_iter().fold(crowd.clone(), Level::par).build_fleet().unwrap();
+        let fleet = par.into_iter().fold(crowd.clone(), Level::par).build().unwrap();
         let outcome = fleet.solve_with(&Limits::new().checking(par).work(1 << 20));
         assert_eq!((outcome.limit(), fleet.meets_par(&outcome)), (Some(Limit::Within), Some(passes)));
     }

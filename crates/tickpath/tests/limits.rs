@@ -81,10 +81,10 @@ fn each_limit_stops_the_building_of_a_large_body_but_hides_no_error() {
     let ladder = Body::new().shape("100x5").turn(1).clearance(Clearance::Arc);
     let level = Level::from_grid(100, &[0; 500], None).unwrap().body(ladder).start((0, 0)).goal((0, 0));
     for (limits, limit) in spent_limits() {
-        assert_eq!(level.build_with(&limits).unwrap().unwrap_err().limit(), limit);
-        assert_eq!(level.planner_with(&limits).unwrap().unwrap_err().limit(), limit);
+        assert_eq!(level.build_with(&limits).unwrap_err().limit(), Some(limit));
+        assert_eq!(level.planner_with(&limits).unwrap_err().limit(), Some(limit));
         assert_has(level.clone().start((1, 0)).build_with(&limits).unwrap_err().message(), "off the map");
-        assert!(Level::new("@@!").build_with(&limits).unwrap().is_ok());
+        assert!(Level::new("@@!").build_with(&limits).is_ok());
     }
 }
 
@@ -109,8 +109,8 @@ fn a_limit_stops_the_check_of_a_long_plan() {
     let world = Level::new(format!("@{}!", ".".repeat(1000))).build().unwrap();
     let outcome = world.solve();
     let plan = outcome.plan().unwrap();
-    assert_eq!(world.verify_with(plan, &Limits::new().time(Duration::ZERO)).unwrap_err().limit(), Limit::Time);
-    assert!(world.verify_with(plan, &Limits::new()).unwrap().is_ok());
+    assert_eq!(world.verify_with(plan, &Limits::new().time(Duration::ZERO)).unwrap_err().limit(), Some(Limit::Time));
+    assert!(world.verify_with(plan, &Limits::new()).is_ok());
 }
 
 #[cfg(feature = "render")]

@@ -275,7 +275,8 @@ fn the_way_into_a_dead_end_is_no_route() {
         .build()
         .unwrap();
     let (limits, folder) = (tickpath::Limits::new(), common::folder(&[]));
-    let refusal = Scene::of_analysis(&world, &world.analyze(&limits), &limits).save(folder.path().join("plan.csv"));
+    let refusal =
+        Scene::of_analysis(&world, &world.analyze(&limits).unwrap(), &limits).save(folder.path().join("plan.csv"));
     assert_has(&refusal.unwrap_err().to_string(), "dead end");
 }
 

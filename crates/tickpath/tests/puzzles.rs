@@ -35,7 +35,7 @@ fn what_a_plan_says_of_crates_tolls_and_flags_must_be_true() {
     let level =
         Level::new("@Ts.o.!\n.......").token(Token::paying('T').held(1)).switch(Switch::new('s', "red")).crates('o');
     let world = level.build().unwrap();
-    let plan = serde_json::to_value(world.play("rrrrdrru").unwrap().unwrap()).unwrap();
+    let plan = serde_json::to_value(world.play("rrrrdrru").unwrap()).unwrap();
     assert_eq!(plan["steps"][3]["pushed"], json!([[[4, 0], [5, 0]]]));
     for (step, field) in [(0, "paid"), (1, "flags"), (3, "pushed")] {
         let verdict = |claim: Value| {
@@ -52,12 +52,16 @@ fn a_list_of_moves_may_name_the_forced_ones_or_not() {
     let world = Level::new("@~~.\n...!").ice(Ice::new('~')).build().unwrap();
     for moves in ["east south", "east slide slide south", "east,south", "RD", "d3r", "wait:0 right down"] {
         assert_eq!(
-            world.play(moves).unwrap().map(|plan| (plan.ticks(), world.verify(&plan).is_ok())).ok(),
+            world
+                .play(moves)
+                .inspect_err(|error| assert!(error.violation().is_some()))
+                .map(|plan| (plan.ticks(), world.verify(&plan).is_ok()))
+                .ok(),
             Some((4, true)),
             "{moves}"
         );
     }
-    assert!(world.play("east east").unwrap().unwrap_err().message().contains("move 2 of the list"));
+    assert!(world.play("east east").unwrap_err().violation().unwrap().message().contains("move 2 of the list"));
     assert_eq!(world.play("eats").unwrap_err().help(), Some("did you mean `east`?"));
 }
 
@@ -102,7 +106,7 @@ fn a_reason_says_what_is_never_reached() {
 
 #[test]
 fn the_parts_of_an_unsolvable_level_are_not_just_called_needless() {
-    let analysis = Level::new("@o.#!").crates('o').build().unwrap().analyze(&Limits::new());
+    let analysis = Level::new("@o.#!").crates('o').build().unwrap().analyze(&Limits::new()).unwrap();
     assert!(analysis.to_string().contains("there is no plan with or without any one of crate@1,0"), "{analysis}");
 }
 
@@ -124,7 +128,7 @@ fn limits_stop_a_puzzle_and_its_analysis() {
         for (limits, limit) in [(Limits::new().work(30), Limit::Work), (Limits::new().memory(1 << 18), Limit::Memory)] {
             let Outcome::Stopped(stop) = world.solve_with(&limits) else { panic!("{limit}") };
             assert!(stop.limit() == limit && stop.lower_bound() > 20, "{stop}");
-            let analysis = world.analyze(&limits);
+            let analysis = world.analyze(&limits).unwrap();
             assert_eq!((analysis.limit(), analysis.plans()), (Some(limit), None));
         }
     }

@@ -207,7 +207,7 @@ fn a_long_tour_minds_a_zone_that_shuts_or_opens() {
 /// The rules that some tables add to a plain trip.
 fn rules_added_by(tables: &str) -> Rules {
     let level = Level::from_toml(&format!("map = '@.....!'\n{tables}")).unwrap();
-    level.build().unwrap().rules() - Rules::GOAL
+    level.build().unwrap().built().one_body("the test").unwrap().rules() - Rules::GOAL
 }
 
 #[test]

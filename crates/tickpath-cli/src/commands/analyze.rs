@@ -10,7 +10,6 @@ use tickpath::{Output, Scene};
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::Input;
 use crate::status::{Exit, Result};
-use crate::subject::{Subject, only_for_one_body};
 use crate::{inputs, output, progress, report, watchdog};
 
 #[derive(Args)]
@@ -41,11 +40,9 @@ impl Analyze {
     }
 
     fn analyze(&self, input: &Input) -> Result {
-        let Subject::Body(world) = super::build(input, &self.limits.limits())? else {
-            return Err(only_for_one_body("analyze"));
-        };
+        let world = super::build(input, &self.limits.limits())?;
         let line = progress::Line::new();
-        let analysis = watchdog::phase(|| world.analyze(&line.watch(self.limits.limits())));
+        let analysis = watchdog::phase(|| world.analyze(&line.watch(self.limits.limits())))?;
         line.finish();
 
         let limits = self.limits.drawing_limits();

@@ -7,12 +7,12 @@ use std::path::PathBuf;
 use clap::Args;
 use indicatif::HumanCount;
 use serde_json::{Value, json};
-use tickpath::{Limits, Par};
+use tickpath::{Limits, Par, Plan, World};
 
+use crate::answer::{self, Answer};
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
-use crate::subject::{Answer, Subject};
 use crate::watch::Watch;
 use crate::{interrupt, progress, report, workers};
 
@@ -39,16 +39,12 @@ struct Checked {
 }
 
 impl Checked {
-    fn new(input: &Input, limits: &Limits) -> std::result::Result<Self, String> {
+    fn new(input: &Input, limits: &Limits) -> Result<Self> {
         input.checked(tickpath::Level::check_par)?;
-        let answer = match Subject::build(input, limits)? {
-            Ok(subject) => {
-                let limits = limits.clone().checking(subject.par());
-                subject.solve(false, &limits).map_err(Failure::into_message)?
-            }
-            Err(stop) => stop.into(),
-        };
-        let (par, passed) = answer.against_par();
+        let search = |world: &World| answer::search(world, false, &limits.clone().checking(world.par()));
+        let answer = Answer::of(input, limits, search)?;
+        let par = answer.world.as_ref().and_then(World::par);
+        let passed = answer.world.as_ref().and_then(|world| world.meets_par(&answer.outcome));
         Ok(Self { answer, par, passed })
     }
 
@@ -58,15 +54,15 @@ impl Checked {
 
     /// What is wrong with it, or else its answer.
     fn sentence(&self) -> String {
-        let answer = &self.answer;
-        match (self.passed, self.par, answer.ticks()) {
+        let outcome = &self.answer.outcome;
+        match (self.passed, self.par, outcome.best().map(Plan::ticks)) {
             (Some(true), Some(par), _) => format!("{par}, as its par says"),
-            (Some(true), None, _) => format!("{answer}; it has no par"),
+            (Some(true), None, _) => format!("{outcome}; it has no par"),
             (Some(false), Some(Par::Ticks(par)), Some(ticks)) if ticks < par => {
-                format!("a shortcut: its par is {}; {answer}", HumanCount(par))
+                format!("a shortcut: its par is {}; {outcome}", HumanCount(par))
             }
-            (Some(false), Some(par), _) => format!("its par is {par}; {answer}"),
-            _ => answer.to_string(),
+            (Some(false), Some(par), _) => format!("its par is {par}; {outcome}"),
+            _ => outcome.to_string(),
         }
     }
 }
@@ -81,7 +77,7 @@ impl Check {
         let limits = line.watch(self.limits.limits());
         let check = |input: Input, threads: usize| {
             let checked = interrupt::listening(|| Checked::new(&input, &limits.clone().threads(threads)));
-            (input, checked)
+            (input, checked.map_err(Failure::into_message))
         };
         let mut counts: BTreeMap<Exit, u64> = BTreeMap::new();
         let print = |(input, checked): (Input, std::result::Result<Checked, String>)| {
@@ -121,7 +117,7 @@ impl Check {
     }
 
     fn write_text(&self, output: &mut impl Write, input: &Input, checked: &Checked) -> Result<()> {
-        let title = input.index.and(checked.answer.world()).and_then(|world| world.name().map(String::from));
+        let title = input.index.and(checked.answer.world.as_ref()).and_then(World::name);
         let label = title.map_or_else(|| input.label(), |title| format!("{} ({title})", input.label()));
         writeln!(output, "{:<8}{}: {}", word(checked.exit()).0, printable(&label), checked.sentence())?;
         if checked.passed == Some(false) {
@@ -144,7 +140,7 @@ fn word(exit: Exit) -> (&'static str, &'static str) {
 
 fn write_json(output: &mut impl Write, input: &Input, checked: &Checked) -> io::Result<()> {
     let mut object = Vec::new();
-    checked.answer.write_json(&mut object, input)?;
+    checked.answer.outcome.write_json(&mut object, &input.name, input.index.unwrap_or(0))?;
     let par = checked.par.map(|par| if let Par::Ticks(ticks) = par { json!(ticks) } else { json!(par.to_string()) });
     let meta = input.level.as_ref().ok().and_then(tickpath::Level::meta).unwrap_or_else(|| Value::Null.to_string());
     // The new keys go before the closing brace.

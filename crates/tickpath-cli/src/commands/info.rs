@@ -32,10 +32,7 @@ impl Info {
         for (i, input) in all.into_iter().flatten().chain(picked).enumerate() {
             let limits = self.limits.limits();
             match watchdog::phase(|| input.checked(|level| limits.apply(|| level.info()))) {
-                Ok(Err(stop)) => {
-                    return Err(Failure::Stopped(format!("stopped before the level was built ({})", stop.limit())));
-                }
-                Ok(Ok(info)) => {
+                Ok(info) => {
                     status::warn(&input.label(), info.warnings());
                     let heading = if is_one {
                         String::new()
@@ -44,10 +41,11 @@ impl Info {
                     };
                     write!(io::stdout(), "{heading}{info}")?;
                 }
-                Err(message) => {
+                Err(Failure::BadInput(message)) => {
                     status::error(message);
                     exit = Exit::BadInput;
                 }
+                Err(failure) => return Err(failure.before("the level was built")),
             }
         }
         Ok(exit)

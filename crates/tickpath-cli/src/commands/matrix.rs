@@ -32,20 +32,19 @@ pub struct Matrix {
 impl Matrix {
     pub fn run(&self) -> Result {
         let limits = self.limits.limits();
-        let stopped = |stop: tickpath::Stop| {
-            Failure::Stopped(format!("stopped before every pair was answered ({})", stop.limit()))
-        };
+        let cut_short = |failure: Failure| failure.before("every pair was answered");
         let points = watchdog::reading(&self.points, || Point::load_all(&self.points))?;
         let input = inputs::one(&self.input, &self.level, 0)?;
         let built = input.checked(|level| watchdog::phase(|| level.planner_with(&limits)));
-        let planner = built.map_err(Failure::BadInput)?.map_err(stopped)?;
+        let planner = built.map_err(cut_short)?;
         status::warn(&input.label(), planner.warnings());
         for point in &points {
             planner.world(&point.trip).map_err(|error| Failure::at_line(&self.points, point.line, error))?;
         }
 
         let trips: Vec<Trip> = points.iter().map(|point| point.trip.clone()).collect();
-        let ticks = watchdog::phase(|| planner.matrix(&trips, &limits))?.map_err(stopped)?;
+        let matrix = watchdog::phase(|| planner.matrix(&trips, &limits)).map_err(|error| cut_short(error.into()))?;
+        let ticks: Vec<_> = matrix.rows().collect();
         let names: Vec<&str> = points.iter().map(|point| point.name.as_str()).collect();
         let mut output = BufWriter::new(io::stdout().lock());
         if self.json {
@@ -58,13 +57,13 @@ impl Matrix {
     }
 }
 
-fn write_json(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>]) -> io::Result<()> {
+fn write_json(output: &mut impl Write, names: &[&str], ticks: &[&[Option<u64>]]) -> io::Result<()> {
     write!(output, r#"{{"format":1,"names":{},"ticks":"#, serde_json::Value::from(names))?;
     serde_json::to_writer(&mut *output, ticks)?;
     writeln!(output, "}}")
 }
 
-fn write_csv(output: &mut impl Write, names: &[&str], ticks: &[Vec<Option<u64>>]) -> io::Result<()> {
+fn write_csv(output: &mut impl Write, names: &[&str], ticks: &[&[Option<u64>]]) -> io::Result<()> {
     let row = |first: &str, rest: Vec<String>| [first.to_owned()].into_iter().chain(rest).collect::<Vec<_>>();
     let number = |ticks: &Option<u64>| ticks.map_or(NO_PLAN.into(), |ticks| ticks.to_string());
     let heading = row("from", names.iter().map(ToString::to_string).collect());

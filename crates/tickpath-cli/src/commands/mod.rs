@@ -13,30 +13,27 @@ pub mod solve;
 pub mod stress;
 pub mod verify;
 
-use tickpath::{Limits, Stop};
+use tickpath::{Error, Limits, Outcome, Violation, World};
 
 use crate::inputs::Input;
-use crate::progress;
 use crate::status::{self, Failure, Result};
-use crate::subject::{Answer, Subject};
+use crate::{answer, progress};
 
 /// Checks a level, and prints its warnings.
-fn build(input: &Input, limits: &Limits) -> Result<Subject> {
-    let built = Subject::build(input, limits).map_err(Failure::BadInput)?;
-    let subject =
-        built.map_err(|stop| Failure::Stopped(format!("stopped before the level was built ({})", stop.limit())))?;
-    status::warn(&input.label(), subject.warnings());
-    Ok(subject)
+fn build(input: &Input, limits: &Limits) -> Result<World> {
+    let world = input.build(limits).map_err(|failure| failure.before("the level was built"))?;
+    status::warn(&input.label(), world.warnings());
+    Ok(world)
 }
 
 /// Solves one level, with progress on a terminal.
-fn search(subject: Subject, nearest: bool, limits: Limits, line: &progress::Line) -> Result<Answer> {
-    let limits = line.watch_subject(&subject, limits);
-    let answer = subject.solve(nearest, &limits);
+fn search(world: &World, wants_nearest: bool, limits: Limits, line: &progress::Line) -> Result<Outcome> {
+    let outcome = answer::search(world, wants_nearest, &line.watch_world(world, limits));
     line.finish();
-    answer
+    outcome
 }
 
-fn stopped_verifying(stop: Stop) -> Failure {
-    Failure::Stopped(format!("stopped before every step was checked ({})", stop.limit()))
+/// The rule that a plan breaks. Any other error in checking it ends the command.
+fn violation(error: Error) -> Result<Violation> {
+    error.violation().cloned().ok_or_else(|| Failure::from(error).before("every step was checked"))
 }

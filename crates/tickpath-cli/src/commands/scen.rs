@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use tickpath::{Level, Scenario, Trial};
+use tickpath::{Level, Scenario, Trial, Trip};
 
 use crate::flags::LimitFlags;
 use crate::status::{Exit, Failure, Result};
@@ -65,12 +65,12 @@ impl Scen {
 
     fn answer(&self, map: &PathBuf, trials: &[Trial]) -> Result<Vec<Option<u64>>> {
         let planner = watchdog::reading(map, || Level::load(map)?.body(Scenario::body()).planner())?;
-        let query = |trial: &Trial| {
-            let fits = trial.check_size([planner.width(), planner.height()]);
-            fits.and_then(|()| planner.query(trial.start, trial.goal)).map_err(|error| self.blame(trial, error))
-        };
-        let queries: Vec<_> = trials.iter().map(query).collect::<Result<_>>()?;
-        watchdog::phase(|| planner.ticks(&queries, &self.limits.limits()))
-            .map_err(|stop| Failure::Stopped(format!("stopped before every query was answered ({})", stop.limit())))
+        for trial in trials {
+            trial.check_size([planner.width(), planner.height()]).map_err(|error| self.blame(trial, error))?;
+        }
+        let trips: Vec<Trip> = trials.iter().map(|trial| Trip::from(trial.start).to(trial.goal)).collect();
+        let answers = watchdog::phase(|| planner.ticks_of(&trips, &self.limits.limits()));
+        let answers = answers.map_err(|error| Failure::from(error).before("every query was answered"))?;
+        trials.iter().zip(answers).map(|(trial, answer)| answer.map_err(|error| self.blame(trial, error))).collect()
     }
 }

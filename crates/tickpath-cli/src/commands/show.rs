@@ -2,15 +2,15 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
-use tickpath::{Limits, Output, Scene};
+use tickpath::{Output, Scene};
 
+use crate::answer::Answer;
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::Input;
 use crate::status::{self, Exit, Result};
-use crate::subject::Subject;
 use crate::watch::{self, Watch};
 use crate::{inputs, interrupt, output, player, progress, watchdog};
 
@@ -54,24 +54,28 @@ impl Show {
 
     fn show(&self, input: &Input, output: Option<&Output>) -> Result {
         let limits = self.limits.limits();
-        let subject = super::build(input, &limits)?;
+        let world = super::build(input, &limits)?;
         let picked = self.pick.as_deref();
-        subject.check_picked(picked)?;
+        world.pick(picked)?;
         if let Some(path) = &self.plan {
-            let (scene, is_legal) = watchdog::phase(|| scene_of_plan(&subject, path, input.index, picked, &limits))?;
+            let plan = watchdog::phase(|| inputs::plan(path, input.index))?;
+            let violation =
+                watchdog::phase(|| world.verify_with(&plan, &limits)).err().map(super::violation).transpose()?;
+            let scene = watchdog::phase(|| Scene::of_plan_picking(&world, &plan, picked))?;
             interrupt::listening(|| self.present(&scene, output))?;
-            return Ok(if is_legal { Exit::Success } else { Exit::No });
+            return Ok(if violation.is_none() { Exit::Success } else { Exit::No });
         }
-        let answer = super::search(subject, self.nearest, limits, &progress::Line::for_plans(&self.limits))?;
+        let outcome = super::search(&world, self.nearest, limits, &progress::Line::for_plans(&self.limits))?;
+        let answer = Answer { outcome, world: Some(world) };
         let limits = self.limits.common.drawing_limits();
         interrupt::listening(|| match (answer.scene(picked, &limits)?, output) {
             (scene, Some(output)) => {
                 let wrote = output::save_answer(&answer, scene, output, &limits)?.map(|line| format!("\n{line}"));
-                Ok(writeln!(io::stdout(), "{answer}{}", wrote.unwrap_or_default())?)
+                Ok(writeln!(io::stdout(), "{}{}", answer.outcome, wrote.unwrap_or_default())?)
             }
             (scene, None) => scene.map_or(Ok(()), |scene| self.present(&scene, None)),
         })?;
-        Ok(answer.exit())
+        Ok(Exit::of(&answer.outcome))
     }
 
     fn present(&self, scene: &Scene, output: Option<&Output>) -> Result<()> {
@@ -86,27 +90,5 @@ impl Show {
             return Ok(writeln!(io::stdout(), "{verdict}")?);
         }
         Ok(write!(io::stdout(), "{verdict}\n\n{}", scene.to_text(status::has_colour()))?)
-    }
-}
-
-/// The scene of the plan in a file, and whether that is legal.
-fn scene_of_plan(
-    subject: &Subject,
-    path: &Path,
-    case: Option<usize>,
-    picked: Option<&str>,
-    limits: &Limits,
-) -> Result<(Scene, bool)> {
-    match subject {
-        Subject::Body(world) => {
-            let plan = inputs::plan(path, case)?;
-            let verdict = world.verify_with(&plan, limits).map_err(super::stopped_verifying)?;
-            Ok((Scene::of_plan(world, &plan), verdict.is_ok()))
-        }
-        Subject::Fleet(fleet) => {
-            let plan = tickpath::load_fleet_plan(path)?;
-            let verdict = fleet.verify_with(&plan, limits).map_err(super::stopped_verifying)?;
-            Ok((Scene::of_fleet_plan(fleet, &plan, picked)?, verdict.is_ok()))
-        }
     }
 }

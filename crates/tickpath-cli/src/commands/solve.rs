@@ -6,15 +6,15 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use tickpath::{Limit, Limits, Output};
+use tickpath::{Limit, Limits, Outcome, Output};
 
+use crate::answer::{self, Answer};
 use crate::beginning::{self, Beginning};
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
 use crate::status::{self, Exit, Failure, Result, printable};
-use crate::subject::{Answer, Subject, only_for_one_body};
 use crate::watch::{self, Watch};
-use crate::{interrupt, output, progress, report, watchdog, workers};
+use crate::{interrupt, output, progress, report, workers};
 
 /// What the table calls a plan that `--within` accepts.
 const NEAR_ENOUGH: &str = "near enough";
@@ -86,19 +86,14 @@ impl Solve {
     }
 
     fn solve(&self, input: &Input, limits: Limits, line: &progress::Line) -> Result<Answer> {
-        let subject = match Subject::build(input, &limits).map_err(Failure::BadInput)? {
-            Ok(subject) => subject,
-            Err(stop) => return Ok(stop.into()),
-        };
-        subject.check_picked(self.pick.as_deref())?;
-        let limits = line.watch_subject(&subject, limits);
-        if !self.beginning.is_given() {
-            return subject.solve(self.nearest, &limits);
-        }
-        let Subject::Body(world) = subject else { return Err(only_for_one_body("a beginning")) };
-        let beginning = self.beginning.plan(&world, input.index)?;
-        let outcome = watchdog::answering(|| world.solve_after(&beginning, &limits)).map_err(beginning::illegal)?;
-        Ok(Answer::Body(outcome, Some(world)))
+        Answer::of(input, &limits, |world| {
+            world.pick(self.pick.as_deref())?;
+            let limits = line.watch_world(world, limits.clone());
+            match self.beginning.plan(world, input.index)? {
+                Some(beginning) => beginning::solve_after(world, &beginning, &limits),
+                None => answer::search(world, self.nearest, &limits),
+            }
+        })
     }
 
     fn solve_all(&self, levels: impl Iterator<Item = Input> + Send, output: Option<&Output>) -> Result {
@@ -115,7 +110,7 @@ impl Solve {
             (input, solved)
         };
         let report = |(input, solved): (Input, Solved)| {
-            exit = exit.max(solved.as_ref().map_or(Exit::BadInput, Answer::exit));
+            exit = exit.max(solved.as_ref().map_or(Exit::BadInput, |answer| Exit::of(&answer.outcome)));
             count += 1;
             if is_one {
                 line.finish()
@@ -138,7 +133,7 @@ impl Solve {
                         if !is_one {
                             write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&input.label()))?;
                         }
-                        writeln!(output, "{answer}")?;
+                        writeln!(output, "{}", answer.outcome)?;
                         report::write_details(
                             &mut output,
                             answer,
@@ -176,7 +171,7 @@ impl Solve {
 
 fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Result<()> {
     match solved {
-        Ok(answer) => answer.write_json(&mut *output, input)?,
+        Ok(answer) => answer.outcome.write_json(&mut *output, &input.name, input.index.unwrap_or(0))?,
         Err(message) => report::write_json_error(output, input, message)?,
     }
     writeln!(output)
@@ -185,13 +180,14 @@ fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Re
 fn row(input: &Input, solved: &Solved) -> [String; 4] {
     let (status, ticks, note) = match solved {
         Err(message) => ("error", None, message.lines().next().unwrap_or_default().into()),
-        Ok(answer) => match answer.stop() {
-            Some((Limit::Within, bound)) => {
-                (NEAR_ENOUGH, answer.ticks(), format!("no plan takes less than {}", HumanCount(bound)))
+        Ok(Answer { outcome, .. }) => match outcome {
+            Outcome::Solved(plan) => (outcome.status(), Some(plan.ticks()), String::new()),
+            Outcome::Unreachable(reason) => (outcome.status(), None, reason.to_string()),
+            Outcome::Stopped(stop) if stop.limit() == Limit::Within => {
+                let note = format!("no plan takes less than {}", HumanCount(stop.lower_bound()));
+                (NEAR_ENOUGH, stop.best().map(|plan| plan.ticks()), note)
             }
-            Some(_) => (answer.status(), None, answer.to_string()),
-            None if answer.ticks().is_some() => (answer.status(), answer.ticks(), String::new()),
-            None => (answer.status(), None, answer.to_string().trim_start_matches("unreachable: ").into()),
+            Outcome::Stopped(stop) => (outcome.status(), None, stop.to_string()),
         },
     };
     [

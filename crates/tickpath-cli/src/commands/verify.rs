@@ -5,12 +5,11 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{Plan, Violation, World};
+use tickpath::{Error, Plan, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
 use crate::status::{Exit, Failure, Result};
-use crate::subject::{Subject, only_for_one_body};
 use crate::{progress, watchdog};
 
 #[derive(Args)]
@@ -41,13 +40,11 @@ impl Verify {
         if let Some(path) = &self.plan {
             return self.verify_file(path);
         }
-        let subject = super::build(&inputs::picked(&self.input, &self.level, self.case)?, &self.limits.limits())?;
-        let Subject::Body(world) = &subject else { return Err(only_for_one_body("--moves")) };
-        let verdict = match world.play(self.moves.as_deref().unwrap_or_default())? {
-            Ok(plan) => self.verdict(world, &plan)?,
-            Err(violation) => Err(violation),
-        };
-        self.print(&subject, verdict, "")
+        let world = super::build(&inputs::picked(&self.input, &self.level, self.case)?, &self.limits.limits())?;
+        match world.play(self.moves.as_deref().unwrap_or_default()) {
+            Ok(plan) => self.verify(&world, &plan, ""),
+            Err(error) => refuse(error, ""),
+        }
     }
 
     fn verify_file(&self, path: &Path) -> Result {
@@ -58,58 +55,45 @@ impl Verify {
         };
         let limits = self.limits.limits();
         let only = if let [input] = &inputs[..] { Some(super::build(input, &limits)?) } else { None };
-        if let Some(Subject::Fleet(fleet)) = &only {
-            let plan = watchdog::reading(path, || tickpath::load_fleet_plan(path))?;
-            let verdict = watchdog::phase(|| fleet.verify_with(&plan, &limits)).map_err(super::stopped_verifying)?;
-            let subject = Subject::Fleet(fleet.timed_as(&plan).clone());
-            return self.print(&subject, verdict.map(|()| fleet.ticks_of(&plan)), "");
-        }
         let mut exit = Exit::Success;
         for (index, plan) in watchdog::reading(path, || tickpath::load_plans(path))? {
             // A plan for one level may come from any place in a longer run.
             let index = if is_collection { index } else { 0 };
             // Only the levels that have a plan are built, so that a bad one spoils no other.
-            let subject = inputs.get(index).map(|input| only.clone().map_or_else(|| super::build(input, &limits), Ok));
-            let Some(Subject::Body(world)) = subject.transpose()? else {
+            let world = inputs.get(index).map(|input| only.clone().map_or_else(|| super::build(input, &limits), Ok));
+            let Some(world) = world.transpose()? else {
                 let case = index + 1;
                 return Err(Failure::BadInput(format!("the plan is for case {case}, which the input does not have")));
             };
             let case = if inputs.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
-            let subject = Subject::Body(world.timed_as(&plan).clone().into());
-            exit = exit.max(self.print(&subject, self.verdict(&world, &plan)?, &case)?);
+            exit = exit.max(self.verify(&world, &plan, &case)?);
         }
         Ok(exit)
     }
 
-    fn verdict(&self, world: &World, plan: &Plan) -> Result<Verdict> {
-        let verdict = watchdog::phase(|| world.verify_with(plan, &self.limits.limits()));
-        Ok(verdict.map_err(super::stopped_verifying)?.map(|()| plan.ticks()))
+    /// Prints the verdict on one plan. `case` is what its line begins with.
+    fn verify(&self, world: &World, plan: &Plan, case: &str) -> Result {
+        if let Err(error) = watchdog::phase(|| world.verify_with(plan, &self.limits.limits())) {
+            return refuse(error, case);
+        }
+        let ticks = world.ticks_of(plan);
+        let unit = if ticks == 1 { "tick" } else { "ticks" };
+        let comparison = if self.compare { self.comparison(&world.timed_as(plan), ticks)? } else { String::new() };
+        writeln!(io::stdout(), "{case}legal: {ticks} {unit}{comparison}")?;
+        Ok(Exit::Success)
     }
 
-    fn print(&self, subject: &Subject, verdict: Verdict, case: &str) -> Result {
-        match &verdict {
-            Ok(own) => writeln!(io::stdout(), "{case}legal: {}{}", ticks(*own), self.comparison(subject, *own)?)?,
-            Err(violation) => writeln!(io::stdout(), "{case}illegal: {violation}")?,
-        }
-        Ok(if verdict.is_ok() { Exit::Success } else { Exit::No })
-    }
-
-    fn comparison(&self, subject: &Subject, own: u64) -> Result<String> {
-        if !self.compare {
-            return Ok(String::new());
-        }
-        let answer = super::search(subject.clone(), false, self.limits.limits(), &progress::Line::new())?;
-        Ok(match answer.ticks().filter(|_| answer.stop().is_none()) {
+    fn comparison(&self, world: &World, own: u64) -> Result<String> {
+        let outcome = super::search(world, false, self.limits.limits(), &progress::Line::new())?;
+        Ok(match outcome.ticks() {
             Some(fastest) if fastest >= own => ", which is the fastest".into(),
             Some(fastest) => format!(", {} more than the fastest, which takes {fastest}", own - fastest),
-            None => format!("; the search for the fastest {answer}"),
+            None => format!("; the search for the fastest {outcome}"),
         })
     }
 }
 
-/// The ticks of a legal plan, or what is wrong with it.
-type Verdict = std::result::Result<u64, Violation>;
-
-fn ticks(count: u64) -> String {
-    format!("{count} tick{}", if count == 1 { "" } else { "s" })
+fn refuse(error: Error, case: &str) -> Result {
+    writeln!(io::stdout(), "{case}illegal: {}", super::violation(error)?)?;
+    Ok(Exit::No)
 }

@@ -8,7 +8,7 @@ use super::{Body, Cover, MapOptions, Place, Units, Where};
 ///
 /// ```
 /// let mut flags = tickpath::Overrides::default();
-/// flags.step = Some(3);
+/// flags.speeds = tickpath::Body::new().step(3);
 /// let level = tickpath::Level::new("@.!").overridden(&flags);
 /// assert_eq!(level.build()?.solve().ticks(), Some(6));
 /// # Ok::<(), tickpath::Error>(())
@@ -26,14 +26,7 @@ pub struct Overrides {
     pub facing: Option<String>,
     /// Replaces `body.shape`. The start then keeps only its top-left cell.
     pub body: Option<String>,
-    /// Replaces `body.step`.
-    pub step: Option<u64>,
-    /// Replaces `body.turn`.
-    pub turn: Option<u64>,
-    /// Replaces `body.diagonal`.
-    pub diagonal: Option<u64>,
-    /// Replaces the margin and those speeds of the body that it sets, which may have units. It gives way to `step`,
-    /// `turn` and `diagonal`.
+    /// Replaces the margin and those speeds of the body that it sets, which may have units.
     pub speeds: Body,
     /// Replaces those keys of `[units]` that it sets.
     pub units: Option<Units>,
@@ -54,7 +47,6 @@ pub struct Stored {
 }
 
 impl Overrides {
-    /// Afterwards, `speeds` has all the speeds.
     #[doc(hidden)]
     pub fn merge(&mut self, other: &Self) {
         self.map.merge(&other.map);
@@ -64,12 +56,7 @@ impl Overrides {
         self.facing = other.facing.clone().or(self.facing.take());
         self.body = other.body.clone().or(self.body.take());
         self.units = other.over_units(self.units.as_ref());
-
-        let mut speeds = std::mem::take(&mut self.speeds);
-        speeds.take_speeds(&other.speeds);
-        speeds = other.step.into_iter().fold(speeds, Body::step);
-        speeds = other.turn.into_iter().fold(speeds, Body::turn);
-        self.speeds = other.diagonal.into_iter().fold(speeds, Body::diagonal);
+        self.speeds.take_speeds(&other.speeds);
     }
 
     /// Some units, with these laid over them.

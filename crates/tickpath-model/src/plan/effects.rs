@@ -67,7 +67,7 @@ impl Plan {
     /// The moves as Sokoban players write them: `l`, `u`, `r` and `d`, in capitals for a push. Slides and rides are left
     /// out. There are none unless the level has crates, and the plan only steps north, east, south and west.
     pub fn lurd(&self) -> Option<String> {
-        self.start().effects()?.pushed.as_ref()?;
+        self.start()?.effects()?.pushed.as_ref()?;
         let letter = |step: Step<'_>| {
             let letter = LURD[Direction::ALL.iter().position(|way| way.name() == step.action())?];
             Some(if step.pushed().is_empty() { letter } else { letter.to_ascii_uppercase() })

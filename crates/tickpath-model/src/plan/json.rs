@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-use serde::de::IgnoredAny;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Analysis, Effects, Name, Outcome, Plan, Reason, ReasonKind, Row, Step};
+use super::{Analysis, Effects, Name, Outcome, Plan, Reason, ReasonKind, Row, Stated, Step};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
+use crate::level::Minimize;
 use crate::world::USUAL_TICKS_IN_A_SECOND;
 
 #[derive(Serialize, Deserialize)]
@@ -68,7 +68,7 @@ impl Serialize for Steps<'_> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Why<'a> {
+struct Why<'a> {
     kind: String,
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -94,7 +94,14 @@ impl<'a> From<&'a Reason> for Why<'a> {
     }
 }
 
-/// The `ticks`, `start` and `steps` of a plan file.
+#[derive(Serialize)]
+struct Agent<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    plan: &'a Plan,
+}
+
+/// The `ticks`, `start` and `steps` of a plan file, or a fleet's `ticks`, `sum`, `makespan` and `agents`.
 impl Serialize for Plan {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
@@ -112,12 +119,18 @@ impl<'de> Deserialize<'de> for Plan {
 impl Plan {
     fn add_entries<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
         object.serialize_entry("ticks", &self.ticks())?;
+        let Some(start) = self.start() else {
+            let agents: Vec<_> = self.agents().map(|(name, plan)| Agent { name, plan }).collect();
+            object.serialize_entry("sum", &self.sum())?;
+            object.serialize_entry("makespan", &self.makespan())?;
+            return object.serialize_entry("agents", &agents);
+        };
         if let Some(seconds) = self.seconds() {
             object.serialize_entry("seconds", &seconds)?;
             self.metres().map_or(Ok(()), |metres| object.serialize_entry("metres", &metres))?;
         }
         self.lurd().map_or(Ok(()), |letters| object.serialize_entry("lurd", &letters))?;
-        object.serialize_entry("start", &Entry::from(self.start()))?;
+        object.serialize_entry("start", &Entry::from(start))?;
         object.serialize_entry("steps", &Steps(self))
     }
 }
@@ -180,15 +193,18 @@ impl Analysis {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a plan, as `tickpath solve --json` prints it")]
-pub(super) struct File<'a> {
+struct File<'a> {
     /// That of an agent.
-    pub name: Option<String>,
-    agents: Option<IgnoredAny>,
+    name: Option<String>,
+    #[serde(borrow)]
+    agents: Option<Vec<File<'a>>>,
     format: Option<u64>,
     #[serde(default)]
     index: usize,
     status: Option<String>,
     ticks: Option<u64>,
+    sum: Option<u64>,
+    makespan: Option<u64>,
     #[serde(borrow)]
     start: Option<Entry<'a>>,
     #[serde(borrow)]
@@ -196,7 +212,7 @@ pub(super) struct File<'a> {
 }
 
 impl Plan {
-    /// Reads the plan in one object of `tickpath solve --json`.
+    /// Reads the plan in one object of `tickpath solve --json`. An agent with no `name` is called by its number.
     ///
     /// ```
     /// let world = tickpath::Level::new("@.!").build()?;
@@ -212,16 +228,25 @@ impl Plan {
     /// Reads all that `tickpath solve --json` has printed: each plan, with the `index` of its level.
     pub fn all_from_json(json: &str) -> Result<Vec<(usize, Self)>> {
         let files: serde_json::Result<Vec<File<'_>>> = serde_json::Deserializer::from_str(json).into_iter().collect();
-        files.map_err(|cause| crate::error::json_error(&cause, json)).and_then(|mut files| {
-            if files.iter().any(|file| file.steps.is_some()) {
-                files.retain(|file| {
-                    file.steps.is_some() || file.status.as_ref().is_none_or(|status| status == "solved")
-                });
-            }
-            let plans: Vec<_> =
-                files.into_iter().map(|file| Ok((file.index, file.try_into()?))).collect::<Result<_>>()?;
-            if plans.is_empty() { Err(error!("the plan file is empty")) } else { Ok(plans) }
-        })
+        let mut files = files.map_err(|cause| crate::error::json_error(&cause, json))?;
+        if files.iter().any(File::has_plan) {
+            files.retain(|file| file.has_plan() || file.failure().is_none());
+        }
+        if files.is_empty() {
+            return Err(error!("the plan file is empty"));
+        }
+        files.into_iter().map(|file| Ok((file.index, file.try_into()?))).collect()
+    }
+}
+
+impl File<'_> {
+    fn has_plan(&self) -> bool {
+        self.steps.is_some() || self.agents.is_some()
+    }
+
+    /// Its status, if that is a reason to have no plan.
+    fn failure(&self) -> Option<&str> {
+        self.status.as_deref().filter(|&status| status != "solved")
     }
 }
 
@@ -232,19 +257,44 @@ impl TryFrom<File<'_>> for Plan {
         if let Some(other) = file.format.filter(|&format| format != 1) {
             return Err(error!("the plan is in format {other}, but this tickpath reads format 1"));
         }
-        if file.agents.is_some() {
-            return Err(error!("this is the plan of a fleet, and not of one body"));
+        if let Some(status) = file.failure().filter(|_| !file.has_plan()) {
+            return Err(error!("this result holds no plan: its status is {status:?}"));
         }
-        let (Some(start), Some(steps)) = (file.start, file.steps) else {
-            return Err(match file.status.filter(|status| status != "solved") {
-                Some(status) => error!("this result holds no plan: its status is {status:?}"),
-                None => error!("a plan needs `start` and `steps`"),
-            });
+        let stated = Stated { ticks: file.ticks, sum: file.sum, makespan: file.makespan };
+        let plan = match (file.agents, file.start, file.steps) {
+            (Some(agents), ..) => Self::read_fleet(agents, stated.ticks)?,
+            (None, Some(start), Some(steps)) => Self::read_body(start, steps)?,
+            _ => return Err(error!("a plan needs `start` and `steps`, or for a fleet `agents`")),
         };
+        Ok(Self { stated, ..plan })
+    }
+}
+
+impl Plan {
+    fn read_fleet(files: Vec<File<'_>>, stated_ticks: Option<u64>) -> Result<Self> {
+        let mut agents = Vec::new();
+        for (number, mut file) in files.into_iter().enumerate() {
+            let name = file.name.take().unwrap_or_else(|| number.to_string());
+            let plan = match file.agents {
+                Some(_) => Err(error!("this is the plan of a fleet, and not of one body")),
+                None => Self::try_from(file),
+            };
+            let plan = plan.map_err(|error| error.about(format_args!("agent {name:?}")))?;
+            agents.push((name, plan));
+        }
+        let mut plan = Self::of_fleet(agents, Minimize::Sum);
+        // A file does not say what its level asks for, but its `ticks` show it.
+        if stated_ticks == Some(plan.makespan()) && plan.makespan() != plan.sum() {
+            plan.minimize = Minimize::Makespan;
+        }
+        Ok(plan)
+    }
+
+    fn read_body<'a>(start: Entry<'a>, steps: Vec<Entry<'a>>) -> Result<Self> {
         let end = steps.last().unwrap_or(&start);
         let has_usual_tick = end.tick > 0
             && end.seconds.is_some_and(|seconds| (seconds * USUAL_TICKS_IN_A_SECOND as f64).round() == end.tick as f64);
-        let mut plan = Self { stated_ticks: file.ticks, has_usual_tick, ..Self::default() };
+        let mut plan = Self { has_usual_tick, ..Self::blank() };
         for (row, entry) in [start].into_iter().chain(steps).enumerate() {
             if plan.names.len() + entry.collected.len() + 3 > usize::from(Name::MAX) {
                 return Err(error!("the plan uses more names than any level has"));

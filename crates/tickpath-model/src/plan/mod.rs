@@ -1,10 +1,8 @@
 //! Plans and outcomes, their JSON, and the verifier, which shares no code with the engines.
 
 mod analysis;
-mod earlier;
 mod effects;
 mod fleet;
-mod fleet_json;
 mod json;
 mod outcome;
 mod percent;
@@ -19,8 +17,7 @@ use rustc_hash::FxHashMap;
 
 pub use analysis::Analysis;
 pub use effects::Effects;
-pub use fleet::{FleetOutcome, FleetPlan};
-pub use outcome::{Limit, Outcome, Stop};
+pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::Real;
 pub use real::RealPose;
@@ -28,15 +25,17 @@ pub use reason::{Cause, Inquiry};
 pub use reason::{Reason, ReasonKind};
 pub use verify::Violation;
 pub use verify::Workings;
-pub use verify::{Resumed, play, replay, replay_while, verify_fleet};
+pub use verify::{Resumed, play, replay, replay_while, verify};
 
 use crate::error::Printable;
 use crate::grid::Cell;
+use crate::level::Minimize;
+pub use crate::limit::Limit;
 
 /// An index into a plan's names.
 pub type Name = u16;
 
-/// A start and the steps that follow it. The default plan starts at `[0, 0]`, facing east at tick 0, and has no steps.
+/// A start and the steps that follow it; or, for a fleet, such a plan for each of its [`agents`](Plan::agents).
 ///
 /// ```
 /// let outcome = tickpath::Level::new("@$\n#!").build()?.solve();
@@ -44,12 +43,12 @@ pub type Name = u16;
 /// assert_eq!(steps, ["east to [1, 0], takes 1,0", "south to [1, 1]"]);
 /// # Ok::<(), tickpath::Error>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Plan {
     names: Vec<Arc<str>>,
     name_index: FxHashMap<Arc<str>, Name>,
     /// The start, then each step. Names are kept apart because a plan can have millions of these.
-    /// The default plan has no rows, not even a start.
+    /// A fleet has no rows of its own.
     #[doc(hidden)]
     pub rows: Vec<Row>,
     /// Each item with the row that takes it, in order.
@@ -60,10 +59,22 @@ pub struct Plan {
     pub effects: Vec<Effects>,
     #[doc(hidden)]
     pub real: Option<Real>,
-    /// The length that a plan's file claims.
-    stated_ticks: Option<u64>,
+    stated: Stated,
     /// Whether the seconds in its file are those of the usual tick.
-    pub(crate) has_usual_tick: bool,
+    has_usual_tick: bool,
+    /// Whose plan it is, in a fleet.
+    agent: Option<Arc<str>>,
+    agents: Vec<Self>,
+    /// Which total of the agents' ticks is the plan's own.
+    minimize: Minimize,
+}
+
+/// The lengths that a plan's file claims.
+#[derive(Clone, Copy, Debug, Default)]
+struct Stated {
+    ticks: Option<u64>,
+    sum: Option<u64>,
+    makespan: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,38 +88,63 @@ pub struct Row {
 }
 
 impl Plan {
-    /// The ticks from the start to the end of the last step.
+    /// Nothing yet, not even a start: the caller adds that next.
+    #[doc(hidden)]
+    pub fn blank() -> Self {
+        Self {
+            names: Vec::new(),
+            name_index: FxHashMap::default(),
+            rows: Vec::new(),
+            collected: Vec::new(),
+            effects: Vec::new(),
+            real: None,
+            stated: Stated::default(),
+            has_usual_tick: false,
+            agent: None,
+            agents: Vec::new(),
+            minimize: Minimize::Sum,
+        }
+    }
+
+    /// The ticks from the start to the end of the last step. For a fleet it is the [`sum`](Plan::sum) or the
+    /// [`makespan`](Plan::makespan), whichever the level asks for.
     pub fn ticks(&self) -> u64 {
-        self.rows.last().map_or(0, |last| last.tick.saturating_sub(self.start().tick()))
+        self.total(self.minimize)
     }
 
-    /// The tick, pose and items at the start. Its action is `"start"`.
-    pub fn start(&self) -> Step<'_> {
-        self.step(0)
+    /// The tick, pose and items at the start, whose action is `"start"`. A fleet has none: each agent has its own.
+    pub fn start(&self) -> Option<Step<'_>> {
+        self.start_and_steps().next()
     }
 
-    /// A step, counted from 1.
+    /// One body's step, counted from 1, or its start.
     #[doc(hidden)]
     pub fn step(&self, row: usize) -> Step<'_> {
         Step { plan: self, row }
     }
 
-    /// The steps in order.
+    /// The steps in order. Those of a fleet come agent by agent, and [`Step::agent`] says whose each is.
     pub fn steps(&self) -> impl ExactSizeIterator<Item = Step<'_>> + DoubleEndedIterator + Clone {
-        (1..self.rows.len()).map(|row| self.step(row))
+        let of_agents: Vec<Step<'_>> = self.agents.iter().flat_map(|plan| plan.start_and_steps().skip(1)).collect();
+        let count = if self.is_fleet() { of_agents.len() } else { self.rows.len() - 1 };
+        (0..count).map(move |index| if self.is_fleet() { of_agents[index] } else { self.step(index + 1) })
     }
 
+    /// Those of one body.
     #[doc(hidden)]
     pub fn start_and_steps(&self) -> impl Iterator<Item = Step<'_>> {
-        std::iter::once(self.start()).chain(self.steps())
+        (0..self.rows.len()).map(|row| self.step(row))
     }
 
     /// The beginning that is over by a tick of the clock. A wait that goes on past it is cut short.
     #[must_use]
     pub fn until(&self, tick: u64) -> Self {
-        let mut plan = Self { stated_ticks: None, ..self.clone() };
+        if self.is_fleet() {
+            return Self::of_fleet(self.agents().map(|(name, own)| (name, own.until(tick))), self.minimize);
+        }
+        let mut plan = Self { stated: Stated::default(), ..self.clone() };
         let mut kept = 1 + self.steps().take_while(|step| step.tick() <= tick).count();
-        if self.step(kept).action() == "wait" && self.step(kept - 1).tick() < tick {
+        if kept < self.rows.len() && self.step(kept).action() == "wait" && self.step(kept - 1).tick() < tick {
             plan.rows[kept].tick = tick;
             kept += 1;
         }
@@ -166,27 +202,27 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     /// `"wait"`, `"collect"`, or the name of a move.
     pub fn action(&self) -> &'a str {
-        self.stored().map_or("start", |row| self.plan.name(row.action))
+        self.plan.name(self.stored().action)
     }
 
     /// The item that a collect takes.
     pub fn item(&self) -> Option<&'a str> {
-        self.stored()?.item.map(|item| self.plan.name(item))
+        self.stored().item.map(|item| self.plan.name(item))
     }
 
     /// The clock when the step ends.
     pub fn tick(&self) -> u64 {
-        self.stored().map_or(0, |row| row.tick)
+        self.stored().tick
     }
 
     /// The top-left cell of the body's bounding box.
     pub fn at(&self) -> Cell {
-        self.stored().map_or_else(Cell::default, |row| row.at)
+        self.stored().at
     }
 
     /// The name of the body's facing.
     pub fn facing(&self) -> &'a str {
-        self.stored().map_or("east", |row| self.plan.name(row.facing))
+        self.plan.name(self.stored().facing)
     }
 
     /// The items that this step takes.
@@ -196,9 +232,8 @@ impl<'a> Step<'a> {
         plan.collected[first..].iter().take_while(move |&&(taker, _)| taker == row).map(|&(_, item)| plan.name(item))
     }
 
-    /// This step's row. Only the start of the default plan has none.
-    fn stored(&self) -> Option<&'a Row> {
-        self.plan.rows.get(self.row)
+    fn stored(&self) -> &'a Row {
+        &self.plan.rows[self.row]
     }
 
     /// The step before this one, or the start.

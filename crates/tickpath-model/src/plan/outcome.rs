@@ -4,8 +4,9 @@ use std::fmt;
 
 use super::{Percent, Plan, Reason};
 use crate::level::caps::{counted, grouped};
+use crate::limit::Limit;
 
-/// The result of a search.
+/// The result of a search, for one body or for a fleet.
 ///
 /// ```
 /// use tickpath::{Level, Outcome, ReasonKind};
@@ -44,9 +45,24 @@ impl Outcome {
         self.plan().map(Plan::ticks)
     }
 
+    /// No plan takes fewer ticks than this. It is `None` if there is no plan at all.
+    pub fn lower_bound(&self) -> Option<u64> {
+        if let Self::Stopped(stop) = self { Some(stop.lower_bound) } else { self.ticks() }
+    }
+
+    /// The limit that stopped the search, if one did. [`Limit::Within`] is a success.
+    pub fn limit(&self) -> Option<Limit> {
+        if let Self::Stopped(stop) = self { Some(stop.limit) } else { None }
+    }
+
+    /// Why there is no plan, if that is proved.
+    pub fn reason(&self) -> Option<&Reason> {
+        if let Self::Unreachable(reason) = self { Some(reason) } else { None }
+    }
+
     /// The plan to the place nearest an unreachable goal, if that was asked for.
     pub fn nearest(&self) -> Option<&Plan> {
-        if let Self::Unreachable(reason) = self { reason.nearest() } else { None }
+        self.reason()?.nearest()
     }
 
     /// The fastest plan, or else the best that was found before a limit.
@@ -59,6 +75,9 @@ impl Plan {
     /// As in `9 ticks (7 steps)`, and with real units `: 0.09 s, 0.35 m`.
     #[doc(hidden)]
     pub fn length(&self) -> String {
+        if self.is_fleet() {
+            return self.fleet_length(self.minimize);
+        }
         let length = format!("{} ({})", counted(self.ticks(), "tick"), counted(self.steps().len() as u64, "step"));
         let Some(seconds) = self.seconds() else { return length };
         match self.metres() {
@@ -88,9 +107,16 @@ pub struct Stop {
     pub lower_bound: u64,
     #[doc(hidden)]
     pub best: Option<Box<Plan>>,
+    #[doc(hidden)]
+    pub is_of_fleet: bool,
 }
 
 impl Stop {
+    #[doc(hidden)]
+    pub fn new(limit: Limit, lower_bound: u64, best: Option<Plan>) -> Self {
+        Self { limit, lower_bound, best: best.map(Box::new), is_of_fleet: false }
+    }
+
     /// The limit that was reached.
     pub fn limit(&self) -> Limit {
         self.limit
@@ -109,74 +135,36 @@ impl Stop {
 
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let (Limit::Within, Some(plan)) = (self.limit, self.best()) {
+        let stopped = self.limit.sentence();
+        let least = counted(self.lower_bound, "tick");
+        let found = |plan: &Plan| {
             let gap = Percent::gap(self.lower_bound, plan.ticks());
             let bound = grouped(self.lower_bound);
-            return write!(
-                f,
-                "found a plan of {}, within {gap} of the fastest: none takes less than {bound}",
-                plan.length()
-            );
-        }
-        let cause = cause_of_stop(self.limit);
-        write!(f, "stopped {cause}: no plan takes less than {}", counted(self.lower_bound, "tick"))?;
+            format!("found a plan of {}, within {gap} of the fastest: none takes less than {bound}", plan.length())
+        };
         match self.best() {
-            Some(plan) => write!(f, ", and the best found takes {}", grouped(plan.ticks())),
-            None => write!(f, ", and none was found"),
+            Some(plan) if self.limit == Limit::Within => write!(f, "{}", found(plan)),
+            Some(plan) if self.is_of_fleet => write!(f, "{stopped}: {}", found(plan)),
+            Some(plan) => {
+                write!(
+                    f,
+                    "{stopped}: no plan takes less than {least}, and the best found takes {}",
+                    grouped(plan.ticks())
+                )
+            }
+            None if self.is_of_fleet && self.lower_bound == 0 => {
+                write!(f, "{stopped}, while the fleet was being prepared: the search had not begun")
+            }
+            None => write!(f, "{stopped}: no plan takes less than {least}, and none was found"),
         }
-    }
-}
-
-/// What follows "stopped".
-pub(super) fn cause_of_stop(limit: Limit) -> &'static str {
-    match limit {
-        Limit::Time => "at the time limit",
-        Limit::Memory => "at the memory limit",
-        Limit::Work => "at the limit on work",
-        Limit::Ticks => "at tick 2^53 - 1",
-        Limit::Cancelled | Limit::Within => "on request",
     }
 }
 
 impl std::error::Error for Stop {}
 
-impl Stop {
-    /// A stop that knows nothing but its limit.
-    #[doc(hidden)]
-    pub fn at(limit: Limit) -> Self {
-        Self { limit, lower_bound: 0, best: None }
-    }
-}
-
-/// What can stop a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Limit {
-    /// The time limit.
-    Time,
-    /// The memory limit.
-    Memory,
-    /// The search would pass tick 2^53 - 1.
-    Ticks,
-    /// The caller cancelled it.
-    Cancelled,
-    /// The best plan is proved as near to the fastest as [`Limits::within`](crate::Limits::within) asks. This is a
-    /// success: the stop always has that plan.
-    Within,
-    /// The limit on work: see [`Limits::work`](crate::Limits::work).
-    Work,
-}
-
-/// The name used in JSON, such as `memory`.
-impl fmt::Display for Limit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
-/// A stop that knows nothing but its limit.
+/// The limit came before the search had learnt anything.
 impl From<Limit> for Stop {
     fn from(limit: Limit) -> Self {
-        Self::at(limit)
+        Self::new(limit, 0, None)
     }
 }

@@ -41,14 +41,14 @@ impl Plan {
         Self { real: Real::of(world), ..self }
     }
 
-    /// How long it takes, if the level has `[units]` or any quantity with a time in it.
+    /// How long it takes, if the level has `[units]` or any quantity with a time in it. In a fleet, ask each agent's plan.
     pub fn seconds(&self) -> Option<f64> {
         self.real.as_ref()?.scale.seconds(self.ticks())
     }
 
-    /// How far the body's centre travels, on a map that has a scale.
+    /// How far the body's centre travels, on a map that has a scale. In a fleet, ask each agent's plan.
     pub fn metres(&self) -> Option<f64> {
-        let mut from = self.start().center_m()?;
+        let mut from = self.start()?.center_m()?;
         let mut metres = 0.0;
         for RealPose { metres: to, .. } in self.steps().flat_map(|step| step.real_poses()) {
             metres += (to[0] - from[0]).hypot(to[1] - from[1]);

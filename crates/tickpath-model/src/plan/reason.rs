@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::fmt;
-use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use super::Plan;
@@ -16,7 +15,7 @@ use crate::world::World;
 pub struct Reason {
     cause: OnceLock<Cause>,
     /// There is one unless the cause was known from the outset.
-    inquiry: Option<Arc<AssertUnwindSafe<Box<dyn Inquiry>>>>,
+    inquiry: Option<Arc<dyn Inquiry>>,
     #[doc(hidden)]
     pub nearest: Option<Box<Plan>>,
     /// After a given beginning, what was left of the level. It is this that a picture shows.
@@ -54,24 +53,18 @@ impl From<Cause> for Reason {
 impl Reason {
     #[doc(hidden)]
     pub fn on_demand(inquiry: impl Inquiry) -> Self {
-        Self {
-            cause: OnceLock::new(),
-            inquiry: Some(Arc::new(AssertUnwindSafe(Box::new(inquiry)))),
-            nearest: None,
-            rest: None,
-            agents: Vec::new(),
-        }
+        Self { cause: OnceLock::new(), inquiry: Some(Arc::new(inquiry)), nearest: None, rest: None, agents: Vec::new() }
     }
 
     fn cause(&self) -> &Cause {
-        self.cause.get_or_init(|| self.inquiry.as_ref().expect("an unknown cause has an inquiry").0.run())
+        self.cause.get_or_init(|| self.inquiry.as_ref().expect("an unknown cause has an inquiry").run())
     }
 
     /// The inquiry, unless the cause is known.
     #[doc(hidden)]
     pub fn pending<T: Inquiry>(&self) -> Option<&T> {
         let inquiry = self.inquiry.as_ref().filter(|_| self.cause.get().is_none())?;
-        (&*inquiry.0 as &dyn Any).downcast_ref()
+        (&**inquiry as &dyn Any).downcast_ref()
     }
 
     #[doc(hidden)]

@@ -5,19 +5,18 @@ use std::sync::{Arc, LazyLock};
 use super::body::compiled::Body;
 use super::body::facing::FacingSet;
 use super::body::gait::Gait;
-use super::earlier::Earlier;
 use super::ground::places::on_map;
 use super::ground::scale::Scale;
 use super::ground::terrain::Terrain;
 use super::task::{Goal, Pose};
 use crate::error::Result;
 use crate::grid::{Cell, Region};
-use crate::level::{Cover, Par, caps};
+use crate::level::{Cover, caps};
 use crate::rules::clock::timetable::Clock;
 use crate::rules::items::checked::{Item, Items};
 use crate::rules::mechanisms::Mechanisms;
 
-/// A level that has been checked and can be solved. It is cheap to clone, and can be shared across threads.
+/// One body, with its map, its clock and its task. It is cheap to clone, and can be shared across threads.
 #[derive(Clone)]
 pub struct World {
     pub name: Option<String>,
@@ -27,7 +26,6 @@ pub struct World {
     pub items: Arc<Items>,
     /// There are none unless the level reacts.
     pub mechanisms: Option<Arc<Mechanisms>>,
-    pub par: Option<Par>,
     pub start: Pose,
     pub start_tick: u64,
     /// False for a level that was only built to be described or queried.
@@ -38,25 +36,11 @@ pub struct World {
     /// The facings that something asks for by name, so that no like facing can stand in for them.
     pub told_apart: FacingSet,
     pub scale: Arc<Scale>,
-    /// What each quantity became.
-    pub conversions: Option<Arc<[String]>>,
-    pub earlier: Option<Arc<Earlier<Self>>>,
-    pub warnings: Vec<String>,
     /// As in the level.
     pub read_from: Arc<[std::path::PathBuf]>,
 }
 
 impl World {
-    /// The level's title, if it has one.
-    pub fn name(&self) -> Option<&str> {
-        self.name.as_deref()
-    }
-
-    /// The answer that the level says it has, if it says.
-    pub fn par(&self) -> Option<Par> {
-        self.par
-    }
-
     /// The number of columns.
     pub fn width(&self) -> usize {
         self.terrain.floor().width()
@@ -65,11 +49,6 @@ impl World {
     /// The number of rows.
     pub fn height(&self) -> usize {
         self.terrain.floor().height()
-    }
-
-    /// What is legal in the level, but may not be what its author meant.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
     }
 
     /// Whether a cell is a wall, or off the map.

@@ -7,7 +7,7 @@ use super::ground::tick::USUAL_TICK;
 use crate::error::Result;
 use crate::level::{Level, Sheet};
 
-/// `Built` is a world or a fleet.
+/// `Built` is what the level is built into.
 pub struct Earlier<Built> {
     /// The lines that restore those defaults.
     lines: Vec<String>,

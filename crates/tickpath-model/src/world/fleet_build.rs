@@ -7,16 +7,13 @@ use rustc_hash::FxHashSet;
 use super::body::compiled::Body;
 use super::body::units::{default_step, has_real_speeds};
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
-use super::build::{at_origin, avoided, check_has_walls, check_own_start, goal, located, par, stated_cover};
+use super::body_build::{Attempt, at_origin, avoided, check_own_start, goal, stated_cover, stated_par};
+use super::built::{Agent, Bodies, Fleet};
 use super::checked_level::World;
-use super::earlier::Earlier;
-use super::fleet::{Agent, Fleet};
 use super::ground::places::Places;
-use super::ground::scale::{Rounding, Scale};
+use super::ground::scale::Rounding;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
-use super::ground::tick::too_fine;
-use crate::drawing::{mentioned, sheet_of};
 use crate::error::{Error, Result, error};
 use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
@@ -26,18 +23,8 @@ use crate::rules::items::checked::{Drawn, Items};
 use crate::rules::zones::checked::{Zones, idle_mask};
 use crate::rules::zones::paces::Paces;
 
-impl Fleet {
-    pub fn new(level: &Level) -> Result<Self> {
-        let built = check_tables(level).and_then(|()| build(level, 1));
-        built.map_err(|error| located(error, level))
-    }
-}
-
-fn check_tables(level: &Level) -> Result<()> {
+pub(super) fn check_tables(level: &Level) -> Result<()> {
     let Level { spec, overrides, .. } = level;
-    if spec.agent.is_empty() {
-        return Err(error!("the level has no [[agent]] tables, so it is no fleet"));
-    }
     caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").map_err(|error| error.at_key("agent"))?;
     if overrides.start.is_some() || overrides.goal.is_some() {
         return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
@@ -106,10 +93,10 @@ struct Kind {
     terrain: Terrain,
 }
 
-struct Builder<'a> {
+struct Builder<'a, 'ground> {
     level: &'a Level,
     bare_terrain: &'a Terrain,
-    places: Places<'a>,
+    places: &'a mut Places<'ground>,
     kinds: Vec<Kind>,
     /// The floor and the lanes that the zones make, once the first body has needed them.
     zoned: Option<(Terrain, [Region; 4])>,
@@ -118,18 +105,8 @@ struct Builder<'a> {
     unfaced: Option<Error>,
 }
 
-/// The usual tick is cut into `parts`.
-fn build(level: &Level, parts: u64) -> Result<Fleet> {
+pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terrain) -> Result<Attempt> {
     let spec = &level.spec;
-    let mentioned = mentioned(level);
-    let sheet = sheet_of(level)?;
-    let mut warnings = Vec::new();
-    check_has_walls(&sheet)?;
-    let bare_terrain = &Terrain::new(sheet.clone(), &spec.legend)?;
-    // It finds any symbol that has no meaning.
-    Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
-    let scale = Scale::new(level.overrides.over_units(spec.units.as_ref()).as_ref(), &sheet, parts)?;
-    let places = Places::new(bare_terrain, Arc::new(scale));
     let mut builder =
         Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
     let mut agents: Vec<Agent> =
@@ -139,33 +116,18 @@ fn build(level: &Level, parts: u64) -> Result<Fleet> {
     let Builder { places, unfaced, .. } = builder;
     let rules = spec.fleet.clone().unwrap_or_default();
     let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
-    let par = spec.par.as_ref().map(|written| par(written, &places)).transpose()?;
-    if let finer @ 2.. = places.ruler.parts(par.is_some())? {
-        let fleet = build(level, finer).map_err(too_fine)?;
-        return Ok(Fleet { earlier: Earlier::new(&sheet, &places.ruler, Some(level.clone())), ..fleet });
+    let par = stated_par(level, places)?;
+    if let parts @ 2.. = places.ruler.parts(par.is_some())? {
+        return Ok(Attempt::NeedsFinerTick { parts });
     }
     unfaced.map_or(Ok(()), Err)?;
-    if sheet.speeds.is_some() && !agents.iter().any(|agent| agent.world.body.is_held_back()) {
+    if places.sheet.speeds.is_some() && !agents.iter().any(|agent| agent.world.body.is_held_back()) {
         return Err(idle_mask());
     }
     let scale = places.ruler.final_scale();
     agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
-    agents[0].world.conversions = Some(without_repeats(places.ruler.notes.take()).into());
-    Ok(Fleet {
-        name: spec.name.clone(),
-        agents: agents.into(),
-        gap,
-        minimize: rules.minimize,
-        par,
-        earlier: Earlier::new(&sheet, &places.ruler, None),
-        warnings: without_repeats(warnings),
-    })
-}
-
-fn without_repeats(mut lines: Vec<String>) -> Vec<String> {
-    let mut seen = FxHashSet::default();
-    lines.retain(|line| seen.insert(line.clone()));
-    lines
+    let fleet = Fleet { agents: agents.into(), gap, minimize: rules.minimize };
+    Ok(Attempt::Done(Bodies::Fleet(fleet), par))
 }
 
 /// No two have one name, or start on one cell.
@@ -188,7 +150,7 @@ fn check_apart(agents: &[Agent]) -> Result<()> {
     Ok(())
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn agent(&mut self, number: usize, table: &level::Agent) -> Result<Agent> {
         meter::keep(size_of::<World>())?;
         let name: Arc<str> = table.name.clone().unwrap_or_else(|| number.to_string()).into();
@@ -226,7 +188,7 @@ impl Builder<'_> {
 
     /// The floor and the lanes for a body. All share them, but for the limits of a speed mask, which may go by its speed.
     fn zoned(&mut self, body: &level::Body) -> Result<(Terrain, [Region; 4])> {
-        let zones = || Zones::new(&self.level.spec.zone, body, &self.places);
+        let zones = || Zones::new(&self.level.spec.zone, body, self.places);
         let Some((mut terrain, lanes)) = self.zoned.clone() else {
             let Zones { walls, costs, paces, lanes } = zones()?;
             return Ok(self.zoned.insert((self.bare_terrain.zoned(&walls, &costs, paces)?, lanes)).clone());
@@ -245,14 +207,14 @@ impl Builder<'_> {
     fn world(&mut self, alone: &Level) -> Result<World> {
         let table = overridden_body(alone);
         self.places.start = None;
-        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), &self.places)?;
+        let (draft, start) = body_and_start(alone, &table, &Symbols::default(), self.places)?;
         let start = start.at.map(|_| start.pose()).ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
         let shape = &draft.body.facings[0].shape;
         meter::work(self.kinds.len() * size_of::<Region>())?;
         let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
             Some(known) => known,
             None => {
-                let (shape, avoided) = (shape.clone(), avoided(&alone.spec, &self.places)?);
+                let (shape, avoided) = (shape.clone(), avoided(&alone.spec, self.places)?);
                 let (terrain, lanes) = self.zoned(&table)?;
                 let body = draft.finish()?.avoiding(&avoided).zoned(lanes, terrain.paces.as_deref())?;
                 self.kinds.push(Kind { table: table.into_owned(), shape, body, terrain });
@@ -262,12 +224,12 @@ impl Builder<'_> {
         let Kind { body, terrain, .. } = &self.kinds[kind];
         let clock = match &self.clock {
             Some(clock) => clock,
-            None => self.clock.insert(Clock::new(&self.level.spec, &self.places, terrain)?),
+            None => self.clock.insert(Clock::new(&self.level.spec, self.places, terrain)?),
         };
 
         self.places.start = Some(body.facings[start.facing].shape.shifted(start.at).clipped(terrain.floor().bounds()));
-        let goal = goal(alone, None, body, &self.places)?;
-        let items = Items::new(&alone.spec, Drawn::default(), body, &self.places)?;
+        let goal = goal(alone, None, body, self.places)?;
+        let items = Items::new(&alone.spec, Drawn::default(), body, self.places)?;
         if goal.cells.is_none() && goal.facing.is_none() && items.needed().is_empty() {
             let help = "to make way and come back, write goal = { at = \"start\" }";
             return Err(error!("it has no goal and no required item").with_help(help).at_key("goal"));
@@ -281,16 +243,12 @@ impl Builder<'_> {
             told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
             items: Arc::new(items),
             mechanisms: None,
-            par: None,
             start,
             start_tick: 0,
             has_start: true,
             goal,
             stated_cover: stated_cover(alone),
-            earlier: None,
             scale: self.places.ruler.scale.clone(),
-            conversions: None,
-            warnings: Vec::new(),
         };
         world.rules().check_for_a_fleet()?;
         check_own_start(&world, alone).map(|()| world)

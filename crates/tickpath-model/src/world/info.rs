@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use super::built::{Bodies, Built, Fleet};
 use super::checked_level::World;
-use super::fleet::Fleet;
 use super::task::Goal;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
@@ -25,16 +25,21 @@ impl Info {
     }
 
     #[doc(hidden)]
-    pub fn of_fleet(fleet: &Fleet) -> Self {
-        const MOST_LISTED: usize = 20;
-        let shared = World {
-            has_start: false,
-            goal: Goal::default(),
-            items: Default::default(),
-            par: fleet.par,
-            ..fleet.agents[0].world.clone()
+    pub fn new(built: &Built) -> Self {
+        let lines = match &built.bodies {
+            Bodies::One(world) => Self::of_world(world, built),
+            Bodies::Fleet(fleet) => {
+                let items = Default::default();
+                let ground = World { has_start: false, goal: Goal::default(), items, ..built.shared().clone() };
+                [Self::of_world(&ground, built), Self::of_fleet(fleet)].concat()
+            }
         };
-        let mut lines = Self::new(&shared).lines;
+        Self { lines, warnings: built.warnings.clone() }
+    }
+
+    fn of_fleet(fleet: &Fleet) -> Vec<(String, String)> {
+        const MOST_LISTED: usize = 20;
+        let mut lines = Vec::new();
         let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
         let agents = counted(fleet.agents.len() as u64, "agent");
         lines.push((
@@ -55,11 +60,10 @@ impl Info {
         }
         let more = fleet.agents.len().saturating_sub(MOST_LISTED) as u64;
         lines.extend((more > 0).then(|| ("agent".into(), format!("and {} more", grouped(more)))));
-        Self { lines, warnings: fleet.warnings.clone() }
+        lines
     }
 
-    #[doc(hidden)]
-    pub fn new(world: &World) -> Self {
+    fn of_world(world: &World, built: &Built) -> Vec<(String, String)> {
         let mut lines: Vec<(String, String)> = Vec::new();
         let mut add = |label: &str, text: String| lines.push((label.into(), text));
         let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
@@ -77,7 +81,7 @@ impl Info {
             add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
         }
         world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
-        world.conversions.iter().flat_map(|notes| notes.iter()).for_each(|note| add("quantity", note.clone()));
+        built.conversions.iter().for_each(|note| add("quantity", note.clone()));
         for (pace, cells) in terrain.paces.iter().flat_map(|paces| paces.by_pace()) {
             add("pace", format!("{} a cell: {}", counted(pace, "tick"), extent(&cells)));
         }
@@ -101,7 +105,7 @@ impl Info {
         }
 
         world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, &mut add));
-        world.par.iter().for_each(|par| add("par", par.to_string()));
+        built.par.iter().for_each(|par| add("par", par.to_string()));
         let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
         for (label, count) in
             [("gates", clock.own_gates().count() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
@@ -114,7 +118,7 @@ impl Info {
             let period = if clock.period() > LAST_TICK { "more than 2^53".into() } else { grouped(clock.period()) };
             add("period", format!("{period}, from tick {}", grouped(clock.settles())));
         }
-        Self { lines, warnings: world.warnings.clone() }
+        lines
     }
 }
 

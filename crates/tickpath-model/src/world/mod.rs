@@ -2,10 +2,11 @@
 
 pub(crate) mod body;
 mod body_and_start;
+mod body_build;
 mod build;
+mod built;
 pub(crate) mod checked_level;
 mod earlier;
-mod fleet;
 mod fleet_build;
 pub(crate) mod ground;
 mod info;
@@ -29,10 +30,10 @@ pub use body::facing::HEADINGS;
 pub use body::facing::{Facing, FacingSet};
 pub use body::gait::{Clearing, Gait};
 pub use body::motion::{Motion, Waypoint};
-pub use build::{Purpose, located};
+pub use body_build::Purpose;
+pub use build::located;
+pub use built::{Bodies, Built, Fleet};
 pub use checked_level::World;
-pub use earlier::Earlier;
-pub use fleet::Fleet;
 pub use ground::bans::Ban;
 pub use ground::places::on_map;
 pub use ground::scale::{Scale, tidied};

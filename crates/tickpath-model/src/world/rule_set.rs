@@ -98,7 +98,7 @@ impl World {
             terrain, body, clock, items, mechanisms, goal,
             // These say where a question begins, or only describe the level.
             start: _, start_tick: _, has_start: _, stated_cover: _, told_apart: _,
-            name: _, par: _, scale: _, conversions: _, earlier: _, warnings: _, read_from: _,
+            name: _, scale: _, read_from: _,
         } = self;
         let reactions = mechanisms.as_deref().map_or(Rules::empty(), of_mechanisms);
         terrain.rules() | of_body(body) | of_goal(goal) | of_items(items) | clock.rules() | reactions

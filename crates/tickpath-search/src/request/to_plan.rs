@@ -56,7 +56,7 @@ impl<'a> Writer<'a> {
     /// Begins a plan with its start.
     pub fn new(world: &'a World) -> Self {
         let body = &world.body;
-        let mut plan = Plan::default();
+        let mut plan = Plan::blank();
         let facings: Vec<Name> = body.facings.iter().map(|facing| plan.intern(&facing.name)).collect();
         plan.real = Real::of(world);
         let start = plan.intern("start");

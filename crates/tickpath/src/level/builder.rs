@@ -188,7 +188,7 @@ impl Level {
         self.edit(|spec| spec.goal.crates = Some(at.into().0))
     }
 
-    /// Adds an agent, which makes the level a fleet: see [`Level::build_fleet`].
+    /// Adds an agent, which makes the level a fleet.
     #[must_use]
     pub fn agent(self, agent: Agent) -> Self {
         self.edit(|spec| spec.agent.push(agent))

@@ -9,9 +9,8 @@ use std::path::Path;
 use tickpath_formats::{self as formats, level_file, text};
 use tickpath_model::error::Result;
 use tickpath_model::level::{self as model, Source, Syntax};
-use tickpath_model::plan::Stop;
-use tickpath_model::world::{Info, Purpose};
-use tickpath_search::Limits;
+use tickpath_model::world::{Built, Info, Purpose};
+use tickpath_search::{Limits, ask};
 
 use crate::{Planner, World};
 
@@ -62,33 +61,33 @@ impl Level {
         level_file::parse(Source { file: None, text: text::tidy(json.into()), syntax: Syntax::Json }).map(Self)
     }
 
-    /// Checks the level, reads its map file if it has one, and compiles it.
+    /// Checks the level, reads its map file if it has one, and compiles it. It may have one body, or agents.
     pub fn build(&self) -> Result<World> {
-        self.checked(Purpose::Solving)
+        self.checked(Purpose::Solving).map(World)
     }
 
-    /// As [`Level::build`], within limits. The outer error is bad input, and the inner one a limit. A small level is never
-    /// stopped.
-    pub fn build_with(&self, limits: &Limits) -> Result<Result<World, Stop>> {
-        self.build_for(Purpose::Solving, limits)
+    /// As [`Level::build`], within limits. If one comes, it is the error's [`limit`](crate::Error::limit). A small level
+    /// is never stopped.
+    pub fn build_with(&self, limits: &Limits) -> Result<World> {
+        limits.apply(|| self.build())
     }
 
-    fn checked(&self, purpose: Purpose) -> Result<World> {
-        tickpath_model::world::World::new(&*formats::read_in(&self.0)?, purpose).map(World)
+    fn checked(&self, purpose: Purpose) -> Result<Built> {
+        Built::new(&*formats::read_in(&self.0)?, purpose)
     }
 
-    fn build_for(&self, purpose: Purpose, limits: &Limits) -> Result<Result<World, Stop>> {
-        limits.apply(|| self.checked(purpose))
-    }
-
-    /// Checks the level and prepares it for many queries. It needs no start and no goal of its own.
+    /// Checks the level and prepares it for many queries. It needs no start and no goal of its own. A fleet is refused.
     pub fn planner(&self) -> Result<Planner> {
-        self.checked(Purpose::Queries).map(|world| Planner::new(&world, self.0.updates.as_ref()))
+        self.planner_of(&self.checked(Purpose::Queries)?)
     }
 
     /// As [`Level::planner`], within limits, like [`Level::build_with`].
-    pub fn planner_with(&self, limits: &Limits) -> Result<Result<Planner, Stop>> {
-        Ok(self.build_for(Purpose::Queries, limits)?.map(|world| Planner::new(&world, self.0.updates.as_ref())))
+    pub fn planner_with(&self, limits: &Limits) -> Result<Planner> {
+        self.planner_of(&limits.apply(|| self.checked(Purpose::Queries))?)
+    }
+
+    fn planner_of(&self, built: &Built) -> Result<Planner> {
+        ask::Planner::new(built, self.0.updates.as_ref()).map(Planner)
     }
 
     /// Checks the level and sums up what was read. It needs no start and no goal.
@@ -99,9 +98,6 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn info(&self) -> Result<Info> {
-        if self.is_fleet() {
-            return self.build_fleet().map(|fleet| Info::of_fleet(&fleet));
-        }
-        self.checked(Purpose::Describing).map(|world| Info::new(&world))
+        self.checked(Purpose::Describing).map(|built| Info::new(&built))
     }
 }

@@ -7,16 +7,16 @@ use serde_json::{Value, json};
 use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
 use super::random_fleets::{Crew, classic, mixed};
-use crate::{Fleet, FleetOutcome, FleetPlan, Level, Limits, Percent};
+use crate::{Level, Limits, Outcome, Percent, Plan, World};
 use tickpath_search::Engine::{self, Conflicts, Crowd, Improver, Joint, SecondStart};
 use tickpath_search::forcing::ALLOWED;
 
 /// Conflict-based search alone takes too long where the agents lose more ticks than this to each other.
 const MOST_DELAY: u64 = 7;
 
-fn build(crew: &Crew) -> Fleet {
+fn build(crew: &Crew) -> World {
     let json = crew.to_json();
-    Level::from_json(&json).and_then(|level| level.build_fleet()).unwrap_or_else(|error| panic!("{error}\n{json}"))
+    Level::from_json(&json).and_then(|level| level.build()).unwrap_or_else(|error| panic!("{error}\n{json}"))
 }
 
 fn limits() -> Limits {
@@ -24,11 +24,11 @@ fn limits() -> Limits {
 }
 
 /// The plan, if there is one, is verified, also by way of its file.
-fn solve(fleet: &Fleet, engines: Option<&'static [Engine]>, limits: &Limits, context: &str) -> FleetOutcome {
+fn solve(fleet: &World, engines: Option<&'static [Engine]>, limits: &Limits, context: &str) -> Outcome {
     ALLOWED.set(engines);
     let outcome = fleet.solve_with(limits);
     if outcome.best().is_some() {
-        let plan = FleetPlan::from_json(&outcome.to_json()).unwrap();
+        let plan = Plan::from_json(&outcome.to_json()).unwrap();
         fleet.verify(&plan).unwrap_or_else(|fault| panic!("{fault}: {context}"));
     }
     outcome
@@ -51,8 +51,11 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
     let context = format!("seed {seed} with a margin\n{}", crew.to_json());
     let near = solve(&fleet, None, &limits().within(Percent::new(20)), &context);
     assert_eq!(near.best().is_some(), expected.is_some(), "{context}");
-    if let Some((best, least)) = near.best_ticks().zip(expected) {
-        assert!(near.lower_bound() <= least && least <= best && 5 * best <= 6 * near.lower_bound(), "{context}");
+    if let Some((best, least)) = near.best().map(|plan| plan.ticks()).zip(expected) {
+        assert!(
+            near.lower_bound().unwrap() <= least && least <= best && 5 * best <= 6 * near.lower_bound().unwrap(),
+            "{context}"
+        );
     }
     expected != Some(alone)
 }
@@ -89,7 +92,7 @@ fn a_trade_of_places_with_two_agents_at_once_is_two_collisions() {
     let trips = [([1, 1], [0, 0]), ([1, 0], [1, 1]), ([0, 0], [0, 1]), ([2, 1], [1, 0])];
     let agents = trips.map(|(start, goal)| json!({"start": {"at": start}, "goal": {"at": goal}}));
     let level = json!({"map": "..#\n...", "fleet": {"minimize": "makespan"}, "agent": agents}).to_string();
-    let fleet = Level::from_json(&level).unwrap().build_fleet().unwrap();
+    let fleet = Level::from_json(&level).unwrap().build().unwrap();
     let by_tree = solve(&fleet, Some(&[Crowd, Improver, Conflicts]), &limits(), &level);
     assert_eq!(by_tree.ticks(), solve(&fleet, Some(&[Joint]), &limits(), &level).ticks());
 }
@@ -119,7 +122,10 @@ fn a_crowd_gets_a_plan_on_any_number_of_threads() {
     for (seed, threads) in [(1, 1), (2, 2), (3, 3)] {
         let crew = classic(seed, (24, 24), 90);
         let outcome = solve(&build(&crew), None, &limits().threads(threads).within(Percent::new(40)), &crew.to_json());
-        assert!(outcome.best_ticks().is_some_and(|best| 5 * best <= 7 * outcome.lower_bound()), "{outcome}");
+        assert!(
+            outcome.best().map(|plan| plan.ticks()).is_some_and(|best| 5 * best <= 7 * outcome.lower_bound().unwrap()),
+            "{outcome}"
+        );
     }
 }
 
@@ -129,7 +135,9 @@ fn a_second_start_beats_the_crowd_where_there_is_room() {
     for seed in seeds(10) {
         let crew = classic(seed, (24, 24), 40);
         let fleet = build(&crew);
-        let ticks_with = |engines| solve(&fleet, Some(engines), &limits().work(200), &crew.to_json()).best_ticks();
+        let ticks_with = |engines| {
+            solve(&fleet, Some(engines), &limits().work(200), &crew.to_json()).best().map(|plan| plan.ticks())
+        };
         let (first, second) = (ticks_with(&[Crowd]), ticks_with(&[Crowd, SecondStart]));
         assert!(second <= first, "seed {seed}: {second:?} after {first:?}");
         gains += u64::from(second < first);
@@ -171,7 +179,7 @@ fn an_agent_that_is_delayed_into_another_is_caught() {
         assert_eq!(brute.first_collision(&plan), None, "{}", crew.to_json());
         for (agent, ticks) in (0..crew.agents.len()).flat_map(|agent| [(agent, 1), (agent, 3)]) {
             let late = delayed(&plan, agent, ticks);
-            let fault = fleet.verify(&FleetPlan::from_json(&late.to_string()).unwrap()).err();
+            let fault = fleet.verify(&Plan::from_json(&late.to_string()).unwrap()).err();
             let context = format!("{fault:?}\n{}\n{late}", crew.to_json());
             assert_eq!(fault.is_some(), brute.first_collision(&late).is_some(), "{context}");
             match fault {
@@ -199,7 +207,7 @@ fn robots_change_places_in_blind_aisles() {
     for (body, gap) in [(json!({"forward": 1, "turn": 1}), 0), (json!({}), 2), (json!({"step": 3}), 0)] {
         let level =
             json!({"map": map, "body": body, "fleet": {"gap": gap}, "agent": (0..12).map(agent).collect::<Value>()});
-        let fleet = Level::from_json(&level.to_string()).unwrap().build_fleet().unwrap();
+        let fleet = Level::from_json(&level.to_string()).unwrap().build().unwrap();
         let outcome = solve(&fleet, None, &limits().within(Percent::new(100_000)), &level.to_string());
         assert!(outcome.best().is_some(), "{outcome}");
     }
@@ -242,7 +250,7 @@ fn robots_fill_narrow_one_way_aisles() {
     for (seed, body, gap) in [(1, json!({}), 0), (2, json!({"forward": 1, "step": false, "turn": 1}), 1)] {
         let mut level = one_way_warehouse(seed, 160);
         (level["body"], level["fleet"]) = (body, json!({"gap": gap}));
-        let fleet = Level::from_json(&level.to_string()).unwrap().build_fleet().unwrap();
+        let fleet = Level::from_json(&level.to_string()).unwrap().build().unwrap();
         let outcome = solve(&fleet, None, &any_plan, &level.to_string());
         assert!(outcome.best().is_some(), "{outcome}");
     }

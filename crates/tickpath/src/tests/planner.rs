@@ -29,7 +29,7 @@ fn an_updated_planner_matches_a_rebuilt_level_under_every_engine() {
         puzzle.zones.iter_mut().for_each(|zone| (zone.wall, zone.cost) = (false, None));
         let mut random = Rng::with_seed(number as u64);
         ALLOWED.set(CHOICES[random.usize(..CHOICES.len())]);
-        let mut planner = build(&puzzle).planner();
+        let mut planner = build(&puzzle).planner().unwrap();
         let trip = Trip::from(puzzle.start.0);
         let mut last = planner.plan(&trip, &one_thread()).unwrap().ticks();
         for _ in 0..8 {
@@ -145,7 +145,7 @@ fn trips_with_their_own_start_match_brute_force() {
         puzzle.loosen_goal();
         puzzle.goal = vec![(0, 0)];
         let mut random = Rng::with_seed(number as u64);
-        let (planner, cells) = (build(&puzzle).planner(), cells_of(&puzzle));
+        let (planner, cells) = (build(&puzzle).planner().unwrap(), cells_of(&puzzle));
         let facings = if puzzle.facings.is_empty() { 4 } else { puzzle.facings.len() };
         let (mut trips, mut starts, mut least) = (Vec::new(), Vec::new(), BTreeMap::new());
         for _ in 0..12 {
@@ -166,12 +166,12 @@ fn trips_with_their_own_start_match_brute_force() {
             trips.push(trip);
             starts.push(start);
         }
-        let field = planner.field_of(&trips, &one_thread()).unwrap().unwrap();
+        let field = planner.field_of(&trips, &one_thread()).unwrap();
         assert!(cells.iter().all(|cell| field.ticks(*cell) == least.get(cell).copied()), "{}", puzzle.to_json());
 
         trips.truncate(5);
-        let matrix = planner.matrix(&trips, &one_thread()).unwrap().unwrap();
-        for (row, &start) in matrix.iter().zip(&starts) {
+        let matrix = planner.matrix(&trips, &one_thread()).unwrap();
+        for (row, &start) in matrix.rows().zip(&starts) {
             let from_there = Puzzle { start, ..puzzle.clone() };
             let (brute, mut times) = (Brute::new(&from_there), BTreeMap::new());
             brute.search(|state| {
@@ -183,8 +183,8 @@ fn trips_with_their_own_start_match_brute_force() {
             assert!(row.iter().zip(&starts).all(|(ticks, end)| ticks.as_ref() == times.get(&(end.0, end.1))));
         }
         // With a limit on work, every pair gets a search of its own.
-        assert_eq!(matrix, planner.matrix(&trips, &Limits::new().work(u64::MAX)).unwrap().unwrap());
-        joined += matrix.iter().flatten().flatten().filter(|&&ticks| ticks > 0).count();
+        assert_eq!(matrix, planner.matrix(&trips, &Limits::new().work(u64::MAX)).unwrap());
+        joined += matrix.rows().flatten().flatten().filter(|&&ticks| ticks > 0).count();
     }
     assert!(joined > 100, "{joined}");
 }
@@ -194,7 +194,7 @@ fn the_nearest_plan_is_the_fastest_to_the_closest_cell() {
     let mut tried = 0;
     for puzzle in mixed(100).filter(|puzzle| !puzzle.goal.is_empty()) {
         let world = build(&puzzle);
-        let outcome = world.solve_nearest(&one_thread());
+        let outcome = world.solve_nearest(&one_thread()).unwrap();
         if outcome.ticks().is_some() {
             assert!(outcome.nearest().is_none());
             continue;
@@ -209,7 +209,7 @@ fn the_nearest_plan_is_the_fastest_to_the_closest_cell() {
             brute_field(&easier).into_iter().map(|(cell, ticks)| (distance(cell), ticks)).min().unwrap();
         easier.goal = cells_of(&puzzle).into_iter().filter(|&cell| distance(cell) == closest).collect();
 
-        let by_planner = world.planner().plan(&Trip::from(puzzle.start.0).nearest(), &one_thread()).unwrap();
+        let by_planner = world.planner().unwrap().plan(&Trip::from(puzzle.start.0).nearest(), &one_thread()).unwrap();
         for plan in [outcome.nearest().unwrap(), by_planner.nearest().unwrap()] {
             assert_eq!(plan.ticks(), ticks, "{}", puzzle.to_json());
             build(&easier).verify(plan).unwrap();
@@ -223,9 +223,9 @@ fn the_nearest_plan_is_the_fastest_to_the_closest_cell() {
 fn a_result_describes_the_map_as_it_was() {
     let level = Level::new("..#.");
     let mut planner = level.planner().unwrap();
-    let query = planner.query((0, 0), (3, 0)).unwrap();
+    let query = Trip::from((0, 0)).to((3, 0));
     planner.update([((1, 0), Change::Wall)]).unwrap();
-    let (outcome, then) = (planner.solve(&query, &one_thread()), planner.updates());
+    let (outcome, then) = (planner.plan(&query, &one_thread()).unwrap(), planner.updates());
     // So many changes that the log is rewritten.
     for _ in 0..1000 {
         planner.update([((1, 0), Change::Wall), ((2, 0), Change::Wall)]).unwrap();
@@ -235,11 +235,11 @@ fn a_result_describes_the_map_as_it_was() {
     assert_eq!((reason.kind(), reason.cell()), (ReasonKind::Walls, Some(Cell::new(0, 0))));
     let restored = Level::from_bytes(&level.updated(&then).to_bytes().unwrap()).unwrap();
     assert!(restored.planner().unwrap().is_wall((1, 0)));
-    assert_eq!(planner.solve(&query, &one_thread()).ticks(), Some(3));
+    assert_eq!(planner.plan(&query, &one_thread()).unwrap().ticks(), Some(3));
 
     planner.update([((0, 0), Change::Wall)]).unwrap();
-    assert!(planner.solve(&query, &one_thread()).to_string().contains("inside a wall"));
-    assert_eq!(planner.ticks(&[query], &one_thread()).unwrap(), [None]);
+    assert!(planner.plan(&query, &one_thread()).unwrap_err().to_string().contains("inside a wall"));
+    assert!(planner.ticks_of(&[query], &one_thread()).unwrap()[0].is_err());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::brute::Brute;
 use super::puzzle::Puzzle;
 use super::random::{Kind, puzzle};
-use crate::{Level, Limit, Limits, Outcome, Percent, Plan, ReasonKind, World};
+use crate::{Level, Limit, Limits, Outcome, Percent, Plan, Planner, ReasonKind, Trip, World};
 use tickpath_model::grid::{Cell, Region, swept_by_quarter_turn, vector};
 use tickpath_search::Engine::{self, *};
 use tickpath_search::forcing::{ALLOWED, RUNS};
@@ -109,6 +109,16 @@ fn engines_match_brute_force(kind: Kind, count: u64, engines: &[Engine]) {
     }
 }
 
+/// The trip between two cells, if it is a legal one.
+fn query(planner: &Planner, start: impl Into<Cell>, goal: impl Into<Cell>) -> Result<Trip, crate::Error> {
+    let trip = Trip::from(start.into()).to(goal.into());
+    planner.world(&trip).map(|_| trip)
+}
+
+fn answers(planner: &Planner, trips: &[Trip], limits: &Limits) -> Vec<Option<u64>> {
+    planner.ticks_of(trips, limits).unwrap().into_iter().map(Result::unwrap).collect()
+}
+
 macro_rules! engine_tests {
     ($($name:ident: $kind:ident, $count:expr, $engines:expr;)*) => {$(
         #[test]
@@ -183,11 +193,11 @@ fn searches_of_costly_floors_match_best_first_search_on_larger_maps() {
             let start = Cell::new(random.i32(0..width), random.i32(0..height));
             let mut near = |at: i32, side: i32| (at + random.i32(-reach..=reach)).clamp(0, side - 1);
             let goal = Cell::new(near(start.x, width), near(start.y, height));
-            let Ok(query) = planner.query(start, goal) else { continue };
+            let Ok(query) = query(&planner, start, goal) else { continue };
             let world = level.clone().start(start).goal(goal).build().unwrap();
             let answers = [Some(&[Legs][..]), Some(&[Legs, Buckets]), None].map(|engines| {
                 ALLOWED.set(engines);
-                let outcome = planner.solve(&query, &Limits::new());
+                let outcome = planner.plan(&query, &Limits::new()).unwrap();
                 outcome.plan().into_iter().for_each(|plan| world.verify(plan).unwrap());
                 outcome.ticks()
             });
@@ -226,14 +236,14 @@ fn landmarks_come_after_many_queries_and_change_no_answer() {
     let walls: Vec<u8> = (0..90 * 90).map(|_| u8::from(random.u8(..100) < 25)).collect();
     let planner = Level::from_grid(90, &walls, None).unwrap().body(crate::Scenario::body()).planner().unwrap();
     let mut cell = || (random.i32(0..90), random.i32(0..90));
-    let queries: Vec<_> = std::iter::repeat_with(|| planner.query(cell(), cell())).flatten().take(300).collect();
-    let by_plans: Vec<_> = queries.iter().map(|query| planner.solve(query, &Limits::new()).ticks()).collect();
+    let queries: Vec<_> = std::iter::repeat_with(|| query(&planner, cell(), cell())).flatten().take(300).collect();
+    let by_plans: Vec<_> = queries.iter().map(|query| planner.plan(query, &Limits::new()).unwrap().ticks()).collect();
     assert_eq!(runs(Landmarks) + runs(Corners), 0, "a plan must not depend on the queries before it");
-    assert_eq!(planner.ticks(&queries, &Limits::new().threads(1)).unwrap(), by_plans);
+    assert_eq!(answers(&planner, &queries, &Limits::new().threads(1)), by_plans);
     // A goal that is cut off needs no search.
     let reachable = by_plans.iter().flatten().count() as u64;
     assert!(reachable > 200 && runs(Corners) >= reachable, "{} of {reachable} used the corners", runs(Corners));
-    assert_eq!(planner.ticks(&queries, &Limits::new().threads(3)).unwrap(), by_plans);
+    assert_eq!(answers(&planner, &queries, &Limits::new().threads(3)), by_plans);
 }
 
 #[test]
@@ -258,11 +268,11 @@ fn landmarks_and_corners_match_best_first_search() {
         let planner = Level::from_grid(size.x as usize, &walls, None).unwrap().body(body).planner().unwrap();
         // A body larger than a cell meets its goal in several places.
         let mut cell = || (random.i32(0..size.x), random.i32(0..size.y));
-        let queries: Vec<_> = (0..QUERIES).flat_map(|_| planner.query(cell(), cell())).collect();
+        let queries: Vec<_> = (0..QUERIES).flat_map(|_| query(&planner, cell(), cell())).collect();
         let [expected, by_jumps, by_corners] = [&[Legs][..], &[Legs, Jump, Landmarks], &[Legs, Corners, Landmarks]]
             .map(|engines| {
                 ALLOWED.set(Some(engines));
-                planner.ticks(&queries, &Limits::new().threads(1)).unwrap()
+                answers(&planner, &queries, &Limits::new().threads(1))
             });
         assert_eq!(by_jumps, expected, "seed {seed}");
         assert_eq!(by_corners, expected, "seed {seed}");
@@ -293,9 +303,10 @@ fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
         ALLOWED.set(choice);
         let context = format!("{choice:?}\n{}", puzzle.to_json());
         let limits = Limits::new();
+        let body = world.0.one_body("the test").unwrap();
         for checks in (0..30).map(|power| 1.3_f64.powi(power) as u64) {
             let budget = Budget::new(&limits);
-            let Err(stop) = search::plan(&world, &Space::new(&world), &budget.aside_for(checks)) else { break };
+            let Err(stop) = search::plan(body, &Space::new(body), &budget.aside_for(checks)) else { break };
             assert!(stop.lower_bound() <= answer, "{stop}, not {answer}, after {checks} checks: {context}");
             with_bounds += u64::from(stop.lower_bound() > 0);
             with_plans += u64::from(stop.best().is_some());
@@ -454,13 +465,14 @@ fn a_reused_planner_and_its_field_match_brute_force() {
             false
         });
         ALLOWED.set(CHOICES[i % 6]);
-        let (planner, (width, height), limits) = (build(&puzzle).planner(), puzzle.size(), Limits::new().threads(1));
+        let (planner, (width, height), limits) =
+            (build(&puzzle).planner().unwrap(), puzzle.size(), Limits::new().threads(1));
         let cells: Vec<(i32, i32)> = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect();
         let expected: Vec<Option<u64>> = cells.iter().map(|cell| times.get(cell).copied()).collect();
-        let queries: Vec<_> = cells.iter().map(|&goal| planner.query(puzzle.start.0, goal).unwrap()).collect();
-        assert_eq!(planner.ticks(&queries, &limits).unwrap(), expected, "{}", puzzle.to_json());
+        let queries: Vec<_> = cells.iter().map(|&goal| query(&planner, puzzle.start.0, goal).unwrap()).collect();
+        assert_eq!(answers(&planner, &queries, &limits), expected, "{}", puzzle.to_json());
         assert_eq!(
-            planner.field(&queries[0], &limits).unwrap().iter().collect::<Vec<_>>(),
+            planner.field_of(&queries[..1], &limits).unwrap().iter().collect::<Vec<_>>(),
             expected,
             "{}",
             puzzle.to_json()
@@ -497,8 +509,7 @@ fn a_drawn_map_of_costs_matches_the_same_array() {
     cells[WIDTH * 4..][..WIDTH].fill(GROUNDS[1]);
     let field = |level: Level| {
         let planner = level.planner().unwrap();
-        let query = planner.query((0, 4), (0, 4)).unwrap();
-        planner.field(&query, &Limits::new()).unwrap().iter().collect::<Vec<_>>()
+        planner.field_of(&[Trip::from((0, 4))], &Limits::new()).unwrap().iter().collect::<Vec<_>>()
     };
     let costs: Vec<u32> = cells.iter().map(|&(_, cost)| cost).collect();
     let walls: Vec<u8> = costs.iter().map(|&cost| u8::from(cost == 0)).collect();

@@ -116,7 +116,7 @@ fn fastest_plans(rules: &Reacting<'_>, end: u64) -> Option<usize> {
 fn the_fastest_plans_are_counted() {
     let mut several = 0;
     for puzzle in assorted(150) {
-        let (rules, analysis) = (Reacting::new(&puzzle), build(&puzzle).analyze(&Limits::new()));
+        let (rules, analysis) = (Reacting::new(&puzzle), build(&puzzle).analyze(&Limits::new()).unwrap());
         let Some(expected) = rules.answer().map_or(Some(0), |ticks| fastest_plans(&rules, puzzle.start.2 + ticks))
         else {
             continue;
@@ -142,7 +142,7 @@ fn the_quickest_dead_end_is_found() {
         };
         let expected = rules.search(rules.start().unwrap(), &mut is_lost);
         let world = build(&puzzle);
-        let analysis = world.analyze(&Limits::new());
+        let analysis = world.analyze(&Limits::new()).unwrap();
         let found = analysis.dead_end().unwrap();
         assert_eq!(found.map(Plan::ticks), expected, "{}", puzzle.to_json());
         if let Some(beginning) = found {
@@ -184,7 +184,7 @@ fn the_needless_parts_are_named() {
         let (needless, others): (Vec<_>, Vec<_>) =
             removals(&puzzle).into_iter().partition(|(_, other)| Reacting::new(other).answer() == Some(answer));
         let found: BTreeSet<String> =
-            build(&puzzle).analyze(&Limits::new()).needless().unwrap().iter().cloned().collect();
+            build(&puzzle).analyze(&Limits::new()).unwrap().needless().unwrap().iter().cloned().collect();
         assert_eq!(found, needless.into_iter().map(|(name, _)| name).collect(), "{}", puzzle.to_json());
         needed += others.len();
     }
@@ -218,7 +218,7 @@ fn a_field_has_the_answer_for_each_cell() {
             }
             false
         });
-        let field = build(&puzzle).planner().field_of(&[Trip::from(puzzle.start.0)], &Limits::new()).unwrap().unwrap();
+        let field = build(&puzzle).planner().unwrap().field_of(&[Trip::from(puzzle.start.0)], &Limits::new()).unwrap();
         for cell in (0..puzzle.size().0).flat_map(|x| (0..puzzle.size().1).map(move |y| (x, y))) {
             assert_eq!(field.ticks(cell), expected.get(&cell).copied(), "{cell:?}: {}", puzzle.to_json());
         }

@@ -139,8 +139,9 @@ fn a_primitive_meets_every_zone_in_every_engine() {
         let item = dice.bool().then(|| Cell::new(dice.i32(0..SIDE), dice.i32(0..SIDE)));
         let alone = item.map(Item::new).into_iter().fold(site.clone().start(START).goal(goal), Level::item);
         let world = alone.build().unwrap();
-        let expected = brute_force(&world, &zones, item, goal);
-        held_back += u64::from(expected != brute_force(&world, &[], item, goal));
+        let body = world.0.one_body("the test").unwrap();
+        let expected = brute_force(body, &zones, item, goal);
+        held_back += u64::from(expected != brute_force(body, &[], item, goal));
 
         for choice in CHOICES {
             ALLOWED.set(choice);
@@ -153,7 +154,7 @@ fn a_primitive_meets_every_zone_in_every_engine() {
         let reacting = alone.portal(Portal::new((0, 0), (0, 1)).forced(false).ticks(AGES));
         assert_eq!(reacting.build().unwrap().solve().ticks().filter(|&ticks| ticks < AGES), expected, "seed {seed}");
         let agent = item.map(Item::new).into_iter().fold(Agent::new(START).goal(goal), Agent::item);
-        assert_eq!(site.agent(agent).build_fleet().unwrap().solve().ticks(), expected, "seed {seed}");
+        assert_eq!(site.agent(agent).build().unwrap().solve().ticks(), expected, "seed {seed}");
     }
     assert!(2 * held_back > seeds(40).end, "the zones changed only {held_back} answers");
 }

@@ -15,7 +15,7 @@ pub fn picture(level: &Level) -> Result<String, Error> {
     let planner = level.planner()?;
     let row = |y| {
         (0..planner.width() as i32)
-            .map(|x| if planner.query_from((x, y)).is_ok() { '.' } else { '#' })
+            .map(|x| if planner.world(&tickpath::Trip::from((x, y))).is_ok() { '.' } else { '#' })
             .collect::<String>()
     };
     Ok((0..planner.height() as i32).map(row).collect::<Vec<_>>().join("/"))

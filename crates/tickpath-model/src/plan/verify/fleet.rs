@@ -2,11 +2,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::replay::Replay;
-use super::violation::{Checked, broken, check_length};
+use super::replay::{Replay, STEPS_BETWEEN_CHECKS};
+use super::violation::{Checked, OF_ONE_BODY, broken, check_length};
 use crate::grid::{Cell, Region};
 use crate::level::Minimize;
-use crate::plan::{FleetPlan, Plan};
+use crate::plan::Plan;
 use crate::world::{Fleet, World};
 
 const FOR_GOOD: u64 = u64::MAX / 2;
@@ -43,8 +43,11 @@ struct Ledger {
 }
 
 /// It goes on for as long as `may_go_on` does not fail.
-pub fn verify_fleet<E>(fleet: &Fleet, plans: &FleetPlan, may_go_on: impl Fn() -> Result<(), E>) -> Result<Checked, E> {
-    let by_name: FxHashMap<&str, &Plan> = plans.agents().collect();
+pub fn verify_fleet<E>(fleet: &Fleet, plans: &Plan, may_go_on: impl Fn() -> Result<(), E>) -> Result<Checked, E> {
+    if !plans.is_fleet() {
+        return Ok(broken(None, OF_ONE_BODY.into()));
+    }
+    let by_name: FxHashMap<&str, &Plan> = plans.agents().filter(|(_, own)| !own.is_fleet()).collect();
     if let Some((name, _)) = fleet.agents().find(|(name, _)| !by_name.contains_key(name)) {
         return Ok(broken(None, format!("there is no plan for the agent {name:?}")));
     }
@@ -69,14 +72,15 @@ pub fn verify_fleet<E>(fleet: &Fleet, plans: &FleetPlan, may_go_on: impl Fn() ->
     }))
 }
 
-fn check_claims(fleet: &Fleet, plans: &FleetPlan) -> Checked {
-    for &(key, stated) in &plans.stated {
-        let truth = plans.total(match key {
-            "sum" => Minimize::Sum,
-            "makespan" => Minimize::Makespan,
-            _ => fleet.minimize,
-        });
-        if stated != truth {
+fn check_claims(fleet: &Fleet, plans: &Plan) -> Checked {
+    let claims = [
+        ("ticks", plans.stated.ticks, fleet.minimize),
+        ("sum", plans.stated.sum, Minimize::Sum),
+        ("makespan", plans.stated.makespan, Minimize::Makespan),
+    ];
+    for (key, stated, what) in claims {
+        let truth = plans.total(what);
+        if let Some(stated) = stated.filter(|&stated| stated != truth) {
             return broken(None, format!("the plan says that its `{key}` is {stated}, but it is {truth}"));
         }
     }
@@ -92,7 +96,6 @@ impl Ledger {
         plan: &Plan,
         may_go_on: impl Fn() -> Result<(), E>,
     ) -> Result<Checked, E> {
-        const STEPS_BETWEEN_CHECKS: usize = 256;
         let mut state = Replay::new(world);
         // The cells under the body, each with the tick since which it has held it.
         let mut covered: FxHashMap<Cell, u64> = world.covered(world.start).map(|cell| (cell, 0)).collect();

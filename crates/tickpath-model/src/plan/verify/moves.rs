@@ -23,18 +23,14 @@ enum Order<'a> {
     Letter(Direction),
 }
 
-/// The outer error is a list that cannot be read, and the inner one a move that breaks a rule.
-pub fn play(world: &World, moves: &str) -> Result<Checked<Plan>> {
+/// The error for a move that breaks a rule has a violation.
+pub fn play(world: &World, moves: &str) -> Result<Plan> {
     let mut recorder = Recorder::new(world);
     for (number, order) in (1..).zip(orders(world, moves)?) {
-        if let Err(violation) = obey(&mut recorder, order, number)? {
-            return Ok(Err(blamed(violation, &recorder.plan, number)));
-        }
+        obey(&mut recorder, order, number)?.map_err(|violation| blamed(violation, &recorder.plan, number))?;
     }
-    Ok(match recorder.yield_to_the_floor() {
-        Ok(()) => Ok(recorder.plan),
-        Err(violation) => Err(violation.at_step(recorder.plan.rows.len())),
-    })
+    recorder.yield_to_the_floor().map_err(|violation| violation.at_step(recorder.plan.rows.len()))?;
+    Ok(recorder.plan)
 }
 
 /// Forced moves are steps too, so the number of a step may not be that of the move in the list.

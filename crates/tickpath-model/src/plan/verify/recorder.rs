@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::replay::{Made, Replay};
-use super::violation::{Checked, broken};
+use super::violation::{Checked, OF_A_FLEET, broken};
 use crate::grid::Region;
 use crate::plan::{Effects, Plan, Real, Row};
 use crate::world::{Item, ItemSet, Items, World};
@@ -19,7 +19,7 @@ pub(super) struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn new(world: &'a World) -> Self {
-        let plan = Plan { real: Real::of(world), ..Plan::default() };
+        let plan = Plan { real: Real::of(world), ..Plan::blank() };
         let mut recorder = Self { state: Replay::new(world), plan, noted: ItemSet::EMPTY };
         recorder.note("start", None);
         recorder
@@ -85,7 +85,8 @@ pub struct Resumed {
 impl Resumed {
     pub fn after(world: &World, beginning: &Plan) -> Checked<Self> {
         let mut recorder = Recorder::new(world);
-        recorder.state.perform(beginning.start())?;
+        let Some(start) = beginning.start() else { return broken(None, OF_A_FLEET.into()) };
+        recorder.state.perform(start)?;
         for step in beginning.steps() {
             recorder.state.perform(step)?;
             recorder.note(step.action(), step.item());
@@ -108,7 +109,6 @@ fn rest_of(state: &Replay<'_>) -> World {
         mechanisms: state.workings.as_ref().map(|workings| Arc::new(workings.as_mechanisms())),
         start: state.pose,
         start_tick: state.tick,
-        earlier: None,
         ..world.clone()
     }
 }

@@ -11,6 +11,9 @@ use crate::rules::workings::{Attempt, Workings};
 use crate::rules::zones;
 use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
 
+/// Limits are looked at once in so many steps.
+pub(super) const STEPS_BETWEEN_CHECKS: usize = 256;
+
 pub struct Replay<'a> {
     pub(super) world: &'a World,
     closures: Closures<'a>,

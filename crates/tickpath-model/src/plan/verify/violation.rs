@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::error::Printable;
+use crate::error::{Error, Printable};
 use crate::grid::Cell;
 use crate::plan::Plan;
 
@@ -23,7 +23,7 @@ impl Violation {
         Self { closed_at: Some(tick), ..self }
     }
 
-    pub(in crate::plan) fn with_note(mut self, note: Option<String>) -> Self {
+    pub(super) fn with_note(mut self, note: Option<String>) -> Self {
         self.message.extend(note);
         self
     }
@@ -73,6 +73,22 @@ impl fmt::Display for Violation {
 
 impl std::error::Error for Violation {}
 
+impl From<Violation> for Error {
+    fn from(violation: Violation) -> Self {
+        Self::new(violation.to_string()).with_evidence(violation)
+    }
+}
+
+impl Error {
+    /// The rule that a plan or a move breaks, if that is what is wrong.
+    pub fn violation(&self) -> Option<&Violation> {
+        self.evidence()
+    }
+}
+
+pub(super) const OF_A_FLEET: &str = "this is the plan of a fleet, and not of one body";
+pub(super) const OF_ONE_BODY: &str = "this is the plan of one body, and a fleet's plan needs `agents`";
+
 pub(crate) type Checked<T = ()> = Result<T, Violation>;
 
 pub(crate) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
@@ -80,7 +96,7 @@ pub(crate) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Check
 }
 
 pub(crate) fn check_length(plan: &Plan) -> Checked {
-    match plan.stated_ticks.filter(|&stated| stated != plan.ticks()) {
+    match plan.stated.ticks.filter(|&stated| stated != plan.ticks()) {
         Some(stated) => {
             broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
         }

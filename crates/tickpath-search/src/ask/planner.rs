@@ -1,62 +1,30 @@
 //! One world, many questions.
 
-mod batch;
-mod late_reason;
-mod many;
-mod query;
-mod spaces;
-
-pub use query::Query;
-
-use late_reason::LateReason;
-use spaces::Spaces;
-
+use super::late_reason::LateReason;
+use super::outcome::outcome_of;
+use super::spaces::Spaces;
+use crate::{self as search, Budget, Limits};
 use tickpath_model::error::Result;
 use tickpath_model::grid::Cell;
 use tickpath_model::level::{Change, Edit, Trip, Updates};
 use tickpath_model::plan::{Outcome, Reason};
-use tickpath_model::world::{Editor, Question, World};
-use tickpath_search::{self as search, Budget, Limits};
+use tickpath_model::world::{Built, Editor, World};
 
-/// A world that is prepared once and then answers many queries, from any number of threads. Between them, its map can
-/// be changed.
-///
-/// A [`Trip`] has its own start and goals, and may have its own facing and tick. The goal's facing and cover, the items
-/// and the clock are the level's. A [`Query`] is a plainer trip that is checked when it is made.
-///
-/// ```
-/// use tickpath::{Change, Level, Limits, Trip};
-///
-/// let mut planner = Level::new("....\n.##.\n....").planner()?;
-/// let trip = Trip::from((1, 0)).to((1, 2));
-/// assert_eq!(planner.plan(&trip, &Limits::new())?.ticks(), Some(4));
-///
-/// planner.update([((1, 1), Change::Floor)])?;
-/// assert_eq!(planner.plan(&trip, &Limits::new())?.ticks(), Some(2));
-/// # Ok::<(), tickpath::Error>(())
-/// ```
+/// A world that is prepared once and then answers many queries. Between them, its map can be changed.
 pub struct Planner {
-    world: World,
-    spaces: Spaces,
+    pub(super) world: World,
+    pub(super) spaces: Spaces,
     editor: Editor,
-    /// Kept apart from the world, which each query copies.
     warnings: Vec<String>,
-}
-
-impl crate::World {
-    /// Prepares this world for many queries.
-    pub fn planner(&self) -> Planner {
-        Planner::new(self, None)
-    }
 }
 
 impl Planner {
     /// `updates` are those that the world's level has had.
-    pub(crate) fn new(world: &World, updates: Option<&Updates>) -> Self {
-        let mut world = World { name: None, earlier: None, ..world.clone() };
+    #[doc(hidden)]
+    pub fn new(built: &Built, updates: Option<&Updates>) -> Result<Self> {
+        let mut world = World { name: None, ..built.one_body("a planner")?.clone() };
         let editor = Editor::new(&mut world.terrain, updates);
-        let warnings = std::mem::take(&mut world.warnings);
-        Self { spaces: Spaces::new(&world), world, editor, warnings }
+        Ok(Self { spaces: Spaces::new(&world), world, editor, warnings: built.warnings.clone() })
     }
 
     /// The number of columns.
@@ -117,34 +85,24 @@ impl Planner {
         Ok(())
     }
 
-    /// The changes so far, for [`Level::updated`](crate::Level::updated).
+    /// The changes so far, for `Level::updated`.
     pub fn updates(&self) -> Updates {
         self.editor.updates().clone()
     }
 
-    /// The world of a trip as the map is now, in which to verify or draw its plan. While it is kept, the next update
-    /// has to copy the map.
-    pub fn world(&self, trip: &Trip) -> Result<crate::World> {
-        Ok(crate::World(self.world.asking(&self.world.question(trip)?)))
+    #[doc(hidden)]
+    pub fn world_of(&self, trip: &Trip) -> Result<World> {
+        Ok(self.world.asking(&self.world.question(trip)?))
     }
 
     /// A fastest plan for a trip. The error is for a trip that is bad input, such as one that starts in a wall.
     pub fn plan(&self, trip: &Trip, limits: &Limits) -> Result<Outcome> {
-        Ok(self.answer(&self.world.question(trip)?, trip.nearest, limits))
-    }
-
-    fn answer(&self, question: &Question, wants_nearest: bool, limits: &Limits) -> Outcome {
-        let world = self.world.asking(question);
-        let space = self.spaces.of(&world);
-        let budget = Budget::new(limits);
-        match search::plan_again(&world, &space, &budget) {
-            Ok(Some(plan)) => Outcome::Solved(plan),
-            Ok(None) => {
-                let reason = Reason::on_demand(LateReason::new(&world, &self.editor, limits));
-                crate::world::unreachable(reason, wants_nearest.then_some((&world, &space)), &budget)
-            }
-            Err(stop) => Outcome::Stopped(stop),
-        }
+        let world = &self.world_of(trip)?;
+        let space = &*self.spaces.of(world);
+        let budget = &Budget::new(limits);
+        let found = search::plan_again(world, space, budget);
+        let reason = || Reason::on_demand(LateReason::new(world, &self.editor, limits));
+        Ok(outcome_of(found, reason, trip.nearest.then_some((world, space)), budget))
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::Space;
 use tickpath_model::world::World;
-use tickpath_search::Space;
 
 pub(super) struct Spaces {
     own: Arc<Space>,

@@ -2,14 +2,33 @@
 
 use std::ops::Range;
 
-use super::Planner;
 use super::batch::{self, Answer, Batch};
+use super::planner::Planner;
 use super::spaces::Spaces;
+use crate::{self as search, Budget, Field, Limits};
 use tickpath_model::error::Result;
 use tickpath_model::level::{Trip, caps};
-use tickpath_model::plan::{Limit, Stop};
+use tickpath_model::plan::Limit;
 use tickpath_model::world::{FacingSet, Goal, Pose, Question, World};
-use tickpath_search::{self as search, Budget, Field, Limits};
+
+/// The ticks from each of some points to each other, or `None` where there is no plan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Matrix {
+    points: usize,
+    ticks: Vec<Option<u64>>,
+}
+
+impl Matrix {
+    /// The ticks from one point, by its number, to another. It panics if there is no such point.
+    pub fn ticks(&self, from: usize, to: usize) -> Option<u64> {
+        self.ticks[from * self.points..][..self.points][to]
+    }
+
+    /// For each point, the ticks from it to each.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Option<u64>]> {
+        self.ticks.chunks(self.points.max(1))
+    }
+}
 
 impl Planner {
     /// The answer to each trip, `None` where there is no plan, or the error of a trip that is bad input. The limits are
@@ -24,35 +43,63 @@ impl Planner {
     /// assert!(matches!(answers[..], [Ok(Some(1)), Err(_), Ok(None)]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn ticks_of(&self, trips: &[Trip], limits: &Limits) -> Result<Vec<Result<Option<u64>>>, Stop> {
-        self.answer_all(trips.iter().map(|trip| self.world.question(trip)).collect(), limits)
+    pub fn ticks_of(&self, trips: &[Trip], limits: &Limits) -> Result<Vec<Result<Option<u64>>>> {
+        let questions: Vec<Result<Question>> = trips.iter().map(|trip| self.world.question(trip)).collect();
+        let numbered = questions.iter().enumerate();
+        let mut sorted: Vec<_> =
+            numbered.filter_map(|(number, question)| Some((question.as_ref().ok()?, number))).collect();
+        sorted.sort_by_key(|(question, _)| start_key(question));
+        let (valid, numbers): (Vec<&Question>, Vec<usize>) = sorted.into_iter().unzip();
+        let answers = self.run(&Trips { planner: self, questions: valid }, numbers.len(), limits)?;
+
+        let mut results: Vec<Result<Answer>> = questions.into_iter().map(|question| question.map(|_| None)).collect();
+        numbers.into_iter().zip(answers).for_each(|(number, answer)| results[number] = Ok(answer));
+        Ok(results)
     }
 
-    /// As [`Planner::field`], from whichever of the trips' starts is quickest for each cell. The outer error is bad
-    /// input, and the inner one a limit.
-    pub fn field_of(&self, trips: &[Trip], limits: &Limits) -> Result<Result<Field, Stop>> {
-        Ok(self.field_from(&self.questions(trips, "start")?, limits))
+    /// For every cell, the ticks until the body covers it, from whichever of the trips' starts is quickest.
+    ///
+    /// ```
+    /// use tickpath::{Level, Limits, Trip};
+    ///
+    /// let field = Level::new("....\n.##.").planner()?.field_of(&[Trip::from((0, 0))], &Limits::new())?;
+    /// assert_eq!((field.ticks((3, 1)), field.ticks((1, 1))), (Some(4), None));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn field_of(&self, trips: &[Trip], limits: &Limits) -> Result<Field> {
+        let mut starts = self.questions(trips, "start")?;
+        starts.sort_by_key(|question| question.tick);
+        let budget = Budget::new(limits);
+        let mut field: Option<Field> = None;
+        for at_one_tick in starts.chunk_by(|a, b| a.tick == b.tick) {
+            let world = self.world.asking(&at_one_tick[0]);
+            let poses: Vec<Pose> = at_one_tick.iter().map(|question| question.start).collect();
+            let mut part = search::field_of_many(&world, &poses, &self.spaces.of(&world), &budget)?;
+            field.iter().for_each(|earlier| part.merge(earlier));
+            field = Some(part);
+        }
+        Ok(field.unwrap_or_else(|| Field::new(self.width(), self.height())))
     }
 
-    /// The ticks from each trip's start to each other's: `matrix[from][to]`. A point is the same pose as a goal as it
-    /// is as a start, so routes can be joined end to end. The outer error is bad input, and the inner one a limit.
+    /// The ticks from each trip's start to each other's. A point is the same pose as a goal as it
+    /// is as a start, so routes can be joined end to end.
     ///
     /// ```
     /// use tickpath::{Level, Limits, Trip};
     ///
     /// let points = [(0, 0), (2, 0)].map(Trip::from);
-    /// let matrix = Level::new("@@..").planner()?.matrix(&points, &Limits::new())??;
-    /// assert_eq!(matrix, [[Some(0), Some(2)], [Some(2), Some(0)]]);
+    /// let matrix = Level::new("@@..").planner()?.matrix(&points, &Limits::new())?;
+    /// assert_eq!((matrix.ticks(0, 0), matrix.ticks(1, 0)), (Some(0), Some(2)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn matrix(&self, points: &[Trip], limits: &Limits) -> Result<Result<Vec<Vec<Option<u64>>>, Stop>> {
+    pub fn matrix(&self, points: &[Trip], limits: &Limits) -> Result<Matrix> {
         caps::count(points.len() as u64, caps::POINTS, "points")?;
         let points = self.questions(points, "point")?;
         let own = self.telling_apart(&points);
         let (world, spaces) = own.as_ref().map_or((&self.world, &self.spaces), |(world, spaces)| (world, spaces));
         let pairs = Pairs { world, spaces, points: &points };
-        let answers = self.run(&pairs, points.len().pow(2), limits);
-        Ok(answers.map(|answers| answers.chunks(points.len().max(1)).map(<[Answer]>::to_vec).collect()))
+        let ticks = self.run(&pairs, points.len().pow(2), limits)?;
+        Ok(Matrix { points: points.len(), ticks })
     }
 
     /// A world in which no like facing can stand in for that of a point, unless the planner's own is one.
@@ -73,41 +120,9 @@ impl Planner {
         trips.iter().enumerate().map(check).collect()
     }
 
-    fn run(&self, batch: &impl Batch, count: usize, limits: &Limits) -> Result<Vec<Answer>, Stop> {
+    fn run(&self, batch: &impl Batch, count: usize, limits: &Limits) -> Result<Vec<Answer>, Limit> {
         let is_long = search::is_long_batch(&self.world, count);
-        batch::answer(batch, search::time_of_a_field(&self.world), is_long, &Budget::new(limits)).map_err(Stop::at)
-    }
-
-    pub(super) fn answer_all(
-        &self,
-        questions: Vec<Result<Question>>,
-        limits: &Limits,
-    ) -> Result<Vec<Result<Answer>>, Stop> {
-        let numbered = questions.iter().enumerate();
-        let mut sorted: Vec<_> =
-            numbered.filter_map(|(number, question)| Some((question.as_ref().ok()?, number))).collect();
-        sorted.sort_by_key(|(question, _)| start_key(question));
-        let (valid, numbers): (Vec<&Question>, Vec<usize>) = sorted.into_iter().unzip();
-        let answers = self.run(&Trips { planner: self, questions: valid }, numbers.len(), limits)?;
-
-        let mut results: Vec<Result<Answer>> = questions.into_iter().map(|question| question.map(|_| None)).collect();
-        numbers.into_iter().zip(answers).for_each(|(number, answer)| results[number] = Ok(answer));
-        Ok(results)
-    }
-
-    pub(super) fn field_from(&self, starts: &[Question], limits: &Limits) -> Result<Field, Stop> {
-        let budget = Budget::new(limits);
-        let mut starts: Vec<&Question> = starts.iter().collect();
-        starts.sort_by_key(|question| question.tick);
-        let mut field: Option<Field> = None;
-        for at_one_tick in starts.chunk_by(|a, b| a.tick == b.tick) {
-            let world = self.world.asking(at_one_tick[0]);
-            let poses: Vec<Pose> = at_one_tick.iter().map(|question| question.start).collect();
-            let mut part = search::field_of_many(&world, &poses, &self.spaces.of(&world), &budget).map_err(Stop::at)?;
-            field.iter().for_each(|earlier| part.merge(earlier));
-            field = Some(part);
-        }
-        Ok(field.unwrap_or_else(|| Field::new(self.width(), self.height())))
+        batch::answer(batch, search::time_of_a_field(&self.world), is_long, &Budget::new(limits))
     }
 }
 

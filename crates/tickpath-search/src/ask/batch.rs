@@ -6,8 +6,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use crate::{BATCH, Budget};
 use tickpath_model::plan::Limit;
-use tickpath_search::{BATCH, Budget};
 
 /// The ticks, or `None` if there is no plan.
 pub(super) type Answer = Option<u64>;

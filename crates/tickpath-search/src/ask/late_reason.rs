@@ -1,10 +1,11 @@
 //! The reason for an unreachable query, which is worked out only if it is asked for.
 
+use crate::explain::explain;
+use crate::{Budget, Cancel, Limits};
+use tickpath_model::error::Result;
 use tickpath_model::level::Updates;
-use tickpath_model::plan::{Cause, Inquiry, Limit, Reason, ReasonKind, Stop};
+use tickpath_model::plan::{Cause, Inquiry, Limit, Reason, ReasonKind};
 use tickpath_model::world::{Editor, World};
-use tickpath_search::explain::explain;
-use tickpath_search::{Budget, Cancel, Limits};
 
 /// It holds the original map and the changes to it. Holding the changed map would make the next update copy that.
 pub(super) struct LateReason {
@@ -37,14 +38,14 @@ impl Inquiry for LateReason {
     }
 }
 
-impl super::Planner {
+impl Limits {
     /// Works a planner's reason out now, within these limits and not those of its query. If that is cancelled, it is
     /// left for later.
-    pub fn work_out(reason: &Reason, limits: &Limits) -> Result<(), Stop> {
+    pub fn work_out(&self, reason: &Reason) -> Result<()> {
         let Some(inquiry) = reason.pending::<LateReason>() else { return Ok(()) };
-        let cause = inquiry.run_within(limits);
-        if limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
-            return Err(Stop::at(Limit::Cancelled));
+        let cause = inquiry.run_within(self);
+        if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+            return Err(Limit::Cancelled.into());
         }
         reason.settle(cause);
         Ok(())

@@ -1,0 +1,191 @@
+//! Checks the keys of one body, and makes its world. A fleet's agents use the same checks.
+
+use std::sync::Arc;
+
+use super::body::compiled::Body;
+use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body, start_place};
+use super::built::Bodies;
+use super::checked_level::World;
+use super::ground::places::Places;
+use super::ground::scale::Rounding;
+use super::ground::symbols::Symbols;
+use super::ground::terrain::Terrain;
+use super::task::{Goal, default_cover};
+use crate::error::{Error, Result, error};
+use crate::grid::Region;
+use crate::level::{Amount, Cover, Level, Origin, Par, Spec, Where, caps};
+use crate::rules::clock::timetable::Clock;
+use crate::rules::items::checked::{Drawn, Items};
+use crate::rules::mechanisms::Mechanisms;
+use crate::rules::zones::checked::{Zones, idle_mask};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Solving,
+    /// The level needs no start and no goal: queries will bring their own.
+    Queries,
+    /// The same, and the map need not say which of its tiles are walls: the description helps to choose them.
+    Describing,
+}
+
+/// What comes of building a level's bodies with some length of tick.
+pub(super) enum Attempt {
+    Done(Bodies, Option<Par>),
+    /// The usual tick must be cut into so many parts.
+    NeedsFinerTick {
+        parts: u64,
+    },
+}
+
+/// Points the error of an item at the table, or the row of a file, that it came from.
+pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
+    let parts = error.key().and_then(|key| key.strip_prefix("item[")?.split_once(']'));
+    let origin = parts.and_then(|(number, _)| spec.item.get(number.parse::<usize>().ok()?)?.origin.as_ref());
+    match (origin, parts) {
+        (Some(Origin::Row(file, line)), _) => error.at_line(*line, 1).in_file(file),
+        (Some(Origin::Table(number)), Some((_, field))) => {
+            let key = format!("item[{number}]{field}");
+            error.moved_to_key(key)
+        }
+        _ => error,
+    }
+}
+
+pub(super) fn one_body(
+    level: &Level,
+    purpose: Purpose,
+    symbols: Symbols<'_>,
+    places: &mut Places<'_>,
+    bare_terrain: &Terrain,
+) -> Result<Attempt> {
+    let spec = &level.spec;
+    let sheet = &bare_terrain.sheet;
+    let body_table = overridden_body(level);
+    let (draft, start) = body_and_start(level, &body_table, &symbols, places)?;
+    let body = draft.body.clone();
+    if start.at.is_none() && purpose == Purpose::Solving {
+        return Err(error!("the level has no start")
+            .with_help("draw @ on the map, set start.at, or pass --start X,Y")
+            .at_key("map"));
+    }
+    places.start = start.at.map(|at| body.facings[start.facing].shape.shifted(at).clipped(sheet.floor.bounds()));
+    // A round trip makes sense only with items to fetch.
+    let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
+    if has_object
+        && spec.goal.crates.is_none()
+        && Items::new(spec, Drawn::default(), &body, places)?.needed().is_empty()
+    {
+        places.start = None;
+    }
+    let avoided = avoided(spec, places)?;
+    let zones = Zones::new(&spec.zone, &body_table, places)?;
+    let terrain = bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
+    let terrain = level.updates.iter().try_fold(terrain, Terrain::updated)?;
+
+    let goal = goal(level, symbols.goal, &body, places)?;
+    let items = Items::new(spec, symbols.drawn, &body, places)?;
+    let clock = Clock::new(spec, places, &terrain)?;
+    let mechanisms = Mechanisms::new(spec, &body, places, !clock.is_empty())?.map(Arc::new);
+    let par = stated_par(level, places)?;
+    let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
+    if let parts @ 2.. = places.ruler.parts(par.is_some())? {
+        return Ok(Attempt::NeedsFinerTick { parts });
+    }
+    let mut world = World {
+        name: spec.name.clone(),
+        read_from: level.read_from.clone(),
+        told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
+        goal,
+        stated_cover: stated_cover(level),
+        items: Arc::new(items),
+        clock,
+        mechanisms,
+        start: start.pose(),
+        has_start: start.at.is_some(),
+        start_tick: caps::range(start_tick, caps::TICK, "start.tick")?,
+        terrain,
+        body: body.avoiding(&avoided),
+        scale: places.ruler.final_scale(),
+    };
+    // A planner may have walled the level's own start, which its queries do not use.
+    if world.has_start && (purpose == Purpose::Solving || level.updates.is_none()) {
+        check_facing_is_given(level, &body_table, &world)?;
+        check_own_start(&world, level)?;
+    }
+    let has_goal = world.goal.cells.is_some() || world.goal.facing.is_some() || world.crate_targets().is_some();
+    let has_task = has_goal || !world.items.needed().is_empty();
+    if purpose == Purpose::Solving && !has_task {
+        let help = "draw ! on the map, set goal.at, pass --goal X,Y, or add an item";
+        return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
+    }
+    world.body = draft.finish()?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref())?;
+    if sheet.speeds.is_some() && !world.body.is_held_back() {
+        return Err(idle_mask());
+    }
+    world.body.metered_gait(world.told_apart)?;
+    Ok(Attempt::Done(Bodies::One(world.into()), par))
+}
+
+pub(super) fn stated_par(level: &Level, places: &Places<'_>) -> Result<Option<Par>> {
+    let Some(written) = &level.spec.par else { return Ok(None) };
+    let refusal = |error: Error, help: &str| Err(error.with_help(help).at_key("par"));
+    match written {
+        Amount::Text(text) if text == Par::UNREACHABLE => Ok(Some(Par::Unreachable)),
+        Amount::Text(text) if !text.contains(|letter: char| letter.is_ascii_digit()) => {
+            refusal(error!("`par` is {text:?}"), "write a number of ticks, or \"unreachable\"")
+        }
+        Amount::Text(text) if text.parse::<u64>().is_ok() => {
+            refusal(error!("`par` is the text {text:?}"), "write the ticks without quotes")
+        }
+        &Amount::Count(ticks) => Ok(Some(Par::Ticks(ticks))),
+        time => Ok(Some(Par::Ticks(places.ruler.time(time, Rounding::None, "par")?))),
+    }
+}
+
+/// The number of each facing that has a place to avoid, and its cells.
+pub(super) fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Region)>> {
+    let mut avoided = Vec::new();
+    for (i, avoid) in spec.body.facings.iter().enumerate().filter_map(|(i, own)| Some((i, own.avoid.as_ref()?))) {
+        let cells = places.overlapped(avoid, "the place to avoid");
+        avoided.push((i, cells.map_err(|error| error.at_key(format!("body.facing[{i}].avoid")))?));
+    }
+    Ok(avoided)
+}
+
+pub(super) fn check_own_start(world: &World, level: &Level) -> Result<()> {
+    let place = start_place(level);
+    let checked = match (place, world.scale.frame) {
+        (Some(&Where::Metres { metres }), Some(frame)) => {
+            world.check_start_in_metres(world.start, world.start_tick, metres, frame)
+        }
+        _ => world.check_start(world.start, world.start_tick),
+    };
+    checked.map_err(|error| match place {
+        Some(_) => error.at_key("start.at"),
+        None => error.at_key("map").at_symbol('@'),
+    })
+}
+
+pub(super) fn stated_cover(level: &Level) -> Option<Cover> {
+    level.overrides.cover.or(level.spec.goal.cover)
+}
+
+pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>) -> Result<Goal> {
+    let spec = &level.spec.goal;
+    let place = level.overrides.goal.as_ref().map(|place| &place.0).or(spec.at.as_ref());
+    let cover = stated_cover(level).unwrap_or_else(|| default_cover(place));
+    if stated_cover(level).is_none() && cover == Cover::Center {
+        places.ruler.restored_by("goal.cover = \"any\"");
+    }
+    let cells = match place {
+        Some(place) => Some(places.resolve(place, "the goal").map_err(|error| error.at_key("goal.at"))?),
+        None => drawn.cloned(),
+    };
+    let facing = spec
+        .facing
+        .as_ref()
+        .map(|name| places.facing(body, name))
+        .transpose()
+        .map_err(|error| error.at_key("goal.facing"))?;
+    Ok(Goal { cells: cells.filter(|cells| !cells.is_empty()).map(Arc::new), facing, cover, stays: spec.stay })
+}

@@ -1,0 +1,88 @@
+//! A level that has been [`Built`]: the world of one body, or a fleet of such worlds.
+
+use std::sync::Arc;
+
+use super::checked_level::World;
+use super::earlier::Earlier;
+use crate::error::{Error, Result, error};
+use crate::level::{Minimize, Par};
+
+#[derive(Clone)]
+pub struct Built {
+    pub bodies: Bodies,
+    pub par: Option<Par>,
+    /// What each quantity became.
+    pub conversions: Vec<String>,
+    pub warnings: Vec<String>,
+    pub earlier: Option<Arc<Earlier<Self>>>,
+}
+
+#[derive(Clone)]
+pub enum Bodies {
+    One(Box<World>),
+    Fleet(Fleet),
+}
+
+/// Several bodies on one map, each in the world that it would be in alone.
+#[derive(Clone)]
+pub struct Fleet {
+    /// There is at least one.
+    pub agents: Arc<[Agent]>,
+    pub gap: u64,
+    pub minimize: Minimize,
+}
+
+pub struct Agent {
+    pub name: Arc<str>,
+    /// Agents with the same body share its `Arc`.
+    pub world: World,
+}
+
+impl Built {
+    pub fn is_fleet(&self) -> bool {
+        matches!(self.bodies, Bodies::Fleet(_))
+    }
+
+    /// The agents of a fleet. One body has none.
+    pub fn agents(&self) -> &[Agent] {
+        match &self.bodies {
+            Bodies::One(_) => &[],
+            Bodies::Fleet(fleet) => &fleet.agents,
+        }
+    }
+
+    /// The world for a call that means nothing to a fleet. `what` names that call in the error.
+    pub fn one_body(&self, what: &str) -> Result<&World> {
+        match &self.bodies {
+            Bodies::One(world) => Ok(world),
+            Bodies::Fleet(_) => Err(only_for_one_body(what)),
+        }
+    }
+
+    /// A world in which to read only what all bodies share: the title, the walls, the clock and the scale.
+    pub fn shared(&self) -> &World {
+        match &self.bodies {
+            Bodies::One(world) => world,
+            Bodies::Fleet(fleet) => &fleet.agents[0].world,
+        }
+    }
+}
+
+pub(super) fn only_for_one_body(what: &str) -> Error {
+    error!("{what} is for a level with one body, and this is a fleet")
+}
+
+/// A world that is no level's own, such as that of a trip or of one agent.
+impl From<World> for Built {
+    fn from(world: World) -> Self {
+        let bodies = Bodies::One(world.into());
+        Self { bodies, par: None, conversions: Vec::new(), warnings: Vec::new(), earlier: None }
+    }
+}
+
+impl Fleet {
+    /// Each agent's name and world, in the level's order.
+    pub fn agents(&self) -> impl ExactSizeIterator<Item = (&str, &World)> {
+        self.agents.iter().map(|agent| (&*agent.name, &agent.world))
+    }
+}

@@ -1,0 +1,46 @@
+//! The analysis of a level: its answer, its number of fastest plans, its needless parts and its quickest dead end.
+
+use tickpath_model::grid::Region;
+use tickpath_model::plan::{Analysis, Limit, Plan};
+use tickpath_model::world::World;
+
+use super::outcome::solve_body;
+use crate::explain::needless;
+use crate::{self as search, Budget, Limits, Space};
+
+pub fn analyze(world: &World, limits: &Limits) -> Analysis {
+    let limits = Limits { within: None, ..limits.clone() };
+    let budget = Budget::new(&limits);
+    let outcome = solve_body(world, false, &budget);
+    let mut analysis = Analysis {
+        limit: outcome.limit(),
+        outcome,
+        plans: None,
+        needless: None,
+        needless_cells: Region::default(),
+        dead_end: None,
+        has_clock: !world.clock.is_empty(),
+    };
+    if analysis.limit.is_some() {
+        return analysis;
+    }
+    let answer = analysis.outcome.ticks();
+    // One part may run out of memory and the next not, so each is tried.
+    let plans = answer.map_or(Ok(0), |ticks| search::count_plans(world, ticks, &budget.aside()));
+    let parts = needless(world, answer, &budget);
+    let dead_end = dead_end(world, answer, &budget);
+    analysis.limit =
+        [plans.as_ref().err(), parts.as_ref().err(), dead_end.as_ref().err()].into_iter().flatten().next().copied();
+    analysis.plans = plans.ok();
+    analysis.needless_cells = parts.iter().flatten().flat_map(|part| part.cells.runs()).copied().collect();
+    analysis.needless = parts.ok().map(|parts| parts.into_iter().map(|part| part.name).collect());
+    analysis.dead_end = dead_end.ok();
+    analysis
+}
+
+fn dead_end(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
+    let still = world.without_clock();
+    let ticks_with_no_clock = || search::ticks(&still, &Space::new(&still), &budget.aside()).map_err(|stop| stop.limit);
+    let is_solvable = answer.is_some() || (!world.clock.is_empty() && ticks_with_no_clock()?.is_some());
+    search::dead_end(world, is_solvable, &budget.aside())
+}

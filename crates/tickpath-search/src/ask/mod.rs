@@ -1,0 +1,14 @@
+//! What a caller can ask: an outcome for any level, an analysis, the rest after a beginning, and a planner's queries.
+
+mod analysis;
+mod batch;
+mod late_reason;
+mod many;
+mod outcome;
+mod planner;
+mod spaces;
+
+pub use analysis::analyze;
+pub use many::Matrix;
+pub use outcome::{solve, solve_after, solve_body, ticks};
+pub use planner::Planner;

@@ -1,0 +1,97 @@
+//! Turns what the searches find into an [`Outcome`], for one body or for a fleet.
+
+use std::sync::Arc;
+
+use tickpath_model::plan::{Cause, Limit, Outcome, Plan, Reason, ReasonKind, Resumed, Stop, Violation};
+use tickpath_model::world::{Bodies, Built, Fleet, World};
+
+use crate::explain::{explain, jammed, nearest, stranded};
+use crate::{self as search, Budget, Limits, Space, Verdict};
+
+pub fn solve(built: &Built, budget: &Budget<'_>) -> Outcome {
+    match &built.bodies {
+        Bodies::One(world) => solve_body(world, false, budget),
+        Bodies::Fleet(fleet) => solve_fleet(fleet, budget),
+    }
+}
+
+/// The answer alone, which is exact whatever margin the limits allow.
+pub fn ticks(built: &Built, limits: &Limits) -> Result<Option<u64>, Stop> {
+    match &built.bodies {
+        Bodies::One(world) => search::ticks(world, &Space::new(world), &Budget::new(limits)),
+        Bodies::Fleet(fleet) => {
+            let exact = Limits { within: None, par: None, ..limits.clone() };
+            match solve_fleet(fleet, &Budget::new(&exact)) {
+                Outcome::Stopped(stop) => Err(stop),
+                proved => Ok(proved.ticks()),
+            }
+        }
+    }
+}
+
+pub fn solve_body(world: &World, wants_nearest: bool, budget: &Budget<'_>) -> Outcome {
+    let space = &Space::new(world);
+    let found = search::plan(world, space, budget);
+    outcome_of(found, || explain(world, budget).into(), wants_nearest.then_some((world, space)), budget)
+}
+
+/// `nearest_in` is where to look for the nearest plan, if that is wanted.
+pub(super) fn outcome_of(
+    found: Result<Option<Plan>, Stop>,
+    reason: impl FnOnce() -> Reason,
+    nearest_in: Option<(&World, &Space)>,
+    budget: &Budget<'_>,
+) -> Outcome {
+    match found {
+        Ok(Some(plan)) => Outcome::Solved(plan),
+        Ok(None) => {
+            let mut reason = reason();
+            // A limit takes nothing from the proof, so it only leaves the plan out.
+            reason.nearest = nearest_in.and_then(|(world, space)| nearest(world, space, budget).ok()?).map(Box::new);
+            Outcome::Unreachable(reason)
+        }
+        Err(stop) => Outcome::Stopped(stop),
+    }
+}
+
+fn solve_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Outcome {
+    let names = fleet.agents().map(|(name, _)| name);
+    let joined = |plans: Vec<Plan>| Plan::of_fleet(names.zip(plans), fleet.minimize);
+    let stopped = |limit: Limit, best: Option<Plan>| {
+        Outcome::Stopped(Stop { is_of_fleet: true, ..Stop::new(limit, budget.score.bound(), best) })
+    };
+    match search::plan_fleet(fleet, budget) {
+        Ok(Verdict::Plans(plans, None)) => Outcome::Solved(joined(plans)),
+        Ok(Verdict::Plans(plans, Some(limit))) => stopped(limit, Some(joined(plans))),
+        Ok(Verdict::Stranded(agent)) => Outcome::Unreachable(stranded(fleet, agent, budget)),
+        Ok(Verdict::Jammed(jam)) => Outcome::Unreachable(jammed(fleet, &jam)),
+        Err(limit) => stopped(limit, None),
+    }
+}
+
+/// Plays a beginning, and finishes it as fast as can be. The outcome's plan is the whole one.
+pub fn solve_after(world: &World, beginning: &Plan, limits: &Limits) -> Result<Outcome, Violation> {
+    let Resumed { beginning, rest } = Resumed::after(world, beginning)?;
+    let rest = match rest {
+        Ok(rest) => rest,
+        Err(doom) => {
+            let kind = if doom.tick().is_some() { ReasonKind::Clock } else { ReasonKind::Puzzle };
+            let message = format!("the moves that are forced next cannot be made: {}", doom.message());
+            return Ok(Outcome::Unreachable(Cause { cell: doom.cell(), ..Cause::new(kind, message) }.into()));
+        }
+    };
+    Ok(match solve_body(&rest, false, &Budget::new(limits)) {
+        Outcome::Solved(plan) => Outcome::Solved(beginning.followed_by(&plan)),
+        Outcome::Unreachable(own) => {
+            let message = format!("after this beginning, {}", own.message());
+            let target = own.target().map(String::from);
+            let mut reason = Reason::from(Cause { kind: own.kind(), message, target, cell: own.cell() });
+            reason.rest = Some(Arc::new(rest));
+            Outcome::Unreachable(reason)
+        }
+        Outcome::Stopped(stop) => {
+            let best = stop.best().map(|plan| beginning.followed_by(plan));
+            Outcome::Stopped(Stop::new(stop.limit, beginning.ticks() + stop.lower_bound, best))
+        }
+    })
+}
