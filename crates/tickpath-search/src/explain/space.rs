@@ -47,19 +47,7 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
         None if are_lanes_to_blame(world, target, budget)? => {
             format!("one-way lanes keep the {body} from {target}. Without them it can get there.{closest_text}")
         }
-        None if area.meets(&target.loosened()) => {
-            let facing = target.goal.facing.map(|facing| format!(" facing {}", world.body.facings[facing].name));
-            let cover = match (target.goal.cover, &target.goal.cells) {
-                (Cover::All, Some(_)) if target.item.is_some() => " on its cells only",
-                (Cover::All, Some(_)) => " on goal cells only",
-                (Cover::Center, Some(_)) => " with its centre there",
-                _ => "",
-            };
-            let arrives =
-                if target.goal.cells.is_some() { format!("can get to {target}, but ") } else { String::new() };
-            let verb = if target.item.is_some() { "take it" } else { "end" };
-            format!("the {body} {arrives}cannot {verb}{cover}{}.", facing.unwrap_or_default())
-        }
+        None if area.meets(&target.loosened()) => format!("the {body} {}.", wrong_pose(world, target)),
         None if world.body.facings.iter().all(|facing| facing.shape.len() == 1) => {
             format!(
                 "the body's moves cannot get it to {target}, though steps in all four directions could.{closest_text}"
@@ -72,6 +60,21 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
     };
     let kind = if walled.is_some() { ReasonKind::Walls } else { ReasonKind::Body };
     Ok(Some(target.blamed(Cause::new(kind, message + offer), closest)))
+}
+
+/// What to say of a body that gets to a target, but never in a pose that counts.
+fn wrong_pose(world: &World, target: &Target<'_>) -> String {
+    let Target { item, goal } = target;
+    let arrives = if goal.cells.is_some() { format!("can get to {target}, but ") } else { String::new() };
+    let verb = if item.is_some() { "take it" } else { "end" };
+    let cover = match (goal.cover, &goal.cells) {
+        (Cover::All, Some(_)) if item.is_some() => " on its cells only",
+        (Cover::All, Some(_)) => " on goal cells only",
+        (Cover::Center, Some(_)) => " with its centre there",
+        _ => "",
+    };
+    let facing = goal.facing.map_or_else(String::new, |facing| format!(" facing {}", world.body.facings[facing].name));
+    format!("{arrives}cannot {verb}{cover}{facing}")
 }
 
 fn ban_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<Option<Ban>, Limit> {

@@ -47,7 +47,7 @@ struct JointState {
     recent: Vec<Recent>,
 }
 
-struct Node {
+struct JointNode {
     snapshot: Arc<JointState>,
     now: u64,
     /// The fleet's ticks so far.
@@ -70,7 +70,7 @@ pub(super) enum ProofProgress {
 pub(super) struct Joint<'a> {
     problem: &'a Problem<'a>,
     agents: Vec<&'a PreparedAgent<'a>>,
-    nodes: Vec<Node>,
+    nodes: Vec<JointNode>,
     least_spent: FxHashMap<Arc<JointState>, u64>,
     /// By the bound, and then by what is left.
     open: BinaryHeap<(Reverse<(u64, u64)>, usize)>,
@@ -125,7 +125,7 @@ impl<'a> Joint<'a> {
     }
 
     fn expand(&mut self, id: usize, actor: usize) {
-        let Node { snapshot, now, spent, .. } = &self.nodes[id];
+        let JointNode { snapshot, now, spent, .. } = &self.nodes[id];
         let (snapshot, now, spent) = (snapshot.clone(), *now, *spent);
         let agent = self.agents[actor];
         let JointAgent { pose, stage, .. } = snapshot.members[actor];
@@ -178,7 +178,7 @@ impl<'a> Joint<'a> {
         let snapshot = Arc::new(snapshot);
         self.least_spent.insert(snapshot.clone(), spent);
         self.open.push((Reverse((bound, all_left)), self.nodes.len()));
-        self.nodes.push(Node { snapshot, now, spent, last });
+        self.nodes.push(JointNode { snapshot, now, spent, last });
     }
 
     fn collides(&self, snapshot: &JointState, now: u64, actor: usize, step: PathStep) -> bool {
@@ -239,10 +239,14 @@ impl<'a> Joint<'a> {
     }
 
     fn paths_to(&self, last: usize) -> Vec<Arc<Path>> {
-        let acts: Vec<_> =
-            std::iter::successors(self.nodes[last].last, |&(parent, ..)| self.nodes[parent].last).collect();
-        let steps_of = |member: usize| acts.iter().rev().filter(|act| act.1 == member).map(|act| act.2).collect();
-        self.agents.iter().enumerate().map(|(member, agent)| agent.path(steps_of(member))).collect()
+        let mut steps = vec![Vec::new(); self.agents.len()];
+        let mut node = last;
+        while let Some((parent, member, step)) = self.nodes[node].last {
+            steps[member].push(step);
+            node = parent;
+        }
+        steps.iter_mut().for_each(|own| own.reverse());
+        self.agents.iter().zip(steps).map(|(agent, steps)| agent.path(steps)).collect()
     }
 }
 

@@ -146,8 +146,10 @@ impl<'a> PreparedAgent<'a> {
     ) -> Result<Option<Self>, Limit> {
         budget.check_time()?;
         let needed = world.items.needed();
-        let is_exact =
-            needed.len() <= 1 || (most_entries / roads.pose_count()).checked_ilog2() >= Some(needed.len() as u32);
+        // Its task has a table for each set of items, so each item doubles them.
+        let room_for_items = (most_entries / roads.pose_count()).checked_ilog2().unwrap_or(0);
+        let is_exact = needed.len() <= room_for_items.max(1) as usize;
+        // Under a clock, or with too many items for that, the search for one body finds its plan alone.
         let mut own = None;
         if !is_exact || intervals.is_some() {
             own = plan_alone(world, solver, tuning, budget)?;
@@ -163,18 +165,8 @@ impl<'a> PreparedAgent<'a> {
         let first_stage = task.after_taking(0, start);
         let Some(least) = task.ticks_left(first_stage, start) else { return Ok(None) };
         let alone = Path::standing(number, start, 0, roads);
-        let mut agent = Self {
-            number,
-            world,
-            roads,
-            intervals: intervals.as_ref(),
-            task,
-            is_exact,
-            start,
-            first_stage,
-            least,
-            alone,
-        };
+        let intervals = intervals.as_ref();
+        let mut agent = Self { number, world, roads, intervals, task, is_exact, start, first_stage, least, alone };
         // A table has no room for so long a time.
         if own.is_none() && least >= u64::from(NO_WAY - 1) {
             own = plan_alone(world, solver, tuning, budget)?;

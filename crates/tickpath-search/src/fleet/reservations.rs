@@ -1,4 +1,4 @@
-//! Who holds each cell, and when.
+//! The reservation table: who holds each cell, and when.
 
 use std::sync::Arc;
 
@@ -23,6 +23,13 @@ pub(super) struct Conflict {
     pub is_trade: bool,
     /// When it begins.
     pub tick: u64,
+}
+
+impl Conflict {
+    /// Whether one of the two has ended its plan there.
+    pub fn is_with_parked(&self) -> bool {
+        self.own.to.max(self.other.to) == NEVER
+    }
 }
 
 #[derive(Clone)]

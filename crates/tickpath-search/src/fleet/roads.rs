@@ -79,18 +79,15 @@ impl<'a> Roads<'a> {
         for &spot in &in_order {
             let (facing, at) = key(spot);
             junctions.push(Junction { at, facing, first_link: links.len() as RoadLinkId });
-            let own = graph.links_from(spot).map(|link| graph.link(link));
-            links.extend(own.map(|link| RoadLink {
-                ticks: link.ticks,
-                to: pose_of[link.to as usize],
-                stride: link.motion,
-            }));
+            for link in graph.links_from(spot).map(|link| graph.link(link)) {
+                links.push(RoadLink { ticks: link.ticks, to: pose_of[link.to as usize], stride: link.motion });
+            }
         }
+        // One more marks the end of the last one's links.
         junctions.push(Junction { at: 0, facing: u32::MAX, first_link: links.len() as RoadLinkId });
         let arcs = (0..).zip(junctions.windows(2)).flat_map(|(from, pair)| {
-            links[pair[0].first_link as usize..pair[1].first_link as usize]
-                .iter()
-                .map(move |link| (from, link.to, link.ticks))
+            let own = &links[pair[0].first_link as usize..pair[1].first_link as usize];
+            own.iter().map(move |link| (from, link.to, link.ticks))
         });
         Ok(Self {
             world,

@@ -22,7 +22,7 @@ type NodeId = u32;
 const NO_NODE: NodeId = NodeId::MAX;
 
 #[derive(Clone, Copy)]
-struct Node {
+struct RouteNode {
     step: PathStep,
     /// The last tick until which the agent can stay.
     until: u64,
@@ -35,7 +35,7 @@ struct Node {
 }
 
 pub(super) struct Router<'a> {
-    nodes: Vec<Node>,
+    nodes: Vec<RouteNode>,
     /// For each stage and pose, its newest node. One that is of another state is left from an earlier search.
     newest: Vec<NodeId>,
     /// By the bound, and then by the ticks that are left.
@@ -63,7 +63,7 @@ impl<'a> Router<'a> {
         Self { nodes, newest, open, random: Rng::with_seed(seed), work: 0, tuning, allowance: Allowance::new(budget) }
     }
 
-    /// The agent is not in the reservations, in which no two collide.
+    /// The agent has no path in the table, and no two there collide.
     pub fn route(
         &mut self,
         agent: &PreparedAgent<'_>,
@@ -75,15 +75,10 @@ impl<'a> Router<'a> {
         self.nodes.clear();
         self.open.clear();
         self.work += 1;
-        let goals = &agent.task.goals;
-        let free_from = goals.iter().map(|&goal| reservations.free_from(agent.roads.covered(goal)));
-        let goal_is_free = if goals.len() <= self.tuning.most_goals_to_ask { free_from.min() } else { None };
-        let earliest_end =
-            goal_is_free.unwrap_or_else(|| reservations.free_from(agent.task.parking.iter().copied())).max(agent.least);
+        let earliest_end = self.earliest_end(agent, reservations);
         let routing = Routing { agent, reservations, earliest_end, latest_end: latest_end.min(LAST_TICK) };
-        if let (Outlook::Open(until), first_needed) =
-            routing.outlook(agent.start, agent.roads.covered(agent.start), 0, 0)
-        {
+        let at_start = routing.outlook(agent.start, agent.roads.covered(agent.start), 0, 0);
+        if let (Outlook::Open(until), first_needed) = at_start {
             self.reach(routing, agent.standing(), (until, first_needed), NO_NODE);
         }
         let most_nodes = if agent.intervals.is_some() {
@@ -109,6 +104,15 @@ impl<'a> Router<'a> {
         Ok(None)
     }
 
+    /// No path ends before the others have left some goal for good.
+    fn earliest_end(&self, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> u64 {
+        let goals = &agent.task.goals;
+        let free_from = goals.iter().map(|&goal| reservations.free_from(agent.roads.covered(goal)));
+        let by_goals = if goals.len() <= self.tuning.most_goals_to_ask { free_from.min() } else { None };
+        let by_parking = || reservations.free_from(agent.task.parking.iter().copied());
+        by_goals.unwrap_or_else(by_parking).max(agent.least)
+    }
+
     /// Whether the last search got to a pose in which the agent could have stayed for good.
     pub fn has_found_refuge(&self) -> bool {
         self.nodes.iter().any(|node| node.until == NEVER)
@@ -116,7 +120,7 @@ impl<'a> Router<'a> {
 
     /// Makes a step as early as can be into each safe interval of its pose.
     #[inline(always)]
-    fn try_step(&mut self, routing: Routing<'_>, parent: NodeId, from: &Node, step: PathStep) {
+    fn try_step(&mut self, routing: Routing<'_>, parent: NodeId, from: &RouteNode, step: PathStep) {
         let Some(left) = routing.agent.task.ticks_left(step.stage, step.pose) else { return };
         let ticks = step.ends - step.begins;
         let (Some(to_leave_in_time), Some(to_end_in_time)) =
@@ -135,12 +139,8 @@ impl<'a> Router<'a> {
                 Outlook::Open(until) => match routing.postponed(from, step.act, begins) {
                     later if later > begins => later,
                     _ => {
-                        self.reach(
-                            routing,
-                            PathStep { begins, ends: begins + ticks, ..step },
-                            (until, first_needed),
-                            parent,
-                        );
+                        let step = PathStep { begins, ends: begins + ticks, ..step };
+                        self.reach(routing, step, (until, first_needed), parent);
                         until + 1
                     }
                 },
@@ -162,7 +162,7 @@ impl<'a> Router<'a> {
             return;
         }
         let newest = &mut self.newest[step.stage as usize * routing.agent.roads.pose_count() + step.pose as usize];
-        let is_alike = |node: &Node| (node.step.pose, node.step.stage) == (step.pose, step.stage);
+        let is_alike = |node: &RouteNode| (node.step.pose, node.step.stage) == (step.pose, step.stage);
         let sibling = if self.nodes.get(*newest as usize).is_some_and(is_alike) { *newest } else { NO_NODE };
         let mut other = sibling;
         while let Some(known) = self.nodes.get_mut(other as usize) {
@@ -177,7 +177,7 @@ impl<'a> Router<'a> {
         }
         let id = self.nodes.len() as NodeId;
         *newest = id;
-        self.nodes.push(Node { step, until, first_needed, parent, sibling, is_stale: false });
+        self.nodes.push(RouteNode { step, until, first_needed, parent, sibling, is_stale: false });
         // Chance breaks the ties, so that the same question gets other answers.
         let nearness = left.saturating_mul(4) | self.random.u32(..4);
         self.open.push(Reverse(u128::from(bound) << 64 | u128::from(nearness) << 32 | u128::from(!id)));
@@ -213,7 +213,7 @@ impl Routing<'_> {
 
     /// That of a step's pose. A large body keeps hundreds of cells, and the one that is needed first speaks for them all.
     #[inline(always)]
-    fn outlook_after(self, from: &Node, step: PathStep, first: u64, last: u64) -> (Outlook, Option<CellId>) {
+    fn outlook_after(self, from: &RouteNode, step: PathStep, first: u64, last: u64) -> (Outlook, Option<CellId>) {
         let roads = self.agent.roads;
         let is_large = roads.covered(step.pose).len() > 1;
         match step.act {
@@ -227,7 +227,7 @@ impl Routing<'_> {
 
     /// `begins` itself if nothing but its two poses matters to an act then, or else a later tick.
     #[inline(always)]
-    fn postponed(self, from: &Node, act: PathAct, begins: u64) -> u64 {
+    fn postponed(self, from: &RouteNode, act: PathAct, begins: u64) -> u64 {
         let PathAct::Move(id) = act else { return begins };
         let (roads, pose) = (self.agent.roads, from.step.pose);
         let link = roads.link(id);

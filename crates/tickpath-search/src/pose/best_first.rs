@@ -11,7 +11,7 @@ use crate::request::answer::Attempt;
 use crate::request::field::Field;
 use crate::space::estimate::{BestRates, centre};
 use crate::space::moves::door_timing::DoorExit;
-use crate::space::moves::move_table::PreparedAgent;
+use crate::space::moves::move_table::Mover;
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::level::caps::{self, LAST_TICK};
@@ -144,7 +144,7 @@ impl Aim {
 struct Search<'a> {
     leg: &'a Leg<'a>,
     gait: &'a Gait,
-    mover: PreparedAgent<'a>,
+    mover: Mover<'a>,
     has_doors: bool,
     waits_for_doors: bool,
     aim: Option<Aim>,

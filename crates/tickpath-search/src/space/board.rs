@@ -14,7 +14,7 @@ use super::layout::Layout;
 use super::moves::door_masks::DoorMasks;
 use super::moves::door_timing::DoorExit;
 use super::moves::move_masks::move_masks;
-use super::moves::move_table::{Hop, PreparedAgent, hops};
+use super::moves::move_table::{Hop, Mover, hops};
 use super::pose_graph::{BoardPlanes, PoseGraph};
 use super::window::PatchWindow;
 use crate::budget::{Budget, Lease, Limits};
@@ -176,8 +176,8 @@ impl Board {
 
     /// What `after` and `duration` go by. An inner loop takes it once, and calls it directly.
     #[inline(always)]
-    pub fn mover(&self) -> PreparedAgent<'_> {
-        PreparedAgent {
+    pub fn mover(&self) -> Mover<'_> {
+        Mover {
             uneven: (!self.is_timed_by_ends()).then_some(&self.gait.moves[..]),
             layout: self.layout,
             masks: &self.masks,

@@ -8,11 +8,10 @@ use std::sync::Arc;
 
 use super::layout::Layout;
 use crate::budget::{Budget, Lease};
+use crate::store::WORD_BITS;
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Gait, Pose, Terrain};
-
-const WORD_BITS: usize = u64::BITS as usize;
 
 /// A pose's number.
 pub(crate) type PoseId = u32;

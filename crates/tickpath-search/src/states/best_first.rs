@@ -34,7 +34,7 @@ pub(super) trait Quest {
     }
 
     /// Whether the search ends at a node. Nodes come in the order of their bounds.
-    fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool;
+    fn ends_at(&mut self, game: &Game<'_>, node: &StateNode) -> bool;
 
     /// Whether to go only as far as the first of some steps. `end` is where they lead, if anywhere.
     fn cuts_short(&mut self, _: &mut Game<'_>, _steps: &[Transition], _end: Option<GameState>) -> Result<bool, Limit> {
@@ -54,7 +54,7 @@ enum By {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct StateNode {
     pub state: GameState,
     pub tick: u64,
     /// The last tick until which the body can stay.
@@ -63,7 +63,7 @@ pub(super) struct Node {
     by: By,
 }
 
-impl Node {
+impl StateNode {
     /// For a node of the same state and stretch, or of one that is whole periods away.
     fn dominates(&self, other: &Self) -> bool {
         self.tick <= other.tick && self.until - self.tick >= other.until - other.tick
@@ -84,7 +84,7 @@ pub(super) struct StateSearch<'a, 'b, Q> {
     quest: &'b mut Q,
     timing: Option<RunTiming<'b>>,
     walks: Option<Walks<'b>>,
-    nodes: Vec<Node>,
+    nodes: Vec<StateNode>,
     /// The best node of each state and stretch.
     best: FxHashMap<(GameState, u64), NodeId>,
     queue: Queue<QueuedState>,
@@ -192,13 +192,13 @@ impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
     }
 
     /// Any other node is left to go on by single moves, or each spot of the map would need its own flood.
-    fn is_source_of_walks(&self, node: &Node) -> bool {
+    fn is_source_of_walks(&self, node: &StateNode) -> bool {
         let has_changed_the_level = node.state.setting != self.nodes[node.parent as usize].state.setting;
         self.walks.is_some() && (has_changed_the_level || matches!(node.by, By::Walk(_) | By::Start))
     }
 
     fn walk_on(&mut self, id: NodeId) -> Result<(), Limit> {
-        let Node { state, tick, .. } = self.nodes[id as usize];
+        let StateNode { state, tick, .. } = self.nodes[id as usize];
         let Some(mut walks) = self.walks.take() else { return Ok(()) };
         for number in walks.from(state.spot)? {
             let walk = walks.all[number];
@@ -249,7 +249,7 @@ impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
             return None;
         }
         let until = self.timing.as_mut().map_or(NEVER, |timing| timing.safe_until(state.spot, tick));
-        let node = Node { state, tick, until, parent, by };
+        let node = StateNode { state, tick, until, parent, by };
         let id = self.nodes.len() as NodeId;
         let key = self.key(&node);
         let best = self.best.entry(key).or_insert(id);
@@ -268,7 +268,7 @@ impl<'a, 'b, Q: Quest> StateSearch<'a, 'b, Q> {
 
     /// Once the clock only repeats, stretches that are whole periods apart count as one.
     #[inline]
-    fn key(&self, node: &Node) -> (GameState, u64) {
+    fn key(&self, node: &StateNode) -> (GameState, u64) {
         match &self.timing {
             Some(timing) if node.until < NEVER && node.tick >= timing.settles => {
                 (node.state, NEVER + 1 + node.until % timing.period)

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashMap;
 
-use super::best_first::{Node, Quest, StateSearch};
+use super::best_first::{Quest, StateNode, StateSearch};
 use super::estimate::Estimate;
 use super::game::{Game, GameState, Transition};
 use super::graph::Graph;
@@ -25,7 +25,7 @@ struct Stuck<'a> {
 }
 
 impl Quest for Stuck<'_> {
-    fn ends_at(&mut self, _: &Game<'_>, node: &Node) -> bool {
+    fn ends_at(&mut self, _: &Game<'_>, node: &StateNode) -> bool {
         self.is_live.get(&node.state) == Some(&false)
     }
 

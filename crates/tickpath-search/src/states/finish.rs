@@ -1,6 +1,6 @@
 //! The fastest way to finish a level that reacts.
 
-use super::best_first::{Node, Playthrough, Quest, StateSearch};
+use super::best_first::{Playthrough, Quest, StateNode, StateSearch};
 use super::estimate::Estimate;
 use super::game::{Game, GameAct, GameState};
 use super::graph::Graph;
@@ -35,7 +35,7 @@ impl Quest for Finish<'_> {
     }
 
     #[inline]
-    fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool {
+    fn ends_at(&mut self, game: &Game<'_>, node: &StateNode) -> bool {
         game.is_won(node.state) && (!self.must_stay || node.until == NEVER)
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::best_first::{Node, Quest, StateSearch};
+use super::best_first::{Quest, StateNode, StateSearch};
 use super::game::{Game, GameState, Transition};
 use super::graph::{Graph, SpotId};
 use crate::budget::Budget;
@@ -18,7 +18,7 @@ struct FirstTimes {
 }
 
 impl Quest for FirstTimes {
-    fn ends_at(&mut self, game: &Game<'_>, node: &Node) -> bool {
+    fn ends_at(&mut self, game: &Game<'_>, node: &StateNode) -> bool {
         let known = &mut self.ticks[node.state.spot as usize];
         if known.is_none() && game.is_work_done(node.state) {
             *known = Some(node.tick - game.world.start_tick);
@@ -63,7 +63,7 @@ pub struct Survey {
 struct Passing(FxHashSet<SpotId>);
 
 impl Quest for Passing {
-    fn ends_at(&mut self, _: &Game<'_>, node: &Node) -> bool {
+    fn ends_at(&mut self, _: &Game<'_>, node: &StateNode) -> bool {
         self.0.insert(node.state.spot);
         false
     }

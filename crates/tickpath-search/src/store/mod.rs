@@ -16,3 +16,5 @@ pub(super) use queue::Queue;
 pub(super) use reuse::{Spares, once};
 pub(super) use ring::Ring;
 pub(super) use wheel::Wheel;
+
+pub(super) const WORD_BITS: usize = u64::BITS as usize;

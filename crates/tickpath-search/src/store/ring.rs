@@ -5,9 +5,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::WORD_BITS;
 use crate::budget::bytes_of;
 
-const WORD_BITS: usize = u64::BITS as usize;
 const BUCKETS: usize = 2048;
 
 pub(crate) struct Ring {

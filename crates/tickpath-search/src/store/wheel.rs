@@ -3,10 +3,9 @@
 //! The circle is only as long as the longest move, so that the same few buckets are used again and again, and stay in
 //! the processor's cache.
 
+use super::WORD_BITS;
 use crate::budget::bytes_of;
 use tickpath_model::grid::ones;
-
-const WORD_BITS: usize = u64::BITS as usize;
 
 pub(crate) struct Wheel<T> {
     /// The last tick taken.

@@ -28,6 +28,7 @@ pub(super) fn one_bend(
     let shifts = gait.leaving[from.facing].clone().filter(leads_there).take(MOST_SHIFTS);
     let pair = |first: usize, second: usize| {
         let [a, b] = [first, second].map(|motion| gait.moves[motion].by);
+        // How often to make each, so that they add up to the offset (Cramer's rule). The end is checked below.
         let counts = if first == second {
             [offset.dot(a).checked_div(a.dot(a))?, 0]
         } else {

@@ -40,7 +40,7 @@ struct Presence {
 }
 
 #[derive(Clone, Copy)]
-struct Reached {
+struct TidyArrival {
     place: Situation,
     tick: Tick,
     /// The last tick until which the body can stay there.
@@ -62,7 +62,7 @@ struct Tidier<'a, S> {
     actions: Actions<'a>,
     visits: FxHashMap<Situation, Presence>,
     /// In the order of their number of acts.
-    arrivals: Vec<Reached>,
+    arrivals: Vec<TidyArrival>,
     /// By the place and the end of the safe interval.
     earliest: FxHashMap<(Situation, Tick), Tick>,
     work: u64,
@@ -89,7 +89,7 @@ pub(crate) fn tidy(
     let end = tidier.note_visits(job, route, start)?;
     let tick = Tick(job.request.tick);
     let until = tidier.schedule.safe_until(start.pose, tick);
-    tidier.offer(Reached { place: start, tick, until, link: None });
+    tidier.offer(TidyArrival { place: start, tick, until, link: None });
 
     let most_work = tuning.most_work + tuning.work_for_each_act * route.acts.len() as u64;
     let mut next_check = WORK_PER_CHECK;
@@ -135,7 +135,7 @@ impl<S: Schedule> Tidier<'_, S> {
     }
 
     /// Queues an arrival, if it is on the route, in time for it, and the earliest in its safe interval.
-    fn offer(&mut self, arrival: Reached) {
+    fn offer(&mut self, arrival: TidyArrival) {
         let is_in_time = self.visits.get(&arrival.place).is_some_and(|visits| arrival.tick <= visits.last_departure);
         if !is_in_time {
             return;
@@ -157,7 +157,7 @@ impl<S: Schedule> Tidier<'_, S> {
             if tick <= from.until {
                 let link = Shortcut { parent, act: Act::Collect(collect.item as u16), begins: from.tick };
                 let place = Situation { pose, stage: collect.leads_to };
-                self.offer(Reached { place, tick, until: from.until, link: Some(link) });
+                self.offer(TidyArrival { place, tick, until: from.until, link: Some(link) });
             }
         }
         for motion in self.actions.board.gait.leaving[pose.facing].clone() {
@@ -195,7 +195,7 @@ impl<S: Schedule> Tidier<'_, S> {
         let tick = begins + transit.ticks;
         let until = self.schedule.safe_until(transit.to, tick);
         let link = Shortcut { parent, act: Act::Move(transit.motion as u16), begins };
-        self.offer(Reached { place, tick, until, link: Some(link) });
+        self.offer(TidyArrival { place, tick, until, link: Some(link) });
         Transit::next_chance(until)
     }
 

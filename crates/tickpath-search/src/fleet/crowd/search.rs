@@ -17,7 +17,7 @@ use crate::host::threads::drop_in_background;
 use crate::states::graph::backward::NO_WAY;
 use tickpath_model::plan::Limit;
 
-struct Node {
+struct CrowdNode {
     /// Each agent's vertex, and then the leg that each is on, if any has several.
     placing: Arc<[Vertex]>,
     parent: Option<usize>,
@@ -39,7 +39,7 @@ pub(in crate::fleet) enum Finding {
 pub(in crate::fleet) struct Crowd<'a> {
     graph: &'a CrowdGraph<'a>,
     shuffle: Shuffle<'a>,
-    nodes: Vec<Node>,
+    nodes: Vec<CrowdNode>,
     known: FxHashMap<Arc<[Vertex]>, usize>,
     stack: Vec<usize>,
     heap_bytes: usize,
@@ -150,10 +150,10 @@ impl<'a> Crowd<'a> {
         let mut order =
             parent.map_or_else(|| (0..away.len() as u32).collect(), |parent| self.nodes[parent].order.clone());
         order.sort_by_key(|&agent| std::cmp::Reverse((away[agent as usize], agents[agent as usize].least)));
-        self.heap_bytes += 2 * size_of::<Node>() + 2 * size_of_val(&*away) + size_of_val(&*placing);
+        self.heap_bytes += 2 * size_of::<CrowdNode>() + 2 * size_of_val(&*away) + size_of_val(&*placing);
         self.known.insert(placing.clone(), self.nodes.len());
         self.stack.push(self.nodes.len());
-        self.nodes.push(Node { placing, parent, away, order, untried: [Vec::new()].into() });
+        self.nodes.push(CrowdNode { placing, parent, away, order, untried: [Vec::new()].into() });
     }
 
     fn paths_to(&self, last: usize) -> Option<Vec<Arc<Path>>> {

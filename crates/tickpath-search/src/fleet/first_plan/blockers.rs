@@ -12,7 +12,7 @@ use crate::fleet::reservations::ReservationTable;
 use crate::fleet::roads::JunctionId;
 use tickpath_model::plan::Limit;
 
-struct Node {
+struct BlockerNode {
     step: PathStep,
     parent: Option<usize>,
 }
@@ -33,7 +33,7 @@ pub(crate) fn blockers(
     let poses = agent.roads.pose_count();
     let mut is_seen = vec![false; poses * agent.task.stage_count()];
     let state = |step: PathStep| step.stage as usize * poses + step.pose as usize;
-    let mut nodes = vec![Node { step: agent.standing(), parent: None }];
+    let mut nodes = vec![BlockerNode { step: agent.standing(), parent: None }];
     let mut open = BinaryHeap::from([Reverse((0, 0, 0))]);
     let mut allowance = Allowance::new(budget);
     let mut work = 0;
@@ -53,13 +53,18 @@ pub(crate) fn blockers(
             };
             let is_a_bump = parked_at(agent, last.pose, step, reservations).any(|hold| hold.from <= step.ends);
             open.push(Reverse((bumps + u32::from(is_a_bump), step.ends + left, nodes.len())));
-            nodes.push(Node { step, parent: Some(id) });
+            nodes.push(BlockerNode { step, parent: Some(id) });
         });
     }
     Ok(Blockers { agents: Vec::new(), work })
 }
 
-fn parked_along(nodes: &[Node], last: usize, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> Vec<usize> {
+fn parked_along(
+    nodes: &[BlockerNode],
+    last: usize,
+    agent: &PreparedAgent<'_>,
+    reservations: &ReservationTable,
+) -> Vec<usize> {
     let (mut early, mut late) = (Vec::new(), Vec::new());
     let mut node = &nodes[last];
     while let Some(parent) = node.parent.map(|parent| &nodes[parent]) {

@@ -36,14 +36,8 @@ impl<'a> Candidates<'a> {
         let most_nodes =
             if budget.is_open_ended() { u32::MAX as usize / 16 } else { problem.tuning.most_mdd_nodes_under_a_limit };
         let builder = MddBuilder { work: 0, most_nodes, allowance: Allowance::new(budget) };
-        Self {
-            problem,
-            table: ConstraintTable::new(problem.cell_count),
-            builder,
-            mdds: FxHashMap::default(),
-            bytes: 0,
-            count: 0,
-        }
+        let table = ConstraintTable::new(problem.cell_count);
+        Self { problem, table, builder, mdds: FxHashMap::default(), bytes: 0, count: 0 }
     }
 
     /// There is none if the agent would take more than `most_ticks`.
@@ -69,11 +63,8 @@ impl<'a> Candidates<'a> {
             return Ok(known.clone());
         }
         self.table.replace(&candidate.constraints);
-        let drawn = self.builder.draw(
-            &self.problem.agents[candidate.path.agent],
-            &self.table,
-            Length::Exactly(candidate.path.ticks + slack),
-        )?;
+        let agent = &self.problem.agents[candidate.path.agent];
+        let drawn = self.builder.draw(agent, &self.table, Length::Exactly(candidate.path.ticks + slack))?;
         Ok(self.keep((candidate.number, slack), drawn.expect("the candidate's own path is among them")))
     }
 

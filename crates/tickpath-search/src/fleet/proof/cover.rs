@@ -1,5 +1,7 @@
 //! The least time that the agents lose in all, given what each pair of them loses: a weighted vertex cover.
 
+use std::cmp::Reverse;
+
 /// Two agents, and the ticks that they lose between them.
 pub(super) type Loss = ([usize; 2], u64);
 
@@ -8,25 +10,32 @@ pub(super) fn least_total(losses: &[Loss], most_steps: u32) -> u64 {
     let mut left: Vec<Loss> = losses.iter().copied().filter(|&(_, loss)| loss > 0).collect();
     let mut total = 0;
     while let Some(first) = left.pop() {
-        // The pairs that share agents with it, with the agents numbered afresh.
-        let mut agents = first.0.to_vec();
-        let mut group = vec![first];
-        while let Some(place) = left.iter().position(|(pair, _)| pair.iter().any(|agent| agents.contains(agent))) {
-            group.push(left.swap_remove(place));
-            let new = group[group.len() - 1].0.into_iter().find(|agent| !agents.contains(agent));
-            agents.extend(new);
-        }
-        agents.sort_by_cached_key(|agent| {
-            std::cmp::Reverse(group.iter().filter(|(pair, _)| pair.contains(agent)).count())
-        });
-        let renumbered = |agent: usize| agents.iter().position(|&own| own == agent).expect("it was added");
-        group.iter_mut().for_each(|(pair, _)| *pair = pair.map(renumbered));
-        group.sort_by_key(|&(_, loss)| std::cmp::Reverse(loss));
+        let (group, agents) = take_group(first, &mut left);
         let mut search = CoverSearch { losses: &group, best: u64::MAX, steps_left: most_steps };
-        let none = vec![0; agents.len()];
-        total += if search.share(0, &none) { search.best } else { search.by_matching(&none) };
+        let no_shares = vec![0; agents];
+        let is_exact = search.share(0, &no_shares);
+        total += if is_exact { search.best } else { search.by_matching(&no_shares) };
     }
     total
+}
+
+/// Takes out the pairs that are joined to `first` through shared agents, and counts those agents. They are numbered
+/// afresh, the busiest first, and the largest loss comes first.
+fn take_group(first: Loss, left: &mut Vec<Loss>) -> (Vec<Loss>, usize) {
+    let mut agents = first.0.to_vec();
+    let mut group = vec![first];
+    while let Some(place) = left.iter().position(|(pair, _)| pair.iter().any(|agent| agents.contains(agent))) {
+        let (pair, loss) = left.swap_remove(place);
+        agents.extend(pair.into_iter().find(|agent| !agents.contains(agent)));
+        group.push((pair, loss));
+    }
+    let pairs_with = |agent: &usize| group.iter().filter(|(pair, _)| pair.contains(agent)).count();
+    agents.sort_by_cached_key(|agent| Reverse(pairs_with(agent)));
+    for agent in group.iter_mut().flat_map(|(pair, _)| pair) {
+        *agent = agents.iter().position(|own| own == agent).expect("it was added");
+    }
+    group.sort_by_key(|&(_, loss)| Reverse(loss));
+    (group, agents.len())
 }
 
 struct CoverSearch<'a> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::constraints::ConstraintTable;
 use crate::budget::{Allowance, bytes_of, bytes_of_map};
-use crate::fleet::path::{Path, PathAct, PathStep};
+use crate::fleet::path::{Hold, Path, PathAct, PathStep};
 use crate::fleet::problem::PreparedAgent;
 use crate::fleet::reservations::ReservationTable;
 use crate::fleet::roads::JunctionId;
@@ -90,11 +90,11 @@ impl MddBuilder<'_> {
         table: &ConstraintTable,
         length: Length,
     ) -> Result<Option<Mdd>, Limit> {
-        let (Length::Least(mut ticks) | Length::Exactly(mut ticks)) = length;
+        let mut ticks = match length {
+            Length::Least(most) => most.min(table.latest_end),
+            Length::Exactly(ticks) => ticks,
+        };
         let earliest_end = table.earliest_end.max(table.free_from(&agent.task.parking)).max(agent.least);
-        if let Length::Least(most) = length {
-            ticks = most.min(table.latest_end);
-        }
         let start = MddNode { tick: 0, pose: agent.start, stage: agent.first_stage };
         if earliest_end > ticks || !table.are_free(agent.roads.covered(start.pose), 0, 0) {
             return Ok(None);
@@ -122,10 +122,8 @@ impl MddBuilder<'_> {
             self.work += 1;
             let MddNode { tick, pose, stage } = nodes[from as usize];
             agent.each_legal_step(pose, stage, tick, |step| {
-                let bound = agent
-                    .task
-                    .ticks_left(step.stage, step.pose)
-                    .map_or(NEVER, |left| earliest_end.max(step.ends + left));
+                let left = agent.task.ticks_left(step.stage, step.pose);
+                let bound = left.map_or(NEVER, |left| earliest_end.max(step.ends + left));
                 if bound > ticks || !table.allow(agent.roads, pose, step.act, tick, step.ends) {
                     return;
                 }
@@ -153,13 +151,12 @@ impl Mdd {
         let mut kept: Vec<MddNodeId> = (0..).zip(&is_kept).filter_map(|(id, is_end)| is_end.then_some(id)).collect();
         let mut next = 0;
         while let Some(&node) = kept.get(next) {
-            kept.extend(
-                entering
-                    .of(node)
-                    .iter()
-                    .map(|arrow| arrow.from)
-                    .filter(|&from| !std::mem::replace(&mut is_kept[from as usize], true)),
-            );
+            for arrow in entering.of(node) {
+                if !is_kept[arrow.from as usize] {
+                    is_kept[arrow.from as usize] = true;
+                    kept.push(arrow.from);
+                }
+            }
             next += 1;
         }
         kept.sort_unstable_by_key(|&id| nodes[id as usize]);
@@ -223,46 +220,46 @@ impl Mdd {
 
     /// The path that meets the fewest other agents, for an MDD of the least length.
     pub fn quietest_path(&self, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> Arc<Path> {
-        let roads = agent.roads;
-        let meetings = |pose: JunctionId, first: u64, last: u64| {
-            let holds = roads.covered(pose).flat_map(|cell| reservations.near(cell, first, last));
-            holds.filter(|hold| usize::from(hold.agent) != agent.number).count()
-        };
-        let on_the_way = |arrow: &Arrow| {
-            let PathAct::Move(link) = arrow.act else { return 0 };
-            let (link, from) = (roads.link(link), self.node(arrow.from));
-            let stride = roads.stride(link);
-            let swept = roads
-                .cells(from.pose, &stride.swept)
-                .flat_map(|cell| reservations.near(cell, from.tick, from.tick + link.ticks));
-            let oncoming = reservations.oncoming(
-                roads.cells(from.pose, &stride.entered),
-                roads.cells(from.pose, &stride.left),
-                from.tick,
-            );
-            swept.copied().chain(oncoming).filter(|hold| usize::from(hold.agent) != agent.number).count()
-        };
+        let is_other = |hold: &Hold| usize::from(hold.agent) != agent.number;
+        // For each node, the fewest meetings on a way there, and the last arrow of that way.
         let mut best: Vec<Option<(usize, Option<Arrow>)>> = vec![Some((0, None))];
         for (id, node) in (0..).zip(&self.nodes).skip(1) {
             let is_end = node.tick == self.ticks;
+            let meetings_by = |arrow: &Arrow| {
+                let (before, _) = best[arrow.from as usize]?;
+                Some((before + self.meetings_on(arrow, agent, reservations), *arrow))
+            };
             let ways = self.entering(id).iter().filter(|arrow| !is_end || arrow.act != PathAct::Wait);
-            let way = ways
-                .filter_map(|arrow| Some((best[arrow.from as usize]?.0 + on_the_way(arrow), *arrow)))
-                .min_by_key(|way| way.0);
-            best.push(way.map(|(count, arrow)| {
-                (count + meetings(node.pose, node.tick, if is_end { NEVER } else { node.tick }), Some(arrow))
-            }));
+            let quietest = ways.filter_map(meetings_by).min_by_key(|&(meetings, _)| meetings);
+            let until = if is_end { NEVER } else { node.tick };
+            let here = agent.roads.covered(node.pose).flat_map(|cell| reservations.near(cell, node.tick, until));
+            best.push(
+                quietest.map(|(meetings, arrow)| (meetings + here.copied().filter(is_other).count(), Some(arrow))),
+            );
         }
-        let ends =
-            self.nodes.iter().zip(&best).filter(|(node, _)| node.tick == self.ticks).filter_map(|(_, best)| *best);
-        let last = ends.min_by_key(|end| end.0).and_then(|end| end.1);
-        let step = |arrow: Arrow| {
+        let first_end = self.nodes.partition_point(|node| node.tick < self.ticks);
+        let quietest_end = best[first_end..].iter().flatten().min_by_key(|(meetings, _)| meetings);
+        let mut last = quietest_end.and_then(|&(_, arrow)| arrow);
+        let mut steps = Vec::new();
+        while let Some(arrow) = last {
             let MddNode { tick, pose, stage } = self.node(arrow.to);
-            PathStep { act: arrow.act, pose, stage, begins: self.node(arrow.from).tick, ends: tick }
-        };
-        let mut steps: Vec<PathStep> =
-            std::iter::successors(last, |arrow| best[arrow.from as usize]?.1).map(step).collect();
+            steps.push(PathStep { act: arrow.act, pose, stage, begins: self.node(arrow.from).tick, ends: tick });
+            last = best[arrow.from as usize].and_then(|(_, before)| before);
+        }
         steps.reverse();
         agent.path(steps)
+    }
+
+    /// The holds of other agents that a move sweeps over or trades places with.
+    #[inline]
+    fn meetings_on(&self, arrow: &Arrow, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> usize {
+        let PathAct::Move(link) = arrow.act else { return 0 };
+        let MddNode { tick, pose, .. } = self.node(arrow.from);
+        let roads = agent.roads;
+        let link = roads.link(link);
+        let stride = roads.stride(link);
+        let swept = roads.cells(pose, &stride.swept).flat_map(|cell| reservations.near(cell, tick, tick + link.ticks));
+        let oncoming = reservations.oncoming(roads.cells(pose, &stride.entered), roads.cells(pose, &stride.left), tick);
+        swept.copied().chain(oncoming).filter(|hold| usize::from(hold.agent) != agent.number).count()
     }
 }

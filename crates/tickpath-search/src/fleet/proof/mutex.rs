@@ -92,6 +92,8 @@ pub(super) fn split(mdds: [&Mdd; 2], roads: &Roads<'_>, work: &mut u64) -> Optio
 }
 
 impl Pair<'_> {
+    /// Finds the pairs of the next tick that are at odds: those on one cell, and those whose every way in is at odds or
+    /// a trade of places.
     fn advance(&self, layer: &Mutexes, next: &mut Mutexes) {
         let [one, other] = self.mdds;
         next.nodes = [0, 1].map(|side| self.mdds[side].layer_from(layer.nodes[side].end));
@@ -108,6 +110,7 @@ impl Pair<'_> {
             };
             next.judge([own, theirs], || one.entering(own).iter().all(|way| cannot_come(way.from)));
         };
+        // Only a pair that follows a trade, or follows a pair at odds, can be at odds.
         self.on_one_cell(own_next, layer.nodes[1].clone(), |[own, before]| {
             other.leaving(before).iter().for_each(|way| try_pair([own, way.to]))
         });

@@ -29,7 +29,12 @@ pub(super) struct Split {
 }
 
 impl Split {
-    pub fn is_about_parking(&self) -> bool {
+    /// The higher, the more it is likely to raise the bound.
+    pub fn rank(&self) -> (usize, bool) {
+        (self.slowed, self.is_about_parking())
+    }
+
+    fn is_about_parking(&self) -> bool {
         self.constraints.iter().any(|constraints| matches!(constraints[..], [Constraint::EndingBy(_)]))
     }
 }
@@ -51,15 +56,15 @@ impl<'a> Splitter<'a> {
     }
 
     /// A lower bound on the ticks that two candidates lose between them, if they are not to collide.
-    pub fn loss(&mut self, candidates: [&Candidate; 2], clash: &Clash) -> Result<u64, Limit> {
-        let key = [candidates[0].number.min(candidates[1].number), candidates[0].number.max(candidates[1].number)];
+    pub fn loss(&mut self, pair: [&Candidate; 2], clash: &Clash) -> Result<u64, Limit> {
+        let key = [pair[0].number.min(pair[1].number), pair[0].number.max(pair[1].number)];
         if let Some(&known) = self.losses.get(&key) {
             return Ok(known);
         }
         let loss = if self.candidates.problem.is_classic {
-            self.classic_loss(candidates)?
+            self.classic_loss(pair)?
         } else {
-            u64::from(self.on_a_cell(candidates, clash)?.slowed == 2)
+            u64::from(self.on_a_cell(pair, clash)?.slowed == 2)
         };
         if self.losses.len() >= self.tuning.most_losses_kept {
             self.losses.clear();
@@ -68,16 +73,16 @@ impl<'a> Splitter<'a> {
         Ok(loss)
     }
 
-    fn classic_loss(&mut self, candidates: [&Candidate; 2]) -> Result<u64, Limit> {
+    fn classic_loss(&mut self, pair: [&Candidate; 2]) -> Result<u64, Limit> {
         for loss in 0..self.tuning.most_loss {
-            if self.by_mutex(candidates, [loss; 2])?.is_some() {
+            if self.by_mutex(pair, [loss; 2])?.is_some() {
                 continue;
             }
             if loss == 0 || loss > self.tuning.most_loss_to_share {
                 return Ok(loss);
             }
             for share in 0..=loss {
-                if self.by_mutex(candidates, [share, loss - share])?.is_none() {
+                if self.by_mutex(pair, [share, loss - share])?.is_none() {
                     return Ok(loss);
                 }
             }
@@ -86,36 +91,29 @@ impl<'a> Splitter<'a> {
     }
 
     /// Constraints that make one candidate lose more than its slack, if it is proved that one must.
-    fn by_mutex(
-        &mut self,
-        candidates: [&Candidate; 2],
-        slack: [u64; 2],
-    ) -> Result<Option<[Vec<Constraint>; 2]>, Limit> {
-        let mdds = [self.candidates.mdd(candidates[0], slack[0])?, self.candidates.mdd(candidates[1], slack[1])?];
+    fn by_mutex(&mut self, pair: [&Candidate; 2], slack: [u64; 2]) -> Result<Option<[Vec<Constraint>; 2]>, Limit> {
+        let mdds = [self.candidates.mdd(pair[0], slack[0])?, self.candidates.mdd(pair[1], slack[1])?];
         if slack != [0; 2] && mdds.iter().any(|mdd| mdd.nodes.len() > self.tuning.most_nodes_to_widen) {
             return Ok(None);
         }
-        Ok(mutex::split(
-            [&mdds[0], &mdds[1]],
-            self.candidates.problem.agents[0].roads,
-            &mut self.candidates.builder.work,
-        ))
+        let roads = self.candidates.problem.agents[0].roads;
+        Ok(mutex::split([&mdds[0], &mdds[1]], roads, &mut self.candidates.builder.work))
     }
 
     /// The split that costs two candidates the most, for a pair that has a loss. Neither need lose more than `most_slack`.
-    pub fn widest(&mut self, candidates: [&Candidate; 2], clash: &Clash, most_slack: u64) -> Result<Split, Limit> {
-        let plain = self.on_a_cell(candidates, clash)?;
+    pub fn widest(&mut self, pair: [&Candidate; 2], clash: &Clash, most_slack: u64) -> Result<Split, Limit> {
+        let plain = self.on_a_cell(pair, clash)?;
         if !self.candidates.problem.is_classic || (plain.is_about_parking() && plain.slowed == 2) {
             return Ok(plain);
         }
-        let Some(mut constraints) = self.by_mutex(candidates, [0; 2])? else { return Ok(plain) };
+        let Some(mut constraints) = self.by_mutex(pair, [0; 2])? else { return Ok(plain) };
         let mut slack = [0; 2];
         for sides in [[1, 1], [1, 0], [0, 1]] {
             let mut stride = 1;
             loop {
                 let wider = [0, 1].map(|side| slack[side] + stride * sides[side]);
                 let is_of_use = wider[0].max(wider[1]) <= most_slack;
-                match if is_of_use { self.by_mutex(candidates, wider)? } else { None } {
+                match if is_of_use { self.by_mutex(pair, wider)? } else { None } {
                     Some(stronger) => (constraints, slack, stride) = (stronger, wider, 2 * stride),
                     None if stride > 1 => stride = 1,
                     None => break,
@@ -126,34 +124,33 @@ impl<'a> Splitter<'a> {
     }
 
     /// The best split on one of a clash's own conflicts.
-    pub fn on_a_cell(&mut self, candidates: [&Candidate; 2], clash: &Clash) -> Result<Split, Limit> {
+    pub fn on_a_cell(&mut self, pair: [&Candidate; 2], clash: &Clash) -> Result<Split, Limit> {
         let mut best: Option<Split> = None;
-        let rank = |split: &Split| (split.slowed, split.is_about_parking());
         for conflict in clash.conflicts.iter() {
-            let constraints = self.constraints_for(conflict, candidates);
-            let slowed = usize::from(self.candidates.is_slowed_by(candidates[0], &constraints[0])?)
-                + usize::from(self.candidates.is_slowed_by(candidates[1], &constraints[1])?);
+            let constraints = self.constraints_for(conflict, pair);
+            let slowed = usize::from(self.candidates.is_slowed_by(pair[0], &constraints[0])?)
+                + usize::from(self.candidates.is_slowed_by(pair[1], &constraints[1])?);
             let split = Split { constraints, slowed };
-            if best.as_ref().is_none_or(|best| rank(&split) > rank(best)) {
+            if best.as_ref().is_none_or(|best| split.rank() > best.rank()) {
                 best = Some(split);
             }
         }
         Ok(best.expect("a clash has a conflict"))
     }
 
-    fn constraints_for(&self, conflict: &Conflict, candidates: [&Candidate; 2]) -> [Vec<Constraint>; 2] {
+    fn constraints_for(&self, conflict: &Conflict, pair: [&Candidate; 2]) -> [Vec<Constraint>; 2] {
         let problem = self.candidates.problem;
         let holds = [conflict.own, conflict.other];
         let cell = conflict.own.cell;
         if conflict.is_trade {
-            return candidates.map(|candidate| match candidate.path.act_at(conflict.tick) {
+            return pair.map(|candidate| match candidate.path.act_at(conflict.tick) {
                 PathAct::Move(link) => vec![Constraint::Move { link, tick: conflict.tick }],
                 _ => unreachable!("to trade places is to move"),
             });
         }
         // One that has parked must end later, or else the other must keep off its cell for good.
         for parked in 0..2 {
-            let (own, Hold { from, to, .. }) = (&candidates[parked].path, holds[1 - parked]);
+            let (own, Hold { from, to, .. }) = (&pair[parked].path, holds[1 - parked]);
             let last_too_near = if to == NEVER { from.max(own.ticks) } else { to + problem.gap };
             if holds[parked].to == NEVER
                 && last_too_near >= own.ticks

@@ -15,10 +15,9 @@ use crate::fleet::reservations::{Conflict, ReservationTable};
 use crate::host::threads::drop_in_background;
 use tickpath_model::level::Minimize;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::NEVER;
 
 #[derive(Clone)]
-struct Node {
+struct TreeNode {
     candidates: Vec<Arc<Candidate>>,
     clashes: Vec<Clash>,
     ticks: u64,
@@ -28,7 +27,14 @@ struct Node {
     is_weighed: bool,
 }
 
-impl Node {
+impl TreeNode {
+    /// It has about one candidate that no other open node has, and keeps one more alive.
+    fn bytes(&self) -> usize {
+        let newest = self.candidates.iter().max_by_key(|candidate| candidate.number);
+        let own = newest.map_or(0, |newest| newest.path.bytes() + size_of_val(&*newest.constraints));
+        2 * (size_of::<Self>() + own + size_of_val(&*self.clashes)) + size_of_val(&*self.candidates)
+    }
+
     fn pair(&self, clash: &Clash) -> [&Candidate; 2] {
         clash.agents.map(|agent| &*self.candidates[agent])
     }
@@ -40,7 +46,7 @@ pub(in crate::fleet) struct Tree<'a> {
     /// That of the node at hand.
     reservations: ReservationTable,
     /// By the bound, then the fewest clashes, then the newest. Each has the bytes that it adds.
-    open: BTreeMap<(u64, usize, Reverse<u64>), (Node, usize)>,
+    open: BTreeMap<(u64, usize, Reverse<u64>), (TreeNode, usize)>,
     count: u64,
     open_bytes: usize,
     budget: &'a Budget<'a>,
@@ -68,9 +74,8 @@ impl<'a> Tree<'a> {
             let (node, bytes) = first.remove();
             self.open_bytes -= bytes;
             if node.clashes.is_empty() {
-                return Ok(ProofProgress::Fastest(
-                    node.candidates.iter().map(|candidate| candidate.path.clone()).collect(),
-                ));
+                let paths = node.candidates.iter().map(|candidate| candidate.path.clone());
+                return Ok(ProofProgress::Fastest(paths.collect()));
             }
             self.budget.check_time()?;
             self.lease.resize(self.open_bytes + self.splitter.bytes() + self.reservations.bytes())?;
@@ -83,7 +88,7 @@ impl<'a> Tree<'a> {
 
     fn plant(&mut self, ceiling: u64) -> Result<(), Limit> {
         self.count = 1;
-        let mut root = Node { candidates: Vec::new(), clashes: Vec::new(), ticks: 0, bound: 0, is_weighed: false };
+        let mut root = TreeNode { candidates: Vec::new(), clashes: Vec::new(), ticks: 0, bound: 0, is_weighed: false };
         for agent in 0..self.problem.agents.len() {
             let Some(candidate) = self.splitter.candidates.plan(agent, Vec::new(), ceiling, &self.reservations)? else {
                 return Ok(());
@@ -93,21 +98,13 @@ impl<'a> Tree<'a> {
             root.candidates.push(Arc::new(candidate));
         }
         root.ticks = self.problem.total(root.candidates.iter().map(|candidate| candidate.path.ticks));
-        self.push(Node { bound: root.ticks, ..root }, ceiling);
+        self.push(TreeNode { bound: root.ticks, ..root }, ceiling);
         Ok(())
     }
 
-    fn push(&mut self, node: Node, ceiling: u64) {
+    fn push(&mut self, node: TreeNode, ceiling: u64) {
         if node.bound < ceiling {
-            // A node has about one candidate that no other open node has, and keeps one more alive.
-            let own_candidate = node
-                .candidates
-                .iter()
-                .max_by_key(|candidate| candidate.number)
-                .map_or(0, |candidate| candidate.path.bytes() + size_of_val(&*candidate.constraints));
-            let bytes = 2 * (size_of::<Node>() + own_candidate)
-                + size_of_val(&*node.candidates)
-                + 2 * size_of_val(&*node.clashes);
+            let bytes = node.bytes();
             self.count += 1;
             self.open_bytes += bytes;
             self.open.insert((node.bound, node.clashes.len(), Reverse(self.count)), (node, bytes));
@@ -117,8 +114,7 @@ impl<'a> Tree<'a> {
     /// Those with the other agents in the reservations.
     fn clashes_of(&self, candidate: &Candidate) -> Vec<Clash> {
         let mut conflicts = self.reservations.conflicts(&candidate.path);
-        let is_with_a_parked_one = |conflict: &Conflict| conflict.own.to.max(conflict.other.to) == NEVER;
-        conflicts.sort_by_key(|conflict| (conflict.other.agent, !is_with_a_parked_one(conflict)));
+        conflicts.sort_by_key(|conflict| (conflict.other.agent, !conflict.is_with_parked()));
         let clash = |own: &[Conflict]| Clash {
             agents: [candidate.path.agent, own[0].other.agent.into()],
             conflicts: own[..own.len().min(self.problem.tuning.most_conflicts)].into(),
@@ -126,23 +122,26 @@ impl<'a> Tree<'a> {
         conflicts.chunk_by(|one, other| one.other.agent == other.other.agent).map(clash).collect()
     }
 
-    fn losses(&mut self, node: &Node) -> Result<Vec<Loss>, Limit> {
+    fn losses(&mut self, node: &TreeNode) -> Result<Vec<Loss>, Limit> {
         node.clashes.iter().map(|clash| Ok((clash.agents, self.splitter.loss(node.pair(clash), clash)?))).collect()
     }
 
-    fn weigh(&mut self, node: Node, ceiling: u64) -> Result<(), Limit> {
+    fn weigh(&mut self, node: TreeNode, ceiling: u64) -> Result<(), Limit> {
         let losses = if self.problem.minimize == Minimize::Sum { self.losses(&node)? } else { Vec::new() };
         let lost = cover::least_total(&losses, self.problem.tuning.most_cover_steps);
-        self.push(Node { bound: node.bound.max(node.ticks + lost), is_weighed: true, ..node }, ceiling);
+        self.push(TreeNode { bound: node.bound.max(node.ticks + lost), is_weighed: true, ..node }, ceiling);
         Ok(())
     }
 
     /// The split that is likely to raise the bound the most, and its agents.
-    fn choose(&mut self, node: &Node, ceiling: u64) -> Result<([usize; 2], Split), Limit> {
+    fn choose(&mut self, node: &TreeNode, ceiling: u64) -> Result<([usize; 2], Split), Limit> {
         let losses = self.losses(node)?;
-        let has_parked = |clash: &Clash| clash.conflicts[0].own.to.max(clash.conflicts[0].other.to) == NEVER;
-        let rank = |(clash, (_, loss)): &(&Clash, Loss)| (*loss, has_parked(clash), Reverse(clash.conflicts[0].tick));
-        if let Some((clash, _)) = node.clashes.iter().zip(losses).filter(|(_, (_, loss))| *loss > 0).max_by_key(rank) {
+        let costly = node.clashes.iter().zip(losses).filter(|&(_, (_, loss))| loss > 0);
+        let worst = costly.max_by_key(|&(clash, (_, loss))| {
+            let first = &clash.conflicts[0];
+            (loss, first.is_with_parked(), Reverse(first.tick))
+        });
+        if let Some((clash, _)) = worst {
             let most_slack = if self.problem.minimize == Minimize::Sum { ceiling - node.ticks } else { ceiling };
             return Ok((clash.agents, self.splitter.widest(node.pair(clash), clash, most_slack)?));
         }
@@ -150,13 +149,10 @@ impl<'a> Tree<'a> {
         for clash in &node.clashes {
             splits.push((clash.agents, self.splitter.on_a_cell(node.pair(clash), clash)?));
         }
-        Ok(splits
-            .into_iter()
-            .max_by_key(|(_, split)| (split.slowed, split.is_about_parking()))
-            .expect("the node has a clash"))
+        Ok(splits.into_iter().max_by_key(|(_, split)| split.rank()).expect("the node has a clash"))
     }
 
-    fn expand(&mut self, node: Node, ceiling: u64) -> Result<(), Limit> {
+    fn expand(&mut self, node: TreeNode, ceiling: u64) -> Result<(), Limit> {
         node.candidates.iter().for_each(|candidate| self.reservations.place(candidate.path.clone()));
         let (agents, split) = self.choose(&node, ceiling)?;
         let mut children = Vec::new();
@@ -181,17 +177,16 @@ impl<'a> Tree<'a> {
 
     fn child(
         &mut self,
-        node: &Node,
+        node: &TreeNode,
         agent: usize,
         constraints: &[Constraint],
         ceiling: u64,
-    ) -> Result<Option<Node>, Limit> {
+    ) -> Result<Option<TreeNode>, Limit> {
         let old = &node.candidates[agent];
         let of_the_others = if self.problem.minimize == Minimize::Sum { node.ticks - old.path.ticks } else { 0 };
         let constraints = [&old.constraints, constraints].concat();
-        let Some(candidate) =
-            self.splitter.candidates.plan(agent, constraints, ceiling - 1 - of_the_others, &self.reservations)?
-        else {
+        let most_ticks = ceiling - 1 - of_the_others;
+        let Some(candidate) = self.splitter.candidates.plan(agent, constraints, most_ticks, &self.reservations)? else {
             return Ok(None);
         };
         let kept = node.clashes.iter().filter(|clash| !clash.agents.contains(&agent)).cloned();
@@ -199,7 +194,7 @@ impl<'a> Tree<'a> {
         let mut candidates = node.candidates.clone();
         candidates[agent] = Arc::new(candidate);
         let ticks = self.problem.total(candidates.iter().map(|candidate| candidate.path.ticks));
-        Ok(Some(Node { candidates, clashes, ticks, bound: node.bound.max(ticks), is_weighed: false }))
+        Ok(Some(TreeNode { candidates, clashes, ticks, bound: node.bound.max(ticks), is_weighed: false }))
     }
 }
 

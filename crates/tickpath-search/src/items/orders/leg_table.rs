@@ -77,8 +77,7 @@ impl TourLengths {
 impl LegTable {
     /// Takes legs that may break the order of the groups, or stay within one, and rules those out.
     pub fn new(groups: Vec<StopGroup>, mut bounds: Lengths, mut guesses: Lengths) -> Self {
-        let group_of: Vec<usize> =
-            groups.iter().enumerate().flat_map(|(group, own)| own.stops.clone().map(move |_| group)).collect();
+        let group_of = group_of_each_stop(&groups);
         for (from, leaving) in groups.iter().enumerate() {
             let later: ItemSet = (0..groups.len()).filter(|&group| groups[group].needs.contains(from)).collect();
             let is_bound = !later.is_empty() || !leaving.needs.is_empty() || from == DEPOT;
@@ -215,4 +214,9 @@ fn two_least(lengths: impl Iterator<Item = i64>) -> [(i64, usize); 2] {
         least = [least[0].min(new), least[1].min(least[0].max(new))];
     }
     least
+}
+
+pub(super) fn group_of_each_stop(groups: &[StopGroup]) -> Vec<usize> {
+    let repeated = |(number, group): (usize, &StopGroup)| std::iter::repeat_n(number, group.stops.len());
+    groups.iter().enumerate().flat_map(repeated).collect()
 }

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use super::leg_table::{DEPOT, LegTable, Lengths, NO_WAY, StopGroup};
+use super::leg_table::{DEPOT, LegTable, Lengths, NO_WAY, StopGroup, group_of_each_stop};
 use super::pose_index::PoseIndex;
 use super::whereabouts::{ItemStop, Whereabouts};
 use crate::budget::Lease;
@@ -56,11 +56,11 @@ pub(crate) fn measure(
     };
 
     let groups = groups(job, places, &stops);
-    let group_of: Vec<usize> =
-        (0..groups.len()).flat_map(|group| groups[group].stops.clone().map(move |_| group)).collect();
+    let group_of = group_of_each_stop(&groups);
     let gait = &job.space.gait;
     let pace = BestRates::new(gait, job.space.terrain.least_cost);
     let boxes: Vec<_> = groups.iter().map(|group| job.request.errands.items[group.item?].poses.centres(gait)).collect();
+    // For two groups whose leg was not measured.
     let fallback = |from: usize, to: usize| match coarser {
         Some(coarser) => coarser.bounds.of(from, to),
         None => boxes[from].zip(boxes[to]).map_or(0, |(from, to)| pace.ticks(from.gap(to)).min(FARTHEST.into()) as i64),

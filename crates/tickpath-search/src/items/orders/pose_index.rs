@@ -2,9 +2,9 @@
 
 use crate::budget::{Budget, Lease};
 use crate::space::pose_graph::{PoseGraph, PoseId};
+use crate::store::WORD_BITS;
 use tickpath_model::plan::Limit;
 
-const WORD_BITS: usize = u64::BITS as usize;
 /// Ends a chain of entries.
 const NO_ENTRY: u32 = 0;
 

@@ -60,24 +60,14 @@ pub(crate) fn reorder(
     }
     let changes = work / stops.len() as u64;
     let mut memory = vec![rating; (changes / MEMORIES_IN_A_RUN).max(1) as usize];
-    let mut best = (rating, tour.stops.clone());
+    let (mut best_rating, mut best_stops) = (rating, tour.stops.clone());
     let mut trial = TourArray::default();
     let mut random = Rng::with_seed(work);
     for count in 0..changes {
         if count % CHANGES_PER_CHECK == 0 {
             budget.check()?;
         }
-        let mut cuts = [(); 3].map(|()| random.usize(..tour.last()));
-        cuts.sort_unstable();
-        let [p, q, r] = cuts;
-        // Moving one item to either end of the stretch is what a window most often calls for.
-        let change = match random.u8(..4) {
-            _ if r < p + 2 => continue,
-            0 => TourChange::Reverse([p, r]),
-            1 => TourChange::Swap([p, p + 1, r]),
-            2 => TourChange::Swap([p, r - 1, r]),
-            _ => TourChange::Swap([p, q.clamp(p + 1, r - 1), r]),
-        };
+        let Some(change) = random_change(tour.last(), &mut random) else { continue };
         if !tour.keeps_order(table, change) {
             continue;
         }
@@ -90,9 +80,25 @@ pub(crate) fn reorder(
             rating = new_rating;
         }
         memory[slot] = rating;
-        if rating < best.0 {
-            best = (rating, tour.stops.clone());
+        if rating < best_rating {
+            (best_rating, best_stops) = (rating, tour.stops.clone());
         }
     }
-    Ok(Some(best.1.into_iter().map(|stop| table.group_of[stop]).filter(|&group| group != DEPOT).collect()))
+    let groups = best_stops.into_iter().map(|stop| table.group_of[stop]);
+    Ok(Some(groups.filter(|&group| group != DEPOT).collect()))
+}
+
+/// A change to the stretch between two places before `last`, unless the stretch is too short to change.
+fn random_change(last: usize, random: &mut Rng) -> Option<TourChange> {
+    let mut cuts = [(); 3].map(|()| random.usize(..last));
+    cuts.sort_unstable();
+    let [from, middle, to] = cuts;
+    // Moving one item to either end of the stretch is what a window most often calls for.
+    Some(match random.u8(..4) {
+        _ if to < from + 2 => return None,
+        0 => TourChange::Reverse([from, to]),
+        1 => TourChange::Swap([from, from + 1, to]),
+        2 => TourChange::Swap([from, to - 1, to]),
+        _ => TourChange::Swap([from, middle.clamp(from + 1, to - 1), to]),
+    })
 }

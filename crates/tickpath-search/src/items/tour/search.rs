@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::legs::LegTicks;
 use super::sites::{Site, Sites};
-use super::ways::{Departure, Ways};
+use super::ways::{WayStart, Ways};
 use crate::budget::{Lease, bytes_of, bytes_of_map};
 use crate::items::bound::Bound;
 use crate::request::question::Job;
@@ -48,7 +48,7 @@ struct TourState {
 }
 
 #[derive(Clone, Copy)]
-struct Node {
+struct TourNode {
     held: FewItems,
     site: Site,
     /// From the start, with any dwell. It is only a lower bound until `is_exact`.
@@ -59,7 +59,7 @@ struct Node {
     collects: Option<u16>,
 }
 
-impl Node {
+impl TourNode {
     fn state(&self) -> TourState {
         TourState { held: self.held, site: self.site }
     }
@@ -80,7 +80,7 @@ pub(super) struct TourSearch<'a> {
     bound: Bound,
     /// Only plans faster than this are of interest.
     ceiling: u64,
-    nodes: Vec<Node>,
+    nodes: Vec<TourNode>,
     queue: Queue<NodeId>,
     /// The fewest exact ticks in which each state has been reached.
     reached: FxHashMap<TourState, u64>,
@@ -149,7 +149,10 @@ impl<'a> TourSearch<'a> {
         self.queue.clear();
         self.reached.clear();
         let held = self.job.request.held_at_start().resized();
-        self.push(Node { held, site: Site::START, ticks: 0, is_exact: true, parent: NodeId::ROOT, collects: None }, 0);
+        self.push(
+            TourNode { held, site: Site::START, ticks: 0, is_exact: true, parent: NodeId::ROOT, collects: None },
+            0,
+        );
     }
 
     fn check_limits(&mut self, lease: &mut Lease) -> Result<(), Limit> {
@@ -160,14 +163,14 @@ impl<'a> TourSearch<'a> {
     }
 
     /// Whether another node has reached the same state at least as early.
-    fn is_beaten(&self, node: Node) -> bool {
+    fn is_beaten(&self, node: TourNode) -> bool {
         // An exact node has been noted itself, so a tie is with its own entry.
         let beats = |&known: &u64| if node.is_exact { known < node.ticks } else { known <= node.ticks };
         self.reached.get(&node.state()).is_some_and(beats)
     }
 
     /// Notes an arrival, and returns whether it is the earliest in its state.
-    fn note(&mut self, node: Node) -> bool {
+    fn note(&mut self, node: TourNode) -> bool {
         debug_assert!(node.is_exact, "a mere bound must not beat other nodes");
         let known = self.reached.entry(node.state()).or_insert(NEVER);
         let is_earliest = node.ticks < *known;
@@ -176,7 +179,7 @@ impl<'a> TourSearch<'a> {
     }
 
     /// Queues a node, unless it cannot lead to a faster plan.
-    fn push(&mut self, node: Node, key: u64) {
+    fn push(&mut self, node: TourNode, key: u64) {
         if key >= self.ceiling {
             return;
         }
@@ -224,7 +227,7 @@ impl<'a> TourSearch<'a> {
                 continue;
             }
             let site = Site::new(target);
-            let arrival = Node { held, site, ticks: from.ticks + ticks, is_exact, parent, collects: None };
+            let arrival = TourNode { held, site, ticks: from.ticks + ticks, is_exact, parent, collects: None };
             match self.sites.items.get(target) {
                 Some(&here) if !errands.available(held, here).is_empty() => self.take_items(arrival, here),
                 // The goal is the one target past the sites.
@@ -237,26 +240,26 @@ impl<'a> TourSearch<'a> {
 
     /// Queues each thing that can be done on arriving where the items `here` are.
     #[inline]
-    fn take_items(&mut self, arrival: Node, here: FewItems) {
+    fn take_items(&mut self, arrival: TourNode, here: FewItems) {
         let errands = &self.sites.errands;
         let key = arrival.ticks + self.bound.estimate(arrival.site.index(), arrival.held);
 
         // Items with no dwell leave no choice. Any others here are a further step, of no length.
         let held = errands.take(arrival.held, here);
         if held != arrival.held {
-            self.push(Node { held, ..arrival }, key);
+            self.push(TourNode { held, ..arrival }, key);
             return;
         }
         for item in errands.available(arrival.held, here).iter() {
             let held = errands.take(arrival.held.with(item), here);
             let ticks = arrival.ticks + errands.items[item].dwell;
-            self.push(Node { held, ticks, collects: Some(item as u16), ..arrival }, key);
+            self.push(TourNode { held, ticks, collects: Some(item as u16), ..arrival }, key);
         }
     }
 
-    fn origin(&self, node: Node) -> Departure {
+    fn origin(&self, node: TourNode) -> WayStart {
         debug_assert!(node.is_exact, "ways begin only at settled nodes");
-        Departure { site: node.site, tick: self.job.request.tick + node.ticks, held: node.held }
+        WayStart { site: node.site, tick: self.job.request.tick + node.ticks, held: node.held }
     }
 
     fn dwell(&self, item: Option<u16>) -> u64 {

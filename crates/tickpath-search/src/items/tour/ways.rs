@@ -14,7 +14,7 @@ pub(super) struct Ways<'a> {
 
 /// Where and when a way begins, and with which keys.
 #[derive(Clone, Copy)]
-pub(super) struct Departure {
+pub(super) struct WayStart {
     pub site: Site,
     pub tick: u64,
     pub held: FewItems,
@@ -22,7 +22,7 @@ pub(super) struct Departure {
 
 impl Ways<'_> {
     /// The way to each site and the goal. Only a single leg can be less than exact.
-    pub fn estimates(&mut self, origin: Departure, into: &mut Vec<LegTicks>) -> Result<(), Limit> {
+    pub fn estimates(&mut self, origin: WayStart, into: &mut Vec<LegTicks>) -> Result<(), Limit> {
         let Some(passages) = &mut self.passages else {
             self.legs.estimates(origin.site, origin.tick, into);
             return Ok(());
@@ -35,13 +35,13 @@ impl Ways<'_> {
     }
 
     /// The ticks of a way whose estimate was not exact.
-    pub fn exact(&mut self, origin: Departure, target: Site) -> Result<u64, Limit> {
+    pub fn exact(&mut self, origin: WayStart, target: Site) -> Result<u64, Limit> {
         debug_assert!(self.passages.is_none(), "the way is a single leg");
         Ok(self.legs.exact(origin.site, origin.tick, Some(target))?[target.index()])
     }
 
     /// The moves of the way to a target that can be reached, from the last to the first.
-    pub fn moves_backwards(&mut self, origin: Departure, target: Site) -> Result<Vec<u16>, Limit> {
+    pub fn moves_backwards(&mut self, origin: WayStart, target: Site) -> Result<Vec<u16>, Limit> {
         if target == origin.site {
             return Ok(Vec::new());
         }

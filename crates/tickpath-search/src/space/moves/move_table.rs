@@ -1,7 +1,7 @@
 //! The rule for one move from one pose: where it ends, whether walls allow it, and how long it takes.
 //!
 //! Searches that take a pose at a time apply it in their inner loop. So what it reads of each move is gathered in a
-//! flat table of [`Hop`]s, and what it reads of the board in a [`PreparedAgent`], which a loop can keep at hand.
+//! flat table of [`Hop`]s, and what it reads of the board in a [`Mover`], which a loop can keep at hand.
 
 use crate::space::layout::Layout;
 use tickpath_model::grid::Cell;
@@ -34,7 +34,7 @@ pub(crate) fn hops(gait: &Gait, layout: Layout) -> Vec<Hop> {
 
 /// The parts of a board that a move depends on.
 #[derive(Clone, Copy)]
-pub(crate) struct PreparedAgent<'a> {
+pub(crate) struct Mover<'a> {
     pub(crate) layout: Layout,
     pub(crate) masks: &'a [u64],
     pub(crate) facings: &'a [Facing],
@@ -43,7 +43,7 @@ pub(crate) struct PreparedAgent<'a> {
     pub(crate) uneven: Option<&'a [Motion]>,
 }
 
-impl PreparedAgent<'_> {
+impl Mover<'_> {
     /// The pose that a move leads to from one that fits, unless walls forbid it.
     #[inline(always)]
     pub fn after(&self, from: Pose, hop: &Hop) -> Option<Pose> {

@@ -4,7 +4,7 @@
 
 use crate::budget::{Allowance, Budget, Lease, bytes_of};
 use crate::states::graph::backward::{Backward, Distance};
-use crate::states::graph::{Graph, NOWHERE, SpotId, SpotLink};
+use crate::states::graph::{Graph, SpotId, SpotLink};
 use tickpath_model::grid::ones;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Flags, Rules};
@@ -37,13 +37,20 @@ fn packed(all: Flags, known: &[usize]) -> u32 {
 struct FlagLink {
     needs_on: u32,
     needs_off: u32,
-    /// The flags after it are `before & kept ^ turned`.
     kept: u32,
     turned: u32,
 }
 
 impl FlagLink {
     const NONE: Self = Self { needs_on: 0, needs_off: 0, kept: u32::MAX, turned: 0 };
+
+    fn is_open(self, flags: u32) -> bool {
+        flags & self.needs_on == self.needs_on && flags & self.needs_off == 0
+    }
+
+    fn after(self, flags: u32) -> u32 {
+        (flags & self.kept) ^ self.turned
+    }
 
     fn of(link: SpotLink, from: SpotId, graph: &Graph<'_>, known: &[usize]) -> Self {
         let opening = graph.needs[link.needs].opening;
@@ -67,29 +74,25 @@ impl FlagBound {
 
     pub fn new(graph: &Graph<'_>, most_entries: usize, budget: &Budget<'_>) -> Result<Self, Limit> {
         let flags = known_flags(graph, most_entries);
-        let ways: u32 = 1 << flags.len();
+        let settings: u32 = 1 << flags.len();
         let mut links = Vec::new();
         let mut allowance = Allowance::new(budget);
         for id in graph.spot_ids() {
             allowance.step(|| bytes_of(&links))?;
-            let own = graph.links_from(id).map(|link| graph.link(link)).filter(|link| link.to != NOWHERE);
-            links.extend(own.map(|link| (id, link.to, link.ticks, FlagLink::of(link, id, graph, &flags))));
-            links
-                .extend(Some(graph.spot(id).twin).filter(|&twin| twin != id).map(|twin| (id, twin, 0, FlagLink::NONE)));
+            let effect = |link| FlagLink::of(link, id, graph, &flags);
+            links.extend(graph.ways_from(id).map(|link| (id, link.to, link.ticks, effect(link))));
+            links.extend(graph.twin_of(id).map(|twin| (id, twin, 0, FlagLink::NONE)));
         }
         let spots = graph.spots.len() as u32;
-        let arcs = (0..ways).flat_map(|before| {
-            let open = links
-                .iter()
-                .filter(move |(.., own)| before & own.needs_on == own.needs_on && before & own.needs_off == 0);
-            open.map(move |&(from, to, ticks, own)| {
-                (before * spots + from, (before & own.kept ^ own.turned) * spots + to, ticks)
-            })
+        let entry = move |setting: u32, spot: SpotId| setting * spots + spot;
+        let arcs = (0..settings).flat_map(|before| {
+            let open = links.iter().filter(move |(.., effect)| effect.is_open(before));
+            open.map(move |&(from, to, ticks, effect)| (entry(before, from), entry(effect.after(before), to), ticks))
         });
-        let entries = (spots * ways) as usize;
+        let entries = (spots * settings) as usize;
         let lease = budget.lease(entries * size_of::<Distance>())?;
-        let goals: Vec<SpotId> = graph.spot_ids().filter(|&id| graph.spot(id).is_goal).collect();
-        let ends = (0..ways).flat_map(|way| goals.iter().map(move |goal| way * spots + goal));
+        let goals: Vec<SpotId> = graph.goals().collect();
+        let ends = (0..settings).flat_map(|setting| goals.iter().map(move |&goal| entry(setting, goal)));
         Ok(Self { to_goal: Backward::new(entries, arcs, budget)?.distances(ends, budget)?, flags, _lease: lease })
     }
 

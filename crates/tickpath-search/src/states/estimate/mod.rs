@@ -6,7 +6,7 @@ pub(super) mod matching;
 
 use super::game::{Game, GameState};
 use super::graph::backward::{Backward, Distance, NO_WAY};
-use super::graph::{Graph, NOWHERE};
+use super::graph::{Graph, SpotId};
 use super::tuning::StateTuning;
 use crate::budget::{Budget, Lease};
 use crate::engine::Engine;
@@ -40,6 +40,31 @@ struct NeededItem {
     to_stops: Vec<Distance>,
 }
 
+impl NeededItem {
+    fn all(
+        items: &[usize],
+        graph: &Graph<'_>,
+        backward: &Backward,
+        to_goal: &[Distance],
+        budget: &Budget<'_>,
+    ) -> Result<Vec<Self>, Limit> {
+        let nearest =
+            |spots: &[SpotId], table: &[Distance]| spots.iter().map(|&id| table[id as usize]).min().unwrap_or(NO_WAY);
+        let mut all = Vec::new();
+        let mut spots_of_each = Vec::new();
+        for &item in items {
+            let spots: Vec<SpotId> = graph.spot_ids().filter(|&id| graph.under(id).items.contains(item)).collect();
+            let to_it = backward.distances(spots.iter().copied(), budget)?;
+            all.push(Self { item, to_it, to_goal: nearest(&spots, to_goal), to_stops: Vec::new() });
+            spots_of_each.push(spots);
+        }
+        for (stop, spots) in spots_of_each.iter().enumerate() {
+            all[stop].to_stops = all.iter().map(|other| nearest(spots, &other.to_it)).collect();
+        }
+        Ok(all)
+    }
+}
+
 /// What is left to collect.
 struct Tour {
     stops: Vec<usize>,
@@ -51,31 +76,16 @@ struct Tour {
 impl<'a> Estimate<'a> {
     pub fn new(graph: &'a Graph<'a>, tuning: &StateTuning, budget: &Budget<'_>) -> Result<Self, Limit> {
         let arcs = graph.spot_ids().flat_map(|id| {
-            let links = graph.links_from(id).map(|link| graph.link(link)).filter(|link| link.to != NOWHERE);
-            let twin = Some(graph.spot(id).twin).filter(|&twin| twin != id);
-            links.map(move |link| (id, link.to, link.ticks)).chain(twin.map(|twin| (id, twin, 0)))
+            let links = graph.ways_from(id).map(move |link| (id, link.to, link.ticks));
+            links.chain(graph.twin_of(id).map(|twin| (id, twin, 0)))
         });
         let backward = Backward::new(graph.spots.len(), arcs, budget)?;
         let needed = graph.world.items.needed();
         let tables = needed.len().min(tuning.most_item_tables).min(tuning.most_item_entries / graph.spots.len());
         let lease = budget.lease((tables + 1) * graph.spots.len() * size_of::<Distance>())?;
-        let to_goal = backward.distances(graph.spot_ids().filter(|&id| graph.spot(id).is_goal), budget)?;
-
+        let to_goal = backward.distances(graph.goals(), budget)?;
         let items: Vec<usize> = needed.iter().take(tables).collect();
-        let spots_of = |&item: &usize| graph.spot_ids().filter(|&id| graph.under(id).items.contains(item)).collect();
-        let spots: Vec<Vec<u32>> = items.iter().map(spots_of).collect();
-        let to_items: Vec<Vec<Distance>> =
-            spots.iter().map(|own| backward.distances(own.iter().copied(), budget)).collect::<Result<_, _>>()?;
-        let nearest =
-            |own: &[u32], table: &[Distance]| own.iter().map(|&id| table[id as usize]).min().unwrap_or(NO_WAY);
-        let stop = |(item, own): (usize, &Vec<u32>)| NeededItem {
-            item,
-            to_it: Vec::new(),
-            to_goal: nearest(own, &to_goal),
-            to_stops: to_items.iter().map(|table| nearest(own, table)).collect(),
-        };
-        let mut stops: Vec<NeededItem> = items.into_iter().zip(&spots).map(stop).collect();
-        stops.iter_mut().zip(to_items).for_each(|(stop, table)| stop.to_it = table);
+        let stops = NeededItem::all(&items, graph, &backward, &to_goal, budget)?;
         let entries_per_state = if Engine::FlagTable.is_forced() { usize::MAX } else { tuning.flag_entries_per_state };
         let flag_entries = FlagBound::size(graph, tuning.most_flag_entries).filter(|_| Engine::FlagTable.is_on());
         let crate_bound = CrateBound::new(graph.world, budget)?;
@@ -133,16 +143,26 @@ impl<'a> Estimate<'a> {
     /// A way through the stops is a tree that spans them, and a last leg to the goal.
     fn tour(&self, game: &Game<'_>, held: ItemSet) -> Tour {
         let stops: Vec<usize> = (0..self.stops.len()).filter(|&stop| !held.contains(self.stops[stop].item)).collect();
-        let mut travel = stops.iter().map(|&stop| u64::from(self.stops[stop].to_goal)).min().unwrap_or(0);
+        let last_leg = stops.iter().map(|&stop| u64::from(self.stops[stop].to_goal)).min().unwrap_or(0);
+        let dwell = (self.needed - held).iter().map(|item| game.world.items.all[item].dwell).sum();
+        Tour { travel: self.spanning_tree(&stops) + last_leg, stops, dwell }
+    }
+
+    /// The length of the shortest, by Prim's method.
+    fn spanning_tree(&self, stops: &[usize]) -> u64 {
+        let between = |one: usize, other: usize| self.stops[one].to_stops[other].min(self.stops[other].to_stops[one]);
+        // Each stop that is not in the tree yet, with its gap to the tree.
         let mut outside: Vec<(Distance, usize)> = stops.iter().map(|&stop| (NO_WAY, stop)).collect();
-        let mut newest = outside.pop();
-        while let Some((_, joined)) = newest {
+        let Some((_, mut newest)) = outside.pop() else { return 0 };
+        let mut length = 0;
+        loop {
             for (gap, stop) in &mut outside {
-                *gap = self.stops[*stop].to_stops[joined].min(self.stops[joined].to_stops[*stop]).min(*gap);
+                *gap = between(*stop, newest).min(*gap);
             }
-            newest = (0..outside.len()).min_by_key(|&place| outside[place]).map(|place| outside.swap_remove(place));
-            travel += newest.map_or(0, |(gap, _)| u64::from(gap));
+            let Some(nearest) = (0..outside.len()).min_by_key(|&place| outside[place]) else { return length };
+            let (gap, stop) = outside.swap_remove(nearest);
+            length += u64::from(gap);
+            newest = stop;
         }
-        Tour { stops, travel, dwell: (self.needed - held).iter().map(|item| game.world.items.all[item].dwell).sum() }
     }
 }

@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use crate::budget::{Allowance, Budget, Lease, bytes_of, bytes_of_map};
 use crate::store::{Interned, Paged};
 use marks::{CellMarks, Needs, Underfoot};
-use moves::{MoveId, MoveKind, MoveList};
+use moves::{AllMoves, MoveId, MoveKind};
 use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::level::Does;
 use tickpath_model::plan::Limit;
@@ -55,7 +55,7 @@ pub(crate) struct SpotLink {
 pub(crate) struct Graph<'a> {
     pub world: &'a World,
     pub marks: CellMarks<'a>,
-    pub moves: MoveList<'a>,
+    pub moves: AllMoves<'a>,
     pub spots: Vec<Spot>,
     pub links: Vec<SpotLink>,
     pub needs: Interned<Needs>,
@@ -74,7 +74,7 @@ impl<'a> Graph<'a> {
         let graph = Self {
             world,
             marks: CellMarks::new(world, budget)?,
-            moves: MoveList::new(world),
+            moves: AllMoves::new(world),
             spots: Vec::new(),
             links: Vec::new(),
             needs: Interned::new(Needs::default()),
@@ -123,6 +123,19 @@ impl<'a> Graph<'a> {
 
     pub fn spot_ids(&self) -> Range<SpotId> {
         0..self.spots.len() as SpotId
+    }
+
+    /// The links from a spot that lead somewhere.
+    pub fn ways_from(&self, id: SpotId) -> impl Iterator<Item = SpotLink> + Clone {
+        self.links_from(id).map(|link| self.link(link)).filter(|link| link.to != NOWHERE)
+    }
+
+    pub fn twin_of(&self, id: SpotId) -> Option<SpotId> {
+        Some(self.spot(id).twin).filter(|&twin| twin != id)
+    }
+
+    pub fn goals(&self) -> impl Iterator<Item = SpotId> {
+        self.spot_ids().filter(|&id| self.spot(id).is_goal)
     }
 
     /// The flags once the switches that a move presses anew have acted. Plates are left out.

@@ -25,7 +25,7 @@ enum FloorMoveKey {
     Shift { kind: MoveKind, facing: usize, by: Cell, ticks: u64 },
 }
 
-pub(crate) struct MoveList<'a> {
+pub(crate) struct AllMoves<'a> {
     world: &'a World,
     floor: &'a MovingFloor,
     /// The body's own, by the facing that they leave, and then the floor's, as they are first needed.
@@ -34,7 +34,7 @@ pub(crate) struct MoveList<'a> {
     known: FxHashMap<FloorMoveKey, MoveId>,
 }
 
-impl<'a> MoveList<'a> {
+impl<'a> AllMoves<'a> {
     pub fn new(world: &'a World) -> Self {
         let mut list = Vec::new();
         let mut own = Vec::new();

@@ -3,9 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Sub};
 
+use crate::store::WORD_BITS;
 use tickpath_model::grid::ones;
-
-const WORD_BITS: usize = u64::BITS as usize;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);

@@ -36,7 +36,7 @@ struct CratePlacing {
 }
 
 #[derive(Clone, Copy)]
-struct Node<const WORDS: usize> {
+struct PushNode<const WORDS: usize> {
     crates: Bits<WORDS>,
     steps: u32,
     parent: NodeId,
@@ -51,14 +51,14 @@ struct Node<const WORDS: usize> {
 struct PushSearch<const WORDS: usize> {
     room: Room<WORDS>,
     layouts: FxHashMap<Bits<WORDS>, CratePlacing>,
-    nodes: Vec<Node<WORDS>>,
+    nodes: Vec<PushNode<WORDS>>,
     queue: Queue<NodeId>,
 }
 
 impl PushJob<'_> {
     pub fn run<const WORDS: usize>(&self, room: Option<Room<WORDS>>) -> Result<Option<PushPlan>, Limit> {
         let Some(room) = room else { return Ok(None) };
-        let start = Node {
+        let start = PushNode {
             crates: room.crates,
             steps: 0,
             parent: NO_NODE,
@@ -98,7 +98,7 @@ impl<const WORDS: usize> PushSearch<WORDS> {
     #[inline(always)]
     fn expand(&mut self, id: NodeId) {
         self.nodes[id as usize].is_expanded = true;
-        let Node { crates, mut steps, player, .. } = self.nodes[id as usize];
+        let PushNode { crates, mut steps, player, .. } = self.nodes[id as usize];
         let room = &self.room;
         let free = room.floor - crates;
         // For each direction, the cells from which the player could push that way.
@@ -115,7 +115,7 @@ impl<const WORDS: usize> PushSearch<WORDS> {
                 for way in [North, East, South, West].into_iter().filter(|&way| stands[way as usize].contains(stand)) {
                     let from = self.room.next_to(stand, way);
                     let crates = (crates - Bits::only(from)) | Bits::only(self.room.next_to(from, way));
-                    self.reach(Node {
+                    self.reach(PushNode {
                         crates,
                         steps,
                         parent: id,
@@ -133,7 +133,7 @@ impl<const WORDS: usize> PushSearch<WORDS> {
     }
 
     #[inline(always)]
-    fn reach(&mut self, node: Node<WORDS>) {
+    fn reach(&mut self, node: PushNode<WORDS>) {
         if self.room.is_jammed(node.crates) {
             return;
         }
@@ -148,7 +148,7 @@ impl<const WORDS: usize> PushSearch<WORDS> {
         while let Some(known) = self.nodes.get_mut(id as usize) {
             if known.player == node.player {
                 if node.steps < known.steps {
-                    *known = Node { sibling: known.sibling, ..node };
+                    *known = PushNode { sibling: known.sibling, ..node };
                     self.queue.push(bound, id);
                 }
                 return;
@@ -156,7 +156,7 @@ impl<const WORDS: usize> PushSearch<WORDS> {
             id = known.sibling;
         }
         let id = self.nodes.len() as NodeId;
-        self.nodes.push(Node { sibling: std::mem::replace(&mut layout.newest, id), ..node });
+        self.nodes.push(PushNode { sibling: std::mem::replace(&mut layout.newest, id), ..node });
         self.queue.push(bound, id);
     }
 

@@ -2,11 +2,11 @@
 
 use super::timetable::{Timetable, TimetableBuilder};
 use crate::budget::{Budget, Lease};
+use crate::store::WORD_BITS;
 use tickpath_model::grid::{BitGrid, Cell, Region, Run, low_bits};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, Motion};
 
-const WORD_BITS: usize = u64::BITS as usize;
 /// Ends a list of visits.
 const NO_VISIT: u32 = 0;
 
