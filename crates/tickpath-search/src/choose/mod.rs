@@ -24,6 +24,8 @@ mod states;
 
 mod fleets;
 
+pub(super) mod reasons;
+
 pub(super) use attempts::solve;
 pub use batches::{BATCH, is_long_batch, time_of_a_field};
 pub(super) use fields::{fill, visit};

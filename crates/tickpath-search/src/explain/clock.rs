@@ -1,13 +1,12 @@
 //! What to say when the clock is in the way. Each search here is short: it only improves the message.
 
-use super::culprits::{self, Culprit, LEAST_PATIENCE};
+use super::culprits::{self, Culprit};
 use super::{TAKES, Target};
+use crate::choose::reasons::{CHECKS_FOR_A_NAME, LEAST_PATIENCE};
 use crate::{self as search, Budget, Space};
 use tickpath_model::grid::BitGrid;
 use tickpath_model::plan::{Cause, Plan, ReasonKind};
 use tickpath_model::world::{Clock, Hazard, World};
-
-pub(super) const FUEL: u64 = 256;
 
 /// `still_plan` solves the world without its clock.
 pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Cause {
@@ -55,13 +54,13 @@ fn kinds_in_the_way(world: &World, budget: &Budget<'_>) -> String {
     }
 }
 
-/// A target that the body never covers. It only adds a name, so it is not worth a search of a large map.
+/// A target that the body never covers.
 fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>> {
     // A field leaves out the cells that the body only slides over.
     if !TAKES.contains(world.rules()) {
         return None;
     }
-    let covered = covered(world, budget, FUEL / 4)?;
+    let covered = covered(world, budget, CHECKS_FOR_A_NAME)?;
     let is_missed = |target: &Target<'_>| {
         target.goal.cells.as_ref().is_some_and(|cells| !cells.cells().any(|cell| covered.get(cell)))
     };
@@ -69,7 +68,7 @@ fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>
 }
 
 /// The cells that the body can cover under every rule, if a short search can tell within so many checks of its limits.
-pub(super) fn covered(world: &World, budget: &Budget<'_>, fuel: u64) -> Option<BitGrid> {
+pub(super) fn covered(world: &World, budget: &Budget<'_>, checks: u64) -> Option<BitGrid> {
     let roaming = world.with_nothing_to_do();
-    search::field(&roaming, &Space::new(&roaming), &budget.aside_for(fuel)).ok().map(|field| field.covered())
+    search::field(&roaming, &Space::new(&roaming), &budget.aside_for(checks)).ok().map(|field| field.covered())
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::choose::reasons::{LEAST_PATIENCE, MOST_SLOW_SEARCHES};
 use crate::{self as search, Budget};
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Plan;
@@ -12,10 +13,6 @@ use tickpath_model::world::{Clock, Doors, Hazard, World};
 
 /// A longer list would not help the reader.
 const MOST_CULPRITS: usize = 6;
-/// One search may take as long as the proof that there is no plan did, and at least this long.
-pub(super) const LEAST_PATIENCE: Duration = Duration::from_millis(500);
-/// The whole hunt may take as long as so many such searches.
-const MOST_SLOW_SEARCHES: u32 = 6;
 
 /// One part of the clock: a gate or guard, or the door on a cell.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -14,6 +14,7 @@ pub use fleet::{jammed, stranded};
 pub use nearest::nearest;
 pub use needless::needless;
 
+use crate::choose::reasons::CHECKS_FOR_A_SURVEY;
 use crate::{self as search, Area, Budget};
 use tickpath_model::grid::{BitGrid, Cell, Region, Run};
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
@@ -65,7 +66,7 @@ pub fn reachable(world: &World, budget: &Budget<'_>) -> Result<BitGrid, Limit> {
     if !TAKES.contains(world.rules()) {
         return Ok(puzzle::survey(world, budget)?.covered);
     }
-    let timed = (!world.clock.is_empty()).then(|| clock::covered(world, budget, 4 * clock::FUEL)).flatten();
+    let timed = (!world.clock.is_empty()).then(|| clock::covered(world, budget, CHECKS_FOR_A_SURVEY)).flatten();
     timed.map_or_else(|| Ok(space::area_with_keys(world, budget)?.0.covered()), Ok)
 }
 
