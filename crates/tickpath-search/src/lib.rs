@@ -1,7 +1,7 @@
 //! The searches: a world and a question in, a plan or a reason out.
 //!
-//! This crate reads no file of the user's. Its clock, its threads and the size of its memory come from `host`. It is a part of
-//! [tickpath](https://docs.rs/tickpath), which has the names that are kept stable.
+//! This crate reads no file of the user's. Its clock, its threads and the size of its memory come from `host`.
+//! It is a part of [tickpath](https://docs.rs/tickpath), which has the names that are kept stable.
 #![allow(missing_docs, reason = "most of what is public is so only for the other crates")]
 
 // Each of these uses only those above it.
@@ -33,6 +33,8 @@ mod choose;
 
 mod planning;
 
+mod solving;
+
 mod metering;
 
 pub mod explain;
@@ -46,103 +48,7 @@ pub use choose::{BATCH, count_plans, dead_end, is_long_batch, time_of_a_field};
 pub use engine::{Engine, forcing};
 pub use fleet::{Jam, Verdict};
 pub use planning::{field, field_of_many, is_cut_off, ticks_again, ticks_to_each};
-use request::answer::Found;
 pub use request::field::Field;
-use request::question::{Job, Request, Want};
-use request::to_plan::{plan_bytes, to_plan};
+pub use solving::{any_plan, plan, plan_again, plan_fleet, ticks};
 pub use space::{Area, Space};
 pub use states::{Survey, survey};
-
-use tickpath_model::plan::{Limit, Plan, Stop};
-use tickpath_model::world::{Fleet, World};
-
-/// A fastest plan, or `None` if it is proved that there is none.
-pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
-    if choose::needs_states(world) {
-        return choose::plan_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
-    }
-    let request = &Request::new(world, space, Want::Plan, budget)?;
-    let job = Job { space, request, budget };
-
-    let mut best = None;
-    let (Found { ticks, mut route }, mut limit) = match budget.settling(|| choose::solve(job, &world.clock, &mut best))
-    {
-        Ok(None) => return Ok(None),
-        Ok(Some(found)) => {
-            budget.score.raise_bound(found.ticks);
-            (found, None)
-        }
-        Err(limit) => (best.ok_or_else(|| stop(limit, None, budget))?, Some(limit)),
-    };
-    budget.score.note_best(ticks);
-
-    if matches!(limit, None | Some(Limit::Within)) {
-        match choose::tidy(job, &world.clock, &mut route) {
-            Ok(()) => {}
-            // An untidied plan would differ from that of a run with no limit, so it is not reported as solved.
-            Err(cut_short) => limit = Some(cut_short),
-        }
-    }
-    if plan_bytes(&route) > choose::HUGE_PLAN_BYTES {
-        space.drop_spares();
-    }
-    // A stopped search hands over its plan even when it is the memory that has run out.
-    let _lease = limit
-        .is_none()
-        .then(|| budget.lease(plan_bytes(&route)))
-        .transpose()
-        .map_err(|limit| stop(limit, None, budget))?;
-    let plan = to_plan(&route, world, job);
-    match limit {
-        None => Ok(Some(plan)),
-        Some(limit) => Err(stop(limit, Some(plan), budget)),
-    }
-}
-
-/// The same on a space that is kept. It learns from a search that fails, so that the next need not.
-pub fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
-    if budget.check_time().and_then(|()| is_cut_off(world, space, budget))? {
-        return Ok(None);
-    }
-    let plan = plan(world, space, budget)?;
-    if plan.is_none() && !choose::needs_states(world) {
-        space.note_failure(space.merged(world.start), budget);
-    }
-    Ok(plan)
-}
-
-/// What is known at a limit. Whichever limit came, a plan that is near enough to the fastest is a success.
-fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
-    let will_do = best.as_ref().is_some_and(|plan| budget.is_near_enough(plan.ticks()));
-    debug_assert!(will_do || limit != Limit::Within, "an engine stores a plan before it notes it");
-    Stop::new(if will_do { Limit::Within } else { limit }, budget.score.bound(), best)
-}
-
-/// The ticks of a fastest plan, which is not built.
-pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Stop> {
-    if choose::needs_states(world) {
-        return choose::ticks_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
-    }
-    let request = &Request::new(world, space, Want::Ticks, budget)?;
-    match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
-        Ok(found) => Ok(found.map(|found| found.ticks)),
-        Err(limit) => Err(stop(limit, None, budget)),
-    }
-}
-
-/// Some plan, not always a fastest.
-pub fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
-    if choose::needs_states(world) {
-        return choose::plan_by_states(world, budget);
-    }
-    let space = &Space::new(world);
-    let request = &Request::new(world, space, Want::AnyPlan, budget)?;
-    let job = Job { space, request, budget };
-    let found = choose::solve(job, &world.clock, &mut None)?;
-    Ok(found.map(|found| to_plan(&found.route, world, job)))
-}
-
-/// The budget's score has the lower bound afterwards.
-pub fn plan_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Result<Verdict, Limit> {
-    fleet::solve(fleet, |world, budget| plan(world, &Space::new(world), budget), &choose::FLEETS, budget)
-}

@@ -6,7 +6,7 @@ use tickpath_model::world::World;
 
 use super::outcome::solve_body;
 use crate::explain::needless;
-use crate::{self as search, Budget, Limits, Space};
+use crate::{Budget, Limits, Space, choose, solving};
 
 pub fn analyze(world: &World, limits: &Limits) -> Analysis {
     let limits = Limits { within: None, ..limits.clone() };
@@ -26,7 +26,7 @@ pub fn analyze(world: &World, limits: &Limits) -> Analysis {
     }
     let answer = analysis.outcome.ticks();
     // One part may run out of memory and the next not, so each is tried.
-    let plans = answer.map_or(Ok(0), |ticks| search::count_plans(world, ticks, &budget.aside()));
+    let plans = answer.map_or(Ok(0), |ticks| choose::count_plans(world, ticks, &budget.aside()));
     let parts = needless(world, answer, &budget);
     let dead_end = dead_end(world, answer, &budget);
     analysis.limit =
@@ -40,7 +40,8 @@ pub fn analyze(world: &World, limits: &Limits) -> Analysis {
 
 fn dead_end(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
     let still = world.without_clock();
-    let ticks_with_no_clock = || search::ticks(&still, &Space::new(&still), &budget.aside()).map_err(|stop| stop.limit);
+    let ticks_with_no_clock =
+        || solving::ticks(&still, &Space::new(&still), &budget.aside()).map_err(|stop| stop.limit);
     let is_solvable = answer.is_some() || (!world.clock.is_empty() && ticks_with_no_clock()?.is_some());
-    search::dead_end(world, is_solvable, &budget.aside())
+    choose::dead_end(world, is_solvable, &budget.aside())
 }

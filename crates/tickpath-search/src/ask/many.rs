@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::batch::{self, Answer, Batch};
 use super::planner::Planner;
 use super::spaces::Spaces;
-use crate::{self as search, Budget, Field, Limits};
+use crate::{Budget, Field, Limits, choose, planning};
 use tickpath_model::error::Result;
 use tickpath_model::level::{Trip, caps};
 use tickpath_model::plan::Limit;
@@ -74,7 +74,7 @@ impl Planner {
         for at_one_tick in starts.chunk_by(|a, b| a.tick == b.tick) {
             let world = self.world.asking(&at_one_tick[0]);
             let poses: Vec<Pose> = at_one_tick.iter().map(|question| question.start).collect();
-            let mut part = search::field_of_many(&world, &poses, &self.spaces.of(&world), &budget)?;
+            let mut part = planning::field_of_many(&world, &poses, &self.spaces.of(&world), &budget)?;
             field.iter().for_each(|earlier| part.merge(earlier));
             field = Some(part);
         }
@@ -121,8 +121,8 @@ impl Planner {
     }
 
     fn run(&self, batch: &impl Batch, count: usize, limits: &Limits) -> Result<Vec<Answer>, Limit> {
-        let is_long = search::is_long_batch(&self.world, count);
-        batch::answer(batch, search::time_of_a_field(&self.world), is_long, &Budget::new(limits))
+        let is_long = choose::is_long_batch(&self.world, count);
+        batch::answer(batch, choose::time_of_a_field(&self.world), is_long, &Budget::new(limits))
     }
 }
 
@@ -153,12 +153,12 @@ impl Batch for Trips<'_> {
 
     fn one(&self, question: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
         let world = self.planner.world.asking(self.questions[question]);
-        search::ticks_again(&world, None, &self.planner.spaces.of(&world), budget)
+        planning::ticks_again(&world, None, &self.planner.spaces.of(&world), budget)
     }
 
     fn together(&self, questions: Range<usize>, budget: &Budget<'_>) -> Result<Vec<Answer>, Limit> {
         let world = self.planner.world.asking(self.questions[questions.start]);
-        let field = search::field(&world, &self.planner.spaces.of(&world), budget)?;
+        let field = planning::field(&world, &self.planner.spaces.of(&world), budget)?;
         let first_reached = |question: &&Question| {
             question.goal.iter().flat_map(|goal| goal.cells()).filter_map(|cell| field.ticks(cell)).min()
         };
@@ -182,13 +182,13 @@ impl Batch for Pairs<'_> {
     fn one(&self, pair: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
         let side = self.points.len();
         let world = self.world.asking(&self.points[pair / side]);
-        search::ticks_again(&world, Some(self.points[pair % side].start), &self.spaces.of(&world), budget)
+        planning::ticks_again(&world, Some(self.points[pair % side].start), &self.spaces.of(&world), budget)
     }
 
     fn together(&self, pairs: Range<usize>, budget: &Budget<'_>) -> Result<Vec<Answer>, Limit> {
         let side = self.points.len();
         let world = self.world.asking(&self.points[pairs.start / side]);
         let goals: Vec<Pose> = pairs.map(|pair| self.points[pair % side].start).collect();
-        search::ticks_to_each(&world, &goals, &self.spaces.of(&world), budget)
+        planning::ticks_to_each(&world, &goals, &self.spaces.of(&world), budget)
     }
 }

@@ -6,7 +6,7 @@ use tickpath_model::plan::{Cause, Limit, Outcome, Plan, Reason, ReasonKind, Resu
 use tickpath_model::world::{Bodies, Built, Fleet, World};
 
 use crate::explain::{explain, jammed, nearest, stranded};
-use crate::{self as search, Budget, Limits, Space, Verdict};
+use crate::{Budget, Limits, Space, Verdict, solving};
 
 pub fn solve(built: &Built, budget: &Budget<'_>) -> Outcome {
     match &built.bodies {
@@ -18,7 +18,7 @@ pub fn solve(built: &Built, budget: &Budget<'_>) -> Outcome {
 /// The answer alone, which is exact whatever margin the limits allow.
 pub fn ticks(built: &Built, limits: &Limits) -> Result<Option<u64>, Stop> {
     match &built.bodies {
-        Bodies::One(world) => search::ticks(world, &Space::new(world), &Budget::new(limits)),
+        Bodies::One(world) => solving::ticks(world, &Space::new(world), &Budget::new(limits)),
         Bodies::Fleet(fleet) => {
             let exact = Limits { within: None, par: None, ..limits.clone() };
             match solve_fleet(fleet, &Budget::new(&exact)) {
@@ -31,7 +31,7 @@ pub fn ticks(built: &Built, limits: &Limits) -> Result<Option<u64>, Stop> {
 
 pub fn solve_body(world: &World, wants_nearest: bool, budget: &Budget<'_>) -> Outcome {
     let space = &Space::new(world);
-    let found = search::plan(world, space, budget);
+    let found = solving::plan(world, space, budget);
     outcome_of(found, || explain(world, budget).into(), wants_nearest.then_some((world, space)), budget)
 }
 
@@ -60,7 +60,7 @@ fn solve_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Outcome {
     let stopped = |limit: Limit, best: Option<Plan>| {
         Outcome::Stopped(Stop { is_of_fleet: true, ..Stop::new(limit, budget.score.bound(), best) })
     };
-    match search::plan_fleet(fleet, budget) {
+    match solving::plan_fleet(fleet, budget) {
         Ok(Verdict::Plans(plans, None)) => Outcome::Solved(joined(plans)),
         Ok(Verdict::Plans(plans, Some(limit))) => stopped(limit, Some(joined(plans))),
         Ok(Verdict::Stranded(agent)) => Outcome::Unreachable(stranded(fleet, agent, budget)),

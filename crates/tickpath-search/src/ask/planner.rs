@@ -3,7 +3,7 @@
 use super::late_reason::LateReason;
 use super::outcome::outcome_of;
 use super::spaces::Spaces;
-use crate::{self as search, Budget, Limits};
+use crate::{Budget, Limits, solving};
 use tickpath_model::error::Result;
 use tickpath_model::grid::Cell;
 use tickpath_model::level::{Change, Edit, Trip, Updates};
@@ -100,7 +100,7 @@ impl Planner {
         let world = &self.world_of(trip)?;
         let space = &*self.spaces.of(world);
         let budget = &Budget::new(limits);
-        let found = search::plan_again(world, space, budget);
+        let found = solving::plan_again(world, space, budget);
         let reason = || Reason::on_demand(LateReason::new(world, &self.editor, limits));
         Ok(outcome_of(found, reason, trip.nearest.then_some((world, space)), budget))
     }

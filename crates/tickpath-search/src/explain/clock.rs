@@ -1,9 +1,10 @@
 //! What to say when the clock is in the way. Each search here is short: it only improves the message.
 
 use super::culprits::{self, Culprit};
-use super::{TAKES, Target};
+use super::space::TAKES;
+use super::target::Target;
 use crate::choose::reasons::{CHECKS_FOR_A_NAME, LEAST_PATIENCE};
-use crate::{self as search, Budget, Space};
+use crate::{Budget, Space, planning, solving};
 use tickpath_model::grid::BitGrid;
 use tickpath_model::plan::{Cause, Plan, ReasonKind};
 use tickpath_model::world::{Clock, Hazard, World};
@@ -46,7 +47,7 @@ fn kinds_in_the_way(world: &World, budget: &Budget<'_>) -> String {
     }
     let has_plan = |clock: &Clock| {
         let world = World { clock: clock.clone(), ..world.clone() };
-        matches!(search::any_plan(&world, &budget.aside_within(LEAST_PATIENCE)), Ok(Some(_)))
+        matches!(solving::any_plan(&world, &budget.aside_within(LEAST_PATIENCE)), Ok(Some(_)))
     };
     match eased.iter().find(|(_, clock)| eased.len() == 1 || has_plan(clock)) {
         Some(&(kind, _)) => kind.into(),
@@ -70,5 +71,5 @@ fn missed_target<'a>(world: &'a World, budget: &Budget<'_>) -> Option<Target<'a>
 /// The cells that the body can cover under every rule, if a short search can tell within so many checks of its limits.
 pub(super) fn covered(world: &World, budget: &Budget<'_>, checks: u64) -> Option<BitGrid> {
     let roaming = world.with_nothing_to_do();
-    search::field(&roaming, &Space::new(&roaming), &budget.aside_for(checks)).ok().map(|field| field.covered())
+    planning::field(&roaming, &Space::new(&roaming), &budget.aside_for(checks)).ok().map(|field| field.covered())
 }

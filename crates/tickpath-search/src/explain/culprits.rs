@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::choose::reasons::{LEAST_PATIENCE, MOST_SLOW_SEARCHES};
-use crate::{self as search, Budget};
+use crate::{Budget, solving};
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Plan;
 use tickpath_model::world::{Clock, Doors, Hazard, World};
@@ -129,7 +129,7 @@ impl Retrials<'_> {
             return None;
         }
         let eased = World { clock: without(&self.world.clock, parts), ..self.world.clone() };
-        Some(matches!(search::any_plan(&eased, &self.budget.aside_within(self.patience)), Ok(Some(_))))
+        Some(matches!(solving::any_plan(&eased, &self.budget.aside_within(self.patience)), Ok(Some(_))))
     }
 }
 

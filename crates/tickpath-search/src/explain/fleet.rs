@@ -1,6 +1,6 @@
 //! What to say of a fleet that has no plan.
 
-use super::explain;
+use super::cause::explain;
 use crate::{Budget, Jam};
 use tickpath_model::plan::{Cause, Reason, ReasonKind};
 use tickpath_model::world::Fleet;

@@ -3,7 +3,7 @@
 //! Closeness is the Manhattan distance from a covered cell to a goal cell. So the plan is an ordinary one, to the goal
 //! grown by the least distance at which it can be reached.
 
-use crate::{self as search, Budget, Space};
+use crate::{Budget, Space, planning, solving};
 use tickpath_model::grid::{BitGrid, Region};
 use tickpath_model::plan::{Limit, Plan};
 use tickpath_model::world::{Goal, World};
@@ -22,15 +22,16 @@ fn approach(world: &World, goal: &Region, space: &Space, budget: &Budget<'_>) ->
     let map = world.terrain.floor().bounds();
     let grown = |distance: i32| goal.within(distance).clipped(map);
     let within = |distance: i32| World { goal: Goal::on(grown(distance)), ..world.clone() };
-    let plan = |distance: i32| search::plan_again(&within(distance), space, &budget.exact()).map_err(|stop| stop.limit);
+    let plan =
+        |distance: i32| solving::plan_again(&within(distance), space, &budget.exact()).map_err(|stop| stop.limit);
     let farthest = map.size().manhattan();
 
     // Walls alone give a distance that cannot be beaten. As a rule it can be met.
-    let by_walls = least(farthest, |distance| Ok(!search::is_cut_off(&within(distance), space, budget)?))?;
+    let by_walls = least(farthest, |distance| Ok(!planning::is_cut_off(&within(distance), space, budget)?))?;
     if let Some(plan) = plan(by_walls)? {
         return Ok(Some(plan));
     }
-    let covered = search::field(world, space, &budget.aside())?.covered();
+    let covered = planning::field(world, space, &budget.aside())?.covered();
     if covered.count() == 0 {
         return Ok(None);
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{self as search, Budget, Space};
+use crate::{Budget, Space, choose, solving};
 use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Hazard, World};
@@ -37,10 +37,10 @@ pub fn needless(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Resu
         if other.check_start(other.start, other.start_tick).is_err() {
             return Ok(false);
         }
-        let ticks = search::ticks(&other, &Space::new(&other), &budget.aside()).map_err(|stop| stop.limit)?;
+        let ticks = solving::ticks(&other, &Space::new(&other), &budget.aside()).map_err(|stop| stop.limit)?;
         Ok(ticks == answer)
     };
-    let verdicts = budget.map(parts.len(), search::is_long_batch(world, parts.len()), is_needless)?;
+    let verdicts = budget.map(parts.len(), choose::is_long_batch(world, parts.len()), is_needless)?;
     Ok(parts.into_iter().zip(verdicts).filter_map(|(part, is_needless)| is_needless.then_some(part)).collect())
 }
 

@@ -1,14 +1,14 @@
 //! What to say of a level that reacts, and has no plan even without its clock.
 
-use super::Target;
+use super::target::Target;
 use crate::choose::reasons::CHECKS_FOR_A_SURVEY;
-use crate::{self as search, Budget, Survey};
+use crate::{Budget, Survey, states};
 use tickpath_model::level::caps::counted;
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
 use tickpath_model::world::World;
 
 pub(super) fn survey(world: &World, budget: &Budget<'_>) -> Result<Survey, Limit> {
-    search::survey(world, CHECKS_FOR_A_SURVEY, budget)
+    states::survey(world, CHECKS_FOR_A_SURVEY, budget)
 }
 
 pub(super) fn blame(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {

@@ -1,11 +1,15 @@
 //! Reasons that hold at any tick: walls, the body's shape and moves, and locks.
 
-use super::Target;
+use super::target::Target;
 use crate::{Area, Budget, Space};
 use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::level::Cover;
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
-use tickpath_model::world::{Ban, Body, Goal, ItemSet, Pose, World};
+use tickpath_model::world::{Ban, Body, Goal, ItemSet, Pose, Rules, World};
+
+/// Under these rules, the cause is a wall, a lock, the clock or the order of the items, and a field has every cell that
+/// the body covers. Under any other, only a look at the states can tell.
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
 
 /// A message names no more of a lock's keys than this.
 const MOST_KEYS_NAMED: usize = 8;

@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+pub(crate) const WORD_BITS: usize = u64::BITS as usize;
 const LINE_BYTES: usize = 64;
 const LINE_WORDS: usize = LINE_BYTES / size_of::<u64>();
 

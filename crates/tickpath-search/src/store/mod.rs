@@ -9,12 +9,10 @@ mod reuse;
 mod ring;
 mod wheel;
 
-pub(super) use aligned::Aligned;
+pub(super) use aligned::{Aligned, WORD_BITS};
 pub(super) use interned::Interned;
 pub(super) use paged::Paged;
 pub(super) use queue::Queue;
 pub(super) use reuse::{Spares, once};
 pub(super) use ring::Ring;
 pub(super) use wheel::Wheel;
-
-pub(super) const WORD_BITS: usize = u64::BITS as usize;

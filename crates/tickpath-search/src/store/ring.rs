@@ -5,7 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::WORD_BITS;
+use super::aligned::WORD_BITS;
 use crate::budget::bytes_of;
 
 const BUCKETS: usize = 2048;

@@ -3,7 +3,7 @@
 //! The circle is only as long as the longest move, so that the same few buckets are used again and again, and stay in
 //! the processor's cache.
 
-use super::WORD_BITS;
+use super::aligned::WORD_BITS;
 use crate::budget::bytes_of;
 use tickpath_model::grid::ones;
 
