@@ -1,5 +1,5 @@
 // Drives the page in headless Chromium. TICKPATH names the binary, and CHROMIUM the browser.
-/* global view, scene, centreOf */
+/* global view, list */
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -242,7 +242,7 @@ test("the keyboard reaches Play before the steps, and works what has the focus",
 
 test("zooming in keeps the body where it is", async (context) => {
   const page = await open(context, corridor);
-  const bodyPixel = () => page.evaluate(() => view.pixelOf(centreOf(scene.steps[0])).map((part) => part.toFixed(3)));
+  const bodyPixel = () => page.evaluate(() => view.pixelOf(list.movers[0].keyframes[0][1]).map((part) => part.toFixed(3)));
   const before = await bodyPixel();
   for (let times = 0; times < 5; times++) await page.keyboard.press("+");
   assert.ok(await page.evaluate(() => view.scale > 30));
@@ -270,7 +270,7 @@ test("the footer keeps still as the clock's text grows", async (context) => {
 test("hovering on a ROS map gives metres", async (context) => {
   const flags = ["--start", "2,2", "--goal", "3,2"];
   const page = await open(context, example("maps/office.yaml"), { flags });
-  const [x, y] = await page.evaluate(() => view.pixelOf([2.5, scene.size[1] - 0.5]));
+  const [x, y] = await page.evaluate(() => view.pixelOf([2.5, list.ground.size[1] - 0.5]));
   await page.hover("canvas", { position: { x, y } });
   await page.getByText("(0.25, -0.75) m").waitFor();
 });
@@ -400,7 +400,7 @@ test("a save keeps the zoom, tick, speed, theme and agent, also by way of an err
     (await page.textContent("#clock")).split(" of ")[0],
     await page.inputValue("#speed"),
     await page.inputValue("#agent"),
-    await page.evaluate(() => scene.crew.members[scene.crew.picked].name),
+    await page.evaluate(() => list.movers[list.picked].name),
   ];
   const before = await choices();
   assert.deepEqual(before.slice(1), ["tick 2", "4", "agent b", "b"]);

@@ -1,35 +1,17 @@
-//! Pictures of a plan. One [`Scene`] says what is where at each tick; no output has rules of its own.
+//! Pictures and routes of a finished result. Nothing here runs a search, and only `output` touches a file.
+//!
+//! A [`Scene`] says what is where at each tick. `marks` turns it into one display list, and the painters of the SVG, the
+//! GIF and the page paint that list without knowing any rule.
 #![allow(missing_docs, reason = "most of what is public is so only for the other crates")]
 
-mod allowance;
-mod animation;
-mod crew;
-mod crew_marks;
-mod describe;
-mod findings;
-mod frames;
+mod list;
 mod marks;
-mod moments;
-mod notice;
 mod output;
-mod page;
-mod path;
-mod path_gaps;
-mod prop_marks;
-mod props;
-mod raster;
+mod paint;
 mod route;
 mod scene;
-mod size;
-mod still;
-mod table;
-mod text;
-mod track;
-mod vehicle;
-mod zones;
+mod terminal;
 
-pub use findings::{Agent, Findings};
-pub use notice::stopped;
 pub use output::Output;
-pub use scene::Scene;
-pub use table::write_csv;
+pub use route::write_csv;
+pub use scene::{Agent, Findings, Scene, stopped};

@@ -6,9 +6,10 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::allowance::Allowance;
-use super::scene::Scene;
-use super::{notice, page, path, raster, route, still};
+use crate::marks::{Medium, display_list};
+use crate::paint::{animation, notice, page, raster, still};
+use crate::route::{path, refusal, steps};
+use crate::scene::{self, Scene};
 use tickpath_model::error::Printable;
 use tickpath_model::meter;
 use tickpath_model::plan::Limit;
@@ -37,15 +38,50 @@ impl Format {
         }
     }
 
+    fn write(self, output: &mut impl Write, scene: &Scene, refreshes: bool) -> io::Result<()> {
+        match self {
+            Self::Page => page::write(output, &display_list(scene, Medium::Page)?, refreshes),
+            Self::Still => still::write(output, &display_list(scene, Medium::Still(still::pixels(&scene.ground)))?),
+            Self::Animation => animation::write(output, &display_list(scene, Medium::Animation)?),
+            Self::Table => steps::write(output, scene),
+            Self::Path => path::write(output, scene),
+        }
+    }
+
     /// What tells our files from others of the format.
     fn signature(self) -> Vec<u8> {
         match self {
             Self::Page => page::POLICY.into(),
             Self::Still => still::ATTRIBUTES.into(),
             Self::Animation => raster::palette(),
-            Self::Table => route::COLUMNS.join(",").into(),
+            Self::Table => steps::COLUMNS.join(",").into(),
             Self::Path => path::OPENING.into(),
         }
+    }
+}
+
+impl Scene {
+    /// A page that plays the plan, in one file that needs no network.
+    pub fn to_html(&self) -> String {
+        String::from_utf8(self.to_bytes(Format::Page)).expect("it is written from strings")
+    }
+
+    /// A still of the whole route, with the pick-ups numbered. Gates, guards and doors are as at the start,
+    /// or as at the tick when a step breaks a rule.
+    pub fn to_svg(&self) -> String {
+        String::from_utf8(self.to_bytes(Format::Still)).expect("it is written from strings")
+    }
+
+    /// The animation: at most 300 frames and 4 MiB, with moments left out evenly to fit.
+    pub fn to_gif(&self) -> Vec<u8> {
+        self.to_bytes(Format::Animation)
+    }
+
+    fn to_bytes(&self, format: Format) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        let written = meter::run(None, || format.write(&mut bytes, self, self.refreshes));
+        written.expect("there is no limit, and memory takes any write");
+        bytes
     }
 }
 
@@ -116,13 +152,13 @@ impl Output {
         stopped: Option<Limit>,
         check: impl Fn(usize) -> Result<(), Limit> + 'static,
     ) -> io::Result<Option<Limit>> {
-        self.spare(scene.world.read_from.iter())?;
+        self.spare(scene.world().read_from.iter())?;
         let limit = Rc::new(Cell::new(scene.stopped_at.or(stopped)));
         let latest = limit.clone();
         let may_go_on = move |bytes| check(bytes).map_err(|limit| latest.set(Some(limit))).is_ok();
         let write = |file: &mut File| {
             let mut output = BufWriter::new(Metered(file));
-            self.write_scene(scene, &mut output, &Allowance::default())?;
+            self.format.write(&mut output, scene, self.refreshes)?;
             output.flush()
         };
         let written = match limit.get() {
@@ -136,7 +172,7 @@ impl Output {
                 // A page that reloads itself is about to get a newer plan.
                 if self.refreshes { Err(cause) } else { self.give_up(cause) }
             }
-            Some(limit) => self.write_notice(&notice::stopped(limit)).map(|()| Some(limit)),
+            Some(limit) => self.write_notice(&scene::stopped(limit)).map(|()| Some(limit)),
             None => self.give_up(cause),
         }
     }
@@ -145,22 +181,12 @@ impl Output {
         self.withdraw(&cause.to_string()).and(Err(cause))
     }
 
-    fn write_scene(&self, scene: &Scene, output: &mut impl Write, allowance: &Allowance<'_>) -> io::Result<()> {
-        match self.format {
-            Format::Page => scene.write_page(output, self.refreshes, allowance),
-            Format::Still => scene.write_still(output, allowance),
-            Format::Animation => scene.write_animation(output, allowance),
-            Format::Table => scene.write_table(output),
-            Format::Path => scene.write_path(output, allowance),
-        }
-    }
-
     fn write_notice(&self, why: &str) -> io::Result<()> {
         write_whole(&self.path, |file| match self.format {
             Format::Page => notice::write_page(file, why, self.refreshes),
             Format::Still => notice::write_still(file, why),
             Format::Animation => notice::write_animation(file, why),
-            Format::Table => route::write_empty(file),
+            Format::Table => steps::write_empty(file),
             Format::Path => path::write_empty(file),
         })
     }
@@ -184,11 +210,6 @@ impl Write for Metered<'_> {
     fn flush(&mut self) -> io::Result<()> {
         self.0.flush()
     }
-}
-
-/// The error for an output that would mislead or do harm.
-pub(super) fn refusal(message: impl Into<String>) -> io::Error {
-    io::Error::new(io::ErrorKind::InvalidInput, message.into())
 }
 
 /// Writes a draft, which takes the file's place only once it is whole.

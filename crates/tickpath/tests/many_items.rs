@@ -49,7 +49,7 @@ fn each_of_many_keys_opens_its_own_lock() {
     let plan = walk(ITEMS + 1, &[]);
     world.verify(&plan).unwrap();
     #[cfg(feature = "render")]
-    assert_has(&tickpath::Scene::of_plan(&world, &plan).to_html(), r#""opened":1000"#);
+    assert_has(&tickpath::Scene::of_plan(&world, &plan).to_html(), r#""before":[1000,"#);
 
     let late_key = corridor(|i| json!({"at": [if i == 900 { 950 } else { i + 1 }, 0], "opens": [i + 2, 0]}));
     assert_has(late_key.build().unwrap().verify(&plan).unwrap_err().message(), "[902, 0], which is locked");

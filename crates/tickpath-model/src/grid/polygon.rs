@@ -55,8 +55,8 @@ impl Span {
 }
 
 /// The cells along one axis whose inside meets a stretch, within a range.
-fn cells_between(low: f64, high: f64, first: i32, last: i32) -> Range<i32> {
-    ((low + ROUNDING).floor() as i32).max(first)..((high - ROUNDING).ceil() as i32).min(last + 1)
+fn cells_between(low: f64, high: f64, rounding: f64, first: i32, last: i32) -> Range<i32> {
+    ((low + rounding).floor() as i32).max(first)..((high - rounding).ceil() as i32).min(last + 1)
 }
 
 fn push(runs: &mut Vec<Run>, y: i32, columns: Range<i32>) {
@@ -66,19 +66,23 @@ fn push(runs: &mut Vec<Run>, y: i32, columns: Range<i32>) {
 }
 
 /// Adds the cells within `bounds` that a segment passes through, when it is `radius` thick on every side.
-pub fn add_stroke([a, b]: [Point; 2], radius: f64, bounds: Rect, runs: &mut Vec<Run>) {
+pub fn add_stroke(segment: [Point; 2], radius: f64, bounds: Rect, runs: &mut Vec<Run>) {
+    add_rounded_stroke(segment, radius, ROUNDING, bounds, runs);
+}
+
+fn add_rounded_stroke([a, b]: [Point; 2], radius: f64, rounding: f64, bounds: Rect, runs: &mut Vec<Run>) {
     let length = (b[0] - a[0]).hypot(b[1] - a[1]);
     let across =
         if length > 0.0 { [(a[1] - b[1]) / length * radius, (b[0] - a[0]) / length * radius] } else { [0.0; 2] };
     let sides = [-1.0, 1.0].map(|sign| [a, b].map(|[x, y]| [x + sign * across[0], y + sign * across[1]]));
-    for y in cells_between(a[1].min(b[1]) - radius, a[1].max(b[1]) + radius, bounds.min.y, bounds.max.y) {
+    for y in cells_between(a[1].min(b[1]) - radius, a[1].max(b[1]) + radius, rounding, bounds.min.y, bounds.max.y) {
         let top = f64::from(y);
         let mut span = Span::EMPTY;
         sides.into_iter().for_each(|side| span.add_segment(side, top, top + 1.0));
         if radius > 0.0 {
             [a, b].into_iter().for_each(|end| span.add_disc(end, radius, top, top + 1.0));
         }
-        push(runs, y, cells_between(span.left, span.right, bounds.min.x, bounds.max.x));
+        push(runs, y, cells_between(span.left, span.right, rounding, bounds.min.x, bounds.max.x));
     }
 }
 
@@ -99,6 +103,12 @@ pub fn add_overlapped(polygon: &[Point], radius: f64, bounds: Rect, runs: &mut V
     add_rows(polygon, 0.0, bounds, runs);
 }
 
+/// The same with no padding, for corners from a file of few decimals: what is within `rounding` of a border is on it.
+pub fn add_roughly_overlapped(polygon: &[Point], rounding: f64, bounds: Rect, runs: &mut Vec<Run>) {
+    edges(polygon).for_each(|edge| add_rounded_stroke(edge, 0.0, rounding, bounds, runs));
+    add_rows(polygon, 0.0, bounds, runs);
+}
+
 /// Adds the cells within `bounds` whose middle is inside a polygon, or on its edge.
 pub fn add_enclosed(polygon: &[Point], bounds: Rect, runs: &mut Vec<Run>) {
     // A middle that lies on a level edge is inside on one side of it.
@@ -113,7 +123,7 @@ fn add_rows(polygon: &[Point], shift: f64, bounds: Rect, runs: &mut Vec<Run>) {
     let mut heights = Span::EMPTY;
     polygon.iter().for_each(|corner| heights.add(corner[1]));
     let mut crossings = Vec::new();
-    for y in cells_between(heights.left, heights.right, bounds.min.y, bounds.max.y) {
+    for y in cells_between(heights.left, heights.right, ROUNDING, bounds.min.y, bounds.max.y) {
         let middle = f64::from(y) + 0.5 + shift;
         let crossing = edges(polygon).filter(|[a, b]| (a[1] <= middle) != (b[1] <= middle));
         crossings.clear();

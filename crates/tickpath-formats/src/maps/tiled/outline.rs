@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use super::element::Element;
 use tickpath_model::error::{Result, error};
-use tickpath_model::grid::{Cell, Rect, Run};
+use tickpath_model::grid::{Cell, Rect, Run, polygon};
 
-pub type Point = [f64; 2];
+pub use polygon::Point;
 
 /// An edge that lies this close to a cell's border, in cells, is on it.
 pub const ROUNDING: f64 = 1e-6;
@@ -130,40 +130,15 @@ impl Outline {
     pub fn overlapped(&self, window: Rect) -> Vec<Run> {
         let (left, right) = self.extent(0);
         let (top, bottom) = self.extent(1);
-        let is_thin = right - left < ROUNDING || bottom - top < ROUNDING;
         let mut runs = Vec::new();
-        for y in span(top, bottom, window.min.y, window.max.y) {
-            let stretches = if is_thin { vec![(left, right)] } else { self.stretches_in_row(y) };
-            for (low, high) in stretches {
-                let columns = span(low, high, window.min.x, window.max.x);
-                if !columns.is_empty() && (is_thin || !is_on_border((low, high))) {
-                    runs.push(Run { y, from: columns.start, to: columns.end });
-                }
-            }
+        if right - left >= ROUNDING && bottom - top >= ROUNDING {
+            polygon::add_roughly_overlapped(&self.corners, ROUNDING, window, &mut runs);
+            return runs;
         }
-        runs
-    }
-
-    /// From where to where each edge crosses a row, and what lies inside along the row's middle.
-    fn stretches_in_row(&self, y: i32) -> Vec<(f64, f64)> {
-        let x_at = |a: &Point, b: &Point, y: f64| a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]);
-        let (upper, middle, lower) = (f64::from(y), f64::from(y) + 0.5, f64::from(y) + 1.0);
-        let mut stretches = Vec::new();
-        let mut crossings = Vec::new();
-        for (a, b) in self.edges() {
-            let within = |end: &Point| {
-                if (upper..=lower).contains(&end[1]) { end[0] } else { x_at(a, b, end[1].clamp(upper, lower)) }
-            };
-            if a[1].max(b[1]) > upper + ROUNDING && a[1].min(b[1]) < lower - ROUNDING {
-                stretches.push((within(a).min(within(b)), within(a).max(within(b))));
-            }
-            if (a[1] <= middle) != (b[1] <= middle) {
-                crossings.push(x_at(a, b, middle));
-            }
-        }
-        crossings.sort_by(f64::total_cmp);
-        stretches.extend(crossings.chunks_exact(2).map(|inside| (inside[0], inside[1])));
-        stretches
+        // A point or an upright or level line takes cells even on a border.
+        let columns = span(left, right, window.min.x, window.max.x);
+        let rows = span(top, bottom, window.min.y, window.max.y).filter(|_| !columns.is_empty());
+        rows.map(|y| Run { y, from: columns.start, to: columns.end }).collect()
     }
 }
 

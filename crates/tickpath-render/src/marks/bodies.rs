@@ -1,0 +1,271 @@
+//! The body, or each agent of a fleet: where it is, where it began, its trail, its turns and its goal.
+
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
+
+use tickpath_model::level::caps::grouped;
+
+use super::sheet::{Follows, Layer, Medium, Sheet};
+use crate::list::{
+    Curve, Ink, Keyframe, Look, LookId, Mover, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stance, Stroke, Track, Way,
+    middle, shortest_turn,
+};
+use crate::scene::{Actor, Facing, Scene, Turn, Vehicle};
+
+/// The agents take these in turn.
+const INKS: [Ink; 7] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4, Ink::Treasure, Ink::Cost3, Ink::Limit];
+/// With more agents, their ways would hide the floor of a still.
+const MOST_TRAILS: usize = 50;
+/// More turns, waits or footprints than these would bury the route of a still.
+const MOST_NOTES: usize = 24;
+const MOST_FOOTPRINTS: usize = 200;
+/// A body of fewer pixels has no front, and gets a dot.
+const FEWEST_PIXELS: f64 = 0.8 * SYMBOL_PIXELS;
+
+pub fn draw(scene: &Scene, sheet: &mut Sheet) {
+    let picked = scene.actor();
+    sheet.explain(
+        Ink::Body,
+        "■",
+        "solid blue",
+        if sheet.is_still() && picked.steps.len() > 1 { "end" } else { "body" },
+    );
+    if picked.steps.len() > 1 {
+        sheet.explain(Ink::Trail, "□━", "pale outline and line", "start and trail");
+    }
+    if scene.is_fleet() {
+        let text = match sheet.medium {
+            Medium::Page => "another agent and its goal; click one to pick it out",
+            _ => "other agents at the end, and their goals",
+        };
+        sheet.explain(Ink::Key2, "■◯", "other colours", text);
+    }
+    for (number, actor) in scene.actors.iter().enumerate() {
+        let mover = mover(actor, number, sheet.medium);
+        let phrase_bytes: usize = mover.phrases.iter().map(|phrase| size_of::<String>() + phrase.len()).sum();
+        if !sheet.has_room(size_of_val(&mover.keyframes[..]) + phrase_bytes) {
+            return;
+        }
+        sheet.movers.push(mover);
+        body(actor, number, sheet);
+        trail(actor, number, sheet);
+        goal(actor, number, sheet);
+        if !sheet.is_still() {
+            step_under_way(actor, number, sheet);
+        } else if scene.actors.len() <= MOST_TRAILS {
+            let trail = Look::of([Stroke::line(Ink::Own, [], 0.09)]);
+            sheet.add_steady(Layer::Sweeps, Place::Trail, Follows::Unpicked(number), trail);
+        }
+    }
+    if sheet.is_still() {
+        all_turns(picked, sheet);
+        all_footprints(picked, sheet);
+        all_waits(scene, sheet);
+    }
+}
+
+fn mover(actor: &Actor, number: usize, medium: Medium) -> Mover {
+    let keyframes = actor.steps.iter().map(|&step| {
+        let way = match (step.curve, step.turn) {
+            (Some(curve), _) => Way::Curve(curve as usize),
+            (_, Some(turn)) => Way::Curve(actor.curves.len() + usize::from(turn)),
+            _ if step.jumps => Way::Jump,
+            _ => Way::Line,
+        };
+        Keyframe(step.tick, actor.centre(step), way)
+    });
+    let listed_steps = if medium == Medium::Page { actor.steps.len() } else { 0 };
+    Mover {
+        name: actor.name.clone(),
+        ink: INKS[number % INKS.len()],
+        keyframes: keyframes.collect(),
+        curves: actor.curves.iter().cloned().chain(actor.turns.iter().map(|turn| arc(actor, turn))).collect(),
+        is_smooth: actor.vehicle.is_some(),
+        phrases: (0..listed_steps).map(|step| actor.phrase(step)).collect(),
+    }
+}
+
+/// The way of the centre round a turn's pivot.
+fn arc(actor: &Actor, turn: &Turn) -> Curve {
+    const PIECES: u8 = 8;
+    let centre = actor.facing(actor.steps[turn.step - 1]).centre;
+    let pivot = Stance::from(centre).offset_to(turn.pivot.into());
+    let whole_angle = if turn.clockwise { -FRAC_PI_2 } else { FRAC_PI_2 };
+    let stance = |piece: u8| {
+        let yaw = whole_angle * f64::from(piece) / f64::from(PIECES);
+        Stance { centre: Stance { centre: pivot, yaw }.place(negated(pivot)), yaw }
+    };
+    Curve::new(0.0, (1..=PIECES).map(stance))
+}
+
+fn negated(point: Point) -> Point {
+    point.map(|part| -part)
+}
+
+/// A look for each step, which goes by the facing and has its cells.
+fn by_facing(actor: &Actor, sheet: &mut Sheet, look_of: impl Fn(&Facing) -> Look) -> Track<LookId> {
+    let with_cells =
+        |facing: &Facing| Look { cells: Some((facing.shape.clone(), negated(facing.centre))), ..look_of(facing) };
+    let mut looks = vec![None; actor.facings.len()];
+    let look_at = |facing: usize| *looks[facing].get_or_insert_with(|| sheet.look(with_cells(&actor.facings[facing])));
+    actor.steps.iter().map(|step| usize::from(step.facing)).map(look_at).collect()
+}
+
+fn body(actor: &Actor, number: usize, sheet: &mut Sheet) {
+    let length = actor.vehicle.as_ref().map_or(actor.facings[0].size.chebyshev().into(), |vehicle| vehicle.length);
+    let too_small = FEWEST_PIXELS / length;
+    let dot = Look::of([Stroke::disc(Ink::Body, 0.4).shown_under(too_small.min(SYMBOL_PIXELS))]);
+    sheet.add_steady(Layer::Bodies, Place::Mover, Follows::Picked(number), dot);
+
+    let looks = by_facing(actor, sheet, |facing| {
+        let (solid, front) = match &actor.vehicle {
+            Some(vehicle) => {
+                (turned(Ink::Own, &vehicle.outline, facing.yaw), Some(turned(Ink::Floor, &vehicle.arrow, facing.yaw)))
+            }
+            None => (Stroke::fill(Ink::Own), front(facing)),
+        };
+        let strokes = [solid].into_iter().chain(front.map(|front| front.shown_from(too_small)));
+        Look::of(strokes).named(format!("body, facing {}", facing.name))
+    });
+    sheet.add(Layer::Bodies, Place::Mover, Follows::Steps(number), looks);
+    if actor.name.is_some() {
+        let names =
+            by_facing(actor, sheet, |facing| Look::of([Stroke::new(Ink::Text, Shape::Name { size: facing.size })]));
+        sheet.add(Layer::Items, Place::Mover, Follows::Steps(number), names);
+    }
+}
+
+fn turned(ink: Ink, corners: &[Point], yaw: f64) -> Stroke {
+    let stance = Stance { centre: [0.0; 2], yaw };
+    Stroke::polygon(ink, corners.iter().map(|&corner| stance.place(corner)).collect::<Vec<_>>()).scaled(Scale::Cells)
+}
+
+fn front(facing: &Facing) -> Option<Stroke> {
+    const ARROW: [Point; 3] = [[0.0, 0.0], [-0.28, 0.24], [-0.28, -0.24]];
+    /// From the middle of the cell.
+    const TO_TIP: f64 = 0.4;
+    let (cell, way) = facing.front?;
+    let [x, y] = Stance::from(facing.centre).offset_to(middle(cell).into());
+    Some(Stroke::pointing(Ink::Floor, way, &ARROW).at([x + TO_TIP * f64::from(way.x), y + TO_TIP * f64::from(way.y)]))
+}
+
+/// A vehicle as an outline, with its front marked.
+fn footprint(vehicle: &Vehicle, width: f64) -> Look {
+    let round_trip = [&vehicle.outline[..], &vehicle.outline[..1]].concat();
+    let strokes = [Stroke::line(Ink::Trail, round_trip, width), Stroke::polygon(Ink::Trail, vehicle.arrow)];
+    Look::of(strokes.map(|stroke| stroke.scaled(Scale::Cells)))
+}
+
+fn trail(actor: &Actor, number: usize, sheet: &mut Sheet) {
+    const START_WIDTH: f64 = 0.1;
+    let start = actor.steps[0];
+    let (place, outline) = match &actor.vehicle {
+        Some(vehicle) => (Place::Stances(vec![actor.stance(start)]), footprint(vehicle, START_WIDTH)),
+        None => {
+            let cells = actor.facing(start).shape.shifted(start.at);
+            (Place::Cells(cells), Look::of([Stroke::outline(Ink::Trail, START_WIDTH)]))
+        }
+    };
+    sheet.add_steady(Layer::Trails, place, Follows::Picked(number), outline);
+    sheet.add_steady(
+        Layer::Trails,
+        Place::Trail,
+        Follows::Picked(number),
+        Look::of([Stroke::line(Ink::Trail, [], 0.16)]),
+    );
+}
+
+fn goal(actor: &Actor, number: usize, sheet: &mut Sheet) {
+    if actor.goal.is_empty() {
+        return;
+    }
+    let is_one_cell = actor.goal.len() == 1;
+    let edge = |ink, width| if is_one_cell { Stroke::ring(ink, 0.36, width) } else { Stroke::outline(ink, width) };
+    let place = || Place::Cells(actor.goal.clone());
+    // The rim keeps it in sight on the body and among walls.
+    let own = Look::of([edge(Ink::Floor, 0.2), edge(Ink::Goal, 0.13)]).named("goal");
+    sheet.add_steady(Layer::Goals, place(), Follows::Picked(number), own);
+    sheet.explain(Ink::Goal, "◯", "green", "goal");
+    if actor.name.is_some() {
+        let other = Look::of([edge(Ink::Own, 0.1).scaled(Scale::Cells)]);
+        sheet.add_steady(Layer::Floor, place(), Follows::Unpicked(number), other);
+    }
+}
+
+fn pivot() -> [Stroke; 2] {
+    [Stroke::disc(Ink::Text, 0.14), Stroke::disc(Ink::Floor, 0.08)]
+}
+
+/// Where the step will end and, if it is a turn, its pivot and what it sweeps.
+fn step_under_way(actor: &Actor, number: usize, sheet: &mut Sheet) {
+    if actor.vehicle.is_none() {
+        let outlines = by_facing(actor, sheet, |_| Look::of([Stroke::outline(Ink::Body, 0.05)]));
+        sheet.add(Layer::Trails, Place::Ahead, Follows::Picked(number), outlines);
+    }
+    if actor.turns.is_empty() {
+        return;
+    }
+    sheet.explain(Ink::Swept, "■", "pale blue", "swept by a turn");
+    let (mut sweeps, mut pivots) = (Vec::new(), Vec::new());
+    for turn in &actor.turns {
+        let (before, after) = (actor.steps[turn.step - 1], actor.steps[turn.step]);
+        let from_end = |point: Point| actor.stance(after).offset_to(point.into());
+        let corner = from_end([before.at.x.into(), before.at.y.into()]);
+        let sweep = Look { cells: Some((turn.swept.clone(), corner)), ..Look::of([Stroke::fill(Ink::Swept)]) };
+        sweeps.push(sheet.look(sweep));
+        pivots.push(sheet.look(Look::of(pivot().map(|stroke| stroke.at(from_end(turn.pivot_from(before.at)))))));
+    }
+    let nothing = sheet.look(Look::default());
+    for (layer, looks) in [(Layer::Sweeps, sweeps), (Layer::Goals, pivots)] {
+        let by_step = actor.steps.iter().map(|step| step.turn.map_or(nothing, |turn| looks[usize::from(turn)]));
+        sheet.add(layer, Place::Ahead, Follows::Picked(number), by_step.collect());
+    }
+}
+
+fn all_turns(actor: &Actor, sheet: &mut Sheet) {
+    let turns: Vec<_> = (1..actor.steps.len()).filter_map(|step| actor.turn(step)).collect();
+    if turns.len() > MOST_NOTES {
+        return;
+    }
+    for (turn, at) in turns {
+        sheet.put(Layer::Floor, &turn.swept.shifted(at), Look::of([Stroke::fill(Ink::Swept)]));
+        sheet.put_at(Layer::Items, turn.pivot_from(at), pivot());
+        sheet.explain(Ink::Swept, "■", "dot in pale blue", "a turn's pivot and sweep");
+    }
+}
+
+/// A vehicle's footprint is shown again after it has driven or turned some way.
+fn all_footprints(actor: &Actor, sheet: &mut Sheet) {
+    const LENGTHS_APART: f64 = 1.6;
+    const ANGLE_APART: f64 = FRAC_PI_4;
+    let Some(vehicle) = actor.vehicle.as_ref().filter(|_| !actor.curves.is_empty()) else { return };
+    let mut stances = Vec::new();
+    let mut shown = actor.stance(actor.steps[0]);
+    for stance in (1..actor.steps.len()).flat_map(|step| actor.stances_along(step)) {
+        let has_driven = shown.distance_to(stance) >= LENGTHS_APART * vehicle.length;
+        if has_driven || shortest_turn(shown.yaw, stance.yaw).abs() >= ANGLE_APART {
+            stances.push(stance);
+            shown = stance;
+        }
+    }
+    let every = stances.len().div_ceil(MOST_FOOTPRINTS).max(1);
+    let place = Place::Stances(stances.into_iter().step_by(every).collect());
+    sheet.add_steady(Layer::Trails, place, Follows::Ticks, footprint(vehicle, 0.05));
+    sheet.explain(Ink::Trail, "□", "thin outlines", "the footprint on the way");
+}
+
+fn all_waits(scene: &Scene, sheet: &mut Sheet) {
+    const TEXT_PIXELS: f64 = 11.0;
+    let actor = scene.actor();
+    let (Some(plan), Medium::Still(pixels)) = (&actor.plan, sheet.medium) else { return };
+    let waits: Vec<usize> = (1..actor.steps.len()).filter(|&step| plan.step(step).action() == "wait").collect();
+    if waits.len() > MOST_NOTES || actor.world.clock.doors.is_some() {
+        return;
+    }
+    let above = [0.0, -0.45 * (SYMBOL_PIXELS / pixels).max(1.0)];
+    for step in waits {
+        let ticks = actor.steps[step].tick - actor.steps[step - 1].tick;
+        let text = format!("wait {}{}", grouped(ticks), scene.timeline.in_seconds(ticks));
+        let label = Stroke::label(Ink::Body, TEXT_PIXELS, text).scaled(Scale::Pixels).at(above);
+        sheet.put_at(Layer::Remarks, actor.centre(actor.steps[step]), [label]);
+    }
+}

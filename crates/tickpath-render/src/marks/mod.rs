@@ -1,0 +1,31 @@
+//! The picture of each rule. A file here adds its marks, its hover texts and its legend to the display list, and the SVG,
+//! the GIF and the page all have them. A new file needs only its line in [`PICTURES`].
+
+mod bodies;
+mod clock;
+mod failure;
+mod items;
+mod props;
+mod sheet;
+mod zones;
+
+use std::io;
+
+pub use sheet::Medium;
+use sheet::Sheet;
+
+use crate::list::DisplayList;
+use crate::scene::Scene;
+
+/// In the order of the legend.
+const PICTURES: [fn(&Scene, &mut Sheet); 6] =
+    [bodies::draw, items::draw, clock::draw, props::draw, zones::draw, failure::draw];
+
+/// It fails only if a limit comes.
+pub fn display_list(scene: &Scene, medium: Medium) -> io::Result<DisplayList<'_>> {
+    let mut sheet = Sheet::new(scene, medium);
+    for draw in PICTURES {
+        draw(scene, &mut sheet);
+    }
+    sheet.into_list(scene)
+}

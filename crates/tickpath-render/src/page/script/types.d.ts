@@ -1,0 +1,114 @@
+// The display list, as `list/` defines and explains it.
+
+type Point = [number, number];
+type Moment = [tick: number, ended: number];
+type Keyframed = [tick: number, centre: Point, way: "line" | "jump" | number];
+
+interface Region {
+  runs: { y: number; from: number; to: number }[];
+}
+
+interface Track<T> {
+  offset?: number;
+  period?: number;
+  starts?: number[];
+  values: T[];
+  before?: [end: number, value: T];
+}
+
+interface Stance {
+  centre: Point;
+  yaw: number;
+}
+
+type Shape =
+  | { kind: "fill" }
+  | { kind: "outline"; width: number }
+  | { kind: "disc"; radius: number }
+  | { kind: "ring"; radius: number; width: number }
+  | { kind: "polygon"; points: Point[] }
+  | { kind: "line"; points: Point[]; width: number }
+  | { kind: "label"; height: number; text: string }
+  | { kind: "name"; size: Point };
+
+type Stroke = Shape & { ink: string; at: Point; scale: "symbols" | "cells" | "pixels"; zooms: Point };
+
+interface Look {
+  strokes: Stroke[];
+  hover: string;
+  stamps: { first: number } | { apart: number };
+  cells?: [cells: Region, corner: Point];
+  covered?: number;
+}
+
+type Place =
+  | { kind: "cells"; at: Region }
+  | { kind: "grid"; at: string }
+  | { kind: "stances"; at: Stance[] }
+  | { kind: "walk"; at: Track<Point> }
+  | { kind: "mover" | "ahead" | "trail" };
+
+interface Mark {
+  place: Place;
+  looks: Track<number>;
+  mover?: number;
+  ifPicked?: boolean;
+}
+
+interface Mover {
+  name: string | null;
+  ink: string;
+  keyframes: Keyframed[];
+  curves: Stance[][];
+  isSmooth: boolean;
+  phrases: string[];
+}
+
+interface DisplayList {
+  title: string;
+  verdict: string;
+  hasFailed: boolean;
+  ground: {
+    size: Point;
+    frame: { resolution: number; origin: [x: number, y: number, yaw: number]; rows: number } | null;
+    floor: string;
+    planes: [weight: number, cells: string][];
+    tints: [ink: string, hover: string][];
+  };
+  hatches: { cells: Region; ink: string; spacing: number; width: number; hover: string }[];
+  looks: Look[];
+  layers: Mark[][];
+  movers: Mover[];
+  picked: number;
+  timeline: {
+    moments: Moment[];
+    badStep: { tick: number; phrase: string; firstMoment: number } | null;
+    tickLength: { seconds: number; decimals: number } | null;
+  };
+  legend: { ink: string; symbol: string; text: string }[];
+}
+
+// What the script works out for itself.
+
+/** A moment, and a part of the way on to the next one. */
+interface Instant {
+  moment: Moment;
+  next: Moment;
+  part: number;
+}
+
+/** Where a mover is at an instant: the step that has ended, the one under way, and how much of that is shown. */
+interface Progress {
+  ended: number;
+  ahead: number;
+  part: number;
+}
+
+/** All that has one look and one colour of its own, in one layer. */
+interface Batch {
+  look: Look;
+  ownInk: string;
+  areas: Region[];
+  spots: (Stance & { mover?: number })[];
+  trails: Path2D[];
+}

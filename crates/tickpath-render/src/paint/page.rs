@@ -1,0 +1,83 @@
+//! The plan as one HTML file that needs no network.
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::words::escaped;
+use crate::list::DisplayList;
+
+/// The page's Content Security Policy.
+pub const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
+
+/// In the order in which they depend on each other.
+const SCRIPTS: [&str; 12] = [
+    include_str!("../page/script/list.js"),
+    include_str!("../page/script/view.js"),
+    include_str!("../page/script/movers.js"),
+    include_str!("../page/script/ground.js"),
+    include_str!("../page/script/stamps.js"),
+    include_str!("../page/script/placing.js"),
+    include_str!("../page/script/draw.js"),
+    include_str!("../page/script/hover.js"),
+    include_str!("../page/script/steps.js"),
+    include_str!("../page/script/legend.js"),
+    include_str!("../page/script/player.js"),
+    include_str!("../page/script/resume.js"),
+];
+
+/// JSON with no `<` in it, so that no name can end the script element that holds it.
+struct WithinScript;
+
+impl serde_json::ser::Formatter for WithinScript {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, output: &mut W, fragment: &str) -> io::Result<()> {
+        output.write_all(fragment.replace('<', "\\u003c").as_bytes())
+    }
+}
+
+/// Writes a template, and has `fill` write each `@@slot@@`. Nothing in a user's text is ever taken for a slot.
+fn write_filled<W: Write>(
+    output: &mut W,
+    template: &str,
+    mut fill: impl FnMut(&mut W, &str) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut parts = template.split("@@").enumerate();
+    parts.try_for_each(|(i, part)| if i % 2 == 0 { output.write_all(part.as_bytes()) } else { fill(output, part) })
+}
+
+/// Writes all of a page that is around its `body` element.
+pub fn write_frame<W: Write>(
+    output: &mut W,
+    title: &str,
+    refreshes: bool,
+    write_body: impl FnOnce(&mut W) -> io::Result<()>,
+) -> io::Result<()> {
+    write_filled(output, include_str!("../page/head.html"), |output, slot| match slot {
+        "title" => write!(output, "{}", escaped(if title.is_empty() { "tickpath" } else { title })),
+        "style" => write!(output, "{}", include_str!("../page/style.css")),
+        "policy" => write!(output, "{POLICY}"),
+        "frames" if refreshes => write!(output, "; frame-src 'self' file:"),
+        "refresh" if refreshes => {
+            // A random number tells one writing of the page from the next.
+            let version = RandomState::new().hash_one(());
+            writeln!(
+                output,
+                "<script data-version=\"{version:x}\">\n{}</script>",
+                include_str!("../page/script/refresh.js")
+            )
+        }
+        _ => Ok(()),
+    })?;
+    write_body(output)?;
+    writeln!(output, "</html>")
+}
+
+pub fn write(output: &mut impl Write, list: &DisplayList<'_>, refreshes: bool) -> io::Result<()> {
+    write_frame(output, list.title, refreshes, |output| {
+        write_filled(output, include_str!("../page/page.html"), |output, slot| match slot {
+            "data" => Ok(list.serialize(&mut serde_json::Serializer::with_formatter(output, WithinScript))?),
+            _ => write!(output, "{}", SCRIPTS.join("\n")),
+        })
+    })
+}

@@ -1,0 +1,236 @@
+//! A body as it follows its plan. Each agent of a fleet is one.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tickpath_model::error::Printable;
+use tickpath_model::grid::{Cell, Region};
+use tickpath_model::plan::{Plan, Violation, replay};
+use tickpath_model::world::{Body, HEADINGS, ItemSet, JUMP, Motion, World};
+
+use super::findings::Agent;
+use super::parts::{self, Item};
+use super::props::Props;
+use super::vehicle::{self, Vehicle};
+use crate::list::{Curve, Moment, Point, Stance};
+
+pub struct Actor {
+    pub name: Option<String>,
+    pub world: World,
+    pub plan: Option<Plan>,
+    pub violation: Option<Violation>,
+    pub facings: Vec<Facing>,
+    /// Only a body on a lattice is one.
+    pub vehicle: Option<Vehicle>,
+    pub curves: Vec<Curve>,
+    pub turns: Vec<Turn>,
+    /// The start, then each legal step.
+    pub steps: Vec<Keypose>,
+    pub items: Vec<Item>,
+    pub goal: Region,
+}
+
+pub struct Facing {
+    pub name: Arc<str>,
+    pub shape: Region,
+    pub size: Cell,
+    /// In cells from the top-left corner.
+    pub centre: Point,
+    /// A vehicle's, in radians anticlockwise from east.
+    pub yaw: f64,
+    /// The cell that carries the mark of the front, and the way that it points.
+    pub front: Option<(Cell, Cell)>,
+}
+
+/// In offsets from the `at` before it.
+pub struct Turn {
+    /// In cells from the top-left corner.
+    pub pivot: Point,
+    pub clockwise: bool,
+    pub swept: Region,
+    /// The first step that makes it.
+    pub step: usize,
+}
+
+/// Where a step ends, and how it gets there.
+#[derive(Clone, Copy, Default)]
+pub struct Keypose {
+    pub tick: u64,
+    pub at: Cell,
+    pub facing: u8,
+    pub turn: Option<u16>,
+    pub curve: Option<u32>,
+    /// Whether it is through a portal, and so leaves no trail.
+    pub jumps: bool,
+}
+
+impl Actor {
+    /// A plan that `falls_short` is not held to the goal. What the plan does to the level is noted in `props`.
+    pub fn new(Agent { name, world, plan }: Agent<'_>, falls_short: bool, props: Option<&mut Props>) -> Self {
+        let vehicle = world.body.outline.as_deref().map(Vehicle::new);
+        let mut actor = Self {
+            name: name.map(String::from),
+            world: world.clone(),
+            plan: plan.map(|plan| plan.clone().in_world(world)),
+            violation: None,
+            facings: facings(&world.body, vehicle.as_ref()),
+            vehicle,
+            curves: Vec::new(),
+            turns: Vec::new(),
+            steps: Vec::new(),
+            items: parts::items(world),
+            goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
+        };
+        match plan {
+            Some(plan) if falls_short => actor.follow(&world.with_nothing_to_do(), plan, props),
+            Some(plan) => actor.follow(world, plan, props),
+            None => {}
+        }
+        if actor.steps.is_empty() {
+            let facing = world.start.facing as u8;
+            actor.steps.push(Keypose { tick: world.start_tick, at: world.start.at, facing, ..Keypose::default() });
+        }
+        actor
+    }
+
+    fn follow(&mut self, world: &World, plan: &Plan, mut props: Option<&mut Props>) {
+        let mechanisms = world.mechanisms_or_none();
+        let mut held = ItemSet::EMPTY;
+        let mut known_ways = BTreeMap::new();
+        let verdict = replay(world, plan, |state| {
+            let number = self.steps.len();
+            for item in (state.held - held).iter() {
+                held = held.with(item);
+                self.items[item].taken = Some((number, held.len()));
+            }
+            if let Some((props, workings)) = props.as_mut().zip(state.workings.as_ref()) {
+                props.note(number, mechanisms, workings);
+            }
+            let motion = state.motion.as_deref();
+            let (turn, curve) = match motion.filter(|motion| motion.pivot.is_some() || motion.curve.is_some()) {
+                Some(motion) => *known_ways
+                    .entry(std::ptr::from_ref(motion))
+                    .or_insert_with(|| (self.add_turn(motion), self.add_curve(motion))),
+                None => (None, None),
+            };
+            let jumps = !mechanisms.floor.portals.is_empty() && motion.is_some_and(|motion| *motion.name == *JUMP);
+            let tick = plan.step(number).tick();
+            self.steps.push(Keypose { tick, at: state.pose.at, facing: state.pose.facing as u8, turn, curve, jumps });
+        });
+        self.violation = verdict.err();
+    }
+
+    fn add_turn(&mut self, motion: &Motion) -> Option<u16> {
+        let pivot = from_halves(motion.pivot.filter(|_| motion.from != motion.to)?);
+        let clockwise = motion.to == (motion.from + 1) % HEADINGS.len();
+        self.turns.push(Turn { pivot, clockwise, swept: motion.footprint(), step: self.steps.len() });
+        Some(self.turns.len() as u16 - 1)
+    }
+
+    fn add_curve(&mut self, motion: &Motion) -> Option<u32> {
+        let stances = motion.curve.as_ref()?.iter().map(|waypoint| Stance { centre: waypoint.by, yaw: waypoint.yaw });
+        self.curves.push(Curve::new(self.facings[motion.from].yaw, stances));
+        Some(self.curves.len() as u32 - 1)
+    }
+
+    pub fn facing(&self, step: Keypose) -> &Facing {
+        &self.facings[usize::from(step.facing)]
+    }
+
+    /// The centre of the body, in cells from the map's corner.
+    pub fn centre(&self, step: Keypose) -> Point {
+        let [x, y] = self.facing(step).centre;
+        [f64::from(step.at.x) + x, f64::from(step.at.y) + y]
+    }
+
+    pub fn stance(&self, step: Keypose) -> Stance {
+        Stance { centre: self.centre(step), yaw: self.facing(step).yaw }
+    }
+
+    pub fn ended_by(&self, tick: u64) -> usize {
+        self.steps.partition_point(|step| step.tick <= tick).saturating_sub(1)
+    }
+
+    /// The cells that it covers after its last step that has ended by a tick.
+    pub fn cells_at(&self, tick: u64) -> Region {
+        let step = self.steps[self.ended_by(tick)];
+        self.facing(step).shape.shifted(step.at)
+    }
+
+    /// The legal step that is under way at a moment, or else the one that has just ended.
+    pub fn current(&self, Moment(tick, ended): Moment) -> usize {
+        (ended + usize::from(tick > self.steps[ended].tick)).min(self.steps.len() - 1)
+    }
+
+    pub fn is_under_body(&self, cell: Cell, step: usize) -> bool {
+        let step = self.steps[step];
+        self.facing(step).shape.contains(cell - step.at)
+    }
+
+    /// The turn that a step is, and the cell that its offsets are from.
+    pub fn turn(&self, step: usize) -> Option<(&Turn, Cell)> {
+        Some((&self.turns[usize::from(self.steps[step].turn?)], self.steps[step - 1].at))
+    }
+
+    /// The stances along a step. There are none unless it follows a curve.
+    pub fn stances_along(&self, step: usize) -> impl Iterator<Item = Stance> + '_ {
+        let stances = move |curve: u32| self.curves[curve as usize].up_to(1.0, self.stance(self.steps[step - 1]));
+        self.steps[step].curve.into_iter().flat_map(stances)
+    }
+
+    /// The cells that the centre passes along a step's curve, each with the compass point that it is heading for.
+    pub fn cells_along(&self, step: usize) -> Vec<(Cell, Cell)> {
+        let pieces = self.stances_along(step).zip(self.stances_along(step).skip(1));
+        pieces.flat_map(|(from, to)| vehicle::cells_between(from, to)).collect()
+    }
+
+    /// A step in words.
+    pub fn phrase(&self, step: usize) -> String {
+        match (&self.plan, step) {
+            (Some(plan), 1..) => plan.step(step).to_string(),
+            _ => format!("start at {} facing {}", self.steps[0].at, Printable(&self.facing(self.steps[0]).name)),
+        }
+    }
+}
+
+impl Turn {
+    /// Where its pivot is on the map, when it begins at a cell.
+    pub fn pivot_from(&self, at: Cell) -> Point {
+        [f64::from(at.x) + self.pivot[0], f64::from(at.y) + self.pivot[1]]
+    }
+}
+
+/// From half cells about the middle of the first cell, to cells from its corner.
+fn from_halves(point: Cell) -> Point {
+    [point.x, point.y].map(|halves| f64::from(halves + 1) / 2.0)
+}
+
+fn facings(body: &Body, vehicle: Option<&Vehicle>) -> Vec<Facing> {
+    let has_front = has_front(body);
+    let describe = |(number, facing): (usize, &tickpath_model::world::Facing)| {
+        let centre = from_halves(facing.centre());
+        let yaw = facing.yaw.unwrap_or_default();
+        let front = match vehicle {
+            Some(vehicle) => Some(vehicle.front(Stance { centre, yaw })),
+            None if has_front => foremost(&facing.shape, facing.centre(), HEADINGS[number].offset()),
+            None => None,
+        };
+        Facing { name: facing.name.clone(), shape: facing.shape.clone(), size: facing.size, centre, yaw, front }
+    };
+    body.facings.iter().enumerate().map(describe).collect()
+}
+
+/// A body that can neither turn nor tell forward from sideways has no front to speak of.
+fn has_front(body: &Body) -> bool {
+    let steps = body.moves.iter().filter(|motion| motion.from == 0 && motion.by.manhattan() == 1);
+    let ticks: Vec<_> = steps.map(|motion| motion.ticks).collect();
+    let steps_alike = matches!(ticks[..], [a, b, c, d] if [a; 3] == [b, c, d]);
+    body.has_front && (body.can_turn() || !steps_alike)
+}
+
+/// Of the cells that are farthest along a way, the nearest to the centre line; and that way.
+fn foremost(shape: &Region, centre_in_halves: Cell, way: Cell) -> Option<(Cell, Cell)> {
+    let aside = |cell: Cell| (cell.times(2) - centre_in_halves).dot(way.turned());
+    let cell = shape.cells().max_by_key(|&cell| (cell.dot(way), -aside(cell).abs(), aside(cell)))?;
+    Some((cell, way))
+}

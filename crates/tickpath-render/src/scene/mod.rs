@@ -1,0 +1,111 @@
+//! What there is to see, and where it is at each moment. This is the only part of the drawing that consults the rules.
+
+mod actor;
+mod findings;
+mod moments;
+mod parts;
+mod props;
+mod size;
+mod vehicle;
+mod zones;
+
+use tickpath_model::grid::{Cell, Direction, Region};
+use tickpath_model::plan::Limit;
+use tickpath_model::world::World;
+
+pub use actor::{Actor, Facing, Turn};
+pub use findings::{Agent, Findings, stopped};
+pub use parts::{Gate, Guard, Item, Lock};
+pub use props::{Kind, Prop, Props};
+pub use vehicle::Vehicle;
+pub use zones::{Lane, SpeedLimit, TOP_GRADE};
+
+use crate::list::{Ground, TickLength, Timeline};
+
+/// A world and its plans, ready to be drawn.
+pub struct Scene {
+    pub(crate) findings: Findings,
+    pub(crate) ground: Ground,
+    pub(crate) timeline: Timeline,
+    /// The agents of a fleet, or the one body.
+    pub(crate) actors: Vec<Actor>,
+    /// The cells that some facing may not cover.
+    pub(crate) avoided: Region,
+    pub(crate) lanes: Vec<Lane>,
+    pub(crate) speed_limits: Vec<SpeedLimit>,
+    pub(crate) locks: Vec<Lock>,
+    pub(crate) gates: Vec<Gate>,
+    pub(crate) guards: Vec<Guard>,
+    /// What they see, each while it is shut.
+    pub(crate) views: Vec<Gate>,
+    pub(crate) props: Props,
+    /// The limit for which the plan and the level's moving parts are left out.
+    pub(crate) stopped_at: Option<Limit>,
+    #[doc(hidden)]
+    pub refreshes: bool,
+}
+
+impl Scene {
+    #[doc(hidden)]
+    pub fn new(agents: &[Agent<'_>], mut findings: Findings) -> Self {
+        let world = agents[findings.picked].world;
+        let mut props = Props::new(world);
+        let mut actors = Vec::new();
+        for (number, &agent) in agents.iter().enumerate() {
+            let props = (number == findings.picked).then_some(&mut props);
+            actors.push(Actor::new(agent, findings.falls_short(), props));
+        }
+        let actor = &actors[findings.picked];
+        let (moments, bad_step) = moments::of_actors(&actors, &findings);
+        // A fault that is no cell's, such as a wrong duration, is marked on the body.
+        if actor.name.is_none() && actor.violation.is_some() {
+            findings.blame = findings.blame.or(actor.cells_at(u64::MAX).first());
+        }
+        let highlight = findings.reachable.take();
+        Self {
+            ground: Ground { terrain: world.terrain.clone(), highlight, frame: world.scale.frame },
+            timeline: Timeline { moments, bad_step, tick_length: world.scale.seconds(1).map(TickLength::new) },
+            avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
+            lanes: zones::lanes(&world.body.lanes, world.terrain.floor()),
+            speed_limits: world.terrain.paces.iter().flat_map(|paces| zones::speed_limits(&paces.by_pace())).collect(),
+            locks: parts::locks(world, &actor.items),
+            gates: world.clock.own_gates().map(parts::gate).collect(),
+            guards: world.clock.guards.iter().map(parts::guard).collect(),
+            views: world.clock.gates.iter().filter(|gate| gate.is_sight()).map(parts::gate).collect(),
+            props,
+            actors,
+            findings,
+            stopped_at: None,
+            refreshes: false,
+        }
+    }
+
+    /// The result as a sentence, as each picture shows it.
+    pub fn verdict(&self) -> &str {
+        &self.findings.verdict
+    }
+
+    /// The number of moments to play. Long waits are cut short, so it can be far less than the plan's ticks.
+    pub fn moments(&self) -> usize {
+        self.timeline.moments.len()
+    }
+
+    /// The one that is picked out.
+    pub(crate) fn actor(&self) -> &Actor {
+        &self.actors[self.findings.picked]
+    }
+
+    pub(crate) fn world(&self) -> &World {
+        &self.actor().world
+    }
+
+    pub(crate) fn is_fleet(&self) -> bool {
+        self.actor().name.is_some()
+    }
+
+    pub(crate) fn door(&self, cell: Cell, tick: u64) -> Option<Direction> {
+        let doors = self.world().clock.doors.as_ref()?;
+        let way = Direction::ALL.into_iter().find(|&way| doors.grid[way as usize].get(cell))?;
+        Some(way.turned(doors.turns(tick)))
+    }
+}

@@ -1,0 +1,451 @@
+//! Pictures for a terminal, two columns to a cell. They use only ASCII, which is as wide in every terminal.
+
+use std::collections::BTreeMap;
+
+use tickpath_model::error::Printable;
+use tickpath_model::grid::{Cell, Direction, Rect, Region};
+
+use crate::list::{Moment, spaced_cells};
+use crate::paint::words::wrapped;
+use crate::scene::{Guard, Item, Kind, Prop, Scene, TOP_GRADE, stopped};
+
+/// A still of a larger map is cut to the route, and then shrunk.
+const LARGEST_STILL: Cell = Cell::new(125, 125);
+
+/// A character, what it stands for, and its colours as the parameters of an escape sequence.
+#[derive(Clone, Copy, PartialEq)]
+struct Glyph(char, &'static str, &'static str);
+
+const WALL: Glyph = Glyph('#', "", "90;100");
+const FLOOR: Glyph = Glyph('.', "", "90");
+const SLOW: Glyph = Glyph('~', "slower floor", "33");
+const LIMIT: Glyph = Glyph('\'', "speed limit", "95");
+const LOW_LIMIT: Glyph = Glyph('"', "lower speed limit", "1;95");
+const LANE: Glyph = Glyph('>', "one-way lane", "");
+const AVOIDED: Glyph = Glyph(',', "barred to some facings", "33");
+const REACHABLE: Glyph = Glyph('*', "where the body can go", "36");
+const TRAIL: Glyph = Glyph('*', "trail", "36");
+const ROUTE: Glyph = Glyph('>', "route", "1;36");
+const TURN: Glyph = Glyph('+', "turn", "1;36");
+const SWEPT: Glyph = Glyph('+', "swept by the turn", "36");
+const START: Glyph = Glyph('@', "start", "1;97;44");
+const END: Glyph = Glyph('%', "end", "1;97;44");
+const BODY: Glyph = Glyph('@', "body", "1;97;44");
+const FRONT: Glyph = Glyph('>', "", "1;97;44");
+const PIVOT: Glyph = Glyph('o', "pivot", "1;97;44");
+const GOAL: Glyph = Glyph('!', "goal", "1;30;42");
+const ITEM: Glyph = Glyph('$', "item", "1;33");
+const KEY: Glyph = Glyph('a', "key", "1;35");
+const LOCK: Glyph = Glyph('A', "lock", "1;97;45");
+const OPEN_GATE: Glyph = Glyph('_', "open gate", "35");
+const SHUT_GATE: Glyph = Glyph('=', "shut gate", "1;7;35");
+const GUARD: Glyph = Glyph('&', "guard", "1;97;41");
+const BEAT: Glyph = Glyph(':', "guard's route", "31");
+const DOOR: Glyph = Glyph('>', "door", "90");
+const SIGHT: Glyph = Glyph('`', "seen by a guard", "1;31");
+const ICE: Glyph = Glyph('-', "ice", "96");
+const BELT: Glyph = Glyph('>', "belt", "");
+const PORTAL: Glyph = Glyph('(', "portal", "1;35");
+const EXIT: Glyph = Glyph(')', "portal's end", "35");
+const SWITCH_OFF: Glyph = Glyph('0', "switch that is off", "1;33");
+const SWITCH_ON: Glyph = Glyph('1', "switch that is on", "1;33");
+const SHUT_BARRIER: Glyph = Glyph('|', "shut barrier", "1;7;33");
+const OPEN_BARRIER: Glyph = Glyph(';', "open barrier", "33");
+const TOKEN: Glyph = Glyph('{', "token", "1;32");
+const TOLL: Glyph = Glyph('}', "toll", "1;7;32");
+const CRATE: Glyph = Glyph('[', "crate", "1;30;43");
+const TARGET: Glyph = Glyph('x', "crate's target", "1;32");
+const AGENT: Glyph = Glyph('A', "another agent", "");
+const AGENT_GOAL: Glyph = Glyph('a', "its goal", "");
+/// The agents take these colours in turn, for their bodies and their goals.
+const AGENT_COLOURS: [[&str; 2]; 5] =
+    [["1;30;43", "33"], ["1;30;45", "35"], ["1;30;46", "36"], ["1;30;42", "32"], ["1;30;47", "37"]];
+const NEEDLESS: Glyph = Glyph('?', "needless", "");
+const BLAME: Glyph = Glyph('X', "see the message", "1;97;41");
+
+/// The arrow nearest to an offset.
+fn arrow(way: Cell) -> char {
+    match (way.x.signum(), way.y.signum()) {
+        (1, 0) => '>',
+        (-1, 0) => '<',
+        (0, -1) => '^',
+        (0, 1) => 'v',
+        (1, 1) | (-1, -1) | (0, 0) => '\\',
+        _ => '/',
+    }
+}
+
+fn door_glyph(way: Direction) -> Glyph {
+    Glyph(arrow(way.offset()), DOOR.1, DOOR.2)
+}
+
+/// There is none for a belt, which is drawn as lanes are, nor for a token or toll that is gone.
+fn prop_glyph(prop: &Prop, step: usize) -> Option<Glyph> {
+    Some(match (prop.kind, prop.active.at(step as u64)) {
+        (Kind::Belt, _) | (Kind::Token | Kind::Toll, false) => return None,
+        (Kind::Ice, _) => ICE,
+        (Kind::Portal, _) => PORTAL,
+        (Kind::Exit, _) => EXIT,
+        (Kind::Switch | Kind::Plate, false) => SWITCH_OFF,
+        (Kind::Switch | Kind::Plate, true) => SWITCH_ON,
+        (Kind::Barrier, false) => OPEN_BARRIER,
+        (Kind::Barrier, true) => SHUT_BARRIER,
+        (Kind::Token, true) => TOKEN,
+        (Kind::Toll, true) => TOLL,
+        (Kind::Target, _) => TARGET,
+    })
+}
+
+fn item_glyph(item: &Item) -> Glyph {
+    item.key.map_or(ITEM, |(letter, _)| Glyph(letter, KEY.1, KEY.2))
+}
+
+/// A window on the map, in which one glyph stands for a square of `shrink` cells a side.
+struct Canvas<'a> {
+    scene: &'a Scene,
+    window: Rect,
+    shrink: i32,
+    rows: Vec<Vec<Glyph>>,
+    /// By row and column, what a glyph hides. It is shown in the cell's second column.
+    hidden: BTreeMap<(usize, usize), Glyph>,
+}
+
+impl<'a> Canvas<'a> {
+    /// The ground, and whatever stays put or follows the clock.
+    fn new(scene: &'a Scene, window: Rect, shrink: i32, Moment(tick, ended): Moment, shows_doors: bool) -> Self {
+        let limits_from = |grade: u8| -> Region {
+            let limits = scene.speed_limits.iter().filter(|limit| limit.grade >= grade);
+            limits.flat_map(|limit| limit.cells.runs()).copied().collect()
+        };
+        let limits = limits_from(1);
+        let low_limits = limits_from(TOP_GRADE);
+        let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
+            _ if scene.ground.terrain.is_wall(cell) => WALL,
+            Some(way) => door_glyph(way),
+            None if scene.ground.is_highlighted(cell) => REACHABLE,
+            None if scene.avoided.contains(cell) => AVOIDED,
+            None if low_limits.contains(cell) => LOW_LIMIT,
+            None if limits.contains(cell) => LIMIT,
+            None if scene.ground.shade(cell) > 0 => SLOW,
+            None => FLOOR,
+        };
+        let steps = |low: i32, high: i32| (low..=high).step_by(shrink as usize);
+        let rows = steps(window.min.y, window.max.y).map(|y| {
+            steps(window.min.x, window.max.x)
+                .map(|x| ground(scene.ground.sample_square(Cell::new(x, y), shrink)))
+                .collect()
+        });
+        let mut canvas = Self { scene, window, shrink, rows: rows.collect(), hidden: BTreeMap::new() };
+        for guard in
+            scene.guards.iter().filter(|_| scene.guards.len() <= Guard::MOST_ROUTES && scene.ground.highlight.is_none())
+        {
+            guard.at.values.iter().for_each(|&cell| canvas.put(cell, BEAT));
+        }
+        scene
+            .gates
+            .iter()
+            .for_each(|gate| canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE }));
+        canvas.props(ended);
+        canvas.sight(tick);
+        canvas.locks(ended);
+        canvas.lanes();
+        canvas
+    }
+
+    /// A lane's arrows go in the second column, where they are not taken for the route's.
+    fn lanes(&mut self) {
+        const SYMBOLS_APART_ON_A_LARGE_MAP: i32 = 3;
+        let is_large = self.scene.ground.size().chebyshev() > LARGEST_STILL.x;
+        let spacing = if is_large { SYMBOLS_APART_ON_A_LARGE_MAP * self.shrink } else { 1 };
+        let scene = self.scene;
+        let lanes = scene.lanes.iter().map(|lane| (&lane.cells, lane.way.offset(), LANE));
+        let belts = scene.props.fixed.iter().filter(|prop| prop.kind == Kind::Belt);
+        for (cells, way, glyph) in lanes.chain(belts.map(|belt| (&belt.cells, belt.way, BELT))) {
+            for cell in spaced_cells(&cells.clone().clipped(self.window), spacing) {
+                self.reveal(cell, Glyph(arrow(way), glyph.1, glyph.2));
+            }
+        }
+    }
+
+    fn props(&mut self, step: usize) {
+        let props = &self.scene.props;
+        for prop in props.fixed.iter().filter(|prop| prop.kind != Kind::Ice || self.scene.ground.highlight.is_none()) {
+            prop_glyph(prop, step).into_iter().for_each(|glyph| self.fill(&prop.cells, glyph));
+        }
+        props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
+    }
+
+    /// Reveals the props and crates that the route or the body hides, and marks the needless parts.
+    fn reveal_props(&mut self, step: usize) {
+        let scene = self.scene;
+        scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
+        for prop in scene.props.fixed.iter().filter(|prop| prop.kind != Kind::Ice) {
+            let Some(glyph) = prop_glyph(prop, step) else { continue };
+            prop.cells.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, glyph));
+        }
+        scene.findings.needless.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, NEEDLESS));
+    }
+
+    /// Agents are lettered in the level's order, from A to Z and then again.
+    fn crew(&mut self, tick: u64) {
+        let scene = self.scene;
+        let glyph = |number: usize, kind: Glyph, shade: usize| {
+            let letter = (kind.0..).nth(number % ('a'..='z').count()).unwrap_or(kind.0);
+            Glyph(letter, kind.1, AGENT_COLOURS[number % AGENT_COLOURS.len()][shade])
+        };
+        for (number, actor) in scene.actors.iter().enumerate().filter(|&(number, _)| number != scene.findings.picked) {
+            actor
+                .goal
+                .clone()
+                .clipped(self.window)
+                .cells()
+                .for_each(|cell| self.reveal(cell, glyph(number, AGENT_GOAL, 1)));
+            self.fill(&actor.cells_at(tick), glyph(number, AGENT, 0));
+        }
+    }
+
+    fn sight(&mut self, tick: u64) {
+        self.scene.views.iter().filter(|view| view.shut.at(tick)).for_each(|view| self.fill(&view.cells, SIGHT));
+    }
+
+    /// The row and column of a cell that is in the window.
+    fn place(&self, cell: Cell) -> Option<(usize, usize)> {
+        let offset = cell - self.window.min;
+        self.window.contains(cell).then_some(((offset.y / self.shrink) as usize, (offset.x / self.shrink) as usize))
+    }
+
+    fn put(&mut self, cell: Cell, glyph: Glyph) {
+        if let Some((row, column)) = self.place(cell) {
+            self.rows[row][column] = glyph;
+        }
+    }
+
+    /// Shows a glyph beside a cell's own, if that is another.
+    fn reveal(&mut self, cell: Cell, glyph: Glyph) {
+        if let Some(place) = self.place(cell).filter(|&(row, column)| self.rows[row][column] != glyph) {
+            self.hidden.insert(place, glyph);
+        }
+    }
+
+    /// Reveals the pick-ups under the body, and the doors under anything.
+    fn reveal_covered(&mut self, Moment(tick, ended): Moment) {
+        let scene = self.scene;
+        let items = scene.actor().items.iter().filter(|item| item.taken.is_none_or(|(step, _)| step >= ended));
+        for item in items {
+            if let Some(cell) = item.cells.cells().find(|&cell| scene.actor().is_under_body(cell, ended)) {
+                self.reveal(cell, item_glyph(item));
+            }
+        }
+        let Rect { min, max } = self.window;
+        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y))) {
+            if let Some(way) = scene.door(cell, tick).filter(|_| !scene.ground.terrain.is_wall(cell)) {
+                self.reveal(cell, door_glyph(way));
+            }
+        }
+    }
+
+    /// Marks the cell to blame, and reveals a gate, a guard or the body under the mark.
+    fn blame(&mut self) {
+        let Some((row, column)) = self.scene.findings.blame.and_then(|cell| self.place(cell)) else { return };
+        let under = std::mem::replace(&mut self.rows[row][column], BLAME);
+        if [OPEN_GATE, SHUT_GATE, GUARD, BODY].contains(&under) {
+            self.hidden.entry((row, column)).or_insert(under);
+        }
+    }
+
+    fn fill(&mut self, cells: &Region, glyph: Glyph) {
+        self.fill_at(cells, Cell::default(), glyph);
+    }
+
+    fn fill_at(&mut self, offsets: &Region, at: Cell, glyph: Glyph) {
+        let size = self.window.size();
+        for run in offsets.runs().iter().map(|run| run.shifted(at - self.window.min)) {
+            let first = run.from.max(0);
+            let last = run.to.min(size.x) - 1;
+            if first <= last && (0..size.y).contains(&run.y) {
+                let row = &mut self.rows[(run.y / self.shrink) as usize];
+                row[(first / self.shrink) as usize..=(last / self.shrink) as usize].fill(glyph);
+            }
+        }
+    }
+
+    fn body(&mut self, step: usize, glyph: Glyph) {
+        let step = self.scene.actor().steps[step];
+        let facing = self.scene.actor().facing(step);
+        if Rect::between(step.at, step.at + facing.size).meets(self.window) {
+            self.fill_at(&facing.shape, step.at, glyph);
+        }
+    }
+
+    /// What the body leaves behind as it goes on from the end of a step.
+    fn trail(&mut self, step: usize) {
+        if self.scene.actor().vehicle.is_some() {
+            self.scene.actor().cells_along(step + 1).into_iter().for_each(|(cell, _)| self.put(cell, TRAIL));
+        } else {
+            self.body(step, TRAIL);
+        }
+    }
+
+    fn locks(&mut self, ended: usize) {
+        for lock in self.scene.locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
+            self.fill(
+                &lock.cells,
+                Glyph(lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase()), LOCK.1, LOCK.2),
+            );
+        }
+    }
+
+    fn targets(&mut self, ended: Option<usize>) {
+        self.fill(&self.scene.actor().goal, GOAL);
+        for item in self
+            .scene
+            .actor()
+            .items
+            .iter()
+            .filter(|item| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended))
+        {
+            self.fill(&item.cells, item_glyph(item));
+        }
+    }
+
+    fn guards(&mut self, tick: u64) {
+        self.scene.guards.iter().for_each(|guard| self.put(guard.at.at(tick), GUARD));
+    }
+
+    fn lines(&self, colour: bool) -> Vec<String> {
+        let line = |(y, row): (usize, &Vec<Glyph>)| {
+            let cells: Vec<(usize, &Glyph)> = row.iter().enumerate().collect();
+            let beside = |x: usize| self.hidden.get(&(y, x)).map_or(' ', |glyph| glyph.0);
+            let same_colours = |same: &[(usize, &Glyph)]| {
+                let text: String = same.iter().flat_map(|&(x, glyph)| [glyph.0, beside(x)]).collect();
+                if colour { format!("\x1b[{}m{text}\x1b[0m", same[0].1.2) } else { text }
+            };
+            cells.chunk_by(|(_, a), (_, b)| a.2 == b.2).map(same_colours).collect::<String>().trim_end().to_owned()
+        };
+        self.rows.iter().enumerate().map(line).collect()
+    }
+
+    /// The meaning of each kind of glyph that is to be seen.
+    fn legend(&self) -> String {
+        let mut kinds: Vec<Glyph> = Vec::new();
+        for &glyph in self.rows.iter().flatten().chain(self.hidden.values()).filter(|glyph| !glyph.1.is_empty()) {
+            kinds.extend((!kinds.iter().any(|kind| kind.1 == glyph.1)).then_some(glyph));
+        }
+        let symbol = |kind: &Glyph| {
+            if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
+                Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
+            } else if kind.1 == AGENT.1 || kind.1 == AGENT_GOAL.1 {
+                (if kind.1 == AGENT.1 { "A-Z" } else { "a-z" }).into()
+            } else if kind.1 == LANE.1 || kind.1 == BELT.1 {
+                format!("{}{}", FLOOR.0, kind.0)
+            } else {
+                kind.0.to_string()
+            }
+        };
+        kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.1)).collect::<Vec<_>>().join("   ")
+    }
+}
+
+impl Scene {
+    /// The whole route on the map, and a line that says what the symbols mean. With `colour`, it has ANSI colours.
+    pub fn to_text(&self, colour: bool) -> String {
+        let (map, last) = (Rect::of_size(self.ground.size()), self.actor().steps.len() - 1);
+        let poses =
+            self.actor().steps.iter().map(|&step| Rect::between(step.at, step.at + self.actor().facing(step).size));
+        let curves = (1..=last).flat_map(|step| self.actor().cells_along(step)).map(|(cell, _)| Rect::from(cell));
+        let route = poses
+            .chain(curves)
+            .chain(self.findings.target.bounds())
+            .reduce(Rect::join)
+            .and_then(|route| route.grown(Cell::new(4, 4)).overlap(map));
+        let window = route.filter(|_| !Rect::of_size(LARGEST_STILL).contains(map.max)).unwrap_or(map);
+        let shrink = (window.size().chebyshev() + LARGEST_STILL.x - 1) / LARGEST_STILL.x;
+        let mut canvas = Canvas::new(self, window, shrink, self.timeline.still_moment(), last == 0);
+        canvas.guards(self.timeline.still_moment().0);
+        for (step, pair) in self
+            .actor()
+            .steps
+            .windows(2)
+            .enumerate()
+            .filter(|(_, pair)| (pair[0].at, pair[0].facing) != (pair[1].at, pair[1].facing))
+        {
+            if pair[1].curve.is_some() {
+                for (cell, way) in self.actor().cells_along(step + 1) {
+                    canvas.put(cell, Glyph(arrow(way), ROUTE.1, ROUTE.2));
+                }
+                continue;
+            }
+            let is_turn = pair[0].facing != pair[1].facing;
+            canvas.body(step, if is_turn { TURN } else { Glyph(arrow(pair[1].at - pair[0].at), ROUTE.1, ROUTE.2) });
+        }
+        canvas.body(last, END);
+        canvas.locks(0);
+        canvas.targets(None);
+        canvas.crew(0);
+        canvas.body(0, START);
+        canvas.reveal_props(0);
+        self.findings.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
+
+        let mut lines = canvas.lines(colour);
+        lines.extend([String::new(), canvas.legend()]);
+        lines.extend(self.actor().name.iter().map(|name| format!("the route is that of the agent {name:?}")));
+        lines.extend(self.stopped_at.map(stopped));
+        if window != map || shrink > 1 {
+            let scale = if shrink > 1 { format!(", {shrink}x{shrink} cells to a symbol") } else { String::new() };
+            lines.push(format!("from {} to {}{scale}", window.min, window.max));
+        }
+        lines.join("\n") + "\n"
+    }
+
+    /// One of the [`Scene::moments`], as at most `rows` lines of `columns` characters. It follows the body across a map
+    /// that does not fit.
+    pub fn moment_to_text(&self, moment: usize, columns: usize, rows: usize, colour: bool) -> Vec<String> {
+        let bad_step = self.timeline.bad_step.as_ref().filter(|step| moment >= step.first_moment);
+        let moment = self.timeline.moments[moment.min(self.timeline.moments.len() - 1)];
+        let (step, current) = (self.actor().steps[moment.1], self.actor().current(moment));
+        // Anything but ASCII may be two columns wide.
+        let fitted =
+            |text: &str| wrapped(&Printable(text).to_string(), if text.is_ascii() { columns } else { columns / 2 });
+        let verdict: Vec<String> = fitted(&self.findings.verdict).into_iter().take(3).collect();
+        let room = |screen: usize, cells: i32| (screen.clamp(1, 1 << 16) as i32).min(cells);
+        let size = Cell::new(
+            room(columns / 2, self.ground.size().x),
+            room(rows.saturating_sub(verdict.len() + 3), self.ground.size().y),
+        );
+        let [x, y] = self.actor().centre(step);
+        let corner = Cell::new(
+            (x as i32 - size.x / 2).clamp(0, self.ground.size().x - size.x),
+            (y as i32 - size.y / 2).clamp(0, self.ground.size().y - size.y),
+        );
+
+        let mut canvas = Canvas::new(self, Rect::between(corner, corner + size - Cell::new(1, 1)), 1, moment, true);
+        (0..moment.1).filter(|_| self.world().clock.doors.is_none()).for_each(|earlier| canvas.trail(earlier));
+        self.gates.iter().filter(|gate| gate.shut.at(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
+        self.actor().turn(current).into_iter().for_each(|(turn, at)| canvas.fill(&turn.swept.shifted(at), SWEPT));
+        canvas.sight(moment.0);
+        self.props.crates_after(moment.1).for_each(|cell| canvas.put(cell, CRATE));
+        canvas.targets(Some(moment.1));
+        canvas.crew(moment.0);
+        canvas.body(moment.1, BODY);
+        if let Some((turn, at)) = self.actor().turn(current) {
+            canvas.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);
+        }
+        self.actor()
+            .facing(step)
+            .front
+            .into_iter()
+            .for_each(|(cell, way)| canvas.put(step.at + cell, Glyph(arrow(way), FRONT.1, FRONT.2)));
+        canvas.guards(moment.0);
+        canvas.reveal_props(moment.1);
+        canvas.reveal_covered(moment);
+        canvas.blame();
+
+        let phrase = bad_step.map_or_else(|| self.actor().phrase(current), |step| step.phrase.clone());
+        let mut lines = verdict;
+        lines.extend(fitted(&format!("{}: {phrase}", self.timeline.clock(moment))).into_iter().take(1));
+        lines.extend(canvas.lines(colour));
+        lines.extend([String::new(), canvas.legend().chars().take(columns).collect()]);
+        lines.truncate(rows);
+        lines
+    }
+}
