@@ -199,7 +199,7 @@ fn the_documentation_is_true() {
             }
             for session in block.strip_prefix("console").unwrap_or_default().split("\n$ ").skip(1) {
                 let (command, expected) = session.split_once('\n').unwrap_or((session, ""));
-                let script = format!("exec 2>&1; {}", command.replace("cargo run --release -q --", "tickpath"));
+                let script = format!("exec 2>&1; {}", command.replace("cargo run --profile quick -q --", "tickpath"));
                 let done = std::process::Command::new("sh")
                     .args(["-c", &script])
                     .env("PATH", &path)
