@@ -5,10 +5,14 @@ use std::fmt;
 use fastrand::Rng;
 use tickpath::{Body, Facing, Judge, Move};
 
-use super::{Case, below, collisions, stretches, ticks};
+use crate::case::{Case, below, stretches, ticks};
+use crate::collisions;
 
 /// A smaller board has no room for two poses to collide, and a larger one is slow to search.
 const AIMED_SIZES: std::ops::RangeInclusive<usize> = 7..=13;
+const LARGEST_LEFT_TO_CHANCE: usize = 8;
+const LARGEST_CUT_ANYWHERE: usize = 10;
+const CELLS_TRIED_FOR_A_TRICK: usize = 1200;
 
 type Offset = [i32; 2];
 
@@ -31,26 +35,32 @@ fn moves() -> Vec<(&'static str, &'static str, Offset, Option<Offset>)> {
 
 /// A robot as a mistaken solution would have it: it lacks one move, or makes one turn without looking at the corner.
 fn mistaken_body(random: &mut Rng) -> Body {
-    let (moves, body) =
-        (moves(), Body::new().own_facing(Facing::new("flat", "2x1")).own_facing(Facing::new("upright", "1x2")));
-    let (mistaken, is_careless) = (below(random, moves.len()), random.u8(..3) == 0);
-    moves.into_iter().enumerate().fold(body, |body, (i, (from, to, by, corner))| {
+    let moves = moves();
+    let mistaken = below(random, moves.len());
+    let is_careless = random.u8(..3) == 0;
+    let mut body = Body::new().own_facing(Facing::new("flat", "2x1")).own_facing(Facing::new("upright", "1x2"));
+    for (i, (from, to, by, corner)) in moves.into_iter().enumerate() {
         let own = Move::new("move", by).from(from).to(to);
-        match corner {
+        body = match corner {
             Some(_) if i == mistaken && is_careless => body.own_move(own),
             _ if i == mistaken => body,
-            corner => body.own_move(corner.into_iter().fold(own, Move::clear)),
-        }
-    })
+            Some(corner) => body.own_move(own.clear(corner)),
+            None => body.own_move(own),
+        };
+    }
+    body
 }
 
 impl Board {
+    fn from_fn(size: usize, mut is_wall: impl FnMut(usize, usize) -> bool) -> Self {
+        Self((0..size).map(|y| (0..size).map(|x| u8::from(is_wall(x, y))).collect()).collect())
+    }
+
     /// Random walls. A large board would seldom be solvable by chance, so it gets a way that is wide enough.
     fn scattered(random: &mut Rng, size: usize) -> Self {
-        let share = random.u8(5..45);
-        let mut board =
-            Self((0..size).map(|_| (0..size).map(|_| u8::from(random.u8(..100) < share)).collect()).collect());
-        if size > 8 {
+        let percent_walls = random.u8(5..45);
+        let mut board = Self::from_fn(size, |_, _| random.u8(..100) < percent_walls);
+        if size > LARGEST_LEFT_TO_CHANCE {
             let (mut x, mut y) = (0, 0);
             while (x, y) != (size - 2, size - 2) {
                 board.clear(x, y);
@@ -79,15 +89,7 @@ impl Board {
             let is_gap = if (across / pitch).is_multiple_of(2) { along + 2 >= size } else { along < 2 };
             across % pitch == pitch - 1 && across + 1 < size && !is_gap
         };
-        Self(
-            (0..size)
-                .map(|y| {
-                    (0..size)
-                        .map(|x| u8::from(if is_upright && pitch > 2 { is_wall(y, x) } else { is_wall(x, y) }))
-                        .collect()
-                })
-                .collect(),
-        )
+        Self::from_fn(size, |x, y| if is_upright && pitch > 2 { is_wall(y, x) } else { is_wall(x, y) })
     }
 
     fn solvable(random: &mut Rng, size: usize) -> (Self, u64) {
@@ -103,7 +105,7 @@ impl Board {
     fn tricky(random: &mut Rng, size: usize) -> Self {
         let body = mistaken_body(random);
         let boards: Vec<(Self, u64)> =
-            (0..(1200 / (size * size)).max(2)).map(|_| Self::solvable(random, size)).collect();
+            (0..(CELLS_TRIED_FOR_A_TRICK / (size * size)).max(2)).map(|_| Self::solvable(random, size)).collect();
         let misleads = |(board, answer): &&(Self, u64)| {
             board.level().is_ok_and(|level| ticks(&level.body(body.clone())) != Some(*answer))
         };
@@ -142,7 +144,8 @@ impl Case for Board {
         let (size, least) = (self.0.len(), Self::SIZES[0]);
         // The board stays square, so as many columns go as rows: those alike, or on a small board any.
         let cuts = stretches(size, size - least).flat_map(move |rows| {
-            let starts = if size <= 10 { 0..size + 1 - rows.len() } else { rows.start..rows.start + 1 };
+            let starts =
+                if size <= LARGEST_CUT_ANYWHERE { 0..size + 1 - rows.len() } else { rows.start..rows.start + 1 };
             starts.map(move |start| (rows.clone(), start..start + rows.len()))
         });
         let smaller = cuts.map(|(rows, columns)| {

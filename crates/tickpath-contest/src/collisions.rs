@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::below;
+use crate::case::below;
 
 /// How many cells are drawn for a flip before a board is given up.
 const FLIPS: usize = 3000;

@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::solution::Fault;
-use super::{Case, Solution, stretches};
+use crate::case::{self, Case, stretches};
 use crate::error::Result;
+use crate::solution::{Fault, Solution};
 
 /// Unless a number of inputs is asked for, rounds of this many go on until the time is used.
 const INPUTS_IN_A_ROUND: u32 = 2000;
@@ -154,13 +154,13 @@ impl Hunt<'_> {
 
     fn shrink<C: Case>(&self, mut found: Counterexample<C>) -> Result<Counterexample<C>> {
         // The time of one more run is kept in hand, so that the minute is not passed, unless that leaves too little.
-        let (began, mut tried) = (Instant::now(), HashSet::from([super::file(&found.cases)]));
+        let (began, mut tried) = (Instant::now(), HashSet::from([case::file(&found.cases)]));
         let allowed = LONGEST_SHRINK.saturating_sub(self.solution.limit).max(LONGEST_SHRINK / 2);
         'simpler: loop {
             let cases = found.cases.clone();
-            let bytes = super::file(&cases).len();
+            let bytes = case::file(&cases).len();
             (self.progress)(format!("{}; shrinking the input, now {bytes} bytes", found.fault.kind));
-            for candidate in simpler_files(&cases, found.fault.case).filter(|file| tried.insert(super::file(file))) {
+            for candidate in simpler_files(&cases, found.fault.case).filter(|file| tried.insert(case::file(file))) {
                 if began.elapsed() >= allowed {
                     break;
                 }

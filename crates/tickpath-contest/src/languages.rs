@@ -10,8 +10,8 @@ use std::path::Path;
 
 use tickpath_model::error::Printable;
 
-use super::source;
 use crate::error::{Error, Result};
+use crate::source;
 
 /// The exit code with which a driver says that the file has no `solution`.
 pub const NO_FUNCTION: i32 = 97;

@@ -5,9 +5,11 @@ use std::fmt;
 use fastrand::Rng;
 use tickpath::Judge;
 
-use super::{Case, below, stretches};
+use crate::case::{Case, below, stretches};
 
 const MOST_TREASURES: usize = 8;
+/// A door that points south has just passed east, and one that points west has just passed south.
+const TRICKY_DOORS: [&[u8]; 4] = [b"SW", b"S", b"W", b"N"];
 
 #[derive(Clone, PartialEq)]
 pub struct Maze {
@@ -47,14 +49,14 @@ impl Maze {
     fn without(&self, axis: usize, gone: std::ops::Range<usize>) -> Self {
         let mut maze = self.clone();
         if axis == 0 {
-            drop(maze.doors.drain(gone.clone()))
+            maze.doors.drain(gone.clone());
         } else {
-            maze.doors.iter_mut().for_each(|row| drop(row.drain(gone.clone())))
+            maze.doors.iter_mut().for_each(|row| drop(row.drain(gone.clone())));
         }
         let last = maze.size()[axis] - 1;
-        maze.treasures
-            .iter_mut()
-            .for_each(|cell| cell[axis] = cell[axis].min(cell[axis].max(gone.end) - gone.len()).min(last));
+        for cell in maze.treasures.iter_mut().filter(|cell| cell[axis] >= gone.start) {
+            cell[axis] = (cell[axis].max(gone.end) - gone.len()).min(last);
+        }
         maze
     }
 }
@@ -71,8 +73,7 @@ impl Case for Maze {
         let count = 1 + below(random, MOST_TREASURES).min(below(random, 2 * MOST_TREASURES));
         match random.u8(..20) {
             0 => Self::heaviest(random, size),
-            // A door that points south has just passed east, and one that points west has just passed south.
-            kind @ 1..5 => Self::new(random, sides, [&b"SW"[..], b"S", b"W", b"N"][usize::from(kind) - 1], count, true),
+            kind @ 1..5 => Self::new(random, sides, TRICKY_DOORS[usize::from(kind) - 1], count, true),
             _ => Self::new(random, sides, b"NESW", count, false),
         }
     }

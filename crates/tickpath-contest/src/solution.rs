@@ -11,9 +11,10 @@ use tempfile::TempDir;
 use tickpath::{Cancel, Judge};
 use tickpath_model::error::Printable;
 
-use super::process::{self, Ending, Finished};
-use super::{Case, languages};
+use crate::case::{self, Case};
 use crate::error::{Error, Result};
+use crate::languages;
+use crate::process::{self, Ending, Finished};
 
 const LONGEST_COMPILE: Duration = Duration::from_secs(300);
 const MOST_LINES_FROM_A_COMPILER: usize = 60;
@@ -126,7 +127,7 @@ impl Solution {
     }
 
     pub fn try_on<C: Case>(&self, cases: &[C]) -> Result<Trial> {
-        let input = super::file(cases);
+        let input = case::file(cases);
         let (Finished { ending, errors, time, .. }, answers) =
             if self.has_driver { self.run_driver(&input)? } else { self.run_program(&input, cases.len())? };
         let is_wrong = |&i: &usize| answers.get(i) != cases[i].answer().map(|ticks| ticks.to_string()).as_ref();

@@ -21,6 +21,9 @@ struct Kind {
 
 const BLANK: Kind = Kind { what: "", instead: "", extensions: &[], keys: &[], openings: &[] };
 
+/// Holds the size of a maze and its first row.
+const MAZE_HEAD: usize = 1 << 16;
+
 const KINDS: [Kind; 14] = [
     Kind {
         what: "an LDtk project or level",
@@ -141,7 +144,7 @@ pub fn explained(error: Error, path: &Path, text: &str) -> Error {
 
 /// Whether a text begins as the maze's input does: a size, and a row of doors of that width.
 pub fn is_maze(text: &str) -> bool {
-    let mut words = text[..text.floor_char_boundary(1 << 16)].split_ascii_whitespace();
+    let mut words = text[..text.floor_char_boundary(MAZE_HEAD)].split_ascii_whitespace();
     let mut number = || words.next()?.parse::<usize>().ok();
     let (Some(_), Some(width)) = (number(), number()) else { return false };
     words.next().is_some_and(|row| row.len() == width && row.chars().all(|door| "NESWnesw".contains(door)))

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::files;
-use tickpath_model::error::{Result, error};
+use tickpath_model::error::{Result, error, json_error};
 use tickpath_model::grid::turn_between;
 use tickpath_model::level::{Lattice, Primitive, caps};
 
@@ -30,14 +30,14 @@ struct Metadata {
 
 pub fn load(path: &Path) -> Result<Lattice> {
     let json = files::read(path).map_err(|error| error.at_key("body.lattice"))?;
-    let lattice = serde_json::from_str(&json)
-        .map_err(|cause| tickpath_model::error::json_error(&cause, &json))
-        .and_then(|file| {
-            let File { lattice_metadata: Metadata { grid_resolution, heading_angles }, primitives } = file;
-            let lattice = Lattice { resolution: grid_resolution, headings: heading_angles, primitives };
-            check(&lattice).map(|()| lattice)
-        });
-    lattice.map_err(|error| error.in_file(files::name(path)))
+    parse(&json).map_err(|error| error.in_file(files::name(path)))
+}
+
+fn parse(json: &str) -> Result<Lattice> {
+    let File { lattice_metadata, primitives } = serde_json::from_str(json).map_err(|cause| json_error(&cause, json))?;
+    let Metadata { grid_resolution: resolution, heading_angles: headings } = lattice_metadata;
+    let lattice = Lattice { resolution, headings, primitives };
+    check(&lattice).map(|()| lattice)
 }
 
 pub fn check(lattice: &Lattice) -> Result<()> {
@@ -58,35 +58,29 @@ pub fn check(lattice: &Lattice) -> Result<()> {
             return Err(error!("the heading {heading} is listed twice"));
         }
     }
-    let mut numbered = primitives.iter().enumerate();
-    numbered.try_for_each(|(number, own)| {
-        check_primitive(own, lattice).map_err(|error| error.at_key(format!("primitives[{number}]")))
-    })
+    for (number, primitive) in primitives.iter().enumerate() {
+        check_primitive(primitive, lattice).map_err(|error| error.at_key(format!("primitives[{number}]")))?;
+    }
+    Ok(())
 }
 
 fn check_primitive(primitive: &Primitive, lattice: &Lattice) -> Result<()> {
-    let headings = lattice.headings.len();
-    if primitive.from.max(primitive.to) >= headings {
-        return Err(error!(
-            "a primitive names heading {}, but there are only {headings}",
-            primitive.from.max(primitive.to)
-        ));
+    let (resolution, headings) = (lattice.resolution, lattice.headings.len());
+    let highest = primitive.from.max(primitive.to);
+    if highest >= headings {
+        return Err(error!("a primitive names heading {highest}, but there are only {headings}"));
     }
     caps::count(primitive.poses.len() as u64, caps::PRIMITIVE_POSES, "poses in a primitive")?;
     let Some(&[x, y, yaw]) = primitive.poses.last() else { return Err(error!("a primitive has no poses")) };
     let farthest = primitive.poses.iter().map(|[x, y, _]| x.abs().max(y.abs())).fold(0.0, f64::max);
-    caps::count((farthest / lattice.resolution).round() as u64, caps::OFFSET, "cells from a primitive's origin")?;
+    caps::count((farthest / resolution).round() as u64, caps::OFFSET, "cells from a primitive's origin")?;
     if primitive.poses.iter().any(|[.., yaw]| yaw.abs() > 2.0 * TAU) {
         return Err(error!("a primitive has a yaw of more than two whole turns").with_help("a yaw is in radians"));
     }
 
-    let is_on_grid =
-        |metres: f64| (metres / lattice.resolution - (metres / lattice.resolution).round()).abs() <= ENDS_WITHIN;
+    let is_on_grid = |metres: f64| (metres / resolution - (metres / resolution).round()).abs() <= ENDS_WITHIN;
     if !is_on_grid(x) || !is_on_grid(y) {
-        return Err(error!(
-            "a primitive ends at [{x}, {y}], which is not a whole number of cells of {} m",
-            lattice.resolution
-        ));
+        return Err(error!("a primitive ends at [{x}, {y}], which is not a whole number of cells of {resolution} m"));
     }
     if turn_between(yaw, lattice.headings[primitive.to]).abs() > ENDS_WITHIN {
         return Err(error!("a primitive ends with the yaw {yaw}, which is not that of its heading {}", primitive.to));

@@ -7,8 +7,13 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::text;
-use tickpath_model::error::{Error, Result, error};
+use tickpath_model::error::{Error, Result, error, json_error, without_position};
 use tickpath_model::level::{Level, Map, Source, Spec, Syntax};
+
+/// The tables of which a level has one, and those of which it may have many.
+const SINGLE_TABLES: [&str; 5] = ["ice", "belts", "crates", "doors", "fleet"];
+const LISTED_TABLES: &[&str] =
+    &["agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "body.move", "body.facing"];
 
 pub fn parse(source: impl Into<Arc<Source>>) -> Result<Level> {
     let source: Arc<Source> = source.into();
@@ -96,19 +101,17 @@ fn unwrap_dates(value: &mut Value) {
 fn from_json(text: &str) -> Result<Spec> {
     let mut document = serde_json::Deserializer::from_str(text);
     let spec = serde_path_to_error::deserialize(&mut document).map_err(|cause| match cause.inner() {
-        inner if inner.is_data() => explain(&tickpath_model::error::without_position(inner), cause.path()),
-        inner => tickpath_model::error::json_error(inner, text),
+        inner if inner.is_data() => explain(&without_position(inner), cause.path()),
+        inner => json_error(inner, text),
     })?;
-    document.end().map_err(|cause| tickpath_model::error::json_error(&cause, text))?;
+    document.end().map_err(|cause| json_error(&cause, text))?;
     Ok(spec)
 }
 
 /// Puts serde's complaint about a value into the words of the level reference.
 fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let key = path.to_string();
-    if let Some(table) =
-        ["ice", "belts", "crates", "doors", "fleet"].into_iter().find(|table| key.starts_with(&format!("{table}[0]")))
-    {
+    if let Some(table) = SINGLE_TABLES.into_iter().find(|table| key.starts_with(&format!("{table}[0]"))) {
         return error!("a level has one `{table}` table")
             .with_help(format!("head it [{table}], with single brackets"))
             .at_key(table);
@@ -134,17 +137,16 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
         ("missing field", "missing key"),
     ];
     let error = Error::new(plain.iter().fold(message.into(), |message: String, (old, new)| message.replace(old, new)));
+    let table = key.trim_end_matches("[0]");
+    let not_a_table = error!("`{table}` must be a table").at_key(table);
     match key.as_str() {
         "." => error,
-        "agent" | "zone" | "item" | "gate" | "guard" | "portal" | "switch" | "barrier" | "token" | "body.move"
-        | "body.facing" => error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key),
-        "start[0]" | "goal[0]" => {
-            let table = key.trim_end_matches("[0]");
-            error!("`{table}` must be a table").with_help(format!("write {table} = {{ at = [x, y] }}")).at_key(table)
+        _ if LISTED_TABLES.contains(&key.as_str()) => {
+            error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key)
         }
+        "start[0]" | "goal[0]" => not_a_table.with_help(format!("write {table} = {{ at = [x, y] }}")),
         _ if key.starts_with("agent[") && (key.ends_with("].start[0]") || key.ends_with("].goal[0]")) => {
-            let table = key.trim_end_matches("[0]");
-            error!("`{table}` must be a table").with_help("write it as { at = [x, y] }").at_key(table)
+            not_a_table.with_help("write it as { at = [x, y] }")
         }
         _ => error.at_key(key),
     }

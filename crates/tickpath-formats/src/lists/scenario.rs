@@ -58,15 +58,19 @@ pub fn parse(text: &str) -> Result<Vec<Trial>> {
     let is_heading = |fields: &[&str]| fields.iter().filter(|field| field.parse::<u16>().is_ok()).count() < FIELDS / 2;
     let queries = rows.skip_while(|(_, fields)| is_heading(fields));
     let mut trials: Vec<Trial> = queries.map(|(number, fields)| trial(text, number, &fields)).collect::<Result<_>>()?;
-    // A writer drops trailing zeros, so "8" may be as exact as the longest number in the file.
+    restore_zeros(&mut trials);
+    if trials.is_empty() { Err(error!("the scenario has no queries")) } else { Ok(trials) }
+}
+
+/// A writer drops trailing zeros, so "8" may be as exact as the longest number in the file.
+fn restore_zeros(trials: &mut [Trial]) {
     let digits = |trial: &Trial| (trial.length / trial.last_digit).max(1.0).log10().floor();
     let most_digits = trials.iter().map(digits).fold(0.0, f64::max);
     let finest = trials.iter().map(|trial| trial.last_digit).fold(0.01, f64::min);
-    for trial in &mut trials {
+    for trial in trials {
         let by_digits = 10_f64.powf(trial.length.max(1.0).log10().floor() - most_digits);
         trial.last_digit = trial.last_digit.min(by_digits.max(finest)).min(0.1);
     }
-    if trials.is_empty() { Err(error!("the scenario has no queries")) } else { Ok(trials) }
 }
 
 /// Spaces divide fields, and so does a spreadsheet's separator in a line that has enough of it.
@@ -77,7 +81,7 @@ fn fields(line: &str, separator: Option<char>) -> Vec<&str> {
 }
 
 fn trial(text: &str, number: usize, fields: &[&str]) -> Result<Trial> {
-    let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
+    let blame = text::blame_in(text);
     // The map's path may hold spaces, so it is whatever lies between the first field and the last seven.
     let [_, map, .., width, height, start_x, start_y, goal_x, goal_y, length] = fields[..] else {
         let help = "the fields are bucket, map, width, height, start x, start y, goal x, goal y and length";

@@ -1,7 +1,7 @@
 //! Moving AI benchmark maps.
 
-use crate::text::{self, offset_of};
-use tickpath_model::error::{Error, Result, error};
+use crate::text;
+use tickpath_model::error::{Result, error};
 use tickpath_model::grid::BitGrid;
 use tickpath_model::level::{Sheet, caps};
 
@@ -42,14 +42,12 @@ pub fn has_header(text: &str) -> bool {
         || has(states_a_side) && (has(states_the_type) || has(|line| line.eq_ignore_ascii_case("map")))
 }
 
-pub fn read(text: &str) -> Result<Sheet> {
-    let blame = |error: Error, part: &str| error.at_offset(text, offset_of(part, text));
+/// Reads up to the line that says `map`, and returns the width and the height.
+fn header<'a>(text: &'a str, lines: impl Iterator<Item = &'a str>) -> Result<(usize, usize)> {
+    let blame = text::blame_in(text);
     let end = &text[text.len()..];
-    let mut lines = lines(text).skip_while(|line| !states_the_type(line) && !states_a_side(line));
     let (mut width, mut height) = (None, None);
-    let (width, height) = loop {
-        let line =
-            lines.next().ok_or_else(|| blame(error!("the header does not end with a line that says `map`"), end))?;
+    for line in lines {
         let (key, value) = line.split_once(char::is_whitespace).unwrap_or((line, end));
         let number = || value.trim().parse().map_err(|_| blame(error!("expected the map's {key} in cells"), value));
         match (key.to_ascii_lowercase().as_str(), width, height) {
@@ -57,12 +55,19 @@ pub fn read(text: &str) -> Result<Sheet> {
             ("width", ..) => width = Some(number()?),
             ("height", ..) => height = Some(number()?),
             ("map", Some(width), Some(height)) => {
-                break caps::map_size(width, height).map_err(|error| blame(error, line))?;
+                return caps::map_size(width, height).map_err(|error| blame(error, line));
             }
             _ => return Err(blame(error!("expected `height`, `width` and then `map`"), line)),
         }
-    };
+    }
+    Err(blame(error!("the header does not end with a line that says `map`"), end))
+}
 
+pub fn read(text: &str) -> Result<Sheet> {
+    let blame = text::blame_in(text);
+    let end = &text[text.len()..];
+    let mut lines = lines(text).skip_while(|line| !states_the_type(line) && !states_a_side(line));
+    let (width, height) = header(text, &mut lines)?;
     let rows: Vec<&str> = lines.take(height + 1).collect();
     for row in &rows {
         if let Some(x) = row.bytes().position(|letter| !is_floor(letter) && !is_wall(letter)) {

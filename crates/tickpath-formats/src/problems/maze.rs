@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use fearless_simd::prelude::*;
 
-use super::scanner::Scanner;
+use super::scanner::{Scanner, USUAL_WORDS};
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::vector::{equal_to, load_bytes, vectorized};
 use tickpath_model::grid::{BitGrid, Cell, low_bits};
 use tickpath_model::level::{Doors, Item, Level, Spec, caps};
+
+const LOWER_CASE_BIT: u8 = b'a' ^ b'A';
 
 /// Reads one case, or the end mark.
 pub fn read(scanner: &mut Scanner<'_>) -> Result<Option<Level>> {
@@ -20,7 +22,7 @@ pub fn read(scanner: &mut Scanner<'_>) -> Result<Option<Level>> {
     let (width, height) = caps::map_size(columns, rows).map_err(|error| error.at_line(line, column))?;
 
     // These grow with the rows that are really there, whatever the header claims.
-    let mut planes: [Vec<u64>; 4] = std::array::from_fn(|_| Vec::with_capacity(256));
+    let mut planes: [Vec<u64>; 4] = std::array::from_fn(|_| Vec::with_capacity(USUAL_WORDS));
     for _ in 0..height {
         door_row(scanner, width, &mut planes)?;
     }
@@ -59,7 +61,7 @@ fn door_row(scanner: &mut Scanner<'_>, width: usize, planes: &mut [Vec<u64>; 4])
 #[inline(always)]
 fn pack_doors<S: Simd>(simd: S, bytes: &[u8], width: usize, planes: &mut [Vec<u64>; 4]) -> usize {
     for x in (0..width).step_by(64) {
-        let (lowercase, mut strays) = (load_bytes(simd, &bytes[x..]) | 0x20, low_bits(width - x));
+        let (lowercase, mut strays) = (load_bytes(simd, &bytes[x..]) | LOWER_CASE_BIT, low_bits(width - x));
         for (plane, letter) in planes.iter_mut().zip(*b"nesw") {
             let doors = equal_to(lowercase, letter) & strays;
             plane.push(doors);

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::scanner::Scanner;
+use super::scanner::{Scanner, USUAL_WORDS};
 use crate::maps::table;
 use tickpath_model::drawing::Mentioned;
 use tickpath_model::error::{Error, Result, error};
@@ -35,8 +35,8 @@ fn digit_board(text: &str) -> Result<BitGrid> {
     // Between separators, an empty field has become a dot.
     let is_split = matches!(grid.rows[0], std::borrow::Cow::Owned(_));
     let below = &text[grid.start..];
-    if let Some(symbol) = rows.iter().flat_map(|row| row.chars()).find(|&c| !("01".contains(c) || c == '.' && is_split))
-    {
+    let is_cell = |symbol: char| "01".contains(symbol) || symbol == '.' && is_split;
+    if let Some(symbol) = rows.iter().flat_map(|row| row.chars()).find(|&symbol| !is_cell(symbol)) {
         let offset = grid.start + below.find(symbol).unwrap_or(0);
         return Err(error!("expected 0 or 1, found {symbol:?}").at_offset(text, offset));
     }
@@ -52,8 +52,8 @@ fn ragged(cells: usize, width: usize) -> Error {
 
 fn json_board(scanner: &mut Scanner<'_>) -> Result<BitGrid> {
     expect(scanner, b'[', "a board such as [[0,0],[0,0]]")?;
-    let (mut words, mut width) = (Vec::with_capacity(256), 0);
-    let mut height = 0;
+    let mut words = Vec::with_capacity(USUAL_WORDS);
+    let (mut width, mut height) = (0, 0);
     loop {
         scanner.peek()?;
         let (line, column) = scanner.place();
@@ -62,17 +62,16 @@ fn json_board(scanner: &mut Scanner<'_>) -> Result<BitGrid> {
             Some(cells) => cells,
             None => any_row(scanner, &mut words)?,
         };
-        width = if height == 0 { cells } else { width };
+        if height == 0 {
+            width = cells;
+        } else if cells != width {
+            return Err(ragged(cells, width).at_line(line, column));
+        }
         let available = scanner.ahead(0)?.len();
-        let more = if cells == width {
-            vectorized!(simd => tight_rows(simd, scanner.padded(), available, width, &mut words))
-        } else {
-            0
-        };
-        scanner.advance(more * (2 * width + 2));
+        let more = vectorized!(simd => tight_rows(simd, scanner.padded(), available, width, &mut words));
+        scanner.advance(more * tight_length(width));
         height += 1 + more as u64;
-        let size = if cells == width { caps::map_size(width as u64, height) } else { Err(ragged(cells, width)) };
-        size.map_err(|error| error.at_line(line, column))?;
+        caps::map_size(width as u64, height).map_err(|error| error.at_line(line, column))?;
         if list_ends(scanner)? {
             return Ok(BitGrid::from_words(width, words));
         }
@@ -120,10 +119,16 @@ fn regular_row(scanner: &mut Scanner<'_>, width: usize, words: &mut Vec<u64>) ->
     Ok(Some(width))
 }
 
-/// Reads rows written as `,[0,1,0]` for as long as they come, and returns their number.
+/// The bytes of a row that is written as `,[0,1,0]`.
+fn tight_length(width: usize) -> usize {
+    2 * width + 2
+}
+
+/// Reads such rows for as long as they come, and returns their number.
 #[inline(always)]
 fn tight_rows<S: Simd>(simd: S, bytes: &[u8], available: usize, width: usize, words: &mut Vec<u64>) -> usize {
-    let (length, before, mut count) = (2 * width + 2, words.len(), 0);
+    let (length, before) = (tight_length(width), words.len());
+    let mut count = 0;
     while (count + 1) * length <= available {
         let row = &bytes[count * length..];
         if !(row.starts_with(b",[") && row[length - 1] == b']' && tight_row(simd, &row[2..], width, words)) {
@@ -141,8 +146,8 @@ fn tight_row<S: Simd>(simd: S, bytes: &[u8], width: usize, words: &mut Vec<u64>)
     for x in (0..width).step_by(64) {
         let (digits, commas) = load_bytes(simd, &bytes[2 * x..]).deinterleave(load_bytes(simd, &bytes[2 * x + 64..]));
         let free = equal_to(digits, b'0');
-        faults |=
-            !(free | equal_to(digits, b'1')) & low_bits(width - x) | !equal_to(commas, b',') & low_bits(width - x - 1);
+        faults |= !(free | equal_to(digits, b'1')) & low_bits(width - x);
+        faults |= !equal_to(commas, b',') & low_bits(width - x - 1);
         words.push(free & low_bits(width - x));
     }
     faults == 0

@@ -11,6 +11,10 @@ const WINDOW: usize = 1 << 17;
 /// Bytes past the window, so that a vector can be loaded anywhere within it.
 const SLACK: usize = 128;
 const LONGEST_WORD: usize = 40;
+/// Ends a text file in DOS.
+const END_MARK: u8 = 0x1a;
+/// Holds a bit for each cell of the judges' largest input.
+pub const USUAL_WORDS: usize = 256;
 
 pub struct Scanner<'a> {
     input: Box<dyn Read + Send + 'a>,
@@ -87,7 +91,7 @@ impl<'a> Scanner<'a> {
             match next {
                 Some(b'\r') if self.ahead(2)?.starts_with(b"\r\n") => self.advance(1),
                 Some(b'\n' | b'\r') => (self.at, self.line, self.column) = (self.at + 1, self.line + 1, 1),
-                Some(b' ' | b'\t' | 0x1a) => self.advance(1),
+                Some(b' ' | b'\t' | END_MARK) => self.advance(1),
                 // Files that were joined have a byte-order mark each.
                 Some(0xef) if self.ahead(3)?.starts_with("\u{feff}".as_bytes()) => self.at += 3,
                 _ => return Ok(next),

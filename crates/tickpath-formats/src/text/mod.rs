@@ -68,3 +68,8 @@ pub fn has(text: &str, byte: u8) -> bool {
 pub fn offset_of(part: &str, text: &str) -> usize {
     part.as_ptr().addr() - text.as_ptr().addr()
 }
+
+/// A function that points an error at a slice of `text`.
+pub fn blame_in(text: &str) -> impl Fn(Error, &str) -> Error + Copy {
+    move |error, part| error.at_offset(text, offset_of(part, text))
+}

@@ -1,21 +1,25 @@
 //! The YAML file of a ROS map.
 
+use std::path::{Path, PathBuf};
+
 use serde::Deserialize;
 use serde_json::Value;
 use serde_saphyr::NonFiniteFloatPolicy;
 
 use super::occupancy::{Mode, Rule};
+use crate::files;
+use crate::maps::image::Picture;
 use tickpath_model::error::{Error, Result, error};
 use tickpath_model::level::MapOptions;
 
 /// The file, checked, and with the level's options applied.
 pub struct Description {
-    pub image: String,
+    image: String,
     pub resolution: f64,
     pub origin: [f64; 3],
     pub rule: Rule,
     /// Whether the file has a yaw, which `origin` leaves out.
-    pub drops_yaw: bool,
+    drops_yaw: bool,
 }
 
 #[derive(Deserialize)]
@@ -83,10 +87,26 @@ impl Description {
         };
         Ok(Self { image: fields.image, resolution, origin, rule, drops_yaw: has_yaw && !rotates })
     }
+
+    /// The line that would apply the yaw, if one was left out.
+    pub fn restoring_yaw(&self) -> Option<String> {
+        self.drops_yaw.then(|| "map.rotate = true".into())
+    }
+
+    /// Where the image is, if this was read from `path`.
+    pub fn image_beside(&self, path: &Path) -> PathBuf {
+        files::beside(path.parent().unwrap_or(path), self.image.as_ref())
+    }
+
+    pub fn open_image(&self, path: &Path, yaml: &str) -> Result<Picture> {
+        let image = self.image_beside(path);
+        files::exists(&image).map_err(|error| blame(error, yaml, "image"))?;
+        Picture::open(&image)
+    }
 }
 
 /// Points an error at a key: where it starts a line, or else where it first appears.
-pub fn blame(error: Error, yaml: &str, key: &str) -> Error {
+fn blame(error: Error, yaml: &str, key: &str) -> Error {
     let starts_line = |&offset: &usize| offset == 0 || yaml[..offset].ends_with('\n');
     let offset = yaml.match_indices(key).map(|(offset, _)| offset).find(starts_line).or(yaml.find(key));
     error.at_offset(yaml, offset.unwrap_or(0))

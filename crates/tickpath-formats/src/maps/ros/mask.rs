@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::description::Description;
-use super::{ROTATE, open_image};
 use crate::files;
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::polygon::{self, Point};
@@ -62,8 +61,8 @@ fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> R
     let mut options = MapOptions::default();
     options.rotate = rotate;
     let mask = Description::parse(&yaml, &options).map_err(in_file)?;
-    let picture = open_image(path, &yaml, &mask).map_err(in_file)?;
-    sheet.restoring.extend(mask.drops_yaw.then(|| ROTATE.into()));
+    let picture = mask.open_image(path, &yaml).map_err(in_file)?;
+    sheet.restoring.extend(mask.restoring_yaw());
     let map = sheet.floor.bounds();
     let size = picture.size();
     let own = Frame { resolution: mask.resolution, origin: mask.origin, rows: size.y.into() };

@@ -6,21 +6,18 @@ mod occupancy;
 
 use std::path::{Path, PathBuf};
 
-use self::description::{Description, blame};
+use self::description::Description;
 pub use self::mask::with_masks;
 use self::occupancy::State;
-use super::image::{Picture, Pixel, UNKNOWN_GREY};
+use super::image::{Pixel, UNKNOWN_GREY};
 use crate::files;
 use tickpath_model::error::Result;
 use tickpath_model::grid::Frame;
 use tickpath_model::level::{MapOptions, Sheet, Unknown, caps::grouped};
 
-/// The line that applies the yaw of an origin.
-const ROTATE: &str = "map.rotate = true";
-
 pub fn read(path: &Path, yaml: &str, options: &MapOptions) -> Result<Sheet> {
     let map = Description::parse(yaml, options)?;
-    let picture = open_image(path, yaml, &map)?;
+    let picture = map.open_image(path, yaml)?;
     let rule = map.rule;
     // Map savers write a `free_thresh` that makes their own grey for unknown cells free.
     let saves_unknown = options.free_thresh.is_none() && rule.state(UNKNOWN_GREY) == State::Free;
@@ -44,23 +41,12 @@ pub fn read(path: &Path, yaml: &str, options: &MapOptions) -> Result<Sheet> {
     if saves_unknown && !sheet.unknown.is_empty() {
         sheet.restoring.push(format!("map.free_thresh = {:?}", rule.free));
     }
-    sheet.restoring.extend(map.drops_yaw.then(|| ROTATE.into()));
+    sheet.restoring.extend(map.restoring_yaw());
     Ok(sheet)
 }
 
 /// The image that a ROS map's YAML file names, if that can be read.
 pub fn image_file(path: &Path) -> Option<PathBuf> {
     let map = Description::parse(&files::read(path).ok()?, &MapOptions::default()).ok()?;
-    Some(image_beside(path, &map))
-}
-
-fn image_beside(path: &Path, map: &Description) -> PathBuf {
-    files::beside(path.parent().unwrap_or(path), map.image.as_ref())
-}
-
-/// The image that the YAML file at `path` names.
-fn open_image(path: &Path, yaml: &str, map: &Description) -> Result<Picture> {
-    let image = image_beside(path, map);
-    files::exists(&image).map_err(|error| blame(error, yaml, "image"))?;
-    Picture::open(&image)
+    Some(map.image_beside(path))
 }

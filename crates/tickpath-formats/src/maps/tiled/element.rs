@@ -10,6 +10,8 @@ use crate::text::{offset_of, quoted};
 use tickpath_model::error::{Error, Result, error, json_error};
 
 const DEEPEST: usize = 64;
+/// Above every tile id, and low enough that no arithmetic on sizes overflows.
+const LARGEST_NUMBER: f64 = 1e10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Element {
@@ -75,7 +77,8 @@ impl Element {
 
     pub fn number<T: FromStr>(&self, name: &str) -> Result<T> {
         let text = self.text(name).ok_or_else(|| self.blame(error!("this {} has no `{name}`", self.kind)))?;
-        let number = text.trim().parse().ok().filter(|_| text.trim().parse().is_ok_and(|size: f64| size.abs() < 1e10));
+        let is_in_range = text.trim().parse().is_ok_and(|size: f64| size.abs() < LARGEST_NUMBER);
+        let number = text.trim().parse().ok().filter(|_| is_in_range);
         number.ok_or_else(|| self.blame(error!("{} is not a possible `{name}` for this {}", quoted(text), self.kind)))
     }
 
@@ -117,26 +120,27 @@ fn from_xml(text: &str, lines: &Lines) -> Result<Element> {
     let (mut reader, mut open) = (quick_xml::Reader::from_str(text), Vec::<Element>::new());
     loop {
         let offset = reader.buffer_position();
-        let finished = match reader.read_event().map_err(|cause| broken(&cause, reader.error_position()))? {
+        let event = reader.read_event().map_err(|cause| broken(&cause, reader.error_position()))?;
+        let finished = match event {
             Event::Start(_) if open.len() == DEEPEST => return Err(too_deep(&open[DEEPEST - 1])),
             Event::Start(tag) => {
                 open.push(begin(&tag, offset)?);
-                None
+                continue;
             }
             Event::Empty(tag) => Some(begin(&tag, offset)?),
             Event::End(_) => open.pop(),
             Event::Text(content) => {
-                open.last_mut().into_iter().for_each(|element| element.content.push_str(&content));
-                None
+                add_content(&mut open, &content);
+                continue;
             }
             Event::CData(content) => {
-                open.last_mut().into_iter().for_each(|element| element.content.push_str(&content));
-                None
+                add_content(&mut open, &content);
+                continue;
             }
             Event::GeneralRef(reference) => {
                 let symbol = reference.resolve_char_ref().map_err(|cause| broken(&cause, offset))?;
-                open.last_mut().into_iter().for_each(|element| element.content.push(symbol.unwrap_or('&')));
-                None
+                add_content(&mut open, &symbol.unwrap_or('&').to_string());
+                continue;
             }
             Event::Eof => return Err(broken(&"the file is cut short", offset)),
             _ => None,
@@ -146,6 +150,13 @@ fn from_xml(text: &str, lines: &Lines) -> Result<Element> {
             (Some(root), None) => return Ok(root),
             (None, _) => {}
         }
+    }
+}
+
+/// Adds text to the innermost element that is open.
+fn add_content(open: &mut [Element], content: &str) {
+    if let Some(element) = open.last_mut() {
+        element.content.push_str(content);
     }
 }
 

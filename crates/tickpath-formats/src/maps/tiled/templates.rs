@@ -48,10 +48,8 @@ impl Templates {
             let file = external(object, &path, "template")?;
             let tilesets = Tilesets::read(&file, path.parent().unwrap_or(folder), project)
                 .map_err(|error| if error.has_file() { error } else { error.in_file(path.display()) })?;
-            all.insert(
-                name.to_owned(),
-                Template { object: file.child("object").cloned().unwrap_or_default(), tilesets },
-            );
+            let object = file.child("object").cloned().unwrap_or_default();
+            all.insert(name.to_owned(), Template { object, tilesets });
         }
         Ok(Self(all))
     }

@@ -7,9 +7,8 @@ mod titles;
 #[cfg(feature = "tiled")]
 mod xml_pack;
 
-use std::ops::Range;
-
 use self::board::Board;
+use self::text_pack::Entry;
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Level, Spec};
 
@@ -19,15 +18,6 @@ pub const EXTENSIONS: [&str; 3] = ["xsb", "sok", "slc"];
 pub struct Collection {
     text: String,
     entries: std::vec::IntoIter<Entry>,
-}
-
-/// A level that has been found, but not yet read.
-struct Entry {
-    name: Option<String>,
-    /// Where its rows lie in the collection's text.
-    rows: Range<usize>,
-    /// The line of the file on which they begin.
-    line: usize,
 }
 
 impl Collection {

@@ -3,10 +3,19 @@
 use std::ops::Range;
 
 use super::rows::{CRATES, PLAYERS, ROW_BREAK, TARGETS, bare, is_among, is_filler, is_notation};
-use super::{Entry, titles};
+use super::titles;
 use crate::text::offset_of;
 
 const SHORTEST_WORD: usize = 3;
+
+/// A level that has been found, but not yet read.
+pub struct Entry {
+    pub name: Option<String>,
+    /// Where its rows lie in the collection's text.
+    pub rows: Range<usize>,
+    /// The line of the file on which they begin.
+    pub line: usize,
+}
 
 pub fn entries(text: &str) -> Vec<Entry> {
     let whole: Vec<&str> = text.lines().collect();

@@ -1,6 +1,6 @@
 //! An `.slc` collection, in which each row is an `L` element.
 
-use super::Entry;
+use super::text_pack::Entry;
 use crate::maps::tiled::Element;
 use tickpath_model::error::Result;
 
