@@ -42,7 +42,7 @@ impl Iterator for Collection {
     fn next(&mut self) -> Option<Result<Level>> {
         let Entry { name, rows, line } = self.entries.next()?;
         let level = Board::read(&self.text[rows], line).and_then(|board| board.level());
-        Some(level.map(|level| Level::from(Spec { name: name, ..level.spec })).map_err(|error| error.at_line(line, 1)))
+        Some(level.map(|level| Level::from(Spec { name, ..level.spec })).map_err(|error| error.at_line(line, 1)))
     }
 }
 
