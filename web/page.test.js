@@ -344,6 +344,7 @@ test("a fleet moves together, and a click picks an agent out", async (context) =
   await page.click("canvas", { position: { x, y } });
   assert.deepEqual(await colours([3, 1]), [BODY]);
   assert.equal(await page.locator("#rows li").count(), 5);
+  assert.equal(await page.getAttribute('[data-step="2"]', "title"), "west to [2, 1]");
 });
 
 test("a thousand agents take a few fills and strokes a frame", async (context) => {

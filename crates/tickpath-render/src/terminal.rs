@@ -75,8 +75,14 @@ fn arrow(way: Cell) -> char {
     }
 }
 
-fn door_glyph(way: Direction) -> Glyph {
-    Glyph(arrow(way.offset()), DOOR.1, DOOR.2)
+impl Glyph {
+    fn showing(self, character: char) -> Self {
+        Self(character, self.1, self.2)
+    }
+
+    fn pointing(self, way: Cell) -> Self {
+        self.showing(arrow(way))
+    }
 }
 
 /// There is none for a belt, which is drawn as lanes are, nor for a token or toll that is gone.
@@ -97,7 +103,7 @@ fn prop_glyph(prop: &Prop, step: usize) -> Option<Glyph> {
 }
 
 fn item_glyph(item: &Item) -> Glyph {
-    item.key.map_or(ITEM, |(letter, _)| Glyph(letter, KEY.1, KEY.2))
+    item.key.map_or(ITEM, |(letter, _)| KEY.showing(letter))
 }
 
 /// A window on the map, in which one glyph stands for a square of `shrink` cells a side.
@@ -121,7 +127,7 @@ impl<'a> Canvas<'a> {
         let low_limits = limits_from(TOP_GRADE);
         let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
             _ if scene.ground.terrain.is_wall(cell) => WALL,
-            Some(way) => door_glyph(way),
+            Some(way) => DOOR.pointing(way.offset()),
             None if scene.ground.is_highlighted(cell) => REACHABLE,
             None if scene.avoided.contains(cell) => AVOIDED,
             None if low_limits.contains(cell) => LOW_LIMIT,
@@ -141,10 +147,9 @@ impl<'a> Canvas<'a> {
         {
             guard.at.values.iter().for_each(|&cell| canvas.put(cell, BEAT));
         }
-        scene
-            .gates
-            .iter()
-            .for_each(|gate| canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE }));
+        for gate in &scene.gates {
+            canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE });
+        }
         canvas.props(ended);
         canvas.sight(tick);
         canvas.locks(ended);
@@ -162,7 +167,7 @@ impl<'a> Canvas<'a> {
         let belts = scene.props.fixed.iter().filter(|prop| prop.kind == Kind::Belt);
         for (cells, way, glyph) in lanes.chain(belts.map(|belt| (&belt.cells, belt.way, BELT))) {
             for cell in spaced_cells(&cells.clone().clipped(self.window), spacing) {
-                self.reveal(cell, Glyph(arrow(way), glyph.1, glyph.2));
+                self.reveal(cell, glyph.pointing(way));
             }
         }
     }
@@ -181,9 +186,9 @@ impl<'a> Canvas<'a> {
         scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
         for prop in scene.props.fixed.iter().filter(|prop| prop.kind != Kind::Ice) {
             let Some(glyph) = prop_glyph(prop, step) else { continue };
-            prop.cells.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, glyph));
+            self.reveal_all(&prop.cells, glyph);
         }
-        scene.findings.needless.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, NEEDLESS));
+        self.reveal_all(&scene.findings.needless, NEEDLESS);
     }
 
     /// Agents are lettered in the level's order, from A to Z and then again.
@@ -194,12 +199,7 @@ impl<'a> Canvas<'a> {
             Glyph(letter, kind.1, AGENT_COLOURS[number % AGENT_COLOURS.len()][shade])
         };
         for (number, actor) in scene.actors.iter().enumerate().filter(|&(number, _)| number != scene.findings.picked) {
-            actor
-                .goal
-                .clone()
-                .clipped(self.window)
-                .cells()
-                .for_each(|cell| self.reveal(cell, glyph(number, AGENT_GOAL, 1)));
+            self.reveal_all(&actor.goal, glyph(number, AGENT_GOAL, 1));
             self.fill(&actor.cells_at(tick), glyph(number, AGENT, 0));
         }
     }
@@ -227,6 +227,10 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    fn reveal_all(&mut self, cells: &Region, glyph: Glyph) {
+        cells.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, glyph));
+    }
+
     /// Reveals the pick-ups under the body, and the doors under anything.
     fn reveal_covered(&mut self, Moment(tick, ended): Moment) {
         let scene = self.scene;
@@ -239,7 +243,7 @@ impl<'a> Canvas<'a> {
         let Rect { min, max } = self.window;
         for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y))) {
             if let Some(way) = scene.door(cell, tick).filter(|_| !scene.ground.terrain.is_wall(cell)) {
-                self.reveal(cell, door_glyph(way));
+                self.reveal(cell, DOOR.pointing(way.offset()));
             }
         }
     }
@@ -277,6 +281,19 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// The way on from the end of a step.
+    fn route(&mut self, step: usize) {
+        let actor = self.scene.actor();
+        let (from, to) = (actor.steps[step], actor.steps[step + 1]);
+        if to.curve.is_some() {
+            actor.cells_along(step + 1).into_iter().for_each(|(cell, way)| self.put(cell, ROUTE.pointing(way)));
+        } else if from.facing != to.facing {
+            self.body(step, TURN);
+        } else if from.at != to.at {
+            self.body(step, ROUTE.pointing(to.at - from.at));
+        }
+    }
+
     /// What the body leaves behind as it goes on from the end of a step.
     fn trail(&mut self, step: usize) {
         if self.scene.actor().vehicle.is_some() {
@@ -288,28 +305,49 @@ impl<'a> Canvas<'a> {
 
     fn locks(&mut self, ended: usize) {
         for lock in self.scene.locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
-            self.fill(
-                &lock.cells,
-                Glyph(lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase()), LOCK.1, LOCK.2),
-            );
+            let letter = lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase());
+            self.fill(&lock.cells, LOCK.showing(letter));
         }
     }
 
     fn targets(&mut self, ended: Option<usize>) {
         self.fill(&self.scene.actor().goal, GOAL);
-        for item in self
-            .scene
-            .actor()
-            .items
-            .iter()
-            .filter(|item| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended))
-        {
+        let lies_there = |item: &&Item| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended);
+        for item in self.scene.actor().items.iter().filter(lies_there) {
             self.fill(&item.cells, item_glyph(item));
         }
     }
 
     fn guards(&mut self, tick: u64) {
         self.scene.guards.iter().for_each(|guard| self.put(guard.at.at(tick), GUARD));
+    }
+
+    /// The body and all that goes over its trail.
+    fn play(&mut self, moment @ Moment(tick, ended): Moment) {
+        let (scene, actor) = (self.scene, self.scene.actor());
+        let (step, turn) = (actor.steps[ended], actor.turn(actor.current(moment)));
+        if scene.world().clock.doors.is_none() {
+            (0..ended).for_each(|earlier| self.trail(earlier));
+        }
+        scene.gates.iter().filter(|gate| gate.shut.at(tick)).for_each(|gate| self.fill(&gate.cells, SHUT_GATE));
+        if let Some((turn, at)) = turn {
+            self.fill_at(&turn.swept, at, SWEPT);
+        }
+        self.sight(tick);
+        scene.props.crates_after(ended).for_each(|cell| self.put(cell, CRATE));
+        self.targets(Some(ended));
+        self.crew(tick);
+        self.body(ended, BODY);
+        if let Some((turn, at)) = turn {
+            self.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);
+        }
+        if let Some((cell, way)) = actor.facing(step).front {
+            self.put(step.at + cell, FRONT.pointing(way));
+        }
+        self.guards(tick);
+        self.reveal_props(ended);
+        self.reveal_covered(moment);
+        self.blame();
     }
 
     fn lines(&self, colour: bool) -> Vec<String> {
@@ -349,35 +387,14 @@ impl<'a> Canvas<'a> {
 impl Scene {
     /// The whole route on the map, and a line that says what the symbols mean. With `colour`, it has ANSI colours.
     pub fn to_text(&self, colour: bool) -> String {
-        let (map, last) = (Rect::of_size(self.ground.size()), self.actor().steps.len() - 1);
-        let poses =
-            self.actor().steps.iter().map(|&step| Rect::between(step.at, step.at + self.actor().facing(step).size));
-        let curves = (1..=last).flat_map(|step| self.actor().cells_along(step)).map(|(cell, _)| Rect::from(cell));
-        let route = poses
-            .chain(curves)
-            .chain(self.findings.target.bounds())
-            .reduce(Rect::join)
-            .and_then(|route| route.grown(Cell::new(4, 4)).overlap(map));
-        let window = route.filter(|_| !Rect::of_size(LARGEST_STILL).contains(map.max)).unwrap_or(map);
+        let map = Rect::of_size(self.ground.size());
+        let window = if Rect::of_size(LARGEST_STILL).contains(map.max) { map } else { self.around_route(map) };
         let shrink = (window.size().chebyshev() + LARGEST_STILL.x - 1) / LARGEST_STILL.x;
-        let mut canvas = Canvas::new(self, window, shrink, self.timeline.still_moment(), last == 0);
-        canvas.guards(self.timeline.still_moment().0);
-        for (step, pair) in self
-            .actor()
-            .steps
-            .windows(2)
-            .enumerate()
-            .filter(|(_, pair)| (pair[0].at, pair[0].facing) != (pair[1].at, pair[1].facing))
-        {
-            if pair[1].curve.is_some() {
-                for (cell, way) in self.actor().cells_along(step + 1) {
-                    canvas.put(cell, Glyph(arrow(way), ROUTE.1, ROUTE.2));
-                }
-                continue;
-            }
-            let is_turn = pair[0].facing != pair[1].facing;
-            canvas.body(step, if is_turn { TURN } else { Glyph(arrow(pair[1].at - pair[0].at), ROUTE.1, ROUTE.2) });
-        }
+        let last = self.actor().steps.len() - 1;
+        let moment = self.timeline.still_moment();
+        let mut canvas = Canvas::new(self, window, shrink, moment, last == 0);
+        canvas.guards(moment.0);
+        (0..last).for_each(|step| canvas.route(step));
         canvas.body(last, END);
         canvas.locks(0);
         canvas.targets(None);
@@ -397,50 +414,46 @@ impl Scene {
         lines.join("\n") + "\n"
     }
 
+    /// The part of the map that has the route and what is out of reach.
+    fn around_route(&self, map: Rect) -> Rect {
+        const MARGIN: Cell = Cell::new(4, 4);
+        let actor = self.actor();
+        let poses = actor.steps.iter().map(|&step| Rect::between(step.at, step.at + actor.facing(step).size));
+        let curves = (1..actor.steps.len()).flat_map(|step| actor.cells_along(step)).map(|(cell, _)| Rect::from(cell));
+        let route = poses.chain(curves).chain(self.findings.target.bounds()).reduce(Rect::join);
+        route.and_then(|route| route.grown(MARGIN).overlap(map)).unwrap_or(map)
+    }
+
+    /// As much of the map as there is room for, with the body in its middle if that can be.
+    fn around_body(&self, moment: Moment, room: [usize; 2]) -> Rect {
+        let map: [i32; 2] = self.ground.size().into();
+        let centre = self.actor().centre(self.actor().steps[moment.1]);
+        let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
+            let length = room[axis].clamp(1, map[axis] as usize) as i32;
+            let first = (centre[axis] as i32 - length / 2).clamp(0, map[axis] - length);
+            (first, first + length - 1)
+        });
+        Rect::between(Cell::new(left, top), Cell::new(right, bottom))
+    }
+
     /// One of the [`Scene::moments`], as at most `rows` lines of `columns` characters. It follows the body across a map
     /// that does not fit.
     pub fn moment_to_text(&self, moment: usize, columns: usize, rows: usize, colour: bool) -> Vec<String> {
+        const MOST_VERDICT_LINES: usize = 3;
+        /// The clock, a blank line and the legend.
+        const OTHER_LINES: usize = 3;
         let bad_step = self.timeline.bad_step.as_ref().filter(|step| moment >= step.first_moment);
         let moment = self.timeline.moments[moment.min(self.timeline.moments.len() - 1)];
-        let (step, current) = (self.actor().steps[moment.1], self.actor().current(moment));
         // Anything but ASCII may be two columns wide.
         let fitted =
             |text: &str| wrapped(&Printable(text).to_string(), if text.is_ascii() { columns } else { columns / 2 });
-        let verdict: Vec<String> = fitted(&self.findings.verdict).into_iter().take(3).collect();
-        let room = |screen: usize, cells: i32| (screen.clamp(1, 1 << 16) as i32).min(cells);
-        let size = Cell::new(
-            room(columns / 2, self.ground.size().x),
-            room(rows.saturating_sub(verdict.len() + 3), self.ground.size().y),
-        );
-        let [x, y] = self.actor().centre(step);
-        let corner = Cell::new(
-            (x as i32 - size.x / 2).clamp(0, self.ground.size().x - size.x),
-            (y as i32 - size.y / 2).clamp(0, self.ground.size().y - size.y),
-        );
+        let verdict: Vec<String> = fitted(&self.findings.verdict).into_iter().take(MOST_VERDICT_LINES).collect();
+        let window = self.around_body(moment, [columns / 2, rows.saturating_sub(verdict.len() + OTHER_LINES)]);
+        let mut canvas = Canvas::new(self, window, 1, moment, true);
+        canvas.play(moment);
 
-        let mut canvas = Canvas::new(self, Rect::between(corner, corner + size - Cell::new(1, 1)), 1, moment, true);
-        (0..moment.1).filter(|_| self.world().clock.doors.is_none()).for_each(|earlier| canvas.trail(earlier));
-        self.gates.iter().filter(|gate| gate.shut.at(moment.0)).for_each(|gate| canvas.fill(&gate.cells, SHUT_GATE));
-        self.actor().turn(current).into_iter().for_each(|(turn, at)| canvas.fill(&turn.swept.shifted(at), SWEPT));
-        canvas.sight(moment.0);
-        self.props.crates_after(moment.1).for_each(|cell| canvas.put(cell, CRATE));
-        canvas.targets(Some(moment.1));
-        canvas.crew(moment.0);
-        canvas.body(moment.1, BODY);
-        if let Some((turn, at)) = self.actor().turn(current) {
-            canvas.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);
-        }
-        self.actor()
-            .facing(step)
-            .front
-            .into_iter()
-            .for_each(|(cell, way)| canvas.put(step.at + cell, Glyph(arrow(way), FRONT.1, FRONT.2)));
-        canvas.guards(moment.0);
-        canvas.reveal_props(moment.1);
-        canvas.reveal_covered(moment);
-        canvas.blame();
-
-        let phrase = bad_step.map_or_else(|| self.actor().phrase(current), |step| step.phrase.clone());
+        let actor = self.actor();
+        let phrase = bad_step.map_or_else(|| actor.phrase(actor.current(moment)), |step| step.phrase.clone());
         let mut lines = verdict;
         lines.extend(fitted(&format!("{}: {phrase}", self.timeline.clock(moment))).into_iter().take(1));
         lines.extend(canvas.lines(colour));

@@ -16,7 +16,7 @@ use tickpath_model::level::caps::grouped;
 pub use ground::{Ground, Hatch};
 pub use ink::{COLOURS, Ink};
 pub use look::{Look, LookId, Scale, Shape, Stamps, Stroke};
-pub use mover::{Curve, Keyframe, Mover, Stance, Way, shortest_turn};
+pub use mover::{Curve, Keyframe, Mover, Phrase, Stance, Way, shortest_turn};
 pub use stamps::spaced_cells;
 pub use tickpath_model::grid::polygon::Point;
 pub use track::Track;
@@ -37,6 +37,7 @@ pub struct DisplayList<'a> {
     /// From the bottom to the top. Those of the first never change.
     pub layers: Vec<Vec<Mark>>,
     pub movers: Vec<Mover>,
+    pub phrases: Vec<Phrase>,
     pub picked: usize,
     pub timeline: &'a Timeline,
     pub legend: Vec<Meaning>,

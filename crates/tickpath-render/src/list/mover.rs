@@ -6,6 +6,7 @@ use serde::Serialize;
 use tickpath_model::grid::polygon::Point;
 
 use super::ink::Ink;
+use super::track::Track;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,9 +18,14 @@ pub struct Mover {
     pub curves: Vec<Curve>,
     /// Whether it is shown between its keyframes even when the picture stands still, and plays in real time.
     pub is_smooth: bool,
-    /// Each step in words. Only the page has them.
-    pub phrases: Vec<String>,
+    /// Which of the list's phrases tells each step. Only the page has them.
+    pub phrases: Track<usize>,
 }
+
+/// A step in words. The cell that it names is left out, so that alike steps share one: these are the words before the
+/// cell, the way from its corner to the mover's centre in half cells, and the words after it.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Phrase(pub String, pub Option<([i32; 2], String)>);
 
 /// A tick, where the centre is then, and how it gets there. It is a tuple since a page may hold a million.
 #[derive(Clone, Copy, Serialize)]

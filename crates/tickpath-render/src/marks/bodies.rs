@@ -6,8 +6,8 @@ use tickpath_model::level::caps::grouped;
 
 use super::sheet::{Follows, Layer, Medium, Sheet};
 use crate::list::{
-    Curve, Ink, Keyframe, Look, LookId, Mover, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stance, Stroke, Track, Way,
-    middle, shortest_turn,
+    Curve, Ink, Keyframe, Look, LookId, Mover, Phrase, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stance, Stroke,
+    Track, Way, middle, shortest_turn,
 };
 use crate::scene::{Actor, Facing, Scene, Turn, Vehicle};
 
@@ -22,30 +22,13 @@ const MOST_FOOTPRINTS: usize = 200;
 const FEWEST_PIXELS: f64 = 0.8 * SYMBOL_PIXELS;
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
-    let picked = scene.actor();
-    sheet.explain(
-        Ink::Body,
-        "■",
-        "solid blue",
-        if sheet.is_still() && picked.steps.len() > 1 { "end" } else { "body" },
-    );
-    if picked.steps.len() > 1 {
-        sheet.explain(Ink::Trail, "□━", "pale outline and line", "start and trail");
-    }
-    if scene.is_fleet() {
-        let text = match sheet.medium {
-            Medium::Page => "another agent and its goal; click one to pick it out",
-            _ => "other agents at the end, and their goals",
-        };
-        sheet.explain(Ink::Key2, "■◯", "other colours", text);
-    }
+    explain(scene, sheet);
     for (number, actor) in scene.actors.iter().enumerate() {
-        let mover = mover(actor, number, sheet.medium);
-        let phrase_bytes: usize = mover.phrases.iter().map(|phrase| size_of::<String>() + phrase.len()).sum();
-        if !sheet.has_room(size_of_val(&mover.keyframes[..]) + phrase_bytes) {
+        if !sheet.has_room(actor.steps.len() * size_of::<Keyframe>()) {
             return;
         }
-        sheet.movers.push(mover);
+        let phrases = if sheet.medium == Medium::Page { phrases(actor, sheet) } else { Track::empty() };
+        sheet.movers.push(mover(actor, number, phrases));
         body(actor, number, sheet);
         trail(actor, number, sheet);
         goal(actor, number, sheet);
@@ -57,13 +40,28 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
         }
     }
     if sheet.is_still() {
-        all_turns(picked, sheet);
-        all_footprints(picked, sheet);
+        all_turns(scene.actor(), sheet);
+        all_footprints(scene.actor(), sheet);
         all_waits(scene, sheet);
     }
 }
 
-fn mover(actor: &Actor, number: usize, medium: Medium) -> Mover {
+fn explain(scene: &Scene, sheet: &mut Sheet) {
+    let has_moved = scene.actor().steps.len() > 1;
+    sheet.explain(Ink::Body, "■", "solid blue", if sheet.is_still() && has_moved { "end" } else { "body" });
+    if has_moved {
+        sheet.explain(Ink::Trail, "□━", "pale outline and line", "start and trail");
+    }
+    if scene.is_fleet() {
+        let text = match sheet.medium {
+            Medium::Still(_) => "other agents at the end, and their goals",
+            _ => "another agent and its goal; click one to pick it out",
+        };
+        sheet.explain(Ink::Key2, "■◯", "other colours", text);
+    }
+}
+
+fn mover(actor: &Actor, number: usize, phrases: Track<usize>) -> Mover {
     let keyframes = actor.steps.iter().map(|&step| {
         let way = match (step.curve, step.turn) {
             (Some(curve), _) => Way::Curve(curve as usize),
@@ -73,15 +71,24 @@ fn mover(actor: &Actor, number: usize, medium: Medium) -> Mover {
         };
         Keyframe(step.tick, actor.centre(step), way)
     });
-    let listed_steps = if medium == Medium::Page { actor.steps.len() } else { 0 };
     Mover {
         name: actor.name.clone(),
         ink: INKS[number % INKS.len()],
         keyframes: keyframes.collect(),
         curves: actor.curves.iter().cloned().chain(actor.turns.iter().map(|turn| arc(actor, turn))).collect(),
         is_smooth: actor.vehicle.is_some(),
-        phrases: (0..listed_steps).map(|step| actor.phrase(step)).collect(),
+        phrases,
     }
+}
+
+fn phrases(actor: &Actor, sheet: &mut Sheet) -> Track<usize> {
+    let phrase = |number: usize| {
+        let (step, words) = (actor.steps[number], actor.phrase(number));
+        let Some((before, after)) = words.split_once(&step.at.to_string()) else { return Phrase(words, None) };
+        let to_centre = actor.facing(step).centre.map(|cells| (2.0 * cells) as i32);
+        Phrase(before.into(), Some((to_centre, after.into())))
+    };
+    (0..actor.steps.len()).map(|number| sheet.phrase(phrase(number))).collect()
 }
 
 /// The way of the centre round a turn's pivot.

@@ -26,7 +26,8 @@ fn gates(scene: &Scene, sheet: &mut Sheet) {
         let looks = gate.shut.map(|is_shut| if is_shut { shut } else { open });
         sheet.add(Layer::Fixtures, Place::Cells(gate.cells.clone()), Follows::Ticks, looks);
     }
-    sheet.explain(Ink::Gate, "■□", "purple", &sheet.timed("gates"));
+    let text = if sheet.is_still() { sheet.timed("gates") } else { "gate, shut and open".into() };
+    sheet.explain(Ink::Gate, "■□", "purple", &text);
 }
 
 fn guards(scene: &Scene, sheet: &mut Sheet) {

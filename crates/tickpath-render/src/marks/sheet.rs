@@ -7,14 +7,15 @@ use tickpath_model::grid::Region;
 use tickpath_model::level::caps::grouped;
 use tickpath_model::meter;
 
-use crate::list::{DisplayList, Hatch, Ink, Look, LookId, Mark, Meaning, Mover, Place, Point, Stroke, Track};
+use crate::list::{DisplayList, Hatch, Ink, Look, LookId, Mark, Meaning, Mover, Phrase, Place, Point, Stroke, Track};
 use crate::scene::Scene;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Medium {
     /// The whole route at once, with so many pixels to a cell. What follows the plan is shown at its end.
     Still(f64),
     Animation,
+    #[default]
     Page,
 }
 
@@ -45,6 +46,7 @@ pub enum Follows {
     Unpicked(usize),
 }
 
+#[derive(Default)]
 pub struct Sheet {
     pub medium: Medium,
     pub movers: Vec<Mover>,
@@ -54,6 +56,8 @@ pub struct Sheet {
     looks: Vec<Look>,
     /// By their JSON, so that a thousand alike things share a look.
     known_looks: HashMap<String, LookId>,
+    phrases: Vec<Phrase>,
+    known_phrases: HashMap<Phrase, usize>,
     legend: Vec<Meaning>,
     /// When a still shows the clock, in words.
     still_time: String,
@@ -63,18 +67,8 @@ pub struct Sheet {
 impl Sheet {
     pub fn new(scene: &Scene, medium: Medium) -> Self {
         let bad_step = scene.timeline.bad_step.as_ref();
-        Self {
-            medium,
-            movers: Vec::new(),
-            hatches: Vec::new(),
-            notes: Vec::new(),
-            layers: Default::default(),
-            looks: Vec::new(),
-            known_looks: HashMap::new(),
-            legend: Vec::new(),
-            still_time: bad_step.map_or("the start".into(), |step| format!("tick {}", grouped(step.tick))),
-            bytes: 0,
-        }
+        let still_time = bad_step.map_or("the start".into(), |step| format!("tick {}", grouped(step.tick)));
+        Self { medium, still_time, ..Self::default() }
     }
 
     pub fn is_still(&self) -> bool {
@@ -94,6 +88,13 @@ impl Sheet {
             self.bytes += 2 * json.len();
             self.looks.push(look);
             self.looks.len() as LookId - 1
+        })
+    }
+
+    pub fn phrase(&mut self, phrase: Phrase) -> usize {
+        *self.known_phrases.entry(phrase).or_insert_with_key(|phrase| {
+            self.phrases.push(phrase.clone());
+            self.phrases.len() - 1
         })
     }
 
@@ -161,6 +162,7 @@ impl Sheet {
             looks: self.looks,
             layers: self.layers.into(),
             movers: self.movers,
+            phrases: self.phrases,
             picked: scene.findings.picked,
             timeline: &scene.timeline,
             legend: self.legend,

@@ -53,66 +53,63 @@ pub struct Props {
     noted_flags: Option<Flags>,
 }
 
+impl Prop {
+    fn new(kind: Kind, cells: Region) -> Self {
+        let way = Direction::East.offset();
+        Self { kind, cells, group: 0, way, detail: String::new(), active: Track::empty(), follows: Follows::Nothing }
+    }
+}
+
+/// Ice, belts and portals.
+fn of_floor(Mechanisms { floor, .. }: &Mechanisms) -> Vec<Prop> {
+    let mut props = vec![Prop::new(Kind::Ice, floor.ice.clone())];
+    for (way, cells) in Direction::ALL.into_iter().zip(&floor.belts) {
+        let detail = format!("to the {}", way.name());
+        props.push(Prop { way: way.offset(), detail, ..Prop::new(Kind::Belt, cells.clone()) });
+    }
+    for ends in floor.portals.chunk_by(|one, other| one.number == other.number) {
+        for portal in ends {
+            let (group, end) = (portal.number, portal.from.shifted(portal.by));
+            let detail = format!("to {}", end.first().unwrap_or_default());
+            props.push(Prop { group, detail, ..Prop::new(Kind::Portal, portal.from.clone()) });
+            if ends.len() == 1 {
+                props.push(Prop { group, ..Prop::new(Kind::Exit, end) });
+            }
+        }
+    }
+    props
+}
+
+/// Barriers and switches. Each has the colour of its first flag.
+fn of_circuit(Mechanisms { circuit, .. }: &Mechanisms) -> Vec<Prop> {
+    let wired = |kind, cells: &Region, flags: Flags, follows| {
+        let detail = circuit.names_of(flags).collect::<Vec<_>>().join(", ");
+        Prop { group: flags.trailing_zeros() as usize, detail, follows, ..Prop::new(kind, cells.clone()) }
+    };
+    let mut props = Vec::new();
+    for (number, barrier) in circuit.barriers.iter().enumerate() {
+        props.push(wired(Kind::Barrier, &barrier.cells, barrier.on | barrier.off, Follows::Barrier(number)));
+    }
+    for switch in &circuit.switches {
+        let kind = if switch.does == Does::Hold { Kind::Plate } else { Kind::Switch };
+        props.push(wired(kind, &switch.cells, switch.flag, Follows::Flag(switch.flag)));
+    }
+    props
+}
+
 impl Props {
     /// As they stand at the start.
     pub fn new(world: &World) -> Self {
         let mechanisms = world.mechanisms_or_none();
-        let Mechanisms { floor, circuit, .. } = mechanisms;
-        let mut fixed = Vec::new();
-        let mut add = |kind, cells: &Region, group, way, detail: String, follows| {
-            if !cells.is_empty() {
-                fixed.push(Prop { kind, cells: cells.clone(), group, way, detail, active: Track::empty(), follows });
-            }
-        };
-        let (east, none) = (Direction::East.offset(), String::new);
-        add(Kind::Ice, &floor.ice, 0, east, none(), Follows::Nothing);
-        for (way, cells) in Direction::ALL.into_iter().zip(&floor.belts) {
-            add(Kind::Belt, cells, 0, way.offset(), format!("to the {}", way.name()), Follows::Nothing);
+        let mut fixed = of_floor(mechanisms);
+        fixed.extend(of_circuit(mechanisms));
+        for (group, tokens) in mechanisms.tokens.iter().enumerate() {
+            let on = |kind, cell: Cell, follows| Prop { group, follows, ..Prop::new(kind, cell.into()) };
+            fixed.extend(tokens.tolls.cells().map(|cell| on(Kind::Toll, cell, Follows::Toll(group, cell))));
+            fixed.extend(tokens.at.cells().map(|cell| on(Kind::Token, cell, Follows::Token(group, cell))));
         }
-        for ends in floor.portals.chunk_by(|one, other| one.number == other.number) {
-            for portal in ends {
-                let end = portal.from.shifted(portal.by);
-                let detail = format!("to {}", end.first().unwrap_or_default());
-                add(Kind::Portal, &portal.from, portal.number, east, detail, Follows::Nothing);
-                if ends.len() == 1 {
-                    add(Kind::Exit, &end, portal.number, east, none(), Follows::Nothing);
-                }
-            }
-        }
-        let names = |flags: Flags| circuit.names_of(flags).collect::<Vec<_>>().join(", ");
-        for (number, barrier) in circuit.barriers.iter().enumerate() {
-            let flags = barrier.on | barrier.off;
-            add(
-                Kind::Barrier,
-                &barrier.cells,
-                flags.trailing_zeros() as usize,
-                east,
-                names(flags),
-                Follows::Barrier(number),
-            );
-        }
-        for switch in &circuit.switches {
-            let kind = if switch.does == Does::Hold { Kind::Plate } else { Kind::Switch };
-            add(
-                kind,
-                &switch.cells,
-                switch.flag.trailing_zeros() as usize,
-                east,
-                names(switch.flag),
-                Follows::Flag(switch.flag),
-            );
-        }
-        for (table, tokens) in mechanisms.tokens.iter().enumerate() {
-            tokens
-                .tolls
-                .cells()
-                .for_each(|cell| add(Kind::Toll, &cell.into(), table, east, none(), Follows::Toll(table, cell)));
-            tokens
-                .at
-                .cells()
-                .for_each(|cell| add(Kind::Token, &cell.into(), table, east, none(), Follows::Token(table, cell)));
-        }
-        add(Kind::Target, &mechanisms.targets, 0, east, none(), Follows::Nothing);
+        fixed.push(Prop::new(Kind::Target, mechanisms.targets.clone()));
+        fixed.retain(|prop| !prop.cells.is_empty());
         let first_toll = fixed.partition_point(|prop| ![Kind::Toll, Kind::Token, Kind::Target].contains(&prop.kind));
         let crates = mechanisms.crates.iter().map(|_| Track::empty()).collect();
         let mut props = Self { fixed, crates, first_toll, noted_flags: None };

@@ -1,5 +1,5 @@
 // The list of steps. Only the rows in sight exist, so a plan can have any number of steps.
-/* global element, make, grouped, moments, badStep, picked, currentStep, progressOf, lastBegun, inSeconds */
+/* global element, make, grouped, list, valueAt, moments, badStep, picked, currentStep, progressOf, lastBegun, inSeconds */
 /* exported stepList */
 
 const ROW_HEIGHT = 28;
@@ -14,10 +14,19 @@ function momentOfEnd(step) {
   return lastBegun(moments.length, (index) => endedBy(moments[index - 1]) < step);
 }
 
+/** @type {(step: number) => string} */
+function phraseOf(step) {
+  const [before, rest] = list.phrases[valueAt(picked().phrases, step)];
+  if (!rest) return before;
+  const [halvesToCentre, after] = rest;
+  const cell = picked().keyframes[step][1].map((part, axis) => part - halvesToCentre[axis] / 2);
+  return `${before}[${cell.join(", ")}]${after}`;
+}
+
 /** @param {number} index */
 function makeRow(index) {
   const bad = index === picked().keyframes.length ? badStep : null;
-  const phrase = bad?.phrase ?? picked().phrases[index];
+  const phrase = bad?.phrase ?? phraseOf(index);
   const tick = bad?.tick ?? picked().keyframes[index][0];
   const times = [grouped(tick), inSeconds(tick)].filter(Boolean).map((time) => make("span", time));
   const button = make("button", ...times, phrase);

@@ -61,7 +61,7 @@ interface Mover {
   keyframes: Keyframed[];
   curves: Stance[][];
   isSmooth: boolean;
-  phrases: string[];
+  phrases: Track<number>;
 }
 
 interface DisplayList {
@@ -79,6 +79,7 @@ interface DisplayList {
   looks: Look[];
   layers: Mark[][];
   movers: Mover[];
+  phrases: [before: string, cell: [toCentre: Point, after: string] | null][];
   picked: number;
   timeline: {
     moments: Moment[];
