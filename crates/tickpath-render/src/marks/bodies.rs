@@ -20,6 +20,7 @@ const MOST_NOTES: usize = 24;
 const MOST_FOOTPRINTS: usize = 200;
 /// A body of fewer pixels has no front, and gets a dot.
 const FEWEST_PIXELS: f64 = 0.8 * SYMBOL_PIXELS;
+const OUTLINE_WIDTH: f64 = 0.1;
 
 pub fn draw(scene: &Scene, sheet: &mut Sheet) {
     explain(scene, sheet);
@@ -50,7 +51,7 @@ fn explain(scene: &Scene, sheet: &mut Sheet) {
     let has_moved = scene.actor().steps.len() > 1;
     sheet.explain(Ink::Body, "■", "solid blue", if sheet.is_still() && has_moved { "end" } else { "body" });
     if has_moved {
-        sheet.explain(Ink::Trail, "□━", "pale outline and line", "start and trail");
+        sheet.explain(Ink::Trail, "□━", "outline and line", "start and trail");
     }
     if scene.is_fleet() {
         let text = match sheet.medium {
@@ -156,20 +157,19 @@ fn front(facing: &Facing) -> Option<Stroke> {
 }
 
 /// A vehicle as an outline, with its front marked.
-fn footprint(vehicle: &Vehicle, width: f64) -> Look {
+fn footprint(vehicle: &Vehicle, ink: Ink) -> Look {
     let round_trip = [&vehicle.outline[..], &vehicle.outline[..1]].concat();
-    let strokes = [Stroke::line(Ink::Trail, round_trip, width), Stroke::polygon(Ink::Trail, vehicle.arrow)];
+    let strokes = [Stroke::line(ink, round_trip, OUTLINE_WIDTH), Stroke::polygon(ink, vehicle.arrow)];
     Look::of(strokes.map(|stroke| stroke.scaled(Scale::Cells)))
 }
 
 fn trail(actor: &Actor, number: usize, sheet: &mut Sheet) {
-    const START_WIDTH: f64 = 0.1;
     let start = actor.steps[0];
     let (place, outline) = match &actor.vehicle {
-        Some(vehicle) => (Place::Stances(vec![actor.stance(start)]), footprint(vehicle, START_WIDTH)),
+        Some(vehicle) => (Place::Stances(vec![actor.stance(start)]), footprint(vehicle, Ink::Body)),
         None => {
             let cells = actor.facing(start).shape.shifted(start.at);
-            (Place::Cells(cells), Look::of([Stroke::outline(Ink::Trail, START_WIDTH)]))
+            (Place::Cells(cells), Look::of([Stroke::outline(Ink::Trail, OUTLINE_WIDTH)]))
         }
     };
     sheet.add_steady(Layer::Trails, place, Follows::Picked(number), outline);
@@ -256,8 +256,8 @@ fn all_footprints(actor: &Actor, sheet: &mut Sheet) {
     }
     let every = stances.len().div_ceil(MOST_FOOTPRINTS).max(1);
     let place = Place::Stances(stances.into_iter().step_by(every).collect());
-    sheet.add_steady(Layer::Trails, place, Follows::Ticks, footprint(vehicle, 0.05));
-    sheet.explain(Ink::Trail, "□", "thin outlines", "the footprint on the way");
+    sheet.add_steady(Layer::Trails, place, Follows::Ticks, footprint(vehicle, Ink::Trail));
+    sheet.explain(Ink::Trail, "□", "pale outlines", "the footprint on the way");
 }
 
 fn all_waits(scene: &Scene, sheet: &mut Sheet) {
