@@ -6,6 +6,6 @@ export default [
   { ignores: ["**/target/", "**/node_modules/"] },
   js.configs.recommended,
   { files: ["crates/tickpath-render/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
-  { files: ["crates/tickpath-contest/**"], languageOptions: { sourceType: "script", globals: globals.node } },
+  { files: ["crates/tickpath-cli/**", "crates/tickpath-contest/**"], languageOptions: { sourceType: "script", globals: globals.node } },
   { files: ["web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

@@ -206,7 +206,7 @@ impl crate::World {
         match number_of(&self.0, name) {
             Some(number) => Ok(Some(number)),
             None if self.is_fleet() => Err(error!("no agent is named {name:?}").suggest(name, names)),
-            None => Err(error!("an agent is picked out of a fleet, and this level has one body")),
+            None => Err(error!("picking an agent is for a fleet, and this level has one body")),
         }
     }
 }
