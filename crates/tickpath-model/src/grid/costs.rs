@@ -52,6 +52,7 @@ impl CostGrid {
         Self::Words(costs.iter().zip(walls).map(extra).collect())
     }
 
+    #[expect(clippy::len_without_is_empty, reason = "a map has at least one cell")]
     pub fn len(&self) -> usize {
         match self {
             Self::Bytes(extras) => extras.len(),

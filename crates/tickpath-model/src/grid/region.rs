@@ -19,6 +19,7 @@ pub struct Run {
 }
 
 impl Run {
+    #[expect(clippy::len_without_is_empty, reason = "a region keeps no empty run")]
     pub fn len(self) -> i32 {
         self.to - self.from
     }

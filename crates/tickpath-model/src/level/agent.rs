@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::spec::{Goal, Start};
+use super::task::{Goal, Start};
 use super::{Amount, Body, Cover, Item, Place, Where, caps};
 
 /// One of the bodies of a fleet, with a task of its own.

@@ -1,5 +1,7 @@
 //! The `[body]` table.
 
+pub(super) mod lattice;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 

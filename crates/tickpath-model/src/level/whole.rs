@@ -1,0 +1,83 @@
+//! A whole level, and the names by which it refers to things on its map.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::{Agent, Map, Overrides, Source, Spec, Updates, Where};
+
+/// A level as it was written, with where it came from and what was laid over it.
+#[derive(Clone, Debug)]
+pub struct Level {
+    pub spec: Spec,
+    pub overrides: Overrides,
+    pub source: Option<Arc<Source>>,
+    /// What the name of a map file is relative to.
+    pub folder: PathBuf,
+    pub updates: Option<Updates>,
+    /// The full paths of the files that have been read into it, which no output may replace.
+    pub read_from: Arc<[PathBuf]>,
+}
+
+impl From<Spec> for Level {
+    fn from(spec: Spec) -> Self {
+        Self {
+            spec,
+            overrides: Overrides::default(),
+            source: None,
+            folder: PathBuf::new(),
+            updates: None,
+            read_from: Arc::default(),
+        }
+    }
+}
+
+impl Level {
+    pub fn on(map: Map) -> Self {
+        Spec::from(map).into()
+    }
+
+    pub fn is_fleet(&self) -> bool {
+        !self.spec.agent.is_empty()
+    }
+
+    /// Every place in its keys and its flags.
+    pub fn places(&self) -> impl Iterator<Item = &Where> {
+        let Self { spec, overrides, .. } = self;
+        (spec.start.at.iter().chain(&spec.goal.at))
+            .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
+            .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
+            .chain(spec.agent.iter().flat_map(Agent::places))
+            .chain(spec.zone.iter().map(|zone| &zone.at))
+            .chain(spec.gate.iter().map(|gate| &gate.at))
+            .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid))
+            .chain(spec.mechanism_places())
+    }
+}
+
+pub struct PlaceNames<'a> {
+    names: BTreeSet<&'a str>,
+    /// Whether the level has no start, so that queries are yet to bring their own places.
+    pub may_grow: bool,
+}
+
+impl<'a> PlaceNames<'a> {
+    pub fn of(level: &'a Level) -> Self {
+        let may_grow = level.spec.start.at.is_none() && level.overrides.start.is_none() && !level.is_fleet();
+        let mut all = Self { names: BTreeSet::new(), may_grow };
+        level.places().for_each(|place| all.add(place));
+        all
+    }
+
+    fn add(&mut self, place: &'a Where) {
+        match place {
+            Where::Name(name) | Where::Object { object: name } => _ = self.names.insert(name),
+            Where::List(parts) => parts.iter().for_each(|part| self.add(part)),
+            _ => {}
+        }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names.contains(name)
+    }
+}
