@@ -20,6 +20,16 @@ def test_one_steps_aside():
     assert tickpath.Fleet(BAY, SWAP, minimize="makespan").solve().ticks == 7
 
 
+def test_a_fleet_is_asked_as_one_body_is():
+    level = {"map": BAY, "agent": [{"start": {"at": start}, "goal": {"at": goal}} for start, goal in SWAP]}
+    result = tickpath.solve(level)
+    assert type(result) is tickpath.Result
+    assert (result.ticks, result.makespan, list(result.agents)) == (11, 7, ["0", "1"])
+    assert tickpath.verify(level, result)
+    assert tickpath.Level(level).ticks() == 11
+    assert tickpath.Level({**level, "par": 11}).check()
+
+
 def test_agents_from_arrays_and_a_gap():
     agents = np.array([[[1, 0], [3, 0]], [[0, 0], [2, 0]]])
     assert [tickpath.Fleet(np.zeros((1, 4)), agents, gap=gap).solve().ticks for gap in (0, 1)] == [4, 5]
@@ -87,7 +97,15 @@ def test_the_table_has_a_row_for_each_agent_and_step(tmp_path):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda: tickpath.solve({"map": BAY, "agent": [{"start": {"at": (0, 0)}, "goal": {"at": (1, 0)}}]}), "fleet"),
+        (lambda: tickpath.Fleet(BAY, SWAP).solve(nearest=True), "this is a fleet"),
+        (lambda: tickpath.Fleet(BAY, SWAP).solve(moves="east"), "this is a fleet"),
+        (lambda: tickpath.Fleet(BAY, SWAP).verify(moves="east"), "this is a fleet"),
+        (lambda: tickpath.Fleet(BAY, SWAP).analyze(), "this is a fleet"),
+        (lambda: tickpath.Planner(tickpath.Fleet(BAY, SWAP)), "this is a fleet"),
+        (lambda: tickpath.Fleet(BAY, SWAP).solve().steps, "result.agents"),
+        (lambda: tickpath.Fleet(BAY, SWAP).solve().poses, "result.agents"),
+        (lambda: tickpath.Fleet(BAY, SWAP).verify(tickpath.solve("@!")), "plan of one body"),
+        (lambda: tickpath.verify("@!", tickpath.Fleet(BAY, SWAP).solve()), "plan of a fleet"),
         (lambda: tickpath.Fleet(BAY), "agent"),
         (lambda: tickpath.Fleet(BAY, 2), "goes with a scenario"),
         (lambda: tickpath.Fleet(BAY, [(0, 0)]), r"the start of agents\[0\]"),

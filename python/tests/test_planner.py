@@ -116,3 +116,13 @@ def test_a_planner_outlives_its_levels_start_and_verifies_its_own_plans():
     assert planner.verify(result)
     planner.update((3, 0), wall=True)
     assert planner.verify(result).step == 2
+
+
+@pytest.mark.parametrize("goal", [(4, 0), [(4, 0), (0, 1)], np.array([[4, 0], [3, 1]]), ["4,0", (0, 1)]])
+def test_solve_takes_what_a_planner_takes(goal):
+    level = {"map": ".....\n.....", "gate": [{"at": [0, 1], "closed": {"from": 0, "to": 9}}]}
+    query = {"facing": "south", "tick": 7, "nearest": True}
+    by_planner = tickpath.Planner(level).solve((1, 0), goal, **query)
+    result = tickpath.solve(level, start=(1, 0), goal=goal, **query)
+    assert (result.ticks, result.start) == (by_planner.ticks, by_planner.start)
+    assert result.start.tick == 7

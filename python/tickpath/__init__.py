@@ -9,12 +9,12 @@ Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y
 """
 
 from ._design import Analysis, Check, DeadEnd
-from ._fleet import AgentPlan, Fleet, FleetResult
+from ._fleet import Fleet
 from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
 from ._planner import Planner
-from ._result import Nearest, Reason, Result, Step
+from ._result import AgentPlan, Nearest, Reason, Result, Step
 
 __all__ = [
     "AgentPlan",
@@ -22,7 +22,6 @@ __all__ = [
     "Check",
     "DeadEnd",
     "Fleet",
-    "FleetResult",
     "InputError",
     "Level",
     "LevelWarning",

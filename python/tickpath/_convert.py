@@ -1,6 +1,7 @@
 """Turns Python values into what the native module takes."""
 
 import json
+import math
 import operator
 import os
 import re
@@ -106,21 +107,33 @@ def _refuse_origin(origin: object) -> None:
         raise InputError("origin= goes with an array; the first row of a drawing or a file is its top")
 
 
+def _builtin(part: object) -> object:
+    """The built-in value that an object of another type stands for."""
+    if isinstance(part, np.ndarray | np.generic):
+        if part.size > _arrays.MOST_CELLS:
+            raise InputError(f"a level or plan cannot hold an array of {part.size:,} numbers")
+        return part.tolist()
+    if isinstance(part, Mapping):
+        return dict(part)
+    if isinstance(part, os.PathLike):
+        return os.fspath(part)
+    raise InputError(f"a level or plan cannot hold a {type(part).__name__}")
+
+
 def to_json(value: Mapping[str, Any]) -> str:
-    """JSON with a line for each key, so that an error quotes the part that it is about."""
+    """The text of a level or a plan, with a line for each key, so that an error quotes the part that it is about."""
+    return json.dumps(value, default=_builtin, ensure_ascii=False, indent=0)
 
-    def plain(part: object) -> object:
-        if isinstance(part, np.ndarray | np.generic):
-            if part.size > _arrays.MOST_CELLS:
-                raise InputError(f"a level or plan cannot hold an array of {part.size:,} numbers")
-            return part.tolist()
-        if isinstance(part, Mapping):
-            return dict(part)
-        if isinstance(part, os.PathLike):
-            return os.fspath(part)
-        raise InputError(f"a level or plan cannot hold a {type(part).__name__}")
 
-    return json.dumps(value, default=plain, ensure_ascii=False, indent=0)
+def plain(value: object, name: str) -> object:
+    """A table, with only built-in values and finite numbers in it."""
+    if isinstance(value, dict):
+        return {key: plain(part, key) for key, part in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(part, name) for part in value]
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"{name} must be a finite number, not {value}")
+    return value if isinstance(value, str | int | float | None) else plain(_builtin(value), name)
 
 
 def whole(value: Any, name: str) -> int:
@@ -157,11 +170,6 @@ def cell(value: Cell, name: str) -> tuple[int, int]:
     if max(abs(x), abs(y)) >= 2**31:
         raise InputError(f"{name} ({x}, {y}) is off the map")
     return x, y
-
-
-def place(value: Cell | str | None, name: str) -> str | None:
-    """A place as the command line writes it."""
-    return value if value is None or isinstance(value, str) else "{},{}".format(*cell(value, name))
 
 
 def moves(value: str | Sequence[str]) -> str:

@@ -1,12 +1,11 @@
 """What a designer learns of a level: whether it keeps its par, and its analysis."""
 
-import json
 import os
 from dataclasses import dataclass
 from typing import Literal
 
 from . import _convert, _native
-from ._result import Result, _Beginning, save_beside
+from ._result import Result, _Part, save_beside
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Check:
         return bool(self.passed)
 
 
-class DeadEnd(_Beginning):
+class DeadEnd(_Part):
     """A quickest legal beginning after which the level cannot be finished, even without its clock."""
 
 
@@ -40,13 +39,10 @@ class Analysis:
     """
 
     def __init__(self, analysis: _native.Analysis, level: _native.Level, limits: _convert.Limits) -> None:
-        found = json.loads(analysis.to_json())
         beginning = analysis.dead_end()
         self.result = Result(analysis.outcome(), lambda: level, limits)
-        self.plans: int | None = found.get("plans")
-        self.needless: list[str] | None = found.get("needless")
+        self.plans, self.needless, self.limit = analysis.findings()
         self.dead_end = None if beginning is None else DeadEnd(beginning)
-        self.limit: str | None = found.get("limit")
         self._analysis = analysis
         self._level = level
         self._limits = limits

@@ -1,23 +1,20 @@
 """Several bodies on one map."""
 
-import json
 import os
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, SupportsIndex
 
-from . import _convert, _native
+from . import _convert, _native, _queries
 from ._convert import Cell, Source
-from ._level import Level, LevelWarning, Verdict, _plan_text
+from ._level import Level
 from ._native import InputError
-from ._result import Reason, _Beginning, _with_tuples, save_beside
 
 _Agent = Mapping[str, Any] | Sequence[Cell]
 _Path = str | os.PathLike[str]
 
 
-class Fleet:
-    """A level with several agents, each with a body, a goal and items of its own. It is checked at once.
+class Fleet(Level):
+    """A ``Level`` with several agents, each with a body, a goal and items of its own. It is checked at once.
 
     Args:
         source: What ``Level`` takes, or the path of a Moving AI scenario.
@@ -46,53 +43,20 @@ class Fleet:
             raise InputError("map= goes with a scenario, whose file ends in .scen")
         if not isinstance(agents, Iterable | None):
             raise InputError("a number of agents goes with a scenario; give a list of (start, goal) pairs or of dicts")
-        self._level = Level(source, **options)._level.with_agents(
-            [_agent_text(agent, number) for number, agent in enumerate(() if agents is None else agents)],
-            gap if isinstance(gap, str | None) else _convert.whole(gap, "gap"),
-            None if minimize is None else json.dumps(str(minimize)),
+        super().__init__(source, **options)
+        self._level = self._level.with_agents(
+            [_agent_table(agent, number) for number, agent in enumerate(() if agents is None else agents)],
+            _queries.time(gap, "gap"),
+            None if minimize is None else str(minimize),
         )
-        self._fleet = self._level.fleet()
-        for warning in self._fleet.warnings():
-            warnings.warn(warning, LevelWarning, stacklevel=2)
+        if not self._level.is_fleet():
+            raise InputError("the level has no [[agent]] tables, so it is no fleet")
+        self._prepare(_convert.limits())
 
     @property
     def names(self) -> list[str]:
         """The agents' names, in order."""
-        return self._fleet.names()
-
-    def solve(
-        self,
-        *,
-        time_limit: float | None = None,
-        memory_limit: int | None = None,
-        threads: int | None = None,
-        within: str | None = None,
-    ) -> "FleetResult":
-        """Finds the fastest plans that do not collide, or proves that there are none.
-
-        The keywords are those of ``tickpath.solve``. A proof for a large fleet is out of reach, so give ``time_limit``
-        or ``within``: a first plan comes soon, and is improved until then.
-        """
-        return FleetResult(self, self._fleet.solve(_convert.limits(time_limit, memory_limit, threads, within)))
-
-    def verify(self, plan: "FleetResult | Mapping[str, Any] | _Path") -> Verdict:
-        """Replays a result, or a plan as a dict, JSON text or a file. It names the first illegal step or collision."""
-        violation = self._fleet.verify(plan.to_json() if isinstance(plan, FleetResult) else _plan_text(plan))
-        if violation is None:
-            return Verdict(True)
-        step, cell, message, agents, tick = violation
-        return Verdict(False, step, cell, message, tuple(agents), tick)
-
-    def info(self) -> str:
-        """What was read, as ``tickpath info`` prints it."""
-        return self._level.info()
-
-    def __getstate__(self) -> bytes:
-        return self._level.to_bytes()
-
-    def __setstate__(self, data: bytes) -> None:
-        self._level = _native.Level.from_bytes(data)
-        self._fleet = self._level.fleet()
+        return self._level.names()
 
 
 def _scenario(path: _Path, agents: object, map_file: _Path | None) -> Level:
@@ -103,9 +67,9 @@ def _scenario(path: _Path, agents: object, map_file: _Path | None) -> Level:
     return level
 
 
-def _agent_text(agent: _Agent, number: int) -> str:
+def _agent_table(agent: _Agent, number: int) -> object:
     if isinstance(agent, Mapping):
-        return _convert.to_json(agent)
+        return _convert.plain(agent, f"agents[{number}]")
     try:
         start, goal = agent
     except (TypeError, ValueError) as cause:
@@ -113,72 +77,4 @@ def _agent_text(agent: _Agent, number: int) -> str:
             f"agents[{number}] must be a pair of cells, (start, goal), or a dict, not {agent!r}"
         ) from cause
     places = {"start": start, "goal": goal}
-    return json.dumps({key: {"at": _convert.cell(at, f"the {key} of agents[{number}]")} for key, at in places.items()})
-
-
-class AgentPlan(_Beginning):
-    """One agent's part of a fleet's plan, with ``ticks``, ``steps`` and ``poses`` as in a ``Result``."""
-
-
-class FleetResult:
-    """The result of the search for a fleet. No plan in it ever collides.
-
-    Attributes:
-        status: ``"solved"`` (proved fastest), ``"unreachable"`` (proved), or ``"stopped"`` by a limit.
-        ticks: The sum or the makespan of the plan, whichever the level asks for, if there is a plan.
-        sum: The sum of the ticks at which the agents' plans end.
-        makespan: The tick at which the last of them ends.
-        lower_bound: No plan takes fewer ticks than this.
-        limit: What stopped the search, if anything did: time, memory, or within for a plan that is near enough.
-        reason: Why there is no plan, if that is proved.
-        agents: Each agent's plan, by its name.
-    """
-
-    def __init__(self, fleet: Fleet, outcome: _native.FleetOutcome) -> None:
-        self._fleet = fleet
-        self._outcome: _native.FleetOutcome | None = outcome
-        self._text = outcome.to_json()
-        self._sentence = outcome.sentence()
-        data = json.loads(self._text)
-        self.status: Literal["solved", "unreachable", "stopped"] = data["status"]
-        self.ticks: int | None = data.get("ticks")
-        self.sum: int | None = data.get("sum")
-        self.makespan: int | None = data.get("makespan")
-        self.lower_bound: int | None = data.get("lower_bound", self.ticks)
-        self.limit: str | None = data.get("limit")
-        self.reason = _reason(data["reason"]) if "reason" in data else None
-        self.agents = {name: AgentPlan(plan) for name, plan in outcome.agents()}
-
-    def to_json(self) -> str:
-        """The result as ``tickpath solve --json`` prints it."""
-        return self._text
-
-    def _scene(self, pick: str | None = None) -> _native.Scene:
-        fleet = self._fleet._fleet
-        if self._outcome is None and self.ticks is not None:
-            return fleet.scene_of_plan(self._text, pick)
-        # The native outcome is not pickled, so a reason is found again. A stopped search is not run again.
-        outcome = self._outcome or fleet.solve(_convert.limits(0 if self.status == "stopped" else None))
-        return fleet.scene(outcome, pick)
-
-    def save(self, path: _Path, *, pick: str | None = None) -> None:
-        """Writes a picture or the routes, as ``Result.save`` does. ``pick`` names the agent to pick out."""
-        save_beside(self._fleet._level, path, lambda: self._scene(pick))
-
-    def to_text(self, *, pick: str | None = None) -> str:
-        """The fleet drawn on the map, with the route of the agent that is picked out."""
-        return self._scene(pick).to_text()
-
-    def _repr_svg_(self) -> str:
-        return self._scene().to_svg()
-
-    def __repr__(self) -> str:
-        return f"<FleetResult: {self._sentence}>"
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**self.__dict__, "_outcome": None}
-
-
-def _reason(entry: dict[str, Any]) -> Reason:
-    """``agents`` says all that ``agent`` does."""
-    return Reason(**{key: value for key, value in _with_tuples(entry).items() if key != "agent"})
+    return {key: {"at": _convert.cell(at, f"the {key} of agents[{number}]")} for key, at in places.items()}

@@ -10,11 +10,12 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from . import _convert, _costs, _native
+from . import _convert, _costs, _native, _queries
 from ._convert import Cell, Source
 from ._design import Analysis, Check
 from ._maps import Origin
-from ._native import InputError, Stopped
+from ._native import InputError
+from ._queries import Spots
 from ._result import Result, _Route
 
 _PlanSource = _Route | Mapping[str, Any] | str | os.PathLike[str]
@@ -43,7 +44,7 @@ class Verdict:
 
 
 class Level:
-    """A map, a body, a clock and a task. It is checked when it is first used.
+    """A map, a clock, and a body with its task or several agents with theirs. It is checked when it is first used.
 
     Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
 
@@ -57,9 +58,11 @@ class Level:
             the bottom, as in a ROS ``OccupancyGrid``, or the ``(x, y)`` in metres of that row's corner. The array is
             then turned over, since cells count from the top.
         start: The body's top-left cell. A string is read as the command line reads it: ``"1.5m,-2m"``, or a name.
-        goal: The cell that the body must cover, or a string as for ``start``.
+        goal: The cell that the body must cover, or a string as for ``start``. With a list of those, the plan ends at
+            whichever is reached first.
         cover: How much of the body must end on the goal. By default "center" for a point in metres, else "any".
         facing: The facing at the start.
+        tick: The clock at the start, in ticks or as a time such as ``"5s"``.
         body: The body's shape, such as ``"3x2"`` or ``"1.2m x 0.8m"``.
         margin: Cells, or a length such as ``"10cm"``, to add on every side of the body.
         step, forward, backward, sideways: Ticks for a step, a speed such as ``"1m/s"``, or False for none.
@@ -84,9 +87,10 @@ class Level:
         scale: float | None = None,
         origin: Origin | None = None,
         start: Cell | str | None = None,
-        goal: Cell | str | None = None,
+        goal: Spots | None = None,
         cover: Literal["any", "all", "center"] | None = None,
         facing: str | None = None,
+        tick: int | str | None = None,
         body: str | None = None,
         margin: int | str | None = None,
         step: int | str | None = None,
@@ -151,22 +155,26 @@ class Level:
         else:
             raise InputError("origin= goes with an array, not with a level")
         self._level: _native.Level = level.overridden(
-            (_convert.place(start, "start"), _convert.place(goal, "goal")),
+            None if start is None else _queries.spot(start, "start"),
+            [] if goal is None else _queries.goals(goal),
+            _queries.time(tick, "tick"),
             (facing, body),
             (
-                json.dumps({name: _convert.amount(value, name) for name, value in speeds.items()}),
-                json.dumps(None if cell is None and tick_length is None else units),
-                _convert.to_json(given) if given else "{}",
-                json.dumps(None if cover is None else str(cover)),
+                {name: _convert.amount(value, name) for name, value in speeds.items() if value is not None},
+                None if cell is None and tick_length is None else units,
+                _convert.plain(given, "a map option"),
+                None if cover is None else str(cover),
             ),
         )
 
-    def _prepare(self, limits: _convert.Limits) -> _native.Outcome | None:
-        """Builds the level and gives its warnings. If a limit comes first, that is the outcome."""
-        stop = self._level.prepare(limits)
+    def _warn(self, stacklevel: int) -> None:
         for warning in self._level.warnings():
-            warnings.warn(warning, LevelWarning, stacklevel=3)
-        return stop
+            warnings.warn(warning, LevelWarning, stacklevel=stacklevel + 1)
+
+    def _prepare(self, limits: _convert.Limits) -> None:
+        """Builds the level and gives its warnings. A limit raises ``Stopped``."""
+        self._level.prepare(limits)
+        self._warn(stacklevel=3)
 
     def solve(
         self,
@@ -182,8 +190,7 @@ class Level:
     ) -> Result:
         """Finds a fastest plan, or proves that there is none. The keywords are those of ``tickpath.solve``."""
         limits = _convert.limits(time_limit, memory_limit, threads, within)
-        outcome = self._prepare(limits) or self._search(limits, nearest, moves, after, until)
-        return Result(outcome, lambda: self._level, limits)
+        return self._search(limits, nearest, moves, after, until)
 
     def _search(
         self,
@@ -192,19 +199,14 @@ class Level:
         moves: str | Sequence[str] | None,
         after: _PlanSource | None,
         until: int | None,
-    ) -> _native.Outcome:
+    ) -> Result:
         if bool(nearest) + (moves is not None) + (after is not None) > 1:
             raise InputError("give only one of nearest=, moves= and after=")
         if until is not None and after is None:
             raise InputError("until= goes with after=")
-        if moves is not None:
-            after, violation = self._level.play(_convert.moves(moves))
-            if violation is not None:
-                raise InputError(f"the beginning is illegal: {violation[2]}")
-        if after is None:
-            return self._level.solve(bool(nearest), limits)
-        last_tick = None if until is None else _convert.whole(until, "until")
-        return self._level.solve_after(_plan_text(after), last_tick, limits)
+        outcome = self._level.solve(bool(nearest), _played(after, moves, until), limits)
+        self._warn(stacklevel=3)
+        return Result(outcome, lambda: self._level, limits)
 
     @property
     def par(self) -> int | Literal["unreachable"] | None:
@@ -223,9 +225,8 @@ class Level:
         """Solves the level and holds it to its par, as ``tickpath check`` does."""
         self._level.check_par()
         limits = _convert.limits(time_limit, memory_limit, threads)
-        if stop := self._prepare(limits):
-            raise Stopped(stop.sentence())
-        outcome = self._level.solve(False, limits)
+        self._prepare(limits)
+        outcome = self._level.solve(False, None, limits)
         return Check(self._level.meets_par(outcome), self.par, Result(outcome, lambda: self._level, limits))
 
     def analyze(
@@ -233,8 +234,7 @@ class Level:
     ) -> Analysis:
         """Counts the fastest plans, and finds the needless parts and the quickest dead end."""
         limits = _convert.limits(time_limit, memory_limit, threads)
-        if stop := self._prepare(limits):
-            raise Stopped(stop.sentence())
+        self._prepare(limits)
         return Analysis(self._level.analyze(limits), self._level, limits)
 
     def ticks(
@@ -242,22 +242,20 @@ class Level:
     ) -> int | None:
         """The answer alone, or None if there is no plan. It is quicker than ``solve``. A limit raises ``Stopped``."""
         limits = _convert.limits(time_limit, memory_limit, threads)
-        if stop := self._prepare(limits):
-            raise Stopped(stop.sentence())
+        self._prepare(limits)
         return self._level.ticks(limits)
 
     def verify(self, plan: _PlanSource | None = None, *, moves: str | Sequence[str] | None = None) -> Verdict:
         """Replays a result; a plan as a dict, JSON text or a file; or a list of ``moves``, under the rules."""
-        if (plan is None) == (moves is None):
+        played = _played(plan, moves) if (plan is None) != (moves is None) else None
+        if played is None:
             raise InputError("give either a plan or moves=")
-        if stop := self._prepare(_convert.limits()):
-            raise Stopped(stop.sentence())
-        violation = None
-        if moves is not None:
-            plan, violation = self._level.play(_convert.moves(moves))
-        if plan is not None:
-            violation = self._level.verify(_plan_text(plan))
-        return Verdict(True) if violation is None else Verdict(False, *violation)
+        self._prepare(_convert.limits())
+        violation = self._level.verify(played)
+        if violation is None:
+            return Verdict(True)
+        step, cell, message, agents, tick = violation
+        return Verdict(False, step, cell, message, tuple(agents), tick)
 
     def info(self) -> str:
         """What was read, as ``tickpath info`` prints it."""
@@ -273,6 +271,15 @@ class Level:
 
 def _has_no_map(source: object) -> bool:
     return source is None or (isinstance(source, Mapping) and source.get("map") is None)
+
+
+def _played(
+    plan: _PlanSource | None, moves: str | Sequence[str] | None, until: int | None = None
+) -> str | tuple[str, int | None] | None:
+    """A list of moves; or a plan's text, and the last tick of it to play."""
+    if plan is None:
+        return None if moves is None else _convert.moves(moves)
+    return _plan_text(plan), None if until is None else _convert.whole(until, "until")
 
 
 def _plan_text(plan: _PlanSource) -> str:
@@ -303,7 +310,9 @@ def solve(
     until: int | None = None,
     **options: Any,
 ) -> Result:
-    """Finds a fastest plan, or proves that there is none and says why.
+    """Finds a fastest plan, or proves that there is none and says why. The level may have one body, or agents.
+
+    A proof for a large fleet is out of reach, so give it ``time_limit`` or ``within``.
 
     Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
 
@@ -326,8 +335,7 @@ def solve(
     """
     level = Level(source, **options)
     limits = _convert.limits(time_limit, memory_limit, threads, within)
-    outcome = level._prepare(limits) or level._search(limits, nearest, moves, after, until)
-    return Result(outcome, lambda: level._level, limits)
+    return level._search(limits, nearest, moves, after, until)
 
 
 def verify(
@@ -337,7 +345,10 @@ def verify(
     moves: str | Sequence[str] | None = None,
     **options: Any,
 ) -> Verdict:
-    """Replays a plan under a level's rules, and names the first illegal step. The keywords are those of ``Level``."""
+    """Replays a plan under a level's rules, and names the first illegal step or collision.
+
+    The keywords are those of ``Level``.
+    """
     return Level(source, **options).verify(plan, moves=moves)
 
 

@@ -36,9 +36,10 @@ class Grid:
         """A level with this map in place of its own."""
         corner, is_bottom_first = _corner(self.origin if origin is None else origin)
         rows = slice(None, None, -1 if is_bottom_first else 1)
-        costs = None if self.costs is None else self.costs[rows].tobytes()
-        marks = [(key, (~cells[rows]).tobytes()) for key, cells in self.marks.items()]
-        return rules.with_array(self.walls.shape[1], self.walls[rows].tobytes(), costs, marks, self.wall_rule, corner)
+        walls = np.ascontiguousarray(self.walls[rows]).view(np.uint8)
+        costs = None if self.costs is None else np.ascontiguousarray(self.costs[rows])
+        marks = [(key, np.ascontiguousarray(~cells[rows]).view(np.uint8)) for key, cells in self.marks.items()]
+        return rules.with_array(walls, costs, marks, self.wall_rule, corner)
 
 
 def _corner(origin: Origin | None) -> tuple[tuple[float, float] | None, bool]:

@@ -47,7 +47,7 @@ class Planner:
                 was ``costs`` alone: then the cost says what is wall, as it did there.
         """
         level = self._source
-        self._planner.update(_queries.changes(cells, wall, cost, level._scale, level._is_costs_alone).tobytes())
+        self._planner.update(_queries.changes(cells, wall, cost, level._scale, level._is_costs_alone))
 
     def is_wall(self, cell: Cell) -> bool:
         """Whether a cell is now a wall, or off the map."""
@@ -74,10 +74,7 @@ class Planner:
         With ``nearest``, an unreachable result has the plan that gets closest, as ``result.nearest``. A result always
         describes the map as it was at the call.
         """
-        goals = _queries.spots(goal, "goal")
-        if not goals:
-            raise InputError("there is no goal: the list is empty")
-        trip = _queries.trip(_queries.spot(start, "start"), goals, facing, tick)
+        trip = _queries.trip(_queries.spot(start, "start"), _queries.goals(goal), facing, tick)
         outcome, updates = self._planner.solve(trip, bool(nearest), self._limits)
         level = self._source._level
         return Result(outcome, lambda: level.updated(updates), self._limits, trip)
@@ -109,10 +106,10 @@ class Planner:
             raise InputError(f"invalid must be a whole number, such as -2, not {invalid!r}")
         if _queries.has_text(starts, goals, tick):
             trips = _queries.listed_pairs(starts, goals, facing, tick)
-            return _array(self._planner.ticks(trips, invalid, self._limits), (len(trips),))
+            return self._planner.ticks(trips, invalid, self._limits)
         queries, facings = _queries.pairs(starts, goals, facing, tick)
-        answers = self._planner.ticks((queries.tobytes(), facings), invalid, self._limits)
-        return _array(answers, queries.shape[:-1])
+        answers = self._planner.ticks((queries.reshape(-1, queries.shape[-1]), facings), invalid, self._limits)
+        return answers.reshape(queries.shape[:-1])
 
     def field(self, start: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:
         """The ticks until the body covers each cell, or -1. It is indexed like the board: ``field[y, x]``.
@@ -121,7 +118,7 @@ class Planner:
         """
         width, height = self._planner.size()
         ticks = self._planner.field(_queries.starts(start, "start", facing, tick), self._limits)
-        return _array(ticks, (height, width))
+        return ticks.reshape(height, width)
 
     def matrix(self, points: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:
         """The ticks from each point to each other, or -1: ``matrix[from, to]``.
@@ -129,7 +126,7 @@ class Planner:
         A point is the same pose as a goal as it is as a start: the body's top-left cell, in the same facing.
         """
         trips = _queries.starts(points, "point", facing, tick)
-        return _array(self._planner.matrix(trips, self._limits), (len(trips), len(trips)))
+        return self._planner.matrix(trips, self._limits).reshape(len(trips), len(trips))
 
     def __repr__(self) -> str:
         return "<Planner: {}x{}>".format(*self._planner.size())
@@ -140,7 +137,3 @@ class Planner:
     def __setstate__(self, state: tuple[Level, _convert.Limits]) -> None:
         self._source, self._limits = state
         self._planner = self._source._level.planner(self._limits)
-
-
-def _array(numbers: bytes, shape: tuple[int, ...]) -> NDArray[np.int64]:
-    return np.frombuffer(numbers, dtype=np.int64).reshape(shape).copy()

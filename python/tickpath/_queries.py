@@ -36,11 +36,24 @@ def spots(value: Any, name: str) -> list[Spot]:
     return [spot(value, name)]
 
 
+def goals(value: Spots) -> list[Spot]:
+    """One goal, or several of which the plan ends at whichever is reached first."""
+    places = spots(value, "goal")
+    if not places:
+        raise InputError("there is no goal: the list is empty")
+    return places
+
+
+def time(value: int | str | None, name: str) -> int | str | None:
+    """Ticks, or a time such as ``"5s"``."""
+    return value if isinstance(value, str | None) else _convert.whole(value, name)
+
+
 def trip(start: Spot, goals: list[Spot], facing: str | None, tick: int | str | None) -> Trip:
     """One query."""
     if not isinstance(facing, str | None):
         raise InputError(f'facing must be a string, such as facing="east", not {facing!r}')
-    return start, goals, facing, tick if isinstance(tick, str | None) else _convert.whole(tick, "tick")
+    return start, goals, facing, time(tick, "tick")
 
 
 def starts(value: Spots, name: str, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
@@ -70,8 +83,8 @@ def listed_pairs(start_spots: Any, goal_spots: Any, facing: Facings, tick: Array
     if {len(froms), len(tos)} - {1, count}:
         raise InputError("starts and goals must be equally many, or else a single one")
     trips = starts(froms * (count // len(froms)), "start", facing, tick)
-    goals = tos * (count // len(tos))
-    return [(start, [goal], way, time) for (start, _, way, time), goal in zip(trips, goals, strict=True)]
+    ends = tos * (count // len(tos))
+    return [(start, [goal], way, clock) for (start, _, way, clock), goal in zip(trips, ends, strict=True)]
 
 
 def _cells(value: ArrayLike, name: str) -> NDArray[np.int64]:

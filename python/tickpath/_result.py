@@ -5,12 +5,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _convert, _native
+from ._native import InputError
 from ._queries import Trip
 
 
@@ -55,11 +56,7 @@ class Reason:
 
 
 def _frozen(value: Any) -> Any:
-    return tuple(map(_frozen, value)) if isinstance(value, list) else value
-
-
-def _with_tuples(entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: _frozen(value) for key, value in entry.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
 
 
 def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Callable[[], _native.Scene]) -> None:
@@ -69,36 +66,41 @@ def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Calla
 
 
 def _step(entry: dict[str, Any]) -> Step:
-    return Step(**{"action": "start", **_with_tuples(entry)})
+    fields: dict[str, Any] = {key: _frozen(value) for key, value in entry.items()}
+    fields.setdefault("action", "start")
+    return Step(**fields)
 
 
 @dataclass(frozen=True)
 class _Saved:
-    """Stands in for the native outcome once a result has been pickled."""
+    """Stands in for a native outcome or plan once it has been pickled."""
 
     text: str
-    words: str
-    cells: bytes
+    cells: NDArray[np.int64]
 
     def to_json(self) -> str:
         return self.text
 
-    def sentence(self) -> str:
-        return self.words
+    def data(self) -> dict[str, Any]:
+        return dict(json.loads(self.text))
 
-    def poses(self) -> bytes:
-        return self.cells
+    def poses(self) -> NDArray[np.int64]:
+        return self.cells.copy()
 
 
 class _Route:
     """What there is to read of a plan."""
 
     ticks: int | None
-    _outcome: _native.Outcome | _Saved
+    _source: _native.Outcome | _native.Plan | _Saved
+
+    def _check_has_one_body(self) -> None:
+        """Only a result can be that of a fleet."""
 
     @cached_property
     def _data(self) -> dict[str, Any]:
-        return dict(json.loads(self.to_json()))
+        self._check_has_one_body()
+        return self._source.data()
 
     @property
     def start(self) -> Step | None:
@@ -131,46 +133,54 @@ class _Route:
 
         To index a board, swap them: ``board[poses[:, 1], poses[:, 0]]``. The facings are in ``steps``.
         """
-        return np.frombuffer(self._outcome.poses(), dtype=np.int64).reshape(-1, 2).copy()
+        self._check_has_one_body()
+        return self._source.poses().reshape(-1, 2)
 
     def to_json(self) -> str:
-        """The result as ``tickpath solve --json`` prints it."""
-        return self._outcome.to_json()
+        """The plan's ``ticks``, ``start`` and ``steps``, as ``tickpath solve --json`` prints them."""
+        return self._source.to_json()
 
     def _saved(self) -> _Saved:
-        return _Saved(self.to_json(), self._outcome.sentence(), self._outcome.poses())
+        return _Saved(self.to_json(), self._source.poses())
 
 
-class _Beginning(_Route):
-    """A plan that does not finish its level."""
+class _Part(_Route):
+    """A plan that is not the whole answer to its level."""
 
-    def __init__(self, outcome: _native.Outcome) -> None:
-        self.ticks = outcome.ticks()
-        self._outcome = outcome
+    ticks: int
+
+    def __init__(self, plan: _native.Plan) -> None:
+        self.ticks = plan.ticks()
+        self._source = plan
 
     def __repr__(self) -> str:
         x, y = self.poses[-1]
         return f"<{type(self).__name__}: to ({x}, {y}), ticks={self.ticks}>"
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"ticks": self.ticks, "_outcome": self._saved()}
+        return {"ticks": self.ticks, "_source": self._saved()}
 
 
-class Nearest(_Beginning):
+class Nearest(_Part):
     """The fastest plan to the reachable pose that is closest to an unreachable goal."""
 
 
+class AgentPlan(_Part):
+    """One agent's part of a fleet's plan, with ``ticks``, ``steps`` and ``poses`` as in a ``Result``."""
+
+
 class Result(_Route):
-    """The result of a search.
+    """The result of a search, for one body or for a fleet.
 
     Attributes:
         status: ``"solved"`` (the plan is proved fastest), ``"unreachable"`` (proved), or ``"stopped"`` by a limit.
-        ticks: The length of the plan, if there is one. A stopped search may have a plan that is not the fastest.
+        ticks: The length of the plan, if there is one. A stopped search may have a plan that is not the fastest. For a
+            fleet it is the ``sum`` or the ``makespan``, whichever the level asks for.
+        lower_bound: No plan takes fewer ticks than this.
+        limit: What stopped the search, if anything did: time, memory, ticks, or within for a plan that is near enough.
         nearest: For an unreachable goal, the plan that gets closest, if that was asked for.
+        agents: In a fleet, each agent's plan by its name. ``steps``, ``poses`` and the like are then asked of those.
     """
-
-    status: Literal["solved", "unreachable", "stopped"]
-    nearest: Nearest | None
 
     def __init__(
         self,
@@ -181,70 +191,85 @@ class Result(_Route):
     ) -> None:
         self.status = outcome.status()
         self.ticks = outcome.ticks()
+        self.lower_bound = outcome.lower_bound()
+        self.limit = outcome.limit()
         nearest = outcome.nearest()
         self.nearest = None if nearest is None else Nearest(nearest)
-        self._outcome = outcome
+        self.agents = {name: AgentPlan(plan) for name, plan in outcome.agents()}
+        self._source = outcome
         self._level = level
         self._limits = limits
         self._trip = trip
 
+    def _check_has_one_body(self) -> None:
+        if self.agents:
+            raise InputError("this is the result of a fleet, which has no one route; ask each of result.agents")
+
     @property
+    def sum(self) -> int | None:
+        """The sum of the ticks that the agents take. For one body, that is its ticks."""
+        return sum(plan.ticks for plan in self.agents.values()) if self.agents else self.ticks
+
+    @property
+    def makespan(self) -> int | None:
+        """The ticks until the last agent is done. For one body, that is its ticks."""
+        return max(plan.ticks for plan in self.agents.values()) if self.agents else self.ticks
+
+    @cached_property
     def reason(self) -> Reason | None:
         """Why the level is unreachable, if it is. A planner works that out when it is first asked."""
-        return Reason(**_with_tuples(self._data["reason"])) if self.status == "unreachable" else None
+        reason = self._explained().reason()
+        return None if reason is None else Reason(*map(_frozen, reason))
 
-    @property
-    def limit(self) -> str | None:
-        """What stopped the search, if anything did: time, memory, ticks, or within for a plan that is near enough."""
-        return str(self._data["limit"]) if self.status == "stopped" else None
+    @cached_property
+    def _sentence(self) -> str:
+        return self._explained().sentence()
 
-    @property
-    def lower_bound(self) -> int | None:
-        """No plan takes fewer ticks than this."""
-        return int(self._data["lower_bound"]) if self.status == "stopped" else self.ticks
-
-    def _explained(self) -> _native.Outcome | _Saved:
-        if isinstance(self._outcome, _native.Outcome):
-            self._outcome.work_out(self._limits)
-        return self._outcome
+    def _explained(self) -> _native.Outcome:
+        """What needs this is worked out before pickling, since the native outcome is not pickled."""
+        assert isinstance(self._source, _native.Outcome)
+        self._source.work_out(self._limits)
+        return self._source
 
     def to_json(self) -> str:
         """The result as ``tickpath solve --json`` prints it."""
-        return self._explained().to_json()
+        return self._source.text if isinstance(self._source, _Saved) else self._explained().to_json()
 
-    def _scene(self) -> _native.Scene:
+    def _scene(self, pick: str | None = None) -> _native.Scene:
         level = self._level() if self._trip is None else self._level().making(self._trip)
-        outcome = self._explained()
-        if isinstance(outcome, _native.Outcome):
-            return level.scene(outcome, self._limits)
+        if not isinstance(self._source, _Saved):
+            return level.scene(self._explained(), pick, self._limits)
         if self.ticks is not None:
-            return level.scene_of_plan(self.to_json())
+            return level.scene_of_plan(self.to_json(), pick)
         # Where the body can go is not pickled, so it is worked out again. A stopped search is not run again.
         limits = _convert.limits(0 if self.status == "stopped" else None)
-        return level.scene(level.solve(self.nearest is not None, limits), self._limits)
+        return level.scene(level.solve(self.nearest is not None, None, limits), pick, self._limits)
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes a picture, or the route.
+    def save(self, path: str | os.PathLike[str], *, pick: str | None = None) -> None:
+        """Writes a picture, or the route. ``pick`` names the agent of a fleet to pick out.
 
         A picture is a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``). The route is
         a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``). With no plan it is empty. A path is
         refused if the plan is more than its poses, as when it has a wait.
         """
-        save_beside(self._level(), path, self._scene)
+        save_beside(self._level(), path, lambda: self._scene(pick))
 
-    def to_text(self) -> str:
-        """The route drawn on the map."""
-        return self._scene().to_text()
+    def to_text(self, *, pick: str | None = None) -> str:
+        """The route drawn on the map. In a fleet it is that of the agent that is picked out."""
+        return self._scene(pick).to_text()
 
     def _repr_svg_(self) -> str:
         return self._scene().to_svg()
 
     def __repr__(self) -> str:
-        return f"<Result: {self._explained().sentence()}>"
+        return f"<Result: {self._sentence}>"
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        return self.status, self.ticks, self.nearest, self._saved(), self._level().to_bytes(), self._limits, self._trip
+    def __getstate__(self) -> dict[str, Any]:
+        # The steps are read again from the saved text.
+        kept = {name: value for name, value in vars(self).items() if name not in ("steps", "_data")}
+        worked_out = {"reason": self.reason, "_sentence": self._sentence}
+        return {**kept, **worked_out, "_source": self._saved(), "_level": self._level().to_bytes()}
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.status, self.ticks, self.nearest, self._outcome, data, self._limits, self._trip = state
-        self._level = lambda: _native.Level.from_bytes(data)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._level = lambda: _native.Level.from_bytes(state["_level"])

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
+use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pythonize::depythonize;
 use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenario, World};
 
 use crate::limits::{Given, attempt, read, search};
 use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
-use crate::trip::{GivenTrip, trip};
+use crate::trip::{GivenTrip, Spot, Time, trip};
 use crate::{InputError, Stopped, exception};
 
 /// The step, the cell, the message, the agents and the tick.
@@ -40,12 +41,6 @@ impl Played {
     }
 }
 
-#[derive(FromPyObject)]
-enum Gap {
-    Ticks(u64),
-    Time(String),
-}
-
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Level {
     level: tickpath::Level,
@@ -71,10 +66,11 @@ impl Level {
     }
 }
 
-/// It goes by way of a value, so that the error has no line and column of a text that the user never saw.
-fn from_json<T: serde::de::DeserializeOwned>(json: &str, what: &str) -> PyResult<T> {
-    let read = serde_json::from_str(json).and_then(serde_json::from_value);
-    read.map_err(|cause| InputError::new_err(format!("{what} is wrong: {cause}")))
+/// It goes by way of a JSON value, so that it is read as strictly as a file: to pythonize alone, any text is `true`.
+fn table<T: serde::de::DeserializeOwned>(object: &Bound<'_, PyAny>, what: &str) -> PyResult<T> {
+    let wrong = |cause: &dyn std::fmt::Display| InputError::new_err(format!("{what} is wrong: {cause}"));
+    let value = depythonize(object).map_err(|cause| wrong(&cause))?;
+    serde_json::from_value(value).map_err(|cause| wrong(&cause))
 }
 
 #[pymethods]
@@ -94,19 +90,27 @@ impl Level {
         Self::of(Ok(tickpath::Level::new(text)))
     }
 
-    /// The same rules on another map. `costs` holds 32-bit numbers in the machine's byte order.
+    /// The same rules on another map. Each array lies in memory row by row.
     fn with_array(
         &self,
-        width: usize,
-        walls: &[u8],
-        costs: Option<&[u8]>,
-        marks: Vec<(String, Bound<'_, PyBytes>)>,
+        walls: PyReadonlyArray2<'_, u8>,
+        costs: Option<PyReadonlyArray2<'_, u32>>,
+        marks: Vec<(String, PyReadonlyArray2<'_, u8>)>,
         wall_rule: Option<String>,
         corner: Option<[f64; 2]>,
     ) -> PyResult<Self> {
-        let costs = costs.map(|bytes| bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect());
-        let marks: Vec<_> = marks.iter().map(|(key, others)| (key.as_str(), others.as_bytes())).collect();
-        Self::of(self.level.clone().with_array(width, walls, costs, &marks, wall_rule, corner))
+        let width = walls.shape()[1];
+        let costs = costs.as_ref().map(|costs| costs.as_slice()).transpose()?;
+        let marks = marks.iter().map(|(key, others)| Ok((key.as_str(), others.as_slice()?)));
+        let marks = marks.collect::<PyResult<Vec<_>>>()?;
+        Self::of(self.level.clone().with_array(
+            width,
+            walls.as_slice()?,
+            costs.map(Into::into),
+            &marks,
+            wall_rule,
+            corner,
+        ))
     }
 
     #[staticmethod]
@@ -131,18 +135,23 @@ impl Level {
         Self::of(Ok(read(py, || Scenario::load(path)?.fleet(agents, map.as_deref()))?))
     }
 
-    /// The same level with more agents, each in JSON, and with those of a fleet's rules that are given.
-    fn with_agents(&self, agents: Vec<String>, gap: Option<Gap>, minimize: Option<&str>) -> PyResult<Self> {
+    /// The same level with more agents, and with those of a fleet's rules that are given.
+    fn with_agents(
+        &self,
+        agents: Vec<Bound<'_, PyAny>>,
+        gap: Option<Time>,
+        minimize: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Self> {
         let mut level = match gap {
-            Some(Gap::Ticks(ticks)) => self.level.clone().fleet_gap(ticks),
-            Some(Gap::Time(time)) => self.level.clone().fleet_gap_time(time),
+            Some(Time::Ticks(ticks)) => self.level.clone().fleet_gap(ticks),
+            Some(Time::Text(time)) => self.level.clone().fleet_gap_time(time),
             None => self.level.clone(),
         };
         for (number, agent) in agents.iter().enumerate() {
-            level = level.agent(from_json::<Agent>(agent, &format!("agents[{number}]"))?);
+            level = level.agent(table::<Agent>(agent, &format!("agents[{number}]"))?);
         }
         if let Some(minimize) = minimize {
-            level = level.fleet_minimize(from_json(minimize, "minimize")?);
+            level = level.fleet_minimize(table(minimize, "minimize")?);
         }
         Self::of(Ok(level))
     }
@@ -159,25 +168,32 @@ impl Level {
         self.level.to_bytes().map_err(exception)
     }
 
-    /// The start and the goal as the command line writes them; the facing and the body; and in JSON the body's speeds,
-    /// the units, the map file's options and the goal's cover.
+    /// `names` are the facing and the body. `tables` are the body's speeds, the units, the map file's options and the
+    /// goal's cover.
     fn overridden(
         &self,
-        places: [Option<String>; 2],
+        start: Option<Spot>,
+        goals: Vec<Spot>,
+        tick: Option<Time>,
         names: [Option<String>; 2],
-        tables: [String; 4],
+        tables: [Bound<'_, PyAny>; 4],
     ) -> PyResult<Self> {
-        let [start, goal] = places.map(|place| place.map(|place| place.parse::<Place>()).transpose());
+        let mut goals = goals.into_iter().map(Spot::place).collect::<PyResult<Vec<Place>>>()?;
         let [speeds, units, options, cover] = tables;
         let mut all = Overrides::default();
-        all.start = start.map_err(exception)?;
-        all.goal = goal.map_err(exception)?;
+        all.start = start.map(Spot::place).transpose()?;
+        all.goal = if goals.len() > 1 { Some(goals.into()) } else { goals.pop() };
         [all.facing, all.body] = names;
-        all.speeds = from_json(&speeds, "a speed")?;
-        all.units = from_json(&units, "a unit")?;
-        all.cover = from_json(&cover, "cover")?;
-        all.map = from_json(&options, "a map option")?;
-        Self::of(Ok(self.level.clone().overridden(&all)))
+        all.speeds = table(&speeds, "a speed")?;
+        all.units = table(&units, "a unit")?;
+        all.cover = table(&cover, "cover")?;
+        all.map = table(&options, "a map option")?;
+        let level = self.level.clone().overridden(&all);
+        Self::of(Ok(match tick {
+            Some(Time::Ticks(tick)) => level.start_tick(tick),
+            Some(Time::Text(time)) => level.start_time(time),
+            None => level,
+        }))
     }
 
     fn files(&self) -> Vec<PathBuf> {

@@ -3,11 +3,16 @@
 use std::io;
 use std::path::PathBuf;
 
+use numpy::PyArray1;
 use pyo3::prelude::*;
+use pythonize::pythonize;
 use tickpath::Output;
 
 use crate::limits::{Given, attempt, search};
 use crate::{InputError, Stopped};
+
+/// The kind, the message, the target, the cell and the agents.
+type Reason<'a> = (String, &'a str, Option<&'a str>, Option<(i32, i32)>, Vec<String>);
 
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Outcome(pub tickpath::Outcome);
@@ -55,8 +60,19 @@ impl Outcome {
         py.detach(|| self.0.to_json())
     }
 
-    fn poses(&self) -> Vec<u8> {
-        poses(self.0.best())
+    /// The best plan, as a dict shaped like its file.
+    fn data<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0.best())?)
+    }
+
+    fn reason(&self) -> Option<Reason<'_>> {
+        let reason = self.0.reason()?;
+        let cell = reason.cell().map(|cell| (cell.x, cell.y));
+        Some((reason.kind().to_string(), reason.message(), reason.target(), cell, reason.agents().into()))
+    }
+
+    fn poses<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+        poses(py, self.0.best())
     }
 }
 
@@ -74,15 +90,19 @@ impl Plan {
         py.detach(|| serde_json::to_string(&self.0).expect("a plan is plain data"))
     }
 
-    fn poses(&self) -> Vec<u8> {
-        poses(Some(&self.0))
+    fn data<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize(py, &self.0)?)
+    }
+
+    fn poses<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
+        poses(py, Some(&self.0))
     }
 }
 
-/// The x and y at the start and after each step, as 64-bit numbers in the machine's byte order.
-fn poses(plan: Option<&tickpath::Plan>) -> Vec<u8> {
+/// The x and y at the start and after each step.
+fn poses<'py>(py: Python<'py>, plan: Option<&tickpath::Plan>) -> Bound<'py, PyArray1<i64>> {
     let steps = plan.into_iter().flat_map(tickpath::Plan::start_and_steps);
-    steps.flat_map(|step| [step.at().x, step.at().y]).flat_map(|part| i64::from(part).to_ne_bytes()).collect()
+    PyArray1::from_iter(py, steps.flat_map(|step| [step.at().x, step.at().y]).map(i64::from))
 }
 
 #[pyclass(frozen, module = "tickpath._native")]
@@ -130,6 +150,12 @@ pub struct Analysis {
 impl Analysis {
     fn outcome(&self) -> Outcome {
         Outcome(self.analysis.outcome().clone())
+    }
+
+    /// The number of fastest plans, the needless parts, and the limit that has cut any of it off.
+    fn findings(&self) -> (Option<u64>, Option<Vec<String>>, Option<String>) {
+        let analysis = &self.analysis;
+        (analysis.plans(), analysis.needless().map(Vec::from), analysis.limit().map(|limit| limit.to_string()))
     }
 
     /// The way into the dead end.

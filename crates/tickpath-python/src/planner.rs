@@ -1,15 +1,15 @@
-//! The prepared planner. Arrays go back as 64-bit numbers in the machine's byte order, with -1 for no way.
+//! The prepared planner. Its answers go back as flat arrays, with -1 for no way.
 
 use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
 use tickpath::Change;
 
-use crate::limits::{Given, attempt, search};
+use crate::exception;
+use crate::limits::{Given, attempt};
 use crate::outcome::Outcome;
-use crate::trip::{GivenTrip, packed_trips, rows, trip, trips};
-use crate::{InputError, exception};
+use crate::trip::{GivenTrip, rows, trip, trips, trips_in};
 
 const NO_WAY: i64 = -1;
 
@@ -23,16 +23,14 @@ pub struct Updates(pub tickpath::Updates);
 /// Many cells are packed in an array. Places and times with units are listed.
 #[derive(FromPyObject)]
 enum Queries<'py> {
-    Packed(Bound<'py, PyBytes>, Vec<String>),
+    Packed(PyReadonlyArray2<'py, i64>, Vec<String>),
     Listed(Vec<GivenTrip>),
 }
 
+type Numbers<'py> = Bound<'py, PyArray1<i64>>;
+
 fn number(ticks: Option<u64>) -> i64 {
     ticks.map_or(NO_WAY, u64::cast_signed)
-}
-
-fn packed(numbers: impl Iterator<Item = i64>) -> Vec<u8> {
-    numbers.map(i64::to_ne_bytes).collect::<Vec<_>>().into_flattened()
 }
 
 impl Planner {
@@ -67,13 +65,14 @@ impl Planner {
     }
 
     /// Each row is a cell; 1 for wall or 0 for floor; and a cost. A negative number changes nothing.
-    fn update(&self, py: Python<'_>, changes: &[u8]) -> PyResult<()> {
+    fn update(&self, py: Python<'_>, changes: PyReadonlyArray2<'_, i64>) -> PyResult<()> {
         let of_row = |[x, y, wall, cost]: [i64; 4]| {
             let surface = (wall >= 0).then_some(if wall > 0 { Change::Wall } else { Change::Floor });
             let cost = u64::try_from(cost).ok().map(Change::Cost);
             surface.into_iter().chain(cost).map(move |change| ((x as i32, y as i32), change))
         };
-        let update = || self.0.write().unwrap_or_else(PoisonError::into_inner).update(rows(changes).flat_map(of_row));
+        let changes = rows(&changes).into_iter().flat_map(of_row);
+        let update = || self.0.write().unwrap_or_else(PoisonError::into_inner).update(changes);
         py.detach(update).map_err(exception)
     }
 
@@ -87,33 +86,43 @@ impl Planner {
     }
 
     /// `invalid` is the number for a query that is bad input. Without one, that is an error.
-    fn ticks(&self, py: Python<'_>, queries: Queries<'_>, invalid: Option<i64>, limits: Given) -> PyResult<Vec<u8>> {
+    fn ticks<'py>(
+        &self,
+        py: Python<'py>,
+        queries: Queries<'_>,
+        invalid: Option<i64>,
+        limits: Given,
+    ) -> PyResult<Numbers<'py>> {
         let trips = match queries {
-            Queries::Packed(rows, facings) => packed_trips(rows.as_bytes(), &facings),
+            Queries::Packed(array, facings) => trips_in(&array, &facings),
             Queries::Listed(given) => trips(given)?,
         };
-        let blame = |index: usize, error| InputError::new_err(format!("query {index}: {error}"));
-        let check = |planner: &tickpath::Planner| {
-            let mut checked = trips.iter().enumerate().filter(|_| invalid.is_none());
-            checked.try_for_each(|(index, trip)| planner.world(trip).map(drop).map_err(|error| blame(index, error)))
-        };
-        search(py, limits, |limits| {
+        let answers = attempt(py, limits, |limits| {
             let planner = self.read();
-            check(&planner)?;
-            let answers = planner.ticks_of(&trips, limits).map_err(exception)?;
-            Ok(packed(answers.into_iter().map(|answer| answer.map_or(invalid.unwrap_or(NO_WAY), number))))
-        })?
+            if invalid.is_none() {
+                // A mistake is reported before the searches, which may be long.
+                for (index, trip) in trips.iter().enumerate() {
+                    planner.world_of(trip).map_err(|error| error.about(format_args!("query {index}")))?;
+                }
+            }
+            planner.ticks_of(&trips, limits)
+        })?;
+        let numbers = answers.into_iter().map(|answer| answer.map_or(invalid.unwrap_or(NO_WAY), number));
+        Ok(PyArray1::from_iter(py, numbers))
     }
 
-    fn field(&self, py: Python<'_>, starts: Vec<GivenTrip>, limits: Given) -> PyResult<Vec<u8>> {
+    fn field<'py>(&self, py: Python<'py>, starts: Vec<GivenTrip>, limits: Given) -> PyResult<Numbers<'py>> {
         let starts = trips(starts)?;
-        attempt(py, limits, |limits| Ok(packed(self.read().field_of(&starts, limits)?.iter().map(number))))
+        let numbers: Vec<i64> = attempt(py, limits, |limits| {
+            let field = self.read().field_of(&starts, limits)?;
+            Ok(field.iter().map(number).collect())
+        })?;
+        Ok(numbers.into_pyarray(py))
     }
 
-    fn matrix(&self, py: Python<'_>, points: Vec<GivenTrip>, limits: Given) -> PyResult<Vec<u8>> {
+    fn matrix<'py>(&self, py: Python<'py>, points: Vec<GivenTrip>, limits: Given) -> PyResult<Numbers<'py>> {
         let points = trips(points)?;
-        attempt(py, limits, |limits| {
-            Ok(packed(self.read().matrix(&points, limits)?.rows().flatten().copied().map(number)))
-        })
+        let matrix = attempt(py, limits, |limits| self.read().matrix(&points, limits))?;
+        Ok(PyArray1::from_iter(py, matrix.rows().flatten().copied().map(number)))
     }
 }

@@ -1,5 +1,6 @@
 //! Trips, as the Python code hands them over.
 
+use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use tickpath::{Place, Trip};
 
@@ -13,7 +14,7 @@ pub enum Spot {
 }
 
 impl Spot {
-    fn place(self) -> PyResult<Place> {
+    pub fn place(self) -> PyResult<Place> {
         match self {
             Self::Cell(cell) => Ok(cell.into()),
             Self::Text(text) => text.parse().map_err(exception),
@@ -47,19 +48,18 @@ pub fn trips(given: Vec<GivenTrip>) -> PyResult<Vec<Trip>> {
     given.into_iter().map(trip).collect()
 }
 
-/// Rows of `N` 64-bit numbers in the machine's byte order.
-pub fn rows<const N: usize>(bytes: &[u8]) -> impl Iterator<Item = [i64; N]> {
-    let numbers: &[[u8; size_of::<i64>()]] = bytes.as_chunks().0;
-    numbers.as_chunks().0.iter().map(|row| row.map(i64::from_ne_bytes))
+/// The rows of an array that has `N` columns.
+pub fn rows<const N: usize>(array: &PyReadonlyArray2<'_, i64>) -> Vec<[i64; N]> {
+    array.as_array().rows().into_iter().map(|row| std::array::from_fn(|column| row[column])).collect()
 }
 
 /// Trips from rows of a start, a goal, the number of one of `facings`, and a tick. A negative number is none.
-pub fn packed_trips(bytes: &[u8], facings: &[String]) -> Vec<Trip> {
+pub fn trips_in(array: &PyReadonlyArray2<'_, i64>, facings: &[String]) -> Vec<Trip> {
     let trip = |[x, y, to_x, to_y, facing, tick]: [i64; 6]| {
         let trip = Trip::from((x as i32, y as i32)).to((to_x as i32, to_y as i32));
         let facing = usize::try_from(facing).ok().and_then(|number| facings.get(number));
         let trip = facing.into_iter().fold(trip, Trip::facing);
         u64::try_from(tick).into_iter().fold(trip, Trip::tick)
     };
-    rows(bytes).map(trip).collect()
+    rows(array).into_iter().map(trip).collect()
 }
