@@ -5,8 +5,8 @@
 
 use std::sync::Arc;
 
-use crate::Solver;
 use crate::maps::{Map, Xy};
+use crate::workload::Solver;
 
 /// A state's byte is one of these, or else the number of the move that first reached it.
 const UNSEEN: u8 = u8::MAX;

@@ -6,6 +6,7 @@ mod maps;
 mod measure;
 mod peers;
 mod puzzles;
+mod workload;
 
 use std::sync::Arc;
 
@@ -15,32 +16,8 @@ pub use measure::{milliseconds, own_peak_megabytes};
 pub use peers::INEXACT_RIVAL;
 use peers::Rule;
 use tickpath::{Body, Doors, Gate, Guard, Item, Level, Limits};
-
-/// One way to do a workload. It returns the answer, or the sum of the answers.
-pub type Solver = Box<dyn Fn() -> u64>;
-
-/// A named workload. Its input is only made when it is asked for.
-pub struct Workload {
-    /// What the row is called.
-    pub name: String,
-    /// Makes the input, and returns each solver with its name. tickpath's is first, and is given so many threads.
-    pub prepare: Box<dyn Fn(usize) -> Vec<(&'static str, Solver)>>,
-}
-
-fn workload(name: impl Into<String>, prepare: impl Fn(usize) -> Vec<(&'static str, Solver)> + 'static) -> Workload {
-    Workload { name: name.into(), prepare: Box::new(prepare) }
-}
-
-/// tickpath's time includes checking the level and building the plan.
-fn ours(threads: usize, level: impl Fn() -> Level + 'static) -> (&'static str, Solver) {
-    let limits = Limits::new().threads(threads);
-    (
-        "tickpath",
-        Box::new(move || {
-            level().build().expect("a valid level").solve_with(&limits).ticks().expect("a solvable level")
-        }),
-    )
-}
+pub use workload::{Solver, Workload};
+use workload::{alone, ours, workload};
 
 /// The rivals that can take a body across a map.
 type Rivals = fn(&Arc<Map>) -> Vec<(&'static str, Solver)>;
@@ -135,13 +112,6 @@ fn walled_in() -> Workload {
             level.build().expect("a valid level").ticks(&Limits::new().threads(threads)).expect("no limit").unwrap_or(0)
         };
         vec![("tickpath", Box::new(ours) as Solver)]
-    })
-}
-
-fn alone(name: &str, level: fn() -> Level) -> Workload {
-    workload(name, move |threads| {
-        let level = level();
-        vec![ours(threads, move || level.clone())]
     })
 }
 

@@ -6,8 +6,8 @@ use grid_pathfinding::PathingGrid;
 use grid_util::{grid::ValueGrid, point::Point};
 use pathfinding::prelude::{astar, bfs, dijkstra};
 
-use crate::Solver;
 use crate::maps::{DoorMaze, Map, Xy};
+use crate::workload::Solver;
 
 /// With diagonals, its ways are not always the shortest. Every other rival must give tickpath's answer.
 pub const INEXACT_RIVAL: &str = "grid_pathfinding";

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use rustc_hash::FxHashSet;
 use tickpath::{Barrier, Cell, Guard, Ice, Judge, Level, Limits, Place, Switch, Token};
 
-use crate::{Solver, Workload, alone, ours, workload};
+use crate::workload::{Solver, Workload, alone, ours, workload};
 
 const WAYS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
 

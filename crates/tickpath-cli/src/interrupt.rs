@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
 use tickpath::Cancel;
@@ -21,6 +21,15 @@ thread_local! {
 
 static WAS_PRESSED: AtomicBool = AtomicBool::new(false);
 
+/// What else is to be done about Ctrl-C.
+pub struct Backstop {
+    pub when_pressed: fn(),
+    /// For a process that is ended because nothing is listening.
+    pub before_ending: fn(),
+}
+
+pub static BACKSTOP: OnceLock<Backstop> = OnceLock::new();
+
 static SWITCH: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
     // Without a handler, Ctrl-C just ends the process.
     let mut first: Option<Instant> = None;
@@ -30,7 +39,7 @@ static SWITCH: LazyLock<Mutex<Cancel>> = LazyLock::new(|| {
         }
         WAS_PRESSED.store(true, Relaxed);
         switch().cancel();
-        crate::watchdog::start();
+        BACKSTOP.get().inspect(|backstop| (backstop.when_pressed)());
         if std::thread::Builder::new().spawn(end_once_idle).is_err() && LISTENERS.load(Relaxed) == 0 {
             end();
         }
@@ -65,7 +74,7 @@ fn end_once_idle() {
         std::thread::sleep(Duration::from_millis(50));
         idle = if LISTENERS.load(Relaxed) == 0 { idle + 1 } else { 0 };
     }
-    crate::watchdog::abandon();
+    BACKSTOP.get().inspect(|backstop| (backstop.before_ending)());
     end();
 }
 

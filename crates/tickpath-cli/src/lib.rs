@@ -106,8 +106,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Schema => manual::schema(),
         Command::Gen(command) => command.run(),
         Command::Stress(command) => command.run(),
-        Command::Completions { shell } => manual::completions(shell),
-        Command::Man => manual::page(),
+        Command::Completions { shell } => manual::completions(Cli::command(), shell),
+        Command::Man => manual::page(Cli::command()),
     };
     // A host such as Python does not flush Rust's buffer when it exits.
     let flushed = result.and_then(|exit| Ok(std::io::Write::flush(&mut std::io::stdout()).map(|()| exit)?));

@@ -76,6 +76,7 @@ fn orders() -> &'static Orders {
 
 /// Takes the limits from the flags of whichever command has them, so that none can forget to.
 pub fn arm(command: &str, flags: &ArgMatches) {
+    interrupt::BACKSTOP.get_or_init(|| interrupt::Backstop { when_pressed: start, before_ending: abandon });
     let orders = ORDERS.get_or_init(|| Orders {
         time: value_of(flags, "time_limit"),
         memory: value_of(flags, "memory_limit"),
@@ -93,7 +94,7 @@ fn value_of<T: Clone + Send + Sync + 'static>(flags: &ArgMatches, name: &str) ->
 }
 
 /// Starts the thread. It is not there until it is needed, since under `ulimit -v` a thread takes much of the space.
-pub fn start() {
+fn start() {
     static STARTED: Once = Once::new();
     // If the system gives no thread, the limits hold wherever they are looked at.
     STARTED.call_once(|| drop(std::thread::Builder::new().spawn(watch)));
@@ -198,7 +199,7 @@ fn end(limit: Limit, owed: Option<Name>) -> ! {
 }
 
 /// For a command that is about to be ended from outside, perhaps while it reads its input.
-pub fn abandon() {
+fn abandon() {
     if phases().open.iter().any(|phase| phase.owed.is_some()) {
         withdraw_older_plan();
     }

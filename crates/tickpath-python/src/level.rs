@@ -8,11 +8,11 @@ use pyo3::prelude::*;
 use pythonize::depythonize;
 use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenario, World};
 
+use crate::errors::{InputError, Stopped, exception};
 use crate::limits::{Given, attempt, read, search};
 use crate::outcome::{Analysis, Outcome, Scene};
 use crate::planner::{Planner, Updates};
 use crate::trip::{GivenTrip, Spot, Time, trip};
-use crate::{InputError, Stopped, exception};
 
 /// The step, the cell, the message, the agents and the tick.
 type Violation = (Option<usize>, Option<(i32, i32)>, String, Vec<String>, Option<u64>);

@@ -1,5 +1,6 @@
 //! Bindings only. The package's public face, with its types and documentation, is the Python code around this module.
 
+mod errors;
 mod level;
 mod limits;
 mod outcome;
@@ -9,23 +10,9 @@ mod trip;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
-pyo3::create_exception!(
-    tickpath,
-    InputError,
-    PyValueError,
-    "A level, map or plan is wrong. The message is the command line's."
-);
-pyo3::create_exception!(tickpath, Stopped, PyRuntimeError, "A limit ended a call that has no result to say so.");
-
-fn exception(error: tickpath::Error) -> PyErr {
-    match error.limit() {
-        Some(_) => Stopped::new_err(error.to_string()),
-        None => InputError::new_err(error.to_string()),
-    }
-}
+use errors::{InputError, Stopped, exception};
 
 /// The text of a file, in whichever encoding it was saved.
 #[pyfunction]

@@ -6,7 +6,7 @@ use std::time::Duration;
 use pyo3::prelude::*;
 use tickpath::{Cancel, Error, Limits, Percent};
 
-use crate::{InputError, exception};
+use crate::errors::{InputError, exception};
 
 /// Seconds, bytes, threads, and a percentage.
 pub type Given = (Option<f64>, Option<u64>, usize, Option<String>);

@@ -8,8 +8,8 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 use tickpath::Output;
 
+use crate::errors::{InputError, Stopped};
 use crate::limits::{Given, attempt, search};
-use crate::{InputError, Stopped};
 
 /// The kind, the message, the target, the cell and the agents.
 type Reason<'a> = (String, &'a str, Option<&'a str>, Option<(i32, i32)>, Vec<String>);

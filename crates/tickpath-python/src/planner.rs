@@ -6,7 +6,7 @@ use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use tickpath::Change;
 
-use crate::exception;
+use crate::errors::exception;
 use crate::limits::{Given, attempt};
 use crate::outcome::Outcome;
 use crate::trip::{GivenTrip, rows, trip, trips, trips_in};

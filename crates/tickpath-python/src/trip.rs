@@ -4,7 +4,7 @@ use numpy::PyReadonlyArray2;
 use pyo3::prelude::*;
 use tickpath::{Place, Trip};
 
-use crate::exception;
+use crate::errors::exception;
 
 /// A cell, or a place as the command line writes it.
 #[derive(FromPyObject)]

@@ -2,9 +2,8 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
+use clap::Command;
 
-use crate::Cli;
 use crate::status::{Exit, Result};
 
 pub fn schema() -> Result {
@@ -12,16 +11,17 @@ pub fn schema() -> Result {
     Ok(Exit::Success)
 }
 
-pub fn completions(shell: clap_complete::Shell) -> Result {
+pub fn completions(mut root: Command, shell: clap_complete::Shell) -> Result {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "tickpath", &mut script);
+    clap_complete::generate(shell, &mut root, "tickpath", &mut script);
     io::stdout().write_all(&script)?;
     Ok(Exit::Success)
 }
 
 /// One page, with a section for each command.
-pub fn page() -> Result {
-    let (mut root, mut output) = (Cli::command().disable_help_subcommand(true), io::stdout().lock());
+pub fn page(root: Command) -> Result {
+    let mut root = root.disable_help_subcommand(true);
+    let mut output = io::stdout().lock();
     root.build();
     let page = clap_mangen::Man::new(root.clone());
     page.render_title(&mut output)?;

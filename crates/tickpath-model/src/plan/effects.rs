@@ -1,19 +1,9 @@
 //! What a step does to a level that reacts.
 
-use std::sync::Arc;
-
+use super::steps::{Effects, Plan, Step};
 use super::verify::LURD;
-use super::{Plan, Step};
 use crate::grid::{Cell, Direction};
 use crate::world::{Flags, Mechanisms, RIDE, SLIDE};
-
-/// Each part is there only if the level has crates, tokens or switches, or if a plan's file states it.
-#[derive(Clone, Debug, Default)]
-pub struct Effects {
-    pub pushed: Option<Vec<(Cell, Cell)>>,
-    pub paid: Option<Vec<Cell>>,
-    pub flags: Option<Vec<Arc<str>>>,
-}
 
 impl Effects {
     pub fn new(mechanisms: &Mechanisms, pushed: Vec<(Cell, Cell)>, paid: Vec<Cell>, flags: Flags) -> Self {

@@ -7,7 +7,8 @@ use std::sync::Arc;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Analysis, Effects, Name, Outcome, Plan, Reason, ReasonKind, Row, Stated, Step};
+use super::steps::{Effects, Name, Plan, Row, Stated, Step};
+use super::{Analysis, Outcome, Reason, ReasonKind};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
 use crate::level::Minimize;

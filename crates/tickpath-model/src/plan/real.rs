@@ -1,17 +1,8 @@
 //! A plan in metres, seconds and radians.
 
-use std::sync::Arc;
-
-use super::{Plan, Step};
+use super::steps::{Plan, Real, Step};
 use crate::grid::turn_between;
-use crate::world::{Body, Facing, Scale, Waypoint, World, tidied};
-
-/// What turns a plan's cells and ticks into real units.
-#[derive(Clone)]
-pub struct Real {
-    scale: Arc<Scale>,
-    body: Arc<Body>,
-}
+use crate::world::{Facing, Waypoint, World, tidied};
 
 impl Real {
     /// `None` if the world has neither metres nor seconds.

@@ -6,7 +6,6 @@ mod brute;
 mod fleet_brute;
 mod fleets;
 mod geometry;
-mod parts;
 mod planner;
 mod properties;
 mod puzzle;

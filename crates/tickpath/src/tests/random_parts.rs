@@ -2,8 +2,7 @@
 
 use fastrand::Rng;
 
-use super::parts::{Barrier, Parts, Portal, Switch, Tokens};
-use super::puzzle::{Puzzle, Standard, Xy, shifted};
+use super::puzzle::{Barrier, Parts, Portal, Puzzle, Standard, Switch, Tokens, Xy, shifted};
 use super::random::{Dice, Kind, puzzle};
 use super::reacting_brute::Reacting;
 use crate::Level;

@@ -6,8 +6,7 @@ use std::collections::{BTreeSet, BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::brute::{Brute, State};
-use super::parts::{Parts, Portal, Switch};
-use super::puzzle::{OwnMove, Puzzle, WAYS, Xy, shifted};
+use super::puzzle::{OwnMove, Parts, Portal, Puzzle, Switch, WAYS, Xy, shifted};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
