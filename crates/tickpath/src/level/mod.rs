@@ -7,7 +7,7 @@ mod bytes;
 use std::path::Path;
 
 use tickpath_formats::{self as formats, level_file, text};
-use tickpath_model::error::Result;
+use tickpath_model::error::{Result, error};
 use tickpath_model::level::{self as model, Source, Syntax};
 use tickpath_model::world::{Built, Info, Purpose};
 use tickpath_search::{Limits, ask};
@@ -64,6 +64,18 @@ impl Level {
     /// Checks the level, reads its map file if it has one, and compiles it. It may have one body, or agents.
     pub fn build(&self) -> Result<World> {
         self.checked(Purpose::Solving).map(World)
+    }
+
+    /// As [`Level::build`], for a caller that expects agents: a level with none is refused.
+    ///
+    /// ```
+    /// assert!(tickpath::Level::new("@.!").build_fleet().is_err());
+    /// ```
+    pub fn build_fleet(&self) -> Result<World> {
+        if !self.0.is_fleet() {
+            return Err(error!("the level has no agents").with_help("add an [[agent]] table, or call `build`"));
+        }
+        self.build()
     }
 
     /// As [`Level::build`], within limits. If one comes, it is the error's [`limit`](crate::Error::limit). A small level
