@@ -399,8 +399,8 @@ def test_flags_take_units_and_masks(tmp_path, corridor):
     trip = ["--start", "1.05m,0.05m", "--goal", "1.95m,0.05m", "--facing", "180deg", "--backward", "2m/s"]
     limits = ["--forward", "1m/s", "--speed-mask", "mask.yaml", "--tick-length", "1ms"]
     done = command("solve", "site.yaml", *trip, *limits, "--json")
-    # It backs 0.9 m, at 40% of the forward speed.
-    assert (json.loads(done.stdout)["ticks"], json.loads(done.stdout)["seconds"]) == (2250, 2.25)
+    # It backs 0.9 m, at 40% of its backward speed.
+    assert (json.loads(done.stdout)["ticks"], json.loads(done.stdout)["seconds"]) == (1125, 1.125)
 
 
 def test_the_output_never_replaces_an_input(tmp_path, corridor):

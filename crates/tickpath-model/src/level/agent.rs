@@ -12,7 +12,7 @@ use super::{Amount, Body, Cover, Item, Place, Where, caps};
 /// use tickpath::{Agent, Level};
 ///
 /// let level = Level::new(".....\n#.###").agent(Agent::new((0, 0)).goal((4, 0))).agent(Agent::new((4, 0)).goal((0, 0)));
-/// assert_eq!(level.build_fleet()?.solve().ticks(), Some(11));
+/// assert_eq!(level.build()?.solve().ticks(), Some(11));
 /// # Ok::<(), tickpath::Error>(())
 /// ```
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
