@@ -8,15 +8,15 @@ use tickpath_model::error::Result;
 use tickpath_model::meter;
 
 impl Limits {
-    /// Holds all reading and building that `work` does on this thread to these limits: [`Level::load`](crate::Level::load),
-    /// [`Level::info`](crate::Level::info), a scenario, a plan's file. If one comes, it is the error's
+    /// Holds all reading and building that `work` does on this thread to these limits: `Level::load`,
+    /// `Level::info`, a scenario, a plan's file. If one comes, it is the error's
     /// `limit`. A small level is never stopped, and nor is a read that waits for its input. A search goes by the
     /// limits that it is given.
     ///
     /// ```
     /// use tickpath::{Level, Limits};
     ///
-    /// let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/files/robot.toml");
+    /// let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tickpath/tests/files/robot.toml");
     /// let world = Limits::new().memory(1 << 30).apply(|| Level::load(path)?.build())?;
     /// assert_eq!(world.solve().ticks(), Some(7));
     /// # Ok::<(), Box<dyn std::error::Error>>(())

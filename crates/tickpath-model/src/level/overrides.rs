@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Body, Cover, MapOptions, Place, Units, Where};
 
-/// Changes to single keys of a level, which leave the rest as it is. See [`Level::overridden`](crate::Level::overridden).
+/// Changes to single keys of a level, which leave the rest as it is. See `Level::overridden`.
 ///
 /// ```
 /// let mut flags = tickpath::Overrides::default();

@@ -2,7 +2,7 @@
 
 use super::{Amount, Place};
 
-/// A start and any number of goals, for a [`Planner`](crate::Planner). Whatever it leaves out is the level's.
+/// A start and any number of goals, for a `Planner`. Whatever it leaves out is the level's.
 ///
 /// It is checked by the call that takes it, so it stays good when the map changes.
 ///
@@ -57,7 +57,7 @@ impl Trip {
         Self { tick: Some(Amount::Text(time.into())), ..self }
     }
 
-    /// Asks for [`Reason::nearest`](crate::Reason::nearest), should no goal be reachable.
+    /// Asks for `Reason::nearest`, should no goal be reachable.
     #[must_use]
     pub fn nearest(self) -> Self {
         Self { nearest: true, ..self }

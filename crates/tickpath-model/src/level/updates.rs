@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::grid::Cell;
 
-/// What [`Planner::update`](crate::Planner::update) does to a cell.
+/// What `Planner::update` does to a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Change {

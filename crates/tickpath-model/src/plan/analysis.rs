@@ -8,7 +8,7 @@ use crate::grid::Region;
 use crate::level::caps::{LAST_TICK, counted, grouped};
 
 /// The answer to a level, how many plans have it, what plays no part in it, and how a player can get stuck. See
-/// [`World::analyze`](crate::World::analyze). A part that a limit has cut off is `None`.
+/// `World::analyze`. A part that a limit has cut off is `None`.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     #[doc(hidden)]

@@ -11,7 +11,7 @@ const PARTS_PER_WHOLE: u128 = 100 * PARTS_PER_PERCENT as u128;
 /// A gap is reported in hundredths of a percent.
 const PARTS_PER_REPORTED_STEP: u128 = PARTS_PER_PERCENT as u128 / 100;
 
-/// A percentage, for [`Limits::within`](crate::Limits::within). As text it must have its `%`.
+/// A percentage, for `Limits::within`. As text it must have its `%`.
 ///
 /// ```
 /// use tickpath::Percent;

@@ -9,7 +9,7 @@ use crate::error::Printable;
 use crate::grid::Cell;
 use crate::world::World;
 
-/// Why a level has no plan. A [`Planner`](crate::Planner) works that out only when it is first asked, for the map as it
+/// Why a level has no plan. A `Planner` works that out only when it is first asked, for the map as it
 /// was.
 #[derive(Clone)]
 pub struct Reason {
@@ -98,7 +98,7 @@ impl Reason {
     }
 
     /// The fastest plan to the reachable pose that is closest to the goal, if that was asked for: see
-    /// [`World::solve_nearest`](crate::World::solve_nearest).
+    /// `World::solve_nearest`.
     pub fn nearest(&self) -> Option<&Plan> {
         self.nearest.as_deref()
     }

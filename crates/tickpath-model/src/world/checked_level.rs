@@ -61,7 +61,7 @@ impl World {
         self.clock.closer(cell.into(), tick.min(caps::LAST_TICK)).is_some()
     }
 
-    /// The cells that the body covers in a pose, such as that of a [`Step`](crate::Step), in reading order.
+    /// The cells that the body covers in a pose, such as that of a `Step`, in reading order.
     ///
     /// ```
     /// let world = tickpath::Level::new("@@.\n..!").build()?;

@@ -11,7 +11,7 @@ use crate::level::Minimize;
 use crate::level::caps::{LAST_TICK, counted, grouped};
 use crate::rules::mechanisms::Mechanisms;
 
-/// A summary of a level, as labelled lines. See [`Level::info`](crate::Level::info).
+/// A summary of a level, as labelled lines. See `Level::info`.
 #[derive(Clone, Debug)]
 pub struct Info {
     lines: Vec<(String, String)>,

@@ -80,7 +80,7 @@ impl Limits {
     }
 
     /// Ends the search for a plan as soon as the best one is proved at most this much above the fastest. The outcome is
-    /// then a stop at [`Limit::Within`](crate::Limit::Within). Calls that give only ticks stay exact.
+    /// then a stop at `Limit::Within`. Calls that give only ticks stay exact.
     ///
     /// ```
     /// use tickpath::{Level, Limits, Percent};
@@ -96,7 +96,7 @@ impl Limits {
 
     /// Ends the search for a plan once it is known whether the level meets this par. With none, any plan shows that. A
     /// proof of the fastest still gets a second, unless there is a limit on work. After that the outcome is a stop at
-    /// [`Limit::Within`](crate::Limit::Within).
+    /// `Limit::Within`.
     ///
     /// ```
     /// let world = tickpath::Level::new("$.@.$").build()?;

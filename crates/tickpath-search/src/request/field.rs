@@ -3,7 +3,7 @@
 use tickpath_model::grid::{BitGrid, Cell, Region};
 use tickpath_model::world::NEVER;
 
-/// For each cell, the fewest ticks until the body covers it. See [`Planner::field`](crate::Planner::field).
+/// For each cell, the fewest ticks until the body covers it. See `Planner::field`.
 #[derive(Clone, Debug)]
 pub struct Field {
     width: usize,
