@@ -30,7 +30,7 @@ pub struct Motion {
     pub curve: Option<Arc<[Waypoint]>>,
     /// For a primitive, every cell that it passes over, as offsets from the new `at`. It meets the zones on all of them.
     pub passed: Option<Arc<Region>>,
-    /// For each layer of speed limits, its least ticks for each value of a [`PacePlane`](crate::rules::zones::paces::PacePlane).
+    /// For each layer of speed limits, its least ticks for each value of a `PacePlane`.
     pub paced: Arc<[Vec<u64>]>,
 }
 
