@@ -1,6 +1,5 @@
 //! A level and its map in one piece, to send to another process.
 
-use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -14,6 +13,12 @@ use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Sheet, 
 
 use super::Level;
 
+/// A path need not be Unicode. Serde can store such a one only on these systems.
+#[cfg(any(unix, windows))]
+type StoredPath = std::ffi::OsString;
+#[cfg(not(any(unix, windows)))]
+type StoredPath = PathBuf;
+
 #[derive(Serialize, Deserialize)]
 struct Packed {
     spec: Spec,
@@ -23,8 +28,7 @@ struct Packed {
     lattice: Option<Arc<Lattice>>,
     agent_lattices: Vec<Option<Arc<Lattice>>>,
     edits: Option<Vec<Edit>>,
-    /// A path need not be Unicode.
-    read_from: Vec<OsString>,
+    read_from: Vec<StoredPath>,
 }
 
 impl Level {
@@ -54,7 +58,7 @@ impl Level {
             lattice,
             agent_lattices,
             edits,
-            read_from: read_from.into_iter().map(OsString::from).collect(),
+            read_from: read_from.into_iter().map(StoredPath::from).collect(),
         })
         .map_err(|cause| error!("{cause}"))
     }
