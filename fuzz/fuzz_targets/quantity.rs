@@ -2,7 +2,8 @@
 #![no_main]
 
 /// What each line is given as.
-const KEYS: [&str; 7] = ["body.shape", "body.margin", "body.forward", "body.turn", "units.tick", "start.tick", "body.footprint"];
+const KEYS: [&str; 7] =
+    ["body.shape", "body.margin", "body.forward", "body.turn", "units.tick", "start.tick", "body.footprint"];
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = String::from_utf8_lossy(bytes);

@@ -31,6 +31,8 @@ pub fn exercise(level: Result<Level, Error>) {
 pub fn exercise_on_a_floor(keys: &str) {
     const SIDE: usize = 16;
     let drawing = format!("{}\n", ".".repeat(SIDE)).repeat(SIDE);
-    let text = format!("map = '''\n{drawing}'''\nunits.cell = '10cm'\nstart.at = [4, 8]\nstart.facing = 'east'\ngoal.at = [12, 8]\n{keys}");
+    let text = format!(
+        "map = '''\n{drawing}'''\nunits.cell = '10cm'\nstart.at = [4, 8]\nstart.facing = 'east'\ngoal.at = [12, 8]\n{keys}"
+    );
     exercise(Level::load(file("floor.toml", text.as_bytes())));
 }
