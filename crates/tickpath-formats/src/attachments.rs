@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::format::Format;
 use crate::lists::picks;
 use crate::{files, lattice, map_file};
-use tickpath_model::error::{Result, error};
+use tickpath_model::error::{AtKey, Result, error};
 use tickpath_model::level::{Body, Item, Level, Map, Origin, caps};
 
 /// The level with every file that it names read in. It no longer depends on them.
@@ -76,9 +76,9 @@ fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
             return Err(error.with_help("those come from the file's columns").at_key(key));
         }
         let path = files::beside(folder, file);
-        files::exists(&path).map_err(|error| error.at_key(&key))?;
+        files::exists(&path).at_key(&key)?;
         items.extend(picks::load(&path, table)?);
-        caps::count(items.len() as u64, caps::ITEMS, "items").map_err(|error| error.at_key(key))?;
+        caps::count(items.len() as u64, caps::ITEMS, "items").at_key(key)?;
     }
     Ok(items)
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::files;
-use tickpath_model::error::{Result, error, json_error};
+use tickpath_model::error::{AtKey, Result, error, json_error};
 use tickpath_model::grid::turn_between;
 use tickpath_model::level::{Lattice, Primitive, caps};
 
@@ -29,7 +29,7 @@ struct Metadata {
 }
 
 pub fn load(path: &Path) -> Result<Lattice> {
-    let json = files::read(path).map_err(|error| error.at_key("body.lattice"))?;
+    let json = files::read(path).at_key("body.lattice")?;
     parse(&json).map_err(|error| error.in_file(files::name(path)))
 }
 
@@ -59,7 +59,7 @@ pub fn check(lattice: &Lattice) -> Result<()> {
         }
     }
     for (number, primitive) in primitives.iter().enumerate() {
-        check_primitive(primitive, lattice).map_err(|error| error.at_key(format!("primitives[{number}]")))?;
+        check_primitive(primitive, lattice).at_key(format_args!("primitives[{number}]"))?;
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::format::Format;
 use crate::maps::{json_grid, moving_ai, table};
 use crate::problems::sokoban::{self, Likeness};
 use tickpath_model::drawing::{self, Mentioned, Palette, mentioned};
-use tickpath_model::error::{Result, error};
+use tickpath_model::error::{AtKey, Result, error};
 use tickpath_model::level::{Level, MapFile, MapOptions, Sheet, Source, Syntax};
 
 pub fn sheet(map: &MapFile, level: &Level) -> Result<Sheet> {
@@ -22,7 +22,7 @@ pub fn sheet(map: &MapFile, level: &Level) -> Result<Sheet> {
         None => read_text(&path).map(Cow::Owned),
         Some(text) => Ok(Cow::Borrowed(text.as_str())),
     };
-    let text = text.map_err(|error| error.at_key("map.file"))?;
+    let text = text.at_key("map.file")?;
     let sheet = read_map(&path, &text, &options, level)
         .map_err(|error| explained(error.in_file(files::name(&path)), &path, &text))?;
     #[cfg(feature = "ros")]

@@ -11,7 +11,7 @@ use super::ground::scale::Rounding;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
 use super::task::{Goal, default_cover};
-use crate::error::{Error, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::Region;
 use crate::level::{Amount, Cover, Level, Origin, Par, Spec, Where, caps};
 use crate::rules::clock::timetable::Clock;
@@ -147,7 +147,7 @@ pub(super) fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Re
     let mut avoided = Vec::new();
     for (i, avoid) in spec.body.facings.iter().enumerate().filter_map(|(i, own)| Some((i, own.avoid.as_ref()?))) {
         let cells = places.overlapped(avoid, "the place to avoid");
-        avoided.push((i, cells.map_err(|error| error.at_key(format!("body.facing[{i}].avoid")))?));
+        avoided.push((i, cells.at_key(format_args!("body.facing[{i}].avoid"))?));
     }
     Ok(avoided)
 }
@@ -178,14 +178,9 @@ pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &
         places.ruler.restored_by("goal.cover = \"any\"");
     }
     let cells = match place {
-        Some(place) => Some(places.resolve(place, "the goal").map_err(|error| error.at_key("goal.at"))?),
+        Some(place) => Some(places.resolve(place, "the goal").at_key("goal.at")?),
         None => drawn.cloned(),
     };
-    let facing = spec
-        .facing
-        .as_ref()
-        .map(|name| places.facing(body, name))
-        .transpose()
-        .map_err(|error| error.at_key("goal.facing"))?;
+    let facing = spec.facing.as_ref().map(|name| places.facing(body, name)).transpose().at_key("goal.facing")?;
     Ok(Goal { cells: cells.filter(|cells| !cells.is_empty()).map(Arc::new), facing, cover, stays: spec.stay })
 }

@@ -14,7 +14,7 @@ use super::ground::places::Places;
 use super::ground::scale::Rounding;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
-use crate::error::{Error, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Map, Spec, caps};
 use crate::meter;
@@ -25,7 +25,7 @@ use crate::rules::zones::paces::Paces;
 
 pub(super) fn check_tables(level: &Level) -> Result<()> {
     let Level { spec, overrides, .. } = level;
-    caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").map_err(|error| error.at_key("agent"))?;
+    caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").at_key("agent")?;
     if overrides.start.is_some() || overrides.goal.is_some() {
         return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
     }

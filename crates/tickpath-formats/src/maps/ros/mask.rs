@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::description::Description;
 use crate::files;
-use tickpath_model::error::{Result, error};
+use tickpath_model::error::{AtKey, Result, error};
 use tickpath_model::grid::polygon::{self, Point};
 use tickpath_model::grid::{Cell, Frame, Rect, Region, Run};
 use tickpath_model::level::{MapOptions, Sheet, caps};
@@ -19,7 +19,7 @@ pub fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Resu
     let load = |sheet: &mut Sheet, file: &Path| read(&files::beside(folder, file), options.rotate, frame, sheet);
     if let Some(file) = &options.keepout {
         let cells = load(&mut sheet, file).and_then(|by_value| kept_out(&by_value, options.keepout_from));
-        sheet.keepout = cells.map_err(|error| error.at_key("map.keepout"))?;
+        sheet.keepout = cells.at_key("map.keepout")?;
     } else if options.keepout_from.is_some() {
         return Err(error!("`keepout_from` goes with a `keepout` mask, and there is none").at_key("map.keepout_from"));
     }
@@ -27,7 +27,7 @@ pub fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Resu
         if !(mask.base().is_finite() && mask.multiplier().is_finite()) {
             return Err(error!("a speed mask's `base` and `multiplier` must be finite").at_key("map.speed"));
         }
-        let by_value = load(&mut sheet, mask.file()).map_err(|error| error.at_key("map.speed"))?;
+        let by_value = load(&mut sheet, mask.file()).at_key("map.speed")?;
         sheet.speeds = Some((mask.clone(), by_value));
     }
     Ok(sheet)

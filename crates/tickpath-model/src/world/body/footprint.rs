@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 use super::motion::Waypoint;
 use super::units;
-use crate::error::{Result, error};
+use crate::error::{AtKey, Result, error};
 use crate::grid::polygon::{self, Point};
 use crate::grid::{Cell, Rect, Region, Run, turn_between};
 use crate::level::quantity::approximately;
@@ -50,7 +50,7 @@ impl Footprint {
             let reach = (footprint.radius() + footprint.padding).ceil() as u64;
             caps::count(reach, caps::OFFSET, "cells from the centre to the footprint's edge").map(|()| footprint)
         };
-        footprint.and_then(within_limit).map_err(|error| error.at_key(key))
+        footprint.and_then(within_limit).at_key(key)
     }
 
     fn polygon(metres: &[Point], cell: f64, margin: f64) -> Result<Self> {
