@@ -1,13 +1,13 @@
 //! Macros for the tables of a level.
 
-/// Chainable setters that store their argument in the field of the same name.
+/// Public, chainable setters. Each makes the change after its `=>`, and returns `self`.
 macro_rules! setters {
-    ($($(#[$doc:meta])* $field:ident: $argument:ty),* $(,)?) => {$(
+    ($($(#[$doc:meta])* fn $name:ident($self:ident $(, $argument:ident: $kind:ty)*) => $change:expr;)*) => {$(
         $(#[$doc])*
         #[must_use]
-        pub fn $field(mut self, $field: $argument) -> Self {
-            self.$field = $field.into();
-            self
+        pub fn $name(mut $self $(, $argument: $kind)*) -> Self {
+            $change;
+            $self
         }
     )*};
 }

@@ -39,58 +39,23 @@ impl Agent {
         Self { name: None, start, goal: Goal::default(), body: None, item: Vec::new() }
     }
 
-    /// Sets its name, which no other may have.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// Gives it a body other than the level's.
-    #[must_use]
-    pub fn body(self, body: Body) -> Self {
-        Self { body: Some(body.into()), ..self }
-    }
-
-    /// Sets its facing at the start.
-    #[must_use]
-    pub fn start_facing(mut self, facing: impl Into<String>) -> Self {
-        self.start.facing = Some(facing.into());
-        self
-    }
-
-    /// Sets its goal cells.
-    #[must_use]
-    pub fn goal(mut self, at: impl Into<Place>) -> Self {
-        self.goal.at = Some(at.into().0);
-        self
-    }
-
-    /// Sets the facing that it must end in.
-    #[must_use]
-    pub fn goal_facing(mut self, facing: impl Into<String>) -> Self {
-        self.goal.facing = Some(facing.into());
-        self
-    }
-
-    /// Sets how much of it must end on the goal.
-    #[must_use]
-    pub fn goal_cover(mut self, cover: Cover) -> Self {
-        self.goal.cover = Some(cover);
-        self
-    }
-
-    /// Makes its plan end only on cells that no gate or guard closes from then on.
-    #[must_use]
-    pub fn goal_stay(mut self) -> Self {
-        self.goal.stay = true;
-        self
-    }
-
-    /// Adds an item of its own.
-    #[must_use]
-    pub fn item(mut self, item: Item) -> Self {
-        self.item.push(item);
-        self
+    setters! {
+        /// Sets its name, which no other may have.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
+        /// Gives it a body other than the level's.
+        fn body(self, body: Body) => self.body = Some(body.into());
+        /// Sets its facing at the start.
+        fn start_facing(self, facing: impl Into<String>) => self.start.facing = Some(facing.into());
+        /// Sets its goal cells.
+        fn goal(self, at: impl Into<Place>) => self.goal.at = Some(at.into().0);
+        /// Sets the facing that it must end in.
+        fn goal_facing(self, facing: impl Into<String>) => self.goal.facing = Some(facing.into());
+        /// Sets how much of it must end on the goal.
+        fn goal_cover(self, cover: Cover) => self.goal.cover = Some(cover);
+        /// Makes its plan end only on cells that no gate or guard closes from then on.
+        fn goal_stay(self) => self.goal.stay = true;
+        /// Adds an item of its own.
+        fn item(self, item: Item) => self.item.push(item);
     }
 
     pub(crate) fn places(&self) -> impl Iterator<Item = &Where> {

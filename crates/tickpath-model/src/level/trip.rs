@@ -32,34 +32,16 @@ impl<T: Into<Place>> From<T> for Trip {
 }
 
 impl Trip {
-    /// Adds a goal. The plan ends at whichever is reached first.
-    #[must_use]
-    pub fn to(mut self, goal: impl Into<Place>) -> Self {
-        self.goals.push(goal.into());
-        self
-    }
-
-    /// Sets the facing at the start.
-    #[must_use]
-    pub fn facing(self, facing: impl Into<String>) -> Self {
-        Self { facing: Some(facing.into()), ..self }
-    }
-
-    /// Sets the clock at the start.
-    #[must_use]
-    pub fn tick(self, tick: u64) -> Self {
-        Self { tick: Some(Amount::Count(tick)), ..self }
-    }
-
-    /// The same as a time, such as `"5s"`.
-    #[must_use]
-    pub fn time(self, time: impl Into<String>) -> Self {
-        Self { tick: Some(Amount::Text(time.into())), ..self }
-    }
-
-    /// Asks for `Reason::nearest`, should no goal be reachable.
-    #[must_use]
-    pub fn nearest(self) -> Self {
-        Self { nearest: true, ..self }
+    setters! {
+        /// Adds a goal. The plan ends at whichever is reached first.
+        fn to(self, goal: impl Into<Place>) => self.goals.push(goal.into());
+        /// Sets the facing at the start.
+        fn facing(self, facing: impl Into<String>) => self.facing = Some(facing.into());
+        /// Sets the clock at the start.
+        fn tick(self, tick: u64) => self.tick = Some(Amount::Count(tick));
+        /// The same as a time, such as `"5s"`.
+        fn time(self, time: impl Into<String>) => self.tick = Some(Amount::Text(time.into()));
+        /// Asks for `Reason::nearest`, should no goal be reachable.
+        fn nearest(self) => self.nearest = true;
     }
 }

@@ -33,16 +33,11 @@ impl Units {
         Self::default()
     }
 
-    /// Sets the side of a cell, such as `"5cm"`.
-    #[must_use]
-    pub fn cell(self, length: impl Into<String>) -> Self {
-        Self { cell: Some(length.into()), ..self }
-    }
-
-    /// Sets the length of a tick, such as `"1ms"`.
-    #[must_use]
-    pub fn tick(self, time: impl Into<String>) -> Self {
-        Self { tick: Some(time.into()), ..self }
+    setters! {
+        /// Sets the side of a cell, such as `"5cm"`.
+        fn cell(self, length: impl Into<String>) => self.cell = Some(length.into());
+        /// Sets the length of a tick, such as `"1ms"`.
+        fn tick(self, time: impl Into<String>) => self.tick = Some(time.into());
     }
 
     /// These units, with whatever `other` sets in their place.

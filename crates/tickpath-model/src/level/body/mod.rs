@@ -89,103 +89,76 @@ pub struct Body {
     pub facings: Vec<Facing>,
 }
 
-/// Setters for the keys that take a number of ticks or, as `None`, `false`.
-macro_rules! tick_setters {
-    ($($(#[$doc:meta])* $field:ident),*) => {$(
-        $(#[$doc])*
-        #[must_use]
-        pub fn $field(mut self, ticks: impl Into<Option<u64>>) -> Self {
-            self.$field = Some(Ticks::from(ticks.into()));
-            self
-        }
-    )*};
-}
-
-/// Setters for the same keys with units.
-macro_rules! speed_setters {
-    ($($(#[$doc:meta])* $name:ident: $field:ident),*) => {$(
-        $(#[$doc])*
-        #[must_use]
-        pub fn $name(mut self, speed: impl Into<String>) -> Self {
-            self.$field = Some(Ticks::text(speed));
-            self
-        }
-    )*};
-}
-
 impl Body {
     /// The default body.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the shape as it looks facing east: `"3x2"`, or a drawing of `#` and `.`.
-    #[must_use]
-    pub fn shape(mut self, shape: impl Into<String>) -> Self {
-        self.shape = Some(shape.into());
-        self
-    }
-
-    tick_setters! {
+    setters! {
+        /// Sets the shape as it looks facing east: `"3x2"`, or a drawing of `#` and `.`.
+        fn shape(self, shape: impl Into<String>) => self.shape = Some(shape.into());
         /// Sets the ticks for a step in any of the four directions. `None` forbids it.
-        step,
+        fn step(self, ticks: impl Into<Option<u64>>) => self.step = Some(Ticks::from(ticks.into()));
         /// Sets the ticks for a step the way that the body faces. `None` forbids it.
-        forward,
+        fn forward(self, ticks: impl Into<Option<u64>>) => self.forward = Some(Ticks::from(ticks.into()));
         /// Sets the ticks for a step against the way that the body faces. `None` forbids it.
-        backward,
+        fn backward(self, ticks: impl Into<Option<u64>>) => self.backward = Some(Ticks::from(ticks.into()));
         /// Sets the ticks for a step to the body's left or right. `None` forbids it.
-        sideways,
+        fn sideways(self, ticks: impl Into<Option<u64>>) => self.sideways = Some(Ticks::from(ticks.into()));
         /// Allows quarter turns of this many ticks.
-        turn
-    }
-
-    speed_setters! {
+        fn turn(self, ticks: impl Into<Option<u64>>) => self.turn = Some(Ticks::from(ticks.into()));
         /// As [`Body::step`], with a speed such as `"1m/s"`. A body with any such speed has no step by default.
-        step_speed: step,
+        fn step_speed(self, speed: impl Into<String>) => self.step = Some(Ticks::text(speed));
         /// As [`Body::forward`], with a speed.
-        forward_speed: forward,
+        fn forward_speed(self, speed: impl Into<String>) => self.forward = Some(Ticks::text(speed));
         /// As [`Body::backward`], with a speed.
-        backward_speed: backward,
+        fn backward_speed(self, speed: impl Into<String>) => self.backward = Some(Ticks::text(speed));
         /// As [`Body::sideways`], with a speed.
-        sideways_speed: sideways,
+        fn sideways_speed(self, speed: impl Into<String>) => self.sideways = Some(Ticks::text(speed));
         /// As [`Body::turn`], with a rate such as `"45deg/s"` or a time.
-        turn_speed: turn
-    }
-
-    /// As [`Body::diagonal`], with a speed.
-    #[must_use]
-    pub fn diagonal_speed(self, speed: impl Into<String>) -> Self {
-        Self { diagonal: Some(Diagonal::Own(Ticks::text(speed))), ..self }
-    }
-
-    /// Adds so many cells on every side of the shape.
-    #[must_use]
-    pub fn margin(self, cells: u64) -> Self {
-        Self { margin: Some(Amount::Count(cells)), ..self }
-    }
-
-    /// The same with a length, such as `"10cm"`.
-    #[must_use]
-    pub fn margin_length(self, length: impl Into<String>) -> Self {
-        Self { margin: Some(Amount::Text(length.into())), ..self }
+        fn turn_speed(self, speed: impl Into<String>) => self.turn = Some(Ticks::text(speed));
+        /// As [`Body::diagonal`], with a speed.
+        fn diagonal_speed(self, speed: impl Into<String>) => self.diagonal = Some(Diagonal::Own(Ticks::text(speed)));
+        /// Adds so many cells on every side of the shape.
+        fn margin(self, cells: u64) => self.margin = Some(Amount::Count(cells));
+        /// The same with a length, such as `"10cm"`.
+        fn margin_length(self, length: impl Into<String>) => self.margin = Some(Amount::Text(length.into()));
+        /// Sets a vehicle's outline, in metres about the point that follows the primitives: x ahead, and y to the left.
+        fn footprint(self, corners: impl IntoIterator<Item = [f64; 2]>) =>
+            self.footprint = Some(Corners(corners.into_iter().collect()));
+        /// Makes a vehicle round, with a radius in metres.
+        fn radius(self, metres: f64) => self.radius = Some(Radius::Metres(metres));
+        /// Allows diagonal steps of this many ticks.
+        fn diagonal(self, ticks: impl Into<Option<u64>>) =>
+            self.diagonal = Some(Diagonal::Own(Ticks::from(ticks.into())));
+        /// Lets a diagonal step pass a corner.
+        fn cut_corners(self, cut_corners: bool) => self.cut_corners = Some(cut_corners);
+        /// Lets a body with real speeds step diagonally, though it cannot step sideways or backward.
+        fn crab(self, crab: bool) => self.crab = Some(crab);
+        /// Sets whether each heading of a lattice is given its shortest straight move. By default it is.
+        fn straights(self, straights: bool) => self.straights = Some(straights);
+        /// Sets whether a lattice's primitive meets every zone that it passes over. By default it does.
+        fn sweeps_zones(self, sweeps_zones: bool) => self.sweeps_zones = Some(sweeps_zones);
+        /// Sets what a turn must clear.
+        fn clearance(self, clearance: Clearance) => self.clearance = Some(clearance);
+        /// Turns about the centre of the bounding box.
+        fn pivot_center(self) => self.pivot = Some(Pivot::Rule(PivotRule::Center));
+        /// Turns about any cell of the shape.
+        fn pivot_any(self) => self.pivot = Some(Pivot::Rule(PivotRule::Any));
+        /// Turns about these points of the east-facing shape: `[1.0, 0.0]` is a cell's middle, `[0.5, 0.5]` a corner.
+        fn pivots(self, points: impl IntoIterator<Item = [f64; 2]>) =>
+            self.pivot = Some(Pivot::Points(points.into_iter().collect()));
+        /// Adds a move of your own.
+        fn own_move(self, own: Move) => self.moves.push(own);
+        /// Adds a facing of your own. A body that has any has only its own moves.
+        fn own_facing(self, own: Facing) => self.facings.push(own);
     }
 
     /// Makes it a vehicle that follows a file of Nav2's motion primitives. It needs a shape, a footprint or a radius.
     #[must_use]
     pub fn lattice(self, file: impl Into<PathBuf>) -> Self {
         Self { lattice: Some(file.into()), decoded: None, ..self }
-    }
-
-    /// Sets a vehicle's outline, in metres about the point that follows the primitives: x ahead, and y to the left.
-    #[must_use]
-    pub fn footprint(self, corners: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        Self { footprint: Some(Corners(corners.into_iter().collect())), ..self }
-    }
-
-    /// Makes a vehicle round, with a radius in metres.
-    #[must_use]
-    pub fn radius(self, metres: f64) -> Self {
-        Self { radius: Some(Radius::Metres(metres)), ..self }
     }
 
     /// Takes the speeds and the margin that `other` sets.
@@ -232,61 +205,6 @@ impl Body {
             clearance: own.clearance.or(shared.clearance),
             moves: if own.moves.is_empty() { shared.moves } else { own.moves },
         }
-    }
-
-    /// Allows diagonal steps of this many ticks.
-    #[must_use]
-    pub fn diagonal(mut self, ticks: impl Into<Option<u64>>) -> Self {
-        self.diagonal = Some(Diagonal::Own(Ticks::from(ticks.into())));
-        self
-    }
-
-    setters! {
-        /// Lets a diagonal step pass a corner.
-        cut_corners: bool,
-        /// Lets a body with real speeds step diagonally, though it cannot step sideways or backward.
-        crab: bool,
-        /// Sets whether each heading of a lattice is given its shortest straight move. By default it is.
-        straights: bool,
-        /// Sets whether a lattice's primitive meets every zone that it passes over. By default it does.
-        sweeps_zones: bool,
-        /// Sets what a turn must clear.
-        clearance: Clearance,
-    }
-
-    /// Turns about the centre of the bounding box.
-    #[must_use]
-    pub fn pivot_center(mut self) -> Self {
-        self.pivot = Some(Pivot::Rule(PivotRule::Center));
-        self
-    }
-
-    /// Turns about any cell of the shape.
-    #[must_use]
-    pub fn pivot_any(mut self) -> Self {
-        self.pivot = Some(Pivot::Rule(PivotRule::Any));
-        self
-    }
-
-    /// Turns about these points of the east-facing shape: `[1.0, 0.0]` is a cell's middle, `[0.5, 0.5]` a corner.
-    #[must_use]
-    pub fn pivots(mut self, points: impl IntoIterator<Item = [f64; 2]>) -> Self {
-        self.pivot = Some(Pivot::Points(points.into_iter().collect()));
-        self
-    }
-
-    /// Adds a move of your own.
-    #[must_use]
-    pub fn own_move(mut self, own: Move) -> Self {
-        self.moves.push(own);
-        self
-    }
-
-    /// Adds a facing of your own. A body that has any has only its own moves.
-    #[must_use]
-    pub fn own_facing(mut self, own: Facing) -> Self {
-        self.facings.push(own);
-        self
     }
 }
 
@@ -432,31 +350,15 @@ impl Move {
         Self { name: name.into(), by: by.into(), ticks: None, from: None, to: None, clear: Vec::new() }
     }
 
-    /// Sets how long it takes.
-    #[must_use]
-    pub fn ticks(self, ticks: u64) -> Self {
-        Self { ticks: Some(Amount::Count(ticks)), ..self }
-    }
-
-    /// Allows it in this facing only.
-    #[must_use]
-    pub fn from(mut self, facing: impl Into<String>) -> Self {
-        self.from = Some(facing.into());
-        self
-    }
-
-    /// Makes it end in this facing.
-    #[must_use]
-    pub fn to(mut self, facing: impl Into<String>) -> Self {
-        self.to = Some(facing.into());
-        self
-    }
-
-    /// Adds an offset from the old top-left cell that must be clear.
-    #[must_use]
-    pub fn clear(mut self, offset: impl Into<Cell>) -> Self {
-        self.clear.push(offset.into());
-        self
+    setters! {
+        /// Sets how long it takes.
+        fn ticks(self, ticks: u64) => self.ticks = Some(Amount::Count(ticks));
+        /// Allows it in this facing only.
+        fn from(self, facing: impl Into<String>) => self.from = Some(facing.into());
+        /// Makes it end in this facing.
+        fn to(self, facing: impl Into<String>) => self.to = Some(facing.into());
+        /// Adds an offset from the old top-left cell that must be clear.
+        fn clear(self, offset: impl Into<Cell>) => self.clear.push(offset.into());
     }
 }
 
@@ -478,10 +380,8 @@ impl Facing {
         Self { name: name.into(), shape: shape.into(), avoid: None }
     }
 
-    /// Sets a place that this facing may not cover.
-    #[must_use]
-    pub fn avoid(mut self, place: impl Into<Place>) -> Self {
-        self.avoid = Some(place.into().0);
-        self
+    setters! {
+        /// Sets a place that this facing may not cover.
+        fn avoid(self, place: impl Into<Place>) => self.avoid = Some(place.into().0);
     }
 }

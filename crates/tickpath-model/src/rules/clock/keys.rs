@@ -74,10 +74,17 @@ impl Gate {
         Self { name: None, at: at.into().0, closed: Closed::Many(Vec::new()), period: None, phase: Amount::default() }
     }
 
-    /// Sets what reports call it.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+    setters! {
+        /// Sets what reports call it.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
+        /// Repeats the closing times every so many ticks.
+        fn period(self, ticks: u64) => self.period = Some(Amount::Count(ticks));
+        /// The same with a time.
+        fn period_time(self, time: impl Into<String>) => self.period = Some(Amount::Text(time.into()));
+        /// Runs the gate's clock this many ticks ahead.
+        fn phase(self, ticks: u64) => self.phase = Amount::Count(ticks);
+        /// The same with a time.
+        fn phase_time(self, time: impl Into<String>) => self.phase = Amount::Text(time.into());
     }
 
     /// Shuts it from one tick to another, both included, or with `None` to the end.
@@ -95,30 +102,6 @@ impl Gate {
 
     fn closed_during(self, interval: Interval) -> Self {
         Self { closed: Closed::Many([self.closed.intervals(), &[interval]].concat()), ..self }
-    }
-
-    /// Repeats the closing times every so many ticks.
-    #[must_use]
-    pub fn period(self, ticks: u64) -> Self {
-        Self { period: Some(Amount::Count(ticks)), ..self }
-    }
-
-    /// The same with a time.
-    #[must_use]
-    pub fn period_time(self, time: impl Into<String>) -> Self {
-        Self { period: Some(Amount::Text(time.into())), ..self }
-    }
-
-    /// Runs the gate's clock this many ticks ahead.
-    #[must_use]
-    pub fn phase(self, ticks: u64) -> Self {
-        Self { phase: Amount::Count(ticks), ..self }
-    }
-
-    /// The same with a time.
-    #[must_use]
-    pub fn phase_time(self, time: impl Into<String>) -> Self {
-        Self { phase: Amount::Text(time.into()), ..self }
     }
 }
 
@@ -221,41 +204,21 @@ impl Guard {
 
     setters! {
         /// Sets what the guard does at the end of the route.
-        repeat: Repeat,
+        fn repeat(self, repeat: Repeat) => self.repeat = Some(repeat);
         /// Lets the body trade places with the guard.
-        swap: bool,
+        fn swap(self, swap: bool) => self.swap = swap;
         /// Lets the guard see as far to either side as ahead.
-        cone: bool,
-    }
-
-    /// Sets what reports call the guard.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
-    }
-
-    /// Sets the ticks at each position.
-    #[must_use]
-    pub fn pace(self, ticks: u64) -> Self {
-        Self { pace: Some(Amount::Count(ticks)), ..self }
-    }
-
-    /// Sets how many cells ahead the guard sees.
-    #[must_use]
-    pub fn sight(self, cells: u64) -> Self {
-        Self { sight: Amount::Count(cells), ..self }
-    }
-
-    /// Sets the way to look at each position, over and over.
-    #[must_use]
-    pub fn look(self, ways: impl IntoIterator<Item = Way>) -> Self {
-        Self { look: Some(ways.into_iter().collect()), ..self }
-    }
-
-    /// Puts the guard this many ticks along the route at tick 0.
-    #[must_use]
-    pub fn phase(self, ticks: u64) -> Self {
-        Self { phase: Amount::Count(ticks), ..self }
+        fn cone(self, cone: bool) => self.cone = cone;
+        /// Sets what reports call the guard.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
+        /// Sets the ticks at each position.
+        fn pace(self, ticks: u64) => self.pace = Some(Amount::Count(ticks));
+        /// Sets how many cells ahead the guard sees.
+        fn sight(self, cells: u64) => self.sight = Amount::Count(cells);
+        /// Sets the way to look at each position, over and over.
+        fn look(self, ways: impl IntoIterator<Item = Way>) => self.look = Some(ways.into_iter().collect());
+        /// Puts the guard this many ticks along the route at tick 0.
+        fn phase(self, ticks: u64) => self.phase = Amount::Count(ticks);
     }
 }
 
@@ -296,17 +259,10 @@ impl Doors {
         Self { map: drawing.into(), every: None, spin: Spin::Clockwise, decoded: None }
     }
 
-    /// Sets the ticks between quarter turns. With `None` they never turn.
-    #[must_use]
-    pub fn every(mut self, ticks: impl Into<Option<u64>>) -> Self {
-        self.every = Some(Ticks::from(ticks.into()));
-        self
-    }
-
-    /// Makes them turn the other way.
-    #[must_use]
-    pub fn counterclockwise(mut self) -> Self {
-        self.spin = Spin::Counterclockwise;
-        self
+    setters! {
+        /// Sets the ticks between quarter turns. With `None` they never turn.
+        fn every(self, ticks: impl Into<Option<u64>>) => self.every = Some(Ticks::from(ticks.into()));
+        /// Makes them turn the other way.
+        fn counterclockwise(self) => self.spin = Spin::Counterclockwise;
     }
 }

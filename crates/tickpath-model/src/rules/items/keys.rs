@@ -96,55 +96,24 @@ impl Item {
 
     setters! {
         /// Makes one item of every cell of the place.
-        each: bool,
+        fn each(self, each: bool) => self.each = each;
         /// Lets a plan end without it.
-        optional: bool,
+        fn optional(self, optional: bool) => self.optional = Some(optional);
         /// Sets how much of the body must be on it.
-        cover: Cover,
-    }
-
-    /// Also counts cells within this Manhattan distance, walls or not.
-    #[must_use]
-    pub fn reach(self, cells: u64) -> Self {
-        Self { reach: Amount::Count(cells), ..self }
-    }
-
-    /// Sets the ticks that it takes to collect.
-    #[must_use]
-    pub fn dwell(self, ticks: u64) -> Self {
-        Self { dwell: Amount::Count(ticks), ..self }
-    }
-
-    /// The same with a time, such as `"5s"`.
-    #[must_use]
-    pub fn dwell_time(self, time: impl Into<String>) -> Self {
-        Self { dwell: Amount::Text(time.into()), ..self }
-    }
-
-    /// Lets it be taken only in this facing.
-    #[must_use]
-    pub fn facing(self, facing: impl Into<String>) -> Self {
-        Self { facing: Some(facing.into()), ..self }
-    }
-
-    /// Names it, for [`Item::after`] and for reports.
-    #[must_use]
-    pub fn name(mut self, name: impl Into<String>) -> Self {
-        self.name = Some(name.into());
-        self
-    }
-
-    /// Adds an item to hold first.
-    #[must_use]
-    pub fn after(mut self, name: impl Into<String>) -> Self {
-        self.after.push(name.into());
-        self
-    }
-
-    /// Locks a place until this item is held.
-    #[must_use]
-    pub fn opens(mut self, place: impl Into<Place>) -> Self {
-        self.opens = Some(place.into().0);
-        self
+        fn cover(self, cover: Cover) => self.cover = cover;
+        /// Also counts cells within this Manhattan distance, walls or not.
+        fn reach(self, cells: u64) => self.reach = Amount::Count(cells);
+        /// Sets the ticks that it takes to collect.
+        fn dwell(self, ticks: u64) => self.dwell = Amount::Count(ticks);
+        /// The same with a time, such as `"5s"`.
+        fn dwell_time(self, time: impl Into<String>) => self.dwell = Amount::Text(time.into());
+        /// Lets it be taken only in this facing.
+        fn facing(self, facing: impl Into<String>) => self.facing = Some(facing.into());
+        /// Names it, for [`Item::after`] and for reports.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
+        /// Adds an item to hold first.
+        fn after(self, name: impl Into<String>) => self.after.push(name.into());
+        /// Locks a place until this item is held.
+        fn opens(self, place: impl Into<Place>) => self.opens = Some(place.into().0);
     }
 }

@@ -30,10 +30,9 @@ impl Ice {
         Self { at: at.into().0, ticks: None }
     }
 
-    /// Sets the ticks for each slide. With 0 the answer counts key presses.
-    #[must_use]
-    pub fn ticks(self, ticks: u64) -> Self {
-        Self { ticks: Some(Amount::Count(ticks)), ..self }
+    setters! {
+        /// Sets the ticks for each slide. With 0 the answer counts key presses.
+        fn ticks(self, ticks: u64) => self.ticks = Some(Amount::Count(ticks));
     }
 }
 
@@ -69,10 +68,9 @@ impl Belts {
         self
     }
 
-    /// Sets the ticks for each cell.
-    #[must_use]
-    pub fn ticks(self, ticks: u64) -> Self {
-        Self { ticks: Some(Amount::Count(ticks)), ..self }
+    setters! {
+        /// Sets the ticks for each cell.
+        fn ticks(self, ticks: u64) => self.ticks = Some(Amount::Count(ticks));
     }
 
     /// Clockwise from north.
@@ -107,20 +105,12 @@ impl Portal {
 
     setters! {
         /// Adds the same portal the other way.
-        back: bool,
+        fn back(self, back: bool) => self.back = back;
         /// With `false`, the body may choose to jump: a lift, or stairs.
-        forced: bool,
-    }
-
-    /// Sets the ticks for the jump.
-    #[must_use]
-    pub fn ticks(self, ticks: u64) -> Self {
-        Self { ticks: Some(Amount::Count(ticks)), ..self }
-    }
-
-    /// Sets what reports call it.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+        fn forced(self, forced: bool) => self.forced = Some(forced);
+        /// Sets the ticks for the jump.
+        fn ticks(self, ticks: u64) => self.ticks = Some(Amount::Count(ticks));
+        /// Sets what reports call it.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
     }
 }

@@ -53,19 +53,11 @@ impl Switch {
 
     setters! {
         /// Sets what it does to its flag.
-        does: Does,
-    }
-
-    /// Lets the body press it only in this facing.
-    #[must_use]
-    pub fn facing(self, facing: impl Into<String>) -> Self {
-        Self { facing: Some(facing.into()), ..self }
-    }
-
-    /// Sets what reports call it.
-    #[must_use]
-    pub fn name(self, name: impl Into<String>) -> Self {
-        Self { name: Some(name.into()), ..self }
+        fn does(self, does: Does) => self.does = does;
+        /// Lets the body press it only in this facing.
+        fn facing(self, facing: impl Into<String>) => self.facing = Some(facing.into());
+        /// Sets what reports call it.
+        fn name(self, name: impl Into<String>) => self.name = Some(name.into());
     }
 }
 
@@ -88,17 +80,10 @@ impl Barrier {
         Self { at: at.into().0, on: Vec::new(), off: Vec::new() }
     }
 
-    /// Adds a flag that must be on for it to be open.
-    #[must_use]
-    pub fn on(mut self, flag: impl Into<String>) -> Self {
-        self.on.push(flag.into());
-        self
-    }
-
-    /// Adds a flag that must be off for it to be open.
-    #[must_use]
-    pub fn off(mut self, flag: impl Into<String>) -> Self {
-        self.off.push(flag.into());
-        self
+    setters! {
+        /// Adds a flag that must be on for it to be open.
+        fn on(self, flag: impl Into<String>) => self.on.push(flag.into());
+        /// Adds a flag that must be off for it to be open.
+        fn off(self, flag: impl Into<String>) => self.off.push(flag.into());
     }
 }

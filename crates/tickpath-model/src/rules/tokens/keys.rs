@@ -32,14 +32,10 @@ impl Token {
         Self { pays: tolls.into().0, at: None, held: None }
     }
 
-    /// Puts one token on each cell of a place.
-    #[must_use]
-    pub fn at(self, at: impl Into<Place>) -> Self {
-        Self { at: Some(at.into().0), ..self }
-    }
-
     setters! {
+        /// Puts one token on each cell of a place.
+        fn at(self, at: impl Into<Place>) => self.at = Some(at.into().0);
         /// Sets how many the body has at the start.
-        held: u64,
+        fn held(self, held: u64) => self.held = Some(held);
     }
 }

@@ -62,22 +62,14 @@ impl Zone {
 
     setters! {
         /// Makes its cells walls.
-        wall: bool,
+        fn wall(self, wall: bool) => self.wall = Some(wall);
         /// Makes each of its floor cells cost at least this.
-        cost: u64,
+        fn cost(self, cost: u64) => self.cost = Some(cost);
         /// Bars each move that begins or ends on it, and goes the opposite way at all.
-        oneway: Way,
-    }
-
-    /// Makes a move that ends on it last at least so many ticks for each cell that the body's centre travels.
-    #[must_use]
-    pub fn pace(self, ticks: u64) -> Self {
-        Self { pace: Some(Amount::Count(ticks)), ..self }
-    }
-
-    /// The same as a speed limit, such as `"0.5m/s"`.
-    #[must_use]
-    pub fn speed(self, limit: impl Into<String>) -> Self {
-        Self { pace: Some(Amount::Text(limit.into())), ..self }
+        fn oneway(self, oneway: Way) => self.oneway = Some(oneway);
+        /// Makes a move that ends on it last at least so many ticks for each cell that the body's centre travels.
+        fn pace(self, ticks: u64) => self.pace = Some(Amount::Count(ticks));
+        /// The same as a speed limit, such as `"0.5m/s"`.
+        fn speed(self, limit: impl Into<String>) => self.pace = Some(Amount::Text(limit.into()));
     }
 }
