@@ -101,10 +101,8 @@ impl Error {
             }
             Some(_) => {
                 let more = if known.len() > MOST_LISTED { ", …" } else { "" };
-                self.with_help(format!(
-                    "expected one of `{}`{more}",
-                    known[..known.len().min(MOST_LISTED)].join("`, `")
-                ))
+                let listed = known[..known.len().min(MOST_LISTED)].join("`, `");
+                self.with_help(format!("expected one of `{listed}`{more}"))
             }
             None => self,
         }
@@ -226,12 +224,9 @@ impl fmt::Display for Printable<'_> {
 
 /// An error for broken JSON, which points into `text`.
 pub fn json_error(cause: &serde_json::Error, text: &str) -> Error {
-    let error = Error::new(without_position(cause));
-    let line = text
-        .split('\n')
-        .nth(cause.line().saturating_sub(1))
-        .map_or(text.len(), |line| line.as_ptr().addr() - text.as_ptr().addr());
-    error.at_offset(text, line + cause.column().saturating_sub(1))
+    let lines_above = text.split_inclusive('\n').take(cause.line().saturating_sub(1));
+    let line_start: usize = lines_above.map(str::len).sum();
+    Error::new(without_position(cause)).at_offset(text, line_start + cause.column().saturating_sub(1))
 }
 
 pub fn without_position(cause: &serde_json::Error) -> String {

@@ -12,6 +12,20 @@ macro_rules! setters {
     )*};
 }
 
+/// The names of those of a table's optional keys that are set.
+macro_rules! given {
+    ($table:ident: $($key:ident),*) => {
+        [$($table.$key.is_some().then_some(stringify!($key))),*].into_iter().flatten()
+    };
+}
+
+/// Copies into a table those of the optional keys that another sets.
+macro_rules! take_given {
+    ($table:ident from $other:ident: $($key:ident),*) => {
+        $($table.$key = $other.$key.clone().or($table.$key.take());)*
+    };
+}
+
 /// Reads a type that has several spellings from a generic value, so that a mistake gets that type's own message.
 macro_rules! deserialize_from_value {
     ($($name:ty),*) => {$(

@@ -220,9 +220,8 @@ pub fn shape(text: &str) -> Result<Region> {
 pub fn doors(text: &str, size: Cell) -> Result<DoorGrid> {
     let (rows, width, height) = (rows(text), size.x as usize, size.y as usize);
     if let Some(symbol) = rows.iter().flat_map(|row| row.chars()).find(|&symbol| !"NESW.".contains(symbol)) {
-        return Err(error!("{symbol:?} is not a door")
-            .with_help("draw N, E, S, W, or . for no door")
-            .at_symbol(symbol));
+        let error = error!("{symbol:?} is not a door").at_symbol(symbol);
+        return Err(error.with_help("draw N, E, S, W, or . for no door"));
     }
     if rows.len() != height {
         return Err(error!("the doors are drawn {} high, but the map is {height} high", rows.len()));

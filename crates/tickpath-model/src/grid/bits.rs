@@ -22,7 +22,7 @@ pub fn ones(mut word: u64) -> impl Iterator<Item = usize> {
 }
 
 /// Rows of whole words, with x rising from the lowest bit. Bits past the width are zero.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BitGrid {
     width: usize,
     height: usize,

@@ -9,8 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::caps;
-use super::{Source, SpeedMask};
+use super::{Source, SpeedMask, caps};
 use crate::grid::{BitGrid, Cell, CostGrid, Frame, Region};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -23,6 +22,12 @@ pub enum Map {
     Within(Arc<Source>, Range<usize>),
     #[serde(skip)]
     Decoded(Arc<Sheet>),
+}
+
+impl Default for Map {
+    fn default() -> Self {
+        Self::Drawing(String::new())
+    }
 }
 
 impl Map {
@@ -100,19 +105,9 @@ impl MapOptions {
     /// Takes the options that `other` sets.
     #[doc(hidden)]
     pub fn merge(&mut self, other: &Self) {
-        let other = other.clone();
-        self.negate = other.negate.or(self.negate);
-        self.unknown = other.unknown.or(self.unknown);
-        self.free_thresh = other.free_thresh.or(self.free_thresh);
-        self.occupied_thresh = other.occupied_thresh.or(self.occupied_thresh);
-        self.wall_layers = other.wall_layers.or(self.wall_layers.take());
-        self.wall_tiles = other.wall_tiles.or(self.wall_tiles.take());
-        self.floor_tiles = other.floor_tiles.or(self.floor_tiles.take());
-        self.cost_property = other.cost_property.or(self.cost_property.take());
-        self.keepout = other.keepout.or(self.keepout.take());
-        self.keepout_from = other.keepout_from.or(self.keepout_from);
-        self.rotate = other.rotate.or(self.rotate);
-        if let Some(mask) = other.speed {
+        take_given!(self from other: negate, unknown, free_thresh, occupied_thresh, keepout, keepout_from, rotate);
+        take_given!(self from other: wall_layers, wall_tiles, floor_tiles, cost_property);
+        if let Some(mask) = other.speed.clone() {
             self.speed = Some(mask.laid_over(self.speed.take()));
         }
     }
@@ -126,21 +121,9 @@ impl MapOptions {
     /// The names of the options that are set.
     #[doc(hidden)]
     pub fn given(&self) -> impl Iterator<Item = &'static str> {
-        let all = [
-            ("negate", self.negate.is_some()),
-            ("unknown", self.unknown.is_some()),
-            ("free_thresh", self.free_thresh.is_some()),
-            ("occupied_thresh", self.occupied_thresh.is_some()),
-            ("wall_layers", self.wall_layers.is_some()),
-            ("wall_tiles", self.wall_tiles.is_some()),
-            ("floor_tiles", self.floor_tiles.is_some()),
-            ("cost_property", self.cost_property.is_some()),
-            ("keepout", self.keepout.is_some()),
-            ("keepout_from", self.keepout_from.is_some()),
-            ("speed", self.speed.is_some()),
-            ("rotate", self.rotate.is_some()),
-        ];
-        all.into_iter().filter_map(|(name, set)| set.then_some(name))
+        given!(self: negate, unknown, free_thresh, occupied_thresh)
+            .chain(given!(self: wall_layers, wall_tiles, floor_tiles, cost_property))
+            .chain(given!(self: keepout, keepout_from, speed, rotate))
     }
 }
 
@@ -182,7 +165,7 @@ impl Ground {
 deserialize_from_value!(Map, Ground);
 
 /// A map as a reader hands it over, before the legend and the rules give its symbols a meaning.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Sheet {
     /// Every cell that is not wall by default.
     pub floor: Arc<BitGrid>,
@@ -221,24 +204,7 @@ pub struct Sheet {
 
 impl From<BitGrid> for Sheet {
     fn from(floor: BitGrid) -> Self {
-        Self {
-            floor: Arc::new(floor),
-            marks: BTreeMap::new(),
-            names: BTreeMap::new(),
-            classes: BTreeMap::new(),
-            lines: BTreeMap::new(),
-            costs: None,
-            frame: None,
-            corner: Some([0.0; 2]),
-            unknown: Region::default(),
-            keepout: Region::default(),
-            speeds: None,
-            wall_rule: None,
-            facts: Vec::new(),
-            restoring: Vec::new(),
-            lacks_walls: false,
-            source: None,
-        }
+        Self { floor: Arc::new(floor), corner: Some([0.0; 2]), ..Self::default() }
     }
 }
 

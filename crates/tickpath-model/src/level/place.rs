@@ -21,7 +21,7 @@ use crate::grid::Cell;
 /// assert_eq!("3,1".parse::<Place>()?, Place::from((3, 1)));
 /// # Ok::<(), tickpath::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Place(#[doc(hidden)] pub Where);
 
 /// A symbol, "start", a cell [x, y], a rectangle with both corners included, or a list of these.
@@ -92,16 +92,13 @@ impl Where {
         }
         if let Some(name) = table.get("object") {
             let name = name.as_str().filter(|_| has_only(&["object"]));
-            return Ok(Self::Object {
-                object: name.ok_or("an object is { object = \"name\" }, with no other field")?.into(),
-            });
+            let name = name.ok_or("an object is { object = \"name\" }, with no other field")?;
+            return Ok(Self::Object { object: name.into() });
         }
         if let Some(reach) = table.get("near_walls") {
             let near_walls = Amount::deserialize(reach).ok().filter(|_| has_only(&["near_walls"]));
-            return Ok(Self::NearWalls {
-                near_walls: near_walls
-                    .ok_or("write { near_walls = 2 } or { near_walls = \"30cm\" }, with no other field")?,
-            });
+            let expected = "write { near_walls = 2 } or { near_walls = \"30cm\" }, with no other field";
+            return Ok(Self::NearWalls { near_walls: near_walls.ok_or(expected)? });
         }
         if !has_only(&["from", "to"]) {
             let polygon = table.get("polygon").and_then(|corners| Deserialize::deserialize(corners).ok());

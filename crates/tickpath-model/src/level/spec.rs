@@ -13,7 +13,7 @@ use super::{
 use crate::grid::{BitGrid, Cell};
 
 /// A tickpath level, format 1.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a table with a `map`")]
 #[schemars(rename = "Level")]
 pub struct Spec {
@@ -75,7 +75,7 @@ fn par_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
 impl Spec {
     /// A trip over some floor.
     pub fn across(floor: BitGrid, start: Cell, goal: Option<Cell>) -> Self {
-        let mut spec = Self::from(Map::from(Sheet::from(floor)));
+        let mut spec = Self { map: Sheet::from(floor).into(), ..Self::default() };
         spec.start.at = Some(Where::Cell(start));
         spec.goal.at = goal.map(Where::Cell);
         spec
@@ -111,7 +111,7 @@ impl Spec {
             schema: _, format: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
             item: _, gate: _, guard: _, doors: _, agent: _, fleet: _, par: _, meta: _,
         } = self;
-        let tables = [
+        first_given([
             ("ice", ice.is_some()),
             ("belts", belts.is_some()),
             ("portal", !portal.is_empty()),
@@ -121,39 +121,11 @@ impl Spec {
             ("crates", crates.is_some()),
             ("goal.crates", goal.crates.is_some()),
             ("start.flags", !start.flags.is_empty()),
-        ];
-        tables.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
+        ])
     }
 }
 
-impl From<Map> for Spec {
-    fn from(map: Map) -> Self {
-        Self {
-            schema: None,
-            format: None,
-            name: None,
-            map,
-            legend: BTreeMap::new(),
-            units: None,
-            zone: Vec::new(),
-            body: Body::default(),
-            start: Start::default(),
-            goal: Goal::default(),
-            item: Vec::new(),
-            gate: Vec::new(),
-            guard: Vec::new(),
-            doors: None,
-            ice: None,
-            belts: None,
-            portal: Vec::new(),
-            switch: Vec::new(),
-            barrier: Vec::new(),
-            token: Vec::new(),
-            crates: None,
-            agent: Vec::new(),
-            fleet: None,
-            par: None,
-            meta: None,
-        }
-    }
+/// The first of some keys, each of which comes with whether it is given.
+pub(crate) fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
+    keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
 }

@@ -1,7 +1,5 @@
 //! The `[units]` table, and the values that may be written with units.
 
-use std::borrow::Cow;
-
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -47,8 +45,9 @@ impl Units {
 }
 
 /// A number of ticks or cells, or a quantity with its unit.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(untagged)]
+#[schemars(schema_with = "amount_schema", description = "", inline)]
 pub enum Amount {
     Count(u64),
     Text(String),
@@ -62,12 +61,10 @@ impl Default for Amount {
 
 impl Amount {
     fn from_value(value: Value) -> Result<Self, &'static str> {
+        let expected = "expected a whole number, 0 or more, or a quantity in quotes, with its unit";
         match value {
             Value::String(text) => Ok(Self::Text(text)),
-            _ => value
-                .as_u64()
-                .map(Self::Count)
-                .ok_or("expected a whole number, 0 or more, or a quantity in quotes, with its unit"),
+            _ => value.as_u64().map(Self::Count).ok_or(expected),
         }
     }
 
@@ -85,22 +82,13 @@ impl Amount {
 /// A number, and then a unit.
 const QUANTITY: &str = r"^\s*\+?[0-9.].*[a-z°]\s*$";
 
-impl JsonSchema for Amount {
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn schema_name() -> Cow<'static, str> {
-        "Amount".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["integer", "string"], "minimum": 0, "pattern": QUANTITY })
-    }
+fn amount_schema(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": ["integer", "string"], "minimum": 0, "pattern": QUANTITY })
 }
 
 /// A number of ticks, a time or a speed; or `false` for never.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(schema_with = "ticks_schema", description = "")]
 pub struct Ticks(pub Option<Amount>);
 
 impl From<Option<u64>> for Ticks {
@@ -118,11 +106,8 @@ impl Ticks {
         if value == false {
             return Ok(Self(None));
         }
-        let amount = Amount::from_value(value);
-        amount
-            .map(Some)
-            .map(Self)
-            .or(Err("expected a whole number of ticks, such as 1, or false; or a quantity in quotes, with its unit"))
+        let expected = "expected a whole number of ticks, such as 1, or false; or a quantity in quotes, with its unit";
+        Amount::from_value(value).map(|amount| Self(Some(amount))).or(Err(expected))
     }
 }
 
@@ -135,15 +120,9 @@ impl Serialize for Ticks {
     }
 }
 
-impl JsonSchema for Ticks {
-    fn schema_name() -> Cow<'static, str> {
-        "Ticks".into()
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let count = json_schema!({ "type": "integer", "minimum": 1, "maximum": caps::SPAN.end() });
-        json_schema!({ "anyOf": [count, { "const": false }, { "type": "string", "pattern": QUANTITY }] })
-    }
+fn ticks_schema(_: &mut SchemaGenerator) -> Schema {
+    let count = json_schema!({ "type": "integer", "minimum": 1, "maximum": caps::SPAN.end() });
+    json_schema!({ "anyOf": [count, { "const": false }, { "type": "string", "pattern": QUANTITY }] })
 }
 
 deserialize_from_value!(Amount, Ticks);

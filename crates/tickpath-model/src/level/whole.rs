@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::{Agent, Map, Overrides, Source, Spec, Updates, Where};
 
 /// A level as it was written, with where it came from and what was laid over it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Level {
     pub spec: Spec,
     pub overrides: Overrides,
@@ -21,20 +21,13 @@ pub struct Level {
 
 impl From<Spec> for Level {
     fn from(spec: Spec) -> Self {
-        Self {
-            spec,
-            overrides: Overrides::default(),
-            source: None,
-            folder: PathBuf::new(),
-            updates: None,
-            read_from: Arc::default(),
-        }
+        Self { spec, ..Self::default() }
     }
 }
 
 impl Level {
     pub fn on(map: Map) -> Self {
-        Spec::from(map).into()
+        Spec { map, ..Spec::default() }.into()
     }
 
     pub fn is_fleet(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::body::compiled::Body;
-use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body, start_place};
+use super::body_and_start::{Start, body_and_start, check_facing_is_given, overridden_body, start_place};
 use super::built::Bodies;
 use super::checked_level::World;
 use super::ground::places::Places;
@@ -13,9 +13,9 @@ use super::ground::terrain::Terrain;
 use super::task::{Goal, default_cover};
 use crate::error::{AtKey, Error, Result, error};
 use crate::grid::Region;
-use crate::level::{Amount, Cover, Level, Origin, Par, Spec, Where, caps};
+use crate::level::{Amount, Cover, Level, Origin, Par, Spec, caps};
 use crate::rules::clock::timetable::Clock;
-use crate::rules::items::checked::{Drawn, Items};
+use crate::rules::items::checked::Items;
 use crate::rules::mechanisms::Mechanisms;
 use crate::rules::zones::checked::{Zones, idle_mask};
 
@@ -71,10 +71,8 @@ pub(super) fn one_body(
     places.start = start.at.map(|at| body.facings[start.facing].shape.shifted(at).clipped(sheet.floor.bounds()));
     // A round trip makes sense only with items to fetch.
     let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
-    if has_object
-        && spec.goal.crates.is_none()
-        && Items::new(spec, Drawn::default(), &body, places)?.needed().is_empty()
-    {
+    let has_errand = spec.goal.crates.is_some() || spec.item.iter().any(|item| item.optional != Some(true));
+    if has_object && !has_errand {
         places.start = None;
     }
     let avoided = avoided(spec, places)?;
@@ -82,31 +80,16 @@ pub(super) fn one_body(
     let terrain = bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
     let terrain = level.updates.iter().try_fold(terrain, Terrain::updated)?;
 
-    let goal = goal(level, symbols.goal, &body, places)?;
-    let items = Items::new(spec, symbols.drawn, &body, places)?;
-    let clock = Clock::new(spec, places, &terrain)?;
-    let mechanisms = Mechanisms::new(spec, &body, places, !clock.is_empty())?.map(Arc::new);
+    let mut world = with_task(level, symbols, body.avoiding(&avoided), start, terrain, places)?;
+    world.clock = Clock::new(spec, places, &world.terrain)?;
+    world.mechanisms = Mechanisms::new(spec, &world.body, places, !world.clock.is_empty())?.map(Arc::new);
     let par = stated_par(level, places)?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {
         return Ok(Attempt::NeedsFinerTick { parts });
     }
-    let mut world = World {
-        name: spec.name.clone(),
-        read_from: level.read_from.clone(),
-        told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
-        goal,
-        stated_cover: stated_cover(level),
-        items: Arc::new(items),
-        clock,
-        mechanisms,
-        start: start.pose(),
-        has_start: start.at.is_some(),
-        start_tick: caps::range(start_tick, caps::TICK, "start.tick")?,
-        terrain,
-        body: body.avoiding(&avoided),
-        scale: places.ruler.final_scale(),
-    };
+    world.start_tick = caps::range(start_tick, caps::TICK, "start.tick")?;
+    world.scale = places.ruler.final_scale();
     // A planner may have walled the level's own start, which its queries do not use.
     if world.has_start && (purpose == Purpose::Solving || level.updates.is_none()) {
         check_facing_is_given(level, &body_table, &world)?;
@@ -124,6 +107,36 @@ pub(super) fn one_body(
     }
     world.body.metered_gait(world.told_apart)?;
     Ok(Attempt::Done(Bodies::One(world.into()), par))
+}
+
+/// The world of a body with its goal and its items. It has no clock yet, and does not react.
+pub(super) fn with_task(
+    level: &Level,
+    symbols: Symbols<'_>,
+    body: Arc<Body>,
+    start: Start,
+    terrain: Terrain,
+    places: &Places<'_>,
+) -> Result<World> {
+    let stated_cover = level.overrides.cover.or(level.spec.goal.cover);
+    let goal = goal(level, stated_cover, symbols.goal, &body, places)?;
+    let items = Items::new(&level.spec, symbols.drawn, &body, places)?;
+    Ok(World {
+        name: level.spec.name.clone(),
+        read_from: level.read_from.clone(),
+        told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
+        goal,
+        stated_cover,
+        items: Arc::new(items),
+        clock: Clock::default(),
+        mechanisms: None,
+        start: start.pose(),
+        has_start: start.at.is_some(),
+        start_tick: 0,
+        terrain,
+        body,
+        scale: places.ruler.scale.clone(),
+    })
 }
 
 pub(super) fn stated_par(level: &Level, places: &Places<'_>) -> Result<Option<Par>> {
@@ -154,27 +167,23 @@ pub(super) fn avoided(spec: &Spec, places: &Places<'_>) -> Result<Vec<(usize, Re
 
 pub(super) fn check_own_start(world: &World, level: &Level) -> Result<()> {
     let place = start_place(level);
-    let checked = match (place, world.scale.frame) {
-        (Some(&Where::Metres { metres }), Some(frame)) => {
-            world.check_start_in_metres(world.start, world.start_tick, metres, frame)
-        }
-        _ => world.check_start(world.start, world.start_tick),
-    };
-    checked.map_err(|error| match place {
+    world.check_given_start(world.start, world.start_tick, place).map_err(|error| match place {
         Some(_) => error.at_key("start.at"),
         None => error.at_key("map").at_symbol('@'),
     })
 }
 
-pub(super) fn stated_cover(level: &Level) -> Option<Cover> {
-    level.overrides.cover.or(level.spec.goal.cover)
-}
-
-pub(super) fn goal(level: &Level, drawn: Option<&Region>, body: &Body, places: &Places<'_>) -> Result<Goal> {
+fn goal(
+    level: &Level,
+    stated: Option<Cover>,
+    drawn: Option<&Region>,
+    body: &Body,
+    places: &Places<'_>,
+) -> Result<Goal> {
     let spec = &level.spec.goal;
     let place = level.overrides.goal.as_ref().map(|place| &place.0).or(spec.at.as_ref());
-    let cover = stated_cover(level).unwrap_or_else(|| default_cover(place));
-    if stated_cover(level).is_none() && cover == Cover::Center {
+    let cover = stated.unwrap_or_else(|| default_cover(place));
+    if stated.is_none() && cover == Cover::Center {
         places.ruler.restored_by("goal.cover = \"any\"");
     }
     let cells = match place {

@@ -123,10 +123,7 @@ impl World {
 impl std::fmt::Debug for World {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut world = f.debug_struct("World");
-        world
-            .field("name", &self.name)
-            .field("width", &self.width())
-            .field("height", &self.height())
-            .finish_non_exhaustive()
+        world.field("name", &self.name).field("width", &self.width()).field("height", &self.height());
+        world.finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::body::compiled::Body;
 use super::body::units::{default_step, has_real_speeds};
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
-use super::body_build::{Attempt, at_origin, avoided, check_own_start, goal, stated_cover, stated_par};
+use super::body_build::{Attempt, at_origin, avoided, check_own_start, stated_par, with_task};
 use super::built::{Agent, Bodies, Fleet};
 use super::checked_level::World;
 use super::ground::places::Places;
@@ -16,10 +16,9 @@ use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
 use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{BitGrid, Region};
-use crate::level::{self, Amount, Level, Map, Spec, caps};
+use crate::level::{self, Amount, Level, Spec, caps, first_given};
 use crate::meter;
 use crate::rules::clock::timetable::Clock;
-use crate::rules::items::checked::{Drawn, Items};
 use crate::rules::zones::checked::{Zones, idle_mask};
 use crate::rules::zones::paces::Paces;
 
@@ -79,10 +78,6 @@ fn check_has_speeds(alone: &Level, shared: &Level) -> Result<()> {
     }
     let error = error!("it has a shape of its own, so it takes no speeds from [body], and it states none");
     Err(error.with_help("give its body `forward`, `turn` and the like; or `step = 1` for a tick").at_key("body"))
-}
-
-fn first_given<const COUNT: usize>(keys: [(&'static str, bool); COUNT]) -> Option<&'static str> {
-    keys.into_iter().find_map(|(key, is_given)| is_given.then_some(key))
 }
 
 /// A body, with the floor as its speeds make it.
@@ -159,7 +154,8 @@ impl Builder<'_, '_> {
         let keeping_apart = table.body.as_ref().filter(|&own| **own != body).map(|own| keeping_apart(own));
         keeping_apart.into_iter().for_each(|keys| self.places.ruler.restored_by(keys));
         let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
-        let mut alone = Level::from(Spec { body, start, goal, item, ..Map::Drawing(String::new()).into() });
+        let mut alone = Level::from(Spec { name: shared.name.clone(), body, start, goal, item, ..Spec::default() });
+        alone.read_from = self.level.read_from.clone();
         alone.overrides = self.level.overrides.clone();
         alone.overrides.body.take_if(|_| has_own_shape(table));
         let blame = |error: Error| {
@@ -203,12 +199,12 @@ impl Builder<'_, '_> {
         Ok((terrain, lanes))
     }
 
-    /// `alone` has only the agent's own tables.
+    /// `alone` has only the level's title and the agent's own tables.
     fn world(&mut self, alone: &Level) -> Result<World> {
         let table = overridden_body(alone);
         self.places.start = None;
         let (draft, start) = body_and_start(alone, &table, &Symbols::default(), self.places)?;
-        let start = start.at.map(|_| start.pose()).ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
+        let at = start.at.ok_or_else(|| error!("its start has no `at`").at_key("start"))?;
         let shape = &draft.body.facings[0].shape;
         meter::work(self.kinds.len() * size_of::<Region>())?;
         let kind = match self.kinds.iter().position(|kind| kind.shape == *shape && kind.table == *table) {
@@ -227,29 +223,13 @@ impl Builder<'_, '_> {
             None => self.clock.insert(Clock::new(&self.level.spec, self.places, terrain)?),
         };
 
-        self.places.start = Some(body.facings[start.facing].shape.shifted(start.at).clipped(terrain.floor().bounds()));
-        let goal = goal(alone, None, body, self.places)?;
-        let items = Items::new(&alone.spec, Drawn::default(), body, self.places)?;
-        if goal.cells.is_none() && goal.facing.is_none() && items.needed().is_empty() {
+        self.places.start = Some(body.facings[start.facing].shape.shifted(at).clipped(terrain.floor().bounds()));
+        let mut world = with_task(alone, Symbols::default(), body.clone(), start, terrain.clone(), self.places)?;
+        world.clock = clock.clone();
+        if world.goal.cells.is_none() && world.goal.facing.is_none() && world.items.needed().is_empty() {
             let help = "to make way and come back, write goal = { at = \"start\" }";
             return Err(error!("it has no goal and no required item").with_help(help).at_key("goal"));
         }
-        let world = World {
-            name: self.level.spec.name.clone(),
-            read_from: self.level.read_from.clone(),
-            terrain: terrain.clone(),
-            body: body.clone(),
-            clock: clock.clone(),
-            told_apart: items.all.iter().map(|item| item.facing).chain([goal.facing]).flatten().collect(),
-            items: Arc::new(items),
-            mechanisms: None,
-            start,
-            start_tick: 0,
-            has_start: true,
-            goal,
-            stated_cover: stated_cover(alone),
-            scale: self.places.ruler.scale.clone(),
-        };
         world.rules().check_for_a_fleet()?;
         check_own_start(&world, alone).map(|()| world)
     }

@@ -26,99 +26,83 @@ impl Info {
 
     #[doc(hidden)]
     pub fn new(built: &Built) -> Self {
-        let lines = match &built.bodies {
-            Bodies::One(world) => Self::of_world(world, built),
+        let mut lines = Vec::new();
+        let mut add = |label: &str, text: String| lines.push((label.into(), text));
+        match &built.bodies {
+            Bodies::One(world) => add_world(world, built, &mut add),
             Bodies::Fleet(fleet) => {
                 let items = Default::default();
                 let ground = World { has_start: false, goal: Goal::default(), items, ..built.shared().clone() };
-                [Self::of_world(&ground, built), Self::of_fleet(fleet)].concat()
+                add_world(&ground, built, &mut add);
+                add_fleet(fleet, &mut add);
             }
-        };
+        }
         Self { lines, warnings: built.warnings.clone() }
     }
+}
 
-    fn of_fleet(fleet: &Fleet) -> Vec<(String, String)> {
-        const MOST_LISTED: usize = 20;
-        let mut lines = Vec::new();
-        let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
-        let agents = counted(fleet.agents.len() as u64, "agent");
-        lines.push((
-            "fleet".into(),
-            format!("{agents}, with a gap of {}, for the least {what}", counted(fleet.gap, "tick")),
-        ));
-        for (name, world) in fleet.agents().take(MOST_LISTED) {
-            let goal = world.goal.cells.as_deref().map_or("anywhere".into(), extent);
-            let items = if world.items.all.is_empty() {
-                String::new()
-            } else {
-                format!(", {}", counted(world.items.all.len() as u64, "item"))
-            };
-            lines.push((
-                "agent".into(),
-                format!("{name}: {} from {} to {goal}{items}", world.body.description(), world.start.at),
-            ));
-        }
-        let more = fleet.agents.len().saturating_sub(MOST_LISTED) as u64;
-        lines.extend((more > 0).then(|| ("agent".into(), format!("and {} more", grouped(more)))));
-        lines
+fn add_fleet(fleet: &Fleet, add: &mut impl FnMut(&str, String)) {
+    const MOST_LISTED: usize = 20;
+    let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
+    let agents = counted(fleet.agents.len() as u64, "agent");
+    add("fleet", format!("{agents}, with a gap of {}, for the least {what}", counted(fleet.gap, "tick")));
+    for (name, world) in fleet.agents().take(MOST_LISTED) {
+        let goal = world.goal.cells.as_deref().map_or("anywhere".into(), extent);
+        let count = world.items.all.len() as u64;
+        let items = if count == 0 { String::new() } else { format!(", {}", counted(count, "item")) };
+        add("agent", format!("{name}: {} from {} to {goal}{items}", world.body.description(), world.start.at));
+    }
+    if fleet.agents.len() > MOST_LISTED {
+        add("agent", format!("and {} more", grouped((fleet.agents.len() - MOST_LISTED) as u64)));
+    }
+}
+
+fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
+    let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
+    world.name.iter().for_each(|name| add("name", name.clone()));
+    add("size", format!("{}x{}", world.width(), world.height()));
+    add("floor", grouped(terrain.floor().count()));
+    add("wall", grouped(terrain.floor().bounds().area() - terrain.floor().count()));
+    if terrain.most_cost > 1 {
+        add("costs", format!("{} to {}", grouped(terrain.least_cost), grouped(terrain.most_cost)));
+    }
+    sheet.facts.iter().for_each(|(label, text)| add(label, text.clone()));
+    if let Some(frame) = world.scale.frame {
+        let [x, y, yaw] = frame.origin;
+        add("resolution", format!("{} m a cell", frame.resolution));
+        add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
+    }
+    world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
+    built.conversions.iter().for_each(|note| add("quantity", note.clone()));
+    for (pace, cells) in terrain.paces.iter().flat_map(|paces| paces.by_pace()) {
+        add("pace", format!("{} a cell: {}", counted(pace, "tick"), extent(&cells)));
+    }
+    for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
+        add("one-way", format!("{}: {}", way.name(), extent(cells)));
+    }
+    sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
+    sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
+    let body = &world.body;
+    if world.has_start {
+        add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
+        let facing = &body.facings[world.start.facing].name;
+        add("start", format!("{} facing {facing} at tick {}", world.start.at, grouped(world.start_tick)));
+    }
+    world.goal.cells.iter().for_each(|cells| add("goal", extent(cells)));
+    for item in &world.items.all {
+        let opens = if item.opens.is_empty() { String::new() } else { format!(", opens {}", extent(&item.opens)) };
+        let need = if item.required { "required" } else { "optional" };
+        add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
     }
 
-    fn of_world(world: &World, built: &Built) -> Vec<(String, String)> {
-        let mut lines: Vec<(String, String)> = Vec::new();
-        let mut add = |label: &str, text: String| lines.push((label.into(), text));
-        let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
-        world.name.iter().for_each(|name| add("name", name.clone()));
-        add("size", format!("{}x{}", world.width(), world.height()));
-        add("floor", grouped(terrain.floor().count()));
-        add("wall", grouped(terrain.floor().bounds().area() - terrain.floor().count()));
-        if terrain.most_cost > 1 {
-            add("costs", format!("{} to {}", grouped(terrain.least_cost), grouped(terrain.most_cost)));
-        }
-        sheet.facts.iter().for_each(|(label, text)| add(label, text.clone()));
-        if let Some(frame) = world.scale.frame {
-            let [x, y, yaw] = frame.origin;
-            add("resolution", format!("{} m a cell", frame.resolution));
-            add("origin", format!("{x}m,{y}m at the bottom-left corner, yaw {yaw}"));
-        }
-        world.scale.seconds(1).into_iter().for_each(|seconds| add("tick", format!("{seconds} s")));
-        built.conversions.iter().for_each(|note| add("quantity", note.clone()));
-        for (pace, cells) in terrain.paces.iter().flat_map(|paces| paces.by_pace()) {
-            add("pace", format!("{} a cell: {}", counted(pace, "tick"), extent(&cells)));
-        }
-        for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
-            add("one-way", format!("{}: {}", way.name(), extent(cells)));
-        }
-        sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
-
-        sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
-        let body = &world.body;
-        if world.has_start {
-            add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
-            let facing = &body.facings[world.start.facing].name;
-            add("start", format!("{} facing {facing} at tick {}", world.start.at, grouped(world.start_tick)));
-        }
-        world.goal.cells.iter().for_each(|cells| add("goal", extent(cells)));
-        for item in &world.items.all {
-            let opens = if item.opens.is_empty() { String::new() } else { format!(", opens {}", extent(&item.opens)) };
-            let need = if item.required { "required" } else { "optional" };
-            add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
-        }
-
-        world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, &mut add));
-        built.par.iter().for_each(|par| add("par", par.to_string()));
-        let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
-        for (label, count) in
-            [("gates", clock.own_gates().count() as u64), ("guards", clock.guards.len() as u64), ("doors", doors)]
-        {
-            if count > 0 {
-                add(label, grouped(count));
-            }
-        }
-        if !clock.is_empty() {
-            let period = if clock.period() > LAST_TICK { "more than 2^53".into() } else { grouped(clock.period()) };
-            add("period", format!("{period}, from tick {}", grouped(clock.settles())));
-        }
-        lines
+    world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, add));
+    built.par.iter().for_each(|par| add("par", par.to_string()));
+    let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
+    let gates = clock.own_gates().count() as u64;
+    add_counts(&[("gates", gates), ("guards", clock.guards.len() as u64), ("doors", doors)], add);
+    if !clock.is_empty() {
+        let period = if clock.period() > LAST_TICK { "more than 2^53".into() } else { grouped(clock.period()) };
+        add("period", format!("{period}, from tick {}", grouped(clock.settles())));
     }
 }
 
@@ -144,7 +128,11 @@ fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
         ("crates", crates.len() as u64),
         ("targets", targets.len()),
     ];
-    counts.into_iter().filter(|&(_, count)| count > 0).for_each(|(label, count)| add(label, grouped(count)));
+    add_counts(&counts, add);
+}
+
+fn add_counts(counts: &[(&str, u64)], add: &mut impl FnMut(&str, String)) {
+    counts.iter().filter(|(_, count)| *count > 0).for_each(|&(label, count)| add(label, grouped(count)));
 }
 
 fn extent(cells: &Region) -> String {

@@ -37,18 +37,12 @@ impl World {
         let tick = caps::range(tick, caps::TICK, "tick")?;
         let cells = places.resolve(&trip.start.0, "the start")?;
         let corner = cells.bounds().ok_or_else(|| error!("the start has no cells"))?.min;
-        let start = match (&trip.start.0, self.scale.frame) {
-            (&Where::Metres { metres }, Some(frame)) => {
-                let start = Pose { at: frame.place_centre(metres, self.body.facings[facing].centre()), facing };
-                self.check_start_in_metres(start, tick, metres, frame)?;
-                start
-            }
-            _ => {
-                let start = Pose { at: corner, facing };
-                self.check_start(start, tick)?;
-                start
-            }
+        let at = match (&trip.start.0, self.scale.frame) {
+            (&Where::Metres { metres }, Some(frame)) => frame.place_centre(metres, self.body.facings[facing].centre()),
+            _ => corner,
         };
+        let start = Pose { at, facing };
+        self.check_given_start(start, tick, Some(&trip.start.0))?;
         let goal = match &trip.goals[..] {
             [] => None,
             [only] => Some(places.resolve(&only.0, "the goal")?),

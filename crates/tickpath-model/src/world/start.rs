@@ -5,30 +5,43 @@ use super::ground::bans::Ban;
 use super::task::Pose;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Frame};
+use crate::level::Where;
 
 /// How far to look for a better start, in cells along each axis. It bounds the time that an error takes on a huge map.
 const SEARCH_REACH: i32 = 1024;
 
 impl World {
     pub fn check_start(&self, start: Pose, tick: u64) -> Result<()> {
+        self.check_given_start(start, tick, None)
+    }
+
+    /// If the start was given as a point in metres, so is the answer.
+    pub(super) fn check_given_start(&self, start: Pose, tick: u64, given: Option<&Where>) -> Result<()> {
         let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_crates(start) };
-        let Pose { at, facing } = start;
-        let error = match self.body.facings[facing].shape.len() {
-            1 => error!("the start {at} is {what}"),
-            _ => error!(
-                "the body starts at {at} facing {}, so its cell {cell} is {what}",
-                self.body.facings[facing].name
-            ),
+        let (at, help) = match (given, self.scale.frame) {
+            (Some(&Where::Metres { metres: [x, y] }), Some(frame)) => {
+                (format!("{x}m,{y}m"), self.where_it_fits(start, tick, [x, y], frame))
+            }
+            _ => (start.at.to_string(), self.likely_mistake(start, tick)),
         };
-        let swapped = Pose { at: Cell::new(at.y, at.x), facing };
-        let fits_swapped = self.terrain.is_wall(at) && self.start_fault(swapped, tick).is_none();
+        let facing = &self.body.facings[start.facing];
+        let error = match facing.shape.len() {
+            1 => error!("the start {at} is {what}"),
+            _ => error!("the body starts at {at} facing {}, so its cell {cell} is {what}", facing.name),
+        };
+        Err(error.with_help(help))
+    }
+
+    fn likely_mistake(&self, start: Pose, tick: u64) -> String {
+        let swapped = Pose { at: Cell::new(start.at.y, start.at.x), ..start };
+        let fits_swapped = self.terrain.is_wall(start.at) && self.start_fault(swapped, tick).is_none();
         let swap_help = format!("cells are [x, y]; did you mean {}?", swapped.at);
-        Err(error.with_help(match self.rule_if_inverted(start) {
+        match self.rule_if_inverted(start) {
             Some(rule) if fits_swapped => format!("{swap_help} Or the map is inverted: {rule}"),
             Some(rule) => format!("the map looks inverted: {rule}"),
             None if fits_swapped => swap_help,
             None => "the whole body must start on open floor".into(),
-        }))
+        }
     }
 
     /// Which values are wall, if the map looks inverted: the start is all wall, and so is the goal or most of the map.
@@ -41,26 +54,8 @@ impl World {
         (self.covered(start).all(is_wall) && (goal_is_wall() || most_is_wall())).then_some(rule)
     }
 
-    /// Checks a start that was given as the point `metres`, and answers in metres too.
-    pub(super) fn check_start_in_metres(&self, start: Pose, tick: u64, metres: [f64; 2], frame: Frame) -> Result<()> {
-        let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_crates(start) };
-        let [x, y] = metres;
-        let facing = &self.body.facings[start.facing];
-        let error = match facing.shape.len() {
-            1 => error!("the start {x}m,{y}m is {what}"),
-            _ => error!("the body starts at {x}m,{y}m facing {}, so its cell {cell} is {what}", facing.name),
-        };
-        Err(error.with_help(match self.nearest_fit(start, tick, metres, frame) {
-            Some(centre) => {
-                let [x, y] = centre.map(|part| rounded(part, frame));
-                format!("the nearest place where the body fits is {x}m,{y}m")
-            }
-            None => format!("facing {}, the body fits nowhere within {SEARCH_REACH} cells of there", facing.name),
-        }))
-    }
-
-    /// The centre of the legal start, in the same facing, that is nearest to a point. Both are in metres.
-    fn nearest_fit(&self, start: Pose, tick: u64, point: [f64; 2], frame: Frame) -> Option<[f64; 2]> {
+    /// Names the centre of the legal start, in the same facing, that is nearest to a point. Both are in metres.
+    fn where_it_fits(&self, start: Pose, tick: u64, point: [f64; 2], frame: Frame) -> String {
         let floor = self.terrain.floor();
         let facing = &self.body.facings[start.facing];
         let is_on_floor = |at: Cell| facing.shape.runs().iter().all(|run| floor.has_all(run.shifted(at)));
@@ -85,7 +80,10 @@ impl World {
                 }
             }
         }
-        nearest
+        match nearest.map(|centre| centre.map(|part| rounded(part, frame))) {
+            Some([x, y]) => format!("the nearest place where the body fits is {x}m,{y}m"),
+            None => format!("facing {}, the body fits nowhere within {SEARCH_REACH} cells of there", facing.name),
+        }
     }
 
     /// A body that starts on a plate may open or shut the barrier under a crate.

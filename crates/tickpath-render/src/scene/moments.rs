@@ -40,7 +40,7 @@ fn of_one(actor: &Actor) -> (Vec<Moment>, Option<BadStep>) {
     let ticks: Vec<u64> = actor.steps.iter().map(|step| step.tick).collect();
     let last_legal = ticks[ticks.len() - 1];
     let violation = actor.violation.as_ref();
-    let last_tick = violation.and_then(|violation| violation.closed_at).unwrap_or(last_legal);
+    let last_tick = violation.and_then(|violation| violation.tick()).unwrap_or(last_legal);
     let mut moments = moments(&actor.world.clock, &ticks, last_tick);
     let Some(bad @ 1..) = violation.and_then(|violation| violation.step()) else { return (moments, None) };
     let first_moment = moments.partition_point(|moment| moment.0 <= last_legal);

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use tickpath_formats::attachments::in_full;
-use tickpath_formats::{self as formats};
+use tickpath_formats::attachments::{in_full, read_in};
+use tickpath_formats::lattice;
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, Region};
-use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Sheet, Spec, StoredOverrides, Updates, caps};
+use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Overrides, Sheet, Spec, Updates, caps};
 
 use super::Level;
 
@@ -22,7 +22,7 @@ type StoredPath = PathBuf;
 #[derive(Serialize, Deserialize)]
 struct Packed {
     spec: Spec,
-    overrides: StoredOverrides,
+    overrides: Overrides,
     sheet: Option<Arc<Sheet>>,
     doors: Option<Arc<DoorGrid>>,
     lattice: Option<Arc<Lattice>>,
@@ -41,7 +41,7 @@ impl Level {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
-        let whole = formats::read_in(&self.0)?;
+        let whole = read_in(&self.0)?;
         let mut spec = whole.spec.clone();
         let lattice = spec.body.decoded.clone();
         let sheet = if let Map::Decoded(sheet) = &spec.map { Some(sheet.clone()) } else { None };
@@ -52,7 +52,7 @@ impl Level {
         let read_from = in_full(self.files().into_iter().chain(whole.read_from.iter().cloned()));
         serde_json::to_vec(&Packed {
             spec,
-            overrides: self.0.overrides.stored(),
+            overrides: self.0.overrides.clone(),
             sheet,
             doors,
             lattice,
@@ -75,28 +75,16 @@ impl Level {
         spec.map = sheet.map_or(spec.map, Map::Decoded);
         spec.doors.iter_mut().for_each(|own| own.decoded = doors.clone());
         let read_from = read_from.into_iter().map(PathBuf::from).collect();
-        Ok(Self(model::Level {
-            overrides: overrides.into(),
-            updates: edits.map(Updates::of),
-            read_from,
-            ..spec.into()
-        }))
+        Ok(Self(model::Level { overrides, updates: edits.map(Updates::of), read_from, ..spec.into() }))
     }
 }
 
 impl Packed {
     /// Whether the decoded parts are as a reader would have made them.
     fn is_sound(&self) -> bool {
-        if self
-            .agent_lattices
-            .iter()
-            .chain([&self.lattice])
-            .flatten()
-            .any(|lattice| formats::lattice::check(lattice).is_err())
-        {
-            return false;
-        }
-        if self.edits.iter().flatten().any(|edit| !caps::SPAN.contains(&edit.cost.into())) {
+        let mut lattices = self.agent_lattices.iter().chain([&self.lattice]).flatten();
+        let mut costs = self.edits.iter().flatten().map(|edit| u64::from(edit.cost));
+        if lattices.any(|own| lattice::check(own).is_err()) || costs.any(|cost| !caps::SPAN.contains(&cost)) {
             return false;
         }
         let Some(Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. }) = self.sheet.as_deref()

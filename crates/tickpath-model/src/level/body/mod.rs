@@ -5,12 +5,11 @@ pub(super) mod lattice;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::caps;
-use super::{Amount, Lattice, Place, Ticks, Where};
+use super::{Amount, Lattice, Place, Ticks, Where, caps};
 use crate::grid::Cell;
 
 /// The shape of what moves, and how it moves. By default it has the drawn shape and steps four ways in a tick.
@@ -163,13 +162,7 @@ impl Body {
 
     /// Takes the speeds and the margin that `other` sets.
     pub(crate) fn take_speeds(&mut self, other: &Self) {
-        self.margin = other.margin.clone().or(self.margin.take());
-        self.step = other.step.clone().or(self.step.take());
-        self.forward = other.forward.clone().or(self.forward.take());
-        self.backward = other.backward.clone().or(self.backward.take());
-        self.sideways = other.sideways.clone().or(self.sideways.take());
-        self.diagonal = other.diagonal.clone().or(self.diagonal.take());
-        self.turn = other.turn.clone().or(self.turn.take());
+        take_given!(self from other: margin, step, forward, backward, sideways, diagonal, turn);
     }
 
     pub(crate) fn has_shape(&self) -> bool {
@@ -209,7 +202,8 @@ impl Body {
 }
 
 /// The corners of a polygon. Nav2's parameters have the list in quotes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(schema_with = "corners_schema", description = "")]
 pub struct Corners(pub Vec<[f64; 2]>);
 
 impl Corners {
@@ -222,14 +216,8 @@ impl Corners {
     }
 }
 
-impl JsonSchema for Corners {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Corners".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "anyOf": [generator.subschema_for::<Vec<[f64; 2]>>(), { "type": "string" }] })
-    }
+fn corners_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [generator.subschema_for::<Vec<[f64; 2]>>(), { "type": "string" }] })
 }
 
 /// In metres, or a length such as "30cm".
@@ -241,7 +229,8 @@ pub enum Radius {
 }
 
 /// The ticks of a diagonal step.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, JsonSchema)]
+#[schemars(schema_with = "diagonal_schema", description = "")]
 pub enum Diagonal {
     /// Written `true`.
     AsStep,
@@ -253,9 +242,8 @@ impl Diagonal {
         if value == true {
             return Ok(Self::AsStep);
         }
-        Ticks::from_value(value)
-            .map(Self::Own)
-            .or(Err("expected a whole number of ticks, such as 1, or true or false; or a speed in quotes"))
+        let expected = "expected a whole number of ticks, such as 1, or true or false; or a speed in quotes";
+        Ticks::from_value(value).map(Self::Own).or(Err(expected))
     }
 }
 
@@ -268,14 +256,8 @@ impl Serialize for Diagonal {
     }
 }
 
-impl JsonSchema for Diagonal {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "Diagonal".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "anyOf": [generator.subschema_for::<Ticks>(), { "const": true }] })
-    }
+fn diagonal_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [generator.subschema_for::<Ticks>(), { "const": true }] })
 }
 
 /// What the body turns about: "center", "any" of its cells, or points of the east-facing shape.

@@ -120,12 +120,8 @@ impl Ledger {
                 motion.swept.cells_at(at).for_each(|cell| self.hold(cell, held));
             }
             if ends == begins + 1 {
-                self.note_quick_move(
-                    agent,
-                    begins,
-                    motion.left.cells_at(at).collect(),
-                    motion.entered.cells_at(at).collect(),
-                );
+                let [left, entered] = [&motion.left, &motion.entered].map(|cells| cells.cells_at(at).collect());
+                self.note_quick_move(agent, begins, left, entered);
             }
         }
         covered.into_iter().for_each(|(cell, first)| self.hold(cell, Held { agent, first, last: FOR_GOOD }));

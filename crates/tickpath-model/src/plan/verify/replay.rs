@@ -73,11 +73,8 @@ impl<'a> Replay<'a> {
         match step.action() {
             _ if step.row == 0 && (pose, step.tick()) == (self.pose, self.tick) => Ok(()),
             _ if step.row == 0 => {
-                let start = self.describe(self.pose);
-                broken(
-                    self.pose.at,
-                    format!("the level starts at {start} at tick {}, but the plan does not", self.tick),
-                )
+                let (start, tick) = (self.describe(self.pose), self.tick);
+                broken(self.pose.at, format!("the level starts at {start} at tick {tick}, but the plan does not"))
             }
             _ if step.tick() < self.tick + least_ticks || step.tick() > LAST_TICK => {
                 broken(None, format!("it begins at tick {}, so it cannot end at tick {}", self.tick, step.tick()))
@@ -249,11 +246,8 @@ impl<'a> Replay<'a> {
                 && *motion.name == *step.action()
                 && *body.facings[motion.to].name == *step.facing()
         };
-        let meant = body.moves.iter().filter(is_meant);
-        meant
-            .filter(|&motion| self.try_move(Cow::Borrowed(motion), true, Some(step.tick())).is_ok())
-            .map(|motion| &motion.swept)
-            .collect()
+        let is_legal = |motion: &&'a Motion| self.try_move(Cow::Borrowed(*motion), true, Some(step.tick())).is_ok();
+        body.moves.iter().filter(is_meant).filter(is_legal).map(|motion| &motion.swept).collect()
     }
 
     /// Any legal move of the step's name that gives its pose and tick.
@@ -368,17 +362,10 @@ impl<'a> Replay<'a> {
     }
 
     fn check_open(&mut self, offsets: &Region, first: u64, last: u64) -> Checked {
-        let closed = self
-            .closures
-            .at_risk(offsets, self.pose.at)
-            .into_iter()
-            .filter_map(|cell| Some((self.closures.first_closed(cell, first, last)?, cell)));
-        match closed.min_by_key(|&((tick, _), _)| tick) {
-            Some(((tick, what), cell)) => {
-                broken(cell, format!("{what} on {cell} at tick {tick}")).map_err(|violation| violation.closed_at(tick))
-            }
-            None => Ok(()),
-        }
+        let at_risk = self.closures.at_risk(offsets, self.pose.at).into_iter();
+        let closed = at_risk.filter_map(|cell| Some((self.closures.first_closed(cell, first, last)?, cell)));
+        let Some(((tick, what), cell)) = closed.min_by_key(|&((tick, _), _)| tick) else { return Ok(()) };
+        broken(cell, format!("{what} on {cell} at tick {tick}")).map_err(|violation| violation.closed_at(tick))
     }
 
     pub(super) fn check_end(&mut self) -> Checked {

@@ -12,8 +12,7 @@ pub struct Violation {
     step: Option<usize>,
     cell: Option<Cell>,
     /// The tick at which the cell is closed, where that is what is wrong.
-    #[doc(hidden)]
-    pub closed_at: Option<u64>,
+    closed_at: Option<u64>,
     pub(crate) message: String,
     pub(crate) agents: Vec<String>,
 }
@@ -96,10 +95,7 @@ pub(crate) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Check
 }
 
 pub(crate) fn check_length(plan: &Plan) -> Checked {
-    match plan.stated.ticks.filter(|&stated| stated != plan.ticks()) {
-        Some(stated) => {
-            broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {}", plan.ticks()))
-        }
-        None => Ok(()),
-    }
+    let ticks = plan.ticks();
+    let Some(stated) = plan.stated.ticks.filter(|&stated| stated != ticks) else { return Ok(()) };
+    broken(None, format!("the plan says that it takes {stated} ticks, but its steps take {ticks}"))
 }

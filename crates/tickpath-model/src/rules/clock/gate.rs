@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::error::{AtKey, Result, error};
+use crate::error::{AtKey, Error, Result, error};
 use crate::grid::Region;
 use crate::level::{self, Amount, caps};
 use crate::world::ground::places::Places;
@@ -34,6 +34,7 @@ pub struct Gate {
 
 impl Gate {
     pub(crate) fn new(spec: &level::Gate, places: &Places<'_>, i: usize) -> Result<Self> {
+        const WRAPPING: &str = "write an interval that wraps as two: [{ from = 25 }, { from = 0, to = 5 }]";
         let cells = places.overlapped(&spec.at, "the gate").at_key(format_args!("gate[{i}].at"))?;
         let ruler = &places.ruler;
         let period_of =
@@ -51,23 +52,16 @@ impl Gate {
                 closed.push((0, 0));
                 to = None;
             }
-            let fault = match (to, period) {
-                (Some(to), _) if to < from => error!("the gate is closed from {from} to {to}, which runs backwards"),
-                (_, Some(period)) if to.unwrap_or(from) >= period => {
-                    error!(
-                        "the gate is closed at {}, but its period of {period} ends at {}",
-                        to.unwrap_or(from),
-                        period - 1
-                    )
-                }
-                _ => {
-                    closed.push((from, to.or(period.map(|period| period - 1)).unwrap_or(NEVER)));
-                    continue;
-                }
-            };
-            return Err(fault
-                .with_help("write an interval that wraps as two: [{ from = 25 }, { from = 0, to = 5 }]")
-                .at_key(key));
+            let last = to.unwrap_or(from);
+            let refusal = |error: Error| Err(error.with_help(WRAPPING).at_key(key));
+            if last < from {
+                return refusal(error!("the gate is closed from {from} to {last}, which runs backwards"));
+            }
+            let end = period.map_or(NEVER, |period| period - 1);
+            if let Some(period) = period.filter(|_| last > end) {
+                return refusal(error!("the gate is closed at {last}, but its period of {period} ends at {end}"));
+            }
+            closed.push((from, to.unwrap_or(end)));
         }
         let name = spec.name.as_deref().map(Arc::from);
         Ok(Self { owner: Hazard::Gate(i), name, cells, closed, period, phase, since: 0 })

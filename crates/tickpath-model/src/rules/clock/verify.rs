@@ -21,9 +21,9 @@ impl<'a> Closures<'a> {
     pub fn new(clock: &'a Clock, floor: &BitGrid) -> Self {
         let mut visits: FxHashMap<Cell, Vec<_>> = FxHashMap::default();
         for guard in clock.guards.iter() {
-            (0..)
-                .zip(&guard.round)
-                .for_each(|(position, &cell)| visits.entry(cell).or_default().push((guard, position)));
+            for (position, &cell) in (0..).zip(&guard.round) {
+                visits.entry(cell).or_default().push((guard, position));
+            }
         }
         let hazards = clock.has_hazards().then(|| {
             let mut cells = BitGrid::new(floor.width(), floor.height());

@@ -60,6 +60,7 @@ pub(crate) struct Drawn<'a> {
 }
 
 /// What one table, or one symbol of the drawing, adds.
+#[derive(Default)]
 struct Group<'a> {
     options: Option<(usize, &'a level::Item)>,
     at: Region,
@@ -247,14 +248,7 @@ impl Items {
 }
 
 fn groups<'a>(spec: &'a Spec, drawn: &Drawn<'_>, places: &Places<'_>) -> Result<Vec<Group<'a>>> {
-    let plain = |at: &Region| Group {
-        options: None,
-        at: at.clone(),
-        each: false,
-        letter: None,
-        opens: Region::default(),
-        required: true,
-    };
+    let plain = |at: &Region| Group { at: at.clone(), required: true, ..Group::default() };
     let mut groups: Vec<Group<'_>> = drawn.treasures.iter().map(|at| Group { each: true, ..plain(at) }).collect();
     for &(letter, at, locks) in &drawn.keys {
         let opens = locks.cloned().unwrap_or_default();
@@ -274,9 +268,8 @@ fn groups<'a>(spec: &'a Spec, drawn: &Drawn<'_>, places: &Places<'_>) -> Result<
         let own = match own {
             Some(own) if groups[own].options.is_none() => own,
             Some(_) => {
-                return Err(error!("two [[item]] tables set the options of one symbol")
-                    .with_help("merge them")
-                    .at_key(key));
+                let error = error!("two [[item]] tables set the options of one symbol");
+                return Err(error.with_help("merge them").at_key(key));
             }
             None => {
                 groups.push(plain(&places.resolve(at, "the item").at_key(key)?));

@@ -50,11 +50,8 @@ impl MovingFloor {
     pub(crate) fn new(spec: &Spec, places: &Places<'_>, has_clock: bool) -> Result<Self> {
         caps::count(spec.portal.len() as u64, caps::PORTALS, "portals").at_key("portal")?;
         check_move_names(spec)?;
-        let mut reader = Reader {
-            places,
-            has_clock,
-            forcing: BitGrid::new(places.sheet.floor.width(), places.sheet.floor.height()),
-        };
+        let forcing = BitGrid::new(places.sheet.floor.width(), places.sheet.floor.height());
+        let mut reader = Reader { places, has_clock, forcing };
         let mut floor = Self::default();
         if let Some(ice) = &spec.ice {
             floor.ice = places.at_key(&ice.at, "the ice", "ice.at")?;

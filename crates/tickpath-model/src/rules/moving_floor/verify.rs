@@ -16,12 +16,8 @@ impl Workings<'_> {
         let last = last.filter(|last| !self.is_jump(last))?;
         if self.is_wholly_on(&floor.ice, pose) {
             let glides = last.from == last.to && last.by != Cell::default();
-            return glides.then(|| Motion {
-                name: SLIDE.into(),
-                ticks: floor.slide_ticks,
-                curve: None,
-                ..last.clone()
-            });
+            let slide = || Motion { name: SLIDE.into(), ticks: floor.slide_ticks, curve: None, ..last.clone() };
+            return glides.then(slide);
         }
         let before = Pose { at: pose.at - last.by, facing: last.from };
         let portal = floor.portals_under(&self.facings[pose.facing].shape, pose.at).find(|portal| portal.is_forced)?;
@@ -31,10 +27,8 @@ impl Workings<'_> {
     /// The jumps that the body may choose.
     pub(crate) fn lifts(&self, pose: Pose) -> Vec<Motion> {
         let portals = self.mechanisms.floor.portals_under(&self.facings[pose.facing].shape, pose.at);
-        portals
-            .filter(|portal| !portal.is_forced)
-            .map(|portal| self.shift(JUMP, pose, portal.by, portal.ticks))
-            .collect()
+        let lifts = portals.filter(|portal| !portal.is_forced);
+        lifts.map(|portal| self.shift(JUMP, pose, portal.by, portal.ticks)).collect()
     }
 
     /// In a level with no portals, the name is free for a move of the body's own.

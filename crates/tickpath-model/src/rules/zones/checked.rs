@@ -41,11 +41,8 @@ impl Zones {
         let mut lists = Lists::default();
         lists.walls.add(sheet.keepout.runs());
         if !sheet.keepout.is_empty() {
-            places.ruler.note(
-                "map.keepout",
-                "the mask",
-                format_args!("{} cells of wall", grouped(sheet.keepout.len())),
-            );
+            let walls = grouped(sheet.keepout.len());
+            places.ruler.note("map.keepout", "the mask", format_args!("{walls} cells of wall"));
         }
         if let Some((mask, by_value)) = &sheet.speeds {
             lists.add_speeds(mask, by_value, body, &places.ruler).at_key("map.speed")?;

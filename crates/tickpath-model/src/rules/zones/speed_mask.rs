@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// Nav2's speed mask. The limit on a cell is `base + multiplier * value`.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Value")]
+#[schemars(schema_with = "mask_schema", description = "")]
 pub struct SpeedMask(SpeedTable);
 
 /// A speed mask with its numbers.
@@ -58,13 +59,9 @@ impl SpeedMask {
 
     /// The mask, with the numbers of another wherever it states none.
     pub(crate) fn laid_over(self, other: Option<Self>) -> Self {
-        let (Self(own), Some(Self(other))) = (self.clone(), other) else { return self };
-        Self(SpeedTable {
-            file: own.file,
-            kind: own.kind.or(other.kind),
-            base: own.base.or(other.base),
-            multiplier: own.multiplier.or(other.multiplier),
-        })
+        let (Self(own), Some(Self(mut mask))) = (&self, other) else { return self };
+        take_given!(mask from own: kind, base, multiplier);
+        Self(SpeedTable { file: self.0.file, ..mask })
     }
 
     #[doc(hidden)]
@@ -107,12 +104,6 @@ impl TryFrom<Value> for SpeedMask {
     }
 }
 
-impl JsonSchema for SpeedMask {
-    fn schema_name() -> std::borrow::Cow<'static, str> {
-        "SpeedMask".into()
-    }
-
-    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<SpeedTable>()] })
-    }
+fn mask_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "anyOf": [{ "type": "string" }, generator.subschema_for::<SpeedTable>()] })
 }

@@ -33,15 +33,8 @@ impl Facing {
     pub(crate) fn new(name: &str, shape: Region) -> Self {
         let size = shape.bounds().map_or_else(Cell::default, |bounds| bounds.size());
         let yaw = HEADINGS.into_iter().find(|way| way.name() == name).map(yaw_of);
-        Self {
-            name: name.into(),
-            shape,
-            size,
-            avoid: Region::default(),
-            yaw,
-            centre: size - Cell::new(1, 1),
-            paces: Vec::new(),
-        }
+        let centre = size - Cell::new(1, 1);
+        Self { name: name.into(), shape, size, avoid: Region::default(), yaw, centre, paces: Vec::new() }
     }
 
     /// The same for a vehicle, whose centre is the middle of the cell at this offset from `at`.
@@ -123,20 +116,8 @@ pub(crate) fn four_facings(spec: &level::Body, drawn: Option<&Region>) -> Result
 
 pub(crate) fn own_facings(spec: &level::Body) -> Result<Vec<Facing>> {
     caps::count(spec.facings.len() as u64, caps::FACINGS, "facings").at_key("body.facing")?;
-    let keys = [
-        ("shape", spec.shape.is_some()),
-        ("margin", spec.margin.is_some()),
-        ("step", spec.step.is_some()),
-        ("forward", spec.forward.is_some()),
-        ("backward", spec.backward.is_some()),
-        ("sideways", spec.sideways.is_some()),
-        ("diagonal", spec.diagonal.is_some()),
-        ("cut_corners", spec.cut_corners.is_some()),
-        ("turn", spec.turn.is_some()),
-        ("pivot", spec.pivot.is_some()),
-        ("clearance", spec.clearance.is_some()),
-    ];
-    if let Some((key, _)) = keys.iter().find(|(_, given)| *given) {
+    let steps = given!(spec: step, forward, backward, sideways, diagonal, cut_corners);
+    if let Some(key) = given!(spec: shape, margin).chain(steps).chain(given!(spec: turn, pivot, clearance)).next() {
         let error = error!("a body with its own facings takes no `{key}`").at_key(format!("body.{key}"));
         return Err(error.with_help("it has only the shapes of [[body.facing]] and the moves of [[body.move]]"));
     }

@@ -78,10 +78,8 @@ fn classes<T: Eq + Hash>(values: &[T]) -> Vec<usize> {
 
 /// Starts from facings that look alike, and splits them until their moves lead to like facings too.
 fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Vec<usize> {
-    let looks = body_facings
-        .iter()
-        .enumerate()
-        .map(|(i, facing)| (&facing.shape, &facing.avoid, facing.centre(), apart.contains(i).then_some(i)));
+    let numbered = body_facings.iter().enumerate();
+    let looks = numbered.map(|(i, own)| (&own.shape, &own.avoid, own.centre(), apart.contains(i).then_some(i)));
     let mut merged = classes(&looks.collect::<Vec<_>>());
     loop {
         let mut behaviour: Vec<_> = merged.iter().map(|&class| (class, BTreeSet::new())).collect();

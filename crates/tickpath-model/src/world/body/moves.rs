@@ -15,6 +15,8 @@ const DIAGONALS: [(&str, Cell); 4] = [
     ("southwest", Cell::new(-1, 1)),
     ("northwest", Cell::new(-1, -1)),
 ];
+/// Left and right, from each of four facings.
+const TURNS_FOR_A_PIVOT: usize = 8;
 
 /// A body's moves, checked. Its turns and own moves can take long to work out, so that is left for later.
 pub(crate) struct MoveList {
@@ -44,12 +46,11 @@ impl MoveList {
         let pivots = if turn.is_some() { pivots(spec, &facings[0]).at_key("body.pivot")? } else { Vec::new() };
 
         let own_count: usize = spec.moves.iter().map(|own| if own.from.is_some() { 1 } else { facings.len() }).sum();
-        caps::count((shifts.len() + 8 * pivots.len() + own_count + other_moves) as u64, caps::MOVES, "moves").map_err(
-            |error| match pivots.len() {
-                0 | 1 => error.at_key("body.move"),
-                _ => error.with_help(pivot_advice(&facings[0])).at_key("body.turn"),
-            },
-        )?;
+        let count = shifts.len() + TURNS_FOR_A_PIVOT * pivots.len() + own_count + other_moves;
+        caps::count(count as u64, caps::MOVES, "moves").map_err(|error| match pivots.len() {
+            0 | 1 => error.at_key("body.move"),
+            _ => error.with_help(pivot_advice(&facings[0])).at_key("body.turn"),
+        })?;
         let own = spec.moves.iter().enumerate().map(|(i, own)| own_move(facings, own, &format!("body.move[{i}]")));
         Ok(Self {
             shifts,
@@ -82,10 +83,8 @@ impl MoveList {
 
 /// The value of a key that is a number of ticks or `false`.
 fn ticks(given: Option<&Ticks>, default: Option<u64>, key: &str) -> Result<Option<u64>> {
-    given
-        .map_or(default, |ticks| ticks.0.as_ref().map(Amount::count))
-        .map(|ticks| caps::range(ticks, caps::SPAN, key))
-        .transpose()
+    let ticks = given.map_or(default, |ticks| ticks.0.as_ref().map(Amount::count));
+    ticks.map(|ticks| caps::range(ticks, caps::SPAN, key)).transpose()
 }
 
 fn diagonal_ticks(given: Option<&Diagonal>, step: Option<u64>) -> Result<Option<u64>> {
@@ -113,10 +112,8 @@ fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
     let mut moves = Vec::new();
     for (i, facing) in facings.iter().enumerate() {
         for way in Direction::ALL {
-            let ticks = by_quarters[(4 + way as usize - HEADINGS[i] as usize) % 4];
-            moves.extend(
-                ticks.map(|ticks| Motion::new(way.name(), facings, (i, i), way.offset(), ticks, &Region::default())),
-            );
+            let Some(ticks) = by_quarters[(4 + way as usize - HEADINGS[i] as usize) % 4] else { continue };
+            moves.push(Motion::new(way.name(), facings, (i, i), way.offset(), ticks, &Region::default()));
         }
         for (name, by) in DIAGONALS {
             let corners = || facing.shape.shifted(Cell::new(by.x, 0)).union(&facing.shape.shifted(Cell::new(0, by.y)));

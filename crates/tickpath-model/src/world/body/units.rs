@@ -73,13 +73,7 @@ pub(crate) fn forward_pace(body: &Body, ruler: &Ruler) -> Result<Option<Exact>> 
 
 /// `drawn` is the shape, should the table not give one.
 pub(crate) fn in_cells_and_ticks<'a>(body: &'a Body, drawn: Option<&Region>, ruler: &Ruler) -> Result<Cow<'a, Body>> {
-    let of_vehicles = [
-        ("footprint", body.footprint.is_some()),
-        ("radius", body.radius.is_some()),
-        ("straights", body.straights.is_some()),
-        ("sweeps_zones", body.sweeps_zones.is_some()),
-    ];
-    if let Some((key, _)) = of_vehicles.into_iter().find(|&(_, is_given)| is_given) {
+    if let Some(key) = given!(body: footprint, radius, straights, sweeps_zones).next() {
         let error = error!("`{key}` is for a body with a `lattice`").at_key(format!("body.{key}"));
         return Err(error.with_help("without one, give a shape such as \"1.2m x 0.8m\""));
     }
@@ -182,11 +176,11 @@ fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
         return Err(error.with_help("add a shape such as \"3x2\" or \"1.2m x 0.8m\", or set margin = 0"));
     };
     let is_real = has_units(&shape) || body.margin.as_ref().is_some_and(Amount::has_unit);
-    let in_shape = |error: crate::error::Error| error.at_key("body.shape");
-    let (grown, added) = match rectangle(&shape, ruler).map_err(in_shape)? {
+    let (grown, added) = match rectangle(&shape, ruler).at_key("body.shape")? {
         Some(sides) => {
             let mut size = sides.clone().map(|side| rounded_up(&(side + &margin + &margin)));
-            caps::count(size[0].max(size[1]), caps::SHAPE_SIDE, "cells along a side of the shape").map_err(in_shape)?;
+            caps::count(size[0].max(size[1]), caps::SHAPE_SIDE, "cells along a side of the shape")
+                .at_key("body.shape")?;
             if is_real && body.pivot.is_none() && size[0] % 2 != size[1] % 2 {
                 size = size.map(|side| side.next_multiple_of(2));
             }
@@ -194,7 +188,8 @@ fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
             (format!("{}x{}", size[0], size[1]), added)
         }
         None => {
-            (padded(&drawing::shape(&shape).map_err(in_shape)?, rounded_up(&margin) as i32), [rounded_up(&margin); 2])
+            let margin = rounded_up(&margin);
+            (padded(&drawing::shape(&shape).at_key("body.shape")?, margin as i32), [margin; 2])
         }
     };
     let with_margin = if body.margin.is_some() { " with its margin" } else { "" };

@@ -99,11 +99,8 @@ impl Vehicle {
         let facings = lattice.headings.iter().map(|&yaw| facing(&footprint, yaw, ruler)).collect::<Result<Vec<_>>>()?;
         let drives = drives(body, lattice, ruler)?;
         let size = facings[0].size;
-        ruler.note(
-            "body.lattice",
-            format_args!("the footprint facing {}", facings[0].name),
-            format_args!("{}x{} cells", size.x, size.y),
-        );
+        let footprint_facing = format_args!("the footprint facing {}", facings[0].name);
+        ruler.note("body.lattice", footprint_facing, format_args!("{}x{} cells", size.x, size.y));
         Ok(Self { facings, footprint, drives, sweeps_zones: body.sweeps_zones != Some(false) })
     }
 
@@ -133,16 +130,9 @@ impl Vehicle {
 }
 
 fn check_keys(body: &Body) -> Result<()> {
-    let keys = [
-        ("step", body.step.is_some()),
-        ("diagonal", body.diagonal.is_some()),
-        ("crab", body.crab.is_some()),
-        ("cut_corners", body.cut_corners.is_some()),
-        ("pivot", body.pivot.is_some()),
-        ("clearance", body.clearance.is_some()),
-        ("facing", !body.facings.is_empty()),
-    ];
-    let Some((key, _)) = keys.into_iter().find(|&(_, is_given)| is_given) else { return Ok(()) };
+    let facing = (!body.facings.is_empty()).then_some("facing");
+    let mut keys = given!(body: step, diagonal, crab, cut_corners, pivot, clearance).chain(facing);
+    let Some(key) = keys.next() else { return Ok(()) };
     let error = error!("a body with a `lattice` takes no `{key}`").at_key(format!("body.{key}"));
     Err(error.with_help("its moves are the lattice's, at the speeds `forward`, `backward`, `sideways` and `turn`"))
 }

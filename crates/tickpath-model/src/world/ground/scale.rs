@@ -30,7 +30,7 @@ pub fn tidied(number: f64) -> f64 {
 }
 
 /// The real size of a cell and of a tick.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Scale {
     /// There is one if the size of a cell is known.
     pub frame: Option<Frame>,
@@ -44,33 +44,23 @@ pub struct Scale {
 impl Scale {
     /// Unless the units state a tick, it is the usual one cut into `parts`.
     pub(crate) fn new(units: Option<&Units>, sheet: &Sheet, parts: u64) -> Result<Self> {
-        let frame = sheet.frame;
-        let read = |text: Option<&String>, kind: Kind, key: &str| {
-            text.map(|text| Ok(Quantity::positive(text, &[kind])?.value))
-                .transpose()
-                .map_err(|error: Error| error.at_key(key))
-        };
-        let stated = read(units.and_then(|units| units.cell.as_ref()), Kind::Length, "units.cell")?;
-        let tick = read(units.and_then(|units| units.tick.as_ref()), Kind::Time, "units.tick")?;
-        let own = frame.map(|frame| as_written(frame.resolution));
-        if let Some((stated, own)) = stated
-            .as_ref()
-            .zip(own.as_ref())
-            .filter(|(stated, own)| !is_same_size(approximately(stated), approximately(own)))
+        let read = |text: Option<&String>, kind: Kind| text.map(|text| Quantity::positive(text, &[kind])).transpose();
+        let stated = read(units.and_then(|units| units.cell.as_ref()), Kind::Length).at_key("units.cell")?;
+        let tick = read(units.and_then(|units| units.tick.as_ref()), Kind::Time).at_key("units.tick")?;
+        let stated = stated.map(|length| length.value);
+        let own = sheet.frame.map(|frame| as_written(frame.resolution));
+        if let (Some(stated), Some(own)) = (stated.as_ref().map(approximately), own.as_ref().map(approximately))
+            && !is_same_size(stated, own)
         {
-            let error = error!(
-                "a cell is {} m here, but the map's resolution is {} m",
-                approximately(stated),
-                approximately(own)
-            );
+            let error = error!("a cell is {stated} m here, but the map's resolution is {own} m");
             return Err(error.with_help("leave `cell` out: a ROS map gives it").at_key("units.cell"));
         }
         let cell = stated.or(own);
-        let frame = match (frame, &cell) {
+        let frame = match (sheet.frame, &cell) {
             (None, Some(cell)) => Some(frame_of(sheet, cell)?),
-            _ => frame,
+            (own, _) => own,
         };
-        let tick = tick.map_or(TickLength::Usual(parts), TickLength::Stated);
+        let tick = tick.map_or(TickLength::Usual(parts), |time| TickLength::Stated(time.value));
         let scale = Self { frame, cell, tick, seconds: None };
         Ok(if units.is_some() { scale.with_seconds() } else { scale })
     }

@@ -58,11 +58,8 @@ impl Editor {
                 Change::Floor => edit.is_wall = false,
                 Change::Cost(cost) if caps::SPAN.contains(&cost) => edit.cost = cost as u32,
                 Change::Cost(cost) => {
-                    let most = caps::grouped(*caps::SPAN.end());
-                    return Err(error!(
-                        "the cost of {cell} is {}, but its limits are 1 to {most}",
-                        caps::grouped(cost)
-                    ));
+                    let [cost, most] = [cost, *caps::SPAN.end()].map(caps::grouped);
+                    return Err(error!("the cost of {cell} is {cost}, but its limits are 1 to {most}"));
                 }
             }
         }

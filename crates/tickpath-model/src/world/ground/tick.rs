@@ -30,12 +30,6 @@ pub(crate) enum TickLength {
     Usual(u64),
 }
 
-impl Default for TickLength {
-    fn default() -> Self {
-        Self::Usual(1)
-    }
-}
-
 impl TickLength {
     pub fn seconds(&self) -> Exact {
         match self {
