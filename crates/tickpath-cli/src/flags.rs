@@ -40,19 +40,6 @@ impl Collection {
     }
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Unknown {
-    Wall,
-    Floor,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum Cover {
-    Any,
-    All,
-    Center,
-}
-
 /// A key of `[body]` as a level file would have it: a number, true or false, or else a quantity.
 fn body_key(key: &'static str) -> impl Fn(&str) -> Result<Value, String> + Clone {
     move |text| {
@@ -80,8 +67,8 @@ pub struct LevelFlags {
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true, value_parser = place)]
     goal: Option<Place>,
     /// How much of the body must end on the goal [default: center for a point in metres, else any]
-    #[arg(long)]
-    cover: Option<Cover>,
+    #[arg(long, value_parser = ["any", "all", "center"])]
+    cover: Option<String>,
     /// The facing at the start: its name, or an angle such as 90deg
     #[arg(long, value_name = "F", allow_hyphen_values = true)]
     facing: Option<String>,
@@ -130,8 +117,8 @@ pub struct LevelFlags {
     #[arg(long, help_heading = "Reading a map file", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     negate: Option<bool>,
     /// Image or ROS map: what unknown cells are [default: wall]
-    #[arg(long, help_heading = "Reading a map file")]
-    unknown: Option<Unknown>,
+    #[arg(long, help_heading = "Reading a map file", value_parser = ["wall", "floor"])]
+    unknown: Option<String>,
     /// Image or ROS map: the most occupancy that is floor, even in the grey of unknown cells
     #[arg(long, help_heading = "Reading a map file", value_name = "P")]
     free_thresh: Option<f64>,
@@ -190,36 +177,33 @@ impl LevelFlags {
     }
 
     pub fn overrides(&self) -> Overrides {
+        const CHECKED: &str = "each was checked as it was parsed";
         let mut all = Overrides::default();
-        (all.start, all.goal, all.facing, all.body) =
-            (self.start.clone(), self.goal.clone(), self.facing.clone(), self.body.clone());
+        all.start = self.start.clone();
+        all.goal = self.goal.clone();
+        all.cover = serde_json::from_value(json!(self.cover)).expect(CHECKED);
+        all.facing = self.facing.clone();
+        all.body = self.body.clone();
         let speeds = json!({
             "margin": self.margin, "step": self.step, "forward": self.forward, "backward": self.backward,
             "sideways": self.sideways, "turn": self.turn, "diagonal": self.diagonal,
         });
-        all.speeds = serde_json::from_value(speeds).expect("each was checked as it was parsed");
+        all.speeds = serde_json::from_value(speeds).expect(CHECKED);
         if self.cell.is_some() || self.tick_length.is_some() {
             let units = self.cell.iter().fold(Units::new(), Units::cell);
             all.units = Some(self.tick_length.iter().fold(units, Units::tick));
         }
-        all.cover = self.cover.map(|cover| match cover {
-            Cover::Any => tickpath::Cover::Any,
-            Cover::All => tickpath::Cover::All,
-            Cover::Center => tickpath::Cover::Center,
+        let map = json!({
+            "negate": self.negate, "unknown": self.unknown, "keepout_from": self.keepout_from, "rotate": self.rotate,
+            "wall_layers": self.wall_layers, "wall_tiles": self.wall_tiles, "floor_tiles": self.floor_tiles,
+            "cost_property": self.cost_property,
         });
-        all.map.keepout_from = self.keepout_from;
-        all.map.rotate = self.rotate;
-        all.map.cost_property = self.cost_property.clone();
+        all.map = serde_json::from_value(map).expect(CHECKED);
+        // JSON would lose a number that is not finite, and a path that is not Unicode.
+        all.map.free_thresh = self.free_thresh;
+        all.map.occupied_thresh = self.occupied_thresh;
         all.map.keepout = self.keepout.clone();
         all.map.speed = self.speed_mask.as_ref().map(SpeedMask::new);
-        let map = &mut all.map;
-        (map.negate, map.free_thresh, map.occupied_thresh) = (self.negate, self.free_thresh, self.occupied_thresh);
-        (map.wall_layers, map.wall_tiles, map.floor_tiles) =
-            (self.wall_layers.clone(), self.wall_tiles.clone(), self.floor_tiles.clone());
-        map.unknown = self.unknown.map(|unknown| match unknown {
-            Unknown::Wall => tickpath::Unknown::Wall,
-            Unknown::Floor => tickpath::Unknown::Floor,
-        });
         all
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tickpath::{Cases, Judge, Level, Limits, Plan, World};
 
 use crate::flags::LevelFlags;
-use crate::status::{Failure, Result};
+use crate::status::{Failure, Result, printable};
 use crate::watchdog;
 
 /// One level of an input, or why it could not be read.
@@ -16,7 +16,7 @@ pub struct Input {
     pub name: String,
     /// Its place among the levels of a judge's input.
     pub index: Option<usize>,
-    pub level: std::result::Result<Level, String>,
+    pub level: Result<Level, String>,
 }
 
 impl Input {
@@ -26,7 +26,7 @@ impl Input {
     }
 
     /// Calls something that checks the level, and makes sure that its error says which input it is about.
-    pub fn checked<T>(&self, check: impl FnOnce(&Level) -> std::result::Result<T, tickpath::Error>) -> Result<T> {
+    pub fn checked<T>(&self, check: impl FnOnce(&Level) -> Result<T, tickpath::Error>) -> Result<T> {
         let level = self.level.as_ref().map_err(|message| Failure::BadInput(message.clone()))?;
         check(level).map_err(|error| match error.limit() {
             Some(limit) => Failure::Limit(limit),
@@ -53,28 +53,21 @@ impl Input {
     }
 
     fn describe(&self, error: &tickpath::Error) -> String {
-        match error.to_string() {
-            text if error.line().is_some() || text.contains(&self.name) => text,
-            _ => {
-                let help = error
-                    .help()
-                    .map_or_else(String::new, |help| format!("\n  = help: {}", crate::status::printable(help)));
-                format!(
-                    "{}\n --> {}{help}",
-                    crate::status::printable(error.message()),
-                    crate::status::printable(&self.label())
-                )
-            }
+        let text = error.to_string();
+        if error.line().is_some() || text.contains(&self.name) {
+            return text;
         }
+        let help = error.help().map_or_else(String::new, |help| format!("\n  = help: {}", printable(help)));
+        format!("{}\n --> {}{help}", printable(error.message()), printable(&self.label()))
     }
 }
 
-pub fn cases(judge: Judge, path: &Path) -> std::result::Result<Cases<'static>, String> {
+pub fn cases(judge: Judge, path: &Path) -> Result<Cases<'static>, String> {
     if path == "-" {
         return Ok(judge.read(std::io::stdin()).named("<stdin>"));
     }
     let name = path.display().to_string();
-    let file = File::open(path).map_err(|cause| format!("cannot read {}: {cause}", crate::status::printable(&name)))?;
+    let file = File::open(path).map_err(|cause| format!("cannot read {}: {cause}", printable(&name)))?;
     Ok(judge.read(file).named(name))
 }
 
@@ -86,16 +79,20 @@ fn failed<'a>(path: &Path, message: String) -> Inputs<'a> {
 
 /// The levels in a file or a folder, read as they are asked for.
 pub fn levels<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
-    match path.is_dir().then(|| levels_in(path)) {
-        None => in_file(path.into(), flags),
-        Some(Ok(paths)) => Box::new(paths.into_iter().flat_map(|path| in_file(path, flags))),
-        Some(Err(error)) => failed(path, error.to_string()),
-    }
+    in_file_or_folder(path, flags, |folder| levels_in(folder).map_err(|error| error.to_string()))
 }
 
 /// The same with subfolders, and with no word of the other files, which a game's folders are full of.
 pub fn levels_below<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
-    match path.is_dir().then(|| crate::folders::level_files(path)) {
+    in_file_or_folder(path, flags, crate::folders::level_files)
+}
+
+fn in_file_or_folder<'a>(
+    path: &Path,
+    flags: &'a LevelFlags,
+    list: fn(&Path) -> Result<Vec<PathBuf>, String>,
+) -> Inputs<'a> {
+    match path.is_dir().then(|| list(path)) {
         None => in_file(path.into(), flags),
         Some(Ok(paths)) => Box::new(paths.into_iter().flat_map(|path| in_file(path, flags))),
         Some(Err(message)) => failed(path, message),
@@ -103,25 +100,20 @@ pub fn levels_below<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
 }
 
 fn in_file(path: PathBuf, flags: &LevelFlags) -> Inputs<'_> {
-    let (name, overrides) = (path.display().to_string(), flags.overrides());
-    let input = move |index, level: std::result::Result<Level, tickpath::Error>| Input {
-        name: name.clone(),
-        index,
-        level: level.map(|level| level.overridden(&overrides)).map_err(|error| error.to_string()),
+    let name = path.display().to_string();
+    let Some(judge) = flags.judge(&path) else {
+        return Box::new(std::iter::once_with(move || Input { name, index: None, level: flags.load(&path) }));
     };
-    match flags.judge(&path).map(|judge| cases(judge, &path)) {
-        None => Box::new(std::iter::once_with(move || Input {
-            name: path.display().to_string(),
-            index: None,
-            level: flags.load(&path),
-        })),
-        Some(Ok(cases)) => Box::new(cases.enumerate().map(move |(index, level)| input(Some(index), level))),
-        Some(Err(message)) => failed(&path, message),
-    }
+    let overrides = flags.overrides();
+    let input = move |(index, level): (usize, Result<Level, tickpath::Error>)| {
+        let level = level.map(|level| level.overridden(&overrides)).map_err(|error| error.to_string());
+        Input { name: name.clone(), index: Some(index), level }
+    };
+    cases(judge, &path).map_or_else(|message| failed(&path, message), |all| Box::new(all.enumerate().map(input)))
 }
 
 /// The levels in a folder, with a warning that names whatever else is there.
-fn levels_in(folder: &Path) -> std::result::Result<Vec<PathBuf>, tickpath::Error> {
+fn levels_in(folder: &Path) -> Result<Vec<PathBuf>, tickpath::Error> {
     let levels = Level::paths_in(folder);
     let taken = levels.as_deref().unwrap_or_default();
     // A folder that cannot be listed is reported by `paths_in`.

@@ -20,7 +20,7 @@ pub fn name(name: &str) -> io::Result<Output> {
 }
 
 /// The same for a command that has no route to write.
-pub fn picture_name(name: &str) -> std::result::Result<Output, &'static str> {
+pub fn picture_name(name: &str) -> Result<Output, &'static str> {
     Output::new(name).ok().filter(|output| !output.is_route()).ok_or("the name must end in .html, .svg or .gif")
 }
 
@@ -32,10 +32,8 @@ pub fn spare(output: Option<&Output>, inputs: impl IntoIterator<Item = impl AsRe
 /// Does the work that ends in writing `output`, unless that is one of the level's files. An older plan is taken out first.
 pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnce(Input) -> Result) -> Result {
     let Some(output) = output else { return work(input?) };
-    spare(
-        Some(output),
-        input.iter().flat_map(|input| &input.level).flat_map(|level| watchdog::phase(|| level.files())),
-    )?;
+    let levels = input.iter().flat_map(|input| &input.level);
+    spare(Some(output), levels.flat_map(|level| watchdog::phase(|| level.files())))?;
     // A page that is being watched keeps its plan until there is more to say.
     if !output.refreshes() {
         withdraw(output, NO_PLAN_YET)?;

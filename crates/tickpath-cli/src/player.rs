@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event, KeyCode, KeyEventKind, KeyModifiers};
+use crossterm::style::Print;
+use crossterm::terminal::{Clear, ClearType};
 use crossterm::{cursor, execute, queue, terminal};
 use tickpath::Scene;
 
@@ -27,14 +29,9 @@ impl Screen {
         lines.push(KEYS.chars().take(usize::from(columns) - 1).collect());
         let mut frame = Vec::new();
         for (row, line) in (0..).zip(&lines) {
-            queue!(
-                frame,
-                cursor::MoveTo(0, row),
-                terminal::Clear(terminal::ClearType::CurrentLine),
-                crossterm::style::Print(line)
-            )?;
+            queue!(frame, cursor::MoveTo(0, row), Clear(ClearType::CurrentLine), Print(line))?;
         }
-        queue!(frame, terminal::Clear(terminal::ClearType::FromCursorDown))?;
+        queue!(frame, Clear(ClearType::FromCursorDown))?;
         io::stdout().write_all(&frame).and_then(|()| io::stdout().flush())
     }
 }

@@ -24,13 +24,8 @@ pub struct Line {
 
 impl Line {
     pub fn new() -> Self {
-        Self {
-            began: Instant::now(),
-            is_wanted: std::io::stderr().is_terminal(),
-            mentions_within: false,
-            is_open_ended: false,
-            bar: Arc::default(),
-        }
+        let is_wanted = std::io::stderr().is_terminal();
+        Self { began: Instant::now(), is_wanted, mentions_within: false, is_open_ended: false, bar: Arc::default() }
     }
 
     /// For a command that takes `--within`. Unless that is given already, the line says what it would do.
@@ -53,11 +48,7 @@ impl Line {
             return limits;
         }
         let line = self.clone();
-        limits.progress(move |progress| {
-            if let Some(bar) = line.bar() {
-                bar.set_message(line.message(progress));
-            }
-        })
+        limits.progress(move |progress| line.show(progress))
     }
 
     /// The same, and a fleet that has no limit is told once that it may never be done.
@@ -67,25 +58,26 @@ impl Line {
         }
         let (line, advice) = (self.clone(), Once::new());
         limits.progress(move |progress| {
-            line.bar().into_iter().for_each(|bar| bar.set_message(line.message(progress)));
+            line.show(progress);
             if progress.elapsed >= ADVICE_AFTER {
                 advice.call_once(|| line.aside(|| advise(progress)));
             }
         })
     }
 
-    fn message(&self, progress: &Progress) -> String {
+    fn show(&self, progress: &Progress) {
+        let Some(bar) = self.bar() else { return };
         let bound = progress.lower_bound;
         let memory = HumanBytes(progress.memory);
         let Some(best) = progress.best else {
-            return format!("no plan yet, at least {} ticks, {memory}", HumanCount(bound));
+            return bar.set_message(format!("no plan yet, at least {} ticks, {memory}", HumanCount(bound)));
         };
         let mut message = format!("best plan {} ticks, at least {}, {memory}", HumanCount(best), HumanCount(bound));
         if self.mentions_within && (1..best).contains(&bound) {
             let percent = (100 * (best - bound)).div_ceil(bound);
             message += &format!("; --within {percent}% would end here");
         }
-        message
+        bar.set_message(message);
     }
 
     /// Says how much of a longer job is done.

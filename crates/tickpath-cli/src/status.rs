@@ -46,7 +46,7 @@ pub enum Failure {
     Output(io::Error),
 }
 
-pub type Result<T = Exit> = std::result::Result<T, Failure>;
+pub type Result<T = Exit, E = Failure> = std::result::Result<T, E>;
 
 impl Failure {
     /// Bad input, for which a line of a file is to blame.

@@ -42,9 +42,8 @@ fn refuse_other_input(format: Format, path: &Path, text: &str, mentioned: &Menti
     if may_be_sokoban && (is_named_so || Likeness::of(text) != Likeness::None) {
         let help = "solve the file by itself, with --judge sokoban; \
             if it is a drawing with treasures, give a level legend = { \".\" = \"floor\" }";
-        return Err(
-            error!("this looks like a Sokoban file, and as a map its crates would be treasures").with_help(help)
-        );
+        let error = error!("this looks like a Sokoban file, and as a map its crates would be treasures");
+        return Err(error.with_help(help));
     }
     Ok(())
 }

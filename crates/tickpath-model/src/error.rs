@@ -176,8 +176,7 @@ impl Error {
         self.0.symbol
     }
 
-    #[doc(hidden)]
-    pub fn has_file(&self) -> bool {
+    pub(crate) fn has_file(&self) -> bool {
         self.0.file.is_some()
     }
 }

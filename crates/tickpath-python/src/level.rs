@@ -103,14 +103,7 @@ impl Level {
         let costs = costs.as_ref().map(|costs| costs.as_slice()).transpose()?;
         let marks = marks.iter().map(|(key, others)| Ok((key.as_str(), others.as_slice()?)));
         let marks = marks.collect::<PyResult<Vec<_>>>()?;
-        Self::of(self.level.clone().with_array(
-            width,
-            walls.as_slice()?,
-            costs.map(Into::into),
-            &marks,
-            wall_rule,
-            corner,
-        ))
+        Self::of(self.level.clone().with_array(width, walls.as_slice()?, costs, &marks, wall_rule, corner))
     }
 
     #[staticmethod]
@@ -120,14 +113,15 @@ impl Level {
 
     #[staticmethod]
     fn from_judge(problem: &str, data: &[u8]) -> PyResult<Vec<Self>> {
-        match problem {
-            "robot" => Judge::Robot.read(data).map(Self::of).collect(),
-            "maze" => Judge::Maze.read(data).map(Self::of).collect(),
-            "sokoban" => Judge::Sokoban.read(data).map(Self::of).collect(),
-            other => {
-                Err(InputError::new_err(format!("the problem is \"robot\", \"maze\" or \"sokoban\", not {other:?}")))
-            }
-        }
+        let wrong =
+            || InputError::new_err(format!("the problem is \"robot\", \"maze\" or \"sokoban\", not {problem:?}"));
+        let judge = match problem {
+            "robot" => Judge::Robot,
+            "maze" => Judge::Maze,
+            "sokoban" => Judge::Sokoban,
+            _ => return Err(wrong()),
+        };
+        judge.read(data).map(Self::of).collect()
     }
 
     #[staticmethod]

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tickpath_model::error::Printable;
-use tickpath_model::grid::{Cell, Direction, Rect, Region};
+use tickpath_model::grid::{Cell, Rect, Region};
 
 use crate::list::{Moment, spaced_cells};
 use crate::paint::words::wrapped;
@@ -136,16 +135,12 @@ impl<'a> Canvas<'a> {
             None => FLOOR,
         };
         let steps = |low: i32, high: i32| (low..=high).step_by(shrink as usize);
-        let rows = steps(window.min.y, window.max.y).map(|y| {
-            steps(window.min.x, window.max.x)
-                .map(|x| ground(scene.ground.sample_square(Cell::new(x, y), shrink)))
-                .collect()
-        });
-        let mut canvas = Self { scene, window, shrink, rows: rows.collect(), hidden: BTreeMap::new() };
-        for guard in
-            scene.guards.iter().filter(|_| scene.guards.len() <= Guard::MOST_ROUTES && scene.ground.highlight.is_none())
-        {
-            guard.at.values.iter().for_each(|&cell| canvas.put(cell, BEAT));
+        let glyph = |x: i32, y: i32| ground(scene.ground.sample_square(Cell::new(x, y), shrink));
+        let row = |y: i32| steps(window.min.x, window.max.x).map(|x| glyph(x, y)).collect();
+        let rows = steps(window.min.y, window.max.y).map(row).collect();
+        let mut canvas = Self { scene, window, shrink, rows, hidden: BTreeMap::new() };
+        if scene.guards.len() <= Guard::MOST_ROUTES && scene.ground.highlight.is_none() {
+            scene.guards.iter().flat_map(|guard| &guard.at.values).for_each(|&cell| canvas.put(cell, BEAT));
         }
         for gate in &scene.gates {
             canvas.fill(&gate.cells, if gate.shut.at(tick) { SHUT_GATE } else { OPEN_GATE });
@@ -240,8 +235,7 @@ impl<'a> Canvas<'a> {
                 self.reveal(cell, item_glyph(item));
             }
         }
-        let Rect { min, max } = self.window;
-        for cell in (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y))) {
+        for cell in Region::from(self.window).cells() {
             if let Some(way) = scene.door(cell, tick).filter(|_| !scene.ground.terrain.is_wall(cell)) {
                 self.reveal(cell, DOOR.pointing(way.offset()));
             }
@@ -341,7 +335,7 @@ impl<'a> Canvas<'a> {
         if let Some((turn, at)) = turn {
             self.put(at + Cell::new(turn.pivot[0].floor() as i32, turn.pivot[1].floor() as i32), PIVOT);
         }
-        if let Some((cell, way)) = actor.facing(step).front {
+        if let Some((cell, way)) = actor.front(step) {
             self.put(step.at + cell, FRONT.pointing(way));
         }
         self.guards(tick);
@@ -369,16 +363,12 @@ impl<'a> Canvas<'a> {
         for &glyph in self.rows.iter().flatten().chain(self.hidden.values()).filter(|glyph| !glyph.1.is_empty()) {
             kinds.extend((!kinds.iter().any(|kind| kind.1 == glyph.1)).then_some(glyph));
         }
-        let symbol = |kind: &Glyph| {
-            if kind.1 == ROUTE.1 || kind.1 == DOOR.1 {
-                Direction::ALL.map(|way| arrow(way.offset())).iter().collect()
-            } else if kind.1 == AGENT.1 || kind.1 == AGENT_GOAL.1 {
-                (if kind.1 == AGENT.1 { "A-Z" } else { "a-z" }).into()
-            } else if kind.1 == LANE.1 || kind.1 == BELT.1 {
-                format!("{}{}", FLOOR.0, kind.0)
-            } else {
-                kind.0.to_string()
-            }
+        let symbol = |kind: &Glyph| match kind.1 {
+            meaning if meaning == ROUTE.1 || meaning == DOOR.1 => "^>v<".into(),
+            meaning if meaning == AGENT.1 => "A-Z".into(),
+            meaning if meaning == AGENT_GOAL.1 => "a-z".into(),
+            meaning if meaning == LANE.1 || meaning == BELT.1 => format!("{}{}", FLOOR.0, kind.0),
+            _ => kind.0.to_string(),
         };
         kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.1)).collect::<Vec<_>>().join("   ")
     }
@@ -444,10 +434,8 @@ impl Scene {
         const OTHER_LINES: usize = 3;
         let bad_step = self.timeline.bad_step.as_ref().filter(|step| moment >= step.first_moment);
         let moment = self.timeline.moments[moment.min(self.timeline.moments.len() - 1)];
-        // Anything but ASCII may be two columns wide.
-        let fitted =
-            |text: &str| wrapped(&Printable(text).to_string(), if text.is_ascii() { columns } else { columns / 2 });
-        let verdict: Vec<String> = fitted(&self.findings.verdict).into_iter().take(MOST_VERDICT_LINES).collect();
+        let verdict: Vec<String> =
+            wrapped(&self.findings.verdict, columns).into_iter().take(MOST_VERDICT_LINES).collect();
         let window = self.around_body(moment, [columns / 2, rows.saturating_sub(verdict.len() + OTHER_LINES)]);
         let mut canvas = Canvas::new(self, window, 1, moment, true);
         canvas.play(moment);
@@ -455,7 +443,7 @@ impl Scene {
         let actor = self.actor();
         let phrase = bad_step.map_or_else(|| actor.phrase(actor.current(moment)), |step| step.phrase.clone());
         let mut lines = verdict;
-        lines.extend(fitted(&format!("{}: {phrase}", self.timeline.clock(moment))).into_iter().take(1));
+        lines.extend(wrapped(&format!("{}: {phrase}", self.timeline.clock(moment)), columns).into_iter().take(1));
         lines.extend(canvas.lines(colour));
         lines.extend([String::new(), canvas.legend().chars().take(columns).collect()]);
         lines.truncate(rows);

@@ -150,13 +150,8 @@ fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (A
         Some(item) => world.items.all[item].at.clone(),
         None => world.goal.cells.as_deref().cloned().unwrap_or_default(),
     };
-    let findings = Findings {
-        reachable: reachable(world, limits),
-        target,
-        blame: reason.cell(),
-        has_failed: true,
-        ..Findings::of(outcome)
-    };
+    let failure = Findings { target, blame: reason.cell(), has_failed: true, ..Findings::of(outcome) };
+    let findings = Findings { reachable: reachable(world, limits), ..failure };
     (Agent::alone(world, reason.nearest()), findings)
 }
 

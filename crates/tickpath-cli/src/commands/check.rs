@@ -80,7 +80,7 @@ impl Check {
             (input, checked.map_err(Failure::into_message))
         };
         let mut counts: BTreeMap<Exit, u64> = BTreeMap::new();
-        let print = |(input, checked): (Input, std::result::Result<Checked, String>)| {
+        let print = |(input, checked): (Input, Result<Checked, String>)| {
             crate::watch::unless_overtaken()?;
             *counts.entry(checked.as_ref().map_or(Exit::BadInput, Checked::exit)).or_default() += 1;
             line.count(|| format!("{} done", HumanCount(counts.values().sum())));
@@ -99,7 +99,7 @@ impl Check {
         Ok(counts.into_keys().chain(was_cut_short).max().unwrap_or(Exit::Success))
     }
 
-    fn print(&self, input: &Input, checked: &std::result::Result<Checked, String>) -> Result<()> {
+    fn print(&self, input: &Input, checked: &Result<Checked, String>) -> Result<()> {
         match checked {
             Ok(checked) => status::warn(&input.label(), checked.answer.warnings()),
             Err(message) => status::error(message),

@@ -34,12 +34,10 @@ impl Info {
             match watchdog::phase(|| input.checked(|level| limits.apply(|| level.info()))) {
                 Ok(info) => {
                     status::warn(&input.label(), info.warnings());
-                    let heading = if is_one {
-                        String::new()
-                    } else {
-                        format!("{}{}\n", if i > 0 { "\n" } else { "" }, printable(&input.label()))
-                    };
-                    write!(io::stdout(), "{heading}{info}")?;
+                    if !is_one {
+                        writeln!(io::stdout(), "{}{}", if i > 0 { "\n" } else { "" }, printable(&input.label()))?;
+                    }
+                    write!(io::stdout(), "{info}")?;
                 }
                 Err(Failure::BadInput(message)) => {
                     status::error(message);

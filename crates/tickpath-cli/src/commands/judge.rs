@@ -26,7 +26,7 @@ impl Judge {
         let cases = inputs::cases(self.problem.judge(), &path).map_err(Failure::BadInput)?;
         let line = progress::Line::new();
         let (limits, mut output) = (line.watch(self.limits.limits()), BufWriter::new(io::stdout()));
-        let answer = |(index, level): (usize, std::result::Result<Level, tickpath::Error>), threads: usize| {
+        let answer = |(index, level): (usize, Result<Level, tickpath::Error>), threads: usize| {
             let world = level?.build().map_err(|error| Failure::BadInput(format!("case {}: {error}", index + 1)))?;
             let ticks = watchdog::phase(|| world.ticks(&limits.clone().threads(threads)));
             ticks.map_err(|stop| Failure::Stopped(format!("case {} {stop}", index + 1)))

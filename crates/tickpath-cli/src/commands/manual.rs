@@ -35,9 +35,8 @@ pub fn page(root: Command) -> Result {
         page.render_synopsis_section(&mut sections)?;
         page.render_options_section(&mut sections)?;
         writeln!(output, ".SH \"TICKPATH {}\"", command.get_name().to_uppercase())?;
-        output.write_all(
-            String::from_utf8_lossy(&sections).replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS ").as_bytes(),
-        )?;
+        let sections = String::from_utf8_lossy(&sections);
+        write!(output, "{}", sections.replace(".SH DESCRIPTION\n", "").replace(".SH ", ".SS "))?;
     }
     Ok(Exit::Success)
 }

@@ -32,11 +32,8 @@ impl Scen {
         let has_lengths = scenario.trials.iter().any(|trial| trial.length > 0.0);
         let (mut output, mut differing) = (BufWriter::new(io::stdout().lock()), 0);
         for trials in scenario.trials.chunk_by(|a, b| self.map.is_some() || a.map == b.map) {
-            let map = self
-                .map
-                .clone()
-                .map_or_else(|| scenario.find_map(&trials[0]), Ok)
-                .map_err(|error| self.blame(&trials[0], error))?;
+            let own_map = || scenario.find_map(&trials[0]).map_err(|error| self.blame(&trials[0], error));
+            let map = self.map.clone().map_or_else(own_map, Ok)?;
             for (trial, ticks) in trials.iter().zip(self.answer(&map, trials)?) {
                 let differs = has_lengths && !ticks.is_some_and(|ticks| trial.agrees_with(ticks));
                 differing += usize::from(differs);

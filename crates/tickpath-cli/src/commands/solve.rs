@@ -49,7 +49,7 @@ pub struct Solve {
     limits: PlanFlags,
 }
 
-type Solved = std::result::Result<Answer, String>;
+type Solved = Result<Answer, String>;
 
 impl Solve {
     pub fn run(&self) -> Result {
@@ -104,10 +104,8 @@ impl Solve {
         let (mut exit, mut table, mut count) = (Exit::Success, Vec::new(), 0_u64);
         let solve = |input: Input, threads: usize| {
             let threads = if is_one { self.limits.common.threads() } else { threads };
-            let solved = interrupt::listening(|| {
-                self.solve(&input, limits.clone().threads(threads), &line).map_err(Failure::into_message)
-            });
-            (input, solved)
+            let solved = interrupt::listening(|| self.solve(&input, limits.clone().threads(threads), &line));
+            (input, solved.map_err(Failure::into_message))
         };
         let report = |(input, solved): (Input, Solved)| {
             exit = exit.max(solved.as_ref().map_or(Exit::BadInput, |answer| Exit::of(&answer.outcome)));
@@ -134,12 +132,8 @@ impl Solve {
                             write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&input.label()))?;
                         }
                         writeln!(output, "{}", answer.outcome)?;
-                        report::write_details(
-                            &mut output,
-                            answer,
-                            self.pick.as_deref(),
-                            &self.limits.common.drawing_limits(),
-                        )?;
+                        let limits = self.limits.common.drawing_limits();
+                        report::write_details(&mut output, answer, self.pick.as_deref(), &limits)?;
                     }
                     Err(_) => {}
                 }
@@ -190,12 +184,8 @@ fn row(input: &Input, solved: &Solved) -> [String; 4] {
             Outcome::Stopped(stop) => (outcome.status(), None, stop.to_string()),
         },
     };
-    [
-        printable(&input.label()),
-        status.into(),
-        ticks.map_or_else(String::new, |ticks| HumanCount(ticks).to_string()),
-        note,
-    ]
+    let ticks = ticks.map_or_else(String::new, |ticks| HumanCount(ticks).to_string());
+    [printable(&input.label()), status.into(), ticks, note]
 }
 
 fn write_table(output: &mut impl Write, rows: &[[String; 4]]) -> io::Result<()> {

@@ -59,14 +59,15 @@ impl Stress {
         let result = hunt.run::<C>();
         line.finish();
         match result? {
-            (tally, None) => Self::report_pass(&tally)?,
-            (tally, Some(found)) if found.is_too_slow => return self.report_too_slow(&found, &tally),
-            (_, Some(found)) => return self.report_failure(&found),
+            (tally, None) => return Self::report_pass(&tally),
+            (tally, Some(found)) if found.is_too_slow => Self::report_too_slow(&found, &tally)?,
+            (_, Some(found)) => Self::report_failure(&found)?,
         }
-        Ok(Exit::Success)
+        writeln!(io::stdout(), "\nto repeat: {}", printable(&self.command_line()))?;
+        Ok(Exit::No)
     }
 
-    fn report_pass(tally: &Tally) -> io::Result<()> {
+    fn report_pass(tally: &Tally) -> Result {
         let (Tally { inputs, size, time, .. }, mut output) = (tally, io::stdout().lock());
         writeln!(output, "passed: all {inputs} inputs were answered right")?;
         writeln!(output, "the largest was {size}x{size}, and took {:.2} s", time.as_secs_f64())?;
@@ -76,22 +77,20 @@ impl Stress {
         if tally.keeps_state {
             writeln!(output, "note: it only works once in a process, which is how this judge calls it")?;
         }
-        Ok(())
+        Ok(Exit::Success)
     }
 
-    fn report_too_slow<C: Case>(&self, found: &Counterexample<C>, tally: &Tally) -> Result {
+    fn report_too_slow<C: Case>(found: &Counterexample<C>, tally: &Tally) -> io::Result<()> {
         let mut output = io::stdout().lock();
         let Tally { inputs, size, time, .. } = tally;
         writeln!(output, "{}: too slow for the judge\n\ninput:\n{}", found.fault.kind, contest::file(&found.cases))?;
         writeln!(output, "your answer:  {}", printable(&found.fault.answer))?;
         writeln!(output, "right answer: {}\n", right_answers(&found.cases))?;
         writeln!(output, "it answered {inputs} smaller inputs right; {size}x{size} took {:.2} s", time.as_secs_f64())?;
-        writeln!(output, "to look only for wrong answers, use --max-size {size}")?;
-        writeln!(output, "\nto repeat: {}", printable(&self.command_line()))?;
-        Ok(Exit::No)
+        writeln!(output, "to look only for wrong answers, use --max-size {size}")
     }
 
-    fn report_failure<C: Case>(&self, found: &Counterexample<C>) -> Result {
+    fn report_failure<C: Case>(found: &Counterexample<C>) -> Result<()> {
         let mut output = io::stdout().lock();
         let Counterexample { cases, fault, .. } = found;
         let case = if cases.len() > 1 {
@@ -112,9 +111,7 @@ impl Stress {
         let world = cases[fault.case.min(cases.len() - 1)].level()?.build()?;
         let outcome = world.solve();
         write!(output, "\n{}", Scene::new(&world, &outcome).to_text(status::has_colour()))?;
-        outcome.plan().map_or(Ok(()), |plan| crate::report::write_steps(&mut output, plan))?;
-        writeln!(output, "\nto repeat: {}", printable(&self.command_line()))?;
-        Ok(Exit::No)
+        Ok(outcome.plan().map_or(Ok(()), |plan| crate::report::write_steps(&mut output, plan))?)
     }
 
     fn command_line(&self) -> String {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::records::{Key, Kind, Record, Records};
 use crate::files;
-use crate::text::quoted;
+use crate::text::{self, quoted};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Cover, Item, Origin, Place, Where, caps};
 
@@ -54,11 +54,7 @@ fn names(field: &str) -> Vec<String> {
 }
 
 fn truth(field: &str) -> Result<bool> {
-    match field.to_lowercase().as_str() {
-        "true" | "yes" | "1" => Ok(true),
-        "false" | "no" | "0" => Ok(false),
-        _ => Err(error!("{} is neither true nor false", quoted(field))),
-    }
+    text::truth(field).ok_or_else(|| error!("{} is neither true nor false", quoted(field)))
 }
 
 fn cover(field: &str) -> Result<Cover> {

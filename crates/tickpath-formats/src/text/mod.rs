@@ -73,3 +73,12 @@ pub fn offset_of(part: &str, text: &str) -> usize {
 pub fn blame_in(text: &str) -> impl Fn(Error, &str) -> Error + Copy {
     move |error, part| error.at_offset(text, offset_of(part, text))
 }
+
+/// What a word such as `yes` or `FALSE` says.
+pub fn truth(word: &str) -> Option<bool> {
+    match word.trim().to_lowercase().as_str() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
+    }
+}

@@ -9,7 +9,7 @@ use crate::list::{
     Curve, Ink, Keyframe, Look, LookId, Mover, Phrase, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stance, Stroke,
     Track, Way, middle, shortest_turn,
 };
-use crate::scene::{Actor, Facing, Scene, Turn, Vehicle};
+use crate::scene::{Actor, Keypose, Scene, Turn, Vehicle};
 
 /// The agents take these in turn.
 const INKS: [Ink; 7] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4, Ink::Treasure, Ink::Cost3, Ink::Limit];
@@ -29,7 +29,7 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
             return;
         }
         let phrases = if sheet.medium == Medium::Page { phrases(actor, sheet) } else { Track::empty() };
-        sheet.movers.push(mover(actor, number, phrases));
+        sheet.list.movers.push(mover(actor, number, phrases));
         body(actor, number, sheet);
         trail(actor, number, sheet);
         goal(actor, number, sheet);
@@ -86,7 +86,7 @@ fn phrases(actor: &Actor, sheet: &mut Sheet) -> Track<usize> {
     let phrase = |number: usize| {
         let (step, words) = (actor.steps[number], actor.phrase(number));
         let Some((before, after)) = words.split_once(&step.at.to_string()) else { return Phrase(words, None) };
-        let to_centre = actor.facing(step).centre.map(|cells| (2.0 * cells) as i32);
+        let to_centre = actor.own_centre(step).map(|cells| (2.0 * cells) as i32);
         Phrase(before.into(), Some((to_centre, after.into())))
     };
     (0..actor.steps.len()).map(|number| sheet.phrase(phrase(number))).collect()
@@ -95,7 +95,7 @@ fn phrases(actor: &Actor, sheet: &mut Sheet) -> Track<usize> {
 /// The way of the centre round a turn's pivot.
 fn arc(actor: &Actor, turn: &Turn) -> Curve {
     const PIECES: u8 = 8;
-    let centre = actor.facing(actor.steps[turn.step - 1]).centre;
+    let centre = actor.own_centre(actor.steps[turn.step - 1]);
     let pivot = Stance::from(centre).offset_to(turn.pivot.into());
     let whole_angle = if turn.clockwise { -FRAC_PI_2 } else { FRAC_PI_2 };
     let stance = |piece: u8| {
@@ -110,34 +110,35 @@ fn negated(point: Point) -> Point {
 }
 
 /// A look for each step, which goes by the facing and has its cells.
-fn by_facing(actor: &Actor, sheet: &mut Sheet, look_of: impl Fn(&Facing) -> Look) -> Track<LookId> {
-    let with_cells =
-        |facing: &Facing| Look { cells: Some((facing.shape.clone(), negated(facing.centre))), ..look_of(facing) };
-    let mut looks = vec![None; actor.facings.len()];
-    let look_at = |facing: usize| *looks[facing].get_or_insert_with(|| sheet.look(with_cells(&actor.facings[facing])));
-    actor.steps.iter().map(|step| usize::from(step.facing)).map(look_at).collect()
+fn by_facing(actor: &Actor, sheet: &mut Sheet, look_of: impl Fn(Keypose) -> Look) -> Track<LookId> {
+    let cells = |step: Keypose| Some((actor.facing(step).shape.clone(), negated(actor.own_centre(step))));
+    let mut looks = vec![None; actor.world.body.facings.len()];
+    let look_at = |&step: &Keypose| {
+        *looks[usize::from(step.facing)].get_or_insert_with(|| sheet.look(Look { cells: cells(step), ..look_of(step) }))
+    };
+    actor.steps.iter().map(look_at).collect()
 }
 
 fn body(actor: &Actor, number: usize, sheet: &mut Sheet) {
-    let length = actor.vehicle.as_ref().map_or(actor.facings[0].size.chebyshev().into(), |vehicle| vehicle.length);
+    let longer_side = actor.world.body.facings[0].size.chebyshev();
+    let length = actor.vehicle.as_ref().map_or(longer_side.into(), |vehicle| vehicle.length);
     let too_small = FEWEST_PIXELS / length;
     let dot = Look::of([Stroke::disc(Ink::Body, 0.4).shown_under(too_small.min(SYMBOL_PIXELS))]);
     sheet.add_steady(Layer::Bodies, Place::Mover, Follows::Picked(number), dot);
 
-    let looks = by_facing(actor, sheet, |facing| {
+    let looks = by_facing(actor, sheet, |step| {
+        let yaw = actor.stance(step).yaw;
         let (solid, front) = match &actor.vehicle {
-            Some(vehicle) => {
-                (turned(Ink::Own, &vehicle.outline, facing.yaw), Some(turned(Ink::Floor, &vehicle.arrow, facing.yaw)))
-            }
-            None => (Stroke::fill(Ink::Own), front(facing)),
+            Some(vehicle) => (turned(Ink::Own, &vehicle.outline, yaw), Some(turned(Ink::Floor, &vehicle.arrow, yaw))),
+            None => (Stroke::fill(Ink::Own), front(actor, step)),
         };
         let strokes = [solid].into_iter().chain(front.map(|front| front.shown_from(too_small)));
-        Look::of(strokes).named(format!("body, facing {}", facing.name))
+        Look::of(strokes).named(format!("body, facing {}", actor.facing(step).name))
     });
     sheet.add(Layer::Bodies, Place::Mover, Follows::Steps(number), looks);
     if actor.name.is_some() {
-        let names =
-            by_facing(actor, sheet, |facing| Look::of([Stroke::new(Ink::Text, Shape::Name { size: facing.size })]));
+        let name = |step| Look::of([Stroke::new(Ink::Text, Shape::Name { size: actor.facing(step).size })]);
+        let names = by_facing(actor, sheet, name);
         sheet.add(Layer::Items, Place::Mover, Follows::Steps(number), names);
     }
 }
@@ -147,12 +148,12 @@ fn turned(ink: Ink, corners: &[Point], yaw: f64) -> Stroke {
     Stroke::polygon(ink, corners.iter().map(|&corner| stance.place(corner)).collect::<Vec<_>>()).scaled(Scale::Cells)
 }
 
-fn front(facing: &Facing) -> Option<Stroke> {
+fn front(actor: &Actor, step: Keypose) -> Option<Stroke> {
     const ARROW: [Point; 3] = [[0.0, 0.0], [-0.28, 0.24], [-0.28, -0.24]];
     /// From the middle of the cell.
     const TO_TIP: f64 = 0.4;
-    let (cell, way) = facing.front?;
-    let [x, y] = Stance::from(facing.centre).offset_to(middle(cell).into());
+    let (cell, way) = actor.front(step)?;
+    let [x, y] = Stance::from(actor.own_centre(step)).offset_to(middle(cell).into());
     Some(Stroke::pointing(Ink::Floor, way, &ARROW).at([x + TO_TIP * f64::from(way.x), y + TO_TIP * f64::from(way.y)]))
 }
 
@@ -173,12 +174,8 @@ fn trail(actor: &Actor, number: usize, sheet: &mut Sheet) {
         }
     };
     sheet.add_steady(Layer::Trails, place, Follows::Picked(number), outline);
-    sheet.add_steady(
-        Layer::Trails,
-        Place::Trail,
-        Follows::Picked(number),
-        Look::of([Stroke::line(Ink::Trail, [], 0.16)]),
-    );
+    let line = Look::of([Stroke::line(Ink::Trail, [], 0.16)]);
+    sheet.add_steady(Layer::Trails, Place::Trail, Follows::Picked(number), line);
 }
 
 fn goal(actor: &Actor, number: usize, sheet: &mut Sheet) {

@@ -97,7 +97,7 @@ fn number_pick_ups(scene: &Scene, pixels: f64, sheet: &mut Sheet) {
         if taken.len() <= MOST_LISTED {
             let tick = actor.steps[step].tick;
             let when = format!("tick {}{}", grouped(tick), scene.timeline.in_seconds(tick)).replace(' ', "\u{a0}");
-            sheet.notes.push(format!("({order})\u{a0}{} at {when}", item.name));
+            sheet.list.notes.push(format!("({order})\u{a0}{} at {when}", item.name));
         }
     }
 }

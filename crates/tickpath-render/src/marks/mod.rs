@@ -13,6 +13,7 @@ use std::io;
 
 pub use sheet::Medium;
 use sheet::Sheet;
+use tickpath_model::meter;
 
 use crate::list::DisplayList;
 use crate::scene::Scene;
@@ -27,5 +28,5 @@ pub fn display_list(scene: &Scene, medium: Medium) -> io::Result<DisplayList<'_>
     for draw in PICTURES {
         draw(scene, &mut sheet);
     }
-    sheet.into_list(scene)
+    meter::work(0).map(|()| sheet.list).map_err(io::Error::other)
 }

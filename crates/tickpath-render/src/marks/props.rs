@@ -11,7 +11,7 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
         let cells = prop.cells.clone();
         match prop.kind {
             Kind::Ice => {
-                sheet.hatches.push(Hatch { cells, ink: Ink::Swept, spacing: 6, width: 4, hover: "ice".into() })
+                sheet.list.hatches.push(Hatch { cells, ink: Ink::Swept, spacing: 6, width: 4, hover: "ice".into() })
             }
             Kind::Belt => sheet.put(Layer::Floor, &cells, look(prop, true)),
             _ => {

@@ -1,21 +1,19 @@
 //! A display list in the making.
 
 use std::collections::HashMap;
-use std::io;
 
 use tickpath_model::grid::Region;
 use tickpath_model::level::caps::grouped;
 use tickpath_model::meter;
 
-use crate::list::{DisplayList, Hatch, Ink, Look, LookId, Mark, Meaning, Mover, Phrase, Place, Point, Stroke, Track};
+use crate::list::{DisplayList, Ink, Look, LookId, Mark, Meaning, Phrase, Place, Point, Stroke, Track};
 use crate::scene::Scene;
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Medium {
     /// The whole route at once, with so many pixels to a cell. What follows the plan is shown at its end.
     Still(f64),
     Animation,
-    #[default]
     Page,
 }
 
@@ -46,29 +44,33 @@ pub enum Follows {
     Unpicked(usize),
 }
 
-#[derive(Default)]
-pub struct Sheet {
+pub struct Sheet<'a> {
     pub medium: Medium,
-    pub movers: Vec<Mover>,
-    pub hatches: Vec<Hatch>,
-    pub notes: Vec<String>,
-    layers: [Vec<Mark>; Layer::Remarks as usize + 1],
-    looks: Vec<Look>,
+    pub list: DisplayList<'a>,
     /// By their JSON, so that a thousand alike things share a look.
     known_looks: HashMap<String, LookId>,
-    phrases: Vec<Phrase>,
     known_phrases: HashMap<Phrase, usize>,
-    legend: Vec<Meaning>,
-    /// When a still shows the clock, in words.
-    still_time: String,
-    bytes: usize,
 }
 
-impl Sheet {
-    pub fn new(scene: &Scene, medium: Medium) -> Self {
-        let bad_step = scene.timeline.bad_step.as_ref();
-        let still_time = bad_step.map_or("the start".into(), |step| format!("tick {}", grouped(step.tick)));
-        Self { medium, still_time, ..Self::default() }
+impl<'a> Sheet<'a> {
+    pub fn new(scene: &'a Scene, medium: Medium) -> Self {
+        let list = DisplayList {
+            title: scene.world().name.as_deref().unwrap_or_default(),
+            verdict: &scene.findings.verdict,
+            has_failed: scene.findings.has_failed,
+            ground: &scene.ground,
+            hatches: Vec::new(),
+            looks: Vec::new(),
+            layers: (0..=Layer::Remarks as usize).map(|_| Vec::new()).collect(),
+            movers: Vec::new(),
+            phrases: Vec::new(),
+            picked: scene.findings.picked,
+            timeline: &scene.timeline,
+            legend: Vec::new(),
+            notes: Vec::new(),
+            bytes: 0,
+        };
+        Self { medium, list, known_looks: HashMap::new(), known_phrases: HashMap::new() }
     }
 
     pub fn is_still(&self) -> bool {
@@ -77,24 +79,24 @@ impl Sheet {
 
     /// Counts bytes that the list will hold, and says whether the limits allow them.
     pub fn has_room(&mut self, bytes: usize) -> bool {
-        self.bytes += bytes;
-        meter::hold_for_picture(self.bytes);
+        self.list.bytes += bytes;
+        meter::hold_for_picture(self.list.bytes);
         meter::work(bytes).is_ok()
     }
 
     pub fn look(&mut self, look: Look) -> LookId {
         let json = serde_json::to_string(&look).expect("it has no map");
         *self.known_looks.entry(json).or_insert_with_key(|json| {
-            self.bytes += 2 * json.len();
-            self.looks.push(look);
-            self.looks.len() as LookId - 1
+            self.list.bytes += 2 * json.len();
+            self.list.looks.push(look);
+            self.list.looks.len() as LookId - 1
         })
     }
 
     pub fn phrase(&mut self, phrase: Phrase) -> usize {
         *self.known_phrases.entry(phrase).or_insert_with_key(|phrase| {
-            self.phrases.push(phrase.clone());
-            self.phrases.len() - 1
+            self.list.phrases.push(phrase.clone());
+            self.list.phrases.len() - 1
         })
     }
 
@@ -119,7 +121,7 @@ impl Sheet {
             Place::Stances(_) | Place::Mover | Place::Ahead | Place::Trail => 0,
         };
         if self.has_room(size_of::<Mark>() + place_bytes + looks.bytes()) {
-            self.layers[layer as usize].push(Mark { place, looks, mover, if_picked });
+            self.list.layers[layer as usize].push(Mark { place, looks, mover, if_picked });
         }
     }
 
@@ -141,33 +143,17 @@ impl Sheet {
 
     /// Adds to the legend, unless it says so already. The page shows the symbol, and a still tells its `appearance`.
     pub fn explain(&mut self, ink: Ink, symbol: &'static str, appearance: &'static str, text: &str) {
-        if self.legend.iter().all(|known| known.text != text) {
-            self.legend.push(Meaning { ink, symbol, appearance, text: text.into() });
+        if self.list.legend.iter().all(|known| known.text != text) {
+            self.list.legend.push(Meaning { ink, symbol, appearance, text: text.into() });
         }
     }
 
     /// The name of things that change, and in a still the time at which they are shown.
     pub fn timed(&self, things: &str) -> String {
-        if self.is_still() { format!("{things} at {}", self.still_time) } else { things.into() }
-    }
-
-    pub fn into_list(self, scene: &Scene) -> io::Result<DisplayList<'_>> {
-        meter::work(0).map_err(io::Error::other)?;
-        Ok(DisplayList {
-            title: scene.world().name.as_deref().unwrap_or_default(),
-            verdict: &scene.findings.verdict,
-            has_failed: scene.findings.has_failed,
-            ground: &scene.ground,
-            hatches: self.hatches,
-            looks: self.looks,
-            layers: self.layers.into(),
-            movers: self.movers,
-            phrases: self.phrases,
-            picked: scene.findings.picked,
-            timeline: &scene.timeline,
-            legend: self.legend,
-            notes: self.notes,
-            bytes: self.bytes,
-        })
+        match &self.list.timeline.bad_step {
+            _ if !self.is_still() => things.into(),
+            Some(step) => format!("{things} at tick {}", grouped(step.tick)),
+            None => format!("{things} at the start"),
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Dear floor, speed limits, one-way lanes and the cells that a facing avoids.
 
-use tickpath_model::level::caps::grouped;
+use tickpath_model::level::caps::counted;
 
 use super::sheet::{Layer, Sheet};
 use crate::list::{Hatch, Ink, Look, Point, Stamps, Stroke};
@@ -18,7 +18,8 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
     }
     for limit in &scene.speed_limits {
         let (cells, hover) = (limit.cells.clone(), describe_limit(scene, limit.pace));
-        sheet.hatches.push(Hatch { cells, ink: Ink::Limit, spacing: STRIPE_PIXELS_APART, width: limit.grade, hover });
+        let hatch = Hatch { cells, ink: Ink::Limit, spacing: STRIPE_PIXELS_APART, width: limit.grade, hover };
+        sheet.list.hatches.push(hatch);
         sheet.explain(Ink::Limit, "▧", "pink stripes", "speed limit, wider where slower");
     }
     for lane in &scene.lanes {
@@ -38,7 +39,7 @@ pub fn draw(scene: &Scene, sheet: &mut Sheet) {
 
 /// In ticks and, on a map in metres with real times, as a speed.
 fn describe_limit(scene: &Scene, pace: u64) -> String {
-    let in_ticks = format!("speed limit: {} {} a cell", grouped(pace), if pace == 1 { "tick" } else { "ticks" });
+    let in_ticks = format!("speed limit: {} a cell", counted(pace, "tick"));
     let Some((frame, tick)) = scene.ground.frame.zip(scene.timeline.tick_length) else { return in_ticks };
     let speed = frame.resolution / (pace as f64 * tick.seconds);
     let to_three_figures: f64 = format!("{speed:.2e}").parse().unwrap_or(speed);

@@ -136,18 +136,9 @@ fn cell_shown_at(ground: &Ground, point: Point, scale: f64) -> Cell {
 /// A frame that holds only the rows that have changed, and within them only the pixels.
 fn changes(shown: &[u8], pixels: &[u8], width: usize) -> gif::Frame<'static> {
     let differs = |i: &usize| shown.get(*i) != Some(&pixels[*i]);
-    let (first, last) =
-        ((0..pixels.len()).find(differs).unwrap_or(0) / width, (0..pixels.len()).rfind(differs).unwrap_or(0) / width);
-    let buffer: Vec<u8> =
-        (first * width..(last + 1) * width).map(|i| if differs(&i) { pixels[i] } else { UNCHANGED }).collect();
-    let (top, height, dispose) = (first as u16, (last + 1 - first) as u16, gif::DisposalMethod::Keep);
-    gif::Frame {
-        top,
-        width: width as u16,
-        height,
-        dispose,
-        transparent: Some(UNCHANGED),
-        buffer: buffer.into(),
-        ..Default::default()
-    }
+    let top = (0..pixels.len()).find(differs).unwrap_or(0) / width;
+    let end = (0..pixels.len()).rfind(differs).unwrap_or(0) / width + 1;
+    let rows: Vec<u8> = (top * width..end * width).map(|i| if differs(&i) { pixels[i] } else { UNCHANGED }).collect();
+    let frame = gif::Frame::from_indexed_pixels(width as u16, (end - top) as u16, rows, Some(UNCHANGED));
+    gif::Frame { top: top as u16, dispose: gif::DisposalMethod::Keep, ..frame }
 }

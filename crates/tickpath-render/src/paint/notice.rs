@@ -29,12 +29,9 @@ pub fn write_page(output: &mut impl Write, text: &str, refreshes: bool) -> io::R
 }
 
 pub fn write_still(output: &mut impl Write, text: &str) -> io::Result<()> {
-    let (lines, ink) = (lines(text), colour(Ink::Guard));
-    writeln!(
-        output,
-        r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{}" {ATTRIBUTES}>"#,
-        height(&lines)
-    )?;
+    let lines = lines(text);
+    let (ink, height) = (colour(Ink::Guard), height(&lines));
+    writeln!(output, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" {ATTRIBUTES}>"#)?;
     writeln!(output, r##"<rect width="100%" height="100%" fill="#fff"/>"##)?;
     for (number, line) in (1..).zip(&lines) {
         writeln!(output, r#"<text x="{MARGIN}" y="{}" fill="{ink}">{}</text>"#, MARGIN + number * LINE, escaped(line))?;

@@ -61,11 +61,8 @@ pub fn write_frame<W: Write>(
         "refresh" if refreshes => {
             // A random number tells one writing of the page from the next.
             let version = RandomState::new().hash_one(());
-            writeln!(
-                output,
-                "<script data-version=\"{version:x}\">\n{}</script>",
-                include_str!("../page/script/refresh.js")
-            )
+            let script = include_str!("../page/script/refresh.js");
+            writeln!(output, "<script data-version=\"{version:x}\">\n{script}</script>")
         }
         _ => Ok(()),
     })?;

@@ -32,12 +32,8 @@ pub struct Raster {
 impl Raster {
     /// Sizes and the origin are in pixels.
     pub fn new(width: usize, height: usize, scale: f64, origin: Point) -> Self {
-        Self {
-            width: 2 * width,
-            samples: vec![Ink::Floor; 4 * width * height],
-            scale: 2.0 * scale,
-            origin: origin.map(|part| 2.0 * part),
-        }
+        let samples = vec![Ink::Floor; 4 * width * height];
+        Self { width: 2 * width, samples, scale: 2.0 * scale, origin: origin.map(|part| 2.0 * part) }
     }
 
     /// Offers each sample within a box of the map to `paint`, with its place in cells.
@@ -50,9 +46,8 @@ impl Raster {
         let sample =
             |point: Point, axis: usize| (point[axis] * self.scale + self.origin[axis]).round().max(0.0) as usize;
         let columns = sample(low, 0).min(self.width)..sample(high, 0).min(self.width);
-        let (top, bottom, in_cells) = (sample(low, 1), sample(high, 1), |i: usize, axis: usize| {
-            (i as f64 + 0.5 - self.origin[axis]) / self.scale
-        });
+        let (top, bottom) = (sample(low, 1), sample(high, 1));
+        let in_cells = |i: usize, axis: usize| (i as f64 + 0.5 - self.origin[axis]) / self.scale;
         for (y, row) in self.samples.chunks_mut(self.width).enumerate().take(bottom).skip(top) {
             for x in columns.clone() {
                 row[x] = paint([in_cells(x, 0), in_cells(y, 1)], row[x]);
@@ -136,10 +131,8 @@ impl Raster {
         for (upper, lower) in self.samples.chunks(2 * self.width).map(|rows| rows.split_at(self.width)) {
             pixels.extend(upper.chunks(2).zip(lower.chunks(2)).map(|(upper, lower)| {
                 // The middle two of the four are the commonest ink twice, or the two that share the pixel.
-                let (a, b) = (
-                    upper[0].min(upper[1]).max(lower[0].min(lower[1])),
-                    upper[0].max(upper[1]).min(lower[0].max(lower[1])),
-                );
+                let a = upper[0].min(upper[1]).max(lower[0].min(lower[1]));
+                let b = upper[0].max(upper[1]).min(lower[0].max(lower[1]));
                 let (high, low) = (a.max(b) as usize, a.min(b) as usize);
                 (high * (high + 1) / 2 + low) as u8
             }));

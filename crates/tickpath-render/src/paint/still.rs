@@ -149,28 +149,20 @@ fn write_figure(svg: &mut impl Write, colour: &str, figure: &Figure) -> io::Resu
                 boxes(cells)
             )
         }
-        Figure::Disc([x, y], radius) => writeln!(
-            svg,
-            "<circle fill=\"{colour}\" cx=\"{}\" cy=\"{}\" r=\"{}\"/>",
-            rounded(*x),
-            rounded(*y),
-            rounded(*radius)
-        ),
+        &Figure::Disc([x, y], radius) => {
+            let [x, y, radius] = [x, y, radius].map(rounded);
+            writeln!(svg, r#"<circle fill="{colour}" cx="{x}" cy="{y}" r="{radius}"/>"#)
+        }
         Figure::Polygon(points) => writeln!(svg, "<polygon fill=\"{colour}\" points=\"{}\"/>", joined(points)),
-        Figure::Line(points, width) => writeln!(
-            svg,
-            "<polyline fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\" points=\"{}\"/>",
-            rounded(*width),
-            joined(points)
-        ),
+        Figure::Line(points, width) => {
+            let (width, points) = (rounded(*width), joined(points));
+            writeln!(svg, r#"<polyline fill="none" stroke="{colour}" stroke-width="{width}" points="{points}"/>"#)
+        }
         // Tiny font sizes are drawn badly, so the text is scaled instead.
         Figure::Label([x, y], height, text) => {
             let place = format!("translate({} {}) scale({:.5})", rounded(*x), rounded(*y), height / 13.0);
-            writeln!(
-                svg,
-                "<text fill=\"{colour}\" font-weight=\"bold\" y=\"4.4\" transform=\"{place}\">{}</text>",
-                escaped(text)
-            )
+            let text = escaped(text);
+            writeln!(svg, r#"<text fill="{colour}" font-weight="bold" y="4.4" transform="{place}">{text}</text>"#)
         }
     }
 }

@@ -27,11 +27,11 @@ fn in_steps(scene: &Scene, plan: &Plan) -> Option<String> {
     let is_pushed = |step: u64| scene.props.crates.iter().any(|track| track.at(step) != track.at(step - 1));
     let gap = |number: usize| {
         let (from, step) = (plan.step(number - 1), plan.step(number));
-        let has_lost_turn = step.facing() != from.facing()
-            && scene.world().body.facings[usize::from(scene.actor().steps[number].facing)].yaw.is_none();
+        let pose = scene.actor().steps[number];
+        let has_lost_turn = step.facing() != from.facing() && scene.actor().facing(pose).yaw.is_none();
         let what = match step.action() {
             "wait" => "the wait".into(),
-            JUMP if scene.actor().steps[number].jumps => "the jump through a portal".into(),
+            JUMP if pose.jumps => "the jump through a portal".into(),
             SLIDE if scene.world().reacts() => "the slide on ice".into(),
             RIDE if scene.world().reacts() => "the ride on a belt".into(),
             _ if is_pushed(number as u64) => "the push of a crate".into(),

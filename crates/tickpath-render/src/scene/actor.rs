@@ -1,12 +1,11 @@
 //! A body as it follows its plan. Each agent of a fleet is one.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use tickpath_model::error::Printable;
 use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::{Plan, Violation, replay};
-use tickpath_model::world::{Body, HEADINGS, ItemSet, JUMP, Motion, World};
+use tickpath_model::world::{Body, Facing, HEADINGS, ItemSet, JUMP, Motion, World};
 
 use super::findings::Agent;
 use super::parts::{self, Item};
@@ -19,7 +18,6 @@ pub struct Actor {
     pub world: World,
     pub plan: Option<Plan>,
     pub violation: Option<Violation>,
-    pub facings: Vec<Facing>,
     /// Only a body on a lattice is one.
     pub vehicle: Option<Vehicle>,
     pub curves: Vec<Curve>,
@@ -28,18 +26,6 @@ pub struct Actor {
     pub steps: Vec<Keypose>,
     pub items: Vec<Item>,
     pub goal: Region,
-}
-
-pub struct Facing {
-    pub name: Arc<str>,
-    pub shape: Region,
-    pub size: Cell,
-    /// In cells from the top-left corner.
-    pub centre: Point,
-    /// A vehicle's, in radians anticlockwise from east.
-    pub yaw: f64,
-    /// The cell that carries the mark of the front, and the way that it points.
-    pub front: Option<(Cell, Cell)>,
 }
 
 /// In offsets from the `at` before it.
@@ -67,14 +53,12 @@ pub struct Keypose {
 impl Actor {
     /// A plan that `falls_short` is not held to the goal. What the plan does to the level is noted in `props`.
     pub fn new(Agent { name, world, plan }: Agent<'_>, falls_short: bool, props: Option<&mut Props>) -> Self {
-        let vehicle = world.body.outline.as_deref().map(Vehicle::new);
         let mut actor = Self {
             name: name.map(String::from),
             world: world.clone(),
             plan: plan.map(|plan| plan.clone().in_world(world)),
             violation: None,
-            facings: facings(&world.body, vehicle.as_ref()),
-            vehicle,
+            vehicle: world.body.outline.as_deref().map(Vehicle::new),
             curves: Vec::new(),
             turns: Vec::new(),
             steps: Vec::new(),
@@ -121,7 +105,9 @@ impl Actor {
     }
 
     fn add_turn(&mut self, motion: &Motion) -> Option<u16> {
-        let pivot = from_halves(motion.pivot.filter(|_| motion.from != motion.to)?);
+        // A move has it in half cells from the middle of the first cell.
+        let Cell { x, y } = motion.pivot.filter(|_| motion.from != motion.to)?;
+        let pivot = [x, y].map(|halves| f64::from(halves + 1) / 2.0);
         let clockwise = motion.to == (motion.from + 1) % HEADINGS.len();
         self.turns.push(Turn { pivot, clockwise, swept: motion.footprint(), step: self.steps.len() });
         Some(self.turns.len() as u16 - 1)
@@ -129,22 +115,38 @@ impl Actor {
 
     fn add_curve(&mut self, motion: &Motion) -> Option<u32> {
         let stances = motion.curve.as_ref()?.iter().map(|waypoint| Stance { centre: waypoint.by, yaw: waypoint.yaw });
-        self.curves.push(Curve::new(self.facings[motion.from].yaw, stances));
+        self.curves.push(Curve::new(self.world.body.facings[motion.from].yaw.unwrap_or_default(), stances));
         Some(self.curves.len() as u32 - 1)
     }
 
     pub fn facing(&self, step: Keypose) -> &Facing {
-        &self.facings[usize::from(step.facing)]
+        &self.world.body.facings[usize::from(step.facing)]
     }
 
     /// The centre of the body, in cells from the map's corner.
     pub fn centre(&self, step: Keypose) -> Point {
-        let [x, y] = self.facing(step).centre;
-        [f64::from(step.at.x) + x, f64::from(step.at.y) + y]
+        self.facing(step).centre_at(step.at)
     }
 
     pub fn stance(&self, step: Keypose) -> Stance {
-        Stance { centre: self.centre(step), yaw: self.facing(step).yaw }
+        Stance { centre: self.centre(step), yaw: self.facing(step).yaw.unwrap_or_default() }
+    }
+
+    /// The cell that carries the mark of the front, as an offset from `at`, and the way that it points.
+    pub fn front(&self, step: Keypose) -> Option<(Cell, Cell)> {
+        let facing = self.facing(step);
+        match &self.vehicle {
+            Some(vehicle) => Some(vehicle.front(self.stance(Keypose { at: Cell::default(), ..step }))),
+            None if has_front(&self.world.body) => {
+                foremost(&facing.shape, facing.centre(), HEADINGS[usize::from(step.facing)].offset())
+            }
+            None => None,
+        }
+    }
+
+    /// The centre of the body, in cells from its own top-left corner.
+    pub fn own_centre(&self, step: Keypose) -> Point {
+        self.facing(step).centre_at(Cell::default())
     }
 
     pub fn ended_by(&self, tick: u64) -> usize {
@@ -198,26 +200,6 @@ impl Turn {
     pub fn pivot_from(&self, at: Cell) -> Point {
         [f64::from(at.x) + self.pivot[0], f64::from(at.y) + self.pivot[1]]
     }
-}
-
-/// From half cells about the middle of the first cell, to cells from its corner.
-fn from_halves(point: Cell) -> Point {
-    [point.x, point.y].map(|halves| f64::from(halves + 1) / 2.0)
-}
-
-fn facings(body: &Body, vehicle: Option<&Vehicle>) -> Vec<Facing> {
-    let has_front = has_front(body);
-    let describe = |(number, facing): (usize, &tickpath_model::world::Facing)| {
-        let centre = from_halves(facing.centre());
-        let yaw = facing.yaw.unwrap_or_default();
-        let front = match vehicle {
-            Some(vehicle) => Some(vehicle.front(Stance { centre, yaw })),
-            None if has_front => foremost(&facing.shape, facing.centre(), HEADINGS[number].offset()),
-            None => None,
-        };
-        Facing { name: facing.name.clone(), shape: facing.shape.clone(), size: facing.size, centre, yaw, front }
-    };
-    body.facings.iter().enumerate().map(describe).collect()
 }
 
 /// A body that can neither turn nor tell forward from sideways has no front to speak of.

@@ -13,7 +13,7 @@ use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::World;
 
-pub use actor::{Actor, Facing, Turn};
+pub use actor::{Actor, Keypose, Turn};
 pub use findings::{Agent, Findings, stopped};
 pub use parts::{Gate, Guard, Item, Lock};
 pub use props::{Kind, Prop, Props};
@@ -105,7 +105,6 @@ impl Scene {
 
     pub(crate) fn door(&self, cell: Cell, tick: u64) -> Option<Direction> {
         let doors = self.world().clock.doors.as_ref()?;
-        let way = Direction::ALL.into_iter().find(|&way| doors.grid[way as usize].get(cell))?;
-        Some(way.turned(doors.turns(tick)))
+        Some(doors.at(cell)?.turned(doors.turns(tick)))
     }
 }

@@ -1,7 +1,5 @@
 //! Levels whose map is an array.
 
-use std::sync::Arc;
-
 use tickpath_formats::array;
 use tickpath_model::drawing::legend_symbol;
 use tickpath_model::error::Result;
@@ -32,12 +30,12 @@ impl Level {
         mut self,
         width: usize,
         walls: &[u8],
-        costs: Option<Arc<[u32]>>,
+        costs: Option<&[u32]>,
         marks: &[(&str, &[u8])],
         wall_rule: Option<String>,
         corner: Option<[f64; 2]>,
     ) -> Result<Self> {
-        let mut sheet = array::read(width, walls, costs.as_deref())?;
+        let mut sheet = array::read(width, walls, costs)?;
         sheet.wall_rule = wall_rule;
         sheet.corner = corner;
         for &(key, others) in marks {

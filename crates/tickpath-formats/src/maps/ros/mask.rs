@@ -74,11 +74,8 @@ fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> R
     let mut extent = Vec::new();
     on_map(Rect::of_size(size), &mut extent);
     if extent.is_empty() {
-        let help = format!(
-            "the mask runs {}, and the map {}; check its `origin` and `resolution`",
-            own.extent(size),
-            frame.extent(map.size())
-        );
+        let (mask, map) = (own.extent(size), frame.extent(map.size()));
+        let help = format!("the mask runs {mask}, and the map {map}; check its `origin` and `resolution`");
         return Err(in_file(error!("the mask misses the map").with_help(help)));
     }
 

@@ -31,9 +31,9 @@ pub fn read(path: &Path, yaml: &str, options: &MapOptions) -> Result<Sheet> {
     });
     let frame = Frame { resolution: map.resolution, origin: map.origin, rows: floor.height() as f64 };
     let mut sheet = Sheet { frame: Some(frame), ..floor.into() };
-    for wanted in [State::Free, State::Occupied, State::Unknown] {
+    for (wanted, name) in [(State::Free, "free"), (State::Occupied, "occupied"), (State::Unknown, "unknown")] {
         let cells = picture.select(|pixel| state(pixel) == wanted);
-        sheet.facts.push((wanted.name().into(), grouped(cells.count())));
+        sheet.facts.push((name.into(), grouped(cells.count())));
         if wanted == State::Unknown && !unknown_is_floor {
             sheet.unknown = cells.runs().collect();
         }

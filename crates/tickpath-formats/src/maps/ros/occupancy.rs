@@ -22,16 +22,6 @@ pub enum State {
     Unknown,
 }
 
-impl State {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Free => "free",
-            Self::Occupied => "occupied",
-            Self::Unknown => "unknown",
-        }
-    }
-}
-
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub mode: Mode,

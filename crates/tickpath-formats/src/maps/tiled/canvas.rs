@@ -244,11 +244,8 @@ impl<'a> Canvas<'a> {
         self.facts.push(("layer".into(), format!("{path}: {}, {} of them wall", counted(all, thing), grouped(walls))));
         let remedy = self.rules.remedy(layer.names.last().copied().unwrap_or_default());
         let error = error!("the layer {path:?} has {thing}s that may be walls or floor").with_help(remedy);
-        self.doubts.push(Doubt {
-            cells: doubtful.finish(),
-            across: Cell::default(),
-            error: layer.element.blame(error),
-        });
+        let error = layer.element.blame(error);
+        self.doubts.push(Doubt { cells: doubtful.finish(), across: Cell::default(), error });
     }
 
     pub fn finish(self) -> Result<Sheet> {

@@ -48,10 +48,8 @@ impl<'a> Chunk<'a> {
         if is_whole {
             return Ok(vec![chunk(layer, Cell::default(), format)?]);
         }
-        format
-            .all("chunk")
-            .map(|piece| chunk(piece, Cell::new(piece.number("x")?, piece.number("y")?), piece))
-            .collect()
+        let placed = |piece: &'a Element| chunk(piece, Cell::new(piece.number("x")?, piece.number("y")?), piece);
+        format.all("chunk").map(placed).collect()
     }
 
     fn each_tile(&self, visit: &mut impl FnMut(Cell, u32) -> Result<()>) -> Result<()> {
@@ -82,9 +80,8 @@ impl<'a> Chunk<'a> {
 
     fn unpack(&self, push: &mut impl FnMut(u32) -> Result<()>) -> Result<()> {
         let corrupt = |cause: &dyn std::fmt::Display| -> Error { error!("the layer's data is corrupt: {cause}") };
-        let packed = STANDARD
-            .decode(self.data.content.split_whitespace().collect::<String>())
-            .map_err(|cause| corrupt(&cause))?;
+        let letters: String = self.data.content.split_whitespace().collect();
+        let packed = STANDARD.decode(letters).map_err(|cause| corrupt(&cause))?;
         let stream: Box<dyn Read> = match self.format.text("compression") {
             None => Box::new(&packed[..]),
             Some("zlib") => Box::new(flate2::read::ZlibDecoder::new(&packed[..])),

@@ -1,5 +1,6 @@
 //! A Tiled file as a tree, named as in its XML form.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
@@ -121,42 +122,28 @@ fn from_xml(text: &str, lines: &Lines) -> Result<Element> {
     loop {
         let offset = reader.buffer_position();
         let event = reader.read_event().map_err(|cause| broken(&cause, reader.error_position()))?;
-        let finished = match event {
+        let mut finished = None;
+        let mut content = Cow::from("");
+        match event {
             Event::Start(_) if open.len() == DEEPEST => return Err(too_deep(&open[DEEPEST - 1])),
-            Event::Start(tag) => {
-                open.push(begin(&tag, offset)?);
-                continue;
-            }
-            Event::Empty(tag) => Some(begin(&tag, offset)?),
-            Event::End(_) => open.pop(),
-            Event::Text(content) => {
-                add_content(&mut open, &content);
-                continue;
-            }
-            Event::CData(content) => {
-                add_content(&mut open, &content);
-                continue;
-            }
+            Event::Start(tag) => open.push(begin(&tag, offset)?),
+            Event::Empty(tag) => finished = Some(begin(&tag, offset)?),
+            Event::End(_) => finished = open.pop(),
+            Event::Text(text) => content = text.into_inner(),
+            Event::CData(text) => content = text.into_inner(),
             Event::GeneralRef(reference) => {
                 let symbol = reference.resolve_char_ref().map_err(|cause| broken(&cause, offset))?;
-                add_content(&mut open, &symbol.unwrap_or('&').to_string());
-                continue;
+                content = symbol.unwrap_or('&').to_string().into();
             }
             Event::Eof => return Err(broken(&"the file is cut short", offset)),
-            _ => None,
-        };
+            _ => {}
+        }
         match (finished, open.last_mut()) {
             (Some(element), Some(parent)) => parent.children.push(element),
             (Some(root), None) => return Ok(root),
-            (None, _) => {}
+            (None, Some(innermost)) => innermost.content.push_str(&content),
+            (None, None) => {}
         }
-    }
-}
-
-/// Adds text to the innermost element that is open.
-fn add_content(open: &mut [Element], content: &str) {
-    if let Some(element) = open.last_mut() {
-        element.content.push_str(content);
     }
 }
 

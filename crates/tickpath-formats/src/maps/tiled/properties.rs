@@ -2,7 +2,7 @@
 
 use super::element::Element;
 use super::project::Project;
-use crate::text::quoted;
+use crate::text::{quoted, truth};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::caps;
 
@@ -45,10 +45,8 @@ impl Properties {
     fn add_listed(&mut self, holder: &Element, within: &[&str], project: &Project<'_>) -> Result<()> {
         for property in [holder].into_iter().chain(holder.all("properties")).flat_map(|list| list.all("property")) {
             if within.len() == DEEPEST || self.0.len() >= MOST {
-                return Err(error!(
-                    "a class holds itself, or there are over {} properties",
-                    caps::grouped(MOST as u64)
-                ));
+                let most = caps::grouped(MOST as u64);
+                return Err(error!("a class holds itself, or there are over {most} properties"));
             }
             let path = [within, &[property.text("name").unwrap_or_default()]].concat();
             self.0.push((path.join("."), property.value().unwrap_or_default().into()));
@@ -103,12 +101,4 @@ pub fn is_called(name: &str, wanted: &str) -> bool {
 
 fn last_part(name: &str) -> &str {
     name.rsplit('.').next().unwrap_or(name)
-}
-
-fn truth(value: &str) -> Option<bool> {
-    match value.trim().to_lowercase().as_str() {
-        "true" | "1" | "yes" => Some(true),
-        "false" | "0" | "no" => Some(false),
-        _ => None,
-    }
 }

@@ -47,7 +47,7 @@ impl Templates {
             let path = files::beside(folder, name.as_ref());
             let file = external(object, &path, "template")?;
             let tilesets = Tilesets::read(&file, path.parent().unwrap_or(folder), project)
-                .map_err(|error| if error.has_file() { error } else { error.in_file(path.display()) })?;
+                .map_err(|error| error.in_file(path.display()))?;
             let object = file.child("object").cloned().unwrap_or_default();
             all.insert(name.to_owned(), Template { object, tilesets });
         }
