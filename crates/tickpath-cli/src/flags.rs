@@ -21,7 +21,7 @@ pub enum Problem {
 
 /// The inputs that hold several cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Collection {
+pub enum JudgeName {
     /// Programmers 60063
     Robot,
     /// Baekjoon 1559, UVa 12607
@@ -30,7 +30,7 @@ pub enum Collection {
     Sokoban,
 }
 
-impl Collection {
+impl JudgeName {
     pub fn judge(self) -> Judge {
         match self {
             Self::Robot => Judge::Robot,
@@ -104,7 +104,7 @@ pub struct LevelFlags {
     tick_length: Option<String>,
     /// Read the input as a judge gives it
     #[arg(long, value_name = "PROBLEM")]
-    judge: Option<Collection>,
+    judge: Option<JudgeName>,
 
     /// Read the first N queries of a Moving AI scenario as a fleet
     #[arg(long, value_name = "N", conflicts_with = "judge")]
@@ -173,7 +173,7 @@ impl LevelFlags {
     /// How to read an input as several cases, unless it is one level. A Sokoban file with one level is that level.
     pub fn judge(&self, path: &Path) -> Option<Judge> {
         let has_several = |judge: &Judge| File::open(path).is_ok_and(|file| judge.read(file).nth(1).is_some());
-        self.judge.map(Collection::judge).or_else(|| Judge::of_file(path).filter(has_several))
+        self.judge.map(JudgeName::judge).or_else(|| Judge::of_file(path).filter(has_several))
     }
 
     pub fn overrides(&self) -> Overrides {

@@ -42,7 +42,7 @@ pub struct Fault {
     pub errors: String,
 }
 
-pub struct Trial {
+pub struct Tryout {
     pub fault: Option<Fault>,
     pub time: Duration,
 }
@@ -126,7 +126,7 @@ impl Solution {
         Ok((finished, String::from_utf8_lossy(&answers).lines().map(String::from).collect()))
     }
 
-    pub fn try_on<C: Case>(&self, cases: &[C]) -> Result<Trial> {
+    pub fn try_on<C: Case>(&self, cases: &[C]) -> Result<Tryout> {
         let input = case::file(cases);
         let (Finished { ending, errors, time, .. }, answers) =
             if self.has_driver { self.run_driver(&input)? } else { self.run_program(&input, cases.len())? };
@@ -135,7 +135,7 @@ impl Solution {
         let kind = match ending {
             Ending::Exited(status) if !status.success() => format!("crash ({status})"),
             Ending::Exited(_) if first_wrong.is_none() && answers.len() == cases.len() => {
-                return Ok(Trial { fault: None, time });
+                return Ok(Tryout { fault: None, time });
             }
             Ending::Exited(_) => "wrong answer".into(),
             Ending::Flooded => "too much output".into(),
@@ -145,6 +145,6 @@ impl Solution {
             if answers.is_empty() { "none".into() } else { answers.join(" ").chars().take(LONGEST_ANSWER).collect() };
         let case = first_wrong.unwrap_or(cases.len() - 1);
         let is_time_out = matches!(ending, Ending::TimedOut);
-        Ok(Trial { fault: Some(Fault { kind, is_time_out, case, answer, errors }), time })
+        Ok(Tryout { fault: Some(Fault { kind, is_time_out, case, answer, errors }), time })
     }
 }

@@ -9,7 +9,7 @@ use crate::files::{self, extension};
 use tickpath_model::error::{Error, Result, error};
 
 /// A kind of file, and how to know it.
-struct Kind {
+struct FileKind {
     what: &'static str,
     instead: &'static str,
     extensions: &'static [&'static str],
@@ -19,95 +19,95 @@ struct Kind {
     openings: &'static [&'static str],
 }
 
-const BLANK: Kind = Kind { what: "", instead: "", extensions: &[], keys: &[], openings: &[] };
+const BLANK: FileKind = FileKind { what: "", instead: "", extensions: &[], keys: &[], openings: &[] };
 
 /// Holds the size of a maze and its first row.
 const MAZE_HEAD: usize = 1 << 16;
 
-const KINDS: [Kind; 14] = [
-    Kind {
+const KINDS: [FileKind; 14] = [
+    FileKind {
         what: "an LDtk project or level",
         instead: "turn on \"Super simple export\" or the Tiled export in LDtk, and give the .csv of an IntGrid layer, or the .tmx",
         extensions: &["ldtk", "ldtkl"],
         keys: &["__header__", "layerInstances", "jsonVersion"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "an Ogmo project or level",
         instead: "export the cells of its grid layer as CSV, or as a JSON array of rows",
         extensions: &["ogmo", "oel", "oep"],
         keys: &["ogmoVersion"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a Godot scene or resource",
         instead: "export the cells of its tile map as CSV, or give the Tiled map that it came from",
         extensions: &["tscn", "escn", "scn", "tres"],
         openings: &["[gd_scene", "[gd_resource"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a Unity scene or asset",
         instead: "export the cells of its tile map as CSV, or give the Tiled map that it came from",
         extensions: &["unity", "prefab", "asset"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a spreadsheet's workbook",
         instead: "save the sheet as CSV",
         extensions: &["xlsx", "xlsm", "xlsb", "xls", "ods", "fods", "numbers"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a Tiled tileset, template, world or project",
         instead: "give the map that uses it, a .tmx or .tmj file",
         extensions: &["tsx", "tsj", "tx", "tj", "tiled-project", "tiled-session"],
         keys: &["tilecount", "propertyTypes", "onlyShowAdjacentMaps"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a ROS parameter file",
         instead: "give the map's own .yaml, which names an `image`, and copy the robot's `footprint` into a level's [body]",
         openings: &["ros__parameters:"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a recording, a point cloud or a SLAM graph",
         instead: "save a map from it with `ros2 run nav2_map_server map_saver_cli`, and give that .yaml",
         extensions: &["bag", "mcap", "db3", "pcd", "pbstream", "posegraph"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a lattice of motion primitives",
         instead: "name it in a level, as `lattice` under [body]",
         keys: &["lattice_metadata"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a plan or a result",
         instead: "give its level first, as in `tickpath verify LEVEL PLAN`",
         keys: &["steps", "status"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a ROS path",
         instead: "give the level or the map that it was planned on",
         openings: &["poses:"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "a picture or a drawing in a format that is not read",
         instead: "export it as PNG, with dark walls and a pixel to a cell",
         extensions: &["svg", "pdf", "dxf", "dwg", "gif", "tif", "tiff", "webp", "psd", "xcf", "aseprite", "geojson"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "an archive",
         instead: "unpack it, and give the level or the map inside",
         extensions: &["zip", "gz", "tgz", "tar", "7z", "rar", "bz2", "xz"],
         ..BLANK
     },
-    Kind {
+    FileKind {
         what: "an array saved by NumPy or MATLAB",
         instead: "save it as CSV, or load it in Python and give the array",
         extensions: &["npy", "npz", "mat"],
@@ -123,7 +123,7 @@ pub fn refusal(path: &Path, contents: &str) -> Option<Error> {
         return None;
     }
     let extension = extension(path);
-    let is_it = |kind: &&Kind| {
+    let is_it = |kind: &&FileKind| {
         kind.extensions.contains(&extension.as_str())
             || kind.keys.iter().any(|&key| keys.contains_key(key))
             || kind.openings.iter().any(|opening| contents.lines().any(|line| line.trim_start().starts_with(opening)))

@@ -6,7 +6,7 @@ use tickpath_model::grid::{Cell, Rect, Region};
 
 use crate::list::{Moment, spaced_cells};
 use crate::paint::words::wrapped;
-use crate::scene::{Guard, Item, Kind, Prop, Scene, TOP_GRADE, stopped};
+use crate::scene::{Patrol, Pickup, Prop, PropKind, Scene, TOP_GRADE, stopped};
 
 /// A still of a larger map is cut to the route, and then shrunk.
 const LARGEST_STILL: Cell = Cell::new(125, 125);
@@ -87,21 +87,21 @@ impl Glyph {
 /// There is none for a belt, which is drawn as lanes are, nor for a token or toll that is gone.
 fn prop_glyph(prop: &Prop, step: usize) -> Option<Glyph> {
     Some(match (prop.kind, prop.active.at(step as u64)) {
-        (Kind::Belt, _) | (Kind::Token | Kind::Toll, false) => return None,
-        (Kind::Ice, _) => ICE,
-        (Kind::Portal, _) => PORTAL,
-        (Kind::Exit, _) => EXIT,
-        (Kind::Switch | Kind::Plate, false) => SWITCH_OFF,
-        (Kind::Switch | Kind::Plate, true) => SWITCH_ON,
-        (Kind::Barrier, false) => OPEN_BARRIER,
-        (Kind::Barrier, true) => SHUT_BARRIER,
-        (Kind::Token, true) => TOKEN,
-        (Kind::Toll, true) => TOLL,
-        (Kind::Target, _) => TARGET,
+        (PropKind::Belt, _) | (PropKind::Token | PropKind::Toll, false) => return None,
+        (PropKind::Ice, _) => ICE,
+        (PropKind::Portal, _) => PORTAL,
+        (PropKind::Exit, _) => EXIT,
+        (PropKind::Switch | PropKind::Plate, false) => SWITCH_OFF,
+        (PropKind::Switch | PropKind::Plate, true) => SWITCH_ON,
+        (PropKind::Barrier, false) => OPEN_BARRIER,
+        (PropKind::Barrier, true) => SHUT_BARRIER,
+        (PropKind::Token, true) => TOKEN,
+        (PropKind::Toll, true) => TOLL,
+        (PropKind::Target, _) => TARGET,
     })
 }
 
-fn item_glyph(item: &Item) -> Glyph {
+fn item_glyph(item: &Pickup) -> Glyph {
     item.key.map_or(ITEM, |(letter, _)| KEY.showing(letter))
 }
 
@@ -139,7 +139,7 @@ impl<'a> Canvas<'a> {
         let row = |y: i32| steps(window.min.x, window.max.x).map(|x| glyph(x, y)).collect();
         let rows = steps(window.min.y, window.max.y).map(row).collect();
         let mut canvas = Self { scene, window, shrink, rows, hidden: BTreeMap::new() };
-        if scene.guards.len() <= Guard::MOST_ROUTES && scene.ground.highlight.is_none() {
+        if scene.guards.len() <= Patrol::MOST_ROUTES && scene.ground.highlight.is_none() {
             scene.guards.iter().flat_map(|guard| &guard.at.values).for_each(|&cell| canvas.put(cell, BEAT));
         }
         for gate in &scene.gates {
@@ -159,7 +159,7 @@ impl<'a> Canvas<'a> {
         let spacing = if is_large { SYMBOLS_APART_ON_A_LARGE_MAP * self.shrink } else { 1 };
         let scene = self.scene;
         let lanes = scene.lanes.iter().map(|lane| (&lane.cells, lane.way.offset(), LANE));
-        let belts = scene.props.fixed.iter().filter(|prop| prop.kind == Kind::Belt);
+        let belts = scene.props.fixed.iter().filter(|prop| prop.kind == PropKind::Belt);
         for (cells, way, glyph) in lanes.chain(belts.map(|belt| (&belt.cells, belt.way, BELT))) {
             for cell in spaced_cells(&cells.clone().clipped(self.window), spacing) {
                 self.reveal(cell, glyph.pointing(way));
@@ -169,7 +169,9 @@ impl<'a> Canvas<'a> {
 
     fn props(&mut self, step: usize) {
         let props = &self.scene.props;
-        for prop in props.fixed.iter().filter(|prop| prop.kind != Kind::Ice || self.scene.ground.highlight.is_none()) {
+        for prop in
+            props.fixed.iter().filter(|prop| prop.kind != PropKind::Ice || self.scene.ground.highlight.is_none())
+        {
             prop_glyph(prop, step).into_iter().for_each(|glyph| self.fill(&prop.cells, glyph));
         }
         props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
@@ -179,7 +181,7 @@ impl<'a> Canvas<'a> {
     fn reveal_props(&mut self, step: usize) {
         let scene = self.scene;
         scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
-        for prop in scene.props.fixed.iter().filter(|prop| prop.kind != Kind::Ice) {
+        for prop in scene.props.fixed.iter().filter(|prop| prop.kind != PropKind::Ice) {
             let Some(glyph) = prop_glyph(prop, step) else { continue };
             self.reveal_all(&prop.cells, glyph);
         }
@@ -306,7 +308,7 @@ impl<'a> Canvas<'a> {
 
     fn targets(&mut self, ended: Option<usize>) {
         self.fill(&self.scene.actor().goal, GOAL);
-        let lies_there = |item: &&Item| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended);
+        let lies_there = |item: &&Pickup| item.taken.zip(ended).is_none_or(|((step, _), ended)| step > ended);
         for item in self.scene.actor().items.iter().filter(lies_there) {
             self.fill(&item.cells, item_glyph(item));
         }

@@ -8,7 +8,7 @@ use tickpath_model::error::{Result, error};
 use tickpath_model::grid::BitGrid;
 use tickpath_model::plan::{self, Analysis, Limit, Outcome, Plan, ReasonKind};
 use tickpath_model::world::{Bodies, Built, World};
-use tickpath_render::{self as render, Agent, Findings};
+use tickpath_render::{self as render, Findings, Role};
 use tickpath_search::{Budget, Limits, explain};
 
 const ILLEGAL: &str = "the plan is illegal";
@@ -73,7 +73,7 @@ impl Scene {
     pub fn of_analysis(world: &crate::World, analysis: &Analysis, limits: &Limits) -> Self {
         let Bodies::One(world) = &world.0.bodies else { return Self::new_with(world, analysis.outcome(), limits) };
         let (agent, mut findings) = match analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
-            Some(beginning) => (Agent::alone(world, Some(beginning)), of_dead_end(beginning)),
+            Some(beginning) => (Role::alone(world, Some(beginning)), of_dead_end(beginning)),
             None => of_outcome(world, analysis.outcome(), limits),
         };
         let remarks = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
@@ -107,7 +107,7 @@ impl Scene {
         Self(render::Scene::new(&agents_of(&world.0, Some(plan)), Findings { picked, ..findings }))
     }
 
-    fn within(agents: &[Agent<'_>], findings: Findings, limits: &Limits) -> Self {
+    fn within(agents: &[Role<'_>], findings: Findings, limits: &Limits) -> Self {
         let has_room = |bytes| Budget::new(limits).check_room(bytes);
         Self(render::Scene::if_there_is_room(agents, findings, has_room))
     }
@@ -141,9 +141,9 @@ impl Scene {
     }
 }
 
-fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (Agent<'a>, Findings) {
+fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (Role<'a>, Findings) {
     let Outcome::Unreachable(reason) = outcome else {
-        return (Agent::alone(world, outcome.best().filter(|plan| !plan.is_fleet())), Findings::of(outcome));
+        return (Role::alone(world, outcome.best().filter(|plan| !plan.is_fleet())), Findings::of(outcome));
     };
     let world = reason.rest.as_deref().unwrap_or(world);
     let target = match reason.target().and_then(|name| world.items.named(name)) {
@@ -152,7 +152,7 @@ fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (A
     };
     let failure = Findings { target, blame: reason.cell(), has_failed: true, ..Findings::of(outcome) };
     let findings = Findings { reachable: reachable(world, limits), ..failure };
-    (Agent::alone(world, reason.nearest()), findings)
+    (Role::alone(world, reason.nearest()), findings)
 }
 
 fn of_dead_end(beginning: &Plan) -> Findings {
@@ -177,15 +177,15 @@ fn reachable(world: &World, limits: &Limits) -> Option<BitGrid> {
 }
 
 /// Each body with its part of the plan, if the plan has one for it.
-fn agents_of<'a>(built: &'a Built, plan: Option<&'a Plan>) -> Vec<Agent<'a>> {
+fn agents_of<'a>(built: &'a Built, plan: Option<&'a Plan>) -> Vec<Role<'a>> {
     let is_of_one_body = |plan: &&Plan| !plan.is_fleet();
     if let Bodies::One(world) = &built.bodies {
-        return vec![Agent::alone(world, plan.filter(is_of_one_body))];
+        return vec![Role::alone(world, plan.filter(is_of_one_body))];
     }
     let plans: std::collections::BTreeMap<&str, &Plan> = plan.into_iter().flat_map(Plan::agents).collect();
     let plan_of = |name: &str| plans.get(name).copied().filter(is_of_one_body);
     let agents = built.agents().iter();
-    agents.map(|own| Agent { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) }).collect()
+    agents.map(|own| Role { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) }).collect()
 }
 
 fn number_of(built: &Built, name: &str) -> Option<usize> {

@@ -6,14 +6,14 @@ use std::path::PathBuf;
 use clap::Args;
 use tickpath::Level;
 
-use crate::flags::{Collection, LimitFlags};
+use crate::flags::{JudgeName, LimitFlags};
 use crate::status::{self, Exit, Failure, Result};
 use crate::{inputs, progress, watchdog, workers};
 
 #[derive(Args)]
 pub struct Judge {
     /// The problem
-    problem: Collection,
+    problem: JudgeName,
     /// The judge's input [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]

@@ -3,15 +3,15 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::records::{Key, Kind, Record, Records};
+use super::records::{Key, ListKind, Record, Records};
 use crate::files;
 use crate::text::{self, quoted};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Cover, Item, Origin, Place, Where, caps};
 
-const PICKS: Kind = {
+const PICKS: ListKind = {
     use Key::*;
-    Kind {
+    ListKind {
         what: "items",
         most: caps::ITEMS,
         keys: &[X, Y, At, Name, Each, Reach, Dwell, After, Opens, Optional, Cover, Facing],

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::records::{Key, Kind, Records};
+use super::records::{Key, ListKind, Records};
 use tickpath_model::error::Result;
 use tickpath_model::level::{Trip, caps};
 
-const POINTS: Kind = Kind {
+const POINTS: ListKind = ListKind {
     what: "points",
     most: caps::POINTS,
     keys: &[Key::X, Key::Y, Key::Name, Key::Facing],

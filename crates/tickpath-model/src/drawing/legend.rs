@@ -13,13 +13,9 @@ pub type Mentioned = BTreeSet<char>;
 
 /// The symbols in a level's legend and places.
 pub fn mentioned(level: &Level) -> Mentioned {
-    let mut symbols = symbols_of_places(level);
+    let mut symbols = symbols_in(level.places());
     symbols.extend(level.spec.legend.keys().filter_map(|key| legend_symbol(key)));
     symbols
-}
-
-pub fn symbols_of_places(level: &Level) -> Mentioned {
-    symbols_in(level.places())
 }
 
 pub fn symbols_in<'a>(places: impl Iterator<Item = &'a Where>) -> Mentioned {

@@ -101,9 +101,9 @@ fn width_of(row: &str) -> usize {
 
 /// The rows of a drawing that has spaces between all its symbols, less those spaces. `None` for any other drawing.
 fn without_spacing(rows: &[Cow<'_, str>]) -> Result<Option<Vec<Cow<'static, str>>>> {
-    let stands_apart =
-        |row: &str| row.chars().zip(row.chars().skip(1)).all(|(left, right)| left == ' ' || right == ' ');
-    if !rows.iter().all(|row| stands_apart(row)) || !rows.iter().any(|row| row.trim().contains(' ')) {
+    let stands_apart = |row: &str| row.split(' ').all(|symbols| symbols.chars().nth(1).is_none());
+    let has_inner_space = |row: &str| row.trim().contains(' ');
+    if !rows.iter().all(|row| stands_apart(row)) || !rows.iter().any(|row| has_inner_space(row)) {
         return Ok(None);
     }
     let closed_up: Vec<Cow<'_, str>> = rows.iter().map(|row| row.replace(' ', "").into()).collect();
@@ -198,12 +198,17 @@ impl Reader<'_> {
     }
 }
 
+/// The two halves of a size such as `"3x2"`.
+pub(crate) fn sides(shape: &str) -> Option<(&str, &str)> {
+    shape.split_once(['x', 'X', '×'])
+}
+
 /// Reads `"3x2"` or a drawing of `#` and `.`, and moves it to the corner.
 pub fn shape(text: &str) -> Result<Region> {
     let help = "a shape is a size such as \"3x2\", or a drawing of `#` and `.`";
-    let sides = text.split_once(['x', 'X', '×']).map(|(long, wide)| (long.trim().parse(), wide.trim().parse()));
-    if let Some((Ok(long @ 1..), Ok(wide @ 1..))) = sides {
-        caps::count(u64::max(long, wide), caps::SHAPE_SIDE, "cells along a side of the shape")?;
+    let size = sides(text).map(|(long, wide)| (long.trim().parse(), wide.trim().parse()));
+    if let Some((Ok(long @ 1..), Ok(wide @ 1..))) = size {
+        caps::shape_side(u64::max(long, wide))?;
         return Ok(Rect::of_size(Cell::new(long as i32, wide as i32)).into());
     }
     let rows = rows(text);
@@ -212,7 +217,7 @@ pub fn shape(text: &str) -> Result<Region> {
     if rows.iter().any(|row| row.contains(|symbol| !"#. ".contains(symbol))) || !text.contains('#') {
         return Err(error!("{} is not a shape", crate::text::quoted(text)).with_help(help));
     }
-    caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")?;
+    caps::shape_side(side as u64)?;
     let cells = (0..).zip(&rows).flat_map(|(y, row)| row.match_indices('#').map(move |(x, _)| Cell::new(x as i32, y)));
     Ok(cells.collect::<Region>().cornered().0)
 }

@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::legend::{Mentioned, symbols_of_places};
+use super::legend::{Mentioned, symbols_in};
 use crate::grid::CostGrid;
 use crate::level::{Ground, Level, Surface};
 
@@ -23,7 +23,7 @@ pub(super) struct Paint {
 
 impl Palette {
     pub fn of(level: &Level) -> Self {
-        Self::new(&level.spec.legend, &symbols_of_places(level))
+        Self::new(&level.spec.legend, &symbols_in(level.places()))
     }
 
     /// With this, every symbol gets its region.

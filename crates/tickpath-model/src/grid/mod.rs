@@ -13,8 +13,7 @@ pub mod vector;
 
 pub use arc::swept_by_quarter_turn;
 pub use bits::{BitGrid, low_bits, ones};
-pub use cell::Cell;
-pub use cell::{Direction, Rect};
+pub use cell::{Cell, Direction, Rect};
 pub use costs::CostGrid;
 pub use frame::{Frame, turn_between};
 pub use region::{Region, Run};

@@ -66,6 +66,10 @@ pub fn range(value: u64, range: RangeInclusive<u64>, key: impl std::fmt::Display
     Err(error!("`{key}` is {}, but its limits are {low} to {high}", grouped(value)).at_key(key))
 }
 
+pub(crate) fn shape_side(cells: u64) -> Result<()> {
+    count(cells, SHAPE_SIDE, "cells along a side of the shape")
+}
+
 pub fn map_size(width: u64, height: u64) -> Result<(usize, usize)> {
     if width == 0 || height == 0 {
         return Err(error!("the map is empty"));

@@ -17,8 +17,7 @@ pub enum Par {
 
 impl Par {
     /// How a level file writes [`Par::Unreachable`].
-    #[doc(hidden)]
-    pub const UNREACHABLE: &str = "unreachable";
+    pub(crate) const UNREACHABLE: &str = "unreachable";
 }
 
 impl fmt::Display for Par {

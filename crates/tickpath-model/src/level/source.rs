@@ -29,11 +29,10 @@ impl Source {
         if error.has_file() {
             return error;
         }
-        let path =
-            || error.key().into_iter().flat_map(|key| key.split(['.', '[', ']'])).filter(|part| !part.is_empty());
+        let path = error.key().unwrap_or_default().split(['.', '[', ']']).filter(|part| !part.is_empty());
         let span = match self.syntax {
-            Syntax::Toml => toml_span(&self.text, path()),
-            Syntax::Json => json_span(&self.text, path()),
+            Syntax::Toml => toml_span(&self.text, path),
+            Syntax::Json => json_span(&self.text, path),
             Syntax::Map(start) => error.symbol().map(|_| start..self.text.len()),
         };
         let Some(span) = span else { return self.name(error) };

@@ -15,11 +15,8 @@ pub use analysis::Analysis;
 pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::RealPose;
-pub use reason::{Cause, Inquiry};
-pub use reason::{Reason, ReasonKind};
+pub use reason::{Cause, Inquiry, Reason, ReasonKind};
 pub use steps::{Effects, Name, Plan, Real, Row, Step};
-pub use verify::Violation;
-pub use verify::Workings;
-pub use verify::{Resumed, play, replay, replay_while, verify};
+pub use verify::{Resumed, Violation, Workings, play, replay, replay_while, verify};
 
 pub use crate::limit::Limit;

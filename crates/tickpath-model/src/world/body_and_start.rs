@@ -16,12 +16,12 @@ use crate::level::{self, Level, Where, caps};
 
 /// A level that is only for queries has a facing for them, but may have no place.
 #[derive(Clone, Copy)]
-pub(super) struct Start {
+pub(super) struct StartPose {
     pub at: Option<Cell>,
     pub facing: usize,
 }
 
-impl Start {
+impl StartPose {
     pub fn pose(self) -> Pose {
         Pose { at: self.at.unwrap_or_default(), facing: self.facing }
     }
@@ -110,7 +110,7 @@ pub(super) fn body_and_start(
     spec: &level::Body,
     symbols: &Symbols<'_>,
     places: &Places<'_>,
-) -> Result<(Draft, Start)> {
+) -> Result<(Draft, StartPose)> {
     let flags = &level.overrides;
     let place = start_place(level);
     let key = if place.is_some() { "start.at" } else { "map" };
@@ -133,7 +133,7 @@ pub(super) fn body_and_start(
     let draft = draft(spec, drawn, places)?;
     let body = &draft.body;
     let named = facing.map(|name| places.facing(body, name)).transpose().at_key("start.facing")?;
-    let Some(cells) = cells else { return Ok((draft, Start { at: None, facing: named.unwrap_or(0) })) };
+    let Some(cells) = cells else { return Ok((draft, StartPose { at: None, facing: named.unwrap_or(0) })) };
 
     let (shape, mut at) = cells.cornered();
     let is_corner = shape.len() == 1 || flags.body.is_some();
@@ -146,13 +146,13 @@ pub(super) fn body_and_start(
     if let (Some(&Where::Metres { metres }), Some(frame)) = (place, places.ruler.scale.frame) {
         at = frame.place_centre(metres, body.facings[facing].centre());
     }
-    Ok((draft, Start { at: Some(at), facing }))
+    Ok((draft, StartPose { at: Some(at), facing }))
 }
 
 /// The shape, facing east, of a body that covers `cells` at the start.
 fn drawn_shape(cells: &Region, facing: Option<&String>) -> Result<Region> {
     let side = cells.bounds().map_or(0, |bounds| bounds.size().chebyshev());
-    caps::count(side as u64, caps::SHAPE_SIDE, "cells along a side of the shape")?;
+    caps::shape_side(side as u64)?;
     let shape = shape_facing_east(cells, facing);
     check_connected(cells, &shape)?;
     Ok(shape)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::body::compiled::Body;
-use super::body_and_start::{Start, body_and_start, check_facing_is_given, overridden_body, start_place};
+use super::body_and_start::{StartPose, body_and_start, check_facing_is_given, overridden_body, start_place};
 use super::built::Bodies;
 use super::checked_level::World;
 use super::ground::places::Places;
@@ -29,7 +29,7 @@ pub enum Purpose {
 }
 
 /// What comes of building a level's bodies with some length of tick.
-pub(super) enum Attempt {
+pub(super) enum Pass {
     Done(Bodies, Option<Par>),
     /// The usual tick must be cut into so many parts.
     NeedsFinerTick {
@@ -57,7 +57,7 @@ pub(super) fn one_body(
     symbols: Symbols<'_>,
     places: &mut Places<'_>,
     bare_terrain: &Terrain,
-) -> Result<Attempt> {
+) -> Result<Pass> {
     let spec = &level.spec;
     let sheet = &bare_terrain.sheet;
     let body_table = overridden_body(level);
@@ -86,7 +86,7 @@ pub(super) fn one_body(
     let par = stated_par(level, places)?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {
-        return Ok(Attempt::NeedsFinerTick { parts });
+        return Ok(Pass::NeedsFinerTick { parts });
     }
     world.start_tick = caps::range(start_tick, caps::TICK, "start.tick")?;
     world.scale = places.ruler.final_scale();
@@ -106,7 +106,7 @@ pub(super) fn one_body(
         return Err(idle_mask());
     }
     world.body.metered_gait(world.told_apart)?;
-    Ok(Attempt::Done(Bodies::One(world.into()), par))
+    Ok(Pass::Done(Bodies::One(world.into()), par))
 }
 
 /// The world of a body with its goal and its items. It has no clock yet, and does not react.
@@ -114,7 +114,7 @@ pub(super) fn with_task(
     level: &Level,
     symbols: Symbols<'_>,
     body: Arc<Body>,
-    start: Start,
+    start: StartPose,
     terrain: Terrain,
     places: &Places<'_>,
 ) -> Result<World> {

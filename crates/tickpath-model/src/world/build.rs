@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::body_build::{Attempt, Purpose, at_origin, one_body};
+use super::body_build::{Pass, Purpose, at_origin, one_body};
 use super::built::{Built, only_for_one_body};
 use super::earlier::Earlier;
 use super::fleet_build::{check_tables, fleet};
@@ -63,14 +63,14 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<Built> {
         false => one_body(level, purpose, symbols, &mut places, &bare_terrain)?,
     };
     match attempt {
-        Attempt::Done(bodies, par) => Ok(Built {
+        Pass::Done(bodies, par) => Ok(Built {
             bodies,
             par,
             conversions: without_repeats(places.ruler.notes.take()),
             warnings: without_repeats(warnings),
             earlier: Earlier::new(&sheet, &places.ruler, None),
         }),
-        Attempt::NeedsFinerTick { parts } => {
+        Pass::NeedsFinerTick { parts } => {
             let built = build(level, purpose, parts).map_err(too_fine)?;
             Ok(Built { earlier: Earlier::new(&sheet, &places.ruler, Some(level.clone())), ..built })
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::body::compiled::Body;
 use super::body::units::{default_step, has_real_speeds};
 use super::body_and_start::{body_and_start, check_facing_is_given, overridden_body};
-use super::body_build::{Attempt, at_origin, avoided, check_own_start, stated_par, with_task};
+use super::body_build::{Pass, at_origin, avoided, check_own_start, stated_par, with_task};
 use super::built::{Agent, Bodies, Fleet};
 use super::checked_level::World;
 use super::ground::places::Places;
@@ -42,21 +42,24 @@ pub(super) fn check_tables(level: &Level) -> Result<()> {
     if let Some(key) = first_given([("start", has_start), ("goal", has_goal), ("item", !spec.item.is_empty())]) {
         return Err(error!("a fleet has no `{key}` of its own").with_help("put it in an [[agent]] table").at_key(key));
     }
-    let of_agent = |(number, agent): (usize, &level::Agent)| {
-        let opener = agent.item.iter().position(|item| item.opens.is_some()).map(|item| format!("item[{item}].opens"));
-        let keys = [
-            ("start.tick", agent.start.tick != Amount::default()),
-            ("start.flags", !agent.start.flags.is_empty()),
-            ("goal.crates", agent.goal.crates.is_some()),
-            ("body.cut_corners", agent.body.as_ref().is_some_and(|body| body.cut_corners == Some(true))),
-        ];
-        first_given(keys).map(String::from).or(opener).map(|key| format!("agent[{number}].{key}"))
-    };
     let of_level = spec.first_mechanism().or(first_given([("body.cut_corners", spec.body.cut_corners == Some(true))]));
+    let of_agent = |(number, agent)| Some(format!("agent[{number}].{}", key_for_one_body(agent)?));
     match of_level.map(String::from).or_else(|| spec.agent.iter().enumerate().find_map(of_agent)) {
         Some(key) => Err(error!("a fleet cannot use `{key}`").at_key(key)),
         None => Ok(()),
     }
+}
+
+/// The first of an agent's keys that only a level with one body may have.
+fn key_for_one_body(agent: &level::Agent) -> Option<String> {
+    let key = first_given([
+        ("start.tick", agent.start.tick != Amount::default()),
+        ("start.flags", !agent.start.flags.is_empty()),
+        ("goal.crates", agent.goal.crates.is_some()),
+        ("body.cut_corners", agent.body.as_deref().is_some_and(|body| body.cut_corners == Some(true))),
+    ]);
+    let opener = agent.item.iter().position(|item| item.opens.is_some());
+    key.map(String::from).or(opener.map(|item| format!("item[{item}].opens")))
 }
 
 fn has_own_shape(agent: &level::Agent) -> bool {
@@ -81,7 +84,7 @@ fn check_has_speeds(alone: &Level, shared: &Level) -> Result<()> {
 }
 
 /// A body, with the floor as its speeds make it.
-struct Kind {
+struct BodyKind {
     table: level::Body,
     shape: Region,
     body: Arc<Body>,
@@ -92,7 +95,7 @@ struct Builder<'a, 'ground> {
     level: &'a Level,
     bare_terrain: &'a Terrain,
     places: &'a mut Places<'ground>,
-    kinds: Vec<Kind>,
+    kinds: Vec<BodyKind>,
     /// The floor and the lanes that the zones make, once the first body has needed them.
     zoned: Option<(Terrain, [Region; 4])>,
     clock: Option<Clock>,
@@ -100,7 +103,7 @@ struct Builder<'a, 'ground> {
     unfaced: Option<Error>,
 }
 
-pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terrain) -> Result<Attempt> {
+pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terrain) -> Result<Pass> {
     let spec = &level.spec;
     let mut builder =
         Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
@@ -113,7 +116,7 @@ pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terra
     let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
     let par = stated_par(level, places)?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {
-        return Ok(Attempt::NeedsFinerTick { parts });
+        return Ok(Pass::NeedsFinerTick { parts });
     }
     unfaced.map_or(Ok(()), Err)?;
     if places.sheet.speeds.is_some() && !agents.iter().any(|agent| agent.world.body.is_held_back()) {
@@ -122,7 +125,7 @@ pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terra
     let scale = places.ruler.final_scale();
     agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
     let fleet = Fleet { agents: agents.into(), gap, minimize: rules.minimize };
-    Ok(Attempt::Done(Bodies::Fleet(fleet), par))
+    Ok(Pass::Done(Bodies::Fleet(fleet), par))
 }
 
 /// No two have one name, or start on one cell.
@@ -171,11 +174,12 @@ impl Builder<'_, '_> {
             };
             error.about(format_args!("agent {name:?}")).within_key(format_args!("agent[{number}]"))
         };
+        let blame_at_origin = |error| blame(at_origin(error, &alone.spec));
         check_has_speeds(&alone, self.level).map_err(blame)?;
         let had_bare_time = self.places.ruler.has_bare_time();
-        let world = self.world(&alone).map_err(|error| blame(at_origin(error, &alone.spec)))?;
+        let world = self.world(&alone).map_err(blame_at_origin)?;
         if !had_bare_time {
-            self.places.ruler.blame_bare_time(|error| blame(at_origin(error, &alone.spec)));
+            self.places.ruler.blame_bare_time(blame_at_origin);
         }
         let unfaced = || check_facing_is_given(&alone, &overridden_body(&alone), &world).err().map(blame);
         self.unfaced = self.unfaced.take().or_else(unfaced);
@@ -213,11 +217,11 @@ impl Builder<'_, '_> {
                 let (shape, avoided) = (shape.clone(), avoided(&alone.spec, self.places)?);
                 let (terrain, lanes) = self.zoned(&table)?;
                 let body = draft.finish()?.avoiding(&avoided).zoned(lanes, terrain.paces.as_deref())?;
-                self.kinds.push(Kind { table: table.into_owned(), shape, body, terrain });
+                self.kinds.push(BodyKind { table: table.into_owned(), shape, body, terrain });
                 self.kinds.len() - 1
             }
         };
-        let Kind { body, terrain, .. } = &self.kinds[kind];
+        let BodyKind { body, terrain, .. } = &self.kinds[kind];
         let clock = match &self.clock {
             Some(clock) => clock,
             None => self.clock.insert(Clock::new(&self.level.spec, self.places, terrain)?),

@@ -63,7 +63,7 @@ pub struct Stroke {
     pub shape: Shape,
     /// The shape's origin, in cells from the point that it is drawn about.
     pub at: Point,
-    pub scale: Scale,
+    pub scale: Sizing,
     /// It is drawn while a cell's pixels are from the first of these to under the second.
     pub zooms: [f64; 2],
 }
@@ -106,7 +106,7 @@ pub enum Shape {
 /// What a shape's lengths are in.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Scale {
+pub enum Sizing {
     /// A symbol takes a cell, or more where cells are too small to see.
     Symbols,
     Cells,
@@ -118,7 +118,7 @@ impl Stroke {
     const CLOSEST: f64 = 1000.0;
 
     pub fn new(ink: Ink, shape: Shape) -> Self {
-        Self { ink, shape, at: [0.0; 2], scale: Scale::Symbols, zooms: [0.0, Self::CLOSEST] }
+        Self { ink, shape, at: [0.0; 2], scale: Sizing::Symbols, zooms: [0.0, Self::CLOSEST] }
     }
 
     pub fn fill(ink: Ink) -> Self {
@@ -176,7 +176,7 @@ impl Stroke {
         Self { at, ..self }
     }
 
-    pub fn scaled(self, scale: Scale) -> Self {
+    pub fn scaled(self, scale: Sizing) -> Self {
         Self { scale, ..self }
     }
 
@@ -191,6 +191,6 @@ impl Stroke {
     /// A detail that keeps to its cell, and is left out where cells are too small to show it.
     pub fn fine(self) -> Self {
         const FEWEST_PIXELS: f64 = 6.0;
-        self.scaled(Scale::Cells).shown_from(FEWEST_PIXELS)
+        self.scaled(Sizing::Cells).shown_from(FEWEST_PIXELS)
     }
 }

@@ -1,25 +1,25 @@
 //! The display list: all that a picture shows, in terms that name no rule. `page/script/types.d.ts` describes it for the script.
 //!
-//! A [`Mark`] puts a [`Look`] in a [`Place`], and either may change with time. Lengths are in cells.
+//! A [`Mark`] puts a [`Look`] at an [`Anchor`], and either may change with time. Lengths are in cells.
 
-mod ground;
 mod ink;
 mod look;
 mod mover;
 mod stamps;
 mod track;
+mod underlay;
 
 use serde::Serialize;
 use tickpath_model::grid::{BitGrid, Cell, Region};
 use tickpath_model::level::caps::grouped;
 
-pub use ground::{Ground, Hatch};
 pub use ink::{COLOURS, Ink};
-pub use look::{Look, LookId, Scale, Shape, Stamps, Stroke};
-pub use mover::{Curve, Keyframe, Mover, Phrase, Stance, Way, shortest_turn};
+pub use look::{Look, LookId, Shape, Sizing, Stamps, Stroke};
+pub use mover::{Curve, Keyframe, Mover, Passage, Phrase, Stance, shortest_turn};
 pub use stamps::spaced_cells;
 pub use tickpath_model::grid::polygon::Point;
 pub use track::Track;
+pub use underlay::{Hatch, Underlay};
 
 /// A symbol is drawn at least so many pixels wide, however small the cells are.
 pub const SYMBOL_PIXELS: f64 = 12.0;
@@ -31,7 +31,7 @@ pub struct DisplayList<'a> {
     /// The result, as a sentence.
     pub verdict: &'a str,
     pub has_failed: bool,
-    pub ground: &'a Ground,
+    pub ground: &'a Underlay,
     pub hatches: Vec<Hatch>,
     pub looks: Vec<Look>,
     /// From the bottom to the top. Those of the first never change.
@@ -57,7 +57,7 @@ impl DisplayList<'_> {
 
 #[derive(Serialize)]
 pub struct Mark {
-    pub place: Place,
+    pub place: Anchor,
     pub looks: Track<LookId>,
     /// The mover whose steps its tracks count. With none, they count ticks.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,10 +69,10 @@ pub struct Mark {
 
 #[derive(Serialize)]
 #[serde(tag = "kind", content = "at", rename_all = "lowercase")]
-pub enum Place {
+pub enum Anchor {
     Cells(Region),
     /// For cells that are strewn all over the map.
-    Grid(#[serde(serialize_with = "ground::packed")] BitGrid),
+    Grid(#[serde(serialize_with = "underlay::packed")] BitGrid),
     Stances(Vec<Stance>),
     /// One cell at a time.
     Walk(Track<Cell>),
@@ -106,7 +106,7 @@ pub struct Timeline {
     pub moments: Vec<Moment>,
     pub bad_step: Option<BadStep>,
     /// Only a level with real times has one.
-    pub tick_length: Option<TickLength>,
+    pub tick_length: Option<RealTick>,
 }
 
 /// The illegal step, which follows the legal ones.
@@ -121,13 +121,13 @@ pub struct BadStep {
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub struct TickLength {
+pub struct RealTick {
     pub seconds: f64,
     /// The decimal places that it takes to write any time.
     decimals: usize,
 }
 
-impl TickLength {
+impl RealTick {
     pub fn new(seconds: f64) -> Self {
         const MOST_DECIMALS: usize = 9;
         let decimals = seconds.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
@@ -147,7 +147,7 @@ impl Timeline {
 
     /// What follows a number of ticks: ` (0.12 s)`, or nothing unless the level has real times.
     pub fn in_seconds(&self, ticks: u64) -> String {
-        let written = |tick: TickLength| format!(" ({:.*} s)", tick.decimals, ticks as f64 * tick.seconds);
+        let written = |tick: RealTick| format!(" ({:.*} s)", tick.decimals, ticks as f64 * tick.seconds);
         self.tick_length.map(written).unwrap_or_default()
     }
 

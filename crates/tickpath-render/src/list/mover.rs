@@ -29,11 +29,11 @@ pub struct Phrase(pub String, pub Option<([i32; 2], String)>);
 
 /// A tick, where the centre is then, and how it gets there. It is a tuple since a page may hold a million.
 #[derive(Clone, Copy, Serialize)]
-pub struct Keyframe(pub u64, pub Point, pub Way);
+pub struct Keyframe(pub u64, pub Point, pub Passage);
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Way {
+pub enum Passage {
     Line,
     /// It leaves no trail.
     Jump,
@@ -49,7 +49,7 @@ impl Mover {
 
     /// The stances along a step, up to a part of the way. There are none unless it follows a curve.
     pub fn stances_along(&self, step: usize, part: f64) -> Vec<Stance> {
-        let Some(&Keyframe(_, _, Way::Curve(curve))) = self.keyframes.get(step) else { return Vec::new() };
+        let Some(&Keyframe(_, _, Passage::Curve(curve))) = self.keyframes.get(step) else { return Vec::new() };
         self.curves[curve].up_to(part, self.keyframes[step - 1].1.into()).collect()
     }
 }

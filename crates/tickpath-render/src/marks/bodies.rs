@@ -4,12 +4,12 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use tickpath_model::level::caps::grouped;
 
-use super::sheet::{Follows, Layer, Medium, Sheet};
+use super::sketch::{Follows, Medium, Sketch, Tier};
 use crate::list::{
-    Curve, Ink, Keyframe, Look, LookId, Mover, Phrase, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stance, Stroke,
-    Track, Way, middle, shortest_turn,
+    Anchor, Curve, Ink, Keyframe, Look, LookId, Mover, Passage, Phrase, Point, SYMBOL_PIXELS, Shape, Sizing, Stance,
+    Stroke, Track, middle, shortest_turn,
 };
-use crate::scene::{Actor, Keypose, Scene, Turn, Vehicle};
+use crate::scene::{Actor, Chassis, Keypose, Scene, Turn};
 
 /// The agents take these in turn.
 const INKS: [Ink; 7] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4, Ink::Treasure, Ink::Cost3, Ink::Limit];
@@ -22,53 +22,53 @@ const MOST_FOOTPRINTS: usize = 200;
 const FEWEST_PIXELS: f64 = 0.8 * SYMBOL_PIXELS;
 const OUTLINE_WIDTH: f64 = 0.1;
 
-pub fn draw(scene: &Scene, sheet: &mut Sheet) {
-    explain(scene, sheet);
+pub fn draw(scene: &Scene, sketch: &mut Sketch) {
+    explain(scene, sketch);
     for (number, actor) in scene.actors.iter().enumerate() {
-        if !sheet.has_room(actor.steps.len() * size_of::<Keyframe>()) {
+        if !sketch.has_room(actor.steps.len() * size_of::<Keyframe>()) {
             return;
         }
-        let phrases = if sheet.medium == Medium::Page { phrases(actor, sheet) } else { Track::empty() };
-        sheet.list.movers.push(mover(actor, number, phrases));
-        body(actor, number, sheet);
-        trail(actor, number, sheet);
-        goal(actor, number, sheet);
-        if !sheet.is_still() {
-            step_under_way(actor, number, sheet);
+        let phrases = if sketch.medium == Medium::Page { phrases(actor, sketch) } else { Track::empty() };
+        sketch.list.movers.push(mover(actor, number, phrases));
+        body(actor, number, sketch);
+        trail(actor, number, sketch);
+        goal(actor, number, sketch);
+        if !sketch.is_still() {
+            step_under_way(actor, number, sketch);
         } else if scene.actors.len() <= MOST_TRAILS {
             let trail = Look::of([Stroke::line(Ink::Own, [], 0.09)]);
-            sheet.add_steady(Layer::Sweeps, Place::Trail, Follows::Unpicked(number), trail);
+            sketch.add_steady(Tier::Sweeps, Anchor::Trail, Follows::Unpicked(number), trail);
         }
     }
-    if sheet.is_still() {
-        all_turns(scene.actor(), sheet);
-        all_footprints(scene.actor(), sheet);
-        all_waits(scene, sheet);
+    if sketch.is_still() {
+        all_turns(scene.actor(), sketch);
+        all_footprints(scene.actor(), sketch);
+        all_waits(scene, sketch);
     }
 }
 
-fn explain(scene: &Scene, sheet: &mut Sheet) {
+fn explain(scene: &Scene, sketch: &mut Sketch) {
     let has_moved = scene.actor().steps.len() > 1;
-    sheet.explain(Ink::Body, "■", "solid blue", if sheet.is_still() && has_moved { "end" } else { "body" });
+    sketch.explain(Ink::Body, "■", "solid blue", if sketch.is_still() && has_moved { "end" } else { "body" });
     if has_moved {
-        sheet.explain(Ink::Trail, "□━", "outline and line", "start and trail");
+        sketch.explain(Ink::Trail, "□━", "outline and line", "start and trail");
     }
     if scene.is_fleet() {
-        let text = match sheet.medium {
+        let text = match sketch.medium {
             Medium::Still(_) => "other agents at the end, and their goals",
             _ => "another agent and its goal; click one to pick it out",
         };
-        sheet.explain(Ink::Key2, "■◯", "other colours", text);
+        sketch.explain(Ink::Key2, "■◯", "other colours", text);
     }
 }
 
 fn mover(actor: &Actor, number: usize, phrases: Track<usize>) -> Mover {
     let keyframes = actor.steps.iter().map(|&step| {
         let way = match (step.curve, step.turn) {
-            (Some(curve), _) => Way::Curve(curve as usize),
-            (_, Some(turn)) => Way::Curve(actor.curves.len() + usize::from(turn)),
-            _ if step.jumps => Way::Jump,
-            _ => Way::Line,
+            (Some(curve), _) => Passage::Curve(curve as usize),
+            (_, Some(turn)) => Passage::Curve(actor.curves.len() + usize::from(turn)),
+            _ if step.jumps => Passage::Jump,
+            _ => Passage::Line,
         };
         Keyframe(step.tick, actor.centre(step), way)
     });
@@ -82,14 +82,14 @@ fn mover(actor: &Actor, number: usize, phrases: Track<usize>) -> Mover {
     }
 }
 
-fn phrases(actor: &Actor, sheet: &mut Sheet) -> Track<usize> {
+fn phrases(actor: &Actor, sketch: &mut Sketch) -> Track<usize> {
     let phrase = |number: usize| {
         let (step, words) = (actor.steps[number], actor.phrase(number));
         let Some((before, after)) = words.split_once(&step.at.to_string()) else { return Phrase(words, None) };
         let to_centre = actor.own_centre(step).map(|cells| (2.0 * cells) as i32);
         Phrase(before.into(), Some((to_centre, after.into())))
     };
-    (0..actor.steps.len()).map(|number| sheet.phrase(phrase(number))).collect()
+    (0..actor.steps.len()).map(|number| sketch.phrase(phrase(number))).collect()
 }
 
 /// The way of the centre round a turn's pivot.
@@ -110,23 +110,24 @@ fn negated(point: Point) -> Point {
 }
 
 /// A look for each step, which goes by the facing and has its cells.
-fn by_facing(actor: &Actor, sheet: &mut Sheet, look_of: impl Fn(Keypose) -> Look) -> Track<LookId> {
+fn by_facing(actor: &Actor, sketch: &mut Sketch, look_of: impl Fn(Keypose) -> Look) -> Track<LookId> {
     let cells = |step: Keypose| Some((actor.facing(step).shape.clone(), negated(actor.own_centre(step))));
     let mut looks = vec![None; actor.world.body.facings.len()];
     let look_at = |&step: &Keypose| {
-        *looks[usize::from(step.facing)].get_or_insert_with(|| sheet.look(Look { cells: cells(step), ..look_of(step) }))
+        *looks[usize::from(step.facing)]
+            .get_or_insert_with(|| sketch.look(Look { cells: cells(step), ..look_of(step) }))
     };
     actor.steps.iter().map(look_at).collect()
 }
 
-fn body(actor: &Actor, number: usize, sheet: &mut Sheet) {
+fn body(actor: &Actor, number: usize, sketch: &mut Sketch) {
     let longer_side = actor.world.body.facings[0].size.chebyshev();
     let length = actor.vehicle.as_ref().map_or(longer_side.into(), |vehicle| vehicle.length);
     let too_small = FEWEST_PIXELS / length;
     let dot = Look::of([Stroke::disc(Ink::Body, 0.4).shown_under(too_small.min(SYMBOL_PIXELS))]);
-    sheet.add_steady(Layer::Bodies, Place::Mover, Follows::Picked(number), dot);
+    sketch.add_steady(Tier::Bodies, Anchor::Mover, Follows::Picked(number), dot);
 
-    let looks = by_facing(actor, sheet, |step| {
+    let looks = by_facing(actor, sketch, |step| {
         let yaw = actor.stance(step).yaw;
         let (solid, front) = match &actor.vehicle {
             Some(vehicle) => (turned(Ink::Own, &vehicle.outline, yaw), Some(turned(Ink::Floor, &vehicle.arrow, yaw))),
@@ -135,17 +136,17 @@ fn body(actor: &Actor, number: usize, sheet: &mut Sheet) {
         let strokes = [solid].into_iter().chain(front.map(|front| front.shown_from(too_small)));
         Look::of(strokes).named(format!("body, facing {}", actor.facing(step).name))
     });
-    sheet.add(Layer::Bodies, Place::Mover, Follows::Steps(number), looks);
+    sketch.add(Tier::Bodies, Anchor::Mover, Follows::Steps(number), looks);
     if actor.name.is_some() {
         let name = |step| Look::of([Stroke::new(Ink::Text, Shape::Name { size: actor.facing(step).size })]);
-        let names = by_facing(actor, sheet, name);
-        sheet.add(Layer::Items, Place::Mover, Follows::Steps(number), names);
+        let names = by_facing(actor, sketch, name);
+        sketch.add(Tier::Items, Anchor::Mover, Follows::Steps(number), names);
     }
 }
 
 fn turned(ink: Ink, corners: &[Point], yaw: f64) -> Stroke {
     let stance = Stance { centre: [0.0; 2], yaw };
-    Stroke::polygon(ink, corners.iter().map(|&corner| stance.place(corner)).collect::<Vec<_>>()).scaled(Scale::Cells)
+    Stroke::polygon(ink, corners.iter().map(|&corner| stance.place(corner)).collect::<Vec<_>>()).scaled(Sizing::Cells)
 }
 
 fn front(actor: &Actor, step: Keypose) -> Option<Stroke> {
@@ -158,40 +159,40 @@ fn front(actor: &Actor, step: Keypose) -> Option<Stroke> {
 }
 
 /// A vehicle as an outline, with its front marked.
-fn footprint(vehicle: &Vehicle, ink: Ink) -> Look {
+fn footprint(vehicle: &Chassis, ink: Ink) -> Look {
     let round_trip = [&vehicle.outline[..], &vehicle.outline[..1]].concat();
     let strokes = [Stroke::line(ink, round_trip, OUTLINE_WIDTH), Stroke::polygon(ink, vehicle.arrow)];
-    Look::of(strokes.map(|stroke| stroke.scaled(Scale::Cells)))
+    Look::of(strokes.map(|stroke| stroke.scaled(Sizing::Cells)))
 }
 
-fn trail(actor: &Actor, number: usize, sheet: &mut Sheet) {
+fn trail(actor: &Actor, number: usize, sketch: &mut Sketch) {
     let start = actor.steps[0];
     let (place, outline) = match &actor.vehicle {
-        Some(vehicle) => (Place::Stances(vec![actor.stance(start)]), footprint(vehicle, Ink::Body)),
+        Some(vehicle) => (Anchor::Stances(vec![actor.stance(start)]), footprint(vehicle, Ink::Body)),
         None => {
             let cells = actor.facing(start).shape.shifted(start.at);
-            (Place::Cells(cells), Look::of([Stroke::outline(Ink::Trail, OUTLINE_WIDTH)]))
+            (Anchor::Cells(cells), Look::of([Stroke::outline(Ink::Trail, OUTLINE_WIDTH)]))
         }
     };
-    sheet.add_steady(Layer::Trails, place, Follows::Picked(number), outline);
+    sketch.add_steady(Tier::Trails, place, Follows::Picked(number), outline);
     let line = Look::of([Stroke::line(Ink::Trail, [], 0.16)]);
-    sheet.add_steady(Layer::Trails, Place::Trail, Follows::Picked(number), line);
+    sketch.add_steady(Tier::Trails, Anchor::Trail, Follows::Picked(number), line);
 }
 
-fn goal(actor: &Actor, number: usize, sheet: &mut Sheet) {
+fn goal(actor: &Actor, number: usize, sketch: &mut Sketch) {
     if actor.goal.is_empty() {
         return;
     }
     let is_one_cell = actor.goal.len() == 1;
     let edge = |ink, width| if is_one_cell { Stroke::ring(ink, 0.36, width) } else { Stroke::outline(ink, width) };
-    let place = || Place::Cells(actor.goal.clone());
+    let place = || Anchor::Cells(actor.goal.clone());
     // The rim keeps it in sight on the body and among walls.
     let own = Look::of([edge(Ink::Floor, 0.2), edge(Ink::Goal, 0.13)]).named("goal");
-    sheet.add_steady(Layer::Goals, place(), Follows::Picked(number), own);
-    sheet.explain(Ink::Goal, "◯", "green", "goal");
+    sketch.add_steady(Tier::Goals, place(), Follows::Picked(number), own);
+    sketch.explain(Ink::Goal, "◯", "green", "goal");
     if actor.name.is_some() {
-        let other = Look::of([edge(Ink::Own, 0.1).scaled(Scale::Cells)]);
-        sheet.add_steady(Layer::Floor, place(), Follows::Unpicked(number), other);
+        let other = Look::of([edge(Ink::Own, 0.1).scaled(Sizing::Cells)]);
+        sketch.add_steady(Tier::Floor, place(), Follows::Unpicked(number), other);
     }
 }
 
@@ -200,45 +201,45 @@ fn pivot() -> [Stroke; 2] {
 }
 
 /// Where the step will end and, if it is a turn, its pivot and what it sweeps.
-fn step_under_way(actor: &Actor, number: usize, sheet: &mut Sheet) {
+fn step_under_way(actor: &Actor, number: usize, sketch: &mut Sketch) {
     if actor.vehicle.is_none() {
-        let outlines = by_facing(actor, sheet, |_| Look::of([Stroke::outline(Ink::Body, 0.05)]));
-        sheet.add(Layer::Trails, Place::Ahead, Follows::Picked(number), outlines);
+        let outlines = by_facing(actor, sketch, |_| Look::of([Stroke::outline(Ink::Body, 0.05)]));
+        sketch.add(Tier::Trails, Anchor::Ahead, Follows::Picked(number), outlines);
     }
     if actor.turns.is_empty() {
         return;
     }
-    sheet.explain(Ink::Swept, "■", "pale blue", "swept by a turn");
+    sketch.explain(Ink::Swept, "■", "pale blue", "swept by a turn");
     let (mut sweeps, mut pivots) = (Vec::new(), Vec::new());
     for turn in &actor.turns {
         let (before, after) = (actor.steps[turn.step - 1], actor.steps[turn.step]);
         let from_end = |point: Point| actor.stance(after).offset_to(point.into());
         let corner = from_end([before.at.x.into(), before.at.y.into()]);
         let sweep = Look { cells: Some((turn.swept.clone(), corner)), ..Look::of([Stroke::fill(Ink::Swept)]) };
-        sweeps.push(sheet.look(sweep));
-        pivots.push(sheet.look(Look::of(pivot().map(|stroke| stroke.at(from_end(turn.pivot_from(before.at)))))));
+        sweeps.push(sketch.look(sweep));
+        pivots.push(sketch.look(Look::of(pivot().map(|stroke| stroke.at(from_end(turn.pivot_from(before.at)))))));
     }
-    let nothing = sheet.look(Look::default());
-    for (layer, looks) in [(Layer::Sweeps, sweeps), (Layer::Goals, pivots)] {
+    let nothing = sketch.look(Look::default());
+    for (layer, looks) in [(Tier::Sweeps, sweeps), (Tier::Goals, pivots)] {
         let by_step = actor.steps.iter().map(|step| step.turn.map_or(nothing, |turn| looks[usize::from(turn)]));
-        sheet.add(layer, Place::Ahead, Follows::Picked(number), by_step.collect());
+        sketch.add(layer, Anchor::Ahead, Follows::Picked(number), by_step.collect());
     }
 }
 
-fn all_turns(actor: &Actor, sheet: &mut Sheet) {
+fn all_turns(actor: &Actor, sketch: &mut Sketch) {
     let turns: Vec<_> = (1..actor.steps.len()).filter_map(|step| actor.turn(step)).collect();
     if turns.len() > MOST_NOTES {
         return;
     }
     for (turn, at) in turns {
-        sheet.put(Layer::Floor, &turn.swept.shifted(at), Look::of([Stroke::fill(Ink::Swept)]));
-        sheet.put_at(Layer::Items, turn.pivot_from(at), pivot());
-        sheet.explain(Ink::Swept, "■", "dot in pale blue", "a turn's pivot and sweep");
+        sketch.put(Tier::Floor, &turn.swept.shifted(at), Look::of([Stroke::fill(Ink::Swept)]));
+        sketch.put_at(Tier::Items, turn.pivot_from(at), pivot());
+        sketch.explain(Ink::Swept, "■", "dot in pale blue", "a turn's pivot and sweep");
     }
 }
 
 /// A vehicle's footprint is shown again after it has driven or turned some way.
-fn all_footprints(actor: &Actor, sheet: &mut Sheet) {
+fn all_footprints(actor: &Actor, sketch: &mut Sketch) {
     const LENGTHS_APART: f64 = 1.6;
     const ANGLE_APART: f64 = FRAC_PI_4;
     let Some(vehicle) = actor.vehicle.as_ref().filter(|_| !actor.curves.is_empty()) else { return };
@@ -252,15 +253,15 @@ fn all_footprints(actor: &Actor, sheet: &mut Sheet) {
         }
     }
     let every = stances.len().div_ceil(MOST_FOOTPRINTS).max(1);
-    let place = Place::Stances(stances.into_iter().step_by(every).collect());
-    sheet.add_steady(Layer::Trails, place, Follows::Ticks, footprint(vehicle, Ink::Trail));
-    sheet.explain(Ink::Trail, "□", "pale outlines", "the footprint on the way");
+    let place = Anchor::Stances(stances.into_iter().step_by(every).collect());
+    sketch.add_steady(Tier::Trails, place, Follows::Ticks, footprint(vehicle, Ink::Trail));
+    sketch.explain(Ink::Trail, "□", "pale outlines", "the footprint on the way");
 }
 
-fn all_waits(scene: &Scene, sheet: &mut Sheet) {
+fn all_waits(scene: &Scene, sketch: &mut Sketch) {
     const TEXT_PIXELS: f64 = 11.0;
     let actor = scene.actor();
-    let (Some(plan), Medium::Still(pixels)) = (&actor.plan, sheet.medium) else { return };
+    let (Some(plan), Medium::Still(pixels)) = (&actor.plan, sketch.medium) else { return };
     let waits: Vec<usize> = (1..actor.steps.len()).filter(|&step| plan.step(step).action() == "wait").collect();
     if waits.len() > MOST_NOTES || actor.world.clock.doors.is_some() {
         return;
@@ -269,7 +270,7 @@ fn all_waits(scene: &Scene, sheet: &mut Sheet) {
     for step in waits {
         let ticks = actor.steps[step].tick - actor.steps[step - 1].tick;
         let text = format!("wait {}{}", grouped(ticks), scene.timeline.in_seconds(ticks));
-        let label = Stroke::label(Ink::Body, TEXT_PIXELS, text).scaled(Scale::Pixels).at(above);
-        sheet.put_at(Layer::Remarks, actor.centre(actor.steps[step]), [label]);
+        let label = Stroke::label(Ink::Body, TEXT_PIXELS, text).scaled(Sizing::Pixels).at(above);
+        sketch.put_at(Tier::Remarks, actor.centre(actor.steps[step]), [label]);
     }
 }

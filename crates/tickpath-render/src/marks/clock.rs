@@ -2,64 +2,64 @@
 
 use tickpath_model::grid::{BitGrid, Direction};
 
-use super::sheet::{Follows, Layer, Sheet};
-use crate::list::{Ink, Look, LookId, Place, Point, SYMBOL_PIXELS, Scale, Stamps, Stroke, Track, middle};
-use crate::scene::{Guard, Scene};
+use super::sketch::{Follows, Sketch, Tier};
+use crate::list::{Anchor, Ink, Look, LookId, Point, SYMBOL_PIXELS, Sizing, Stamps, Stroke, Track, middle};
+use crate::scene::{Patrol, Scene};
 
-pub fn draw(scene: &Scene, sheet: &mut Sheet) {
-    gates(scene, sheet);
-    guards(scene, sheet);
-    sight(scene, sheet);
-    doors(scene, sheet);
+pub fn draw(scene: &Scene, sketch: &mut Sketch) {
+    gates(scene, sketch);
+    guards(scene, sketch);
+    sight(scene, sketch);
+    doors(scene, sketch);
 }
 
-fn gates(scene: &Scene, sheet: &mut Sheet) {
+fn gates(scene: &Scene, sketch: &mut Sketch) {
     if scene.gates.is_empty() {
         return;
     }
     let edge = || Stroke::outline(Ink::Gate, 0.07);
     let bar = Stroke::line(Ink::Floor, [[-0.25, 0.0], [0.25, 0.0]], 0.14).fine();
     let shut = Look::of([edge(), Stroke::fill(Ink::Gate), bar]).named("shut gate");
-    let shut = sheet.look(shut.stamped(Stamps::Apart(SYMBOL_PIXELS)));
-    let open = sheet.look(Look::of([edge()]).named("open gate"));
+    let shut = sketch.look(shut.stamped(Stamps::Apart(SYMBOL_PIXELS)));
+    let open = sketch.look(Look::of([edge()]).named("open gate"));
     for gate in &scene.gates {
         let looks = gate.shut.map(|is_shut| if is_shut { shut } else { open });
-        sheet.add(Layer::Fixtures, Place::Cells(gate.cells.clone()), Follows::Ticks, looks);
+        sketch.add(Tier::Fixtures, Anchor::Cells(gate.cells.clone()), Follows::Ticks, looks);
     }
-    let text = if sheet.is_still() { sheet.timed("gates") } else { "gate, shut and open".into() };
-    sheet.explain(Ink::Gate, "■□", "purple", &text);
+    let text = if sketch.is_still() { sketch.timed("gates") } else { "gate, shut and open".into() };
+    sketch.explain(Ink::Gate, "■□", "purple", &text);
 }
 
-fn guards(scene: &Scene, sheet: &mut Sheet) {
+fn guards(scene: &Scene, sketch: &mut Sketch) {
     // In a crowd, routes and symbols that are larger than cells would hide the floor.
-    let is_crowd = scene.guards.len() > Guard::MOST_ROUTES;
-    let disc = Stroke::disc(Ink::Guard, 0.36).scaled(if is_crowd { Scale::Cells } else { Scale::Symbols });
-    let look = sheet.look(Look::of([disc]).named("guard"));
+    let is_crowd = scene.guards.len() > Patrol::MOST_ROUTES;
+    let disc = Stroke::disc(Ink::Guard, 0.36).scaled(if is_crowd { Sizing::Cells } else { Sizing::Symbols });
+    let look = sketch.look(Look::of([disc]).named("guard"));
     for guard in &scene.guards {
-        sheet.add(Layer::Guards, Place::Walk(guard.at.clone()), Follows::Ticks, look.into());
-        sheet.explain(Ink::Guard, "●", "orange discs", &sheet.timed("guards"));
+        sketch.add(Tier::Guards, Anchor::Walk(guard.at.clone()), Follows::Ticks, look.into());
+        sketch.explain(Ink::Guard, "●", "orange discs", &sketch.timed("guards"));
         if !is_crowd {
             let corners: Vec<Point> = guard.route.iter().copied().map(middle).collect();
-            sheet.put_at(Layer::Floor, [0.0; 2], [Stroke::line(Ink::Route, corners, 0.09).scaled(Scale::Cells)]);
+            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Route, corners, 0.09).scaled(Sizing::Cells)]);
         }
     }
 }
 
-fn sight(scene: &Scene, sheet: &mut Sheet) {
-    let seen = sheet.look(Look::of([Stroke::fill(Ink::Route)]).named("seen by a guard"));
-    let unseen = sheet.look(Look::default());
+fn sight(scene: &Scene, sketch: &mut Sketch) {
+    let seen = sketch.look(Look::of([Stroke::fill(Ink::Route)]).named("seen by a guard"));
+    let unseen = sketch.look(Look::default());
     for view in &scene.views {
         let looks = view.shut.map(|is_seen| if is_seen { seen } else { unseen });
-        sheet.add(Layer::Sweeps, Place::Cells(view.cells.clone()), Follows::Ticks, looks);
-        sheet.explain(Ink::Route, "■", "pale orange", "what guards see");
+        sketch.add(Tier::Sweeps, Anchor::Cells(view.cells.clone()), Follows::Ticks, looks);
+        sketch.explain(Ink::Route, "■", "pale orange", "what guards see");
     }
 }
 
-fn doors(scene: &Scene, sheet: &mut Sheet) {
+fn doors(scene: &Scene, sketch: &mut Sketch) {
     let clock = &scene.world().clock;
     let Some(doors) = &clock.doors else { return };
     let floor = scene.ground.terrain.floor();
-    let looks = Direction::ALL.map(|way| door_look(way, sheet));
+    let looks = Direction::ALL.map(|way| door_look(way, sketch));
     let mut turns = Track { period: Some(clock.door_period()), ..Track::empty() };
     for quarter in 0..Direction::ALL.len() as u64 {
         let tick = quarter * doors.every.unwrap_or(0);
@@ -67,20 +67,20 @@ fn doors(scene: &Scene, sheet: &mut Sheet) {
     }
     for way in Direction::ALL {
         let on_floor = doors.grid[way as usize].words().iter().zip(floor.words()).map(|(doors, floor)| doors & floor);
-        let place = Place::Grid(BitGrid::from_words(floor.width(), on_floor.collect()));
-        sheet.add(Layer::Doors, place, Follows::Ticks, turns.map(|turns| looks[way.turned(turns) as usize]));
+        let place = Anchor::Grid(BitGrid::from_words(floor.width(), on_floor.collect()));
+        sketch.add(Tier::Doors, place, Follows::Ticks, turns.map(|turns| looks[way.turned(turns) as usize]));
     }
-    sheet.explain(Ink::Faint, "▸", "arrows", &sheet.timed("doors"));
+    sketch.explain(Ink::Faint, "▸", "arrows", &sketch.timed("doors"));
 }
 
 /// A rim sets a door off from what stands on its cell. Those that the body has to leave by stand out.
-fn door_look(way: Direction, sheet: &mut Sheet) -> LookId {
+fn door_look(way: Direction, sketch: &mut Sketch) -> LookId {
     const RIM: [Point; 3] = [[0.53, 0.0], [0.18, 0.25], [0.18, -0.25]];
     const ARROW: [Point; 3] = [[0.46, 0.0], [0.22, 0.17], [0.22, -0.17]];
     let in_ink = |ink: Ink| {
         let strokes = [Stroke::pointing(Ink::Floor, way.offset(), &RIM), Stroke::pointing(ink, way.offset(), &ARROW)];
         Look::of(strokes.map(Stroke::fine)).named(format!("door to the {}", way.name())).stamped(Stamps::ALL)
     };
-    let covered = (!sheet.is_still()).then(|| sheet.look(in_ink(Ink::Text)));
-    sheet.look(Look { covered, ..in_ink(Ink::Faint) })
+    let covered = (!sketch.is_still()).then(|| sketch.look(in_ink(Ink::Text)));
+    sketch.look(Look { covered, ..in_ink(Ink::Faint) })
 }

@@ -2,35 +2,35 @@
 
 use tickpath_model::level::caps::grouped;
 
-use super::sheet::{Follows, Layer, Medium, Sheet};
-use crate::list::{Ink, Look, LookId, Place, SYMBOL_PIXELS, Scale, Stamps, Stroke, Track, middle};
-use crate::scene::{Item, Lock, Scene};
+use super::sketch::{Follows, Medium, Sketch, Tier};
+use crate::list::{Anchor, Ink, Look, LookId, SYMBOL_PIXELS, Sizing, Stamps, Stroke, Track, middle};
+use crate::scene::{Lock, Pickup, Scene};
 
 /// An item on the body is smaller, so that both are seen.
 const SIZE_ON_BODY: f64 = 0.62;
 /// More pick-ups than this are numbered on a still, but not listed under it.
 const MOST_LISTED: usize = 64;
 
-pub fn draw(scene: &Scene, sheet: &mut Sheet) {
+pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     for (number, actor) in scene.actors.iter().enumerate() {
         for item in &actor.items {
-            let place = || Place::Cells(item.cells.clone());
-            let looks = item_looks(item, sheet);
-            sheet.add(Layer::Items, place(), Follows::Picked(number), looks);
+            let place = || Anchor::Cells(item.cells.clone());
+            let looks = item_looks(item, sketch);
+            sketch.add(Tier::Items, place(), Follows::Picked(number), looks);
             if scene.is_fleet() {
                 let look = Look::of([Stroke::diamond(Ink::Own, 0.3)]).stamped(Stamps::First(1));
-                sheet.add_steady(Layer::Floor, place(), Follows::Unpicked(number), look);
+                sketch.add_steady(Tier::Floor, place(), Follows::Unpicked(number), look);
             }
         }
     }
     for lock in &scene.locks {
-        let [shut, open] = lock_looks(lock).map(|look| sheet.look(look));
+        let [shut, open] = lock_looks(lock).map(|look| sketch.look(look));
         let looks = Track::changing(shut, lock.opened.map(|step| (step, open)));
-        sheet.add(Layer::Fixtures, Place::Cells(lock.cells.clone()), Follows::Steps(scene.findings.picked), looks);
-        sheet.explain(Ink::Key1, "●■", "letters", "keys and their locks");
+        sketch.add(Tier::Fixtures, Anchor::Cells(lock.cells.clone()), Follows::Steps(scene.findings.picked), looks);
+        sketch.explain(Ink::Key1, "●■", "letters", "keys and their locks");
     }
-    if let Medium::Still(pixels) = sheet.medium {
-        number_pick_ups(scene, pixels, sheet);
+    if let Medium::Still(pixels) = sketch.medium {
+        number_pick_ups(scene, pixels, sketch);
     }
 }
 
@@ -39,17 +39,17 @@ fn key_ink(key: Option<(char, usize)>) -> Ink {
 }
 
 /// An item leaves its number behind, after the step that takes it.
-fn item_looks(item: &Item, sheet: &mut Sheet) -> Track<LookId> {
+fn item_looks(item: &Pickup, sketch: &mut Sketch) -> Track<LookId> {
     if item.key.is_none() {
-        sheet.explain(Ink::Treasure, "◆", "diamond", "item");
+        sketch.explain(Ink::Treasure, "◆", "diamond", "item");
     }
-    if sheet.is_still() {
-        return sheet.look(lying(item, 1.0)).into();
+    if sketch.is_still() {
+        return sketch.look(lying(item, 1.0)).into();
     }
-    let lying = shrinking(sheet, |size| lying(item, size));
+    let lying = shrinking(sketch, |size| lying(item, size));
     let Some((step, order)) = item.taken else { return lying.into() };
-    sheet.explain(Ink::Faint, "①", "number", "order of pick-ups");
-    let gone = shrinking(sheet, |size| {
+    sketch.explain(Ink::Faint, "①", "number", "order of pick-ups");
+    let gone = shrinking(sketch, |size| {
         let disc = [Stroke::disc(Ink::Faint, 0.38 * size), Stroke::disc(Ink::Floor, 0.34 * size)];
         let number = Stroke::label(Ink::Faint, 0.55 * size, order);
         Look::of(disc.into_iter().chain([number])).named(format!("{} (taken)", item.name))
@@ -57,12 +57,12 @@ fn item_looks(item: &Item, sheet: &mut Sheet) -> Track<LookId> {
     Track::changing(lying, Some((step + 1, gone)))
 }
 
-fn shrinking(sheet: &mut Sheet, look_of_size: impl Fn(f64) -> Look) -> LookId {
-    let covered = Some(sheet.look(look_of_size(SIZE_ON_BODY)));
-    sheet.look(Look { covered, ..look_of_size(1.0) })
+fn shrinking(sketch: &mut Sketch, look_of_size: impl Fn(f64) -> Look) -> LookId {
+    let covered = Some(sketch.look(look_of_size(SIZE_ON_BODY)));
+    sketch.look(Look { covered, ..look_of_size(1.0) })
 }
 
-fn lying(item: &Item, size: f64) -> Look {
+fn lying(item: &Pickup, size: f64) -> Look {
     let filling = if item.required { Ink::Treasure } else { Ink::Floor };
     let strokes = match item.key {
         Some((letter, _)) => {
@@ -84,7 +84,7 @@ fn lock_looks(lock: &Lock) -> [Look; 2] {
 }
 
 /// A badge on each item that is taken, and a note that says when.
-fn number_pick_ups(scene: &Scene, pixels: f64, sheet: &mut Sheet) {
+fn number_pick_ups(scene: &Scene, pixels: f64, sketch: &mut Sketch) {
     const BADGE_PIXELS: f64 = 8.0;
     let actor = scene.actor();
     let aside = (0.3 * pixels.max(SYMBOL_PIXELS) + BADGE_PIXELS / 2.0) / pixels;
@@ -92,12 +92,12 @@ fn number_pick_ups(scene: &Scene, pixels: f64, sheet: &mut Sheet) {
     taken.sort_by_key(|&(when, _)| when);
     for &((step, order), item) in &taken {
         let badge = [Stroke::disc(Ink::Text, BADGE_PIXELS), Stroke::label(Ink::Floor, 1.3 * BADGE_PIXELS, order)];
-        let badge = badge.map(|stroke| stroke.scaled(Scale::Pixels).at([aside, -aside]));
-        sheet.put_at(Layer::Remarks, middle(item.cells.first().unwrap_or_default()), badge);
+        let badge = badge.map(|stroke| stroke.scaled(Sizing::Pixels).at([aside, -aside]));
+        sketch.put_at(Tier::Remarks, middle(item.cells.first().unwrap_or_default()), badge);
         if taken.len() <= MOST_LISTED {
             let tick = actor.steps[step].tick;
             let when = format!("tick {}{}", grouped(tick), scene.timeline.in_seconds(tick)).replace(' ', "\u{a0}");
-            sheet.list.notes.push(format!("({order})\u{a0}{} at {when}", item.name));
+            sketch.list.notes.push(format!("({order})\u{a0}{} at {when}", item.name));
         }
     }
 }

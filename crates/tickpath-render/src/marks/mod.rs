@@ -6,27 +6,27 @@ mod clock;
 mod failure;
 mod items;
 mod props;
-mod sheet;
+mod sketch;
 mod zones;
 
 use std::io;
 
-pub use sheet::Medium;
-use sheet::Sheet;
+pub use sketch::Medium;
+use sketch::Sketch;
 use tickpath_model::meter;
 
 use crate::list::DisplayList;
 use crate::scene::Scene;
 
 /// In the order of the legend.
-const PICTURES: [fn(&Scene, &mut Sheet); 6] =
+const PICTURES: [fn(&Scene, &mut Sketch); 6] =
     [bodies::draw, items::draw, clock::draw, props::draw, zones::draw, failure::draw];
 
 /// It fails only if a limit comes.
 pub fn display_list(scene: &Scene, medium: Medium) -> io::Result<DisplayList<'_>> {
-    let mut sheet = Sheet::new(scene, medium);
+    let mut sketch = Sketch::new(scene, medium);
     for draw in PICTURES {
-        draw(scene, &mut sheet);
+        draw(scene, &mut sketch);
     }
-    meter::work(0).map(|()| sheet.list).map_err(io::Error::other)
+    meter::work(0).map(|()| sketch.list).map_err(io::Error::other)
 }

@@ -1,40 +1,42 @@
 //! Ice, belts, portals, switches, barriers, tokens and crates.
 
-use super::sheet::{Follows, Layer, Sheet};
-use crate::list::{Hatch, Ink, Look, Place, Point, SYMBOL_PIXELS, Scale, Stamps, Stroke, middle};
-use crate::scene::{Kind, Prop, Scene};
+use super::sketch::{Follows, Sketch, Tier};
+use crate::list::{Anchor, Hatch, Ink, Look, Point, SYMBOL_PIXELS, Sizing, Stamps, Stroke, middle};
+use crate::scene::{Prop, PropKind, Scene};
 
-pub fn draw(scene: &Scene, sheet: &mut Sheet) {
+pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     let follows = Follows::Steps(scene.findings.picked);
     for prop in &scene.props.fixed {
-        explain(prop.kind, sheet);
+        explain(prop.kind, sketch);
         let cells = prop.cells.clone();
         match prop.kind {
-            Kind::Ice => {
-                sheet.list.hatches.push(Hatch { cells, ink: Ink::Swept, spacing: 6, width: 4, hover: "ice".into() })
+            PropKind::Ice => {
+                sketch.list.hatches.push(Hatch { cells, ink: Ink::Swept, spacing: 6, width: 4, hover: "ice".into() })
             }
-            Kind::Belt => sheet.put(Layer::Floor, &cells, look(prop, true)),
+            PropKind::Belt => sketch.put(Tier::Floor, &cells, look(prop, true)),
             _ => {
-                let looks = sheet.either(&prop.active, [look(prop, false), look(prop, true)]);
-                sheet.add(Layer::Fixtures, Place::Cells(cells), follows, looks);
+                let looks = sketch.either(&prop.active, [look(prop, false), look(prop, true)]);
+                sketch.add(Tier::Fixtures, Anchor::Cells(cells), follows, looks);
             }
         }
     }
-    crates(scene, sheet);
+    crates(scene, sketch);
 }
 
-fn explain(kind: Kind, sheet: &mut Sheet) {
+fn explain(kind: PropKind, sketch: &mut Sketch) {
     let (ink, symbol, appearance, text) = match kind {
-        Kind::Ice => (Ink::Trail, "░", "blue stripes", "ice".into()),
-        Kind::Belt => (Ink::Lane, "❯", "chevrons", "belt".into()),
-        Kind::Portal | Kind::Exit => (Ink::Key1, "◎", "numbered rings", "portal, thin where it only ends".into()),
-        Kind::Switch => (Ink::Key1, "▫▪", "small square", sheet.timed("switch, filled if on")),
-        Kind::Plate => (Ink::Key1, "□■", "large square", sheet.timed("plate, filled if on")),
-        Kind::Barrier => (Ink::Key1, "▥", "bars", sheet.timed("barrier of that colour, shut")),
-        Kind::Token | Kind::Toll => (Ink::Key1, "●◘", "coin and slot", "token and toll".into()),
-        Kind::Target => (Ink::Goal, "✕", "green cross", "a crate's target".into()),
+        PropKind::Ice => (Ink::Trail, "░", "blue stripes", "ice".into()),
+        PropKind::Belt => (Ink::Lane, "❯", "chevrons", "belt".into()),
+        PropKind::Portal | PropKind::Exit => {
+            (Ink::Key1, "◎", "numbered rings", "portal, thin where it only ends".into())
+        }
+        PropKind::Switch => (Ink::Key1, "▫▪", "small square", sketch.timed("switch, filled if on")),
+        PropKind::Plate => (Ink::Key1, "□■", "large square", sketch.timed("plate, filled if on")),
+        PropKind::Barrier => (Ink::Key1, "▥", "bars", sketch.timed("barrier of that colour, shut")),
+        PropKind::Token | PropKind::Toll => (Ink::Key1, "●◘", "coin and slot", "token and toll".into()),
+        PropKind::Target => (Ink::Goal, "✕", "green cross", "a crate's target".into()),
     };
-    sheet.explain(ink, symbol, appearance, &text);
+    sketch.explain(ink, symbol, appearance, &text);
 }
 
 fn look(prop: &Prop, is_active: bool) -> Look {
@@ -47,40 +49,40 @@ fn look(prop: &Prop, is_active: bool) -> Look {
     let open = vec![Stroke::outline(ink, 0.07)];
     let shut = vec![Stroke::outline(ink, 0.07), Stroke::fill(ink)];
     let (name, strokes) = match (prop.kind, is_active) {
-        (Kind::Ice, _) => ("ice", Vec::new()),
-        (Kind::Belt, _) => ("belt", vec![Stroke::pointing(Ink::Lane, prop.way, &CHEVRON)]),
-        (Kind::Portal, _) => ("portal", portal(0.16)),
-        (Kind::Exit, _) => ("portal's end", portal(0.05)),
-        (Kind::Switch, true) => ("switch, on:", vec![Stroke::square(ink, 0.26)]),
-        (Kind::Switch, false) => ("switch, off:", empty_square(0.26)),
-        (Kind::Plate, true) => ("plate, on:", vec![Stroke::square(ink, 0.44)]),
-        (Kind::Plate, false) => ("plate, off:", empty_square(0.44)),
-        (Kind::Barrier, true) => ("shut barrier:", [shut, bars.into()].concat()),
-        (Kind::Barrier, false) => ("open barrier:", open),
-        (Kind::Token, true) => ("token", coin(ink)),
-        (Kind::Token, false) => ("token (taken)", Vec::new()),
-        (Kind::Toll, true) => ("toll", [shut, coin(Ink::Floor)].concat()),
-        (Kind::Toll, false) => ("paid toll", open),
-        (Kind::Target, _) => ("crate's target", vec![Stroke::cross(Ink::Goal, 0.2, 0.12)]),
+        (PropKind::Ice, _) => ("ice", Vec::new()),
+        (PropKind::Belt, _) => ("belt", vec![Stroke::pointing(Ink::Lane, prop.way, &CHEVRON)]),
+        (PropKind::Portal, _) => ("portal", portal(0.16)),
+        (PropKind::Exit, _) => ("portal's end", portal(0.05)),
+        (PropKind::Switch, true) => ("switch, on:", vec![Stroke::square(ink, 0.26)]),
+        (PropKind::Switch, false) => ("switch, off:", empty_square(0.26)),
+        (PropKind::Plate, true) => ("plate, on:", vec![Stroke::square(ink, 0.44)]),
+        (PropKind::Plate, false) => ("plate, off:", empty_square(0.44)),
+        (PropKind::Barrier, true) => ("shut barrier:", [shut, bars.into()].concat()),
+        (PropKind::Barrier, false) => ("open barrier:", open),
+        (PropKind::Token, true) => ("token", coin(ink)),
+        (PropKind::Token, false) => ("token (taken)", Vec::new()),
+        (PropKind::Toll, true) => ("toll", [shut, coin(Ink::Floor)].concat()),
+        (PropKind::Toll, false) => ("paid toll", open),
+        (PropKind::Target, _) => ("crate's target", vec![Stroke::cross(Ink::Goal, 0.2, 0.12)]),
     };
-    let stamps = if prop.kind == Kind::Belt { Stamps::Apart(SYMBOL_PIXELS) } else { Stamps::default() };
+    let stamps = if prop.kind == PropKind::Belt { Stamps::Apart(SYMBOL_PIXELS) } else { Stamps::default() };
     Look::of(strokes).named(format!("{name} {}", prop.detail).trim_end()).stamped(stamps)
 }
 
-fn crates(scene: &Scene, sheet: &mut Sheet) {
+fn crates(scene: &Scene, sketch: &mut Sketch) {
     let crate_with =
         |rim| Look::of([Stroke::square(rim, 0.37), Stroke::square(Ink::Cost3, 0.3), Stroke::cross(rim, 0.28, 0.06)]);
     for track in &scene.props.crates {
         let is_home = track.map(|cell| scene.props.is_target(cell));
-        let looks = sheet.either(&is_home, [Ink::Text, Ink::Goal].map(|rim| crate_with(rim).named("crate")));
-        sheet.add(Layer::Bodies, Place::Walk(track.clone()), Follows::Steps(scene.findings.picked), looks);
-        let text = if sheet.is_still() { "crate at the end, pale where it began" } else { "crate" };
-        sheet.explain(Ink::Text, "⊠", "crossed box", text);
-        if sheet.is_still() && track.values.len() > 1 {
+        let looks = sketch.either(&is_home, [Ink::Text, Ink::Goal].map(|rim| crate_with(rim).named("crate")));
+        sketch.add(Tier::Bodies, Anchor::Walk(track.clone()), Follows::Steps(scene.findings.picked), looks);
+        let text = if sketch.is_still() { "crate at the end, pale where it began" } else { "crate" };
+        sketch.explain(Ink::Text, "⊠", "crossed box", text);
+        if sketch.is_still() && track.values.len() > 1 {
             let way: Vec<Point> = track.values.iter().copied().map(middle).collect();
             let beginning = [Stroke::square(Ink::Cost3, 0.32), Stroke::square(Ink::Cost1, 0.25)];
-            sheet.put_at(Layer::Floor, [0.0; 2], [Stroke::line(Ink::Cost3, &way[..], 0.3).scaled(Scale::Cells)]);
-            sheet.put_at(Layer::Floor, way[0], beginning);
+            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Cost3, &way[..], 0.3).scaled(Sizing::Cells)]);
+            sketch.put_at(Tier::Floor, way[0], beginning);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use tickpath_model::level::caps::counted;
 
-use super::sheet::{Layer, Sheet};
+use super::sketch::{Sketch, Tier};
 use crate::list::{Hatch, Ink, Look, Point, Stamps, Stroke};
 use crate::scene::Scene;
 
@@ -12,28 +12,28 @@ const ARROW_PIXELS_APART: f64 = 26.0;
 const ARROW: [Point; 7] =
     [[0.4, 0.0], [0.05, 0.24], [0.05, 0.05], [-0.4, 0.05], [-0.4, -0.05], [0.05, -0.05], [0.05, -0.24]];
 
-pub fn draw(scene: &Scene, sheet: &mut Sheet) {
+pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     if scene.ground.terrain.even_cost().is_none() {
-        sheet.explain(Ink::Cost3, "■", "sand", "slower floor");
+        sketch.explain(Ink::Cost3, "■", "sand", "slower floor");
     }
     for limit in &scene.speed_limits {
         let (cells, hover) = (limit.cells.clone(), describe_limit(scene, limit.pace));
         let hatch = Hatch { cells, ink: Ink::Limit, spacing: STRIPE_PIXELS_APART, width: limit.grade, hover };
-        sheet.list.hatches.push(hatch);
-        sheet.explain(Ink::Limit, "▧", "pink stripes", "speed limit, wider where slower");
+        sketch.list.hatches.push(hatch);
+        sketch.explain(Ink::Limit, "▧", "pink stripes", "speed limit, wider where slower");
     }
     for lane in &scene.lanes {
         let arrow = Look::of([Stroke::pointing(Ink::Lane, lane.way.offset(), &ARROW)]);
         let look =
             arrow.named(format!("one-way to the {}", lane.way.name())).stamped(Stamps::Apart(ARROW_PIXELS_APART));
-        sheet.put(Layer::Floor, &lane.cells, look);
-        sheet.explain(Ink::Lane, "→", "long arrows", "one-way lane");
+        sketch.put(Tier::Floor, &lane.cells, look);
+        sketch.explain(Ink::Lane, "→", "long arrows", "one-way lane");
     }
     if !scene.avoided.is_empty() {
         const MEANING: &str = "barred to some facings";
         let look = Look::of([Stroke::slash(Ink::Faint, 0.3, 0.06).fine()]).named(MEANING).stamped(Stamps::ALL);
-        sheet.put(Layer::Floor, &scene.avoided, look);
-        sheet.explain(Ink::Faint, "╱", "slash", MEANING);
+        sketch.put(Tier::Floor, &scene.avoided, look);
+        sketch.explain(Ink::Faint, "╱", "slash", MEANING);
     }
 }
 

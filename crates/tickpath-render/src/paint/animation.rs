@@ -9,7 +9,7 @@ use super::figures::Figures;
 use super::frames;
 use super::raster::{Raster, UNCHANGED, palette};
 use super::words::wrapped;
-use crate::list::{DisplayList, Ground, Ink, Mark, Place, Point};
+use crate::list::{Anchor, DisplayList, Ink, Mark, Point, Underlay};
 
 const WIDEST: f64 = 720.0;
 const NARROWEST: usize = 280;
@@ -74,7 +74,7 @@ fn encode(list: &DisplayList<'_>, count: usize) -> Result<Vec<u8>, gif::Encoding
     let mut backdrop = backdrop(list, &layout)?;
     // A trail grows on the backdrop, so that no frame has to draw all of it.
     let (trails, others): (Vec<&Mark>, Vec<&Mark>) =
-        list.layers[1..].iter().flatten().partition(|mark| matches!(mark.place, Place::Trail));
+        list.layers[1..].iter().flatten().partition(|mark| matches!(mark.place, Anchor::Trail));
     let mut trail_end = 0;
     let mut shown = Vec::new();
     let mut encoder = gif::Encoder::new(Vec::new(), layout.width as u16, layout.height as u16, &palette())?;
@@ -124,7 +124,7 @@ fn backdrop(list: &DisplayList<'_>, layout: &Layout) -> io::Result<Raster> {
 }
 
 /// The cell whose ground is painted at a point. Where cells are smaller than pixels, one stands for the whole pixel.
-fn cell_shown_at(ground: &Ground, point: Point, scale: f64) -> Cell {
+fn cell_shown_at(ground: &Underlay, point: Point, scale: f64) -> Cell {
     let cell = |[x, y]: Point| Cell::new(x.floor() as i32, y.floor() as i32);
     if scale >= 1.0 {
         return cell(point);

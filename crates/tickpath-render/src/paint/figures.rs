@@ -7,10 +7,10 @@ use std::ops::RangeInclusive;
 use tickpath_model::grid::{Cell, Region};
 use tickpath_model::meter;
 
-use super::frames::Frame;
+use super::frames::Shot;
 use crate::list::{
-    DisplayList, Ink, Keyframe, Look, Mark, Place, Point, SYMBOL_PIXELS, Scale, Shape, Stamps, Stance, Stroke, Way,
-    middle, spaced_cells,
+    Anchor, DisplayList, Ink, Keyframe, Look, Mark, Passage, Point, SYMBOL_PIXELS, Shape, Sizing, Stamps, Stance,
+    Stroke, middle, spaced_cells,
 };
 
 pub enum Figure {
@@ -84,7 +84,7 @@ impl<'a> Figures<'a> {
     }
 
     /// A trail is added only from the end of its step `trail_from`.
-    pub fn add_mark(&mut self, mark: &Mark, frame: Frame, trail_from: usize) -> io::Result<()> {
+    pub fn add_mark(&mut self, mark: &Mark, frame: Shot, trail_from: usize) -> io::Result<()> {
         let list = self.list;
         self.mover = mark.mover.unwrap_or(list.picked);
         let is_picked = self.mover == list.picked;
@@ -96,21 +96,21 @@ impl<'a> Figures<'a> {
         let part = frame.part_of_step(mover, ended);
         let ahead = if part > 0.0 { ended + 1 } else { ended };
         let time = match mark.place {
-            Place::Ahead => ahead as u64,
+            Anchor::Ahead => ahead as u64,
             _ if mark.mover.is_some() => ended as u64,
             _ => frame.moment.0,
         };
         let look = &list.looks[mark.looks.at(time) as usize];
         let shown_part = if mover.is_smooth { part } else { 0.0 };
         match &mark.place {
-            Place::Cells(cells) => self.add_on_cells(look, cells),
-            Place::Grid(cells) if self.shown(look).next().is_some() => self.stamp(look, cells.cells()),
-            Place::Grid(_) => Ok(()),
-            Place::Stances(stances) => stances.iter().try_for_each(|&stance| self.add_about(look, stance)),
-            Place::Walk(cells) => self.add_about(look, middle(cells.at(time)).into()),
-            Place::Ahead => self.add_about(look, mover.keyframes[ahead].1.into()),
-            Place::Trail => self.add_trail(look, trail_from..=ended, shown_part),
-            Place::Mover => {
+            Anchor::Cells(cells) => self.add_on_cells(look, cells),
+            Anchor::Grid(cells) if self.shown(look).next().is_some() => self.stamp(look, cells.cells()),
+            Anchor::Grid(_) => Ok(()),
+            Anchor::Stances(stances) => stances.iter().try_for_each(|&stance| self.add_about(look, stance)),
+            Anchor::Walk(cells) => self.add_about(look, middle(cells.at(time)).into()),
+            Anchor::Ahead => self.add_about(look, mover.keyframes[ahead].1.into()),
+            Anchor::Trail => self.add_trail(look, trail_from..=ended, shown_part),
+            Anchor::Mover => {
                 let at_keyframe = Stance::from(mover.keyframes[ended].1);
                 if let Some(cells) = cells_about(look, at_keyframe).filter(|_| is_picked) {
                     self.covered = cells;
@@ -165,9 +165,9 @@ impl<'a> Figures<'a> {
     fn add_stroke(&mut self, stroke: &Stroke, stance: Stance) -> io::Result<()> {
         const RING_PIECES: u8 = 32;
         let scale = match stroke.scale {
-            Scale::Symbols => self.symbol,
-            Scale::Cells => 1.0,
-            Scale::Pixels => 1.0 / self.pixels,
+            Sizing::Symbols => self.symbol,
+            Sizing::Cells => 1.0,
+            Sizing::Pixels => 1.0 / self.pixels,
         };
         let origin = Stance { centre: stance.place(stroke.at), ..stance };
         let placed = |point: &Point| origin.place(point.map(|part| part * scale));
@@ -221,7 +221,7 @@ impl<'a> Figures<'a> {
         let mut points = vec![mover.keyframes[first].1];
         for step in first + 1..=last {
             let Keyframe(_, centre, way) = mover.keyframes[step];
-            if way == Way::Jump {
+            if way == Passage::Jump {
                 self.add(*ink, Figure::Line(std::mem::take(&mut points), width * self.symbol))?;
             }
             let mut stances = mover.stances_along(step, 1.0);

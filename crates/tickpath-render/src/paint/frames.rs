@@ -1,24 +1,24 @@
 //! Chooses what each frame of an animation shows.
 
-use crate::list::{DisplayList, Keyframe, Moment, Mover, Way};
+use crate::list::{DisplayList, Keyframe, Moment, Mover, Passage};
 
 /// A smooth mover gets so many frames for each curve, so that it is seen to follow it.
 const FRAMES_FOR_A_CURVE: usize = 8;
 
 #[derive(Clone, Copy)]
-pub struct Frame {
+pub struct Shot {
     pub moment: Moment,
     /// How much of a tick has passed since.
     fraction: f64,
 }
 
-impl From<Moment> for Frame {
+impl From<Moment> for Shot {
     fn from(moment: Moment) -> Self {
         Self { moment, fraction: 0.0 }
     }
 }
 
-impl Frame {
+impl Shot {
     /// How far a mover is through the step after the one that has ended, from 0 to 1.
     pub fn part_of_step(self, mover: &Mover, ended: usize) -> f64 {
         let [Keyframe(begins, ..), Keyframe(ends, ..), ..] = mover.keyframes[ended..] else { return 0.0 };
@@ -30,7 +30,7 @@ impl Frame {
 /// The ticks that each curve of the picked mover takes, if that is smooth.
 fn drives<'a>(list: &'a DisplayList<'_>) -> impl Iterator<Item = u64> + 'a {
     let mover = &list.movers[list.picked];
-    let curves = mover.keyframes.windows(2).filter(|pair| mover.is_smooth && matches!(pair[1].2, Way::Curve(_)));
+    let curves = mover.keyframes.windows(2).filter(|pair| mover.is_smooth && matches!(pair[1].2, Passage::Curve(_)));
     curves.map(|pair| pair[1].0 - pair[0].0)
 }
 
@@ -40,7 +40,7 @@ pub fn wanted(list: &DisplayList<'_>) -> usize {
 }
 
 /// So many frames, from the first moment to the last.
-pub fn spread(list: &DisplayList<'_>, count: usize) -> Vec<Frame> {
+pub fn spread(list: &DisplayList<'_>, count: usize) -> Vec<Shot> {
     let moments = &list.timeline.moments;
     if let Some(longest_drive) = drives(list).max() {
         return even_in_time(moments, count, longest_drive);
@@ -51,7 +51,7 @@ pub fn spread(list: &DisplayList<'_>, count: usize) -> Vec<Frame> {
 }
 
 /// Frames that fall between the moments too. A gap of more than `longest_gap` ticks is hurried through.
-fn even_in_time(moments: &[Moment], count: usize, longest_gap: u64) -> Vec<Frame> {
+fn even_in_time(moments: &[Moment], count: usize, longest_gap: u64) -> Vec<Shot> {
     let mut times = vec![0];
     for pair in moments.windows(2) {
         times.push(times[times.len() - 1] + (pair[1].0 - pair[0].0).min(longest_gap));
@@ -63,7 +63,7 @@ fn even_in_time(moments: &[Moment], count: usize, longest_gap: u64) -> Vec<Frame
         let ticks_on = moments.get(next).map_or(0.0, |later| {
             (later.0 - tick) as f64 * (time - times[next - 1] as f64) / (times[next] - times[next - 1]) as f64
         });
-        Frame { moment: Moment(tick + ticks_on as u64, ended), fraction: ticks_on.fract() }
+        Shot { moment: Moment(tick + ticks_on as u64, ended), fraction: ticks_on.fract() }
     };
     (0..count).map(frame).collect()
 }

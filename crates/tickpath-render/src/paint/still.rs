@@ -8,7 +8,7 @@ use tickpath_model::meter;
 
 use super::figures::{Figure, Figures};
 use super::words::{escaped, wrapped};
-use crate::list::{COLOURS, DisplayList, Ground, Ink, Place, Point};
+use crate::list::{Anchor, COLOURS, DisplayList, Ink, Point, Underlay};
 
 /// Those of the `svg` element that are the same in every still.
 pub const ATTRIBUTES: &str = r#"role="img" font-family="Helvetica, Arial, sans-serif" font-size="13""#;
@@ -33,7 +33,7 @@ fn rounded(number: f64) -> f64 {
 }
 
 /// The side of a cell.
-pub fn pixels(ground: &Ground) -> f64 {
+pub fn pixels(ground: &Underlay) -> f64 {
     (WIDEST / f64::from(ground.size().chebyshev())).min(LARGEST_CELL)
 }
 
@@ -101,7 +101,8 @@ fn figures<'a>(list: &'a DisplayList<'a>, pixels: f64) -> io::Result<Figures<'a>
     let corners = polygon::corners(Rect::of_size(size));
     figures.add(Ink::Wall, Figure::Line([&corners[..], &corners[..1]].concat(), 1.5 / pixels))?;
     for mark in list.layers.iter().flatten() {
-        let follows_plan = mark.mover.is_some() && matches!(mark.place, Place::Mover | Place::Trail | Place::Walk(_));
+        let follows_plan =
+            mark.mover.is_some() && matches!(mark.place, Anchor::Mover | Anchor::Trail | Anchor::Walk(_));
         let moment = if follows_plan { list.timeline.last() } else { list.timeline.still_moment() };
         figures.add_mark(mark, moment.into(), 0)?;
     }
@@ -109,7 +110,7 @@ fn figures<'a>(list: &'a DisplayList<'a>, pixels: f64) -> io::Result<Figures<'a>
 }
 
 /// All but the plain floor.
-fn cells_by_ink(ground: &Ground) -> io::Result<BTreeMap<Ink, Region>> {
+fn cells_by_ink(ground: &Underlay) -> io::Result<BTreeMap<Ink, Region>> {
     let size = ground.size();
     let side = (size.chebyshev() + MOST_SAMPLES - 1) / MOST_SAMPLES;
     let mut runs: BTreeMap<Ink, Vec<Run>> = BTreeMap::new();

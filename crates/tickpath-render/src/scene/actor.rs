@@ -7,10 +7,10 @@ use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::{Plan, Violation, replay};
 use tickpath_model::world::{Body, Facing, HEADINGS, ItemSet, JUMP, Motion, World};
 
-use super::findings::Agent;
-use super::parts::{self, Item};
+use super::findings::Role;
+use super::parts::{self, Pickup};
 use super::props::Props;
-use super::vehicle::{self, Vehicle};
+use super::vehicle::{self, Chassis};
 use crate::list::{Curve, Moment, Point, Stance};
 
 pub struct Actor {
@@ -19,12 +19,12 @@ pub struct Actor {
     pub plan: Option<Plan>,
     pub violation: Option<Violation>,
     /// Only a body on a lattice is one.
-    pub vehicle: Option<Vehicle>,
+    pub vehicle: Option<Chassis>,
     pub curves: Vec<Curve>,
     pub turns: Vec<Turn>,
     /// The start, then each legal step.
     pub steps: Vec<Keypose>,
-    pub items: Vec<Item>,
+    pub items: Vec<Pickup>,
     pub goal: Region,
 }
 
@@ -52,13 +52,13 @@ pub struct Keypose {
 
 impl Actor {
     /// A plan that `falls_short` is not held to the goal. What the plan does to the level is noted in `props`.
-    pub fn new(Agent { name, world, plan }: Agent<'_>, falls_short: bool, props: Option<&mut Props>) -> Self {
+    pub fn new(Role { name, world, plan }: Role<'_>, falls_short: bool, props: Option<&mut Props>) -> Self {
         let mut actor = Self {
             name: name.map(String::from),
             world: world.clone(),
             plan: plan.map(|plan| plan.clone().in_world(world)),
             violation: None,
-            vehicle: world.body.outline.as_deref().map(Vehicle::new),
+            vehicle: world.body.outline.as_deref().map(Chassis::new),
             curves: Vec::new(),
             turns: Vec::new(),
             steps: Vec::new(),

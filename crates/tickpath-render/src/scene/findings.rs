@@ -6,13 +6,13 @@ use tickpath_model::world::World;
 
 /// A body in its own world. A level with no fleet has one, with no name.
 #[derive(Clone, Copy)]
-pub struct Agent<'a> {
+pub struct Role<'a> {
     pub name: Option<&'a str>,
     pub world: &'a World,
     pub plan: Option<&'a Plan>,
 }
 
-impl<'a> Agent<'a> {
+impl<'a> Role<'a> {
     pub fn alone(world: &'a World, plan: Option<&'a Plan>) -> Self {
         Self { name: None, world, plan }
     }

@@ -14,30 +14,30 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::World;
 
 pub use actor::{Actor, Keypose, Turn};
-pub use findings::{Agent, Findings, stopped};
-pub use parts::{Gate, Guard, Item, Lock};
-pub use props::{Kind, Prop, Props};
-pub use vehicle::Vehicle;
-pub use zones::{Lane, SpeedLimit, TOP_GRADE};
+pub use findings::{Findings, Role, stopped};
+pub use parts::{Lock, Patrol, Pickup, Shutter};
+pub use props::{Prop, PropKind, Props};
+pub use vehicle::Chassis;
+pub use zones::{Lane, SlowArea, TOP_GRADE};
 
-use crate::list::{Ground, TickLength, Timeline};
+use crate::list::{RealTick, Timeline, Underlay};
 
 /// A world and its plans, ready to be drawn.
 pub struct Scene {
     pub(crate) findings: Findings,
-    pub(crate) ground: Ground,
+    pub(crate) ground: Underlay,
     pub(crate) timeline: Timeline,
     /// The agents of a fleet, or the one body.
     pub(crate) actors: Vec<Actor>,
     /// The cells that some facing may not cover.
     pub(crate) avoided: Region,
     pub(crate) lanes: Vec<Lane>,
-    pub(crate) speed_limits: Vec<SpeedLimit>,
+    pub(crate) speed_limits: Vec<SlowArea>,
     pub(crate) locks: Vec<Lock>,
-    pub(crate) gates: Vec<Gate>,
-    pub(crate) guards: Vec<Guard>,
+    pub(crate) gates: Vec<Shutter>,
+    pub(crate) guards: Vec<Patrol>,
     /// What they see, each while it is shut.
-    pub(crate) views: Vec<Gate>,
+    pub(crate) views: Vec<Shutter>,
     pub(crate) props: Props,
     /// The limit for which the plan and the level's moving parts are left out.
     pub(crate) stopped_at: Option<Limit>,
@@ -47,7 +47,7 @@ pub struct Scene {
 
 impl Scene {
     #[doc(hidden)]
-    pub fn new(agents: &[Agent<'_>], mut findings: Findings) -> Self {
+    pub fn new(agents: &[Role<'_>], mut findings: Findings) -> Self {
         let world = agents[findings.picked].world;
         let mut props = Props::new(world);
         let mut actors = Vec::new();
@@ -63,8 +63,8 @@ impl Scene {
         }
         let highlight = findings.reachable.take();
         Self {
-            ground: Ground { terrain: world.terrain.clone(), highlight, frame: world.scale.frame },
-            timeline: Timeline { moments, bad_step, tick_length: world.scale.seconds(1).map(TickLength::new) },
+            ground: Underlay { terrain: world.terrain.clone(), highlight, frame: world.scale.frame },
+            timeline: Timeline { moments, bad_step, tick_length: world.scale.seconds(1).map(RealTick::new) },
             avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
             lanes: zones::lanes(&world.body.lanes, world.terrain.floor()),
             speed_limits: world.terrain.paces.iter().flat_map(|paces| zones::speed_limits(&paces.by_pace())).collect(),

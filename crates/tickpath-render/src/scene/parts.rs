@@ -8,7 +8,7 @@ use tickpath_model::world::{self, ItemSet, NEVER, World};
 
 use crate::list::Track;
 
-pub struct Item {
+pub struct Pickup {
     pub name: Arc<str>,
     pub cells: Region,
     /// For a key, the letter that it shares with its locks, and their colour.
@@ -25,24 +25,24 @@ pub struct Lock {
     pub opened: Option<usize>,
 }
 
-pub struct Gate {
+pub struct Shutter {
     pub cells: Region,
     pub shut: Track<bool>,
 }
 
-pub struct Guard {
+pub struct Patrol {
     /// The corners of the route.
     pub route: Vec<Cell>,
     pub at: Track<Cell>,
 }
 
-impl Guard {
+impl Patrol {
     /// With more guards, their routes would hide the floor.
     pub const MOST_ROUTES: usize = 100;
 }
 
 /// None is taken yet.
-pub fn items(world: &World) -> Vec<Item> {
+pub fn items(world: &World) -> Vec<Pickup> {
     let own_letter = |item: &world::Item| item.name.parse::<char>().ok().filter(char::is_ascii_lowercase);
     let mut spare = ('a'..='z').filter(|&letter| !world.items.all.iter().any(|item| own_letter(item) == Some(letter)));
     let mut keys: Vec<(&Region, char)> = Vec::new();
@@ -55,13 +55,14 @@ pub fn items(world: &World) -> Vec<Item> {
             });
             (keys[colour].1, colour)
         });
-        items.push(Item { name: item.name.clone(), cells: item.at.clone(), key, required: item.required, taken: None });
+        let (name, cells) = (item.name.clone(), item.at.clone());
+        items.push(Pickup { name, cells, key, required: item.required, taken: None });
     }
     items
 }
 
 /// The locks, grouped by the items that open them.
-pub fn locks(world: &World, items: &[Item]) -> Vec<Lock> {
+pub fn locks(world: &World, items: &[Pickup]) -> Vec<Lock> {
     let mut by_keys: BTreeMap<ItemSet, Vec<Run>> = BTreeMap::new();
     // Along a row, the keys change only where a run of some item's locks begins or ends.
     let mut changes = Vec::new();
@@ -88,7 +89,7 @@ pub fn locks(world: &World, items: &[Item]) -> Vec<Lock> {
     by_keys.into_iter().map(lock).collect()
 }
 
-pub fn gate(gate: &world::Gate) -> Gate {
+pub fn gate(gate: &world::Gate) -> Shutter {
     let changes =
         gate.closed.iter().flat_map(|&(from, to)| [from, to + 1]).filter(|&tick| tick < gate.period.unwrap_or(NEVER));
     let mut starts: Vec<u64> = changes.chain([0]).collect();
@@ -96,10 +97,11 @@ pub fn gate(gate: &world::Gate) -> Gate {
     let unshifted = world::Gate { cells: Region::default(), phase: 0, since: 0, ..gate.clone() };
     let values = starts.iter().map(|&tick| unshifted.is_shut(tick)).collect();
     let before = (gate.since > 0).then_some((gate.since, false));
-    Gate { cells: gate.cells.clone(), shut: Track { offset: gate.phase, period: gate.period, starts, values, before } }
+    let shut = Track { offset: gate.phase, period: gate.period, starts, values, before };
+    Shutter { cells: gate.cells.clone(), shut }
 }
 
-pub fn guard(guard: &world::Guard) -> Guard {
+pub fn guard(guard: &world::Guard) -> Patrol {
     let mut at = Track { offset: guard.phase, period: guard.period(), ..Track::empty() };
     (0..).zip(&guard.round).for_each(|(position, &cell)| at.note(position * guard.pace, cell));
     if at.values.len() as u64 == guard.length() {
@@ -109,5 +111,5 @@ pub fn guard(guard: &world::Guard) -> Guard {
     let mut route = at.values.clone();
     route.extend((guard.repeats && (first - last).manhattan() == 1).then_some(first));
     let is_corner = |i: usize| i == 0 || i + 1 == route.len() || route[i] - route[i - 1] != route[i + 1] - route[i];
-    Guard { route: (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect(), at }
+    Patrol { route: (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect(), at }
 }

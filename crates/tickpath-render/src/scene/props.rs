@@ -8,7 +8,7 @@ use tickpath_model::world::{Flags, Mechanisms, World};
 use crate::list::Track;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum PropKind {
     Ice,
     Belt,
     Portal,
@@ -22,7 +22,7 @@ pub enum Kind {
 }
 
 pub struct Prop {
-    pub kind: Kind,
+    pub kind: PropKind,
     pub cells: Region,
     /// The same for the parts that belong together: a portal's ends, a flag's switches and barriers, a table's tokens.
     pub group: usize,
@@ -54,7 +54,7 @@ pub struct Props {
 }
 
 impl Prop {
-    fn new(kind: Kind, cells: Region) -> Self {
+    fn new(kind: PropKind, cells: Region) -> Self {
         let way = Direction::East.offset();
         Self { kind, cells, group: 0, way, detail: String::new(), active: Track::empty(), follows: Follows::Nothing }
     }
@@ -62,18 +62,18 @@ impl Prop {
 
 /// Ice, belts and portals.
 fn of_floor(Mechanisms { floor, .. }: &Mechanisms) -> Vec<Prop> {
-    let mut props = vec![Prop::new(Kind::Ice, floor.ice.clone())];
+    let mut props = vec![Prop::new(PropKind::Ice, floor.ice.clone())];
     for (way, cells) in Direction::ALL.into_iter().zip(&floor.belts) {
         let detail = format!("to the {}", way.name());
-        props.push(Prop { way: way.offset(), detail, ..Prop::new(Kind::Belt, cells.clone()) });
+        props.push(Prop { way: way.offset(), detail, ..Prop::new(PropKind::Belt, cells.clone()) });
     }
     for ends in floor.portals.chunk_by(|one, other| one.number == other.number) {
         for portal in ends {
             let (group, end) = (portal.number, portal.from.shifted(portal.by));
             let detail = format!("to {}", end.first().unwrap_or_default());
-            props.push(Prop { group, detail, ..Prop::new(Kind::Portal, portal.from.clone()) });
+            props.push(Prop { group, detail, ..Prop::new(PropKind::Portal, portal.from.clone()) });
             if ends.len() == 1 {
-                props.push(Prop { group, ..Prop::new(Kind::Exit, end) });
+                props.push(Prop { group, ..Prop::new(PropKind::Exit, end) });
             }
         }
     }
@@ -88,10 +88,10 @@ fn of_circuit(Mechanisms { circuit, .. }: &Mechanisms) -> Vec<Prop> {
     };
     let mut props = Vec::new();
     for (number, barrier) in circuit.barriers.iter().enumerate() {
-        props.push(wired(Kind::Barrier, &barrier.cells, barrier.on | barrier.off, Follows::Barrier(number)));
+        props.push(wired(PropKind::Barrier, &barrier.cells, barrier.on | barrier.off, Follows::Barrier(number)));
     }
     for switch in &circuit.switches {
-        let kind = if switch.does == Does::Hold { Kind::Plate } else { Kind::Switch };
+        let kind = if switch.does == Does::Hold { PropKind::Plate } else { PropKind::Switch };
         props.push(wired(kind, &switch.cells, switch.flag, Follows::Flag(switch.flag)));
     }
     props
@@ -105,12 +105,13 @@ impl Props {
         fixed.extend(of_circuit(mechanisms));
         for (group, tokens) in mechanisms.tokens.iter().enumerate() {
             let on = |kind, cell: Cell, follows| Prop { group, follows, ..Prop::new(kind, cell.into()) };
-            fixed.extend(tokens.tolls.cells().map(|cell| on(Kind::Toll, cell, Follows::Toll(group, cell))));
-            fixed.extend(tokens.at.cells().map(|cell| on(Kind::Token, cell, Follows::Token(group, cell))));
+            fixed.extend(tokens.tolls.cells().map(|cell| on(PropKind::Toll, cell, Follows::Toll(group, cell))));
+            fixed.extend(tokens.at.cells().map(|cell| on(PropKind::Token, cell, Follows::Token(group, cell))));
         }
-        fixed.push(Prop::new(Kind::Target, mechanisms.targets.clone()));
+        fixed.push(Prop::new(PropKind::Target, mechanisms.targets.clone()));
         fixed.retain(|prop| !prop.cells.is_empty());
-        let first_toll = fixed.partition_point(|prop| ![Kind::Toll, Kind::Token, Kind::Target].contains(&prop.kind));
+        let first_toll =
+            fixed.partition_point(|prop| ![PropKind::Toll, PropKind::Token, PropKind::Target].contains(&prop.kind));
         let crates = mechanisms.crates.iter().map(|_| Track::empty()).collect();
         let mut props = Self { fixed, crates, first_toll, noted_flags: None };
         props.note(0, mechanisms, &Workings::new(mechanisms, &world.body.facings, world.start));
@@ -138,6 +139,6 @@ impl Props {
     }
 
     pub fn is_target(&self, cell: Cell) -> bool {
-        self.fixed.last().is_some_and(|prop| prop.kind == Kind::Target && prop.cells.contains(cell))
+        self.fixed.last().is_some_and(|prop| prop.kind == PropKind::Target && prop.cells.contains(cell))
     }
 }

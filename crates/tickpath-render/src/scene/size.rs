@@ -6,7 +6,7 @@ use tickpath_model::world::World;
 
 use super::Scene;
 use super::actor::Keypose;
-use super::findings::{Agent, Findings, stopped};
+use super::findings::{Findings, Role, stopped};
 use super::moments::most_moments;
 use crate::list::Moment;
 
@@ -17,7 +17,7 @@ impl Scene {
     /// As [`Scene::new`] or, if there is no room for its bytes, a scene that has only the map and the verdict.
     #[doc(hidden)]
     pub fn if_there_is_room(
-        agents: &[Agent<'_>],
+        agents: &[Role<'_>],
         findings: Findings,
         has_room: impl FnOnce(usize) -> Result<(), Limit>,
     ) -> Self {
@@ -27,7 +27,7 @@ impl Scene {
         let Err(limit) = room else { return Self::new(agents, findings) };
         let bare = World { mechanisms: None, ..world.without_clock() };
         let verdict = format!("{}; {}", findings.verdict, stopped(limit));
-        let scene = Self::new(&[Agent::alone(&bare, None)], Findings { has_failed: true, ..Findings::of(verdict) });
+        let scene = Self::new(&[Role::alone(&bare, None)], Findings { has_failed: true, ..Findings::of(verdict) });
         Self { stopped_at: Some(limit), ..scene }
     }
 }

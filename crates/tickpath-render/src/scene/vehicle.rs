@@ -5,7 +5,7 @@ use tickpath_model::grid::Cell;
 use crate::list::{Point, Stance};
 
 /// Its points are in cells about the centre, as on the map when it faces east.
-pub struct Vehicle {
+pub struct Chassis {
     pub outline: Vec<Point>,
     /// The triangle that marks the front, tip first.
     pub arrow: [Point; 3],
@@ -13,7 +13,7 @@ pub struct Vehicle {
     pub length: f64,
 }
 
-impl Vehicle {
+impl Chassis {
     /// From an outline with x ahead and y to the left.
     pub fn new(outline: &[Point]) -> Self {
         /// The arrow's length, and its distance from the front, as shares of the shorter side.

@@ -12,7 +12,7 @@ pub struct Lane {
 }
 
 /// The cells on which one pace is the highest.
-pub struct SpeedLimit {
+pub struct SlowArea {
     pub pace: u64,
     /// How strongly it is drawn.
     pub grade: u8,
@@ -29,7 +29,7 @@ pub fn lanes(by_direction: &[Region; 4], floor: &BitGrid) -> Vec<Lane> {
 }
 
 /// The zones come in rising order of pace, and may overlap. The limits share no cell.
-pub fn speed_limits(zones: &[(u64, Region)]) -> Vec<SpeedLimit> {
+pub fn speed_limits(zones: &[(u64, Region)]) -> Vec<SlowArea> {
     let (Some((least, _)), Some((most, _))) = (zones.first(), zones.last()) else { return Vec::new() };
     let slowness = |pace: u64| (pace as f64 / *least as f64).ln();
     let mut slower = Region::default();
@@ -38,7 +38,7 @@ pub fn speed_limits(zones: &[(u64, Region)]) -> Vec<SpeedLimit> {
         // A lone pace is drawn halfway between the weakest and the strongest.
         let share = if least == most { 0.5 } else { slowness(*pace) / slowness(*most) };
         let grade = 1 + (share * f64::from(TOP_GRADE - 1)).round() as u8;
-        limits.push(SpeedLimit { pace: *pace, grade, cells: cells.without(&slower) });
+        limits.push(SlowArea { pace: *pace, grade, cells: cells.without(&slower) });
         slower = slower.union(cells);
     }
     limits.retain(|limit| !limit.cells.is_empty());

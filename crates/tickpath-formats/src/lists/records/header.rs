@@ -1,6 +1,6 @@
 //! Which column of a list gives what. A column that could change the answer is read or refused.
 
-use super::kind::{Key, Kind};
+use super::kind::{Key, ListKind};
 use super::numbers::{self, is_measure};
 use super::rows::Record;
 use crate::text::quoted;
@@ -56,13 +56,13 @@ impl Name {
         }
     }
 
-    fn key(&self, kind: &Kind) -> Option<Key> {
+    fn key(&self, kind: &ListKind) -> Option<Key> {
         let is_named = |key: &Key| key.names().contains(&&*self.words) && (key.is_numeric() || self.unit.is_none());
         kind.keys.iter().copied().find(is_named)
     }
 
     /// The key that it may be meant for, though it is not that key's name.
-    fn resembles(&self, kind: &Kind) -> Option<Key> {
+    fn resembles(&self, kind: &ListKind) -> Option<Key> {
         let words = || self.words.split(' ');
         let has_phrase = |hint: &str| {
             format!(" {} ", self.words).contains(&format!(" {hint} ")) || self.words == hint.replace(' ', "")
@@ -94,7 +94,7 @@ fn is_slip(word: &str, name: &str) -> bool {
 
 impl Header {
     /// The header, and the number of the first row below it. Rows above it are titles.
-    pub fn find(rows: &[Record], kind: &Kind, text: &str) -> Result<(Self, usize)> {
+    pub fn find(rows: &[Record], kind: &ListKind, text: &str) -> Result<(Self, usize)> {
         let gives_place = |row: &Record| {
             let keys: Vec<Key> = row.fields.iter().filter_map(|field| Name::new(field).key(kind)).collect();
             keys.contains(&Key::X) && keys.contains(&Key::Y) || keys.contains(&Key::At)
@@ -117,7 +117,7 @@ impl Header {
         Ok((header, top))
     }
 
-    fn of_names(row: &Record, below: &[Record], kind: &Kind) -> Result<Self> {
+    fn of_names(row: &Record, below: &[Record], kind: &ListKind) -> Result<Self> {
         let names: Vec<Name> = row.fields.iter().map(|field| Name::new(field)).collect();
         let mut header = Self { columns: Vec::new(), width: row.written };
         for (index, (name, field)) in names.iter().zip(&row.fields).enumerate() {

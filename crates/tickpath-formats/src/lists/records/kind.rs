@@ -4,7 +4,7 @@ use tickpath_model::error::{Error, error};
 use tickpath_model::level::caps;
 
 /// What a kind of list holds.
-pub struct Kind {
+pub struct ListKind {
     /// What its rows are called.
     pub what: &'static str,
     /// The limit on their number.
@@ -16,7 +16,7 @@ pub struct Kind {
     pub may_lack_header: bool,
 }
 
-impl Kind {
+impl ListKind {
     pub(super) fn too_many(&self) -> Error {
         error!("there are more {} than the limit of {}", self.what, caps::grouped(self.most))
     }

@@ -8,7 +8,7 @@ mod rows;
 use std::path::Path;
 
 use header::Header;
-pub(super) use kind::{Key, Kind};
+pub(super) use kind::{Key, ListKind};
 use numbers::{DecimalMark, Measure};
 pub(super) use rows::Record;
 
@@ -47,11 +47,11 @@ pub(super) struct Records {
 }
 
 impl Records {
-    pub fn load(path: &Path, kind: &Kind) -> Result<Self> {
+    pub fn load(path: &Path, kind: &ListKind) -> Result<Self> {
         Self::read(files::name(path), files::read(path)?, kind).map_err(|error| error.in_file(files::name(path)))
     }
 
-    fn read(file: String, text: String, kind: &Kind) -> Result<Self> {
+    fn read(file: String, text: String, kind: &ListKind) -> Result<Self> {
         let (mut rows, separator) = rows::split(&text, kind)?;
         let (header, first) = Header::find(&rows, kind, &text)?;
         if let Some(row) = rows[..first].iter().find(|row| header.has_place(row) && !row.is_comment) {

@@ -1,6 +1,6 @@
 //! The rows of a list, split into fields.
 
-use super::kind::Kind;
+use super::kind::ListKind;
 use crate::text::notes::MARKDOWN_FENCE;
 use crate::text::{self, fields};
 use tickpath_model::error::{Error, Result, error};
@@ -32,7 +32,7 @@ impl Record {
 }
 
 /// The rows that are not empty, and their separator.
-pub(super) fn split(text: &str, kind: &Kind) -> Result<(Vec<Record>, char)> {
+pub(super) fn split(text: &str, kind: &ListKind) -> Result<(Vec<Record>, char)> {
     let (stated, body) = fields::stated_separator(text);
     let lines = body.lines().filter(|line| !is_comment(line));
     let separator = stated.or_else(|| fields::likeliest_separator(lines)).unwrap_or(',');

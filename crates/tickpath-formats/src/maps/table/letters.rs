@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record::Record;
+use super::record::GridLine;
 use tickpath_model::drawing::Mentioned;
 use tickpath_model::error::{Result, error};
 
@@ -10,7 +10,7 @@ use tickpath_model::error::{Result, error};
 const PLAIN_CAPITALS: &str = "XWSEG";
 
 /// Refuses a capital that is more likely a mark than a lock. The world judges small letters, as in any drawing.
-pub fn refuse_marks(text: &str, records: &[Record<'_>], mentioned: &Mentioned) -> Result<()> {
+pub fn refuse_marks(text: &str, records: &[GridLine<'_>], mentioned: &Mentioned) -> Result<()> {
     let mut cells: BTreeMap<char, Vec<(usize, usize)>> = BTreeMap::new();
     for (y, record) in records.iter().enumerate() {
         for (x, letter) in record.symbols.chars().enumerate().filter(|(_, symbol)| symbol.is_ascii_alphabetic()) {

@@ -6,11 +6,10 @@ mod record;
 
 use std::borrow::Cow;
 
-use record::Record;
+use record::GridLine;
 
 use crate::text::fields::{self, BLANK, SEPARATORS, is_boolean, is_number, symbol};
-use crate::text::notes;
-use crate::text::{self, offset_of, quoted};
+use crate::text::{self, notes, offset_of, quoted};
 use tickpath_model::drawing::{self, Mentioned};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::caps;
@@ -82,10 +81,10 @@ fn is_split_by_spaces(rows: &[&str], is_spreadsheet: bool) -> bool {
 
 fn from_fields<'a>(text: &'a str, lines: &[&'a str], separator: char, mentioned: &Mentioned) -> Result<Grid<'a>> {
     let mut reader = csv_core::ReaderBuilder::new().delimiter(separator as u8).build();
-    let mut records: Vec<Record<'_>> =
+    let mut records: Vec<GridLine<'_>> =
         lines.iter().map(|line| record::split(line, separator, &mut reader, mentioned)).collect();
 
-    let top = |records: &[Record<'_>]| {
+    let top = |records: &[GridLine<'_>]| {
         let first = records.iter().find(|row| !row.is_blank())?;
         Some((offset_of(first.line, text), first.line.split(separator).filter(|field| !field.is_empty()).count()))
     };
@@ -107,26 +106,26 @@ fn from_fields<'a>(text: &'a str, lines: &[&'a str], separator: char, mentioned:
         let error = error!("this row has {} fields, but the widest has {width}", short.width());
         return Err(short.blame(error, text, "").with_help("give every row the same number of fields"));
     }
-    let cut = |record: &Record<'_>| record.symbols.chars().take(width).collect::<String>();
+    let cut = |record: &GridLine<'_>| record.symbols.chars().take(width).collect::<String>();
     let rows = records.iter().map(|record| cut(record).replace(BLANK, ".").into()).collect();
     Ok(Grid { rows, start: offset_of(records[0].line, text) })
 }
 
 /// Drops the empty rows round a grid that has another way to write floor, and returns its width.
-fn trim_margins(text: &str, records: &mut Vec<Record<'_>>, has_title: bool) -> Result<usize> {
+fn trim_margins(text: &str, records: &mut Vec<GridLine<'_>>, has_title: bool) -> Result<usize> {
     let filled = || records.iter().filter(|record| !record.is_blank()).map(|record| record.symbols.as_str());
     let left = filled().map(|row| row.len() - row.trim_start().len()).min().unwrap_or(0);
     let right = filled().map(|row| row.trim_end().chars().count()).max().unwrap_or(0);
     let has_gap = |row: &str| row.chars().take(right).skip(left).any(|symbol| symbol == BLANK);
     let floor_is_blank = filled().any(has_gap) || !filled().any(|row| row.contains(['0', '.']));
-    let refuse = |record: &Record<'_>, what: &str| {
+    let refuse = |record: &GridLine<'_>, what: &str| {
         let error = error!("{what} is empty, so it could be floor or a margin");
         Err(record.blame(error, text, "").with_help("delete it, or fill it with 0"))
     };
     if floor_is_blank {
         return match records.first() {
             Some(top) if has_title && top.is_blank() => refuse(top, "the row below the title"),
-            _ => Ok(records.iter().map(Record::width).max().unwrap_or(0)),
+            _ => Ok(records.iter().map(GridLine::width).max().unwrap_or(0)),
         };
     }
     records.truncate(records.iter().rposition(|record| !record.is_blank()).map_or(0, |last| last + 1));

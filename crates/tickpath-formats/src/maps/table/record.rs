@@ -5,7 +5,7 @@ use crate::text::offset_of;
 use tickpath_model::drawing::Mentioned;
 use tickpath_model::error::Error;
 
-pub struct Record<'a> {
+pub struct GridLine<'a> {
     pub line: &'a str,
     /// One symbol a field, with `BLANK` for a field that is not one.
     pub symbols: String,
@@ -15,8 +15,8 @@ pub struct Record<'a> {
     pub first_spelt: Option<usize>,
 }
 
-pub fn split<'a>(line: &'a str, separator: char, reader: &mut csv_core::Reader, mentioned: &Mentioned) -> Record<'a> {
-    let mut record = Record { line, symbols: String::new(), others: Vec::new(), first_spelt: None };
+pub fn split<'a>(line: &'a str, separator: char, reader: &mut csv_core::Reader, mentioned: &Mentioned) -> GridLine<'a> {
+    let mut record = GridLine { line, symbols: String::new(), others: Vec::new(), first_spelt: None };
     let mut count = 0;
     let mut push = |field: &str| {
         // A quote after a space is not CSV's, but people type it.
@@ -51,7 +51,7 @@ pub fn split<'a>(line: &'a str, separator: char, reader: &mut csv_core::Reader, 
     record
 }
 
-impl Record<'_> {
+impl GridLine<'_> {
     pub fn width(&self) -> usize {
         self.symbols.chars().count()
     }

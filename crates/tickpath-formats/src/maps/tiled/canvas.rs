@@ -9,12 +9,12 @@ use super::data::{ID_BITS, each_tile};
 use super::layers::Layer;
 use super::marks::Hint;
 use super::outline::Outline;
-use super::places::Places;
+use super::places::Landmarks;
 use super::projection::Projection;
 use super::properties::Properties;
 use super::templates::Object;
 use super::tilesets::Part;
-use super::walls::{Verdict, WallRules};
+use super::walls::{Reading, WallRules};
 use tickpath_model::error::{Error, Result, error};
 use tickpath_model::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, Union};
 use tickpath_model::level::Sheet;
@@ -28,7 +28,7 @@ pub struct Canvas<'a> {
     bounds: Rect,
     floor: BitGrid,
     costs: Option<CostGrid>,
-    places: Places,
+    places: Landmarks,
     facts: Vec<(String, String)>,
     doubts: Vec<Doubt>,
     /// The error for a picture of walls, in case the map has no others.
@@ -47,7 +47,7 @@ struct Doubt {
 
 /// How each use of a tile in a layer is drawn.
 struct Stamp {
-    verdict: Verdict,
+    verdict: Reading,
     footprint: Region,
     cost: Option<u32>,
 }
@@ -60,7 +60,7 @@ impl<'a> Canvas<'a> {
             bounds,
             floor: BitGrid::full(bounds.size().x as usize, bounds.size().y as usize),
             costs: None,
-            places: Places::default(),
+            places: Landmarks::default(),
             facts: Vec::new(),
             doubts: Vec::new(),
             pictured_walls: None,
@@ -91,16 +91,16 @@ impl<'a> Canvas<'a> {
             meter::work(size_of_val(stamp.footprint.runs()) + size_of_val(&gid))?;
             all += 1;
             match stamp.verdict {
-                Verdict::Wall(_) => {
+                Reading::Wall(_) => {
                     walls += 1;
                     covered.for_each(|run| self.add_wall(run));
                 }
-                Verdict::WallByLayerName => {
+                Reading::WallByLayerName => {
                     walls_by_name += 1;
                     covered.for_each(|run| by_name.add(&[run]));
                 }
-                Verdict::Doubtful => covered.for_each(|run| doubtful.add(&[run])),
-                Verdict::Floor => {}
+                Reading::Doubtful => covered.for_each(|run| doubtful.add(&[run])),
+                Reading::Floor => {}
             }
             if !self.floor.bounds().contains(cell) {
                 return Ok(());
@@ -129,8 +129,8 @@ impl<'a> Canvas<'a> {
         let tile = self.rules.tilesets.tile(gid);
         let verdict = self.rules.of_tile(tile, layer);
         let footprint = match verdict {
-            Verdict::Floor => Region::default(),
-            Verdict::Wall(part) => self.projection.footprint(tile, part, layer)?,
+            Reading::Floor => Region::default(),
+            Reading::Wall(part) => self.projection.footprint(tile, part, layer)?,
             _ => self.projection.footprint(tile, Part::Whole, layer)?,
         };
         let own = self.cost(tile.properties()).map_err(|error| error.about(format_args!("tile {}", gid & ID_BITS)))?;
@@ -145,25 +145,25 @@ impl<'a> Canvas<'a> {
             let has_area = whole.iter().all(Outline::has_area);
             // A line that the level uses is a route.
             let is_fence = whole.iter().any(Outline::is_line) && !self.rules.is_in_use(object);
-            let verdict = if has_area || is_fence { self.rules.of_object(object, layer) } else { Verdict::Floor };
+            let verdict = if has_area || is_fence { self.rules.of_object(object, layer) } else { Reading::Floor };
             let own_cost = self.cost(&object.properties).map_err(|error| object.element.blame(error))?;
             let cost = own_cost.or(of_layer.filter(|_| has_area));
             let is_place = object.element.text("name").or(object.class()).is_some();
-            let is_needed = is_place || cost.is_some() || verdict == Verdict::Doubtful;
+            let is_needed = is_place || cost.is_some() || verdict == Reading::Doubtful;
             let cells = if is_needed { self.cells(&whole)? } else { Vec::new() };
 
             self.places.add_object(object, &whole, &cells);
             cost.map_or(Ok(()), |cost| cells.iter().try_for_each(|&run| self.set_cost(run, cost)))?;
             match verdict {
-                Verdict::Wall(_) if is_fence => whole.iter().for_each(|line| self.add_fence(line, object)),
-                Verdict::Wall(part) => {
+                Reading::Wall(_) if is_fence => whole.iter().for_each(|line| self.add_fence(line, object)),
+                Reading::Wall(part) => {
                     let outlines = self.projection.outlines(object, part, layer, self.bounds.min)?;
                     self.cells(&outlines)?.into_iter().for_each(|run| self.add_wall(run));
                 }
-                Verdict::Doubtful => doubtful.add(&cells),
+                Reading::Doubtful => doubtful.add(&cells),
                 _ => {}
             }
-            walls += u64::from(matches!(verdict, Verdict::Wall(_)));
+            walls += u64::from(matches!(verdict, Reading::Wall(_)));
         }
         self.report(layer, "object", [objects.len() as u64, walls], doubtful);
         Ok(())

@@ -8,7 +8,7 @@ use tickpath_model::grid::{Cell, Run};
 use tickpath_model::level::Sheet;
 
 #[derive(Default)]
-pub struct Places {
+pub struct Landmarks {
     by_name: Named,
     by_class: Named,
 }
@@ -19,7 +19,7 @@ struct Named {
     lines: BTreeMap<String, Vec<Vec<Cell>>>,
 }
 
-impl Places {
+impl Landmarks {
     pub fn add_class(&mut self, class: &str, cells: &[Run]) {
         self.by_class.cells.entry(class.into()).or_default().extend(cells);
     }

@@ -7,7 +7,7 @@ use super::tilesets::{Part, Tile, Tilesets};
 use tickpath_model::level::{MapOptions, PlaceNames};
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Verdict {
+pub enum Reading {
     Wall(Part),
     /// Only its layer's name says so.
     WallByLayerName,
@@ -45,53 +45,53 @@ impl WallRules<'_> {
         [object.element.text("name"), object.class()].into_iter().flatten().any(|word| self.places.has(word))
     }
 
-    pub fn of_tile(&self, tile: Tile<'_>, layer: &Layer<'_>) -> Verdict {
+    pub fn of_tile(&self, tile: Tile<'_>, layer: &Layer<'_>) -> Reading {
         let is_listed = self.is_among(self.options.wall_tiles.as_ref(), tile) == Some(true)
             || self.is_among(self.options.floor_tiles.as_ref(), tile) == Some(false);
         if is_listed || self.is_wall_layer(layer) {
-            Verdict::Wall(Part::Whole)
+            Reading::Wall(Part::Whole)
         } else if !self.follows_marks() {
-            Verdict::Floor
+            Reading::Floor
         } else if tile.marks().is_solid() {
-            Verdict::Wall(Part::Whole)
+            Reading::Wall(Part::Whole)
         } else if tile.has_shapes() {
-            Verdict::Wall(Part::CollisionShapes)
+            Reading::Wall(Part::CollisionShapes)
         } else if tile.class().is_some_and(|class| self.places.has(class)) {
-            Verdict::Floor
+            Reading::Floor
         } else {
             let marks = tile.marks().join(layer.marks);
             let is_by_layer_name = marks.hint == Hint::NamedWall && tile.marks().hint < Hint::NamedWall;
-            if is_by_layer_name && marks.solid.is_none() { Verdict::WallByLayerName } else { by_hint(marks) }
+            if is_by_layer_name && marks.solid.is_none() { Reading::WallByLayerName } else { by_hint(marks) }
         }
     }
 
-    pub fn of_object(&self, object: &Object<'_>, layer: &Layer<'_>) -> Verdict {
+    pub fn of_object(&self, object: &Object<'_>, layer: &Layer<'_>) -> Reading {
         let mut marks = object.marks.join(layer.marks);
         marks.solid = object.own_mark.or(marks.solid);
-        let hinted = if self.is_in_use(object) { Verdict::Floor } else { by_hint(marks) };
+        let hinted = if self.is_in_use(object) { Reading::Floor } else { by_hint(marks) };
 
         if !self.follows_marks() {
             let listed = object.tile.and_then(|tile| self.is_among(self.options.wall_tiles.as_ref(), tile));
             if listed == Some(true) || self.is_wall_layer(layer) {
-                return Verdict::Wall(Part::Whole);
+                return Reading::Wall(Part::Whole);
             }
             // A list of tiles says nothing of shapes.
             let is_left_out = object.tile.is_none() && self.options.wall_layers.is_none();
-            let is_wall = marks.is_solid() || hinted == Verdict::Wall(Part::Whole);
-            return if is_left_out && is_wall { Verdict::Doubtful } else { Verdict::Floor };
+            let is_wall = marks.is_solid() || hinted == Reading::Wall(Part::Whole);
+            return if is_left_out && is_wall { Reading::Doubtful } else { Reading::Floor };
         }
         if marks.is_solid() {
-            return Verdict::Wall(Part::Whole);
+            return Reading::Wall(Part::Whole);
         }
         if marks.solid.is_some() || !object.tile.is_some_and(Tile::has_shapes) {
             return hinted;
         }
-        if object.element.text("name").is_none() || hinted == Verdict::Wall(Part::Whole) {
-            return Verdict::Wall(Part::CollisionShapes);
+        if object.element.text("name").is_none() || hinted == Reading::Wall(Part::Whole) {
+            return Reading::Wall(Part::CollisionShapes);
         }
         // A player or a coin has a collision shape too. Its class tells it from a tree, and so does its use as a place.
         let may_be_place = object.class().is_some() || self.is_in_use(object) || self.places.may_grow;
-        if may_be_place { hinted } else { Verdict::Doubtful }
+        if may_be_place { hinted } else { Reading::Doubtful }
     }
 
     /// How to settle a doubt about a layer.
@@ -107,11 +107,11 @@ impl WallRules<'_> {
 }
 
 /// For what has no true mark. A false one settles it.
-fn by_hint(marks: Marks) -> Verdict {
+fn by_hint(marks: Marks) -> Reading {
     match marks.hint {
-        _ if marks.solid == Some(false) => Verdict::Floor,
-        Hint::NamedWall | Hint::StatedWall => Verdict::Wall(Part::Whole),
-        Hint::Doubtful => Verdict::Doubtful,
-        Hint::None | Hint::StatedFloor => Verdict::Floor,
+        _ if marks.solid == Some(false) => Reading::Floor,
+        Hint::NamedWall | Hint::StatedWall => Reading::Wall(Part::Whole),
+        Hint::Doubtful => Reading::Doubtful,
+        Hint::None | Hint::StatedFloor => Reading::Floor,
     }
 }

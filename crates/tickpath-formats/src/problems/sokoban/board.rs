@@ -9,12 +9,12 @@ use tickpath_model::level::{Crates, Level, Place, Spec, caps};
 /// Far more than any level has, and few enough that a short line of runs cannot fill the memory.
 const MOST_CELLS: usize = 1 << 24;
 
-pub struct Board {
+pub struct Puzzle {
     rows: Vec<Vec<u8>>,
     width: usize,
 }
 
-impl Board {
+impl Puzzle {
     /// Reads lines of a file, the first of which has this number.
     pub fn read(lines: &str, first_line: usize) -> Result<Self> {
         let mut symbols = Vec::new();

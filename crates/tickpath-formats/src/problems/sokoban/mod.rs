@@ -7,7 +7,7 @@ mod titles;
 #[cfg(feature = "tiled")]
 mod xml_pack;
 
-use self::board::Board;
+use self::board::Puzzle;
 use self::text_pack::Entry;
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Level, Spec};
@@ -41,7 +41,7 @@ impl Iterator for Collection {
 
     fn next(&mut self) -> Option<Result<Level>> {
         let Entry { name, rows, line } = self.entries.next()?;
-        let level = Board::read(&self.text[rows], line).and_then(|board| board.level());
+        let level = Puzzle::read(&self.text[rows], line).and_then(|board| board.level());
         Some(level.map(|level| Level::from(Spec { name, ..level.spec })).map_err(|error| error.at_line(line, 1)))
     }
 }
@@ -77,7 +77,7 @@ impl Likeness {
         let is_puzzle = |entry: &&Entry| {
             // A few bytes of runs can stand for a great many cells.
             let rows = &head[entry.rows.clone()];
-            rows::fit(rows, Self::HEAD) && Board::read(rows, entry.line).is_ok_and(|board| board.is_classic())
+            rows::fit(rows, Self::HEAD) && Puzzle::read(rows, entry.line).is_ok_and(|board| board.is_classic())
         };
         let Some(puzzle) = entries.iter().take(Self::BOARDS_TRIED).find(is_puzzle) else { return Self::None };
         let rows = &head[puzzle.rows.clone()];

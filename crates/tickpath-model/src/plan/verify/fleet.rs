@@ -149,10 +149,9 @@ impl Ledger {
             let is_too_near = |other: &Held| {
                 other.agent != held.agent && other.first <= held.last + gap && held.first <= other.last + gap
             };
-            let is_clear = |cells: &&Region| {
-                !cells.cells().any(|cell| self.held.get(&cell).is_some_and(|all| all.iter().any(is_too_near)))
-            };
-            sweeps.iter().find(is_clear).unwrap_or(&sweeps[0]).cells().for_each(|cell| self.hold(cell, held));
+            let is_taken = |cell: Cell| self.held.get(&cell).is_some_and(|all| all.iter().any(is_too_near));
+            let clear = sweeps.iter().find(|sweep| !sweep.cells().any(is_taken));
+            clear.unwrap_or(&sweeps[0]).cells().for_each(|cell| self.hold(cell, held));
         }
         self.held.into_iter().filter_map(|(cell, all)| first_on(cell, all, gap)).chain(self.trade).min()
     }

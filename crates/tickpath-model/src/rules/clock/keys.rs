@@ -7,8 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::grid::{BitGrid, Cell};
-use crate::level::caps;
-use crate::level::{Amount, Place, Ticks, Way, Where};
+use crate::level::{Amount, Place, Ticks, Way, Where, caps};
 
 /// Cells that are shut at some ticks.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

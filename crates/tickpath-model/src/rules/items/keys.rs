@@ -6,8 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::level::caps;
-use crate::level::{Amount, Cover, Place, Where};
+use crate::level::{Amount, Cover, Place, Where, caps};
 
 /// Something to collect. It is required unless it is made optional.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::paces::{FULL_SPEED, Layer, Paces, SpeedLimit};
+use super::paces::{FULL_SPEED, LimitLayer, Paces, SpeedLimit};
 use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{Direction, Region, Run, Union};
 use crate::level::caps::{self, counted, grouped};
@@ -134,8 +134,8 @@ impl Lists {
         fn regions<Key>(lists: BTreeMap<Key, Union>) -> impl Iterator<Item = (Key, Region)> {
             lists.into_iter().filter(|(_, runs)| !runs.is_empty()).map(|(key, runs)| (key, runs.finish()))
         }
-        let layers = [self.masked, self.paces].map(|lists| regions(lists).collect::<Layer>());
-        let layers: Vec<Layer> = layers.into_iter().filter(|layer| !layer.is_empty()).collect();
+        let layers = [self.masked, self.paces].map(|lists| regions(lists).collect::<LimitLayer>());
+        let layers: Vec<LimitLayer> = layers.into_iter().filter(|layer| !layer.is_empty()).collect();
         Zones {
             walls: self.walls.finish(),
             costs: regions(self.costs).collect(),

@@ -22,7 +22,7 @@ pub struct SpeedLimit {
 }
 
 /// Limits of one kind, so that the slowest is the same for every move. It is last.
-pub type Layer = Vec<(SpeedLimit, Region)>;
+pub type LimitLayer = Vec<(SpeedLimit, Region)>;
 
 /// A plane for each layer.
 pub type Planes = Vec<Arc<PacePlane>>;
@@ -30,7 +30,7 @@ pub type Planes = Vec<Arc<PacePlane>>;
 /// The speed limits of a map.
 pub struct Paces {
     /// A mask's, if there is one, and then the zones'. None is empty.
-    pub layers: Vec<Layer>,
+    pub layers: Vec<LimitLayer>,
     /// Those of every zone.
     pub cells: Region,
     pub count: u64,
@@ -59,7 +59,7 @@ pub struct PacePlane {
 }
 
 impl PacePlane {
-    fn new(layer: &Layer, shape: &Region, by_cell: Option<Arc<Self>>) -> Result<Self> {
+    fn new(layer: &LimitLayer, shape: &Region, by_cell: Option<Arc<Self>>) -> Result<Self> {
         let zoned = layer.iter().filter_map(|(_, cells)| cells.bounds()).reduce(Rect::join).expect("a limit has cells");
         let own = shape.bounds().expect("a shape has cells");
         let bounds = Rect { min: zoned.min - own.max, max: zoned.max - own.min };
@@ -128,7 +128,7 @@ impl SpeedLimit {
 }
 
 impl Paces {
-    pub(crate) fn new(layers: Vec<Layer>) -> Self {
+    pub(crate) fn new(layers: Vec<LimitLayer>) -> Self {
         let cells = Union::of(layers.iter().flatten().map(|(_, cells)| cells));
         Self { layers, count: cells.len(), cells, planes: Mutex::default() }
     }
@@ -155,7 +155,7 @@ impl Paces {
     /// For each layer and each value of its [`PacePlane`], the least ticks of a move.
     pub fn least_ticks(&self, travel: &Travel) -> Arc<[Vec<u64>]> {
         let of_layer =
-            |layer: &Layer| [0].into_iter().chain(layer.iter().map(|zone| zone.0.least_ticks(travel))).collect();
+            |layer: &LimitLayer| [0].into_iter().chain(layer.iter().map(|zone| zone.0.least_ticks(travel))).collect();
         self.layers.iter().map(of_layer).collect()
     }
 

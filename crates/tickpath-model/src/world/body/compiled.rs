@@ -11,9 +11,8 @@ use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
 use crate::grid::{Cell, Direction, Region, Union};
-use crate::level;
-use crate::meter;
 use crate::rules::zones::paces::Paces;
+use crate::{level, meter};
 
 pub struct Body {
     pub facings: Vec<Facing>,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::drawing;
+use crate::drawing::{self, sides};
 use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Rect, Region};
 use crate::level::quantity::{Exact, Kind, Quantity, rounded_up, whole_number};
@@ -133,10 +133,6 @@ fn convert_steps(body: &mut Body, ruler: &Ruler) -> Result<()> {
     Ok(())
 }
 
-fn sides(shape: &str) -> Option<(&str, &str)> {
-    shape.split_once(['x', 'X', '×'])
-}
-
 fn has_units(shape: &str) -> bool {
     let is_count = |side: &str| side.trim().bytes().all(|byte| byte.is_ascii_digit());
     let begins_with_number = shape.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '.');
@@ -150,11 +146,10 @@ pub(crate) fn rectangle(shape: &str, ruler: &Ruler) -> Result<Option<[Exact; 2]>
         let size = drawing::shape(shape)?.bounds().map_or_else(Cell::default, Rect::size);
         return Ok(Some([size.x, size.y].map(|side| whole_number(side as u64))));
     }
-    let in_cells = |side: &str| {
+    let in_cells = |side: &str| -> Result<Exact> {
         Ok(Quantity::positive(side.trim(), &[Kind::Length])?.value / ruler.cell(format_args!("{shape:?}"))?)
     };
-    let [long, wide]: [Result<Exact>; 2] = [long, wide].map(in_cells);
-    Ok(Some([long?, wide?]))
+    Ok(Some([in_cells(long)?, in_cells(wide)?]))
 }
 
 /// In cells, and not yet rounded.
@@ -179,8 +174,7 @@ fn grow_shape(body: &mut Body, ruler: &Ruler) -> Result<()> {
     let (grown, added) = match rectangle(&shape, ruler).at_key("body.shape")? {
         Some(sides) => {
             let mut size = sides.clone().map(|side| rounded_up(&(side + &margin + &margin)));
-            caps::count(size[0].max(size[1]), caps::SHAPE_SIDE, "cells along a side of the shape")
-                .at_key("body.shape")?;
+            caps::shape_side(size[0].max(size[1])).at_key("body.shape")?;
             if is_real && body.pivot.is_none() && size[0] % 2 != size[1] % 2 {
                 size = size.map(|side| side.next_multiple_of(2));
             }

@@ -57,9 +57,9 @@ impl Gear {
 }
 
 /// The ticks for a cell, or for a quarter turn, in each gear that the vehicle has.
-struct Paces([Option<f64>; 4]);
+struct GearPaces([Option<f64>; 4]);
 
-impl Paces {
+impl GearPaces {
     fn new(body: &Body, ruler: &Ruler) -> Result<Self> {
         let given = |ticks: &Option<Ticks>| ticks.as_ref().and_then(|ticks| ticks.0.clone());
         let pace = |amount: Option<Amount>, key: &str| amount.map(|amount| ruler.pace(&amount, key)).transpose();
@@ -250,7 +250,7 @@ fn check_gears(body: &Body, lattice: &Lattice) -> Result<()> {
 }
 
 fn drives(body: &Body, lattice: &Lattice, ruler: &Ruler) -> Result<Vec<Drive>> {
-    let paces = Paces::new(body, ruler)?;
+    let paces = GearPaces::new(body, ruler)?;
     check_gears(body, lattice)?;
     let straights = if body.straights == Some(false) { Vec::new() } else { missing_straights(lattice) };
     let mut courses = Vec::new();

@@ -69,12 +69,12 @@ impl Editor {
 
         let routes = || clock.guards.iter().flat_map(|guard| guard.round.iter().copied()).collect();
         let walked = self.walked.get_or_insert_with(routes);
-        if let Some(edit) = edits.iter().find(|edit| edit.is_wall && walked.contains(edit.cell)) {
-            return Err(error!("a guard's route passes through {}, so it cannot become a wall", edit.cell));
+        let new_walls = || edits.iter().filter(|edit| edit.is_wall).map(|edit| edit.cell);
+        if let Some(cell) = new_walls().find(|&cell| walked.contains(cell)) {
+            return Err(error!("a guard's route passes through {cell}, so it cannot become a wall"));
         }
-        let crates = &world.mechanisms_or_none().crates;
-        if let Some(edit) = edits.iter().find(|edit| edit.is_wall && crates.contains(&edit.cell)) {
-            return Err(error!("a crate stands on {}, so it cannot become a wall", edit.cell));
+        if let Some(cell) = new_walls().find(|cell| world.mechanisms_or_none().crates.contains(cell)) {
+            return Err(error!("a crate stands on {cell}, so it cannot become a wall"));
         }
         self.pen.check_room(terrain, &edits)?;
         Ok(edits)

@@ -41,7 +41,7 @@ interface Look {
   covered?: number;
 }
 
-type Place =
+type Anchor =
   | { kind: "cells"; at: Region }
   | { kind: "grid"; at: string }
   | { kind: "stances"; at: Stance[] }
@@ -49,7 +49,7 @@ type Place =
   | { kind: "mover" | "ahead" | "trail" };
 
 interface Mark {
-  place: Place;
+  place: Anchor;
   looks: Track<number>;
   mover?: number;
   ifPicked?: boolean;

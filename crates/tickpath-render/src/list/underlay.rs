@@ -23,7 +23,7 @@ const TINTS: [(Ink, &str); 5] = [
 const DEAREST: usize = 3;
 const HIGHLIGHT: usize = 4;
 
-pub struct Ground {
+pub struct Underlay {
     pub terrain: Terrain,
     pub highlight: Option<BitGrid>,
     pub frame: Option<Frame>,
@@ -39,7 +39,7 @@ pub struct Hatch {
     pub hover: String,
 }
 
-impl Ground {
+impl Underlay {
     pub fn size(&self) -> Cell {
         self.terrain.floor().size()
     }
@@ -99,7 +99,7 @@ impl Ground {
     }
 }
 
-impl Serialize for Ground {
+impl Serialize for Underlay {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         #[derive(Serialize)]
         struct Written<'a> {

@@ -6,7 +6,7 @@ use tickpath_model::grid::Region;
 use tickpath_model::level::caps::grouped;
 use tickpath_model::meter;
 
-use crate::list::{DisplayList, Ink, Look, LookId, Mark, Meaning, Phrase, Place, Point, Stroke, Track};
+use crate::list::{Anchor, DisplayList, Ink, Look, LookId, Mark, Meaning, Phrase, Point, Stroke, Track};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Medium {
 
 /// From the bottom to the top.
 #[derive(Clone, Copy)]
-pub enum Layer {
+pub enum Tier {
     /// Only for what never changes.
     Floor,
     Sweeps,
@@ -44,7 +44,7 @@ pub enum Follows {
     Unpicked(usize),
 }
 
-pub struct Sheet<'a> {
+pub struct Sketch<'a> {
     pub medium: Medium,
     pub list: DisplayList<'a>,
     /// By their JSON, so that a thousand alike things share a look.
@@ -52,7 +52,7 @@ pub struct Sheet<'a> {
     known_phrases: HashMap<Phrase, usize>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Sketch<'a> {
     pub fn new(scene: &'a Scene, medium: Medium) -> Self {
         let list = DisplayList {
             title: scene.world().name.as_deref().unwrap_or_default(),
@@ -61,7 +61,7 @@ impl<'a> Sheet<'a> {
             ground: &scene.ground,
             hatches: Vec::new(),
             looks: Vec::new(),
-            layers: (0..=Layer::Remarks as usize).map(|_| Vec::new()).collect(),
+            layers: (0..=Tier::Remarks as usize).map(|_| Vec::new()).collect(),
             movers: Vec::new(),
             phrases: Vec::new(),
             picked: scene.findings.picked,
@@ -106,7 +106,7 @@ impl<'a> Sheet<'a> {
         track.map(|is_true| looks[usize::from(is_true)])
     }
 
-    pub fn add(&mut self, layer: Layer, place: Place, follows: Follows, looks: Track<LookId>) {
+    pub fn add(&mut self, layer: Tier, place: Anchor, follows: Follows, looks: Track<LookId>) {
         let (mover, if_picked) = match follows {
             Follows::Ticks => (None, None),
             Follows::Steps(actor) => (Some(actor), None),
@@ -114,11 +114,11 @@ impl<'a> Sheet<'a> {
             Follows::Unpicked(actor) => (Some(actor), Some(false)),
         };
         let place_bytes = match &place {
-            Place::Cells(cells) if cells.is_empty() => return,
-            Place::Cells(cells) => cells.bytes(),
-            Place::Grid(cells) => size_of_val(cells.words()),
-            Place::Walk(cells) => cells.bytes(),
-            Place::Stances(_) | Place::Mover | Place::Ahead | Place::Trail => 0,
+            Anchor::Cells(cells) if cells.is_empty() => return,
+            Anchor::Cells(cells) => cells.bytes(),
+            Anchor::Grid(cells) => size_of_val(cells.words()),
+            Anchor::Walk(cells) => cells.bytes(),
+            Anchor::Stances(_) | Anchor::Mover | Anchor::Ahead | Anchor::Trail => 0,
         };
         if self.has_room(size_of::<Mark>() + place_bytes + looks.bytes()) {
             self.list.layers[layer as usize].push(Mark { place, looks, mover, if_picked });
@@ -126,19 +126,19 @@ impl<'a> Sheet<'a> {
     }
 
     /// Adds a mark that keeps one look.
-    pub fn add_steady(&mut self, layer: Layer, place: Place, follows: Follows, look: Look) {
+    pub fn add_steady(&mut self, layer: Tier, place: Anchor, follows: Follows, look: Look) {
         let look = self.look(look);
         self.add(layer, place, follows, look.into());
     }
 
     /// The same, on some cells and for every agent.
-    pub fn put(&mut self, layer: Layer, cells: &Region, look: Look) {
-        self.add_steady(layer, Place::Cells(cells.clone()), Follows::Ticks, look);
+    pub fn put(&mut self, layer: Tier, cells: &Region, look: Look) {
+        self.add_steady(layer, Anchor::Cells(cells.clone()), Follows::Ticks, look);
     }
 
     /// The same, about a point.
-    pub fn put_at(&mut self, layer: Layer, point: Point, strokes: impl IntoIterator<Item = Stroke>) {
-        self.add_steady(layer, Place::Stances(vec![point.into()]), Follows::Ticks, Look::of(strokes));
+    pub fn put_at(&mut self, layer: Tier, point: Point, strokes: impl IntoIterator<Item = Stroke>) {
+        self.add_steady(layer, Anchor::Stances(vec![point.into()]), Follows::Ticks, Look::of(strokes));
     }
 
     /// Adds to the legend, unless it says so already. The page shows the symbol, and a still tells its `appearance`.
