@@ -1,7 +1,5 @@
 //! A level that has been checked: solve it, and verify plans on it.
 
-use std::convert::Infallible;
-
 use tickpath_model::error::Result;
 use tickpath_model::grid::Cell;
 use tickpath_model::level::Par;
@@ -69,8 +67,8 @@ impl World {
     /// Replays a plan under the rules, and names the first thing that is wrong with it. In a fleet that is the first
     /// agent's plan that is illegal, or else the first collision.
     pub fn verify(&self, plan: &Plan) -> Result<(), Violation> {
-        let Ok(verdict) = plan::verify::<Infallible>(&self.0, plan, || Ok(()));
-        verdict
+        let verdict = plan::verify(&self.0, plan, || Ok(()));
+        verdict.map_err(|error| error.violation().expect("with no limit, only a rule can be broken").clone())
     }
 
     /// As [`World::verify`], within limits. The error for an illegal plan has a [`violation`](crate::Error::violation).
@@ -78,8 +76,7 @@ impl World {
     pub fn verify_with(&self, plan: &Plan, limits: &Limits) -> Result<()> {
         self.0.check_kind_of(plan)?;
         let budget = Budget::new(limits);
-        let verdict = plan::verify(&self.0, plan, || budget.check())?;
-        Ok(verdict?)
+        plan::verify(&self.0, plan, || Ok(budget.check()?))
     }
 
     /// A plan's ticks as this level counts them, which for a fleet is their sum or their makespan. A plan from a file

@@ -51,14 +51,15 @@ fn cells_on_the_way(world: &World, plan: &Plan) -> Result<BitGrid> {
     let mut way = BitGrid::new(floor.width(), floor.height());
     let mut cover = |offsets: &Region, at: Cell| way.fill(&offsets.shifted(at).clipped(floor.bounds()), true);
     cover(&world.body.facings[world.start.facing].shape, world.start.at);
-    let replayed = replay_while(world, plan, meter::poll, |state| {
+    // The plan to the nearest place ends short of the goal, which is no matter here. A limit is met again below.
+    _ = replay_while(world, plan, meter::poll, |state| {
         let Some(motion) = state.motion.as_deref() else { return };
         let from = state.pose.at - motion.by;
         cover(&motion.entered, from);
         cover(&motion.swept, from);
         offsets_leapt(motion).for_each(|offset| cover(&world.body.facings[motion.from].shape, from + offset));
     });
-    replayed.map(|_| way)
+    meter::work(0).map(|()| way)
 }
 
 /// The places between the ends of a long move of the level's own, which the move itself need not touch.

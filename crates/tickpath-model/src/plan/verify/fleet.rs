@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::replay::{Replay, STEPS_BETWEEN_CHECKS};
-use super::violation::{Checked, OF_ONE_BODY, broken, check_length};
+use super::violation::{Checked, OF_ONE_BODY, Violation, broken, check_length};
+use crate::error::Result;
 use crate::grid::{Cell, Region};
 use crate::level::Minimize;
 use crate::plan::Plan;
@@ -43,33 +44,32 @@ struct Ledger {
 }
 
 /// It goes on for as long as `may_go_on` does not fail.
-pub fn verify_fleet<E>(fleet: &Fleet, plans: &Plan, may_go_on: impl Fn() -> Result<(), E>) -> Result<Checked, E> {
+pub fn verify_fleet(fleet: &Fleet, plans: &Plan, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     if !plans.is_fleet() {
-        return Ok(broken(None, OF_ONE_BODY.into()));
+        return Err(Violation::new(None, OF_ONE_BODY.into()).into());
     }
     let by_name: FxHashMap<&str, &Plan> = plans.agents().filter(|(_, own)| !own.is_fleet()).collect();
     if let Some((name, _)) = fleet.agents().find(|(name, _)| !by_name.contains_key(name)) {
-        return Ok(broken(None, format!("there is no plan for the agent {name:?}")));
+        return Err(Violation::new(None, format!("there is no plan for the agent {name:?}")).into());
     }
     if plans.agents.len() != fleet.agents.len() {
-        return Ok(broken(None, format!("there are {} plans for {} agents", plans.agents.len(), fleet.agents.len())));
+        return Err(Violation::new(
+            None,
+            format!("there are {} plans for {} agents", plans.agents.len(), fleet.agents.len()),
+        )
+        .into());
     }
     let mut ledger = Ledger::default();
     for (agent, (name, world)) in fleet.agents().enumerate() {
-        if let Err(mut violation) = ledger.add(agent, world, by_name[name], &may_go_on)? {
-            violation.agents = vec![name.into()];
-            return Ok(Err(violation));
-        }
+        let alone = ledger.add(agent, world, by_name[name], &may_go_on);
+        alone.map_err(|error| error.map_violation(|violation| violation.of_agents(vec![name.into()])))?;
     }
     let Some(Collision { tick, agents, cell, how }) = ledger.first_collision(fleet.gap) else {
-        return Ok(check_claims(fleet, plans));
+        return Ok(check_claims(fleet, plans)?);
     };
     let [one, other] = agents.map(|agent| fleet.agents[agent].name.to_string());
-    let verdict: Checked = broken(Cell::from(cell), format!("the agents {one:?} and {other:?} {how}"));
-    Ok(verdict.map_err(|mut violation| {
-        violation.agents = vec![one, other];
-        violation.closed_at(tick)
-    }))
+    let collision = Violation::new(Cell::from(cell), format!("the agents {one:?} and {other:?} {how}"));
+    Err(collision.of_agents(vec![one, other]).closed_at(tick).into())
 }
 
 fn check_claims(fleet: &Fleet, plans: &Plan) -> Checked {
@@ -89,13 +89,7 @@ fn check_claims(fleet: &Fleet, plans: &Plan) -> Checked {
 
 impl Ledger {
     /// Replays one agent's plan, and notes what it holds.
-    fn add<E>(
-        &mut self,
-        agent: usize,
-        world: &World,
-        plan: &Plan,
-        may_go_on: impl Fn() -> Result<(), E>,
-    ) -> Result<Checked, E> {
+    fn add(&mut self, agent: usize, world: &World, plan: &Plan, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
         let mut state = Replay::new(world);
         // The cells under the body, each with the tick since which it has held it.
         let mut covered: FxHashMap<Cell, u64> = world.covered(world.start).map(|cell| (cell, 0)).collect();
@@ -104,9 +98,7 @@ impl Ledger {
                 may_go_on()?;
             }
             let (at, begins, sweeps) = (state.pose.at, state.tick, state.sweeps_of(step));
-            if let Err(violation) = state.perform(step) {
-                return Ok(Err(violation));
-            }
+            state.perform(step)?;
             let Some(motion) = state.motion.as_deref() else { continue };
             let ends = state.tick;
             for cell in motion.left.cells_at(at) {
@@ -125,7 +117,7 @@ impl Ledger {
             }
         }
         covered.into_iter().for_each(|(cell, first)| self.hold(cell, Held { agent, first, last: FOR_GOOD }));
-        Ok(state.check_end().and_then(|()| check_length(plan)))
+        Ok(state.check_end().and_then(|()| check_length(plan))?)
     }
 
     fn hold(&mut self, cell: Cell, held: Held) {

@@ -6,15 +6,13 @@ mod recorder;
 mod replay;
 pub(crate) mod violation;
 
-use std::convert::Infallible;
-
 use fleet::verify_fleet;
 pub(super) use moves::LURD;
 pub use moves::play;
 pub use recorder::Resumed;
 use replay::{Replay, STEPS_BETWEEN_CHECKS};
 pub use violation::Violation;
-use violation::{Checked, OF_A_FLEET, OF_ONE_BODY, broken, check_length};
+use violation::{Checked, OF_A_FLEET, OF_ONE_BODY, check_length};
 
 pub use crate::rules::workings::Workings;
 
@@ -43,40 +41,37 @@ impl Built {
 }
 
 /// Checks any plan, for as long as `may_go_on` does not fail.
-pub fn verify<E>(built: &Built, plan: &Plan, may_go_on: impl Fn() -> Result<(), E>) -> Result<Checked, E> {
+pub fn verify(built: &Built, plan: &Plan, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     let verdict = match &built.timed_as(plan).bodies {
-        Bodies::One(world) => replay_while(world, plan, may_go_on, |_| ())?,
-        Bodies::Fleet(fleet) => verify_fleet(fleet, plan, may_go_on)?,
+        Bodies::One(world) => replay_while(world, plan, may_go_on, |_| ()),
+        Bodies::Fleet(fleet) => verify_fleet(fleet, plan, may_go_on),
     };
     let advice = || built.earlier.as_ref().and_then(|earlier| earlier.advice());
-    Ok(verdict.map_err(|violation| violation.with_note(advice())))
+    verdict.map_err(|error| error.map_violation(|violation| violation.with_note(advice())))
 }
 
 /// Checks the plan of one body. `legal` is shown how things stand at the start and after each legal step.
 pub fn replay<'a>(world: &'a World, plan: &Plan, legal: impl FnMut(&Replay<'a>)) -> Checked {
-    let Ok(verdict) = replay_while::<Infallible>(world, plan, || Ok(()), legal);
-    verdict
+    replay_while(world, plan, || Ok(()), legal)
 }
 
 /// The same, for as long as `may_go_on` does not fail.
-pub fn replay_while<'a, E>(
+pub fn replay_while<'a, E: From<Violation>>(
     world: &'a World,
     plan: &Plan,
     may_go_on: impl Fn() -> Result<(), E>,
     mut legal: impl FnMut(&Replay<'a>),
-) -> Result<Checked, E> {
+) -> Result<(), E> {
     if plan.is_fleet() {
-        return Ok(broken(None, OF_A_FLEET.into()));
+        return Err(Violation::new(None, OF_A_FLEET.into()).into());
     }
     let mut state = Replay::new(world);
     for step in plan.start_and_steps() {
         if (step.row + 1).is_multiple_of(STEPS_BETWEEN_CHECKS) {
             may_go_on()?;
         }
-        if let Err(violation) = state.perform(step) {
-            return Ok(Err(violation));
-        }
+        state.perform(step)?;
         legal(&state);
     }
-    Ok(state.check_end().and_then(|()| check_length(plan)))
+    Ok(state.check_end().and_then(|()| check_length(plan))?)
 }

@@ -2,7 +2,7 @@
 
 use super::recorder::Recorder;
 use super::replay::Made;
-use super::violation::{Checked, Violation, broken};
+use super::violation::Violation;
 use crate::error::{Result, error};
 use crate::grid::{Cell, Direction};
 use crate::level::caps;
@@ -27,7 +27,8 @@ enum Order<'a> {
 pub fn play(world: &World, moves: &str) -> Result<Plan> {
     let mut recorder = Recorder::new(world);
     for (number, order) in (1..).zip(orders(world, moves)?) {
-        obey(&mut recorder, order, number)?.map_err(|violation| blamed(violation, &recorder.plan, number))?;
+        let obeyed = obey(&mut recorder, order, number);
+        obeyed.map_err(|error| error.map_violation(|violation| blamed(violation, &recorder.plan, number)))?;
     }
     recorder.yield_to_the_floor().map_err(|violation| violation.at_step(recorder.plan.rows.len()))?;
     Ok(recorder.plan)
@@ -102,17 +103,15 @@ fn letters(word: &str) -> Option<Vec<Order<'static>>> {
     Some(orders)
 }
 
-fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<Checked> {
+fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<()> {
     if let Order::Named(name, _) = order
         && recorder.state.forced.as_ref().is_some_and(|forced| *forced.name == *name)
     {
-        return Ok(recorder.yield_once().map(drop));
+        return Ok(recorder.yield_once().map(drop)?);
     }
-    if let Err(violation) = recorder.yield_to_the_floor() {
-        return Ok(Err(violation));
-    }
+    recorder.yield_to_the_floor()?;
     match order {
-        Order::Wait(ticks) => Ok(wait(recorder, ticks)),
+        Order::Wait(ticks) => wait(recorder, ticks),
         Order::Collect(item) => collect(recorder, item, number),
         Order::Named(name, end) => {
             let at = recorder.state.pose.at;
@@ -133,7 +132,7 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
     }
 }
 
-fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Checked {
+fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Result<()> {
     if ticks > 0 {
         recorder.state.wait_until(recorder.state.tick + ticks)?;
         recorder.note("wait", None);
@@ -141,26 +140,22 @@ fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Checked {
     Ok(())
 }
 
-fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Result<Checked> {
+fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Result<()> {
+    let at = recorder.state.pose.at;
     let at_hand: Vec<&str> = recorder.state.collectable().collect();
     let name = match (item, &at_hand[..]) {
         (Some(name), _) | (None, &[name]) => name,
-        (None, []) => return Ok(broken(recorder.state.pose.at, "there is nothing to collect here".into())),
+        (None, []) => return Err(Violation::new(at, "there is nothing to collect here".into()).into()),
         (None, [first, ..]) => {
             let error = error!("move {number} could collect any of {} items", at_hand.len());
             return Err(error.with_help(format!("say which, as in collect:{first}")));
         }
     };
-    Ok(recorder.state.collect(name, None).map(|()| recorder.note("collect", Some(name))))
+    Ok(recorder.state.collect(name, None).map(|()| recorder.note("collect", Some(name)))?)
 }
 
 /// Makes the quickest legal move among those that are meant, if they all end in one pose.
-fn choose(
-    recorder: &mut Recorder<'_>,
-    name: &str,
-    is_meant: impl Fn(&Motion) -> bool,
-    number: usize,
-) -> Result<Checked> {
+fn choose(recorder: &mut Recorder<'_>, name: &str, is_meant: impl Fn(&Motion) -> bool, number: usize) -> Result<()> {
     let mut legal: Vec<Made<'_>> = Vec::new();
     let mut first_fault = None;
     for motion in recorder.state.choices().into_iter().filter(|motion| is_meant(motion)) {
@@ -170,16 +165,15 @@ fn choose(
         }
     }
     if let Some(other) = legal.iter().find(|made| made.to != legal[0].to) {
-        let [one, other] =
-            [&legal[0], other].map(|made| format!("{}@{},{}", made.motion.name, made.to.at.x, made.to.at.y));
-        return Err(
-            error!("move {number}, {name}, could end in several poses").with_help(format!("write {one} or {other}"))
-        );
+        let written = |Made { motion, to, .. }: &Made<'_>| format!("{}@{},{}", motion.name, to.at.x, to.at.y);
+        let help = format!("write {} or {}", written(&legal[0]), written(other));
+        return Err(error!("move {number}, {name}, could end in several poses").with_help(help));
     }
     let Some(made) = legal.into_iter().min_by_key(|made| made.ends) else {
         let pose = recorder.state.describe(recorder.state.pose);
-        return Ok(first_fault.map_or_else(|| broken(None, format!("the body has no move {name:?} from {pose}")), Err));
+        let none = || Violation::new(None, format!("the body has no move {name:?} from {pose}"));
+        return Err(first_fault.unwrap_or_else(none).into());
     };
     recorder.make(made);
-    Ok(Ok(()))
+    Ok(())
 }

@@ -14,10 +14,14 @@ pub struct Violation {
     /// The tick at which the cell is closed, where that is what is wrong.
     closed_at: Option<u64>,
     pub(crate) message: String,
-    pub(crate) agents: Vec<String>,
+    agents: Vec<String>,
 }
 
 impl Violation {
+    pub(super) fn new(cell: impl Into<Option<Cell>>, message: String) -> Self {
+        Self { step: None, cell: cell.into(), closed_at: None, message, agents: Vec::new() }
+    }
+
     pub(crate) fn closed_at(self, tick: u64) -> Self {
         Self { closed_at: Some(tick), ..self }
     }
@@ -25,6 +29,10 @@ impl Violation {
     pub(super) fn with_note(mut self, note: Option<String>) -> Self {
         self.message.extend(note);
         self
+    }
+
+    pub(super) fn of_agents(self, agents: Vec<String>) -> Self {
+        Self { agents, ..self }
     }
 
     pub(crate) fn at_step(self, step: usize) -> Self {
@@ -83,6 +91,11 @@ impl Error {
     pub fn violation(&self) -> Option<&Violation> {
         self.evidence()
     }
+
+    /// Rewrites its violation, if it has one.
+    pub(super) fn map_violation(self, change: impl FnOnce(Violation) -> Violation) -> Self {
+        self.violation().cloned().map_or(self, |violation| change(violation).into())
+    }
 }
 
 pub(super) const OF_A_FLEET: &str = "this is the plan of a fleet, and not of one body";
@@ -91,7 +104,7 @@ pub(super) const OF_ONE_BODY: &str = "this is the plan of one body, and a fleet'
 pub(crate) type Checked<T = ()> = Result<T, Violation>;
 
 pub(crate) fn broken<T>(cell: impl Into<Option<Cell>>, message: String) -> Checked<T> {
-    Err(Violation { step: None, cell: cell.into(), closed_at: None, message, agents: Vec::new() })
+    Err(Violation::new(cell, message))
 }
 
 pub(crate) fn check_length(plan: &Plan) -> Checked {
