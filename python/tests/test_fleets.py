@@ -75,6 +75,7 @@ def test_a_margin_gives_a_plan_and_a_bound():
     fleet = tickpath.Fleet(np.zeros((16, 16)), zip(order(cells)[:100], order(cells)[:100], strict=True))
     result = fleet.solve(within="50%")
     assert (result.status, result.limit) == ("stopped", "within")
+    assert result.stuck == []
     assert result.lower_bound < result.ticks <= 1.5 * result.lower_bound
     assert fleet.verify(result)
 

@@ -178,6 +178,7 @@ class Result(_Route):
             fleet it is the ``sum`` or the ``makespan``, whichever the level asks for.
         lower_bound: No plan takes fewer ticks than this.
         limit: What stopped the search, if anything did: time, memory, ticks, or within for a plan that is near enough.
+        stuck: If a fleet was stopped with no plan, ``(name, (x, y))`` for each agent that was stuck, the worst first.
         nearest: For an unreachable goal, the plan that gets closest, if that was asked for.
         agents: In a fleet, each agent's plan by its name. ``steps``, ``poses`` and the like are then asked of those.
     """
@@ -193,6 +194,7 @@ class Result(_Route):
         self.ticks = outcome.ticks()
         self.lower_bound = outcome.lower_bound()
         self.limit = outcome.limit()
+        self.stuck = outcome.stuck()
         nearest = outcome.nearest()
         self.nearest = None if nearest is None else Nearest(nearest)
         self.agents = {name: AgentPlan(plan) for name, plan in outcome.agents()}

@@ -35,6 +35,11 @@ impl Outcome {
         self.0.limit().map(|limit| limit.to_string())
     }
 
+    fn stuck(&self) -> Vec<(&str, (i32, i32))> {
+        let tickpath::Outcome::Stopped(stop) = &self.0 else { return Vec::new() };
+        stop.stuck().iter().map(|(name, at)| (name.as_str(), (at.x, at.y))).collect()
+    }
+
     /// The plan that gets closest to an unreachable goal.
     fn nearest(&self) -> Option<Plan> {
         self.0.nearest().cloned().map(Plan)

@@ -1,6 +1,6 @@
 //! A fleet is asked as one body is, and nothing that is for one body answers for a part of it.
 
-use tickpath::{Agent, Level, Limits, Minimize, Plan, World};
+use tickpath::{Agent, Cell, Level, Limit, Limits, Minimize, Outcome, Plan, Stop, World};
 
 fn swap(minimize: Minimize) -> World {
     let agents = [Agent::new((0, 0)).goal((4, 0)), Agent::new((4, 0)).goal((0, 0))];
@@ -43,4 +43,25 @@ fn what_is_for_one_body_refuses_a_fleet() {
     assert!(alone.verify(&plan).unwrap_err().message().contains("plan of a fleet"));
     assert!(alone.solve_after(&plan, &limits).unwrap_err().message().contains("plan of a fleet"));
     assert!(fleet.verify(alone.solve().plan().unwrap()).unwrap_err().message().contains("plan of one body"));
+}
+
+#[test]
+fn a_stop_names_the_agents_that_were_stuck() {
+    let stopped = |names: &[&str]| {
+        let stuck = names.iter().zip(3..).map(|(&name, x)| (name.into(), Cell::new(x, 4))).collect();
+        Outcome::Stopped(Stop { is_of_fleet: true, stuck, ..Stop::new(Limit::Time, 9, None) })
+    };
+    for (names, ending) in [
+        (&[][..], "none was found"),
+        (&["\x1b[2J"], r#"none was found. The agent "\u{1b}[2J" at [3, 4] was stuck."#),
+        (&["a", "b"], r#"none was found. The agents "a" at [3, 4] and "b" at [4, 4] were stuck."#),
+        (&["a"; 6], r#", "a" at [7, 4] and "a" at [8, 4] were stuck."#),
+        (&["a"; 18], r#", "a" at [8, 4] and 12 more were stuck."#),
+    ] {
+        let outcome = stopped(names);
+        assert!(outcome.to_string().ends_with(ending), "{outcome}");
+        assert_eq!(outcome.to_json().matches(r#""agent""#).count(), names.len());
+    }
+    assert!(stopped(&["a"]).to_json().ends_with(r#""stuck":[{"agent":"a","at":[3,4]}]}"#));
+    assert!(!stopped(&[]).to_json().contains("stuck"));
 }

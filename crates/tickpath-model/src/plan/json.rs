@@ -96,6 +96,12 @@ impl<'a> From<&'a Reason> for Why<'a> {
 }
 
 #[derive(Serialize)]
+struct Stuck<'a> {
+    agent: &'a str,
+    at: Cell,
+}
+
+#[derive(Serialize)]
 struct Agent<'a> {
     name: &'a str,
     #[serde(flatten)]
@@ -162,6 +168,10 @@ impl Outcome {
             Self::Stopped(stop) => {
                 object.serialize_entry("limit", &stop.limit().to_string())?;
                 object.serialize_entry("lower_bound", &stop.lower_bound())?;
+                let stuck: Vec<_> = stop.stuck().iter().map(|(agent, at)| Stuck { agent, at: *at }).collect();
+                if !stuck.is_empty() {
+                    object.serialize_entry("stuck", &stuck)?;
+                }
             }
         }
         self.best().map_or(Ok(()), |plan| plan.add_entries(object))

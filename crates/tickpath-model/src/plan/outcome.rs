@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Percent, Plan, Reason};
+use crate::grid::Cell;
 use crate::level::caps::{counted, grouped};
 use crate::limit::Limit;
 
@@ -109,12 +110,14 @@ pub struct Stop {
     pub best: Option<Box<Plan>>,
     #[doc(hidden)]
     pub is_of_fleet: bool,
+    #[doc(hidden)]
+    pub stuck: Vec<(String, Cell)>,
 }
 
 impl Stop {
     #[doc(hidden)]
     pub fn new(limit: Limit, lower_bound: u64, best: Option<Plan>) -> Self {
-        Self { limit, lower_bound, best: best.map(Box::new), is_of_fleet: false }
+        Self { limit, lower_bound, best: best.map(Box::new), is_of_fleet: false, stuck: Vec::new() }
     }
 
     /// The limit that was reached.
@@ -130,6 +133,26 @@ impl Stop {
     /// The fastest legal plan that was found. A faster one may exist.
     pub fn best(&self) -> Option<&Plan> {
         self.best.as_deref()
+    }
+
+    /// If no plan was found for a fleet, the name of each agent that was stuck, and where. The worst is first.
+    pub fn stuck(&self) -> &[(String, Cell)] {
+        &self.stuck
+    }
+
+    /// The sentence that follows "none was found", if any agent was stuck.
+    fn who_was_stuck(&self) -> String {
+        const MOST_NAMED: usize = 6;
+        let (named, others) = self.stuck.split_at(self.stuck.len().min(MOST_NAMED));
+        let mut parts: Vec<String> = named.iter().map(|(name, at)| format!("{name:?} at {at}")).collect();
+        if !others.is_empty() {
+            parts.push(format!("{} more", grouped(others.len() as u64)));
+        }
+        match &parts[..] {
+            [] => String::new(),
+            [only] => format!(". The agent {only} was stuck."),
+            [earlier @ .., last] => format!(". The agents {} and {last} were stuck.", earlier.join(", ")),
+        }
     }
 }
 
@@ -152,10 +175,10 @@ impl fmt::Display for Stop {
                     grouped(plan.ticks())
                 )
             }
-            None if self.is_of_fleet && self.lower_bound == 0 => {
+            None if self.is_of_fleet && self.lower_bound == 0 && self.stuck.is_empty() => {
                 write!(f, "{stopped}, while the fleet was being prepared: the search had not begun")
             }
-            None => write!(f, "{stopped}: no plan takes less than {least}, and none was found"),
+            None => write!(f, "{stopped}: no plan takes less than {least}, and none was found{}", self.who_was_stuck()),
         }
     }
 }
