@@ -87,8 +87,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let command = match parse(arguments.clone()) {
         Ok(command) => command,
         Err(usage) if usage.use_stderr() => {
-            output::withdraw_named(&arguments);
             _ = usage.print();
+            output::after_usage_error(&arguments);
             return Exit::BadInput.code();
         }
         Err(help) => return if help.print().is_err() { Exit::BadInput.code() } else { 0 },

@@ -1,4 +1,5 @@
 //! Writes a picture or a route to a file. However a command ends, the file is left with no older plan.
+//! Only a picture is kept after a wrong command line, since no robot follows one.
 
 use std::ffi::OsString;
 use std::io;
@@ -8,7 +9,7 @@ use tickpath::{Limits, Output, Scene};
 
 use crate::answer::Answer;
 use crate::inputs::Input;
-use crate::status::{Failure, Result, printable};
+use crate::status::{self, Failure, Result, printable};
 use crate::{watch, watchdog};
 
 /// What a picture says while its plan is being found, and so also if the process is killed.
@@ -36,7 +37,7 @@ pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnc
     spare(Some(output), levels.flat_map(|level| watchdog::phase(|| level.files())))?;
     // A page that is being watched keeps its plan until there is more to say.
     if !output.refreshes() {
-        withdraw(output, NO_PLAN_YET)?;
+        withdraw_quietly(output, NO_PLAN_YET)?;
     }
     let result = input.and_then(work);
     if let Err(Failure::BadInput(why) | Failure::Stopped(why)) = &result {
@@ -45,20 +46,44 @@ pub fn replacing(output: Option<&Output>, input: Result<Input>, work: impl FnOnc
     result
 }
 
-pub fn withdraw(output: &Output, why: &str) -> Result<()> {
+fn withdraw_quietly(output: &Output, why: &str) -> Result<()> {
     if watch::is_overtaken() { Ok(()) } else { output.withdraw(why).map_err(|cause| failure(output, &cause)) }
 }
 
-/// Takes an older plan out of the output that a command line names, though the line as a whole is wrong.
-pub fn withdraw_named(arguments: &[OsString]) {
-    let mut words = arguments.iter().filter_map(|word| word.to_str());
-    while let Some(word) = words.next() {
-        let joined = word.strip_prefix("--output").or(word.strip_prefix("-o"));
-        let name =
-            joined.and_then(|rest| if rest.is_empty() { words.next() } else { Some(rest.trim_start_matches('=')) });
-        // The mistake in the line is the error to report.
-        _ = name.map(|name| Output::new(name)?.withdraw("there is no plan here: the command line was wrong"));
+/// Takes an older plan out for good. A picture says so itself, but an empty route cannot.
+pub fn withdraw(output: &Output, why: &str) -> Result<()> {
+    withdraw_quietly(output, why)?;
+    if output.is_route() && output.is_ours() && !watch::is_overtaken() {
+        status::note(format_args!("{} is now empty, so that nobody follows an older route", name_of(output)));
     }
+    Ok(())
+}
+
+/// Empties the routes that a command line names, though the line as a whole is wrong.
+pub fn after_usage_error(arguments: &[OsString]) {
+    let outputs = named_in(arguments);
+    if outputs.len() > 1 {
+        status::note("-o takes one file: run the command once for each");
+    }
+    empty_routes(&outputs);
+}
+
+pub fn empty_routes<'a>(outputs: impl IntoIterator<Item = &'a Output>) {
+    for route in outputs.into_iter().filter(|output| output.is_route()) {
+        // The mistake in the line is the error to report.
+        _ = withdraw(route, "the command line was wrong");
+    }
+}
+
+fn named_in(arguments: &[OsString]) -> Vec<Output> {
+    let mut words = arguments.iter().filter_map(|word| word.to_str());
+    let mut outputs = Vec::new();
+    while let Some(word) = words.next() {
+        let Some(rest) = word.strip_prefix("--output").or(word.strip_prefix("-o")) else { continue };
+        let name = if rest.is_empty() { words.next() } else { Some(rest.trim_start_matches('=')) };
+        outputs.extend(name.and_then(|name| Output::new(name).ok()));
+    }
+    outputs
 }
 
 /// Writes the picture or the route of an answer, and returns the line that says so. It has no scene if a limit came while

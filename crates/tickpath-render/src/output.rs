@@ -191,7 +191,9 @@ impl Output {
         })
     }
 
-    fn is_ours(&self) -> bool {
+    /// Whether the file is there, and tickpath wrote it.
+    #[doc(hidden)]
+    pub fn is_ours(&self) -> bool {
         let mut beginning = Vec::new();
         let mut read = || File::open(&self.path)?.take(SIGNED_BYTES).read_to_end(&mut beginning);
         self.path.is_file() && read().is_ok() && memchr::memmem::find(&beginning, &self.format.signature()).is_some()

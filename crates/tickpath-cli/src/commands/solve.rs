@@ -64,7 +64,8 @@ impl Solve {
             return self.solve_all(self.inputs.iter().flat_map(|path| inputs::levels(path, &self.level)), None);
         }
         let index = self.case.map_or(0, |case| case.get() - 1);
-        let input = self.is_one().and_then(|_| inputs::one(&self.inputs[0], &self.level, index));
+        self.is_one().inspect_err(|_| output::empty_routes(output))?;
+        let input = inputs::one(&self.inputs[0], &self.level, index);
         output::replacing(output, input, |input| self.solve_all(std::iter::once(input), output))
     }
 

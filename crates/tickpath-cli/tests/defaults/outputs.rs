@@ -62,7 +62,10 @@ fn no_ending_leaves_an_old_plan_in_any_format() {
             let run = folder.run(&format!("{command} {arguments} -o {name}"));
             assert_eq!(run.code, code, "{run:?}");
             match name {
-                "o.yaml" => assert_eq!(folder.read(name), EMPTY_PATH),
+                "o.yaml" => {
+                    assert_eq!(folder.read(name), EMPTY_PATH);
+                    assert!(format!("{run:?}").contains("empty"), "{run:?}");
+                }
                 "o.csv" => assert_eq!(folder.read(name).trim_start_matches("agent,"), EMPTY_TABLE),
                 "o.gif" => assert_eq!(frames_of(&std::fs::read(folder.path(name)).unwrap()), 1, "{arguments}"),
                 _ => assert!(folder.read(name).contains(word) && !folder.read(name).contains("solved in"), "{run:?}"),
@@ -138,7 +141,20 @@ fn a_mistyped_flag_leaves_no_older_plan() {
     for output in ["-o r.yaml", "-or.yaml", "--output=r.yaml"] {
         let folder = Folder::new().with("open.toml", OPEN);
         assert_eq!(folder.run("solve open.toml -o r.yaml").code, 0);
-        folder.refuses(&format!("solve open.toml --margin 0.1 {output}"), &["--margin"]);
+        folder.refuses(&format!("solve open.toml --margin 0.1 {output}"), &["--margin", "r.yaml is now empty"]);
         assert_eq!(folder.read("r.yaml"), EMPTY_PATH);
+    }
+}
+
+#[test]
+fn a_wrong_command_line_keeps_every_picture() {
+    let folder = Folder::new().with("open.toml", OPEN);
+    for name in ["o.svg", "o.html", "o.gif"] {
+        assert_eq!(folder.run(&format!("show open.toml -o {name}")).code, 0);
+        let old = std::fs::read(folder.path(name)).unwrap();
+        folder.refuses(&format!("show open.toml -o {name} --tme-limit 3s"), &["--tme-limit"]);
+        folder.refuses(&format!("show open.toml -o {name} -o other.svg"), &["once for each"]);
+        folder.refuses(&format!("solve open.toml open.toml -o {name}"), &["takes one level"]);
+        assert_eq!(std::fs::read(folder.path(name)).unwrap(), old);
     }
 }
