@@ -91,3 +91,11 @@ fn what_is_for_one_body_refuses_a_fleet() {
         assert!(run.code == 2 && (run.errors + &run.output).contains("fleet"), "{arguments}");
     }
 }
+
+#[test]
+fn verify_words_the_length_as_show_does() {
+    let plan = tickpath(&format!("solve --json {DEPOT}"), "").output;
+    let verdict = tickpath(&format!("verify {DEPOT} -"), &plan).output;
+    assert!(verdict.contains(" ticks (the sum for "), "{verdict}");
+    assert!(tickpath(&format!("show {DEPOT} --plan -"), &plan).output.starts_with(&verdict));
+}

@@ -97,10 +97,9 @@ impl Scene {
         let built = Built { earlier: None, ..world.0.timed_as(plan).clone() };
         let world = crate::World(built);
         let verdict = world.verify(plan);
-        let findings = match (&verdict, &world.0.bodies) {
-            (Ok(()), Bodies::One(_)) => Findings::of(format!("legal: {}", plan.length())),
-            (Ok(()), Bodies::Fleet(fleet)) => Findings::of(format!("legal: {}", plan.fleet_length(fleet.minimize))),
-            (Err(violation), _) => of_violation(violation),
+        let findings = match &verdict {
+            Ok(()) => Findings::of(format!("legal: {}", world.length_of(plan))),
+            Err(violation) => of_violation(violation),
         };
         let blamed = verdict.err().and_then(|violation| number_of(&world.0, violation.agents().first()?));
         let picked = picked.or(blamed).unwrap_or(0);

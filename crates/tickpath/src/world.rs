@@ -88,6 +88,15 @@ impl World {
         }
     }
 
+    /// The same in words.
+    #[doc(hidden)]
+    pub fn length_of(&self, plan: &Plan) -> String {
+        match &self.0.bodies {
+            Bodies::One(_) => plan.length(),
+            Bodies::Fleet(fleet) => plan.fleet_length(fleet.minimize),
+        }
+    }
+
     /// For the tests, and free to change.
     #[doc(hidden)]
     pub fn built(&self) -> &Built {

@@ -77,9 +77,13 @@ impl Verify {
             return refuse(error, case);
         }
         let ticks = world.ticks_of(plan);
-        let unit = if ticks == 1 { "tick" } else { "ticks" };
+        let length = match ticks {
+            _ if world.is_fleet() => world.length_of(plan),
+            1 => "1 tick".into(),
+            _ => format!("{ticks} ticks"),
+        };
         let comparison = if self.compare { self.comparison(&world.timed_as(plan), ticks)? } else { String::new() };
-        writeln!(io::stdout(), "{case}legal: {ticks} {unit}{comparison}")?;
+        writeln!(io::stdout(), "{case}legal: {length}{comparison}")?;
         Ok(Exit::Success)
     }
 

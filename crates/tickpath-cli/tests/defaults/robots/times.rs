@@ -62,10 +62,10 @@ fn the_default_tick_rounds_by_at_most_a_hundredth() {
 #[test]
 fn a_plan_that_was_saved_with_the_usual_tick_verifies() {
     let agent = "[[agent]]\nstart.at = [0, 0]\ngoal.at = [24, 0]";
-    for keys in ["", agent] {
+    for (keys, detail) in [("", ""), (agent, " (the sum for 1 agent; the last ends at tick 120)")] {
         let plan = corridor(keys).solve("level.toml --tick-length 10ms").to_string();
         let run = corridor(keys).with("plan.json", plan).run("verify level.toml plan.json --compare");
-        assert_eq!(run.output, "legal: 120 ticks, which is the fastest\n");
+        assert_eq!(run.output, format!("legal: 120 ticks{detail}, which is the fastest\n"));
     }
 }
 
