@@ -167,24 +167,23 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// Ice is left out where it would hide the area that the body can reach.
+    fn shown_props(&self, step: usize) -> impl Iterator<Item = (&'a Region, Glyph)> + use<'a> {
+        let scene = self.scene;
+        let is_shown = |prop: &&Prop| prop.kind != PropKind::Ice || scene.ground.highlight.is_none();
+        scene.props.fixed.iter().filter(is_shown).filter_map(move |prop| Some((&prop.cells, prop_glyph(prop, step)?)))
+    }
+
     fn props(&mut self, step: usize) {
-        let props = &self.scene.props;
-        for prop in
-            props.fixed.iter().filter(|prop| prop.kind != PropKind::Ice || self.scene.ground.highlight.is_none())
-        {
-            prop_glyph(prop, step).into_iter().for_each(|glyph| self.fill(&prop.cells, glyph));
-        }
-        props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
+        self.shown_props(step).for_each(|(cells, glyph)| self.fill(cells, glyph));
+        self.scene.props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
     }
 
     /// Reveals the props and crates that the route or the body hides, and marks the needless parts.
     fn reveal_props(&mut self, step: usize) {
         let scene = self.scene;
         scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
-        for prop in scene.props.fixed.iter().filter(|prop| prop.kind != PropKind::Ice) {
-            let Some(glyph) = prop_glyph(prop, step) else { continue };
-            self.reveal_all(&prop.cells, glyph);
-        }
+        self.shown_props(step).for_each(|(cells, glyph)| self.reveal_all(cells, glyph));
         self.reveal_all(&scene.findings.needless, NEEDLESS);
     }
 
@@ -220,12 +219,18 @@ impl<'a> Canvas<'a> {
     /// Shows a glyph beside a cell's own, if that is another.
     fn reveal(&mut self, cell: Cell, glyph: Glyph) {
         if let Some(place) = self.place(cell).filter(|&(row, column)| self.rows[row][column] != glyph) {
-            self.hidden.insert(place, glyph);
+            let shown = self.hidden.entry(place).or_insert(glyph);
+            // Whatever lies on ice matters more.
+            if glyph != ICE {
+                *shown = glyph;
+            }
         }
     }
 
     fn reveal_all(&mut self, cells: &Region, glyph: Glyph) {
-        cells.clone().clipped(self.window).cells().for_each(|cell| self.reveal(cell, glyph));
+        for cell in spaced_cells(&cells.clone().clipped(self.window), self.shrink) {
+            self.reveal(cell, glyph);
+        }
     }
 
     /// Reveals the pick-ups under the body, and the doors under anything.

@@ -290,3 +290,38 @@ fn a_scene_is_not_saved_over_its_own_map_even_after_a_trip_through_bytes() {
         assert_eq!(std::fs::read(&map).unwrap(), b"0,0,0\n");
     }
 }
+
+#[test]
+fn a_guard_s_route_is_not_taken_for_its_sight() {
+    const PALE_ORANGE: &str = "#f0c0a0";
+    for (phase, sees_at_the_start) in [(0, false), (1, true)] {
+        let guard = Guard::new([(0, 2), (4, 2)]).sight(2).phase(phase);
+        let scene = scene(Level::new("@...!\n.....\n.....").guard(guard));
+        let svg = scene.to_svg().replace('\u{a0}', " ");
+        assert_has(&svg, "grey line: a guard");
+        assert_has(&svg, "<polyline fill=\"none\" stroke=\"#8a93a3\"");
+        assert_eq!([svg.contains(PALE_ORANGE), svg.contains("what guards see")], [sees_at_the_start; 2]);
+        assert_has(&scene.to_html(), "what guards see");
+    }
+}
+
+#[test]
+fn wait_labels_have_a_halo_and_do_not_overlap() {
+    let gates = [(1, 2), (2, 20), (90, 200)].map(|(x, until)| Gate::new((x, 0)).closed(0, until));
+    let closing_behind = Gate::new((0, 0)).closed(3, None);
+    let level = gates.into_iter().fold(Level::new(format!("@{}!", ".".repeat(98))), Level::gate).gate(closing_behind);
+    let world = level.build().unwrap();
+    let plan = world.play(&format!("wait:2 east wait:17 {} wait:100 10r", "east ".repeat(88))).unwrap();
+    let svg = Scene::of_plan(&world, &plan).to_svg();
+    let labels: Vec<&str> = svg.lines().filter(|line| line.contains(">wait ")).collect();
+    assert_eq!(labels.len(), 2, "{labels:?}");
+    assert_has(labels[1], ">wait 17<");
+    assert_has(labels[1], "paint-order=\"stroke\"");
+}
+
+#[test]
+fn a_route_does_not_hide_the_ice() {
+    let text = scene_of_toml("map = '@.~~!'\nice.at = '~'").to_text(false);
+    assert!(text.starts_with("@ > >->-!\n"), "{text}");
+    assert_has(&text, "- ice");
+}

@@ -20,7 +20,7 @@ pub enum Ink {
     Goal,
     Treasure,
     Guard,
-    Route,
+    Sight,
     Gate,
     Key1,
     Key2,

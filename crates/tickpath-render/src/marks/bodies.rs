@@ -1,5 +1,6 @@
 //! The body, or each agent of a fleet: where it is, where it began, its trail, its turns and its goal.
 
+use std::cmp::Reverse;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use tickpath_model::level::caps::grouped;
@@ -258,19 +259,32 @@ fn all_footprints(actor: &Actor, sketch: &mut Sketch) {
     sketch.explain(Ink::Trail, "□", "pale outlines", "the footprint on the way");
 }
 
+/// Of labels that would overlap, only the longest wait has one.
 fn all_waits(scene: &Scene, sketch: &mut Sketch) {
     const TEXT_PIXELS: f64 = 11.0;
+    const LETTER_PIXELS: f64 = 6.5;
     let actor = scene.actor();
     let (Some(plan), Medium::Still(pixels)) = (&actor.plan, sketch.medium) else { return };
-    let waits: Vec<usize> = (1..actor.steps.len()).filter(|&step| plan.step(step).action() == "wait").collect();
+    let mut waits: Vec<usize> = (1..actor.steps.len()).filter(|&step| plan.step(step).action() == "wait").collect();
     if waits.len() > MOST_NOTES || actor.world.clock.doors.is_some() {
         return;
     }
+    let ticks_of = |step: usize| actor.steps[step].tick - actor.steps[step - 1].tick;
+    waits.sort_by_key(|&step| Reverse(ticks_of(step)));
     let above = [0.0, -0.45 * (SYMBOL_PIXELS / pixels).max(1.0)];
+    // The middle and the half width of each label so far, in cells.
+    let mut labels: Vec<(Point, f64)> = Vec::new();
     for step in waits {
-        let ticks = actor.steps[step].tick - actor.steps[step - 1].tick;
-        let text = format!("wait {}{}", grouped(ticks), scene.timeline.in_seconds(ticks));
-        let label = Stroke::label(Ink::Body, TEXT_PIXELS, text).scaled(Sizing::Pixels).at(above);
-        sketch.put_at(Tier::Remarks, actor.centre(actor.steps[step]), [label]);
+        let text = format!("wait {}{}", grouped(ticks_of(step)), scene.timeline.in_seconds(ticks_of(step)));
+        let [x, y] = actor.centre(actor.steps[step]);
+        let reach = text.len() as f64 * LETTER_PIXELS / 2.0 / pixels;
+        let overlaps = |&([other_x, other_y], other_reach): &(Point, f64)| {
+            (x - other_x).abs() < reach + other_reach && (y - other_y).abs() < TEXT_PIXELS / pixels
+        };
+        if !labels.iter().any(overlaps) {
+            labels.push(([x, y], reach));
+            let label = Stroke::label(Ink::Body, TEXT_PIXELS, text).scaled(Sizing::Pixels).at(above);
+            sketch.put_at(Tier::Remarks, [x, y], [label]);
+        }
     }
 }

@@ -38,20 +38,23 @@ fn guards(scene: &Scene, sketch: &mut Sketch) {
     for guard in &scene.guards {
         sketch.add(Tier::Guards, Anchor::Walk(guard.at.clone()), Follows::Ticks, look.into());
         sketch.explain(Ink::Guard, "●", "orange discs", &sketch.timed("guards"));
-        if !is_crowd {
+        if !is_crowd && guard.at.values.len() > 1 {
             let corners: Vec<Point> = guard.route.iter().copied().map(middle).collect();
-            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Route, corners, 0.09).scaled(Sizing::Cells)]);
+            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Faint, corners, 0.06).scaled(Sizing::Cells)]);
+            sketch.explain(Ink::Faint, "━", "grey line", "a guard's route");
         }
     }
 }
 
 fn sight(scene: &Scene, sketch: &mut Sketch) {
-    let seen = sketch.look(Look::of([Stroke::fill(Ink::Route)]).named("seen by a guard"));
+    let seen = sketch.look(Look::of([Stroke::fill(Ink::Sight)]).named("seen by a guard"));
     let unseen = sketch.look(Look::default());
     for view in &scene.views {
         let looks = view.shut.map(|is_seen| if is_seen { seen } else { unseen });
         sketch.add(Tier::Sweeps, Anchor::Cells(view.cells.clone()), Follows::Ticks, looks);
-        sketch.explain(Ink::Route, "■", "pale orange", "what guards see");
+        if !sketch.is_still() || view.shut.at(scene.timeline.still_moment().0) {
+            sketch.explain(Ink::Sight, "■", "pale orange", &sketch.timed("what guards see"));
+        }
     }
 }
 
