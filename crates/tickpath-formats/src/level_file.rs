@@ -10,8 +10,8 @@ use crate::text;
 use tickpath_model::error::{Error, Result, error, json_error, without_position};
 use tickpath_model::level::{Level, Map, Source, Spec, Syntax};
 
-/// The tables of which a level has one, and those of which it may have many.
-const SINGLE_TABLES: [&str; 5] = ["ice", "belts", "crates", "doors", "fleet"];
+/// The tables of which a level has one, and those of which it may have many. A test holds them to the schema.
+const SINGLE_TABLES: [&str; 7] = ["units", "body", "ice", "belts", "crates", "doors", "fleet"];
 const LISTED_TABLES: &[&str] =
     &["agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "body.move", "body.facing"];
 

@@ -89,3 +89,19 @@ fn a_name_cannot_send_commands_to_a_terminal() {
     let error = error("map = '@.!'\n\"\\u001b[2J\" = 1").to_string();
     assert!(!error.contains('\x1b'), "{error:?}");
 }
+
+#[test]
+fn every_table_of_the_schema_is_known_by_its_brackets() {
+    let schema: serde_json::Value = serde_json::from_str(&Level::schema()).unwrap();
+    for (key, property) in schema["properties"].as_object().unwrap() {
+        let reference = property.pointer("/anyOf/0/$ref").or(property.pointer("/allOf/0/$ref"));
+        let definition = reference.and_then(|path| schema.pointer(&path.as_str()?[1..]));
+        let is_single = definition.is_some_and(|definition| definition["type"] == "object");
+        let headed = |heading: String| error(&format!("map = '@.!'\n{heading}\nat = [1, 0]")).to_string();
+        if property["type"] == "array" {
+            assert_has(&headed(format!("[{key}]")), &format!("headed [[{key}]]"));
+        } else if is_single && key != "start" && key != "goal" {
+            assert_has(&headed(format!("[[{key}]]")), "with single brackets");
+        }
+    }
+}

@@ -91,19 +91,17 @@ impl Spec {
     /// The places of the tables that make a level react, and of the guards' routes. A letter or `$` among them is only
     /// a place.
     pub fn mechanism_places(&self) -> impl Iterator<Item = &Where> {
-        (self.ice.iter().map(|ice| &ice.at))
-            .chain(self.belts.iter().flat_map(|belts| belts.places()).flatten())
-            .chain(self.portal.iter().flat_map(|portal| [&portal.from, &portal.to]))
-            .chain(self.switch.iter().map(|switch| &switch.at))
-            .chain(self.barrier.iter().map(|barrier| &barrier.at))
-            .chain(self.token.iter().flat_map(|token| token.at.iter().chain([&token.pays])))
-            .chain(self.crates.iter().map(|crates| &crates.at))
-            .chain(&self.goal.crates)
-            .chain(self.guard.iter().flat_map(|guard| guard.route.places()))
+        let routes = self.guard.iter().flat_map(|guard| guard.route.places());
+        self.mechanisms().into_iter().flat_map(|(_, _, places)| places).chain(routes)
     }
 
     /// The key of the first table that makes the level react, if it has one.
     pub fn first_mechanism(&self) -> Option<&'static str> {
+        first_given(self.mechanisms().map(|(key, is_given, _)| (key, is_given)))
+    }
+
+    /// Each key that makes a level react, whether it is given, and its places.
+    fn mechanisms(&self) -> [(&'static str, bool, Vec<&Where>); 9] {
         // With no `..`, a new table does not compile until it is put on one side or the other.
         #[rustfmt::skip]
         let Self {
@@ -111,17 +109,17 @@ impl Spec {
             schema: _, format: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
             item: _, gate: _, guard: _, doors: _, agent: _, fleet: _, par: _, meta: _,
         } = self;
-        first_given([
-            ("ice", ice.is_some()),
-            ("belts", belts.is_some()),
-            ("portal", !portal.is_empty()),
-            ("switch", !switch.is_empty()),
-            ("barrier", !barrier.is_empty()),
-            ("token", !token.is_empty()),
-            ("crates", crates.is_some()),
-            ("goal.crates", goal.crates.is_some()),
-            ("start.flags", !start.flags.is_empty()),
-        ])
+        [
+            ("ice", ice.is_some(), ice.iter().map(|ice| &ice.at).collect()),
+            ("belts", belts.is_some(), belts.iter().flat_map(Belts::places).flatten().collect()),
+            ("portal", !portal.is_empty(), portal.iter().flat_map(|portal| [&portal.from, &portal.to]).collect()),
+            ("switch", !switch.is_empty(), switch.iter().map(|switch| &switch.at).collect()),
+            ("barrier", !barrier.is_empty(), barrier.iter().map(|barrier| &barrier.at).collect()),
+            ("token", !token.is_empty(), token.iter().flat_map(|token| token.at.iter().chain([&token.pays])).collect()),
+            ("crates", crates.is_some(), crates.iter().map(|crates| &crates.at).collect()),
+            ("goal.crates", goal.crates.is_some(), goal.crates.iter().collect()),
+            ("start.flags", !start.flags.is_empty(), Vec::new()),
+        ]
     }
 }
 

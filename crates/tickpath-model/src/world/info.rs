@@ -107,7 +107,8 @@ fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
 }
 
 fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
-    let Mechanisms { floor, circuit, tokens, crates, targets, .. } = mechanisms;
+    // With no `..`, a new rule does not compile until it is told of here.
+    let Mechanisms { floor, circuit, tokens, crates, targets, has_crates: _ } = mechanisms;
     if !floor.ice.is_empty() {
         add("ice", extent(&floor.ice));
     }
