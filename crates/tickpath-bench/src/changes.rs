@@ -1,7 +1,11 @@
 //! Easy levels at their real size, and the small changes that should leave them easy.
 
 use fastrand::Rng;
-use tickpath::{Body, Cell, Doors, Gate, Guard, Item, Level, Place, Plan};
+use rustc_hash::FxHashMap;
+use tickpath::{
+    Agent, Barrier, Belts, Body, Cell, Does, Doors, Gate, Guard, Ice, Item, Level, Place, Plan, Portal, Step, Switch,
+    Token, Way,
+};
 
 use crate::maps::{self, Map, Xy};
 
@@ -14,35 +18,21 @@ pub struct Sketch {
     /// The ticks of a step forward.
     step: u64,
     start: Xy,
-    /// With none, the level ends at its last item.
-    goal: Option<Xy>,
+    goal: Xy,
     items: Vec<Item>,
-    gates: Vec<Gate>,
-    guards: Vec<Guard>,
     doors: Option<Doors>,
 }
 
 impl Sketch {
-    fn new(rows: Vec<Vec<u8>>, start: Xy, goal: Option<Xy>) -> Self {
-        Self {
-            rows,
-            size: (1, 1),
-            body: Body::new(),
-            step: 1,
-            start,
-            goal,
-            items: Vec::new(),
-            gates: Vec::new(),
-            guards: Vec::new(),
-            doors: None,
-        }
+    fn new(rows: Vec<Vec<u8>>, start: Xy, goal: Xy) -> Self {
+        Self { rows, size: (1, 1), body: Body::new(), step: 1, start, goal, items: Vec::new(), doors: None }
     }
 
     /// From one corner of a square map to the other.
     fn across(map: &Map) -> Self {
         let row = |walls: &[u8]| walls.iter().map(|&wall| b".#"[usize::from(wall)]).collect();
         let corner = map.side as i32 - 1;
-        Self::new(map.walls.chunks(map.side).map(row).collect(), (0, 0), Some((corner, corner)))
+        Self::new(map.walls.chunks(map.side).map(row).collect(), (0, 0), (corner, corner))
     }
 
     /// Blocks of shelves, each `block` in size, with aisles `aisle` wide around them.
@@ -57,7 +47,7 @@ impl Sketch {
     fn depot() -> Self {
         let body = Body::new().forward(5).backward(15).sideways(None).turn(200).clearance(tickpath::Clearance::Arc);
         let rows = Self::shelves((600, 300), (70, 25), 55);
-        Self { size: (28, 20), body, step: 5, ..Self::new(rows, (12, 14), Some((575, 275))) }
+        Self { size: (28, 20), body, step: 5, ..Self::new(rows, (12, 14), (575, 275)) }
     }
 
     fn with_picks(mut self, count: usize, dwell: u64, seed: u64) -> Self {
@@ -80,21 +70,49 @@ impl Sketch {
         self.is_floor((x, y)) && open_sides.count() >= 2
     }
 
-    fn column(&self, x: i32) -> Place {
-        Place::rectangle((x, 0), (x, self.rows.len() as i32 - 1))
+    fn is_plain(&self, Cell { x, y }: Cell) -> bool {
+        self.is_floor((x, y)) && self.rows[y as usize][x as usize] == b'.'
+    }
+
+    fn far_corner(&self) -> Xy {
+        (self.rows[0].len() as i32 - 1, self.rows.len() as i32 - 1)
+    }
+
+    /// The column halfway between the start and the far side of the map.
+    fn middle_x(&self) -> i32 {
+        (self.start.0 + self.rows[0].len() as i32) / 2
+    }
+
+    fn middle(&self) -> Place {
+        Place::rectangle((self.middle_x(), 0), (self.middle_x(), self.far_corner().1))
+    }
+
+    /// The cells that the body covers at the end of a step.
+    fn under(&self, step: Step<'_>) -> Place {
+        let (length, width) = self.size;
+        let size = if matches!(step.facing(), "north" | "south") { (width, length) } else { (length, width) };
+        Place::rectangle(step.at(), step.at() + Cell::new(size.0 - 1, size.1 - 1))
+    }
+
+    /// All but the start, the goal and the items.
+    fn ground(&self) -> Level {
+        let drawing = String::from_utf8_lossy(&self.rows.join(&b'\n')).into_owned();
+        let has_keys = drawing.contains('a');
+        let body = self.body.clone().shape(format!("{}x{}", self.size.0, self.size.1));
+        let level = Level::new(drawing).legend_cost('~', 5).body(body);
+        let level = if has_keys { level.goal_keys() } else { level };
+        self.doors.iter().cloned().fold(level, Level::doors)
     }
 
     /// The level as it stands.
     pub fn level(&self) -> Level {
-        let drawing = String::from_utf8_lossy(&self.rows.join(&b'\n')).into_owned();
-        let body = self.body.clone().shape(format!("{}x{}", self.size.0, self.size.1));
-        let level =
-            Level::new(drawing).legend_cost('~', 5).body(body).start(self.start).start_facing("east").goal_keys();
-        let level = self.goal.into_iter().fold(level, Level::goal);
-        let level = self.items.iter().cloned().fold(level, Level::item);
-        let level = self.gates.iter().cloned().fold(level, Level::gate);
-        let level = self.guards.iter().cloned().fold(level, Level::guard);
-        self.doors.iter().cloned().fold(level, Level::doors)
+        let level = self.ground().start(self.start).start_facing("east").goal(self.goal);
+        self.items.iter().cloned().fold(level, Level::item)
+    }
+
+    fn fleet_of_one(&self) -> Level {
+        let agent = Agent::new(self.start).start_facing("east").goal(self.goal);
+        self.ground().agent(self.items.iter().cloned().fold(agent, Agent::item))
     }
 }
 
@@ -113,9 +131,7 @@ pub const EASY_LEVELS: [(&str, Easy); 9] = [
     ("a real robot's 5 picks", || Sketch::depot().with_picks(5, 500, 1)),
     ("16 treasures, 30", || Sketch::across(&Map::trackless(30, 0)).with_picks(16, 0, 1)),
     ("12 picks, 500", || Sketch::across(&Map::trackless(500, 5)).with_picks(12, 5, 1)),
-    ("40 picks in aisles", || {
-        Sketch::new(Sketch::shelves((62, 50), (2, 10), 2), (0, 0), Some((61, 0))).with_picks(40, 5, 1)
-    }),
+    ("40 picks in aisles", || Sketch::new(Sketch::shelves((62, 50), (2, 10), 2), (0, 0), (61, 0)).with_picks(40, 5, 1)),
     ("door maze 100, 8 treasures", || {
         let doors = maps::DoorMaze::new(100, 0).doors;
         let row = |doors: &[u8]| {
@@ -126,12 +142,12 @@ pub const EASY_LEVELS: [(&str, Easy); 9] = [
     }),
     ("26 keys and locks, maze 81", || {
         let drawing = maps::key_maze(5).replace('@', ".");
-        Sketch::new(drawing.lines().map(Vec::from).collect(), (40, 40), Some((0, 0)))
+        Sketch::new(drawing.lines().map(Vec::from).collect(), (40, 40), (0, 0))
     }),
 ];
 
-/// Edits a level, given its fastest plan, so that the change is in that plan's way.
-pub type Change = fn(&mut Sketch, &Plan);
+/// Edits a level, given its fastest plan, so that the change is in that plan's way. The way may have no room for it.
+pub type Change = fn(Sketch, &Plan) -> Option<Level>;
 
 /// The cell that a plan is on halfway through its steps.
 fn halfway(plan: &Plan) -> Xy {
@@ -139,40 +155,124 @@ fn halfway(plan: &Plan) -> Xy {
     (x, y)
 }
 
-/// The column halfway between the start and the far side of the map.
-fn middle(sketch: &Sketch) -> Place {
-    sketch.column((sketch.start.0 + sketch.rows[0].len() as i32) / 2)
+/// A step to a cell that the plan is on only once, so that a part which suits this step spoils no other.
+struct Site<'a> {
+    step: Step<'a>,
+    shift: Cell,
+    next: Step<'a>,
+    /// The step that is halfway here from the start.
+    earlier: Step<'a>,
+    /// Whether the plan ever comes to the cell that lies straight ahead.
+    visits_beyond: bool,
+}
+
+/// Those in the second half of the plan come first.
+fn sites(plan: &Plan) -> impl Iterator<Item = Site<'_>> {
+    let steps: Vec<Step<'_>> = plan.start_and_steps().collect();
+    let mut visits: FxHashMap<Cell, usize> = FxHashMap::default();
+    for step in &steps {
+        *visits.entry(step.at()).or_default() += 1;
+    }
+    let half = steps.len() / 2;
+    (half..steps.len() - 1).chain((1..half).rev()).filter_map(move |number| {
+        let [before, step, next] = [number - 1, number, number + 1].map(|number| steps[number]);
+        let shift = step.at() - before.at();
+        let visits_beyond = visits.contains_key(&(step.at() + shift));
+        let is_fit = visits[&step.at()] == 1 && before.facing() == step.facing();
+        is_fit.then_some(Site { step, shift, next, earlier: steps[number / 2], visits_beyond })
+    })
+}
+
+/// A site from which the plan goes straight on, as floor that moves the body would take it.
+fn straight(plan: &Plan) -> Option<Site<'_>> {
+    sites(plan).find(|Site { step, shift, next, .. }| next.at() == step.at() + *shift && next.facing() == step.facing())
+}
+
+fn shutter(sketch: Sketch, _: &Plan) -> Option<Level> {
+    let period = 50 * sketch.step * sketch.size.0 as u64;
+    Some(sketch.level().gate(Gate::new(sketch.middle()).period(period).closed(0, period * 3 / 5)))
+}
+
+fn guard(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let (x, y) = halfway(plan);
+    let end = |way: i32| (0..20).map(|steps| (x, y + way * steps)).take_while(|&cell| sketch.is_floor(cell)).last();
+    Some(sketch.level().guard(Guard::new([end(-1)?, end(1)?])))
+}
+
+fn slow_cell(mut sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let mut second_half = plan.steps().skip(plan.steps().len() / 2).map(|step| step.at());
+    let Cell { x, y } = second_half.find(|&cell| sketch.is_plain(cell))?;
+    sketch.rows[y as usize][x as usize] = b'~';
+    Some(sketch.level())
+}
+
+fn diagonal(mut sketch: Sketch, _: &Plan) -> Option<Level> {
+    sketch.body = sketch.body.diagonal((sketch.step * 7).div_ceil(5));
+    Some(sketch.level())
+}
+
+fn belt(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, shift, .. } = straight(plan)?;
+    let way = match (shift.x, shift.y) {
+        (0, -1) => Way::North,
+        (1, 0) => Way::East,
+        (0, 1) => Way::South,
+        _ => Way::West,
+    };
+    Some(sketch.level().belts(Belts::new().running(way, sketch.under(step))))
+}
+
+fn portal(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, next, .. } = straight(plan)?;
+    Some(sketch.level().portal(Portal::new(sketch.under(step), sketch.under(next))))
+}
+
+/// The barrier cuts the map in two, and the lever is halfway there.
+fn lever(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let arrival = plan.steps().position(|step| step.at().x + sketch.size.0 > sketch.middle_x())?;
+    let lever = Switch::new(plan.steps().nth(arrival / 2)?.at(), "open").does(Does::On);
+    Some(sketch.level().switch(lever).barrier(Barrier::new(sketch.middle()).on("open")))
+}
+
+fn token(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, earlier, .. } = sites(plan).find(|site| sketch.is_plain(site.step.at()))?;
+    Some(sketch.level().token(Token::paying(step.at()).at(earlier.at())))
+}
+
+/// It stands at a bend, so one push takes it off the way.
+fn a_crate(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let has_room = |site: &Site<'_>| sketch.is_plain(site.step.at()) && sketch.is_plain(site.step.at() + site.shift);
+    let site = sites(plan).find(|site| !site.visits_beyond && has_room(site))?;
+    Some(sketch.level().crates(site.step.at()))
+}
+
+/// A single cell, as fast as the first agent, goes from the top right of the map to the bottom left.
+fn second_agent(sketch: Sketch, _: &Plan) -> Option<Level> {
+    let (right, bottom) = sketch.far_corner();
+    let start = (0..=right).map(|x| (x, 0)).rfind(|&cell| sketch.is_roomy(cell))?;
+    let goal = (0..=right).map(|x| (x, bottom)).find(|&cell| sketch.is_roomy(cell))?;
+    let body = Body::new().shape("1x1").step(sketch.step);
+    Some(sketch.fleet_of_one().agent(Agent::new(start).goal(goal).body(body)))
 }
 
 /// Each change, with its name.
-pub const CHANGES: [(&str, Change); 10] = [
-    ("a pallet", |sketch, plan| sketch.gates.push(Gate::new(halfway(plan)).closed(0, None))),
-    ("a late barrier", |sketch, plan| sketch.gates.push(Gate::new(middle(sketch)).closed(0, plan.ticks()))),
-    ("a shutter", |sketch, _| {
-        let period = 50 * sketch.step * sketch.size.0 as u64;
-        sketch.gates.push(Gate::new(middle(sketch)).period(period).closed(0, period * 3 / 5));
-    }),
-    ("a late exit", |sketch, plan| {
-        sketch.gates.extend(sketch.goal.map(|goal| Gate::new(goal).closed(0, 2 * plan.ticks())))
-    }),
-    ("a missed deadline", |sketch, plan| {
-        sketch.gates.extend(sketch.goal.map(|goal| Gate::new(goal).closed(plan.ticks(), None)))
-    }),
-    ("a guard", |sketch, plan| {
-        let (x, y) = halfway(plan);
-        let end = |way: i32| (0..20).map(|steps| (x, y + way * steps)).take_while(|&cell| sketch.is_floor(cell)).last();
-        sketch.guards.push(Guard::new(end(-1).into_iter().chain(end(1))));
-    }),
-    ("a slow cell", |sketch, plan| {
-        let is_plain = |&Cell { x, y }: &Cell| sketch.rows[y as usize][x as usize] == b'.';
-        if let Some(Cell { x, y }) = plan.steps().skip(plan.steps().len() / 2).map(|step| step.at()).find(is_plain) {
-            sketch.rows[y as usize][x as usize] = b'~';
-        }
-    }),
-    ("a diagonal", |sketch, _| sketch.body = sketch.body.clone().diagonal((sketch.step * 7).div_ceil(5))),
-    ("a larger body", |sketch, _| sketch.size = (sketch.size.0 + 1, sketch.size.1 + 1)),
-    ("one more item", |sketch, _| {
-        let one = Sketch::new(sketch.rows.clone(), sketch.start, None).with_picks(1, 0, 2);
-        sketch.items.extend(one.items);
-    }),
+pub const CHANGES: [(&str, Change); 18] = [
+    ("a pallet", |sketch, plan| Some(sketch.level().gate(Gate::new(halfway(plan)).closed(0, None)))),
+    ("a late barrier", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.middle()).closed(0, plan.ticks())))),
+    ("a shutter", shutter),
+    ("a late exit", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.goal).closed(0, 2 * plan.ticks())))),
+    ("a missed deadline", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.goal).closed(plan.ticks(), None)))),
+    ("a guard", guard),
+    ("a slow cell", slow_cell),
+    ("a diagonal", diagonal),
+    ("a larger body", |sketch, _| Some(Sketch { size: (sketch.size.0 + 1, sketch.size.1 + 1), ..sketch }.level())),
+    ("one more item", |sketch, _| Some(sketch.with_picks(1, 0, 2).level())),
+    ("ice", |sketch, plan| Some(sketch.level().ice(Ice::new(sketch.under(straight(plan)?.step))))),
+    ("a belt", belt),
+    ("a portal", portal),
+    ("a lever", lever),
+    ("a token", token),
+    ("a crate", a_crate),
+    ("as a fleet of one", |sketch, _| Some(sketch.fleet_of_one())),
+    ("a second agent", second_agent),
 ];

@@ -1,12 +1,13 @@
 //! Prints the table of cliffs in docs/performance.md: each easy level, and the same with each small change.
 //!
-//! Arguments pick the levels whose names contain them. Each cell is a process of its own, so that it has its own peak.
+//! Arguments pick the levels and the changes whose names contain them.
+//! Each cell is a process of its own, so that it has its own peak.
 
 use std::process::Command;
 use std::time::{Duration, Instant};
 
 use tickpath::{Limits, Outcome};
-use tickpath_bench::{CHANGES, EASY_LEVELS, milliseconds, own_peak_megabytes};
+use tickpath_bench::{CHANGES, EASY_LEVELS, excess, milliseconds, own_peak_megabytes};
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
 /// A cliff is this many times slower than the easy level, and this slow too. It is printed in bold.
@@ -19,21 +20,21 @@ const RUNS: usize = 3;
 /// Prints the milliseconds, the peak megabytes and the gap that is left, of one level with one change or none.
 fn measure(level: usize, change: Option<usize>) {
     let limits = Limits::new().threads(1).time(TIME_LIMIT);
-    let mut sketch = EASY_LEVELS[level].1();
+    let sketch = EASY_LEVELS[level].1();
+    let mut level = sketch.level();
     if let Some(change) = change {
-        let outcome = sketch.level().build().expect("a valid level").solve_with(&limits);
-        CHANGES[change].1(&mut sketch, outcome.plan().expect("an easy level"));
+        let outcome = level.build().expect("a valid level").solve_with(&limits);
+        let Some(changed) = CHANGES[change].1(sketch, outcome.plan().expect("an easy level")) else { return };
+        level = changed;
     }
-    let level = sketch.level();
     let mut best = Duration::MAX;
     let mut gap = String::new();
     for _ in 0..RUNS {
         let began = Instant::now();
-        // A larger body may not fit at the start.
+        // A larger body may not fit at the start, and a fleet takes no keys.
         let Ok(world) = level.build() else { return };
         if let Outcome::Stopped(stop) = world.solve_with(&limits) {
-            let excess = |ticks: u64| 100.0 * (ticks as f64 / stop.lower_bound() as f64 - 1.0);
-            gap = stop.best().map_or("no plan".into(), |plan| format!("within {:.1}%", excess(plan.ticks())));
+            gap = stop.best().map_or("no plan".into(), |plan| format!("within {}", excess(plan, stop.lower_bound())));
         }
         best = best.min(began.elapsed());
         if best > QUICK {
@@ -54,20 +55,32 @@ fn cell(level: usize, change: Option<usize>) -> Option<(f64, String)> {
     Some((time.parse().ok()?, format!("{time_text} ({peak})")))
 }
 
+/// The numbers of the names that contain an argument, or of all if none does.
+fn picked(names: &[&str], arguments: &[String]) -> Vec<usize> {
+    let is_picked = |&number: &usize| arguments.iter().any(|part| names[number].contains(part));
+    let picked: Vec<usize> = (0..names.len()).filter(is_picked).collect();
+    if picked.is_empty() { (0..names.len()).collect() } else { picked }
+}
+
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     if arguments.first().is_some_and(|flag| flag == "--one") {
         let number = |index: usize| arguments.get(index).map(|number| number.parse().expect("a number"));
         return measure(number(1).expect("a level"), number(2));
     }
-    let names: Vec<&str> = CHANGES.iter().map(|&(name, _)| name).collect();
-    println!("| level | easy | {} |\n|---|{}", names.join(" | "), "--:|".repeat(CHANGES.len() + 1));
-    for (level, (name, _)) in EASY_LEVELS.iter().enumerate() {
-        if !arguments.is_empty() && !arguments.iter().any(|part| name.contains(part)) {
-            continue;
-        }
+    let level_names = EASY_LEVELS.map(|(name, _)| name);
+    let change_names = CHANGES.map(|(name, _)| name);
+    for part in &arguments {
+        let is_known = level_names.iter().chain(&change_names).any(|name| name.contains(part));
+        assert!(is_known, "no level or change has {part:?} in its name");
+    }
+    let changes = picked(&change_names, &arguments);
+    let headings: Vec<&str> = changes.iter().map(|&change| change_names[change]).collect();
+    println!("| level | easy | {} |\n|---|{}", headings.join(" | "), "--:|".repeat(changes.len() + 1));
+    for level in picked(&level_names, &arguments) {
+        let name = level_names[level];
         let (easy, easy_text) = cell(level, None).expect("a valid level");
-        let changed = (0..CHANGES.len()).map(|change| match cell(level, Some(change)) {
+        let changed = changes.iter().map(|&change| match cell(level, Some(change)) {
             Some((time, text)) if time > CLIFF_MILLISECONDS.max(CLIFF_RATIO * easy) => format!("**{text}**"),
             Some((_, text)) => text,
             None => String::new(),

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
-use tickpath::{Agent, Body, Item, Level, Limits, Outcome, Percent, Place, Way, Zone};
-use tickpath_bench::{Map, milliseconds};
+use tickpath::{Agent, Body, Item, Level, Limits, Percent, Place, Plan, Way, Zone};
+use tickpath_bench::{Map, excess, milliseconds};
 
 type Xy = (i32, i32);
 type Row = (&'static str, fn() -> Level);
@@ -89,31 +89,36 @@ fn narrow_aisles(count: usize) -> Level {
     aisles.fold(fleet(&map, count, 1, |agent, _| agent), Level::zone).body(turning_body()).fleet_gap(1)
 }
 
+struct Run {
+    milliseconds: String,
+    plan: Plan,
+    bound: u64,
+    is_proved: bool,
+}
+
 /// The time includes checking the level. The plan is verified.
-fn timed(level: &Level, limits: Limits) -> (Duration, Outcome) {
+fn run(level: &Level, limits: Limits) -> Run {
     let began = Instant::now();
     let fleet = level.build().expect("a valid fleet");
     let outcome = fleet.solve_with(&limits.time(TIME_LIMIT));
-    let taken = began.elapsed();
-    fleet.verify(outcome.best().expect("a plan")).expect("no collision");
-    (taken, outcome)
+    let milliseconds = milliseconds(began.elapsed());
+    let plan = outcome.best().expect("a plan").clone();
+    fleet.verify(&plan).expect("no collision");
+    Run { milliseconds, plan, bound: outcome.lower_bound().expect("a plan"), is_proved: outcome.plan().is_some() }
 }
 
 fn row(name: &str, level: &Level) -> String {
-    let (first_time, first) = timed(level, Limits::new().threads(1).within(Percent::new(ANY_PLAN)));
-    let [one, two] = [1, 2].map(|threads| timed(level, Limits::new().threads(threads)));
-    let bound = one.1.lower_bound().unwrap().max(two.1.lower_bound().unwrap());
-    let gap = |outcome: &Outcome| {
-        format!(
-            "{:.1}%",
-            (outcome.best().map(|plan| plan.ticks()).expect("a plan") as f64 / bound as f64 - 1.0) * 100.0
-        )
+    let first = run(level, Limits::new().threads(1).within(Percent::new(ANY_PLAN)));
+    let one_thread = run(level, Limits::new().threads(1));
+    let two_threads = run(level, Limits::new().threads(2));
+    // Every plan is held to the best bound that is known.
+    let bound = one_thread.bound.max(two_threads.bound);
+    let ending = |run: Run| match run.is_proved {
+        true => format!("proved in {} ms", run.milliseconds),
+        false => excess(&run.plan, bound),
     };
-    let ending = |(taken, outcome): &(Duration, Outcome)| match outcome.plan() {
-        Some(_) => format!("proved in {} ms", milliseconds(*taken)),
-        None => gap(outcome),
-    };
-    format!("| {name} | {} | {} | {} | {} |", milliseconds(first_time), gap(&first), ending(&one), ending(&two))
+    let cells = [first.milliseconds, excess(&first.plan, bound), ending(one_thread), ending(two_threads)];
+    format!("| {name} | {} |", cells.join(" | "))
 }
 
 fn main() {
@@ -132,9 +137,8 @@ fn main() {
     let parts: Vec<String> = std::env::args().skip(1).collect();
     println!("| fleet | first plan, ms | its gap | after 5 s | on two threads |");
     println!("|---|--:|--:|--:|--:|");
-    for (name, level) in
-        rows.iter().filter(|(name, _)| parts.is_empty() || parts.iter().any(|part| name.contains(part)))
-    {
+    let is_picked = |name: &str| parts.is_empty() || parts.iter().any(|part| name.contains(part));
+    for (name, level) in rows.iter().filter(|(name, _)| is_picked(name)) {
         println!("{}", row(name, &level()));
     }
 }

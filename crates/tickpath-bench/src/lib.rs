@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 pub use changes::{CHANGES, Change, EASY_LEVELS, Sketch};
 pub use maps::Map;
-pub use measure::{milliseconds, own_peak_megabytes};
+pub use measure::{excess, milliseconds, own_peak_megabytes};
 pub use peers::INEXACT_RIVAL;
 use peers::Rule;
 use tickpath::{Body, Doors, Gate, Guard, Item, Level, Limits};

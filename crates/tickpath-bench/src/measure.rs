@@ -8,6 +8,11 @@ pub fn milliseconds(time: Duration) -> String {
     format!("{value:.*}", (2.0 - value.log10().floor()).max(0.0) as usize)
 }
 
+/// How far a plan is above a lower bound, as in `2.5%`.
+pub fn excess(plan: &tickpath::Plan, bound: u64) -> String {
+    format!("{:.1}%", 100.0 * (plan.ticks() as f64 / bound as f64 - 1.0))
+}
+
 /// The peak memory of this process so far. Only Linux tells.
 pub fn own_peak_megabytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
