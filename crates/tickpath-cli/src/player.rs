@@ -11,6 +11,12 @@ use tickpath::Scene;
 
 const KEYS: &str = "space play/pause   left/right step   home/end   +/- speed   q quit";
 const LONGEST_POLL: Duration = Duration::from_millis(100);
+/// A plan is played in about this long, if that makes a pause between moments that is easy to follow.
+const PLAYING_TIME: Duration = Duration::from_secs(20);
+const EASY_PAUSES: [Duration; 2] = [Duration::from_millis(30), Duration::from_millis(300)];
+/// The ends of what `+` and `-` can choose.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(2);
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
 /// The alternate screen in raw mode. However the playing ends, dropping this puts the terminal back.
 struct Screen;
@@ -45,7 +51,7 @@ impl Drop for Screen {
 
 pub fn play(scene: &Scene, colour: bool) -> io::Result<()> {
     let (screen, last) = (Screen::enter()?, scene.moments() - 1);
-    let mut pause = Duration::from_millis((20_000 / (last as u64 + 1)).clamp(30, 300));
+    let mut pause = PLAYING_TIME.div_f64(scene.moments() as f64).clamp(EASY_PAUSES[0], EASY_PAUSES[1]);
     let (mut moment, mut is_playing, mut shown_at) = (0, true, Instant::now());
     screen.draw(scene, moment, colour)?;
     while !crate::interrupt::switch().is_cancelled() {
@@ -61,8 +67,8 @@ pub fn play(scene: &Scene, colour: bool) -> io::Result<()> {
                     KeyCode::Right => (moment, is_playing) = (last.min(moment + 1), false),
                     KeyCode::Home => (moment, is_playing) = (0, false),
                     KeyCode::End => moment = last,
-                    KeyCode::Char('+' | '=') | KeyCode::Up => pause = (pause / 2).max(Duration::from_millis(2)),
-                    KeyCode::Char('-') | KeyCode::Down => pause = (pause * 2).min(Duration::from_secs(2)),
+                    KeyCode::Char('+' | '=') | KeyCode::Up => pause = (pause / 2).max(SHORTEST_PAUSE),
+                    KeyCode::Char('-') | KeyCode::Down => pause = (pause * 2).min(LONGEST_PAUSE),
                     _ => {}
                 },
                 _ => {}
