@@ -25,8 +25,8 @@ pub enum Figure {
     Polygon(Vec<Point>),
     /// Points and a width.
     Line(Vec<Point>, f64),
-    /// A middle, a height and the text.
-    Label(Point, f64, String),
+    /// A middle, a height, the text, and whether it lies on the map itself, where a wall could swallow it.
+    Label(Point, f64, String, bool),
 }
 
 impl Figure {
@@ -182,7 +182,9 @@ impl<'a> Figures<'a> {
             }
             Shape::Polygon { points } => Figure::Polygon(points.iter().map(placed).collect()),
             Shape::Line { points, width } => Figure::Line(points.iter().map(placed).collect(), width * self.symbol),
-            Shape::Label { height, text } => Figure::Label(origin.centre, height * scale, text.clone()),
+            Shape::Label { height, text } => {
+                Figure::Label(origin.centre, height * scale, text.clone(), stroke.ink == Ink::Body)
+            }
         };
         self.add(stroke.ink, figure)
     }
@@ -205,12 +207,13 @@ impl<'a> Figures<'a> {
             self.list.movers[self.mover].name.iter().flat_map(|name| name.chars()).take(LONGEST).collect();
         let width = LETTER_WIDTH * height * text.chars().count() as f64;
         if width <= f64::from(size.x) {
-            return self.add(if is_picked { Ink::Floor } else { Ink::Text }, Figure::Label([x, y], height, text));
+            let ink = if is_picked { Ink::Floor } else { Ink::Text };
+            return self.add(ink, Figure::Label([x, y], height, text, false));
         }
         let aside = (f64::from(size.y) + height) / 2.0;
         let y = if y - aside >= height / 2.0 { y - aside } else { y + aside };
         let x = x.min(f64::from(self.list.ground.size().x) - width / 2.0).max(width / 2.0);
-        self.add(Ink::Text, Figure::Label([x, y], height, text))
+        self.add(Ink::Text, Figure::Label([x, y], height, text, true))
     }
 
     /// The way from the end of the first of these steps to the end of the last, and on for a part of the next.

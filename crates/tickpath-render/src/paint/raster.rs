@@ -75,8 +75,8 @@ impl Raster {
                     points.windows(2).for_each(|ends| self.segment(ink, ends[0], ends[1], width / 2.0))
                 }
                 Figure::Polygon(corners) => self.polygon(ink, corners),
-                Figure::Label(_, height, _) if height * self.scale < SMALLEST_LETTER => {}
-                Figure::Label([x, y], height, text) => {
+                Figure::Label(_, height, ..) if height * self.scale < SMALLEST_LETTER => {}
+                Figure::Label([x, y], height, text, _) => {
                     self.write(ink, [x - 0.44 * height * text.len() as f64, y - 0.48 * height], *height, text)
                 }
             }

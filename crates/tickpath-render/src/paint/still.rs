@@ -12,7 +12,6 @@ use crate::list::{Anchor, COLOURS, DisplayList, Ink, Point, Underlay};
 
 /// Those of the `svg` element that are the same in every still.
 pub const ATTRIBUTES: &str = r#"role="img" font-family="Helvetica, Arial, sans-serif" font-size="13""#;
-/// Words in the body's ink lie on the map itself, where a wall would swallow them.
 const HALO: &str = r##" stroke="#fff" stroke-width="4" paint-order="stroke""##;
 const WIDEST: f64 = 960.0;
 const NARROWEST: f64 = 420.0;
@@ -63,7 +62,7 @@ pub fn write(svg: &mut impl Write, list: &DisplayList<'_>) -> io::Result<()> {
     let style = r#"stroke-linecap="round" stroke-linejoin="round" text-anchor="middle""#;
     writeln!(svg, r#"<g transform="translate({MARGIN} {map_top}) scale({pixels})" {style}>"#)?;
     for (ink, figure) in &figures(list, pixels)?.all {
-        write_figure(svg, *ink, figure)?;
+        write_figure(svg, &colour(*ink), figure)?;
     }
     writeln!(svg, "</g>\n</svg>")
 }
@@ -133,8 +132,7 @@ fn cells_by_ink(ground: &Underlay) -> io::Result<BTreeMap<Ink, Region>> {
     Ok(runs.into_iter().map(|(ink, runs)| (ink, runs.into_iter().collect())).collect())
 }
 
-fn write_figure(svg: &mut impl Write, ink: Ink, figure: &Figure) -> io::Result<()> {
-    let colour = colour(ink);
+fn write_figure(svg: &mut impl Write, colour: &str, figure: &Figure) -> io::Result<()> {
     let joined = |points: &[Point]| {
         points.iter().map(|[x, y]| format!("{},{}", rounded(*x), rounded(*y))).collect::<Vec<_>>().join(" ")
     };
@@ -163,9 +161,9 @@ fn write_figure(svg: &mut impl Write, ink: Ink, figure: &Figure) -> io::Result<(
             writeln!(svg, r#"<polyline fill="none" stroke="{colour}" stroke-width="{width}" points="{points}"/>"#)
         }
         // Tiny font sizes are drawn badly, so the text is scaled instead.
-        Figure::Label([x, y], height, text) => {
+        Figure::Label([x, y], height, text, is_on_map) => {
             let place = format!("translate({} {}) scale({:.5})", rounded(*x), rounded(*y), height / 13.0);
-            let halo = if ink == Ink::Body { HALO } else { "" };
+            let halo = if *is_on_map { HALO } else { "" };
             let text = escaped(text);
             writeln!(svg, r#"<text fill="{colour}"{halo} font-weight="bold" y="4.4" transform="{place}">{text}</text>"#)
         }
