@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use crate::maps::{Map, Xy};
-use crate::workload::Solver;
+use crate::workload::{Entrant, rival};
 
 /// A state's byte is one of these, or else the number of the move that first reached it.
 const UNSEEN: u8 = u8::MAX;
@@ -185,36 +185,27 @@ fn ticks_with_costs(map: &Map, costs: &[u32]) -> Option<u64> {
     Some(way_to(padded.last(), &came_by, &steps)[1..].iter().map(|&cell| u64::from(costs[cell])).sum())
 }
 
-pub fn robot(map: &Arc<Map>) -> (&'static str, Solver) {
-    let map = map.clone();
-    ("flat BFS", Box::new(move || robot_ticks(&map).expect("a solvable map")))
+pub fn robot(map: &Arc<Map>) -> Entrant {
+    rival("flat BFS", map, |map| robot_ticks(map).expect("a solvable map"))
 }
 
-pub fn four_way(map: &Arc<Map>) -> (&'static str, Solver) {
-    let map = map.clone();
-    ("flat BFS", Box::new(move || four_way_ticks(&map).expect("a solvable map")))
+pub fn four_way(map: &Arc<Map>) -> Entrant {
+    rival("flat BFS", map, |map| four_way_ticks(map).expect("a solvable map"))
 }
 
-pub fn with_costs(map: &Arc<Map>, costs: &Arc<Vec<u32>>) -> (&'static str, Solver) {
-    assert!(costs.iter().all(|&cost| (1..BUCKETS as u32).contains(&cost)), "the ring holds every cost");
-    let map = map.clone();
-    let costs = costs.clone();
-    ("bucket queue", Box::new(move || ticks_with_costs(&map, &costs).expect("a solvable map")))
+pub fn with_costs(job: &Arc<(Map, Vec<u32>)>) -> Entrant {
+    assert!(job.1.iter().all(|&cost| (1..BUCKETS as u32).contains(&cost)), "the ring holds every cost");
+    rival("bucket queue", job, |(map, costs)| ticks_with_costs(map, costs).expect("a solvable map"))
 }
 
 /// Only the lengths are wanted.
-pub fn four_way_queries(map: &Arc<Map>, pairs: &Arc<Vec<(Xy, Xy)>>) -> (&'static str, Solver) {
-    let map = map.clone();
-    let pairs = pairs.clone();
-    let solve = move || {
-        let padded = Padded::of(&map);
-        let unseen = padded.unseen(&map);
-        let mut search = Breadth::default();
-        let steps = |&(start, goal): &(Xy, Xy)| {
-            search.came_by.clone_from(&unseen);
-            search.walk(padded.index(start), padded.index(goal), padded.steps())
-        };
-        pairs.iter().filter_map(steps).sum()
+pub fn four_way_queries((map, pairs): &(Map, Vec<(Xy, Xy)>)) -> u64 {
+    let padded = Padded::of(map);
+    let unseen = padded.unseen(map);
+    let mut search = Breadth::default();
+    let steps = |&(start, goal): &(Xy, Xy)| {
+        search.came_by.clone_from(&unseen);
+        search.walk(padded.index(start), padded.index(goal), padded.steps())
     };
-    ("flat BFS", Box::new(solve))
+    pairs.iter().filter_map(steps).sum()
 }

@@ -16,11 +16,11 @@ pub use measure::{excess, milliseconds, own_peak_megabytes};
 pub use peers::INEXACT_RIVAL;
 use peers::Rule;
 use tickpath::{Body, Doors, Gate, Guard, Item, Level, Limits};
+use workload::{Entrant, alone, ours, rival, workload};
 pub use workload::{Solver, Workload};
-use workload::{alone, ours, workload};
 
 /// The rivals that can take a body across a map.
-type Rivals = fn(&Arc<Map>) -> Vec<(&'static str, Solver)>;
+type Rivals = fn(&Arc<Map>) -> Vec<Entrant>;
 
 const NO_RIVALS: Rivals = |_| Vec::new();
 
@@ -28,7 +28,7 @@ const NO_RIVALS: Rivals = |_| Vec::new();
 const MOST_SIDE_FOR_PEERS: usize = 1000;
 const MOST_QUERIES_FOR_PEERS: usize = 500;
 
-fn robot_rivals(map: &Arc<Map>) -> Vec<(&'static str, Solver)> {
+fn robot_rivals(map: &Arc<Map>) -> Vec<Entrant> {
     let mut rivals = vec![flat::robot(map)];
     if map.side <= MOST_SIDE_FOR_PEERS {
         rivals.extend(peers::robot(map));
@@ -42,21 +42,18 @@ fn across(name: String, map: impl Fn() -> Map + 'static, body: Body, rivals: Riv
         let (map, body) = (Arc::new(map()), body.clone());
         let peers = rivals(&map);
         let corner = map.side as i32 - 1;
-        [ours(threads, move || map.level().body(body.clone()).start((0, 0)).goal((corner, corner)))]
-            .into_iter()
-            .chain(peers)
-            .collect()
+        let level = move || map.level().body(body.clone()).start((0, 0)).goal((corner, corner));
+        [ours(threads, level)].into_iter().chain(peers).collect()
     })
 }
 
 /// One cell from corner to corner among 10% walls, on floor with costs.
 fn across_costs(name: &str, side: usize, costs: fn(usize) -> Vec<u32>) -> Workload {
     workload(name, move |threads| {
-        let map = Arc::new(Map::passable(side, 10, flat::four_way_ticks));
-        let costs = Arc::new(costs(side));
-        let rival = flat::with_costs(&map, &costs);
+        let job = Arc::new((Map::passable(side, 10, flat::four_way_ticks), costs(side)));
+        let rival = flat::with_costs(&job);
         let corner = side as i32 - 1;
-        let level = move || Level::from_grid(side, &map.walls, Some(&costs)).expect("a square map");
+        let level = move || Level::from_grid(side, &job.0.walls, Some(&job.1)).expect("a square map");
         vec![ours(threads, move || level().start((0, 0)).goal((corner, corner))), rival]
     })
 }
@@ -80,13 +77,15 @@ fn door_maze(side: usize, treasures: usize) -> Workload {
 
 fn queries(count: usize, name: &str, rule: Rule, map: fn() -> Map) -> Workload {
     workload(format!("{count} queries, {name} 512"), move |threads| {
-        let map = Arc::new(map());
-        let pairs = Arc::new(map.connected_pairs(count));
-        let mut peers = if count <= MOST_QUERIES_FOR_PEERS { peers::queries(&map, &pairs, rule) } else { Vec::new() };
+        let map = map();
+        let pairs = map.connected_pairs(count);
+        let job = Arc::new((map, pairs));
+        let mut peers = if count <= MOST_QUERIES_FOR_PEERS { peers::queries(&job, rule) } else { Vec::new() };
         if rule == Rule::FourWay {
-            peers.push(flat::four_way_queries(&map, &pairs));
+            peers.push(rival("flat BFS", &job, flat::four_way_queries));
         }
         let ours = move || {
+            let (map, pairs) = &*job;
             let planner = map.level().body(rule.body()).planner().expect("a valid level");
             let trips: Vec<_> = pairs.iter().map(|&(start, goal)| tickpath::Trip::from(start).to(goal)).collect();
             let answers = planner.ticks_of(&trips, &Limits::new().threads(threads)).expect("no limit");
@@ -117,8 +116,8 @@ fn walled_in() -> Workload {
 
 /// A wide room that guards cross in every row and column.
 fn storm() -> Level {
-    let (mut random, map) =
-        (fastrand::Rng::with_seed(1), format!("@{0}\n{1}{0}!", "#".repeat(119), (".".repeat(120) + "\n").repeat(25)));
+    let mut random = fastrand::Rng::with_seed(1);
+    let map = format!("@{wall}\n{room}{wall}!", wall = "#".repeat(119), room = (".".repeat(120) + "\n").repeat(25));
     (0..2000).fold(Level::new(map), |level, i| {
         let (x, y) = (random.i32(1..119), random.i32(1..26));
         let mut ends = if i % 2 == 0 { [(0, y), (119, y)] } else { [(x, 1), (x, 25)] };
@@ -139,7 +138,13 @@ fn pick(i: i32) -> (i32, i32) {
 
 /// Every row of the table.
 pub fn workloads() -> Vec<Workload> {
-    let (mut all, robot) = (Vec::new(), Body::new().shape("2x1").turn(1));
+    [trips(), many_queries(), bodies(), errands(), puzzles::workloads()].into_iter().flatten().collect()
+}
+
+/// One trip across a large map.
+fn trips() -> Vec<Workload> {
+    let mut all = Vec::new();
+    let robot = Body::new().shape("2x1").turn(1);
     for side in [100, 1000, 10_000] {
         let mut add = |name: &str, map: fn(usize) -> Map| {
             all.push(across(format!("robot {side}, {name}"), move || map(side), robot.clone(), robot_rivals));
@@ -158,71 +163,84 @@ pub fn workloads() -> Vec<Workload> {
     all.push(across_costs("costs 1-9 2000, noise", 2000, |side| maps::costs(side, 1)));
     all.push(across_costs("costs 1-9 2000, patches", 2000, |side| maps::costs(side, 32)));
     all.extend([door_maze(100, 8), door_maze(1000, 8), door_maze(100, 20)]);
+    all
+}
+
+fn many_queries() -> Vec<Workload> {
+    let mut all = Vec::new();
     for (name, rule) in [("octile", Rule::Octile), ("four-way", Rule::FourWay), ("cut corners", Rule::CutCorners)] {
         all.push(queries(100, &format!("{name}, rooms"), rule, || Map::corridors(512, 15, 50)));
         all.push(queries(100, &format!("{name}, scattered"), rule, || Map::scattered(512, 25)));
     }
     all.push(queries(500, "octile, scattered", Rule::Octile, || Map::scattered(512, 25)));
     all.push(queries(2000, "octile, rooms", Rule::Octile, || Map::corridors(512, 15, 50)));
-    all.push(walled_in());
+    all
+}
+
+fn bodies() -> Vec<Workload> {
+    let mut all = vec![walled_in()];
     for (name, shape) in [("3x2 cart", "3x2"), ("L of three cells", "##\n#."), ("L of four cells", "###\n#..")] {
-        all.push(across(
-            format!("{name} 2000, 4% walls"),
-            || Map::trackless(2000, 4),
-            Body::new().shape(shape).turn(1),
-            NO_RIVALS,
-        ));
+        let body = Body::new().shape(shape).turn(1);
+        all.push(across(format!("{name} 2000, 4% walls"), || Map::trackless(2000, 4), body, NO_RIVALS));
     }
     let slow_turner = Body::new().step(None).forward(1).turn(1000);
     all.push(across("maze 141, a turn costs 1,000".into(), || Map::corridors(141, 1, 10), slow_turner, NO_RIVALS));
-    all.push(alone("26 keys and locks, maze 81", || Level::new(maps::key_maze(0)).goal_keys()));
-    all.push(alone("26 keys and locks, maze 81 with loops", || Level::new(maps::key_maze(5)).goal_keys()));
-    all.push(alone("2,000 guards, 120x27", storm));
-    all.push(alone("2,000 guards and 6 treasures", || {
-        (1..=6).fold(storm(), |level, i| level.item(Item::new((17 * i, 1 + 11 * i % 25))))
-    }));
-    all.push(alone("one-way floor and 12 picks, 100", || {
-        let doors: String = (0..100)
-            .map(|y| (0..100).map(|x| if x % 10 == 5 { ['E', 'W'][y % 2] } else { '.' }).collect::<String>() + "\n")
-            .collect();
-        let level = round_trip().doors(Doors::new(doors).every(None));
-        (1..=12).fold(level, |level, i| level.item(Item::new(pick(i)).dwell(2)))
-    }));
-    all.push(alone("a guard and 10 picks from either of two bins, 100", || {
-        let level = round_trip().guard(Guard::new([(50, 5), (50, 95)]));
-        (1..=10).fold(level, |level, i| level.item(Item::new(vec![pick(i), (11 * i * i % 100, 29 * i % 100)]).dwell(2)))
-    }));
-    all.push(alone("robot 1000, one slow cell", || {
-        let map = Map::trackless(1000, 4);
-        let costs = one_slow_cell(map.side);
-        let level = Level::from_grid(1000, &map.walls, Some(&costs)).expect("a square map");
-        level.body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
-    }));
-    all.push(alone("a late barrier, 1000", || {
-        let barrier = Gate::new(tickpath::Place::rectangle((800, 0), (800, 999))).closed(0, 5000);
-        Map::trackless(1000, 10).level().start((0, 0)).goal((999, 999)).gate(barrier)
-    }));
-    all.push(alone("door maze 30 with costs, 20 treasures", || {
-        let mut random = fastrand::Rng::with_seed(1);
-        let costs: Vec<u32> = (0..30 * 30).map(|_| random.u32(1..=9)).collect();
-        let row = |_| (0..30).filter_map(|_| random.choice(['N', 'E', 'S', 'W'])).chain(['\n']).collect::<String>();
-        let doors = Doors::new((0..30).map(row).collect::<String>()).every(5);
-        let level = Level::from_grid(30, &[0; 30 * 30], Some(&costs)).expect("a square map").doors(doors);
-        (1..=20)
-            .fold(level.start((0, 0)).goal((29, 29)), |level, i| level.item(Item::new((7 * i % 30, 11 * i * i % 29))))
-    }));
-    all.push(alone("a guard out of the way and 12 picks, 500", || {
-        let level = Map::scattered(500, 0).level().start((0, 0)).goal("start").guard(Guard::new([(499, 5), (499, 95)]));
-        (1..=12).fold(level, |level, i| level.item(Item::new((5 * pick(i).0, 5 * pick(i).1)).dwell(2)))
-    }));
-    all.push(alone("80 picks, 100", || {
-        (1..=80).fold(round_trip(), |level, i| level.item(Item::new((37 * i % 100, 29 * i * i % 97)).dwell(2)))
-    }));
-    all.push(alone("a late last door and 16 picks, 100", || {
-        let door = Gate::new(vec![(98, 99), (99, 98)]).closed(0, 2000);
-        let level = Map::scattered(100, 0).level().start((0, 0)).goal((99, 99)).gate(door);
-        (1..=16).fold(level, |level, i| level.item(Item::new(pick(i)).dwell(2)))
-    }));
-    all.extend(puzzles::workloads());
     all
+}
+
+/// Items and the clock, which no rival takes.
+fn errands() -> Vec<Workload> {
+    vec![
+        alone("26 keys and locks, maze 81", || Level::new(maps::key_maze(0)).goal_keys()),
+        alone("26 keys and locks, maze 81 with loops", || Level::new(maps::key_maze(5)).goal_keys()),
+        alone("2,000 guards, 120x27", storm),
+        alone("2,000 guards and 6 treasures", || {
+            (1..=6).fold(storm(), |level, i| level.item(Item::new((17 * i, 1 + 11 * i % 25))))
+        }),
+        alone("one-way floor and 12 picks, 100", || {
+            let doors: String = (0..100)
+                .map(|y| (0..100).map(|x| if x % 10 == 5 { ['E', 'W'][y % 2] } else { '.' }).collect::<String>() + "\n")
+                .collect();
+            let level = round_trip().doors(Doors::new(doors).every(None));
+            (1..=12).fold(level, |level, i| level.item(Item::new(pick(i)).dwell(2)))
+        }),
+        alone("a guard and 10 picks from either of two bins, 100", || {
+            let level = round_trip().guard(Guard::new([(50, 5), (50, 95)]));
+            (1..=10)
+                .fold(level, |level, i| level.item(Item::new(vec![pick(i), (11 * i * i % 100, 29 * i % 100)]).dwell(2)))
+        }),
+        alone("robot 1000, one slow cell", || {
+            let map = Map::trackless(1000, 4);
+            let costs = one_slow_cell(map.side);
+            let level = Level::from_grid(1000, &map.walls, Some(&costs)).expect("a square map");
+            level.body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
+        }),
+        alone("a late barrier, 1000", || {
+            let barrier = Gate::new(tickpath::Place::rectangle((800, 0), (800, 999))).closed(0, 5000);
+            Map::trackless(1000, 10).level().start((0, 0)).goal((999, 999)).gate(barrier)
+        }),
+        alone("door maze 30 with costs, 20 treasures", || {
+            let mut random = fastrand::Rng::with_seed(1);
+            let costs: Vec<u32> = (0..30 * 30).map(|_| random.u32(1..=9)).collect();
+            let row = |_| (0..30).filter_map(|_| random.choice(['N', 'E', 'S', 'W'])).chain(['\n']).collect::<String>();
+            let doors = Doors::new((0..30).map(row).collect::<String>()).every(5);
+            let level = Level::from_grid(30, &[0; 30 * 30], Some(&costs)).expect("a square map").doors(doors);
+            (1..=20).fold(level.start((0, 0)).goal((29, 29)), |level, i| {
+                level.item(Item::new((7 * i % 30, 11 * i * i % 29)))
+            })
+        }),
+        alone("a guard out of the way and 12 picks, 500", || {
+            let level =
+                Map::scattered(500, 0).level().start((0, 0)).goal("start").guard(Guard::new([(499, 5), (499, 95)]));
+            (1..=12).fold(level, |level, i| level.item(Item::new((5 * pick(i).0, 5 * pick(i).1)).dwell(2)))
+        }),
+        alone("80 picks, 100", || {
+            (1..=80).fold(round_trip(), |level, i| level.item(Item::new((37 * i % 100, 29 * i * i % 97)).dwell(2)))
+        }),
+        alone("a late last door and 16 picks, 100", || {
+            let door = Gate::new(vec![(98, 99), (99, 98)]).closed(0, 2000);
+            let level = Map::scattered(100, 0).level().start((0, 0)).goal((99, 99)).gate(door);
+            (1..=16).fold(level, |level, i| level.item(Item::new(pick(i)).dwell(2)))
+        }),
+    ]
 }

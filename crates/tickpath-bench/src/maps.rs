@@ -53,12 +53,16 @@ impl Map {
 
     /// A perfect maze of passages so wide, in which some percent of the other walls are then opened to make loops.
     pub fn corridors(side: usize, width: usize, loops: u8) -> Self {
-        let (mut random, mut map, rooms) =
-            (Rng::with_seed(1), Self { side, walls: vec![1; side * side] }, (side + 1) / (width + 1));
+        let mut random = Rng::with_seed(1);
+        let mut map = Self { side, walls: vec![1; side * side] };
+        let rooms = (side + 1) / (width + 1);
+        // Along one axis, the cells of two rooms and of the wall between them. The last room takes what is left over.
         let span = |a: usize, b: usize| {
-            a.min(b) * (width + 1)..if a.max(b) + 1 == rooms { side } else { a.max(b) * (width + 1) + width }
+            let end = if a.max(b) + 1 == rooms { side } else { a.max(b) * (width + 1) + width };
+            a.min(b) * (width + 1)..end
         };
-        let (mut path, mut seen) = (vec![(0_usize, 0_usize)], vec![false; rooms * rooms]);
+        let mut path = vec![(0_usize, 0_usize)];
+        let mut seen = vec![false; rooms * rooms];
         while let Some(&(x, y)) = path.last() {
             seen[y * rooms + x] = true;
             let ways = [(x + 1, y), (x.wrapping_sub(1), y), (x, y + 1), (x, y.wrapping_sub(1))];
@@ -142,12 +146,11 @@ pub struct DoorMaze {
 
 impl DoorMaze {
     pub fn new(side: usize, count: usize) -> Self {
-        let (mut random, mut treasures) = (Rng::with_seed(1), vec![0; side * side]);
-        random
-            .choose_multiple(1..side * side - 1, count)
-            .into_iter()
-            .zip(0..)
-            .for_each(|(cell, i)| treasures[cell] = 1 << i);
+        let mut random = Rng::with_seed(1);
+        let mut treasures = vec![0; side * side];
+        for (number, cell) in random.choose_multiple(1..side * side - 1, count).into_iter().enumerate() {
+            treasures[cell] = 1 << number;
+        }
         Self { side, doors: (0..side * side).map(|_| random.u8(..4)).collect(), treasures }
     }
 }

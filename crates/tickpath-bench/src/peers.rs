@@ -7,7 +7,7 @@ use grid_util::{grid::ValueGrid, point::Point};
 use pathfinding::prelude::{astar, bfs, dijkstra};
 
 use crate::maps::{DoorMaze, Map, Xy};
-use crate::workload::Solver;
+use crate::workload::{Entrant, rival};
 
 /// With diagonals, its ways are not always the shortest. Every other rival must give tickpath's answer.
 pub const INEXACT_RIVAL: &str = "grid_pathfinding";
@@ -16,48 +16,39 @@ pub const INEXACT_RIVAL: &str = "grid_pathfinding";
 type Pose = (i16, i16, bool);
 
 fn robot_moves(map: &Map, (x, y, upright): Pose) -> impl Iterator<Item = Pose> + use<> {
-    let (ax, ay) = if upright { (0, 1) } else { (1, 0) };
+    let (along_x, along_y) = if upright { (0, 1) } else { (1, 0) };
     let free = |x: i16, y: i16| map.is_free((x.into(), y.into()));
-    let side = |sx: i16, sy: i16| {
-        let (is_free, cx, cy) = (free(x + sx, y + sy) && free(x + sx + ax, y + sy + ay), x + sx.min(0), y + sy.min(0));
-        [(x + sx, y + sy, upright), (cx, cy, !upright), (cx + ax, cy + ay, !upright)].into_iter().take(if is_free {
-            3
-        } else {
-            0
-        })
+    // Two free cells at a side allow the step there, and both turns within that 2x2 box.
+    let side = |dx: i16, dy: i16| {
+        let is_free = free(x + dx, y + dy) && free(x + dx + along_x, y + dy + along_y);
+        let (left, top) = (x + dx.min(0), y + dy.min(0));
+        let poses = [(x + dx, y + dy, upright), (left, top, !upright), (left + along_x, top + along_y, !upright)];
+        poses.into_iter().take(if is_free { 3 } else { 0 })
     };
-    let along = [
-        free(x + 2 * ax, y + 2 * ay).then_some((x + ax, y + ay, upright)),
-        free(x - ax, y - ay).then_some((x - ax, y - ay, upright)),
-    ];
-    along.into_iter().flatten().chain(side(ay, ax)).chain(side(-ay, -ax))
+    let ahead = free(x + 2 * along_x, y + 2 * along_y).then_some((x + along_x, y + along_y, upright));
+    let behind = free(x - along_x, y - along_y).then_some((x - along_x, y - along_y, upright));
+    [ahead, behind].into_iter().flatten().chain(side(along_y, along_x)).chain(side(-along_y, -along_x))
 }
 
-pub fn robot(map: &Arc<Map>) -> Vec<(&'static str, Solver)> {
-    let (last, start, [a, b, c]) = (map.side as i16 - 1, (0, 0, false), [(); 3].map(|()| map.clone()));
+pub fn robot(map: &Arc<Map>) -> Vec<Entrant> {
+    const START: Pose = (0, 0, false);
+    let last = map.side as i16 - 1;
     let left = move |&(x, y, _): &Pose| (2 * last - x - y - 1) as u32;
     let is_end = move |pose: &Pose| left(pose) == 0;
-    let timed = |pose: Pose| (pose, 1_u32);
+    let timed_moves = |map: &Map, pose: Pose| robot_moves(map, pose).map(|to| (to, 1_u32));
+    let by_bfs =
+        move |map: &Map| bfs(&START, |&pose| robot_moves(map, pose), is_end).map_or(0, |way| way.len() as u64 - 1);
+    let by_dijkstra = move |map: &Map| ticks(dijkstra(&START, |&pose| timed_moves(map, pose), is_end));
+    let by_astar = move |map: &Map| ticks(astar(&START, |&pose| timed_moves(map, pose), left, is_end));
     vec![
-        (
-            "pathfinding BFS",
-            Box::new(move || {
-                bfs(&start, |&pose| robot_moves(&a, pose), is_end).map_or(0, |path| path.len() as u64 - 1)
-            }),
-        ),
-        (
-            "pathfinding Dijkstra",
-            Box::new(move || {
-                dijkstra(&start, |&pose| robot_moves(&b, pose).map(timed), is_end).map_or(0, |way| way.1.into())
-            }),
-        ),
-        (
-            "pathfinding A*",
-            Box::new(move || {
-                astar(&start, |&pose| robot_moves(&c, pose).map(timed), left, is_end).map_or(0, |way| way.1.into())
-            }),
-        ),
+        rival("pathfinding BFS", map, by_bfs),
+        rival("pathfinding Dijkstra", map, by_dijkstra),
+        rival("pathfinding A*", map, by_astar),
     ]
+}
+
+fn ticks<T>(way: Option<(T, u32)>) -> u64 {
+    way.map_or(0, |(_, ticks)| ticks.into())
 }
 
 /// A cell, the treasures held, and the tick modulo 4. Each move includes its wait.
@@ -77,8 +68,10 @@ fn door_moves(maze: &DoorMaze, (cell, held, phase): Place) -> impl Iterator<Item
     })
 }
 
-pub fn door_maze(maze: &Arc<DoorMaze>) -> Vec<(&'static str, Solver)> {
-    let (side, all, [a, b]) = (maze.side, maze.treasures.iter().sum::<u32>() as u16, [(); 2].map(|()| maze.clone()));
+pub fn door_maze(maze: &Arc<DoorMaze>) -> Vec<Entrant> {
+    const START: Place = (0, 0, 0);
+    let side = maze.side;
+    let all = maze.treasures.iter().sum::<u32>() as u16;
     let exit = side * side - 1;
     let treasures: Vec<(usize, u16)> =
         (0..exit).map(|cell| (cell, maze.treasures[cell] as u16)).filter(|&(_, bit)| bit != 0).collect();
@@ -88,20 +81,9 @@ pub fn door_maze(maze: &Arc<DoorMaze>) -> Vec<(&'static str, Solver)> {
         missing.map(|&(via, _)| apart(cell.into(), via) + apart(via, exit)).fold(apart(cell.into(), exit), u32::max)
     };
     let is_end = move |&(cell, held, _): &Place| (usize::from(cell), held) == (exit, all);
-    vec![
-        (
-            "pathfinding Dijkstra",
-            Box::new(move || {
-                dijkstra(&(0, 0, 0), |&place| door_moves(&a, place), is_end).map_or(0, |way| way.1.into())
-            }),
-        ),
-        (
-            "pathfinding A*",
-            Box::new(move || {
-                astar(&(0, 0, 0), |&place| door_moves(&b, place), &left, is_end).map_or(0, |way| way.1.into())
-            }),
-        ),
-    ]
+    let by_dijkstra = move |maze: &DoorMaze| ticks(dijkstra(&START, |&place| door_moves(maze, place), is_end));
+    let by_astar = move |maze: &DoorMaze| ticks(astar(&START, |&place| door_moves(maze, place), &left, is_end));
+    vec![rival("pathfinding Dijkstra", maze, by_dijkstra), rival("pathfinding A*", maze, by_astar)]
 }
 
 /// How a single cell moves. `grid_pathfinding` has the last two.
@@ -129,46 +111,41 @@ impl Rule {
     }
 
     fn ticks(self, a: Xy, b: Xy) -> u64 {
-        let ((step, diagonal), x, y) = (self.durations(), u64::from(a.0.abs_diff(b.0)), u64::from(a.1.abs_diff(b.1)));
+        let (step, diagonal) = self.durations();
+        let [x, y] = [a.0.abs_diff(b.0), a.1.abs_diff(b.1)].map(u64::from);
         x.min(y) * diagonal + x.abs_diff(y) * step
     }
 }
 
-pub fn queries(map: &Arc<Map>, pairs: &Arc<Vec<(Xy, Xy)>>, rule: Rule) -> Vec<(&'static str, Solver)> {
-    let [(a, a_pairs), (b, b_pairs)] = [(); 2].map(|()| (map.clone(), pairs.clone()));
-    let by_astar = move || {
-        let moves = |&(x, y): &Xy| {
-            let (map, near) = (
-                &*a,
-                [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)].map(|(dx, dy)| (x + dx, y + dy)),
-            );
-            let is_clear = move |to: Xy| rule != Rule::Octile || map.is_free((to.0, y)) && map.is_free((x, to.1));
-            let near = near.into_iter().take(if rule == Rule::FourWay { 4 } else { 8 });
-            near.filter(move |&to| map.is_free(to) && is_clear(to)).map(move |to| (to, rule.ticks((x, y), to)))
-        };
-        a_pairs
-            .iter()
-            .filter_map(|&(start, goal)| astar(&start, moves, |&cell| rule.ticks(cell, goal), |&cell| cell == goal))
-            .map(|way| way.1)
-            .sum()
+fn queries_by_astar(map: &Map, pairs: &[(Xy, Xy)], rule: Rule) -> u64 {
+    const WAYS: [Xy; 8] = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (1, -1), (-1, 1), (-1, -1)];
+    let ways = if rule == Rule::FourWay { 4 } else { 8 };
+    let moves = |&(x, y): &Xy| {
+        let near = WAYS.map(|(dx, dy)| (x + dx, y + dy)).into_iter().take(ways);
+        let is_clear = move |to: Xy| rule != Rule::Octile || map.is_free((to.0, y)) && map.is_free((x, to.1));
+        near.filter(move |&to| map.is_free(to) && is_clear(to)).map(move |to| (to, rule.ticks((x, y), to)))
     };
-    let by_jumps = move || {
-        let mut grid = PathingGrid::new(b.side, b.side, false);
-        grid.allow_diagonal_move = rule == Rule::CutCorners;
-        (0..b.side * b.side)
-            .filter(|&i| b.walls[i] != 0)
-            .for_each(|i| grid.set((i % b.side) as i32, (i / b.side) as i32, true));
-        grid.generate_components();
-        let way = |&(start, goal): &(Xy, Xy)| {
-            grid.get_waypoints_single_goal(Point::new(start.0, start.1), Point::new(goal.0, goal.1), false)
-        };
-        let length = |way: Vec<Point>| {
-            way.windows(2).map(|leg| rule.ticks((leg[0].x, leg[0].y), (leg[1].x, leg[1].y))).sum::<u64>()
-        };
-        b_pairs.iter().filter_map(way).map(length).sum()
-    };
-    let mut all: Vec<(&str, Solver)> =
-        vec![("pathfinding A*", Box::new(by_astar)), (INEXACT_RIVAL, Box::new(by_jumps))];
-    all.truncate(if rule == Rule::Octile { 1 } else { 2 });
+    let way = |&(start, goal): &(Xy, Xy)| astar(&start, moves, |&cell| rule.ticks(cell, goal), |&cell| cell == goal);
+    pairs.iter().filter_map(way).map(|(_, ticks)| ticks).sum()
+}
+
+fn queries_by_jumps(map: &Map, pairs: &[(Xy, Xy)], rule: Rule) -> u64 {
+    let mut grid = PathingGrid::new(map.side, map.side, false);
+    grid.allow_diagonal_move = rule == Rule::CutCorners;
+    for wall in (0..map.walls.len()).filter(|&cell| map.walls[cell] != 0) {
+        grid.set((wall % map.side) as i32, (wall / map.side) as i32, true);
+    }
+    grid.generate_components();
+    let point = |(x, y): Xy| Point::new(x, y);
+    let way = |&(start, goal): &(Xy, Xy)| grid.get_waypoints_single_goal(point(start), point(goal), false);
+    let leg_ticks = |leg: &[Point]| rule.ticks((leg[0].x, leg[0].y), (leg[1].x, leg[1].y));
+    pairs.iter().filter_map(way).map(|way| way.windows(2).map(leg_ticks).sum::<u64>()).sum()
+}
+
+pub fn queries(job: &Arc<(Map, Vec<(Xy, Xy)>)>, rule: Rule) -> Vec<Entrant> {
+    let mut all = vec![rival("pathfinding A*", job, move |(map, pairs)| queries_by_astar(map, pairs, rule))];
+    if rule != Rule::Octile {
+        all.push(rival(INEXACT_RIVAL, job, move |(map, pairs)| queries_by_jumps(map, pairs, rule)));
+    }
     all
 }

@@ -64,10 +64,8 @@ impl Room {
         drawing(10, |x, y| {
             let cell = if (1..9).contains(&x) && (1..9).contains(&y) { 1 << (8 * (y - 1) + x - 1) } else { 0 };
             let symbols = if self.targets & cell == 0 { ['@', '$', ' '] } else { ['+', '*', '.'] };
-            [self.player, self.crates, self.floor]
-                .iter()
-                .position(|cells| cells & cell != 0)
-                .map_or('#', |kind| symbols[kind])
+            let kind = [self.player, self.crates, self.floor].iter().position(|cells| cells & cell != 0);
+            kind.map_or('#', |kind| symbols[kind])
         }) + "\n"
     }
 
@@ -147,17 +145,17 @@ fn watched_floor() -> Level {
     let mut walked = HashSet::new();
     let mut guards = Vec::new();
     for _ in 0..60 {
-        let (from, (dx, dy), length) =
-            ((random.i32(8..85), random.i32(8..85)), WAYS[random.usize(..2)], random.i32(4..14));
+        let from = (random.i32(8..85), random.i32(8..85));
+        let (dx, dy) = WAYS[random.usize(..2)];
+        let length = random.i32(4..14);
         let route: Vec<_> = (0..=length).map(|steps| (from.0 + steps * dx, from.1 + steps * dy)).collect();
         walked.extend(route.clone());
         guards.push(Guard::new(route).sight(random.u64(3..9)).cone(true).phase(random.u64(..20)));
     }
     let is_kept_free = |x: i32, y: i32| x.min(y) < 2 || x.max(y) > 97 || walked.contains(&(x, y));
     let map = drawing(100, |x, y| if !is_kept_free(x, y) && random.u8(..100) < 12 { '#' } else { '.' });
-    guards
-        .into_iter()
-        .fold(Level::new(map).start((0, 0)).goal((99, 99)).item(tickpath::Item::new((50, 99))), Level::guard)
+    let level = Level::new(map).start((0, 0)).goal((99, 99)).item(tickpath::Item::new((50, 99)));
+    guards.into_iter().fold(level, Level::guard)
 }
 
 /// 25 rooms. Six of their doorways are tolls, and eight are barriers.
@@ -169,11 +167,8 @@ fn dungeon(needs_every_switch: bool) -> Level {
         doorways.extend([Cell::new(wall, room + random.i32(1..ROOM)), Cell::new(room + random.i32(1..ROOM), wall)]);
     }
     random.shuffle(&mut doorways);
-    let map =
-        drawing(
-            40,
-            |x, y| if (x % ROOM == 0 || y % ROOM == 0) && !doorways.contains(&Cell::new(x, y)) { '#' } else { '.' },
-        );
+    let is_wall = |x: i32, y: i32| (x % ROOM == 0 || y % ROOM == 0) && !doorways.contains(&Cell::new(x, y));
+    let map = drawing(40, |x, y| if is_wall(x, y) { '#' } else { '.' });
     let mut in_a_room = || Cell::from([(); 2].map(|()| ROOM * random.i32(0..5) + random.i32(2..ROOM - 1)));
     let tokens: Vec<Cell> = (0..6).map(|_| in_a_room()).collect();
     let mut level =
