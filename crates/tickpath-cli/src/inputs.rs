@@ -149,13 +149,6 @@ pub fn one(path: &Path, flags: &LevelFlags, index: usize) -> Result<Input> {
     levels.next().map(|(_, input)| input).ok_or_else(missing)
 }
 
-/// The plan in a file, or the one for a case of a collection.
-pub fn plan(path: &Path, case: Option<usize>) -> Result<Plan> {
-    let plan = tickpath::load_plans(path)?.into_iter().find(|(own, _)| case.is_none_or(|case| *own == case));
-    let missing = || Failure::BadInput(format!("the plan file has no plan for case {}", case.unwrap_or(0) + 1));
-    plan.map(|(_, plan)| plan).ok_or_else(missing)
-}
-
 /// The same, where a collection needs its case to be named.
 pub fn picked(path: &Path, flags: &LevelFlags, case: Option<NonZeroUsize>) -> Result<Input> {
     if case.is_some() || path.is_dir() {
@@ -164,4 +157,11 @@ pub fn picked(path: &Path, flags: &LevelFlags, case: Option<NonZeroUsize>) -> Re
     let mut all = levels(path, flags);
     let several = || Failure::BadInput(format!("{} has several levels: pick one with --case N", path.display()));
     all.next().filter(|_| all.next().is_none()).ok_or_else(several)
+}
+
+/// The plan in a file, or the one for a case of a collection.
+pub fn plan(path: &Path, case: Option<usize>) -> Result<Plan> {
+    let plan = tickpath::load_plans(path)?.into_iter().find(|(own, _)| case.is_none_or(|case| *own == case));
+    let missing = || Failure::BadInput(format!("the plan file has no plan for case {}", case.unwrap_or(0) + 1));
+    plan.map(|(_, plan)| plan).ok_or_else(missing)
 }

@@ -13,6 +13,7 @@ use crate::status::{self, Result, printable};
 const WIDEST_MAP: usize = 60;
 const TALLEST_MAP: usize = 100;
 const MOST_LINES: usize = 50;
+
 /// All that follows an answer's sentence. `picked` names the agent of a fleet to pick out.
 pub fn write_details(output: &mut impl Write, answer: &Answer, picked: Option<&str>, limits: &Limits) -> Result<()> {
     let outcome = &answer.outcome;
@@ -64,35 +65,34 @@ pub fn write_picture(
     Ok(scene()?.map_or(Ok(()), |scene| write!(output, "\n{}", scene.to_text(status::has_colour())))?)
 }
 
-/// One line for each run of like steps.
-pub fn write_steps(output: &mut impl Write, plan: &Plan) -> io::Result<()> {
-    let mut flags_changed_at = std::collections::HashSet::new();
-    for (before, step) in plan.start_and_steps().zip(plan.steps()) {
-        flags_changed_at.extend(step.flags().ne(before.flags()).then(|| (step.tick(), step.at())));
-    }
-    let is_uneventful = |step: &Step<'_>| {
-        step.collected().next().is_none()
-            && step.paid().is_empty()
-            && !flags_changed_at.contains(&(step.tick(), step.at()))
-    };
-    let continues = |last: &Step<'_>, next: &Step<'_>| {
-        (last.action(), last.facing()) == (next.action(), next.facing()) && is_uneventful(last)
-    };
+/// The last step of each run of like steps, and the run's length. A step at which something happens ends its run.
+fn first_runs(plan: &Plan) -> Vec<(Step<'_>, usize)> {
     let mut runs: Vec<(Step<'_>, usize)> = Vec::new();
-    let mut steps = plan.steps().peekable();
-    while let Some(step) = steps.next_if(|step| runs.len() < MOST_LINES || continues(&runs[MOST_LINES - 1].0, step)) {
+    let mut may_go_on = false;
+    for (before, step) in plan.start_and_steps().zip(plan.steps()) {
+        let is_alike = (before.action(), before.facing()) == (step.action(), step.facing());
+        let is_full = runs.len() == MOST_LINES;
         match runs.last_mut() {
-            Some(run) if continues(&run.0, &step) => *run = (step, run.1 + 1),
+            Some(run) if may_go_on && is_alike => *run = (step, run.1 + 1),
+            _ if is_full => break,
             _ => runs.push((step, 1)),
         }
+        may_go_on = step.collected().next().is_none() && step.paid().is_empty() && step.flags().eq(before.flags());
     }
+    runs
+}
+
+/// One line for each run of like steps.
+pub fn write_steps(output: &mut impl Write, plan: &Plan) -> io::Result<()> {
+    let runs = first_runs(plan);
+    let listed: usize = runs.iter().map(|(_, count)| count).sum();
     let width = runs.last().map_or(0, |(step, _)| step.tick().to_string().len()).max(4);
     writeln!(output, "\n{:>width$}  step", "tick")?;
     for (step, count) in runs {
         let times = if count > 1 { format!("{count} x ") } else { String::new() };
         writeln!(output, "{:>width$}  {times}{step}", step.tick())?;
     }
-    if let more @ 1.. = steps.count() {
+    if let more @ 1.. = plan.steps().len() - listed {
         writeln!(output, "{:>width$}  and {} more: --json lists them all", "...", HumanCount(more as u64))?;
     }
     plan.lurd().map_or(Ok(()), |letters| writeln!(output, "\nLURD  {letters}"))

@@ -122,7 +122,7 @@ pub fn warn(input: &str, warnings: &[String]) {
 
 /// A user's text with its control characters escaped, so that a terminal cannot take it for commands.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.into() }).collect()
+    tickpath::Printable(text).to_string()
 }
 
 /// Whether standard output takes colours. `NO_COLOR` turns them off.

@@ -30,9 +30,11 @@ pub fn in_order<J, T: Send>(
     if threads == 1 {
         return jobs.map(|job| work(job, 1)).try_for_each(&mut emit);
     }
-    let (jobs, busy, has_failed) = (Mutex::new(jobs.fuse().enumerate()), AtomicUsize::new(0), AtomicBool::new(false));
-    let (output, has_room) =
-        (Mutex::new(Output { next: 0, early: BTreeMap::new(), emit, result: Ok(()) }), Condvar::new());
+    let jobs = Mutex::new(jobs.fuse().enumerate());
+    let busy = AtomicUsize::new(0);
+    let has_failed = AtomicBool::new(false);
+    let output = Mutex::new(Output { next: 0, early: BTreeMap::new(), emit, result: Ok(()) });
+    let has_room = Condvar::new();
     let worker = || {
         while !has_failed.load(Relaxed) {
             let Some((index, job)) = lock(&jobs).next() else { return };

@@ -92,14 +92,16 @@ fn list(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf>
     let Level { spec, overrides, folder, .. } = level;
     let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
     let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
-    let others = items.flat_map(|item| &item.file).chain(bodies.flat_map(|body| &body.lattice));
+    let lists_and_lattices = items.flat_map(|item| &item.file).chain(bodies.flat_map(|body| &body.lattice));
+    let mut all: Vec<PathBuf> = lists_and_lattices.map(|file| files::beside(folder, file)).collect();
     let mut maps: Vec<&PathBuf> = overrides.map.masks().collect();
     if let Map::File(map) = &spec.map {
         maps.extend(map.options.masks().chain([&map.file]));
     }
-    let maps = maps.into_iter().map(|file| files::beside(folder, file));
-    let maps = maps.flat_map(|map| parts_of(&map).into_iter().chain([map]));
-    others.map(|file| files::beside(folder, file)).chain(maps).chain(level.read_from.iter().cloned()).collect()
+    for map in maps.into_iter().map(|file| files::beside(folder, file)) {
+        all.extend(parts_of(&map).into_iter().chain([map]));
+    }
+    [&all[..], &level.read_from].concat()
 }
 
 /// Each file once, by a path that holds in any working directory.

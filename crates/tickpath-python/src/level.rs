@@ -113,13 +113,15 @@ impl Level {
 
     #[staticmethod]
     fn from_judge(problem: &str, data: &[u8]) -> PyResult<Vec<Self>> {
-        let wrong =
-            || InputError::new_err(format!("the problem is \"robot\", \"maze\" or \"sokoban\", not {problem:?}"));
         let judge = match problem {
             "robot" => Judge::Robot,
             "maze" => Judge::Maze,
             "sokoban" => Judge::Sokoban,
-            _ => return Err(wrong()),
+            _ => {
+                return Err(InputError::new_err(format!(
+                    r#"the problem is "robot", "maze" or "sokoban", not {problem:?}"#
+                )));
+            }
         };
         judge.read(data).map(Self::of).collect()
     }

@@ -13,54 +13,62 @@ const LARGEST_STILL: Cell = Cell::new(125, 125);
 
 /// A character, what it stands for, and its colours as the parameters of an escape sequence.
 #[derive(Clone, Copy, PartialEq)]
-struct Glyph(char, &'static str, &'static str);
+struct Glyph {
+    symbol: char,
+    meaning: &'static str,
+    colours: &'static str,
+}
 
-const WALL: Glyph = Glyph('#', "", "90;100");
-const FLOOR: Glyph = Glyph('.', "", "90");
-const SLOW: Glyph = Glyph('~', "slower floor", "33");
-const LIMIT: Glyph = Glyph('\'', "speed limit", "95");
-const LOW_LIMIT: Glyph = Glyph('"', "lower speed limit", "1;95");
-const LANE: Glyph = Glyph('>', "one-way lane", "");
-const AVOIDED: Glyph = Glyph(',', "barred to some facings", "33");
-const REACHABLE: Glyph = Glyph('*', "where the body can go", "36");
-const TRAIL: Glyph = Glyph('*', "trail", "36");
-const ROUTE: Glyph = Glyph('>', "route", "1;36");
-const TURN: Glyph = Glyph('+', "turn", "1;36");
-const SWEPT: Glyph = Glyph('+', "swept by the turn", "36");
-const START: Glyph = Glyph('@', "start", "1;97;44");
-const END: Glyph = Glyph('%', "end", "1;97;44");
-const BODY: Glyph = Glyph('@', "body", "1;97;44");
-const FRONT: Glyph = Glyph('>', "", "1;97;44");
-const PIVOT: Glyph = Glyph('o', "pivot", "1;97;44");
-const GOAL: Glyph = Glyph('!', "goal", "1;30;42");
-const ITEM: Glyph = Glyph('$', "item", "1;33");
-const KEY: Glyph = Glyph('a', "key", "1;35");
-const LOCK: Glyph = Glyph('A', "lock", "1;97;45");
-const OPEN_GATE: Glyph = Glyph('_', "open gate", "35");
-const SHUT_GATE: Glyph = Glyph('=', "shut gate", "1;7;35");
-const GUARD: Glyph = Glyph('&', "guard", "1;97;41");
-const BEAT: Glyph = Glyph(':', "guard's route", "31");
-const DOOR: Glyph = Glyph('>', "door", "90");
-const SIGHT: Glyph = Glyph('`', "seen by a guard", "1;31");
-const ICE: Glyph = Glyph('-', "ice", "96");
-const BELT: Glyph = Glyph('>', "belt", "");
-const PORTAL: Glyph = Glyph('(', "portal", "1;35");
-const EXIT: Glyph = Glyph(')', "portal's end", "35");
-const SWITCH_OFF: Glyph = Glyph('0', "switch that is off", "1;33");
-const SWITCH_ON: Glyph = Glyph('1', "switch that is on", "1;33");
-const SHUT_BARRIER: Glyph = Glyph('|', "shut barrier", "1;7;33");
-const OPEN_BARRIER: Glyph = Glyph(';', "open barrier", "33");
-const TOKEN: Glyph = Glyph('{', "token", "1;32");
-const TOLL: Glyph = Glyph('}', "toll", "1;7;32");
-const CRATE: Glyph = Glyph('[', "crate", "1;30;43");
-const TARGET: Glyph = Glyph('x', "crate's target", "1;32");
-const AGENT: Glyph = Glyph('A', "another agent", "");
-const AGENT_GOAL: Glyph = Glyph('a', "its goal", "");
+const fn glyph(symbol: char, meaning: &'static str, colours: &'static str) -> Glyph {
+    Glyph { symbol, meaning, colours }
+}
+
+const WALL: Glyph = glyph('#', "", "90;100");
+const FLOOR: Glyph = glyph('.', "", "90");
+const SLOW: Glyph = glyph('~', "slower floor", "33");
+const LIMIT: Glyph = glyph('\'', "speed limit", "95");
+const LOW_LIMIT: Glyph = glyph('"', "lower speed limit", "1;95");
+const LANE: Glyph = glyph('>', "one-way lane", "");
+const AVOIDED: Glyph = glyph(',', "barred to some facings", "33");
+const REACHABLE: Glyph = glyph('*', "where the body can go", "36");
+const TRAIL: Glyph = glyph('*', "trail", "36");
+const ROUTE: Glyph = glyph('>', "route", "1;36");
+const TURN: Glyph = glyph('+', "turn", "1;36");
+const SWEPT: Glyph = glyph('+', "swept by the turn", "36");
+const START: Glyph = glyph('@', "start", "1;97;44");
+const END: Glyph = glyph('%', "end", "1;97;44");
+const BODY: Glyph = glyph('@', "body", "1;97;44");
+const FRONT: Glyph = glyph('>', "", "1;97;44");
+const PIVOT: Glyph = glyph('o', "pivot", "1;97;44");
+const GOAL: Glyph = glyph('!', "goal", "1;30;42");
+const ITEM: Glyph = glyph('$', "item", "1;33");
+const KEY: Glyph = glyph('a', "key", "1;35");
+const LOCK: Glyph = glyph('A', "lock", "1;97;45");
+const OPEN_GATE: Glyph = glyph('_', "open gate", "35");
+const SHUT_GATE: Glyph = glyph('=', "shut gate", "1;7;35");
+const GUARD: Glyph = glyph('&', "guard", "1;97;41");
+const BEAT: Glyph = glyph(':', "guard's route", "31");
+const DOOR: Glyph = glyph('>', "door", "90");
+const SIGHT: Glyph = glyph('`', "seen by a guard", "1;31");
+const ICE: Glyph = glyph('-', "ice", "96");
+const BELT: Glyph = glyph('>', "belt", "");
+const PORTAL: Glyph = glyph('(', "portal", "1;35");
+const EXIT: Glyph = glyph(')', "portal's end", "35");
+const SWITCH_OFF: Glyph = glyph('0', "switch that is off", "1;33");
+const SWITCH_ON: Glyph = glyph('1', "switch that is on", "1;33");
+const SHUT_BARRIER: Glyph = glyph('|', "shut barrier", "1;7;33");
+const OPEN_BARRIER: Glyph = glyph(';', "open barrier", "33");
+const TOKEN: Glyph = glyph('{', "token", "1;32");
+const TOLL: Glyph = glyph('}', "toll", "1;7;32");
+const CRATE: Glyph = glyph('[', "crate", "1;30;43");
+const TARGET: Glyph = glyph('x', "crate's target", "1;32");
+const AGENT: Glyph = glyph('A', "another agent", "");
+const AGENT_GOAL: Glyph = glyph('a', "its goal", "");
 /// The agents take these colours in turn, for their bodies and their goals.
 const AGENT_COLOURS: [[&str; 2]; 5] =
     [["1;30;43", "33"], ["1;30;45", "35"], ["1;30;46", "36"], ["1;30;42", "32"], ["1;30;47", "37"]];
-const NEEDLESS: Glyph = Glyph('?', "needless", "");
-const BLAME: Glyph = Glyph('X', "see the message", "1;97;41");
+const NEEDLESS: Glyph = glyph('?', "needless", "");
+const BLAME: Glyph = glyph('X', "see the message", "1;97;41");
 
 /// The arrow nearest to an offset.
 fn arrow(way: Cell) -> char {
@@ -75,8 +83,8 @@ fn arrow(way: Cell) -> char {
 }
 
 impl Glyph {
-    fn showing(self, character: char) -> Self {
-        Self(character, self.1, self.2)
+    fn showing(self, symbol: char) -> Self {
+        Self { symbol, ..self }
     }
 
     fn pointing(self, way: Cell) -> Self {
@@ -191,8 +199,8 @@ impl<'a> Canvas<'a> {
     fn crew(&mut self, tick: u64) {
         let scene = self.scene;
         let glyph = |number: usize, kind: Glyph, shade: usize| {
-            let letter = (kind.0..).nth(number % ('a'..='z').count()).unwrap_or(kind.0);
-            Glyph(letter, kind.1, AGENT_COLOURS[number % AGENT_COLOURS.len()][shade])
+            let symbol = (kind.symbol..).nth(number % ('a'..='z').count()).unwrap_or(kind.symbol);
+            Glyph { symbol, colours: AGENT_COLOURS[number % AGENT_COLOURS.len()][shade], ..kind }
         };
         for (number, actor) in scene.actors.iter().enumerate().filter(|&(number, _)| number != scene.findings.picked) {
             self.reveal_all(&actor.goal, glyph(number, AGENT_GOAL, 1));
@@ -354,12 +362,17 @@ impl<'a> Canvas<'a> {
     fn lines(&self, colour: bool) -> Vec<String> {
         let line = |(y, row): (usize, &Vec<Glyph>)| {
             let cells: Vec<(usize, &Glyph)> = row.iter().enumerate().collect();
-            let beside = |x: usize| self.hidden.get(&(y, x)).map_or(' ', |glyph| glyph.0);
+            let beside = |x: usize| self.hidden.get(&(y, x)).map_or(' ', |glyph| glyph.symbol);
             let same_colours = |same: &[(usize, &Glyph)]| {
-                let text: String = same.iter().flat_map(|&(x, glyph)| [glyph.0, beside(x)]).collect();
-                if colour { format!("\x1b[{}m{text}\x1b[0m", same[0].1.2) } else { text }
+                let text: String = same.iter().flat_map(|&(x, glyph)| [glyph.symbol, beside(x)]).collect();
+                if colour { format!("\x1b[{}m{text}\x1b[0m", same[0].1.colours) } else { text }
             };
-            cells.chunk_by(|(_, a), (_, b)| a.2 == b.2).map(same_colours).collect::<String>().trim_end().to_owned()
+            cells
+                .chunk_by(|(_, a), (_, b)| a.colours == b.colours)
+                .map(same_colours)
+                .collect::<String>()
+                .trim_end()
+                .to_owned()
         };
         self.rows.iter().enumerate().map(line).collect()
     }
@@ -367,17 +380,19 @@ impl<'a> Canvas<'a> {
     /// The meaning of each kind of glyph that is to be seen.
     fn legend(&self) -> String {
         let mut kinds: Vec<Glyph> = Vec::new();
-        for &glyph in self.rows.iter().flatten().chain(self.hidden.values()).filter(|glyph| !glyph.1.is_empty()) {
-            kinds.extend((!kinds.iter().any(|kind| kind.1 == glyph.1)).then_some(glyph));
+        for &glyph in self.rows.iter().flatten().chain(self.hidden.values()).filter(|glyph| !glyph.meaning.is_empty()) {
+            if kinds.iter().all(|kind| kind.meaning != glyph.meaning) {
+                kinds.push(glyph);
+            }
         }
-        let symbol = |kind: &Glyph| match kind.1 {
-            meaning if meaning == ROUTE.1 || meaning == DOOR.1 => "^>v<".into(),
-            meaning if meaning == AGENT.1 => "A-Z".into(),
-            meaning if meaning == AGENT_GOAL.1 => "a-z".into(),
-            meaning if meaning == LANE.1 || meaning == BELT.1 => format!("{}{}", FLOOR.0, kind.0),
-            _ => kind.0.to_string(),
+        let symbol = |kind: &Glyph| match kind.meaning {
+            meaning if meaning == ROUTE.meaning || meaning == DOOR.meaning => "^>v<".into(),
+            meaning if meaning == AGENT.meaning => "A-Z".into(),
+            meaning if meaning == AGENT_GOAL.meaning => "a-z".into(),
+            meaning if meaning == LANE.meaning || meaning == BELT.meaning => format!("{}{}", FLOOR.symbol, kind.symbol),
+            _ => kind.symbol.to_string(),
         };
-        kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.1)).collect::<Vec<_>>().join("   ")
+        kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.meaning)).collect::<Vec<_>>().join("   ")
     }
 }
 

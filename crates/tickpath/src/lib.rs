@@ -51,6 +51,8 @@ pub use tickpath_formats::scenario::Trial;
 #[doc(hidden)]
 pub use tickpath_formats::{files::read as read_text, text::decode_from as decode_text};
 pub use tickpath_model::error::Error;
+#[doc(hidden)]
+pub use tickpath_model::error::Printable;
 pub use tickpath_model::grid::Cell;
 pub use tickpath_model::level::{
     Agent, Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, MapOptions,

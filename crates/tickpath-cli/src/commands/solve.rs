@@ -194,14 +194,17 @@ fn write_table(output: &mut impl Write, rows: &[[String; 4]]) -> io::Result<()> 
         return Ok(());
     }
     let heading = ["level", "status", "ticks", ""].map(String::from);
-    let [first, second, third] =
-        [0, 1, 2].map(|column| rows.iter().chain([&heading]).map(|row| row[column].chars().count()).max().unwrap_or(0));
-    for [level, status, ticks, note] in [&heading].into_iter().chain(rows) {
+    let lines = || [&heading].into_iter().chain(rows);
+    let width = |column: usize| lines().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let [first, second, third] = [0, 1, 2].map(width);
+    for [level, status, ticks, note] in lines() {
         writeln!(output, "{}", format!("{level:first$}  {status:second$}  {ticks:>third$}  {note}").trim_end())?;
     }
-    let counts = ["solved", NEAR_ENOUGH, "unreachable", "stopped", "error"]
-        .map(|status| (rows.iter().filter(|row| row[1] == status).count(), status));
-    let counts: Vec<String> =
-        counts.iter().filter(|(count, _)| *count > 0).map(|(count, status)| format!("{count} {status}")).collect();
+    let counted = |status: &str| {
+        let count = rows.iter().filter(|row| row[1] == status).count();
+        (count > 0).then(|| format!("{count} {status}"))
+    };
+    let counts: Vec<_> =
+        ["solved", NEAR_ENOUGH, "unreachable", "stopped", "error"].into_iter().filter_map(counted).collect();
     writeln!(output, "\n{}", counts.join(", "))
 }

@@ -98,9 +98,11 @@ fn list_ends(scanner: &mut Scanner<'_>) -> Result<bool> {
 #[inline]
 fn regular_row(scanner: &mut Scanner<'_>, width: usize, words: &mut Vec<u64>) -> Result<Option<usize>> {
     let ahead = scanner.ahead(3)?;
+    // The bytes from one digit to the next.
     let pitch = if ahead.get(2) == Some(&b' ') { 3 } else { 2 };
-    let found = || ahead.iter().position(|&byte| byte == b']').map(|end| end / pitch + 1);
-    let Some(width) = Some(width).filter(|&known| known > 0).or_else(found) else { return Ok(None) };
+    let measured = || ahead.iter().position(|&byte| byte == b']').map(|end| end / pitch + 1);
+    let width = if width > 0 { Some(width) } else { measured() };
+    let Some(width) = width else { return Ok(None) };
     let length = pitch * (width - 1) + 2;
     if scanner.ahead(length)?.get(length - 1) != Some(&b']') {
         return Ok(None);

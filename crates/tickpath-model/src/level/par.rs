@@ -38,7 +38,8 @@ impl From<Par> for Amount {
     }
 }
 
-/// Whether an answer meets a par, if that is settled. `least` is a lower bound on the answer, or `None` if there is no plan. `found` is the ticks of the best plan.
+/// Whether an answer meets a par, if that is settled. `least` is a lower bound on the answer, or `None` if there is no
+/// plan. `found` is the ticks of the best plan.
 pub fn meets_par(par: Option<Par>, least: Option<u64>, found: Option<u64>) -> Option<bool> {
     let Some(least) = least else { return Some(par == Some(Par::Unreachable)) };
     match par {

@@ -58,8 +58,16 @@ fn add_fleet(fleet: &Fleet, add: &mut impl FnMut(&str, String)) {
 }
 
 fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
-    let (terrain, clock, sheet) = (&world.terrain, &world.clock, &world.terrain.sheet);
     world.name.iter().for_each(|name| add("name", name.clone()));
+    add_ground(world, built, add);
+    add_task(world, add);
+    world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, add));
+    built.par.iter().for_each(|par| add("par", par.to_string()));
+    add_clock(world, add);
+}
+
+fn add_ground(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
+    let (terrain, sheet) = (&world.terrain, &world.terrain.sheet);
     add("size", format!("{}x{}", world.width(), world.height()));
     add("floor", grouped(terrain.floor().count()));
     add("wall", grouped(terrain.floor().bounds().area() - terrain.floor().count()));
@@ -82,6 +90,9 @@ fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
     }
     sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
     sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
+}
+
+fn add_task(world: &World, add: &mut impl FnMut(&str, String)) {
     let body = &world.body;
     if world.has_start {
         add("body", format!("{}, {} facings, {} moves", body.description(), body.facings.len(), body.moves.len()));
@@ -94,9 +105,10 @@ fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
         let need = if item.required { "required" } else { "optional" };
         add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
     }
+}
 
-    world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, add));
-    built.par.iter().for_each(|par| add("par", par.to_string()));
+fn add_clock(world: &World, add: &mut impl FnMut(&str, String)) {
+    let clock = &world.clock;
     let doors = clock.doors.iter().flat_map(|doors| doors.grid.iter()).map(|grid| grid.count()).sum();
     let gates = clock.own_gates().count() as u64;
     add_counts(&[("gates", gates), ("guards", clock.guards.len() as u64), ("doors", doors)], add);

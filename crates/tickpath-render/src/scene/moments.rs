@@ -103,7 +103,8 @@ impl Pace {
         }
     }
 
-    /// The ticks to play after one tick and before another.
+    /// The ticks to play after one tick and before another: the first few, the last few, and those in the part that
+    /// is cut at which something changes.
     fn ticks_between(&self, begins: u64, ends: u64) -> Vec<u64> {
         let busy_ticks = self.busy_until.min(ends).saturating_sub(begins);
         let lead_in = if busy_ticks <= self.longest_whole { LEAD_IN.max(busy_ticks + 1) } else { LEAD_IN };

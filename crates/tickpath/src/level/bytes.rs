@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tickpath_formats::attachments::{in_full, read_in};
 use tickpath_formats::lattice;
 use tickpath_model::error::{Result, error};
-use tickpath_model::grid::{BitGrid, Region};
+use tickpath_model::grid::{BitGrid, CostGrid, Region};
 use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Overrides, Sheet, Spec, Updates, caps};
 
 use super::Level;
@@ -87,20 +87,21 @@ impl Packed {
         if lattices.any(|own| lattice::check(own).is_err()) || costs.any(|cost| !caps::SPAN.contains(&cost)) {
             return false;
         }
-        let Some(Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. }) = self.sheet.as_deref()
-        else {
-            return self.doors.is_none();
-        };
+        let Some(sheet) = self.sheet.as_deref() else { return self.doors.is_none() };
+        let Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. } = sheet;
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
         let is_on_map =
             |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
+        let fits_floor = |costs: &CostGrid| {
+            costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
+        };
+        let mut grids = self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]);
+        let places = marks.values().chain(names.values()).chain(classes.values());
+        let speeds = speeds.iter().flat_map(|(_, by_value)| by_value.values());
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
-            && self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]).all(is_like_floor)
-            && marks.values().chain(names.values()).chain(classes.values()).chain([unknown, keepout]).all(is_on_map)
-            && speeds.iter().flat_map(|(_, by_value)| by_value.values()).all(is_on_map)
-            && costs.iter().all(|costs| {
-                costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
-            })
+            && grids.all(is_like_floor)
+            && places.chain(speeds).chain([unknown, keepout]).all(is_on_map)
+            && costs.as_deref().is_none_or(fits_floor)
     }
 }

@@ -16,17 +16,18 @@ pub fn of_boards<'a>(gaps: &[&[&'a str]]) -> Vec<Option<&'a str>> {
     let signs = [first.heading.is_none(), last.label.is_some(), between.iter().any(Gap::has_only_a_label)];
     let labels_are_below = signs.into_iter().filter(|&sign| sign).count() >= 2;
 
-    let name = |pair: &[Gap<'a>]| {
-        let (above, below) = (&pair[0], &pair[1]);
-        let is_for_next = |title: &&Stated<'a>| title.side.map_or(keys_are_above, |side| side == Side::Next);
-        let stated_below = below.stated.iter().find(|title| std::ptr::eq(below, last) || !is_for_next(title));
-        let stated_above = above.stated.iter().rfind(is_for_next);
+    let is_for_next = |title: &&Stated<'a>| title.side.map_or(keys_are_above, |side| side == Side::Next);
+    let name = |board: usize| {
+        let (above, below) = (&gaps[board], &gaps[board + 1]);
+        let is_last = board == between.len();
         let line = if labels_are_below { below.label } else { above.heading };
         // The title at the top of a file may be the collection's.
-        let is_outranked = |title: &&Stated<'a>| std::ptr::eq(above, first) && title.side.is_none() && line.is_some();
-        stated_below.or(stated_above.filter(|title| !is_outranked(title))).map(|title| title.text).or(line)
+        let is_outranked = |title: &Stated<'a>| board == 0 && title.side.is_none() && line.is_some();
+        let stated_below = below.stated.iter().find(|title| is_last || !is_for_next(title));
+        let stated_above = above.stated.iter().rfind(is_for_next).filter(|title| !is_outranked(title));
+        stated_below.or(stated_above).map(|title| title.text).or(line)
     };
-    gaps.windows(2).map(name).collect()
+    (0..=between.len()).map(name).collect()
 }
 
 /// The names among the lines between two boards.

@@ -137,6 +137,7 @@ impl Ledger {
     }
 
     fn first_collision(mut self, gap: u64) -> Option<Collision> {
+        // A move that could have been made in several ways is taken to have gone a way that is clear, if one is.
         for Doubt { sweeps, held } in std::mem::take(&mut self.doubts) {
             let is_too_near = |other: &Held| {
                 other.agent != held.agent && other.first <= held.last + gap && held.first <= other.last + gap
