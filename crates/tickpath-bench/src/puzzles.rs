@@ -4,8 +4,9 @@ use std::collections::{HashSet, VecDeque};
 
 use fastrand::Rng;
 use rustc_hash::FxHashSet;
-use tickpath::{Barrier, Cell, Guard, Ice, Judge, Level, Limits, Place, Switch, Token};
+use tickpath::{Barrier, Cell, Change, Guard, Ice, Judge, Level, Limits, Place, Portal, Switch, Token, Trip};
 
+use crate::maps::Map;
 use crate::workload::{Solver, Workload, alone, ours, workload};
 
 const WAYS: [(i32, i32); 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
@@ -18,6 +19,9 @@ pub fn workloads() -> Vec<Workload> {
         alone("dungeon 40, 8 switches and 6 tokens", || dungeon(false)),
         alone("the same, with every switch needed", || dungeon(true)),
         alone("12 tokens for a corridor of tolls, 60", toll_road),
+        portal_queries("a planner's 50 plans, 512", false, false),
+        portal_queries("those plans with a portal", true, false),
+        portal_queries("with a portal and an edit before each", true, true),
     ]
 }
 
@@ -137,6 +141,30 @@ fn ice_cave() -> Workload {
         let cave = caves.into_iter().find(|cave| presses(cave).is_some()).expect("there is no end to the caves");
         let level = Level::new(cave.clone()).ice(Ice::new('~').ticks(0)).start((0, 0)).goal((199, 199));
         vec![ours(threads, move || level.clone()), ("flat BFS", Box::new(move || presses(&cave).expect("a way")))]
+    })
+}
+
+/// Among 10% walls. An edit is a new wall, or the end of the last one.
+fn portal_queries(name: &str, has_portal: bool, has_edits: bool) -> Workload {
+    const QUERIES: usize = 50;
+    workload(name, move |threads| {
+        let map = Map::scattered(512, 10);
+        let mut pairs = map.connected_pairs(QUERIES + 2);
+        let spare = pairs.split_off(QUERIES);
+        let level = if has_portal { map.level().portal(Portal::new(spare[0].0, spare[0].1)) } else { map.level() };
+        let limits = Limits::new().threads(threads);
+        let plan_all = move || {
+            let mut planner = level.planner().expect("a valid level");
+            let changes = [Change::Wall, Change::Floor].into_iter().cycle();
+            let plan = |(&(start, goal), change)| {
+                if has_edits {
+                    planner.update([(spare[1].0, change)]).expect("a cell of the map");
+                }
+                planner.plan(&Trip::from(start).to(goal), &limits).expect("free cells").ticks()
+            };
+            pairs.iter().zip(changes).filter_map(plan).sum()
+        };
+        vec![("tickpath", Box::new(plan_all) as Solver)]
     })
 }
 

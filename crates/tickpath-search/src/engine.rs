@@ -52,16 +52,24 @@ pub enum Engine {
     Intervals,
     /// Bit boards, for one cell that pushes crates and does nothing else.
     Pushes,
-    /// The search of last resort for levels that react. It cannot be switched off.
-    States,
-    /// Lets that go from one switch, token or barrier straight to the next.
+    /// Scans of bits, for a body that steps on ice and does nothing else.
+    Glides,
+    /// Lets the search of a level that reacts go from one switch, token or barrier straight to the next.
     Walks,
     /// Lets its estimate see the switches.
     FlagTable,
+    /// Routes a sparse fleet by geometry alone, in case that is enough.
+    FleetGlance,
+    /// Goes on by geometry to the end, where there is no room to measure the map for each agent.
+    Unmeasured,
+    /// Routes an agent in one order of its items, where they are many. The proofs still see every order.
+    OneOrder,
     /// A first plan for a fleet of single cells, with all agents moving at once.
     Crowd,
     /// Routes that crowd again, one agent after another, where there is room.
     SecondStart,
+    /// Gives agents that share a goal area a cell each, for a bound and a first plan.
+    Assignment,
     /// Plans small groups of a fleet again.
     Improver,
     /// Conflict-based search, for the proof of a fleet's plan.

@@ -23,7 +23,7 @@ mod items;
 
 mod timed;
 
-mod states;
+mod puzzles;
 
 mod fleet;
 
@@ -41,14 +41,9 @@ pub mod explain;
 
 pub mod ask;
 
-pub use budget::Budget;
-pub use budget::{Cancel, Limits, Progress};
-pub use choose::{BATCH, count_plans, dead_end, is_long_batch, time_of_a_field};
+pub use budget::{Budget, Cancel, Limits, Progress};
 #[cfg(feature = "forcing")]
 pub use engine::{Engine, forcing};
-pub use fleet::{Jam, Verdict};
-pub use planning::{field, field_of_many, is_cut_off, ticks_again, ticks_to_each};
 pub use request::field::Field;
-pub use solving::{any_plan, plan, plan_again, plan_fleet, ticks};
+pub use solving::plan;
 pub use space::{Area, Space};
-pub use states::{Survey, survey};

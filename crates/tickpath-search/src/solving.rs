@@ -1,21 +1,17 @@
 //! The calls that answer one world whole: with a plan, or with its ticks alone.
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Limits};
 use crate::choose;
 use crate::fleet::{self, Verdict};
 use crate::planning::is_cut_off;
-use crate::request::answer::Found;
-use crate::request::question::{Job, Request, Want};
-use crate::request::to_plan::{plan_bytes, to_plan};
+use crate::puzzles::effects;
+use crate::request::{Found, Job, Request, Route, Want, plan_bytes, to_plan};
 use crate::space::Space;
 use tickpath_model::plan::{Limit, Plan, Stop};
 use tickpath_model::world::{Fleet, World};
 
 /// A fastest plan, or `None` if it is proved that there is none.
 pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
-    if choose::needs_states(world) {
-        return choose::plan_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
-    }
     let request = &Request::new(world, space, Want::Plan, budget)?;
     let job = Job { space, request, budget };
 
@@ -47,7 +43,7 @@ pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<
         .then(|| budget.lease(plan_bytes(&route)))
         .transpose()
         .map_err(|limit| stop(limit, None, budget))?;
-    let plan = to_plan(&route, world, job);
+    let plan = plan_of(&route, world, job)?;
     match limit {
         None => Ok(Some(plan)),
         Some(limit) => Err(stop(limit, Some(plan), budget)),
@@ -60,8 +56,18 @@ pub fn plan_again(world: &World, space: &Space, budget: &Budget<'_>) -> Result<O
         return Ok(None);
     }
     let plan = plan(world, space, budget)?;
-    if plan.is_none() && !choose::needs_states(world) {
+    if plan.is_none() {
         space.note_failure(space.merged(world.start), budget);
+    }
+    Ok(plan)
+}
+
+pub(crate) fn plan_of(route: &Route, world: &World, job: Job<'_>) -> Result<Plan, Limit> {
+    let mut plan = to_plan(route, world, job);
+    if let Some(parts) = job.parts() {
+        // A plan that was found is handed over, whichever limit has come.
+        let budget = &Budget::owning(Limits::new().memory(u64::MAX));
+        plan.effects = effects(Job { budget, ..job }, parts, route)?;
     }
     Ok(plan)
 }
@@ -75,9 +81,6 @@ fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
 
 /// The ticks of a fastest plan, which is not built.
 pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Stop> {
-    if choose::needs_states(world) {
-        return choose::ticks_by_states(world, budget).map_err(|limit| stop(limit, None, budget));
-    }
     let request = &Request::new(world, space, Want::Ticks, budget)?;
     match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
         Ok(found) => Ok(found.map(|found| found.ticks)),
@@ -87,17 +90,18 @@ pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option
 
 /// Some plan, not always a fastest.
 pub fn any_plan(world: &World, budget: &Budget<'_>) -> Result<Option<Plan>, Limit> {
-    if choose::needs_states(world) {
-        return choose::plan_by_states(world, budget);
-    }
     let space = &Space::new(world);
     let request = &Request::new(world, space, Want::AnyPlan, budget)?;
     let job = Job { space, request, budget };
     let found = choose::solve(job, &world.clock, &mut None)?;
-    Ok(found.map(|found| to_plan(&found.route, world, job)))
+    found.map(|found| plan_of(&found.route, world, job)).transpose()
 }
 
 /// The budget's score has the lower bound afterwards.
-pub fn plan_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Result<Verdict, Limit> {
-    fleet::solve(fleet, |world, budget| plan(world, &Space::new(world), budget), &choose::FLEETS, budget)
+pub(crate) fn plan_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Result<Verdict, Limit> {
+    let [only] = &fleet.agents[..] else { return fleet::solve(fleet, &choose::FLEETS, budget) };
+    match plan(&only.world, &Space::new(&only.world), budget) {
+        Ok(plan) => Ok(plan.map_or(Verdict::Stranded(0), |plan| Verdict::Plans(vec![plan], None))),
+        Err(Stop { limit, best, .. }) => best.map(|plan| Verdict::Plans(vec![*plan], Some(limit))).ok_or(limit),
+    }
 }

@@ -13,7 +13,7 @@ pub use self::legend::*;
 pub use self::palette::Palette;
 use crate::error::{AtKey, Result, error};
 use crate::grid::vector::{equal_to, load_bytes, vectorized};
-use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, low_bits, ones};
+use crate::grid::{BitGrid, Cell, CostGrid, Rect, Region, Run, low_bits, runs_of};
 use crate::level::{DoorGrid, Level, Map, Sheet, caps};
 use crate::meter;
 
@@ -158,8 +158,11 @@ impl Reader<'_> {
                 extras.iter_mut().zip(chunk).for_each(|(extra, &byte)| *extra = palette.extras[usize::from(byte)]);
             }
             self.floor.row_mut(y)[i] = !walls & low_bits(chunk.len());
-            for bit in ones(to_mark & !painted) {
-                self.mark(64 * i + bit, y, chunk[bit].into());
+            to_mark &= !painted;
+            while let Some(&symbol) = chunk.get(to_mark.trailing_zeros() as usize) {
+                let cells = equal_to(bytes, symbol) & to_mark;
+                self.mark(symbol.into(), runs_of(cells, Cell::new(64 * i as i32, y as i32)));
+                to_mark &= !cells;
             }
         }
     }
@@ -169,21 +172,23 @@ impl Reader<'_> {
         for (x, symbol) in row.chars().enumerate() {
             self.floor.row_mut(y)[x / 64] |= u64::from(!matches!(symbol, '#' | '1')) << (x % 64);
             if !is_plain(symbol) || self.mentioned.contains(&symbol) {
-                self.mark(x, y, symbol);
+                self.mark(symbol, [Cell::new(x as i32, y as i32).into()].into_iter());
             }
         }
     }
 
-    fn mark(&mut self, x: usize, y: usize, symbol: char) {
-        let cell = Cell::new(x as i32, y as i32);
+    /// The runs come in reading order.
+    #[inline(always)]
+    fn mark(&mut self, symbol: char, new: impl Iterator<Item = Run>) {
         let runs = self.marks.entry(symbol).or_default();
-        match runs.last_mut() {
-            Some(last) if (last.y, last.to) == (cell.y, cell.x) => last.to += 1,
-            _ => {
-                runs.push(cell.into());
-                self.new_runs += 1;
+        let count_before = runs.len();
+        for run in new {
+            match runs.last_mut() {
+                Some(last) if (last.y, last.to) == (run.y, run.from) => last.to = run.to,
+                _ => runs.push(run),
             }
         }
+        self.new_runs += runs.len() - count_before;
     }
 
     fn into_sheet(mut self) -> Sheet {

@@ -64,18 +64,22 @@ impl BitGrid {
             && self.words.chunks(self.stride()).all(|row| row[row.len() - 1] & spare == 0)
     }
 
+    #[inline]
     pub fn width(&self) -> usize {
         self.width
     }
 
+    #[inline]
     pub fn height(&self) -> usize {
         self.height
     }
 
+    #[inline]
     pub fn size(&self) -> Cell {
         Cell::new(self.width as i32, self.height as i32)
     }
 
+    #[inline]
     pub fn bounds(&self) -> Rect {
         Rect::of_size(self.size())
     }
@@ -86,6 +90,7 @@ impl BitGrid {
         self.width.div_ceil(64)
     }
 
+    #[inline]
     pub fn words(&self) -> &[u64] {
         &self.words
     }
@@ -109,6 +114,7 @@ impl BitGrid {
     }
 
     /// Whether a run lies on the grid, and all its cells are set.
+    #[inline]
     pub fn has_all(&self, run: Run) -> bool {
         let (from, to) = (run.from as usize, run.to as usize);
         if run.from < 0 || to > self.width || run.y as usize >= self.height {
@@ -123,9 +129,11 @@ impl BitGrid {
         self.set_run(cell.into(), value);
     }
 
+    #[inline]
     pub fn set_run(&mut self, run: Run, value: bool) {
-        let (from, to) = (run.from as usize, run.to as usize);
-        for (i, word) in self.row_mut(run.y as usize).iter_mut().enumerate().take(to.div_ceil(64)).skip(from / 64) {
+        let (from, to) = (run.from as usize, (run.to as usize).min(self.stride() * 64));
+        let words = &mut self.row_mut(run.y as usize)[..to.div_ceil(64)];
+        for (word, i) in words.get_mut(from / 64..).unwrap_or_default().iter_mut().zip(from / 64..) {
             let mask = low_bits(to - 64 * i) & !low_bits(from.saturating_sub(64 * i));
             *word = if value { *word | mask } else { *word & !mask };
         }
@@ -150,6 +158,7 @@ impl BitGrid {
     }
 
     /// The set cells of a run that begins on or to the right of the grid's left edge.
+    #[inline]
     pub fn cells_in(&self, run: Run) -> impl Iterator<Item = Cell> + '_ {
         self.words_in(run).flat_map(move |(left, word)| ones(word).map(move |bit| Cell::new(left + bit as i32, run.y)))
     }
@@ -207,7 +216,7 @@ impl BitGrid {
 
 /// The runs of set bits in a word whose lowest bit stands for `cell`.
 #[inline(always)]
-fn runs_of(word: u64, cell: Cell) -> impl Iterator<Item = Run> {
+pub fn runs_of(word: u64, cell: Cell) -> impl Iterator<Item = Run> {
     let firsts = ones(word & !(word << 1));
     let lasts = ones(word & !(word >> 1));
     let run = move |(first, last)| Run { y: cell.y, from: cell.x + first as i32, to: cell.x + last as i32 + 1 };

@@ -78,6 +78,7 @@ impl From<Cell> for [i32; 2] {
 
 impl Add for Cell {
     type Output = Self;
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self::new(self.x + other.x, self.y + other.y)
     }
@@ -85,6 +86,7 @@ impl Add for Cell {
 
 impl Sub for Cell {
     type Output = Self;
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self::new(self.x - other.x, self.y - other.y)
     }
@@ -92,6 +94,7 @@ impl Sub for Cell {
 
 impl Neg for Cell {
     type Output = Self;
+    #[inline]
     fn neg(self) -> Self {
         Self::new(-self.x, -self.y)
     }
@@ -115,6 +118,7 @@ pub enum Direction {
 impl Direction {
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    #[inline]
     pub fn offset(self) -> Cell {
         [Cell::new(0, -1), Cell::new(1, 0), Cell::new(0, 1), Cell::new(-1, 0)][self as usize]
     }
@@ -157,6 +161,7 @@ impl Rect {
         self.size().x as u64 * self.size().y as u64
     }
 
+    #[inline]
     pub fn contains(self, cell: Cell) -> bool {
         (self.min.x..=self.max.x).contains(&cell.x) && (self.min.y..=self.max.y).contains(&cell.y)
     }
@@ -182,6 +187,7 @@ impl Rect {
     }
 
     /// How far apart the two boxes are along each axis.
+    #[inline]
     pub fn gap(self, other: Self) -> Cell {
         let (before, after) = (other.min - self.max, self.min - other.max);
         Cell::new(before.x.max(after.x).max(0), before.y.max(after.y).max(0))

@@ -12,7 +12,7 @@ mod union;
 pub mod vector;
 
 pub use arc::swept_by_quarter_turn;
-pub use bits::{BitGrid, low_bits, ones};
+pub use bits::{BitGrid, low_bits, ones, runs_of};
 pub use cell::{Cell, Direction, Rect};
 pub use costs::CostGrid;
 pub use frame::{Frame, turn_between};

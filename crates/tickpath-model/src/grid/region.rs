@@ -24,6 +24,7 @@ impl Run {
         self.to - self.from
     }
 
+    #[inline]
     pub fn shifted(self, by: Cell) -> Self {
         Self { y: self.y + by.y, from: self.from + by.x, to: self.to + by.x }
     }
@@ -78,6 +79,7 @@ impl From<Cell> for Region {
 }
 
 impl Region {
+    #[inline]
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
@@ -92,10 +94,12 @@ impl Region {
         self.cells().map(move |cell| cell + at)
     }
 
+    #[inline]
     pub fn first(&self) -> Option<Cell> {
         self.cells().next()
     }
 
+    #[inline]
     pub fn len(&self) -> u64 {
         self.runs.iter().map(|run| run.len() as u64).sum()
     }
@@ -105,6 +109,7 @@ impl Region {
         self.runs.capacity() * size_of::<Run>()
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
     }
@@ -120,21 +125,25 @@ impl Region {
         self.runs[first..].iter().take_while(move |own| own.y == run.y && own.from < run.to)
     }
 
+    #[inline]
     pub fn contains(&self, cell: Cell) -> bool {
         self.crossing(cell.into()).next().is_some()
     }
 
     /// Whether `shape`, moved by `at`, shares a cell with this region.
+    #[inline]
     pub fn meets(&self, shape: &Self, at: Cell) -> bool {
         !self.is_empty() && shape.runs.iter().any(|run| self.crossing(run.shifted(at)).next().is_some())
     }
 
     /// Whether every cell of `shape`, moved by `at`, is in this region.
+    #[inline]
     pub fn holds(&self, shape: &Self, at: Cell) -> bool {
         let has_all = |run: Run| self.crossing(run).next().is_some_and(|own| own.from <= run.from && run.to <= own.to);
         shape.runs.iter().all(|run| has_all(run.shifted(at)))
     }
 
+    #[inline]
     pub fn shifted(&self, by: Cell) -> Self {
         Self { runs: self.runs.iter().map(|run| run.shifted(by)).collect() }
     }

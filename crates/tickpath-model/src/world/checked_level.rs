@@ -75,7 +75,8 @@ impl World {
 
     /// The body as the engines see it.
     pub fn gait(&self) -> Arc<Gait> {
-        self.body.gait(self.told_apart)
+        let switches = &self.mechanisms_or_none().circuit.switches;
+        self.body.gait(switches.iter().filter_map(|switch| switch.facing).fold(self.told_apart, FacingSet::with))
     }
 
     /// The world with no goal, and with every item optional.

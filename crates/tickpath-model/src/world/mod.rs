@@ -24,7 +24,7 @@ pub use crate::rules::mechanisms::Mechanisms;
 pub use crate::rules::moving_floor::checked::{JUMP, MovingFloor, RIDE, SLIDE};
 pub use crate::rules::switches::checked::Flags;
 pub use crate::rules::tokens::checked::Tokens;
-pub use crate::rules::zones::paces::{FULL_SPEED, SpeedLimit};
+pub use crate::rules::zones::paces::{FULL_SPEED, Paces, SpeedLimit};
 pub use body::compiled::Body;
 pub use body::facing::{Facing, FacingSet, HEADINGS};
 pub use body::gait::{Clearing, Gait};

@@ -6,7 +6,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use crate::{BATCH, Budget};
+use crate::Budget;
+use crate::choose::BATCH;
 use tickpath_model::plan::Limit;
 
 /// The ticks, or `None` if there is no plan.

@@ -6,7 +6,8 @@ use tickpath_model::plan::{Cause, Limit, Outcome, Plan, Reason, ReasonKind, Resu
 use tickpath_model::world::{Bodies, Built, Fleet, World};
 
 use crate::explain::{explain, jammed, nearest, stranded};
-use crate::{Budget, Limits, Space, Verdict, solving};
+use crate::fleet::Verdict;
+use crate::{Budget, Limits, Space, solving};
 
 pub fn solve(built: &Built, budget: &Budget<'_>) -> Outcome {
     match &built.bodies {
@@ -57,15 +58,18 @@ pub(super) fn outcome_of(
 fn solve_fleet(fleet: &Fleet, budget: &Budget<'_>) -> Outcome {
     let names = fleet.agents().map(|(name, _)| name);
     let joined = |plans: Vec<Plan>| Plan::of_fleet(names.zip(plans), fleet.minimize);
-    let stopped = |limit: Limit, best: Option<Plan>| {
-        Outcome::Stopped(Stop { is_of_fleet: true, ..Stop::new(limit, budget.score.bound(), best) })
-    };
+    let stop =
+        |limit: Limit, best: Option<Plan>| Stop { is_of_fleet: true, ..Stop::new(limit, budget.score.bound(), best) };
     match solving::plan_fleet(fleet, budget) {
         Ok(Verdict::Plans(plans, None)) => Outcome::Solved(joined(plans)),
-        Ok(Verdict::Plans(plans, Some(limit))) => stopped(limit, Some(joined(plans))),
+        Ok(Verdict::Plans(plans, Some(limit))) => Outcome::Stopped(stop(limit, Some(joined(plans)))),
+        Ok(Verdict::Stuck(limit, agents)) => {
+            let stuck = agents.into_iter().map(|(agent, cell)| (fleet.agents[agent].name.to_string(), cell)).collect();
+            Outcome::Stopped(Stop { stuck, ..stop(limit, None) })
+        }
         Ok(Verdict::Stranded(agent)) => Outcome::Unreachable(stranded(fleet, agent, budget)),
         Ok(Verdict::Jammed(jam)) => Outcome::Unreachable(jammed(fleet, &jam)),
-        Err(limit) => stopped(limit, None),
+        Err(limit) => Outcome::Stopped(stop(limit, None)),
     }
 }
 

@@ -46,9 +46,4 @@ impl<'a> Allowance<'a> {
         self.budget.check_time()?;
         if bytes.saturating_sub(self.lease.bytes()) < NOTABLE_BYTES { Ok(()) } else { self.lease.resize(bytes) }
     }
-
-    /// The lease, for what outlives the loop.
-    pub fn into_lease(self) -> Lease {
-        self.lease
-    }
 }

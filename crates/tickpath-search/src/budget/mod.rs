@@ -12,3 +12,4 @@ pub use ledger::Budget;
 pub use limits::{Cancel, Limits};
 pub use memory::{Lease, bytes_of, bytes_of_map};
 pub use scoreboard::Progress;
+pub use tickpath_model::plan::Limit;

@@ -1,33 +1,25 @@
 //! The order in which engines are tried on a whole job.
 
 use crate::engine::Engine;
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::items::pose_bound::PoseBound;
-use crate::items::tour;
-use crate::request::answer::{Attempt, Found};
-use crate::request::question::{Job, Request, Want};
-use crate::request::standing::{Halt, Standing};
-use crate::space::Area;
-use crate::space::pose_graph::PoseGraph;
-use crate::timed::by_order::itinerary::Itinerary;
-use crate::timed::by_order::openings;
-use crate::timed::by_order::search::OrderSearch;
-use crate::timed::clock::parts::parts;
-use crate::timed::clock::schedule::ClockSchedule;
-use crate::timed::guides::{ByDistances, ByGeometry, Cutoffs, Guide};
-use crate::timed::replay;
+use crate::items::{PoseBound, Whereabouts, tour};
+use crate::puzzles::{FlagBound, PartsBound};
+use crate::request::{Attempt, Found, Halt, Job, Request, Standing, Want};
+use crate::space::{Area, Board, PoseGraph};
 use crate::timed::rim::{self, Rim};
-use crate::timed::safe_intervals::{IntervalSearch, Pass};
-use crate::timed::tick_planes::flood::TickPlanes;
+use crate::timed::{
+    ByDistances, ByGeometry, ClockSchedule, Cutoffs, Guide, IntervalSearch, Itinerary, OrderSearch, Pass, TickPlanes,
+    Walks, openings, parts, replay,
+};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, ItemSet, NEVER};
 
 use super::clock::{ZONES, changing};
 use super::orders::{
-    ITEMS_OF_A_QUICK_PROOF, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE, TURNS_BEFORE_A_FALLBACK,
-    find_first_orders, is_distance_all, list_orders, table_stops_each,
+    ITEMS_OF_A_QUICK_PROOF, MOST_KEYS_TESTED, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE,
+    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, is_distance_all, list_orders, table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
+use super::puzzles::{are_keys_harmless, by_one_kind, first_states, flags_due, walks_due};
 use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 
 /// Runs the fastest engine that is valid for the job. A plan found before a limit is left in `best`.
@@ -40,8 +32,12 @@ pub(crate) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Re
     {
         return Ok(found);
     }
+    if let Attempt::Done(found) = by_one_kind(job)? {
+        return Ok(found);
+    }
     let schedule = ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
-    let halt = Attempts { job, standing: Standing { job, best }, clock, schedule, rim: None }.run();
+    let bound = job.parts().map(|parts| PartsBound::new(job, parts)).transpose()?;
+    let halt = Attempts { job, standing: Standing { job, best }, clock, schedule, bound, rim: None }.run();
     match halt {
         Err(Halt::Settled) => Ok(best.take()),
         Err(Halt::Limit(limit)) => Err(limit),
@@ -73,9 +69,8 @@ const CELLS_OF_ALL_MOVES: u64 = 1024;
 /// the poses: about what working out distances would cost.
 const STATES_OF_A_GLANCE: u64 = 1 << 10;
 const POSES_PER_GLANCED_STATE: u64 = 16;
-/// Beyond so many poses, or poses times items, distances take too much memory.
+/// Beyond so many poses, distances take too much memory.
 pub(super) const MOST_POSES: u64 = 1 << 27;
-const MOST_DISTANCES: u64 = 1 << 27;
 /// The passes that find a plan to fall back on follow so many sets of items of each size, for at most so many states.
 const NARROW_PASSES: [usize; 2] = [1, 8];
 const STATES_OF_A_NARROW_PASS: u64 = 1 << 22;
@@ -86,8 +81,9 @@ const MOST_PARTS: usize = 16;
 const CHECKS_FOR_A_PART: u64 = 512;
 /// A tour that ignores the clock is only a first try, and gets about a tenth of a second.
 const CHECKS_FOR_A_BYPASS: u64 = 1024;
-/// Each key that is tested for whether a plan needs it costs a flood of the map for each lock that is opened.
-const MOST_KEYS_TESTED: usize = 32;
+
+/// A puzzle that is not proved at once gets a plan to fall back on, from a search that heads for the end.
+const HASTE_FOR_ANY_PLAN: u64 = 400;
 
 /// A state of the search takes as long as this many numbers of the graph do in a search for distances.
 const POSES_PER_COARSE_STATE: u64 = 4;
@@ -101,11 +97,13 @@ struct Attempts<'a> {
     standing: Standing<'a>,
     clock: &'a Clock,
     schedule: ClockSchedule<'a>,
+    /// There is one if the level reacts.
+    bound: Option<PartsBound<'a>>,
     /// Once this is known, searches begin on it.
     rim: Option<Rim>,
 }
 
-impl Attempts<'_> {
+impl<'a> Attempts<'a> {
     fn run(&mut self) -> Result<(), Halt> {
         let job = self.job;
         let errands = &job.request.errands;
@@ -116,19 +114,21 @@ impl Attempts<'_> {
             return self.standing.settle(found);
         }
         let poses = PoseGraph::size_for(&job.space.gait, job.space.bounds().size());
-        let untimed = if self.clock.has_hazards() && Engine::Bypass.is_on() { self.ignore_the_clock()? } else { None };
+        let has_obstacles = self.clock.has_hazards() || job.parts().is_some();
+        let can_bypass = has_obstacles && !job.space.has_shortcuts() && Engine::Bypass.is_on();
+        let untimed = if can_bypass { self.ignore_the_obstacles()? } else { None };
         if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
-            self.keep_clear_of_the_clock(poses / POSES_PER_RISKY_MOVE)?;
+            self.keep_clear(poses / POSES_PER_RISKY_MOVE)?;
         }
 
-        let by_geometry = &mut ByGeometry::new(job);
+        let by_geometry = &mut ByGeometry::new(job.space, job.request);
         if Engine::Glance.is_on() {
             Engine::Glance.note_run();
             let share = if errands.relevant.len() > 1 { 0 } else { poses / POSES_PER_GLANCED_STATE };
             self.search(by_geometry, Pass { states: STATES_OF_A_GLANCE + share, ..Pass::FULL })?;
         }
         if poses > MOST_POSES {
-            self.standing.raise(if is_within_reach(job)? { 0 } else { NEVER })?;
+            self.standing.raise(if job.space.has_shortcuts() || is_within_reach(job)? { 0 } else { NEVER })?;
             return self.search_every_order(by_geometry);
         }
 
@@ -143,23 +143,24 @@ impl Attempts<'_> {
     /// whichever has the better chance; and where that is in doubt, they take turns.
     fn search_with_items(&mut self, places: &Whereabouts<'_>, untimed: Option<Found>) -> Result<(), Halt> {
         let Self { job, clock, .. } = *self;
-        let errands = &job.request.errands;
-        let can_guide =
-            errands.few().is_some() && places.graph.len() as u64 * places.necessary.len() as u64 <= MOST_DISTANCES;
+        let can_guide = can_guide(job, places);
         let table_stops = table_stops_each(job, places).filter(|_| can_guide);
         let has_good_table = table_stops.is_some_and(|each| each >= STOPS_OF_A_GOOD_TABLE.min(places.most_poses()));
         let is_untimed = tour::TAKES.contains(job.request.rules_under(clock));
         let is_table_exact = is_untimed && is_distance_all(job) && places.needs.iter().all(|needs| needs.is_empty());
-        let has_good_tree = can_guide && places.most_poses() <= POSES_FOR_A_GOOD_TREE && !is_table_exact;
+        // No listing of orders sees a lever, so a puzzle always goes on to the search of every order.
+        let has_few_poses = places.most_poses() <= POSES_FOR_A_GOOD_TREE || job.parts().is_some();
+        let has_good_tree = can_guide && has_few_poses && !is_table_exact;
         let is_long_for_a_table =
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
-        let lists_orders = Engine::Orders.is_on() && !has_good_table && !places.necessary.is_empty();
+        let has_orders = Engine::Orders.is_on() && are_keys_harmless(job);
+        let lists_orders = has_orders && !has_good_table && !places.necessary.is_empty();
 
         if table_stops.is_some() && Engine::Coarse.is_chosen(|| has_dear_searches(job)) {
             self.try_coarse_table(places)?;
         }
         let orders = &mut OrderSearch::new(&mut self.standing, &mut self.schedule, places, &ORDERS);
-        if Engine::Orders.is_on() {
+        if has_orders {
             find_first_orders(orders, clock, untimed, !has_good_table || is_long_for_a_table)?;
         }
         if lists_orders && Engine::Branching.is_forced() {
@@ -168,9 +169,9 @@ impl Attempts<'_> {
             list_orders(orders, clock, None, u32::MAX)?;
         }
         if !can_guide {
-            return self.search_every_order(&mut ByGeometry::new(job));
+            return self.search_every_order(&mut ByGeometry::new(job.space, job.request));
         }
-        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, table_stops, &BOUND)?, orders.cutoffs());
+        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, table_stops, &BOUND)?, orders.cutoffs())?;
         if lists_orders && has_good_tree {
             list_orders(orders, clock, Some(guide), TURNS_BEFORE_A_FALLBACK)?;
         }
@@ -185,20 +186,20 @@ impl Attempts<'_> {
     fn try_coarse_table(&mut self, places: &Whereabouts<'_>) -> Result<(), Halt> {
         Engine::Coarse.note_run();
         let job = self.job;
-        let cutoffs = Cutoffs { necessary: places.necessary, useless_tour: NEVER, deadlines: Vec::new() };
-        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, Some(1), &BOUND)?, cutoffs);
+        let cutoffs = Cutoffs::none(places.necessary);
+        let guide = &mut ByDistances::new(job, PoseBound::new(job, places, Some(1), &BOUND)?, cutoffs)?;
         let states = places.graph.len() as u64 * places.necessary.len() as u64 / POSES_PER_COARSE_STATE;
         self.search(guide, Pass { states, ..Pass::FULL })?;
         // That was too long for a proof, so find a plan at least.
         self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })
     }
 
-    /// The fastest plan that ignores the gates and guards is a bound, and often a plan once it waits for them.
-    fn ignore_the_clock(&mut self) -> Result<Option<Found>, Halt> {
+    /// The fastest plan that ignores gates, guards and parts is a bound, and often a plan once it waits where it must.
+    fn ignore_the_obstacles(&mut self) -> Result<Option<Found>, Halt> {
         Engine::Bypass.note_run();
         let job = self.job;
         let has_items = !job.request.errands.relevant.is_empty();
-        let request = &Request { want: Want::Plan, ..job.request.clone() };
+        let request = &Request { want: Want::Plan, ..job.request.without_parts() };
         let budget = &if has_items { job.budget.aside_for(CHECKS_FOR_A_BYPASS) } else { job.budget.aside() };
         let easier = Job { request, budget, ..job };
         let Ok(Attempt::Done(untimed)) = solve_by_legs(easier, most_tour_width(job), &mut None) else {
@@ -213,25 +214,36 @@ impl Attempts<'_> {
         Ok(untimed)
     }
 
-    /// Finds the fastest plan that never touches a gate or a guard, and the rim from which any other must.
-    fn keep_clear_of_the_clock(&mut self, most_risky_moves: u64) -> Result<(), Halt> {
+    /// Finds the fastest plan that never touches a gate, a guard or a part, and the rim from which any other must.
+    fn keep_clear(&mut self, most_risky_moves: u64) -> Result<(), Halt> {
         let job = self.job;
-        let Some(calm) = self.schedule.calm_board().filter(|calm| calm.fits(job.request.start)) else { return Ok(()) };
+        let calm = calm_board(job, &self.schedule)?.filter(|calm| calm.fits(job.request.start));
+        let Some(calm) = calm else { return Ok(()) };
         let budget = &job.budget.aside();
         self.standing.offer(direct_trip(Job { budget, ..job }, calm)?)?;
+        self.standing.raise(ByGeometry::new(job.space, job.request).ticks(job.request.start, &job.request.held))?;
         let most_moves = if Engine::Rim.is_forced() { u64::MAX } else { most_risky_moves };
-        self.rim = Rim::flood(job, calm, search_poses, most_moves)?;
+        self.rim = Rim::flood(job, calm, search_poses, most_moves, self.standing.ceiling())?;
         self.rim.iter().for_each(|_| Engine::Rim.note_run());
         Ok(())
     }
 
     fn search(&mut self, guide: &mut dyn Guide, pass: Pass) -> Result<(), Halt> {
+        self.search_with(guide, pass, None)
+    }
+
+    fn search_with(&mut self, guide: &mut dyn Guide, pass: Pass, walks: Option<Walks<'a>>) -> Result<(), Halt> {
         let pass = Pass { ceiling: self.standing.ceiling(), ..pass };
-        let mut ending = match &self.rim {
-            Some(rim) => IntervalSearch::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run()?,
-            None => IntervalSearch::new(self.job, &mut self.schedule, guide, pass)?.run()?,
+        let rim = self.rim.as_ref().filter(|_| walks.is_none());
+        let search = |guide: &mut dyn Guide| match rim {
+            Some(rim) => IntervalSearch::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run(),
+            None => IntervalSearch::new(self.job, &mut self.schedule, guide, pass)?.with_walks(walks).run(),
         };
-        if let Some((rim, calm)) = self.rim.as_ref().zip(self.schedule.calm_board()) {
+        let mut ending = match &self.bound {
+            Some(bound) => search(&mut bound.with(guide))?,
+            None => search(guide)?,
+        };
+        if let Some((rim, calm)) = rim.zip(calm_board(self.job, &self.schedule)?) {
             ending.found = ending.found.map(|rest| rim.complete(self.job, calm, ending.from, rest)).transpose()?;
         }
         self.standing.offer(ending.found)?;
@@ -250,8 +262,39 @@ impl Attempts<'_> {
         for sets in NARROW_PASSES.into_iter().filter(|_| needs_a_plan) {
             self.search(guide, Pass { sets: Some(sets), states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
         }
-        self.search(guide, Pass::FULL)
+        if job.parts().is_some() { self.search_a_puzzle(guide) } else { self.search(guide, Pass::FULL) }
     }
+
+    /// Begins again with a dearer aid each time that the search has cost as much as that will.
+    fn search_a_puzzle(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
+        let job = self.job;
+        let first = first_states(job);
+        self.search(guide, Pass { states: first, ..Pass::FULL })?;
+        if self.standing.best.is_none() && job.request.want != Want::Ticks {
+            self.search(guide, Pass { states: first, haste: HASTE_FOR_ANY_PLAN, ..Pass::FULL })?;
+        }
+        let mut spent = first;
+        if let Some(((flags, states), parts)) = flags_due(job).zip(job.parts()) {
+            if states > spent {
+                self.search(guide, Pass { states, ..Pass::FULL })?;
+            }
+            Engine::FlagTable.note_run();
+            self.bound.as_mut().expect("the level reacts").flags = Some(FlagBound::new(job, parts, flags)?);
+            spent = 0;
+        }
+        let Some((walks, states)) = walks_due(job)? else { return self.search(guide, Pass::FULL) };
+        if states > spent {
+            self.search(guide, Pass { states, ..Pass::FULL })?;
+        }
+        Engine::Walks.note_run();
+        self.search_with(guide, Pass::FULL, Some(walks))
+    }
+}
+
+/// The board on which every part, and every cell that is ever closed, is a wall, unless there are none.
+fn calm_board<'a>(job: Job<'a>, schedule: &'a ClockSchedule<'_>) -> Result<Option<&'a Board>, Limit> {
+    let quiet = || job.parts().map(|_| job.space.quiet_board(job.budget)).transpose();
+    schedule.calm_board().map_or_else(quiet, |calm| Ok(Some(calm)))
 }
 
 fn is_busy(job: Job<'_>, clock: &Clock) -> bool {

@@ -1,8 +1,8 @@
 //! What a search keeps of the gates and guards.
 
 use crate::engine::Engine;
-use crate::request::question::Job;
-use crate::timed::clock::zones::ZoneTuning;
+use crate::request::Job;
+use crate::timed::ZoneTuning;
 use tickpath_model::world::Clock;
 
 pub(super) const ZONES: ZoneTuning = ZoneTuning {

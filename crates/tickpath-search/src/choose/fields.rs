@@ -1,16 +1,13 @@
 //! Which search answers for many cells at once.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::pose::leg::Leg;
+use crate::pose::Leg;
 use crate::pose::{self, many_starts};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::request::question::{Job, Request};
-use crate::space::pose_graph::PoseGraph;
-use crate::timed::clock::schedule::ClockSchedule;
-use crate::timed::guides::Unguided;
-use crate::timed::safe_intervals::{IntervalSearch, Pass};
+use crate::puzzles::within_reach;
+use crate::request::{Attempt, Field, Job, Request};
+use crate::space::PoseGraph;
+use crate::timed::{ClockSchedule, IntervalSearch, Pass, Unguided};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, NEVER, Pose};
 
@@ -39,9 +36,12 @@ pub(crate) fn fill(job: Job<'_>, clock: &Clock, starts: &[Pose], field: &mut Fie
             search_poses(&Leg::whole(job, job.space.shut_board(job.budget)?), Some(field))?;
             continue;
         }
+        // Crates and flags can go on changing long after every pose has its time.
+        let poses = job.parts().map(|_| within_reach(job)).transpose()?;
+        let mut missing = poses.map(FxHashSet::from_iter);
         roam(job, clock, &mut |pose, ticks| {
             field.cover(&job.space.gait.facings[pose.facing].shape, pose.at, ticks);
-            false
+            missing.as_mut().is_some_and(|missing| missing.remove(&pose) && missing.is_empty())
         })?;
     }
     Ok(())

@@ -1,24 +1,44 @@
 //! How a fleet's searches share the work. It is counted in nodes of the router's, and never timed.
 
+use super::attempts::{MOST_POSES, solve};
+use super::clock::ZONES;
+use super::orders::pose_bound;
 use crate::fleet::FleetTuning;
 
 pub(crate) static FLEETS: FleetTuning = FleetTuning {
+    solve_alone: solve,
+    bound_alone: pose_bound,
+    zones: ZONES,
+    most_poses: MOST_POSES,
+    // With so much room, most agents never meet, and a few states for each step of their ways route them all.
+    cells_per_lonely_agent: 512,
+    glanced_states_per_step: 8,
+    // The exact distances for all agents then take a gigabyte.
+    most_field_entries: 1 << 28,
     // Every order of an agent's items is kept open while the fleet's tables for that take some tens of megabytes.
     entries_for_all_orders: 1 << 23,
+    // Up to so many items, those tables take fewer searches than one order and the plan that chooses it.
+    few_items: 3,
     // With more items, a proof for one agent could take all the time. It settles for its best after so many checks.
     most_items_to_prove: 8,
     checks_alone: 1 << 12,
     // Below this, over all agents, starting threads takes longer than the floods.
     poses_worth_threads: 1 << 20,
 
-    // A clock that repeats has no last interval, so a search gives up after so many nodes, and so many for each state.
-    least_nodes: 1 << 12,
-    nodes_per_state: 16,
-    // For the same reason, an act is tried at no more ticks than this from one node.
-    most_tries: 256,
+    // Under a clock with a long period, the router gives up after so many states, and so many for each pose and stage.
+    least_states: 1 << 12,
+    states_per_pose: 16,
+    // Setting a search up takes as long as so many of its states.
+    work_of_a_start: 8,
     // A goal of more poses nearly always has a free one, so they are not asked when they are free.
     most_goals_to_ask: 16,
 
+    // To show that a path loses a tick can take every state of its rectangle. A first plan does without, after so many.
+    easy_states_per_step: 2,
+    // A little haste costs a few percent of the path. Much haste costs a tenth, and finds one behind a long wait.
+    hastes: [(0, 1), (50, 16), (300, u64::MAX)],
+    // Matching takes the cube of their number.
+    most_agents_to_match: 256,
     // Enough for most small fleets. The turns then grow by half.
     first_turn: 1 << 12,
     // A crowd makes so many moves in the time of one node.
@@ -63,10 +83,13 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     // For each round in which the plan has not improved, the proofs get one more share of the work, up to so many.
     most_shares: 16,
 
-    // The states of a joint search are a power of its agents.
+    // The states of a joint search are a power of its agents, unless they have little room.
     most_joint_agents: 6,
+    most_joint_placings: 1 << 28,
     // One of its nodes takes as long as so many of the router's.
-    nodes_per_joint_node: 16,
+    nodes_per_joint_node: 6,
+    // The proof whose bound is ahead gets so many times the work of the other.
+    lead_over_a_trailing_proof: 8,
     // Each conflict of a pair is tried as a split, and the earliest few nearly always have the best.
     most_conflicts: 6,
     // Looking at one agent or pair of a node takes as long as so many nodes of an MDD.

@@ -13,6 +13,7 @@ mod clock;
 mod orders;
 
 mod attempts;
+mod puzzles;
 
 mod fields;
 
@@ -20,19 +21,16 @@ mod batches;
 
 mod tidying;
 
-mod states;
-
 mod fleets;
 
 pub(super) mod reasons;
 
 pub(super) use attempts::solve;
-pub use batches::{BATCH, is_long_batch, time_of_a_field};
+pub(super) use batches::{BATCH, is_long_batch, time_of_a_field};
 pub(super) use fields::{fill, visit};
 pub(super) use fleets::FLEETS;
 pub(super) use poses::is_cut_off;
-pub use states::{count_plans, dead_end};
-pub(super) use states::{needs_states, plan_by_states, ticks_by_states};
+pub(super) use puzzles::{count_plans, dead_end};
 pub(super) use tidying::tidy;
 
 /// Before a plan this large is built, the search's working memory is given back.

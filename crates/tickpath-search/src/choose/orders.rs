@@ -1,17 +1,10 @@
 //! How long to search by orders: for many items, large bodies, and items under a clock.
 
 use crate::engine::Engine;
-use crate::items::orders::branching::BranchTuning;
-use crate::items::orders::local_search::LocalTuning;
-use crate::items::orders::measure::Detail;
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::pose::leg::SearchPoses;
-use crate::request::answer::Found;
-use crate::request::question::Job;
-use crate::request::standing::Halt;
-use crate::timed::by_order::search::{OrderSearch, OrderTuning};
-use crate::timed::clock::schedule::ClockSchedule;
-use crate::timed::guides::Guide;
+use crate::items::{BranchTuning, Detail, LocalTuning, PoseBound, Whereabouts};
+use crate::pose::SearchPoses;
+use crate::request::{Found, Halt, Job};
+use crate::timed::{ClockSchedule, Guide, OrderSearch, OrderTuning};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, Rules};
 
@@ -78,6 +71,27 @@ const MOST_TABLE_STOPS_EACH: usize = 4;
 /// Pose searches for every phase of the doors are worth it up to this period.
 const MOST_PHASES: u64 = 16;
 
+/// Each key that is tested for whether a plan needs it costs a flood of the map for each lock that is opened.
+pub(super) const MOST_KEYS_TESTED: usize = 32;
+/// Beyond so many poses times items, distances take too much memory.
+const MOST_DISTANCES: u64 = 1 << 27;
+
+/// Whether the distances to every item can guide a search.
+pub(super) fn can_guide(job: Job<'_>, places: &Whereabouts<'_>) -> bool {
+    job.request.errands.few().is_some() && places.graph.len() as u64 * places.necessary.len() as u64 <= MOST_DISTANCES
+}
+
+/// The bound that guides a search of every order, unless there is no plan or no room for it.
+pub(super) fn pose_bound(job: Job<'_>) -> Result<Option<PoseBound>, Limit> {
+    let places = Whereabouts::new(job, MOST_KEYS_TESTED)?.filter(|places| can_guide(job, places));
+    places.map(|places| PoseBound::new(job, &places, table_stops_each(job, &places), &BOUND)).transpose()
+}
+
+/// The searches that let a bound see the clock leave the parts out, so those must only hinder.
+fn heeds_the_clock(job: Job<'_>, clock: &Clock) -> bool {
+    clock.has_hazards() && !job.space.has_shortcuts() && Engine::Openings.is_on()
+}
+
 /// The stops for each item in the last search's table, if it can have one.
 pub(super) fn table_stops_each(job: Job<'_>, places: &Whereabouts<'_>) -> Option<usize> {
     let items = places.necessary.len();
@@ -93,7 +107,7 @@ fn details(job: Job<'_>, places: &Whereabouts<'_>, is_refined: bool) -> Result<V
     let period = job.space.door_period();
     // A wave is many times quicker than Dijkstra's search, and only a pose search knows when doors turn.
     let is_flooded = job.space.terrain.even_cost().is_some() && !is_maze(board);
-    let has_legs = period <= MOST_PHASES && (period > 1 || is_flooded);
+    let has_legs = period <= MOST_PHASES && (period > 1 || is_flooded) && !job.space.has_shortcuts();
     let search_poses = has_legs.then_some(search_poses as SearchPoses);
     let is_long = places.necessary.len() as u64 * places.graph.len() as u64 > POSES_OF_A_QUICK_TABLE;
     let whole = Detail { stops_each: 1, nearest: usize::MAX, search_poses, is_worth_threads: is_long };
@@ -136,7 +150,7 @@ pub(super) fn find_first_orders(
     is_refined: bool,
 ) -> Result<(), Halt> {
     let OrderSearch { job, places, .. } = *orders;
-    let heeds_the_clock = clock.has_hazards() && Engine::Openings.is_on();
+    let heeds_the_clock = heeds_the_clock(job, clock);
     if let Some(untimed) = untimed {
         orders.raise_tour(if is_distance_all(job) { untimed.ticks } else { 0 })?;
         orders.follow(&untimed.route.items(job))?;
@@ -173,7 +187,7 @@ pub(super) fn list_orders(
     mut guide: Option<&mut dyn Guide>,
     turns: u32,
 ) -> Result<(), Halt> {
-    let heeds_the_clock = clock.has_hazards() && Engine::Openings.is_on();
+    let heeds_the_clock = heeds_the_clock(orders.job, clock);
     let mut work = first_work(orders.places);
     orders.relist();
     for _ in 0..turns {

@@ -1,22 +1,12 @@
 //! Which pose search answers a leg: there is nothing to collect, and nothing to dodge.
 
 use crate::engine::Engine;
-use crate::pose::best_first::{BestFirst, Patience, cells_to_goal};
-use crate::pose::buckets::{BucketTuning, Buckets};
-use crate::pose::by_corners::ByCorners;
-use crate::pose::flood::by_detour::Sweep;
-use crate::pose::flood::by_tick::Wave;
-use crate::pose::flood::by_window::Trickle;
-use crate::pose::jump::{AtlasTuning, Jump};
-use crate::pose::leg::{Arrivals, Leg, PoseSearch};
-use crate::pose::pocket::Pocket;
-use crate::pose::round_slow_cells::RoundSlowCells;
-use crate::request::answer::{Attempt, Found};
-use crate::request::field::Field;
-use crate::request::question::Job;
-use crate::request::route::Route;
-use crate::space::board::Board;
-use crate::space::jumps::atlas::Usage;
+use crate::pose::{
+    Arrivals, AtlasTuning, BestFirst, BucketTuning, Buckets, ByCorners, Jump, Leg, Patience, Pocket, PoseSearch,
+    RoundSlowCells, Sweep, Trickle, Wave, cells_to_goal,
+};
+use crate::request::{Attempt, Field, Found, Job, Route};
+use crate::space::{Board, Usage};
 use tickpath_model::plan::Limit;
 
 /// An atlas takes a pass over the map, which costs as much as taking one jump point for every so many cells.
@@ -209,6 +199,10 @@ const PLANNER_POCKET: Pocket = Pocket { most_progress: 32, most_moves: 1 << 14, 
 
 /// Whether walls are known to keep the body from the goal. It takes no search of the map.
 pub(crate) fn is_cut_off(job: Job<'_>) -> Result<bool, Limit> {
+    // A portal may lead through them.
+    if job.space.has_shortcuts() {
+        return Ok(false);
+    }
     if job.space.is_cut_off(job.request.start, &job.request.goal, job.budget)? {
         return Ok(true);
     }

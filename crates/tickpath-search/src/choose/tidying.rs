@@ -1,11 +1,9 @@
 //! How much work goes into making a finished route look natural.
 
-use crate::request::question::Job;
-use crate::request::route::Route;
+use crate::request::{Job, Route};
 use crate::straighten::{self, IsCalm, StraightTuning};
-use crate::timed::clock::schedule::ClockSchedule;
-use crate::timed::schedule::{Schedule, Transit};
 use crate::timed::tidy::{self, TidyTuning};
+use crate::timed::{ClockSchedule, Schedule, Transit};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::Clock;
 
@@ -37,8 +35,11 @@ const STRAIGHT: StraightTuning = StraightTuning {
 /// In a maze the walls make most bends, and the search costs so little for each move that a long route is left alone.
 const MOST_STRAIGHTENED_IN_A_MAZE: usize = 512;
 
-/// Takes aimless moves and needless bends out of a route. It ends at the same tick.
+/// Takes aimless moves and needless bends out of a route. It ends at the same tick. A puzzle keeps its own.
 pub(crate) fn tidy(job: Job<'_>, clock: &Clock, route: &mut Route) -> Result<(), Limit> {
+    if job.parts().is_some() {
+        return Ok(());
+    }
     if clock.is_empty() {
         return straighten(job, None, route);
     }

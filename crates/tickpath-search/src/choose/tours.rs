@@ -1,12 +1,9 @@
 //! When a tour of pose searches takes the items, and how widely it looks.
 
 use crate::engine::Engine;
-use crate::items::bound::{BoundTuning, PenaltyTuning};
-use crate::items::tour;
-use crate::items::tour::tuning::TourTuning;
-use crate::request::answer::{Attempt, Found};
-use crate::request::question::Job;
-use crate::space::pose_graph::PoseGraph;
+use crate::items::{BoundTuning, PenaltyTuning, TourTuning, tour};
+use crate::request::{Attempt, Found, Job};
+use crate::space::PoseGraph;
 use tickpath_model::plan::Limit;
 
 use super::poses::{FACINGS_OF_A_VEHICLE, direct_trip, search_poses};

@@ -11,6 +11,6 @@ mod space;
 mod target;
 
 pub use cause::{explain, reachable};
-pub use fleet::{jammed, stranded};
+pub(crate) use fleet::{jammed, stranded};
 pub use nearest::nearest;
 pub use needless::needless;

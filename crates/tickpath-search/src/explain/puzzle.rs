@@ -2,13 +2,18 @@
 
 use super::target::Target;
 use crate::choose::reasons::CHECKS_FOR_A_SURVEY;
-use crate::{Budget, Survey, states};
+use crate::puzzles::survey::{self, Survey};
+use crate::request::{Job, Request, Want};
+use crate::{Budget, Space};
 use tickpath_model::level::caps::counted;
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
 use tickpath_model::world::World;
 
 pub(super) fn survey(world: &World, budget: &Budget<'_>) -> Result<Survey, Limit> {
-    states::survey(world, CHECKS_FOR_A_SURVEY, budget)
+    let still = &world.without_clock();
+    let space = &Space::new(still);
+    let request = &Request::new(still, space, Want::Ticks, budget)?;
+    survey::survey(Job { space, request, budget }, CHECKS_FOR_A_SURVEY)
 }
 
 pub(super) fn blame(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {

@@ -1,7 +1,7 @@
 //! Reasons that hold at any tick: walls, the body's shape and moves, and locks.
 
 use super::target::Target;
-use crate::{Area, Budget, Space};
+use crate::{Area, Budget, Space, solving};
 use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::level::Cover;
 use tickpath_model::plan::{Cause, Limit, ReasonKind};
@@ -112,7 +112,7 @@ pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Cause, Li
     // The lock to blame is the first that a way through open locks would meet.
     let (shut, covered) = (world.items.shut_locks(taken), area.covered());
     let mut alone = World { goal: target.goal.clone(), items: Default::default(), ..world.clone() };
-    let plan = crate::any_plan(&alone, &budget.aside())?;
+    let plan = solving::any_plan(&alone, &budget.aside())?;
     alone.items = std::sync::Arc::new(tickpath_model::world::Items { all: Vec::new(), locks: shut.clone() });
     let met = plan.and_then(|plan| tickpath_model::plan::replay(&alone, &plan, |_| ()).err()?.cell());
     let borders = |cell: &Cell| Direction::ALL.iter().any(|way| covered.get(*cell + way.offset()));

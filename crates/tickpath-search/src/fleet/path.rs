@@ -2,26 +2,11 @@
 
 use std::sync::Arc;
 
-use super::roads::{CellId, JunctionId, RoadLinkId, Roads};
-use super::task::StageId;
+use super::roads::{CellId, Roads};
+pub(super) use super::step::{PathAct, PathStep};
+use crate::request::{Act, Route};
+use crate::space::PoseId;
 use tickpath_model::world::NEVER;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum PathAct {
-    Wait,
-    Move(RoadLinkId),
-    Collect(u32),
-}
-
-/// An act, and how the agent stands after it.
-#[derive(Clone, Copy)]
-pub(super) struct PathStep {
-    pub act: PathAct,
-    pub pose: JunctionId,
-    pub stage: StageId,
-    pub begins: u64,
-    pub ends: u64,
-}
 
 /// An agent's stay on a cell, with both ticks included.
 #[derive(Clone, Copy)]
@@ -44,7 +29,7 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub fn new(agent: usize, start: JunctionId, mut steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
+    pub fn new(agent: usize, start: PoseId, mut steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
         steps.retain(|step| step.act != PathAct::Wait);
         let hold = |cell, from, to| Hold {
             from,
@@ -57,11 +42,10 @@ impl Path {
         let mut under_body: Vec<Hold> = roads.covered(start).map(|cell| hold(cell, 0, NEVER)).collect();
         let mut holds = Vec::with_capacity(steps.len() + 1);
         let mut pose = start;
-        for &PathStep { act, begins, ends, .. } in &steps {
-            let PathAct::Move(link) = act else { continue };
-            let link = roads.link(link);
-            let stride = roads.stride(link);
-            let at_once = link.ticks == 1;
+        for &PathStep { act, pose: to, begins, ends, .. } in &steps {
+            let PathAct::Move(motion) = act else { continue };
+            let stride = roads.stride(motion);
+            let at_once = ends - begins == 1;
             for cell in roads.cells(pose, &stride.left) {
                 let place =
                     under_body.iter().position(|own| own.cell == cell).expect("a cell that is left was covered");
@@ -71,14 +55,14 @@ impl Path {
             let entered = roads.cells(pose, &stride.entered);
             under_body
                 .extend(entered.map(|cell| Hold { is_entered_at_once: at_once, ..hold(cell, begins + 1, NEVER) }));
-            pose = link.to;
+            pose = to;
         }
         holds.extend(under_body);
         Arc::new(Self { agent, ticks: steps.last().map_or(0, |last| last.ends), steps, holds })
     }
 
     /// It stands on its start until a tick, and is then gone. This keeps room for an agent that has no plan yet.
-    pub fn standing(agent: usize, start: JunctionId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
+    pub fn standing(agent: usize, start: PoseId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
         let holds =
             Self::new(agent, start, Vec::new(), roads).holds.iter().map(|&hold| Hold { to: until, ..hold }).collect();
         Arc::new(Self { agent, steps: Vec::new(), holds, ticks: 0 })
@@ -91,8 +75,17 @@ impl Path {
     }
 
     /// The act that begins at a tick.
-    pub fn act_at(&self, tick: u64) -> PathAct {
-        self.steps.binary_search_by_key(&tick, |step| step.begins).map_or(PathAct::Wait, |place| self.steps[place].act)
+    pub fn step_at(&self, tick: u64) -> Option<PathStep> {
+        self.steps.binary_search_by_key(&tick, |step| step.begins).ok().map(|place| self.steps[place])
+    }
+
+    pub fn route(&self) -> Route {
+        let act_of = |step: &PathStep| match step.act {
+            PathAct::Move(motion) => Some((Act::Move(motion), step.begins)),
+            PathAct::Collect(item) => Some((Act::Collect(item), step.begins)),
+            PathAct::Wait => None,
+        };
+        self.steps.iter().filter_map(act_of).collect()
     }
 
     pub fn bytes(&self) -> usize {

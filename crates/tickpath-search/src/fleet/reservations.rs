@@ -15,6 +15,15 @@ pub(super) enum Outlook {
     Closed(u64),
 }
 
+/// The holds before and after some ticks, on some cells.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbours {
+    /// The cell that is the first to be taken afterwards, if any is.
+    pub first_needed: Option<CellId>,
+    /// Whether one is held until the very tick before.
+    pub is_just_left: bool,
+}
+
 /// Two holds that break a rule. For a trade of places, they are those of the cell that `own` enters.
 #[derive(Clone, Copy)]
 pub(super) struct Conflict {
@@ -36,6 +45,10 @@ impl Conflict {
 pub(super) struct ReservationTable {
     /// In the order in which they begin. So long as no two collide, they end in that order too.
     holds: Vec<Vec<Hold>>,
+    /// For each cell, the number of its list. Most share the first, which stays empty and costs no memory.
+    list_of: Vec<u32>,
+    /// No path that was ever placed has changed after this tick.
+    last_change: u64,
     pub paths: Vec<Option<Arc<Path>>>,
     gap: u64,
     hold_count: usize,
@@ -43,12 +56,33 @@ pub(super) struct ReservationTable {
 
 impl ReservationTable {
     pub fn new(cells: usize, agents: usize, gap: u64) -> Self {
-        Self { holds: vec![Vec::new(); cells], paths: vec![None; agents], gap, hold_count: 0 }
+        Self {
+            holds: vec![Vec::new()],
+            list_of: vec![0; cells],
+            last_change: 0,
+            paths: vec![None; agents],
+            gap,
+            hold_count: 0,
+        }
     }
 
     /// With the paths, and the room that lists have to spare.
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.holds) + 4 * self.hold_count * size_of::<Hold>()
+        size_of_val(&*self.holds) + size_of_val(&*self.list_of) + 4 * self.hold_count * size_of::<Hold>()
+    }
+
+    /// The tick from which every cell is either free or taken for good.
+    pub fn settles(&self) -> u64 {
+        self.last_change + self.gap + 1
+    }
+
+    fn list_mut(&mut self, cell: CellId) -> &mut Vec<Hold> {
+        let number = &mut self.list_of[cell as usize];
+        if *number == 0 {
+            *number = self.holds.len() as u32;
+            self.holds.push(Vec::new());
+        }
+        &mut self.holds[*number as usize]
     }
 
     /// Puts a path in the place of its agent's last.
@@ -59,7 +93,8 @@ impl ReservationTable {
         }
         self.lift(agent);
         for &hold in &path.holds {
-            let list = &mut self.holds[hold.cell as usize];
+            self.last_change = self.last_change.max(if hold.to == NEVER { hold.from } else { hold.to });
+            let list = self.list_mut(hold.cell);
             list.insert(list.partition_point(|other| (other.from, other.to) < (hold.from, hold.to)), hold);
         }
         self.hold_count += path.holds.len();
@@ -70,7 +105,7 @@ impl ReservationTable {
     pub fn lift(&mut self, agent: usize) -> Option<Arc<Path>> {
         let path = self.paths[agent].take()?;
         for hold in &path.holds {
-            let list = &mut self.holds[hold.cell as usize];
+            let list = self.list_mut(hold.cell);
             let first = list.partition_point(|other| other.from < hold.from);
             let later = list[first..].iter().position(|other| other.agent == hold.agent).expect("the hold was placed");
             list.remove(first + later);
@@ -86,7 +121,7 @@ impl ReservationTable {
 
     #[inline(always)]
     pub fn on(&self, cell: CellId) -> &[Hold] {
-        &self.holds[cell as usize]
+        &self.holds[self.list_of[cell as usize] as usize]
     }
 
     /// The hold of the agent that ends on a cell, if no two paths collide.
@@ -97,31 +132,32 @@ impl ReservationTable {
     /// No two paths may collide.
     #[inline(always)]
     pub fn outlook(&self, cells: impl Iterator<Item = CellId>, first: u64, last: u64) -> Outlook {
-        self.outlook_and_cause(cells, first, last).0
+        self.outlook_and_neighbours(cells, first, last).0
     }
 
-    /// The same, with the cell that is the first to be taken afterwards, if any is.
+    /// The same, with what more was seen on the way.
     #[inline(always)]
-    pub fn outlook_and_cause(
+    pub fn outlook_and_neighbours(
         &self,
         cells: impl Iterator<Item = CellId>,
         first: u64,
         last: u64,
-    ) -> (Outlook, Option<CellId>) {
-        let mut open_until = NEVER;
-        let mut cause = None;
-        let mut closed_until = None;
+    ) -> (Outlook, Neighbours) {
+        let (mut open_until, mut closed_until) = (NEVER, None);
+        let mut neighbours = Neighbours { first_needed: None, is_just_left: false };
         for cell in cells {
             let list = self.on(cell);
-            let Some(next) = list.get(list.partition_point(|hold| hold.to + self.gap < first)) else { continue };
+            let place = list.partition_point(|hold| hold.to + self.gap < first);
+            neighbours.is_just_left |= list[..place].last().is_some_and(|hold| hold.to + 1 == first);
+            let Some(next) = list.get(place) else { continue };
             if next.from <= last + self.gap {
                 closed_until = closed_until.max(Some(next.to + self.gap));
             } else if next.from - self.gap - 1 < open_until {
                 open_until = next.from - self.gap - 1;
-                cause = Some(cell);
+                neighbours.first_needed = Some(cell);
             }
         }
-        (closed_until.map_or(Outlook::Open(open_until), Outlook::Closed), cause)
+        (closed_until.map_or(Outlook::Open(open_until), Outlook::Closed), neighbours)
     }
 
     /// The first tick from which some cells are free for good, if no two paths collide.

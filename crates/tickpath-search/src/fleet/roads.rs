@@ -1,202 +1,187 @@
-//! The poses of one kind of body, as a graph that all agents of that kind share. Cells and poses are numbers here.
+//! One kind of body on the map, which all agents of that kind share. Cells and poses are numbers here.
+//!
+//! Nothing is stored for each pose: moves come from the board's graph, on demand.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use crate::budget::{Budget, Lease};
-use crate::states::graph::Graph;
-use crate::states::graph::backward::Backward;
-use tickpath_model::grid::{Cell, Rect, Region};
-use tickpath_model::plan::Limit;
-use tickpath_model::world::{Goal, Motion, Pose, World};
+use super::step::{PathAct, PathStep};
+use super::tuning::FleetTuning;
+use crate::budget::{Budget, Lease, Limit};
+use crate::request::Act;
+use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection::Forward};
+use crate::space::{Board, Space};
+use crate::timed::{ClockSchedule, Schedule, Tick, Transit};
+use tickpath_model::grid::{Cell, Region};
+use tickpath_model::world::{Clock, Fleet, Motion, World};
 
-pub(super) type JunctionId = u32;
-pub(super) type RoadLinkId = u32;
-/// A cell's place in reading order.
+/// A cell's place in reading order, in rows as wide as the graph's.
 pub(super) type CellId = u32;
 
-#[derive(Clone, Copy)]
-pub(super) struct RoadLink {
-    pub ticks: u64,
-    pub to: JunctionId,
-    stride: u32,
+/// A body, prepared as for a level of its own.
+pub(super) struct BodyKind {
+    /// That of its first agent, with no items, and with the facings that any of its agents names.
+    world: World,
+    space: Space,
+    /// The gates and guards that the space has not made walls of.
+    clock: Clock,
+}
+
+impl BodyKind {
+    pub fn all(fleet: &Fleet) -> Vec<Self> {
+        let mut worlds: Vec<World> = Vec::new();
+        for own in fleet.agents.iter().map(|agent| &agent.world) {
+            match worlds.iter_mut().find(|world| Arc::ptr_eq(&world.body, &own.body)) {
+                Some(world) => world.told_apart = world.told_apart.union(own.told_apart),
+                None => worlds.push(World { items: Arc::default(), ..own.clone() }),
+            }
+        }
+        let prepare = |world: World| Self { space: Space::new(&world), clock: world.clock.changing_from(0), world };
+        worlds.into_iter().map(prepare).collect()
+    }
 }
 
 /// A move, with its cells as differences from the number of the old `at`.
-pub(super) struct RoadStride {
-    pub motion: Motion,
+pub(super) struct Stride<'a> {
+    pub motion: &'a Motion,
     pub entered: Vec<i32>,
     pub left: Vec<i32>,
     pub swept: Vec<i32>,
 }
 
-#[derive(Clone, Copy)]
-struct Junction {
-    at: CellId,
-    facing: u32,
-    first_link: RoadLinkId,
-}
-
 pub(super) struct Roads<'a> {
-    /// That of one of the agents, for its body and its floor.
+    /// The number of its kind.
+    pub kind: usize,
     pub world: &'a World,
-    /// By facing, and then in reading order. One more marks the end of the links.
-    junctions: Vec<Junction>,
-    pub links: Vec<RoadLink>,
-    strides: Vec<RoadStride>,
+    pub space: &'a Space,
+    pub clock: &'a Clock,
+    pub board: &'a Board,
+    pub graph: &'a PoseGraph,
+    strides: Vec<Stride<'a>>,
     shapes: Vec<Vec<i32>>,
-    pub backward: Backward,
     _lease: Lease,
 }
 
 impl<'a> Roads<'a> {
-    /// All the poses that can be reached from some starts.
-    pub fn new(world: &'a World, starts: &[Pose], budget: &Budget<'_>) -> Result<Self, Limit> {
-        let bare = World { items: Default::default(), goal: Goal::default(), ..world.clone() };
-        let graph = Graph::from_starts(&bare, starts, budget)?;
-        let width = world.width() as i32;
-        let numbers = |cells: &Region| cells.cells().map(|cell| cell.y * width + cell.x).collect::<Vec<i32>>();
-        let stride = |motion: &Motion| RoadStride {
-            motion: motion.clone(),
-            entered: numbers(&motion.entered),
-            left: numbers(&motion.left),
-            swept: numbers(&motion.swept),
+    pub fn new(
+        kind: usize,
+        BodyKind { world, space, clock }: &'a BodyKind,
+        budget: &Budget<'_>,
+    ) -> Result<Self, Limit> {
+        let board = space.open_board(budget)?;
+        let graph = board.graph(budget)?;
+        let moves = &space.gait.moves;
+        let cells_of_moves: u64 = moves.iter().map(|own| own.entered.len() + own.left.len() + own.swept.len()).sum();
+        let lease = budget.lease(cells_of_moves as usize * size_of::<i32>())?;
+        let numbers = |cells: &Region| cells.cells().map(|cell| cell.y * graph.width() as i32 + cell.x).collect();
+        let stride = |motion: &'a Motion| {
+            let [entered, left, swept] = [&motion.entered, &motion.left, &motion.swept].map(numbers);
+            Stride { motion, entered, left, swept }
         };
-
-        let of_moves = world.body.moves.iter().map(|own| own.entered.len() + own.left.len() + own.swept.len());
-        let stride_bytes = of_moves.sum::<u64>() as usize * size_of::<i32>();
-        let graph_bytes = (graph.spots.len() + 1) * size_of::<Junction>() + graph.links.len() * size_of::<RoadLink>();
-        let lease = budget.lease(stride_bytes + graph_bytes)?;
-
-        let mut in_order: Vec<u32> = graph.spot_ids().collect();
-        let key = |spot: u32| order_of(graph.spot(spot).pose, world);
-        in_order.sort_by_cached_key(|&spot| key(spot));
-        let mut pose_of = vec![0; in_order.len()];
-        (0..).zip(&in_order).for_each(|(pose, &spot)| pose_of[spot as usize] = pose);
-        budget.check_time()?;
-
-        let mut junctions = Vec::with_capacity(in_order.len() + 1);
-        let mut links = Vec::with_capacity(graph.links.len());
-        for &spot in &in_order {
-            let (facing, at) = key(spot);
-            junctions.push(Junction { at, facing, first_link: links.len() as RoadLinkId });
-            for link in graph.links_from(spot).map(|link| graph.link(link)) {
-                links.push(RoadLink { ticks: link.ticks, to: pose_of[link.to as usize], stride: link.motion });
-            }
-        }
-        // One more marks the end of the last one's links.
-        junctions.push(Junction { at: 0, facing: u32::MAX, first_link: links.len() as RoadLinkId });
-        let arcs = (0..).zip(junctions.windows(2)).flat_map(|(from, pair)| {
-            let own = &links[pair[0].first_link as usize..pair[1].first_link as usize];
-            own.iter().map(move |link| (from, link.to, link.ticks))
-        });
-        Ok(Self {
-            world,
-            backward: Backward::new(in_order.len(), arcs, budget)?,
-            strides: (0..world.body.moves.len() as u32).map(|id| stride(graph.moves.motion(id))).collect(),
-            shapes: world.body.facings.iter().map(|facing| numbers(&facing.shape)).collect(),
-            _lease: lease,
-            junctions,
-            links,
-        })
+        let strides = moves.iter().map(stride).collect();
+        let shapes = space.gait.facings.iter().map(|facing| numbers(&facing.shape)).collect();
+        Ok(Self { kind, world, space, clock, board, graph, strides, shapes, _lease: lease })
     }
 
-    pub fn pose_count(&self) -> usize {
-        self.junctions.len() - 1
-    }
-
-    pub fn pose_ids(&self) -> Range<JunctionId> {
-        0..self.pose_count() as JunctionId
-    }
-
-    pub fn pose(&self, id: JunctionId) -> Pose {
-        let Junction { at, facing, .. } = self.junctions[id as usize];
-        Pose { at: self.cell(at), facing: facing as usize }
+    pub fn cell_count(&self) -> usize {
+        self.graph.width() as usize * self.world.height()
     }
 
     pub fn cell(&self, id: CellId) -> Cell {
-        let width = self.world.width() as u32;
-        Cell::new((id % width) as i32, (id / width) as i32)
+        Cell::new((id % self.graph.width()) as i32, (id / self.graph.width()) as i32)
     }
 
-    /// For a pose on the map.
-    pub fn id_of(&self, pose: Pose) -> Option<JunctionId> {
-        let place = self.junctions.binary_search_by_key(&order_of(pose, self.world), |own| (own.facing, own.at));
-        place.ok().map(|place| place as JunctionId)
-    }
-
-    pub fn poses_meeting(&self, goal: &Goal) -> Vec<JunctionId> {
-        let facings = &self.world.body.facings;
-        let is_met = |&id: &JunctionId| goal.is_met(self.pose(id), facings);
-        let Some(cells) = &goal.cells else { return self.pose_ids().filter(is_met).collect() };
-        let near = |(facing, own): (usize, &tickpath_model::world::Facing)| {
-            let places = cells
-                .touched_by(&Rect::of_size(own.size).join(own.middle()).into())
-                .clipped(self.world.terrain.floor().bounds());
-            places.cells().filter_map(|at| self.id_of(Pose { at, facing })).collect::<Vec<_>>()
-        };
-        facings.iter().enumerate().flat_map(near).filter(is_met).collect()
+    /// Calls `visit` with each move that walls allow, its new pose and its ticks.
+    #[inline(always)]
+    pub fn each_move(&self, pose: PoseId, mut visit: impl FnMut(u16, PoseId, u64)) {
+        for link in self.graph.links(pose, Forward) {
+            let to = pose.wrapping_add(link.shift);
+            if let Act::Move(motion) = link.act
+                && (to as usize) < self.graph.len()
+                && let Some(ticks) = self.graph.ticks(link, to)
+            {
+                visit(motion, to, ticks);
+            }
+        }
     }
 
     #[inline(always)]
-    pub fn links_from(&self, pose: JunctionId) -> Range<RoadLinkId> {
-        self.junctions[pose as usize].first_link..self.junctions[pose as usize + 1].first_link
+    pub fn stride(&self, motion: u16) -> &Stride<'a> {
+        &self.strides[usize::from(motion)]
+    }
+
+    /// The cells that the body covers, in order.
+    #[inline(always)]
+    pub fn covered(&self, pose: PoseId) -> impl ExactSizeIterator<Item = CellId> + Clone {
+        self.cells(pose, &self.shapes[self.graph.facing(pose)])
+    }
+
+    pub fn first_covered(&self, pose: PoseId) -> CellId {
+        self.covered(pose).next().expect("a body has a cell")
     }
 
     #[inline(always)]
-    pub fn link(&self, id: RoadLinkId) -> RoadLink {
-        self.links[id as usize]
-    }
-
-    #[inline(always)]
-    pub fn next_poses(&self, pose: JunctionId) -> impl ExactSizeIterator<Item = JunctionId> {
-        self.links_from(pose).map(|link| self.link(link).to)
-    }
-
-    #[inline(always)]
-    pub fn stride(&self, link: RoadLink) -> &RoadStride {
-        &self.strides[link.stride as usize]
-    }
-
-    /// The cells that the body covers.
-    #[inline(always)]
-    pub fn covered(&self, pose: JunctionId) -> impl ExactSizeIterator<Item = CellId> + Clone {
-        self.cells(pose, &self.shapes[self.junctions[pose as usize].facing as usize])
-    }
-
-    #[inline(always)]
-    pub fn covers(&self, pose: JunctionId, cell: CellId) -> bool {
-        let Junction { at, facing, .. } = self.junctions[pose as usize];
-        self.shapes[facing as usize].binary_search(&(cell.wrapping_sub(at) as i32)).is_ok()
+    pub fn covers(&self, pose: PoseId, cell: CellId) -> bool {
+        self.shapes[self.graph.facing(pose)].binary_search(&(cell.wrapping_sub(self.graph.cell(pose)) as i32)).is_ok()
     }
 
     /// Some cells of a move from a pose.
     #[inline(always)]
     pub fn cells<'b>(
         &self,
-        pose: JunctionId,
+        pose: PoseId,
         differences: &'b [i32],
     ) -> impl ExactSizeIterator<Item = CellId> + Clone + use<'b> {
-        let at = self.junctions[pose as usize].at;
+        let at = self.graph.cell(pose);
         differences.iter().map(move |&difference| at.wrapping_add_signed(difference))
     }
 
-    /// Whether the body is one cell in one facing, whose every move is a step of one tick.
-    pub fn is_classic(&self) -> bool {
-        let is_a_step = |&link: &RoadLink| {
-            let RoadStride { motion, swept, .. } = self.stride(link);
-            link.ticks == 1 && motion.can_push() && swept.is_empty()
-        };
-        let facing = self.junctions[0].facing;
-        self.junctions[self.pose_count() - 1].facing == facing
-            && self.shapes[facing as usize].len() == 1
-            && self.links.iter().all(is_a_step)
-            && self.pose_ids().all(|pose| self.links_from(pose).len() <= MOST_STEPS)
+    /// In any facing.
+    pub fn most_cells(&self) -> usize {
+        self.shapes.iter().map(Vec::len).max().unwrap_or(1)
+    }
+
+    /// Whether the body is one cell in one facing, whose every move is a step of one tick on plain floor.
+    pub fn only_steps(&self) -> bool {
+        let is_a_step =
+            |Stride { motion, swept, .. }: &Stride<'_>| motion.ticks == 1 && motion.can_push() && swept.is_empty();
+        self.shapes.len() == 1
+            && self.most_cells() == 1
+            && self.strides.iter().all(is_a_step)
+            && self.space.terrain.paces.is_none()
+    }
+
+    /// Whether the clock lets a step be made from a pose that is safe as it begins.
+    #[inline(always)]
+    pub fn allow(&self, schedule: &mut ClockSchedule<'_>, from: PoseId, step: PathStep) -> bool {
+        if self.clock.is_empty() {
+            return true;
+        }
+        let (from, begins) = (self.graph.pose(from), Tick(step.begins));
+        let until = schedule.safe_until(from, begins);
+        let PathAct::Move(motion) = step.act else { return Tick(step.ends) <= until };
+        let is_in_time =
+            |transit: Transit| transit.leaves_in_time(begins, until) && schedule.postponed(&transit, begins) == begins;
+        Transit::new(self.board, from, motion.into()).is_some_and(is_in_time)
     }
 }
 
-/// The steps that a classic body has.
-pub(super) const MOST_STEPS: usize = 4;
+/// The level's clock for each kind of body. It remembers what it is asked, so each search has its own.
+pub(super) struct Clocks<'a> {
+    of_kind: Vec<Option<ClockSchedule<'a>>>,
+    tuning: &'a FleetTuning,
+    budget: &'a Budget<'a>,
+}
 
-fn order_of(pose: Pose, world: &World) -> (u32, CellId) {
-    (pose.facing as u32, pose.at.y as u32 * world.width() as u32 + pose.at.x as u32)
+impl<'a> Clocks<'a> {
+    pub fn new(tuning: &'a FleetTuning, budget: &'a Budget<'a>) -> Self {
+        Self { of_kind: Vec::new(), tuning, budget }
+    }
+
+    pub fn of(&mut self, roads: &Roads<'a>) -> Result<&mut ClockSchedule<'a>, Limit> {
+        self.of_kind.resize_with(self.of_kind.len().max(roads.kind + 1), || None);
+        match &mut self.of_kind[roads.kind] {
+            Some(schedule) => Ok(schedule),
+            none => Ok(none.insert(ClockSchedule::new(roads.clock, roads.space, &self.tuning.zones, self.budget)?)),
+        }
+    }
 }

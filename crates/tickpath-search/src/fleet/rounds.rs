@@ -10,9 +10,8 @@ use super::joint::{Joint, ProofProgress};
 use super::path::Path;
 use super::problem::Problem;
 use super::proof::Tree;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::engine::Engine;
-use tickpath_model::plan::Limit;
 
 enum Prover<'a> {
     Tree(Box<Tree<'a>>),
@@ -24,7 +23,8 @@ pub(super) struct Rounds<'a> {
     pub best: Vec<Arc<Path>>,
     /// The first has the best plan.
     improvers: Vec<Mutex<Improver<'a>>>,
-    provers: Mutex<Vec<Prover<'a>>>,
+    /// Each with the bound that it has proved.
+    provers: Mutex<Vec<(Prover<'a>, u64)>>,
     idle_rounds: u64,
     budget: &'a Budget<'a>,
 }
@@ -34,14 +34,20 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Rounds<'a> {
-    pub fn new(problem: &'a Problem<'a>, first: Vec<Arc<Path>>, budget: &'a Budget<'a>) -> Self {
+    /// `whole` is the same fleet with every order of its items, if there is to be a proof.
+    pub fn new(
+        problem: &'a Problem<'a>,
+        whole: Option<&'a Problem<'a>>,
+        first: Vec<Arc<Path>>,
+        budget: &'a Budget<'a>,
+    ) -> Self {
         let all: Vec<usize> = (0..problem.agents.len()).collect();
         let mut provers = Vec::new();
-        if problem.is_exact && Engine::Conflicts.is_on() {
-            provers.push(Prover::Tree(Box::new(Tree::new(problem, budget))));
+        if let Some(whole) = whole.filter(|_| Engine::Conflicts.is_on()) {
+            provers.push((Prover::Tree(Box::new(Tree::new(whole, budget))), 0));
         }
-        if problem.is_exact && all.len() <= problem.tuning.most_joint_agents && Engine::Joint.is_on() {
-            provers.push(Prover::Joint(Box::new(Joint::new(problem, &all, budget))));
+        if let Some(whole) = whole.filter(|whole| whole.suits_a_joint_search() && Engine::Joint.is_on()) {
+            provers.push((Prover::Joint(Box::new(Joint::new(whole, &all, budget))), 0));
         }
         let improvers = vec![Mutex::new(Improver::new(problem, &first, 0, budget))];
         Self { problem, best: first, improvers, provers: Mutex::new(provers), idle_rounds: 0, budget }
@@ -73,12 +79,16 @@ impl<'a> Rounds<'a> {
         }
     }
 
+    fn ticks_per_move(&self) -> u64 {
+        let paths = || self.problem.agents.iter().map(|agent| &agent.alone);
+        let steps: usize = paths().map(|path| path.steps.len()).sum();
+        (paths().map(|path| path.ticks).sum::<u64>() / steps.max(1) as u64).max(1)
+    }
+
     /// The work for the proofs, in a round that has so much for an improver.
     fn work_for_proofs(&self, work: u64, ticks: u64) -> u64 {
         let agents = &self.problem.agents;
-        let steps: u64 = agents.iter().map(|agent| agent.alone.steps.len() as u64).sum();
-        let ticks_per_move = (agents.iter().map(|agent| agent.alone.ticks).sum::<u64>() / steps.max(1)).max(1);
-        let gap_in_moves = (ticks - self.budget.score.bound()) / ticks_per_move;
+        let gap_in_moves = (ticks - self.budget.score.bound()) / self.ticks_per_move();
         let is_in_reach = gap_in_moves
             <= self.problem.tuning.reach_of_a_proof + self.problem.tuning.reach_for_each_agent * agents.len() as u64;
         match self.idle_rounds {
@@ -122,7 +132,12 @@ impl<'a> Rounds<'a> {
     fn prove(&self, work: u64, ceiling: u64) -> Result<Option<Vec<Arc<Path>>>, Limit> {
         let mut provers = lock(&self.provers);
         for place in (0..provers.len()).rev().filter(|_| work > 0) {
-            let (engine, ending) = match &mut provers[place] {
+            // Where a move is many ticks, the tree's bound creeps, and the joint search's jumps.
+            let margin = if self.problem.is_stepping { 0 } else { 2 * self.ticks_per_move() };
+            let tree_leads = provers[0].1 >= provers[provers.len() - 1].1 + margin;
+            let trails = provers.len() > 1 && tree_leads != (place == 0);
+            let work = if trails { work.div_ceil(self.problem.tuning.lead_over_a_trailing_proof) } else { work };
+            let (engine, ending) = match &mut provers[place].0 {
                 Prover::Tree(tree) => (Engine::Conflicts, tree.run(work, ceiling)),
                 Prover::Joint(joint) => {
                     (Engine::Joint, joint.run(work.div_ceil(self.problem.tuning.nodes_per_joint_node), ceiling))
@@ -130,7 +145,10 @@ impl<'a> Rounds<'a> {
             };
             engine.note_run();
             match ending {
-                Ok(ProofProgress::NotYet(bound)) => self.budget.score.raise_bound(bound),
+                Ok(ProofProgress::NotYet(bound)) => {
+                    provers[place].1 = bound;
+                    self.budget.score.raise_bound(bound);
+                }
                 Ok(ProofProgress::Exhausted) => {
                     self.budget.score.raise_bound(ceiling);
                     break;

@@ -1,18 +1,39 @@
 //! The thresholds of a fleet's searches. `choose` gives their values, and the reasons for them.
 
+use crate::items::PoseBound;
+use crate::request::{Found, Job};
+use crate::timed::ZoneTuning;
+use tickpath_model::plan::Limit;
+use tickpath_model::world::Clock;
+
+/// The search for one body. A plan found before a limit is left in its last argument.
+type SolveAlone = fn(Job<'_>, &Clock, &mut Option<Found>) -> Result<Option<Found>, Limit>;
+
 /// How many sizes of group an improver chooses among.
 pub(super) const GROUP_SIZES: usize = 4;
 
 pub(crate) struct FleetTuning {
+    pub solve_alone: SolveAlone,
+    pub bound_alone: fn(Job<'_>) -> Result<Option<PoseBound>, Limit>,
+    pub zones: ZoneTuning,
+    pub most_poses: u64,
+    pub cells_per_lonely_agent: usize,
+    pub glanced_states_per_step: u64,
+    pub most_field_entries: usize,
     pub entries_for_all_orders: usize,
+    pub few_items: usize,
     pub most_items_to_prove: usize,
     pub checks_alone: u64,
     pub poses_worth_threads: usize,
 
-    pub least_nodes: usize,
-    pub nodes_per_state: usize,
-    pub most_tries: usize,
-    pub most_goals_to_ask: usize,
+    pub least_states: u64,
+    pub states_per_pose: u64,
+    pub work_of_a_start: u64,
+    pub most_goals_to_ask: u64,
+    pub easy_states_per_step: u64,
+    /// Each percentage of haste, with how many times the easy states it may take.
+    pub hastes: [(u64, u64); 3],
+    pub most_agents_to_match: usize,
 
     pub first_turn: u64,
     pub crowd_moves_per_node: u64,
@@ -40,7 +61,9 @@ pub(crate) struct FleetTuning {
     pub most_shares: u64,
 
     pub most_joint_agents: usize,
+    pub most_joint_placings: u64,
     pub nodes_per_joint_node: u64,
+    pub lead_over_a_trailing_proof: u64,
     pub most_conflicts: usize,
     pub work_for_a_clash: u64,
     pub most_loss: u64,

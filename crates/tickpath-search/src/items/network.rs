@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::space::moves::locks::opens;
+use crate::space::{Links, opens};
 use tickpath_model::world::FewItems;
 
 /// The node on which every plan begins.
@@ -51,8 +51,13 @@ impl Network {
         self.items.len()
     }
 
-    pub(super) fn links(&self) -> &[NetworkLink] {
-        &self.links
+    /// The same links against their direction, with all locks open.
+    pub(super) fn reversed(&self) -> Reversed {
+        let mut entering = vec![Vec::new(); self.node_count()];
+        for node in 0..self.node_count() {
+            self.leaving(node).iter().for_each(|link| entering[link.to as usize].push((node as u32, link.ticks)));
+        }
+        Reversed(entering)
     }
 
     #[inline]
@@ -64,5 +69,18 @@ impl Network {
     #[inline]
     pub(super) fn is_unlocked(&self, link: &NetworkLink, held: FewItems) -> bool {
         opens(held, &self.keys[link.keys.start as usize..link.keys.end as usize])
+    }
+}
+
+/// For each node, those that have a link to it, with its ticks.
+pub(super) struct Reversed(Vec<Vec<(u32, u64)>>);
+
+impl Links for Reversed {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn each(&self, node: u32, _: impl Fn(u32) -> bool, mut visit: impl FnMut(u32, u64)) {
+        self.0[node as usize].iter().for_each(|&(from, ticks)| visit(from, ticks));
     }
 }

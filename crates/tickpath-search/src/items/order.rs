@@ -4,9 +4,8 @@
 //! a time. If the task can then not be done, the key is necessary. Any item that is then out of reach comes after it.
 
 use super::network::{Network, START};
-use crate::budget::Budget;
-use crate::request::errands::FewErrands;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
+use crate::request::FewErrands;
 use tickpath_model::world::FewItems;
 
 pub(super) struct ItemOrder {

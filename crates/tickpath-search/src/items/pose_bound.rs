@@ -3,26 +3,23 @@
 use super::bound::circuit::{FAR, ItemCircuit};
 use super::bound::{BoundTuning, Remaining, renumber};
 use super::orders::whereabouts::{ItemStop, Whereabouts};
-use crate::budget::{Lease, bytes_of};
-use crate::request::question::Job;
-use crate::space::distances::{Distances, Seed, UNREACHED};
-use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
-use tickpath_model::plan::Limit;
-use tickpath_model::world::{FewItems, NEVER, Pose};
+use crate::budget::{Lease, Limit, bytes_of};
+use crate::request::Job;
+use crate::space::{Distances, PoseId, Seed, UNREACHED};
+use tickpath_model::world::{FewItems, NEVER};
 
 /// The row of a pose that is on no way from the start to the goal.
 const NO_ROW: u32 = u32::MAX;
 
-pub(crate) struct PoseBound<'a> {
-    near: PoseRows<'a>,
+pub(crate) struct PoseBound {
+    near: PoseRows,
     remaining: Remaining,
     /// One row, in the form that the circuit takes. It is kept only to spare an allocation.
     lengths: Vec<i64>,
 }
 
 /// A row for each pose, of its distances to each stop and then to the goal.
-struct PoseRows<'a> {
-    graph: &'a PoseGraph,
+struct PoseRows {
     row_of: Vec<u32>,
     ticks: Vec<u32>,
     columns: usize,
@@ -34,10 +31,10 @@ fn length_of(ticks: u32) -> i64 {
     if ticks == UNREACHED { FAR } else { ticks.into() }
 }
 
-impl<'a> PoseRows<'a> {
+impl PoseRows {
     fn measure(
         job: Job<'_>,
-        places: &Whereabouts<'a>,
+        places: &Whereabouts<'_>,
         stops: &[ItemStop],
         tuning: &BoundTuning,
     ) -> Result<Self, Limit> {
@@ -46,7 +43,7 @@ impl<'a> PoseRows<'a> {
         let columns = stops.len() + 1;
         let count = poses.len().saturating_mul(columns);
         let lease = job.budget.lease(count.saturating_add(graph.len()).saturating_mul(size_of::<u32>()))?;
-        let mut near = Self { graph, row_of: vec![NO_ROW; graph.len()], ticks: vec![0; count], columns, _lease: lease };
+        let mut near = Self { row_of: vec![NO_ROW; graph.len()], ticks: vec![0; count], columns, _lease: lease };
         for (row, &pose) in poses.iter().enumerate() {
             near.row_of[pose as usize] = row as u32;
             near.ticks[row * columns + stops.len()] = places.to_goal[pose as usize];
@@ -60,7 +57,7 @@ impl<'a> PoseRows<'a> {
             let by_column = job.budget.map(stops.len(), count > tuning.distances_worth_threads, |stop| {
                 spares.with(|distances: &mut Distances| {
                     let sources = stops[stop].poses.iter().copied().map(Seed::at);
-                    distances.search(graph, SearchDirection::Backward, sources, job.budget, Distances::go_on)?;
+                    distances.search(&graph.backward(), sources, job.budget, Distances::go_on)?;
                     Ok(poses.iter().map(|&pose| distances.of(pose)).collect::<Vec<u32>>())
                 })
             })?;
@@ -87,11 +84,11 @@ impl<'a> PoseRows<'a> {
     }
 }
 
-impl<'a> PoseBound<'a> {
+impl PoseBound {
     /// With `table_stops_each`, it has a table with up to that many stops for each item. The level has few items.
     pub fn new(
         job: Job<'_>,
-        places: &Whereabouts<'a>,
+        places: &Whereabouts<'_>,
         table_stops_each: Option<usize>,
         tuning: &BoundTuning,
     ) -> Result<Self, Limit> {
@@ -113,8 +110,8 @@ impl<'a> PoseBound<'a> {
 
     /// A lower bound on the ticks from a pose to the end of a plan, or [`NEVER`].
     #[inline]
-    pub fn estimate(&mut self, pose: Pose, held: FewItems) -> u64 {
-        let Some(row) = self.near.row(self.near.graph.id(pose)) else { return NEVER };
+    pub fn estimate(&mut self, pose: PoseId, held: FewItems) -> u64 {
+        let Some(row) = self.near.row(pose) else { return NEVER };
         self.lengths.iter_mut().zip(row).for_each(|(length, &ticks)| *length = length_of(ticks));
         self.remaining.estimate(&self.lengths, held)
     }

@@ -7,11 +7,8 @@
 use rustc_hash::FxHashMap;
 
 use super::leg::{Arrivals, Leg};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::estimate::{BestRates, centre};
-use crate::space::moves::door_timing::DoorExit;
-use crate::space::moves::move_table::Mover;
+use crate::request::{Attempt, Field};
+use crate::space::{BestRates, DoorExit, Mover, centre};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::level::caps::{self, LAST_TICK};

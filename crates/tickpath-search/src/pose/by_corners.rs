@@ -8,16 +8,11 @@
 
 use super::jump::{AtlasTuning, Course};
 use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
-use crate::budget::bytes_of;
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::jumps::atlas::Atlas;
-use crate::space::jumps::corner_graph::CornerGraph;
-use crate::space::jumps::corners::{Corner, CornerLink, FloorCorners};
-use crate::space::jumps::landmarks::{Component, GoalRange, Landmarks};
+use crate::budget::{Limit, bytes_of};
+use crate::request::{Attempt, Field};
+use crate::space::{Atlas, Component, Corner, CornerGraph, CornerLink, FloorCorners, GoalRange, Landmarks};
 use crate::store::Queue;
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Rules};
 
 /// The corners that are taken from the queue between two looks at the limits.

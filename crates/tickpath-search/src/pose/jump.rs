@@ -15,10 +15,8 @@
 
 use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
 use crate::engine::Engine;
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::jumps::atlas::{Atlas, GoalGuide, Prospect, Usage};
-use crate::space::jumps::lanes::Lanes;
+use crate::request::{Attempt, Field};
+use crate::space::{Atlas, GoalGuide, Lanes, Prospect, Usage};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Direction, Rect};
 use tickpath_model::plan::Limit;

@@ -4,13 +4,9 @@
 //! single poses, and last its goal, which is a set of them. A search may stop before it has found them all. It then
 //! says how far it looked, which is a lower bound for the rest.
 
-use crate::budget::Budget;
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::request::question::{Job, Want};
-use crate::space::board::Board;
-use crate::space::pose_set::PoseSet;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
+use crate::request::{Attempt, Field, Job, Want};
+use crate::space::{Board, PoseSet};
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// A question for a pose search. Its targets are each of `sites`, and then the goal.

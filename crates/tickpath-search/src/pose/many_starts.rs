@@ -2,13 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use crate::budget::Budget;
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::board::Board;
-use crate::space::distances::{Distances, FARTHEST, Seed, UNREACHED};
-use crate::space::pose_graph::SearchDirection;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
+use crate::request::{Attempt, Field};
+use crate::space::{Board, Distances, FARTHEST, Seed, UNREACHED};
 use tickpath_model::world::Pose;
 
 /// It gives up if some time is too long for the graph's distances. The times that it has written by then are right.
@@ -28,6 +24,6 @@ pub(crate) fn fill(
         field.cover(&board.gait.facings[pose.facing].shape, pose.at, ticks.into());
         ControlFlow::Continue(())
     };
-    let horizon = Distances::default().search(graph, SearchDirection::Forward, sources, budget, cover)?;
+    let horizon = Distances::default().search(&graph.forward(), sources, budget, cover)?;
     Ok(if horizon == UNREACHED { Attempt::Done(()) } else { Attempt::NotForMe })
 }

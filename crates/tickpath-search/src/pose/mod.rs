@@ -1,14 +1,25 @@
 //! Searches from one pose, where waiting is always safe and nothing is collected. Each is a [`leg::PoseSearch`].
 
-pub(super) mod best_first;
-pub(super) mod buckets;
-pub(super) mod by_corners;
-pub(super) mod flood;
-pub(super) mod jump;
-pub(super) mod leg;
+mod best_first;
+mod buckets;
+mod by_corners;
+mod flood;
+mod jump;
+mod leg;
 pub(super) mod many_starts;
-pub(super) mod pocket;
-pub(super) mod round_slow_cells;
+mod pocket;
+mod round_slow_cells;
+
+pub(super) use best_first::{BestFirst, Patience, cells_to_goal};
+pub(super) use buckets::{BucketTuning, Buckets};
+pub(super) use by_corners::ByCorners;
+pub(super) use flood::by_detour::Sweep;
+pub(super) use flood::by_tick::Wave;
+pub(super) use flood::by_window::Trickle;
+pub(super) use jump::{AtlasTuning, Jump};
+pub(super) use leg::{Arrivals, Leg, PoseSearch, SearchPoses};
+pub(super) use pocket::Pocket;
+pub(super) use round_slow_cells::RoundSlowCells;
 
 use tickpath_model::world::Rules;
 

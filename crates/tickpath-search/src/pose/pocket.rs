@@ -8,8 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::leg::{Arrivals, Leg, PoseSearch};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
+use crate::request::{Attempt, Field};
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Pose, Rules};

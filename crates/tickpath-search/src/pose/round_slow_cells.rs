@@ -5,9 +5,8 @@
 //! wherever a slow cell can be passed by. Both floors have one cost.
 
 use super::leg::{Arrivals, Leg, PoseSearch, SearchPoses};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::board::Board;
+use crate::request::{Attempt, Field};
+use crate::space::Board;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 

@@ -5,11 +5,9 @@
 
 use std::sync::Arc;
 
-use crate::budget::Budget;
-use crate::space::Space;
-use crate::space::pose_set::PoseSet;
-use tickpath_model::plan::Limit;
-use tickpath_model::world::{FewItems, ItemBits, Pose};
+use crate::budget::{Budget, Limit};
+use crate::space::{PoseSet, Space};
+use tickpath_model::world::{FewItems, ItemBits, Items, Pose};
 
 /// The items as the engines see them. One that is optional and leads to nothing is in none of the sets.
 #[derive(Clone)]
@@ -40,8 +38,7 @@ pub(crate) struct Errand<const WORDS: usize> {
 }
 
 impl Errands {
-    pub fn new(space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
-        let items = &space.items;
+    pub fn new(items: &Items, space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
         let required = items.needed();
         let keys = items.select(|item| !item.opens.is_empty());
         let relevant = items.with_earlier(required | keys);

@@ -1,10 +1,8 @@
 //! One question: from where and when, to where, with what on the way, and how much of the answer is wanted.
 
 use super::errands::Errands;
-use crate::budget::Budget;
-use crate::space::Space;
-use crate::space::pose_set::PoseSet;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
+use crate::space::{Parts, PoseSet, Space};
 use tickpath_model::world::{Clock, ItemSet, Pose, Rules, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +38,7 @@ impl Request {
             held: ItemSet::EMPTY,
             goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?,
             stays: world.goal.stays,
-            errands: Errands::new(space, budget)?,
+            errands: Errands::new(&world.items, space, budget)?,
             want,
             rules: world.rules(),
         })
@@ -56,6 +54,11 @@ impl Request {
         (self.rules - Rules::CLOCK) | clock.rules()
     }
 
+    /// The same question in the world without its parts. That is an easier one, unless the floor has shortcuts.
+    pub fn without_parts(&self) -> Self {
+        Self { rules: self.rules - Rules::MECHANISMS, ..self.clone() }
+    }
+
     pub fn held_at_start(&self) -> ItemSet {
         self.errands.take(self.held, self.errands.at(self.start))
     }
@@ -67,4 +70,11 @@ pub(crate) struct Job<'a> {
     pub space: &'a Space,
     pub request: &'a Request,
     pub budget: &'a Budget<'a>,
+}
+
+impl<'a> Job<'a> {
+    /// The parts that react, if the request heeds any.
+    pub fn parts(&self) -> Option<&'a Parts> {
+        self.space.parts.as_deref().filter(|_| self.request.rules.contains(Rules::EFFECTS))
+    }
 }

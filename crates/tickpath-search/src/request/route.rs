@@ -1,15 +1,9 @@
-//! A way through a level in the engines' terms: moves of the merged gait, and collects.
+//! A way through a level in the engines' terms: moves of the merged gait, collects, and the floor's moves.
 
 use super::question::Job;
-use crate::space::moves::door_timing::DoorExit;
+use crate::space::DoorExit;
+pub(crate) use crate::space::moves::act::Act;
 use tickpath_model::world::Pose;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Act {
-    /// A move of the gait.
-    Move(u16),
-    Collect(u16),
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Route {
@@ -63,14 +57,14 @@ impl Route {
         let mut tick = job.request.tick;
         self.acts.iter().enumerate().map(move |(i, &act)| {
             let mut earliest = tick;
-            let duration = match act {
-                Act::Collect(item) => job.request.errands.items[usize::from(item)].dwell,
-                Act::Move(index) => {
-                    let motion = &space.gait.moves[usize::from(index)];
+            let duration = match (act, space.motion(act, pose.facing)) {
+                (_, Some(motion)) => {
                     earliest = DoorExit::new(space.doors.as_ref(), pose.at, motion).next(tick);
                     pose = Pose { at: pose.at + motion.by, facing: motion.to };
                     motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
                 }
+                (Act::Collect(item), None) => job.request.errands.items[usize::from(item)].dwell,
+                (_, None) => unreachable!("any other act is a move"),
             };
             let begins = self.begins.get(i).copied().unwrap_or(earliest);
             debug_assert!(begins >= earliest, "an act begins after the one before, and when the doors allow");

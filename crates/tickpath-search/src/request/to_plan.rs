@@ -24,12 +24,18 @@ pub(crate) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> Plan {
                 writer.pose = Pose { at: pose.at, facing };
                 writer.add_row(writer.moves[own], None, ends);
             }
+            _ => {
+                let motion = job.space.motion(act, pose.facing).expect("any other act is the floor's move");
+                let name = writer.plan.intern(&motion.name);
+                writer.pose.at = pose.at;
+                writer.add_row(name, None, ends);
+            }
         }
     }
     writer.plan
 }
 
-pub(crate) struct Writer<'a> {
+struct Writer<'a> {
     world: &'a World,
     plan: Plan,
     facings: Vec<Name>,
@@ -54,7 +60,7 @@ struct Lying {
 
 impl<'a> Writer<'a> {
     /// Begins a plan with its start.
-    pub fn new(world: &'a World) -> Self {
+    fn new(world: &'a World) -> Self {
         let body = &world.body;
         let mut plan = Plan::blank();
         let facings: Vec<Name> = body.facings.iter().map(|facing| plan.intern(&facing.name)).collect();
@@ -78,27 +84,13 @@ impl<'a> Writer<'a> {
         writer
     }
 
-    pub fn finish(self) -> Plan {
-        self.plan
-    }
-
-    /// Says whether there was any time to wait.
-    pub fn wait_until(&mut self, tick: u64) -> bool {
-        let must_wait = tick > self.tick;
-        if must_wait {
+    fn wait_until(&mut self, tick: u64) {
+        if tick > self.tick {
             self.add_row(self.wait, None, tick);
         }
-        must_wait
     }
 
-    /// `to` is in the body's own facing.
-    pub fn add_move(&mut self, name: &str, to: Pose, ends: u64) {
-        self.pose = to;
-        let name = self.plan.intern(name);
-        self.add_row(name, None, ends);
-    }
-
-    pub fn collect(&mut self, item: usize, ends: u64) {
+    fn collect(&mut self, item: usize, ends: u64) {
         self.take(item);
         self.add_row(self.collect, Some(self.items[item]), ends);
     }

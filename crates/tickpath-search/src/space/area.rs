@@ -6,9 +6,8 @@ use super::board::Board;
 use super::pose_set::PoseSet;
 use super::prepared::Space;
 use super::reach::Reach;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use tickpath_model::grid::BitGrid;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Goal, ItemSet, Pose};
 
 /// The poses that can be reached if there is no clock and some items are held.

@@ -15,18 +15,20 @@ use super::moves::door_masks::DoorMasks;
 use super::moves::door_timing::DoorExit;
 use super::moves::move_masks::move_masks;
 use super::moves::move_table::{Hop, Mover, hops};
+use super::parts::Parts;
 use super::pose_graph::{BoardPlanes, PoseGraph};
 use super::window::PatchWindow;
-use crate::budget::{Budget, Lease, Limits};
+use crate::budget::{Budget, Lease, Limit, Limits};
 use crate::store::{Aligned, Spares, once};
 use tickpath_model::grid::{Cell, Rect, Region};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Doors, Gait, Pose, Rules, Terrain};
 
 pub(crate) struct Board {
     pub gait: Arc<Gait>,
     pub terrain: Terrain,
     pub doors: Option<Doors>,
+    /// Only the graph reads them.
+    pub(super) parts: Option<Arc<Parts>>,
     pub layout: Layout,
     /// One plane for each of the gait's clearings.
     pub masks: Aligned,
@@ -53,7 +55,7 @@ impl Board {
         #[rustfmt::skip]
         let Self {
             terrain, doors,
-            gait: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
+            gait: _, parts: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
             even_boards: _, door_masks: _, floor_plan: _, octile: _, lanes: _, graph: _,
         } = self;
         terrain.rules() | Rules::DOORS.when(doors.is_some())
@@ -73,6 +75,7 @@ impl Board {
             gait: gait.clone(),
             terrain: terrain.clone(),
             doors: doors.cloned(),
+            parts: None,
             layout,
             masks: move_masks(gait, terrain.floor(), Cell::default(), blocked, layout, budget)?,
             hops: hops(gait, layout),
@@ -231,7 +234,7 @@ impl Board {
         Ok(once(&self.even_boards, make)?)
     }
 
-    /// The poses as numbers. The caller has checked [`PoseGraph::size_for`].
+    /// The poses as numbers.
     pub fn graph(&self, budget: &Budget<'_>) -> Result<&PoseGraph, Limit> {
         once(&self.graph, || {
             let door_masks = self.doors.as_ref().map(|doors| self.door_masks(doors, budget)).transpose()?;
@@ -243,7 +246,8 @@ impl Board {
                 }
                 at_some_tick
             };
-            let planes = BoardPlanes { layout: self.layout, fit: &|facing| self.fit(facing), ends: &ends };
+            let fit = &|facing| self.fit(facing);
+            let planes = BoardPlanes { layout: self.layout, fit, ends: &ends, parts: self.parts.as_deref() };
             PoseGraph::new(&self.gait, &self.terrain, &planes, budget)
         })
     }

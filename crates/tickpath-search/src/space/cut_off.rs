@@ -7,9 +7,8 @@ use std::sync::{PoisonError, RwLock};
 use super::board::Board;
 use super::pose_set::PoseSet;
 use super::reach::Reach;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use tickpath_model::grid::Rect;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::Pose;
 
 /// So many parts of the map are remembered. Each is a plane for each facing.

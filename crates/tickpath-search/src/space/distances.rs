@@ -1,14 +1,13 @@
-//! Dijkstra's search on a [`PoseGraph`], from many poses at once and in either direction.
+//! Dijkstra's search from many poses at once, in either direction. Every table of distances comes from here.
 //!
 //! An item is a set of poses, thousands for a large body, so the time from it or to it needs many sources. A search may
 //! stop early, and then has cost only what it touched.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
-use super::pose_graph::{PoseGraph, PoseId, SearchDirection};
-use crate::budget::{Budget, bytes_of};
+use crate::budget::{Budget, Limit, bytes_of};
 use crate::store::Ring;
-use tickpath_model::plan::Limit;
 
 /// The distance of a pose that was not reached.
 pub(crate) const UNREACHED: u32 = u32::MAX;
@@ -16,7 +15,23 @@ pub(crate) const UNREACHED: u32 = u32::MAX;
 pub(crate) const FARTHEST: u32 = u32::MAX - 1;
 /// What a search has touched is noted in blocks of this many poses.
 pub(crate) const BLOCK_POSES: usize = 64;
+/// A margin is this fraction of the way.
+const WAYS_PER_MARGIN: u32 = 8;
+const BATCH: usize = 256;
 const POSES_PER_CHECK: usize = 1 << 14;
+
+/// A pose's number.
+pub(crate) type PoseId = u32;
+
+/// A graph whose links are worked out on demand. Its nodes are poses, or whatever stands for them.
+pub(crate) trait Links {
+    /// Every node's number is below this.
+    fn len(&self) -> usize;
+
+    /// Calls `visit` with each node that is one link on, and the ticks to it. It may pass over those that are not wanted,
+    /// may ask about a number past the end, and may give the node itself.
+    fn each(&self, node: PoseId, is_wanted: impl Fn(PoseId) -> bool, visit: impl FnMut(PoseId, u64));
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Seed {
@@ -27,6 +42,12 @@ pub(crate) struct Seed {
 impl Seed {
     pub fn at(pose: PoseId) -> Self {
         Self { pose, ticks: 0 }
+    }
+
+    /// One that has some ticks behind it already.
+    #[inline(always)]
+    pub fn after(pose: PoseId, ticks: u64) -> Self {
+        Self { pose, ticks: ticks.min(FARTHEST.into()) as u32 }
     }
 }
 
@@ -42,17 +63,45 @@ pub(crate) struct Distances {
 impl Distances {
     /// The time from the sources to every pose, or from every pose to them.
     pub fn everywhere(
-        graph: &PoseGraph,
-        direction: SearchDirection,
+        graph: &impl Links,
         sources: impl Iterator<Item = Seed>,
         budget: &Budget<'_>,
     ) -> Result<Vec<u32>, Limit> {
         let mut distances = Self::default();
-        distances.search(graph, direction, sources, budget, Self::go_on)?;
+        distances.search(graph, sources, budget, Self::go_on)?;
+        Ok(distances.ticks)
+    }
+
+    /// The same, as far as some poses and a margin beyond. Any further pose gets that time. With none, it goes everywhere.
+    pub fn as_far_as(
+        graph: &impl Links,
+        sources: &[Seed],
+        poses: &[PoseId],
+        budget: &Budget<'_>,
+    ) -> Result<Vec<u32>, Limit> {
+        if poses.is_empty() {
+            return Self::everywhere(graph, sources.iter().copied(), budget);
+        }
+        let mut is_missing = vec![false; graph.len()];
+        let mut missing =
+            poses.iter().filter(|&&pose| !std::mem::replace(&mut is_missing[pose as usize], true)).count();
+        let first = sources.iter().map(|source| source.ticks).min().unwrap_or(0);
+        let mut enough = UNREACHED;
+        let visit = |pose: PoseId, now: u32| {
+            if is_missing[pose as usize] {
+                missing -= 1;
+                enough = if missing == 0 { now.saturating_add((now - first) / WAYS_PER_MARGIN) } else { UNREACHED };
+            }
+            if now > enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut distances = Self::default();
+        let horizon = distances.search(graph, sources.iter().copied(), budget, visit)?;
+        distances.ticks.iter_mut().for_each(|ticks| *ticks = horizon.min(*ticks));
         Ok(distances.ticks)
     }
 
     /// A visitor that never has enough.
+    #[inline(always)]
     pub fn go_on(_: PoseId, _: u32) -> ControlFlow<()> {
         ControlFlow::Continue(())
     }
@@ -61,84 +110,53 @@ impl Distances {
     /// pose that it was not told of is nearer. That is [`UNREACHED`] if the poses ran out.
     pub fn search(
         &mut self,
-        graph: &PoseGraph,
-        direction: SearchDirection,
+        graph: &impl Links,
         sources: impl Iterator<Item = Seed>,
-        budget: &Budget<'_>,
-        visit: impl FnMut(PoseId, u32) -> ControlFlow<()>,
-    ) -> Result<u32, Limit> {
-        let _lease = budget.lease(graph.len() * size_of::<u32>())?;
-        self.reset(graph);
-        for source in sources {
-            self.offer(source.pose, source.ticks);
-        }
-        match direction {
-            SearchDirection::Forward => self.spread::<true>(graph, budget, visit),
-            SearchDirection::Backward => self.spread::<false>(graph, budget, visit),
-        }
-    }
-
-    fn spread<const IS_FORWARD: bool>(
-        &mut self,
-        graph: &PoseGraph,
         budget: &Budget<'_>,
         mut visit: impl FnMut(PoseId, u32) -> ControlFlow<()>,
     ) -> Result<u32, Limit> {
-        let direction = if IS_FORWARD { SearchDirection::Forward } else { SearchDirection::Backward };
-        let mut lease = budget.lease(0)?;
+        let own_bytes = graph.len() * size_of::<u32>();
+        let mut lease = budget.lease(own_bytes)?;
+        self.reset(graph.len().div_ceil(BLOCK_POSES));
+        let Self { ticks, is_touched, touched, ring } = self;
+        let known = Cell::from_mut(&mut ticks[..]).as_slice_of_cells();
+        let mut front = Front { known, is_touched, touched, ring, found: [Seed::at(0); _], count: 0 };
+        sources.for_each(|source| front.offer(source));
         let mut poses = Vec::new();
         let mut unchecked = 0;
-        while let Some(now) = self.ring.take_least(&mut poses) {
+        while let Some(now) = front.queue().take_least(&mut poses) {
             unchecked += poses.len();
             if unchecked > POSES_PER_CHECK {
                 unchecked = 0;
-                lease.resize(self.ring.bytes() + bytes_of(&poses))?;
+                lease.resize(own_bytes + front.ring.bytes() + bytes_of(&poses))?;
                 budget.check()?;
             }
-            for &pose in &poses {
-                let is_stale = self.ticks[pose as usize] < now;
-                if is_stale {
-                    continue;
-                }
+            // A pose is queued again for each faster way to it.
+            for &pose in poses.iter().filter(|&&pose| known[pose as usize].get() == now) {
                 if visit(pose, now).is_break() {
+                    front.queue();
                     return Ok(now);
                 }
-                for link in graph.links(pose, direction) {
-                    let next = pose.wrapping_add(link.shift);
-                    // Most neighbours are done with, and this test is the cheaper one.
-                    if self.ticks.get(next as usize).is_none_or(|&known| known <= now) {
-                        continue;
-                    }
-                    if let Some(ticks) = graph.ticks(link, if IS_FORWARD { next } else { pose }) {
-                        self.offer(next, (u64::from(now) + ticks).min(FARTHEST.into()) as u32);
-                    }
-                }
+                // Most neighbours are done with, and this test is cheaper than that of the move.
+                let is_wanted = |next: PoseId| known.get(next as usize).is_some_and(|known| known.get() > now);
+                graph.each(
+                    pose,
+                    is_wanted,
+                    #[inline(always)]
+                    |next, ticks| front.offer(Seed::after(next, u64::from(now) + ticks)),
+                );
             }
         }
         Ok(UNREACHED)
     }
 
-    #[inline(always)]
-    fn offer(&mut self, pose: PoseId, ticks: u32) {
-        let known = &mut self.ticks[pose as usize];
-        if ticks < *known {
-            *known = ticks;
-            self.ring.push(ticks, pose);
-            let block = pose as usize / BLOCK_POSES;
-            if !std::mem::replace(&mut self.is_touched[block], true) {
-                self.touched.push(block as u32);
-            }
-        }
-    }
-
-    fn reset(&mut self, graph: &PoseGraph) {
-        debug_assert!(graph.len().is_multiple_of(BLOCK_POSES), "rows are whole words");
-        self.ticks.resize(graph.len(), UNREACHED);
-        self.is_touched.resize(graph.len() / BLOCK_POSES, false);
+    fn reset(&mut self, blocks: usize) {
         for block in self.touched.drain(..) {
             self.ticks[block as usize * BLOCK_POSES..][..BLOCK_POSES].fill(UNREACHED);
             self.is_touched[block as usize] = false;
         }
+        self.ticks.resize(blocks * BLOCK_POSES, UNREACHED);
+        self.is_touched.resize(blocks, false);
         self.ring.clear();
     }
 
@@ -151,5 +169,42 @@ impl Distances {
     /// The number and the times of each block that the last search touched.
     pub fn blocks(&self) -> impl ExactSizeIterator<Item = (u32, &[u32])> {
         self.touched.iter().map(|&block| (block, &self.ticks[block as usize * BLOCK_POSES..][..BLOCK_POSES]))
+    }
+}
+
+/// The parts of [`Distances`] that its inner loop writes.
+struct Front<'a> {
+    known: &'a [Cell<u32>],
+    is_touched: &'a mut [bool],
+    touched: &'a mut Vec<u32>,
+    ring: &'a mut Ring,
+    /// The first `count` of these are still to be queued.
+    found: [Seed; BATCH],
+    count: usize,
+}
+
+impl Front<'_> {
+    /// Whether a way is faster is hard to predict, so it is written down either way, without a branch.
+    #[inline(always)]
+    fn offer(&mut self, seed: Seed) {
+        let known = &self.known[seed.pose as usize];
+        self.found[self.count % BATCH] = seed;
+        self.count += usize::from(seed.ticks < known.get());
+        known.set(seed.ticks.min(known.get()));
+        if self.count == BATCH {
+            self.queue();
+        }
+    }
+
+    #[inline(always)]
+    fn queue(&mut self) -> &mut Ring {
+        for &Seed { pose, ticks } in &self.found[..std::mem::take(&mut self.count)] {
+            self.ring.push(ticks, pose);
+            let block = pose as usize / BLOCK_POSES;
+            if !std::mem::replace(&mut self.is_touched[block], true) {
+                self.touched.push(block as u32);
+            }
+        }
+        self.ring
     }
 }

@@ -4,7 +4,8 @@
 //! a distance at that rate is a lower bound. That holds for any norm; three are tried, and the highest bound is taken.
 //! Centres are counted in half cells, since a body of even width has its centre between two cells.
 
-use tickpath_model::grid::Cell;
+use super::parts::floor::Floor;
+use tickpath_model::grid::{Cell, Rect, Region};
 use tickpath_model::world::{Gait, Pose};
 
 /// The middle of the body's bounding box, in half cells.
@@ -72,5 +73,80 @@ impl BestRates {
     pub fn ticks(&self, offset: Cell) -> u64 {
         let bounds = (0..NORMS.len()).map(|norm| NORMS[norm].length(offset) * self.rates[norm]);
         bounds.fold(0, u64::max) >> FRACTION_BITS
+    }
+}
+
+/// Where the floor beats those rates: the boxes around the body's centres before it does, and after.
+#[derive(Clone, Copy)]
+pub(crate) struct Shortcut {
+    entry: Rect,
+    exit: Rect,
+    least_ticks: u64,
+}
+
+impl Shortcut {
+    /// Each is looked at for each estimate, so any more are lumped together.
+    const MOST: usize = 8;
+
+    pub fn all(floor: &Floor, gait: &Gait) -> Vec<Self> {
+        let (rules, mut all) = (floor.rules(), Vec::new());
+        for portal in &rules.portals {
+            let of_entry = |entry: Rect| {
+                let by = portal.by.times(2);
+                Self { entry, exit: Rect { min: entry.min + by, max: entry.max + by }, least_ticks: portal.ticks }
+            };
+            all.extend(centres_within(&portal.from, gait).map(of_entry));
+        }
+        // Quick ice and belts count as free for as far as they stretch.
+        let moving = [&rules.ice].into_iter().chain(&rules.belts).filter(|_| !floor.quick_moves.is_empty());
+        for entry in moving.filter_map(|cells| centres_within(cells, gait)) {
+            let stride = gait.stride + Cell::new(1, 1);
+            all.push(Self { entry, exit: entry.grown(stride.times(2)), least_ticks: 0 });
+        }
+        let lump = |one: Self, other: Self| Self {
+            entry: one.entry.join(other.entry),
+            exit: one.exit.join(other.exit),
+            least_ticks: one.least_ticks.min(other.least_ticks),
+        };
+        let groups = all.chunks(all.len().div_ceil(Self::MOST).max(1));
+        groups.filter_map(|group| group.iter().copied().reduce(lump)).collect()
+    }
+}
+
+/// The box around the centres of the poses that are within the box around some cells.
+fn centres_within(cells: &Region, gait: &Gait) -> Option<Rect> {
+    let Rect { min, max } = cells.bounds()?;
+    let of_facing = |facing: usize| {
+        let last = max - gait.facings[facing].last_cell();
+        let [min, max] = [min, last].map(|at| centre(gait, Pose { at, facing }));
+        (min.x <= max.x && min.y <= max.y).then_some(Rect { min, max })
+    };
+    (0..gait.facings.len()).filter_map(of_facing).reduce(Rect::join)
+}
+
+/// The way to one target as the crow flies, or by way of some shortcuts.
+pub(crate) struct Bearing {
+    pace: BestRates,
+    target: Rect,
+    /// The entry of each shortcut, with the least ticks from there.
+    entries: Vec<(Rect, u64)>,
+}
+
+impl Bearing {
+    pub(super) fn new(pace: BestRates, shortcuts: &[Shortcut], target: Rect) -> Self {
+        let mut bearing = Self { pace, target, entries: Vec::new() };
+        // Each round allows one more shortcut on the way.
+        for _ in shortcuts {
+            let through = |own: &Shortcut| (own.entry, own.least_ticks + bearing.ticks(own.exit));
+            bearing.entries = shortcuts.iter().map(through).collect();
+        }
+        bearing
+    }
+
+    /// A lower bound on the ticks from any centre in a box.
+    #[inline(always)]
+    pub fn ticks(&self, from: Rect) -> u64 {
+        let by_shortcuts = self.entries.iter().map(|&(entry, onward)| self.pace.ticks(entry.gap(from)) + onward);
+        by_shortcuts.fold(self.pace.ticks(self.target.gap(from)), u64::min)
     }
 }

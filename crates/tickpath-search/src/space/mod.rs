@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `layout`, `pose_set` | two forms for a set of poses: planes of bits, and runs of cells |
 //! | `moves` | where each move may end, and what doors and locks allow |
+//! | `parts` | ice, belts, portals, switches and tolls, where they lie |
 //! | `estimate`, `floor_plan` | a lower bound on ticks, and counts that tell a maze from open floor |
 //! | `jumps` | what jump-point search prepares |
 //! | `pose_graph`, `distances` | the poses as numbers, and the time from many of them to all others |
@@ -13,20 +14,40 @@
 //! | `window`, `journal` | the part of the map that is prepared afresh when some cells change, and a record of those |
 
 mod area;
-pub(super) mod board;
+mod board;
 mod cut_off;
-pub(super) mod distances;
-pub(super) mod estimate;
+mod distances;
+mod estimate;
 mod floor_plan;
-pub(super) mod journal;
-pub(super) mod jumps;
-pub(super) mod layout;
+mod journal;
+mod jumps;
+mod layout;
 pub(super) mod moves;
+mod parts;
 pub(super) mod pose_graph;
-pub(super) mod pose_set;
+mod pose_set;
 mod prepared;
 mod reach;
 mod window;
 
 pub use area::Area;
+pub(super) use board::Board;
+pub(super) use distances::{BLOCK_POSES, Distances, FARTHEST, Links, Seed, UNREACHED};
+pub(super) use estimate::{Bearing, BestRates, centre, travel};
+pub(super) use journal::Revision;
+pub(super) use jumps::atlas::{Atlas, GoalGuide, Prospect, Usage};
+pub(super) use jumps::corner_graph::CornerGraph;
+pub(super) use jumps::corners::{Corner, CornerLink, FloorCorners};
+pub(super) use jumps::landmarks::{Component, GoalRange, Landmarks};
+pub(super) use jumps::lanes::Lanes;
+pub(super) use layout::{BLOCK, Layout, STRIP, Tap, load, run_along, store};
+pub(super) use moves::door_timing::DoorExit;
+pub(super) use moves::locks::{keys_for, opens};
+pub(super) use moves::move_masks::move_masks;
+pub(super) use moves::move_table::Mover;
+pub(super) use parts::Parts;
+pub(super) use parts::floor::Floor;
+pub(super) use parts::marks::{Marks, TokenCells};
+pub(super) use pose_graph::{PoseGraph, PoseId, SearchDirection};
+pub(super) use pose_set::PoseSet;
 pub use prepared::Space;

@@ -8,9 +8,8 @@ use std::collections::VecDeque;
 use super::board::Board;
 use super::layout::{place_in_word, run_along};
 use super::pose_set::PoseSet;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use tickpath_model::grid::{BitGrid, Cell, Rect, Region};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::Pose;
 
 /// The words that are spread between two looks at the limits.

@@ -13,14 +13,13 @@ pub(crate) struct Interned<T> {
     numbers: FxHashMap<T, u32>,
 }
 
-impl<T: Clone + Eq + Hash> Interned<T> {
-    /// `first` gets the number 0.
-    pub fn new(first: T) -> Self {
-        let mut interned = Self { values: Vec::new(), numbers: FxHashMap::default() };
-        interned.number(first);
-        interned
+impl<T> Default for Interned<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), numbers: FxHashMap::default() }
     }
+}
 
+impl<T: Clone + Eq + Hash> Interned<T> {
     #[inline]
     pub fn number(&mut self, value: T) -> u32 {
         *self.numbers.entry(value).or_insert_with_key(|value| {

@@ -3,6 +3,7 @@
 
 mod aligned;
 mod interned;
+pub(super) mod matching;
 mod paged;
 mod queue;
 mod reuse;

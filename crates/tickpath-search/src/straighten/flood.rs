@@ -14,8 +14,7 @@ use std::ops::Range;
 use super::frame::{BitRow, WindowFrame, either, flip, has, is_empty, run_right, step, without};
 use super::run::{MoveRun, append};
 use crate::budget::bytes_of;
-use crate::space::board::Board;
-use crate::space::layout::STRIP;
+use crate::space::{Board, STRIP};
 use tickpath_model::grid::Cell;
 use tickpath_model::world::Pose;
 

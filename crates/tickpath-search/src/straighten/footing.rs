@@ -1,9 +1,8 @@
 //! Which moves are plain: legal at any tick and with any items, so that one can stand in for another.
 
 use super::run::MoveRun;
-use crate::space::board::Board;
-use crate::space::moves::door_timing::DoorExit;
-use crate::timed::schedule::Transit;
+use crate::space::{Board, DoorExit};
+use crate::timed::Transit;
 use tickpath_model::grid::Region;
 use tickpath_model::world::Pose;
 

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::space::layout::{Layout, STRIP};
+use crate::space::{Layout, STRIP};
 use tickpath_model::grid::{Cell, Rect, low_bits};
 
 #[derive(Clone, Copy)]

@@ -5,10 +5,8 @@
 use super::footing::{Footing, IsCalm};
 use super::run::{MoveRun, append};
 use super::windows::{StraightTuning, Straightener};
-use crate::budget::bytes_of;
-use crate::request::question::Job;
-use crate::request::route::{Act, Route};
-use tickpath_model::plan::Limit;
+use crate::budget::{Limit, bytes_of};
+use crate::request::{Act, Job, Route};
 use tickpath_model::world::Pose;
 
 const ACTS_PER_CHECK: usize = 4096;
@@ -68,7 +66,7 @@ impl Rewriter<'_> {
     fn read_as_one_stretch(&mut self, route: &Route) {
         let runs = route.acts.chunk_by(Act::eq).map(|equal| match equal[0] {
             Act::Move(motion) => MoveRun { motion: motion.into(), count: equal.len() },
-            Act::Collect(_) => unreachable!("there is nothing to collect"),
+            _ => unreachable!("there is nothing to collect, and no floor that moves"),
         });
         self.stretch.runs.extend(runs);
     }

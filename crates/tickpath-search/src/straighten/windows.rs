@@ -9,9 +9,8 @@ use super::footing::Footing;
 use super::frame::WindowFrame;
 use super::one_bend::one_bend;
 use super::run::{MoveRun, append, end_of, is_straight};
-use crate::budget::{Budget, Lease, bytes_of};
+use crate::budget::{Budget, Lease, Limit, bytes_of};
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Gait, Pose};
 
 const WINDOWS_PER_CHECK: u64 = 64;

@@ -1,21 +1,39 @@
-//! Searches for worlds where waiting is not always safe. The search of safe intervals takes all that any of them does.
+//! Searches for worlds where waiting is not always safe, or that react. The search of safe intervals takes all that any of them does.
 
 mod actions;
-pub(super) mod by_order;
-pub(super) mod clock;
-pub(super) mod guides;
+mod by_order;
+mod clock;
+mod guides;
 mod nodes;
 mod repeats;
 pub(super) mod replay;
 pub(super) mod rim;
 mod rivals;
-pub(super) mod safe_intervals;
-pub(super) mod schedule;
+mod safe_intervals;
+mod schedule;
 mod tick;
-pub(super) mod tick_planes;
+mod tick_planes;
 pub(super) mod tidy;
+pub(super) mod walks;
+
+pub(super) use actions::{Actions, Situation, Stage, Stages, Transition};
+pub(super) use by_order::itinerary::{Itinerary, in_order};
+pub(super) use by_order::openings;
+pub(super) use by_order::search::{OrderSearch, OrderTuning};
+pub(super) use clock::parts::parts;
+pub(super) use clock::schedule::ClockSchedule;
+pub(super) use clock::zones::ZoneTuning;
+pub(super) use guides::{ByDistances, ByGeometry, Cutoffs, Guide, Unguided};
+pub(super) use repeats::Repeats;
+pub(super) use safe_intervals::{IntervalSearch, Pass};
+pub(super) use schedule::{Schedule, Transit};
+pub(super) use tick::Tick;
+pub(super) use tick_planes::flood::TickPlanes;
+pub(super) use walks::Walks;
 
 use tickpath_model::world::Rules;
 
-/// A world with any other rule goes to the search over whole states.
-pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
+/// The search of safe intervals is the last resort. To list a rule here is to say that `actions` plays it, and that the
+/// graph of poses has every way that it opens.
+const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::MECHANISMS]);
+const _: () = assert!(TAKES.is_all(), "no engine takes the new rule: teach it to timed/actions, and list it in TAKES");

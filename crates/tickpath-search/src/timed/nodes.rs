@@ -2,23 +2,27 @@
 //!
 //! A calm pose has one safe interval, and only its earliest arrival matters. So it has one slot for each stage, in a
 //! square page with its neighbours, and a better arrival overwrites a worse. Any other arrival gets a new slot.
+//! A puzzle has many stages with a few poses in each, so its later stages get no pages.
 
 use rustc_hash::FxHashMap;
 
 use super::actions::Stage;
 use super::tick::Tick;
 use crate::budget::{bytes_of, bytes_of_map};
+use crate::request::Act;
+use tickpath_model::level::caps;
 use tickpath_model::world::Pose;
 
 const PAGE_SIDE: usize = 8;
 const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
+const PAGED_STAGES_OF_A_PUZZLE: u32 = 16;
 /// Slots are allocated this many at a time, so that growing never copies them.
 const CHUNK: usize = 16 * PAGE;
 /// Between two looks at the limits a search adds far fewer slots than are left after this many.
 const MOST_SLOTS: usize = u32::MAX as usize / 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct NodeId(u32);
+pub(crate) struct NodeId(pub(super) u32);
 
 #[derive(Clone, Copy)]
 pub(super) struct Node {
@@ -29,67 +33,80 @@ pub(super) struct Node {
 
 #[derive(Clone, Copy)]
 pub(super) enum CameBy {
+    /// Its `parent` is the start's place in their list.
     Start,
-    Move(u16),
-    Collect(u16),
+    /// With the moves that it forces.
+    Act(Act),
+    /// The one with this place among the walks from its parent's pose.
+    Walk(u16),
     /// As its parent, but some periods later.
     Delay,
 }
 
 impl Node {
-    pub fn start(tick: Tick) -> Self {
-        Self { tick, parent: NodeId(0), came: CameBy::Start }
+    pub fn start(tick: Tick, place: usize) -> Self {
+        Self { tick, parent: NodeId(place as u32), came: CameBy::Start }
     }
 }
 
+/// A pose and a stage, packed so that they are hashed at once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct PageKey {
-    stage: Stage,
-    /// The facing, row and column, packed so that they are hashed at once.
-    place: u32,
-}
+pub(super) struct Packed(u64);
 
-impl PageKey {
-    /// A map has at most 2^15 cells a side, and so 2^12 pages.
-    const BITS_OF_AN_AXIS: u32 = 12;
+impl Packed {
+    pub const MOST_STAGES: u64 = u64::MAX / (caps::FACINGS * caps::SIDE * caps::SIDE);
 
     #[inline(always)]
-    fn of(pose: Pose, stage: Stage) -> Self {
-        let row = pose.at.y as u32 / PAGE_SIDE as u32;
-        let column = pose.at.x as u32 / PAGE_SIDE as u32;
-        debug_assert!(row.max(column) < 1 << Self::BITS_OF_AN_AXIS, "the pose is on the map");
-        let place = ((pose.facing as u32) << Self::BITS_OF_AN_AXIS | row) << Self::BITS_OF_AN_AXIS | column;
-        Self { stage, place }
+    pub fn of(Pose { at, facing }: Pose, stage: Stage) -> Self {
+        let plane = u64::from(stage.0) * caps::FACINGS + facing as u64;
+        Self((plane * caps::SIDE + at.y as u64) * caps::SIDE + at.x as u64)
+    }
+
+    /// That of the first pose of its page.
+    #[inline(always)]
+    fn page(self) -> Self {
+        let within_a_side = PAGE_SIDE as u64 - 1;
+        Self(self.0 & !(within_a_side * caps::SIDE + within_a_side))
     }
 }
 
-#[derive(Default)]
 pub(super) struct Nodes {
     chunks: Vec<Box<[Node; CHUNK]>>,
     used: usize,
-    /// The first slot of each page.
-    pages: FxHashMap<PageKey, u32>,
+    /// The stages from this one on have no pages.
+    first_unpaged: Stage,
+    /// The first slot of each page, and the slot of each pose that is in none.
+    pages: FxHashMap<Packed, u32>,
     /// Most lookups are of the page before.
-    last_page: Option<(PageKey, u32)>,
+    last_page: Option<(Packed, u32)>,
 }
 
 impl Nodes {
+    pub fn new(is_a_puzzle: bool) -> Self {
+        let first_unpaged = Stage(if is_a_puzzle { PAGED_STAGES_OF_A_PUZZLE } else { u32::MAX });
+        Self { chunks: Vec::new(), used: 0, first_unpaged, pages: FxHashMap::default(), last_page: None }
+    }
+
     /// The slot of a calm pose. Until it is written, its tick is [`Tick::NEVER`].
     #[inline(always)]
     pub fn slot_of(&mut self, pose: Pose, stage: Stage) -> NodeId {
-        let key = PageKey::of(pose, stage);
+        let own = Packed::of(pose, stage);
+        if stage >= self.first_unpaged {
+            return NodeId(self.pages.get(&own).copied().unwrap_or_else(|| self.add_page(own, 1)));
+        }
+        let key = own.page();
         let first = match self.last_page {
             Some((last, first)) if last == key => first,
-            _ => self.pages.get(&key).copied().unwrap_or_else(|| self.add_page(key)),
+            _ => self.pages.get(&key).copied().unwrap_or_else(|| self.add_page(key, PAGE)),
         };
         self.last_page = Some((key, first));
         let within = pose.at.y as usize % PAGE_SIDE * PAGE_SIDE + pose.at.x as usize % PAGE_SIDE;
         NodeId(first + within as u32)
     }
 
-    #[cold]
-    fn add_page(&mut self, key: PageKey) -> u32 {
-        let first = self.add_slots(PAGE).0;
+    #[inline(never)]
+    fn add_page(&mut self, key: Packed, slots: usize) -> u32 {
+        let first = self.add_slots(slots).0;
         self.pages.insert(key, first);
         first
     }
@@ -102,7 +119,7 @@ impl Nodes {
         let first = NodeId(self.used as u32);
         self.used += count;
         if self.used > self.chunks.len() * CHUNK {
-            self.chunks.push(Box::new([Node::start(Tick::NEVER); CHUNK]));
+            self.chunks.push(Box::new([Node::start(Tick::NEVER, 0); CHUNK]));
         }
         first
     }

@@ -61,7 +61,7 @@ impl Lull {
 }
 
 impl Repeats {
-    pub(super) fn new(mut events: Vec<Tick>) -> Self {
+    pub fn new(mut events: Vec<Tick>) -> Self {
         events.sort_unstable();
         Self { events }
     }

@@ -1,4 +1,4 @@
-//! Lets a pose search do the part of a trip that comes before any gate or guard is touched.
+//! Lets a pose search do the part of a trip that comes before any gate, guard or part is touched.
 //!
 //! Until then waiting is safe, so all that matters is the earliest arrival on the rim: the calm poses that are one move
 //! from danger. One flood of the calm poses finds those. The search of safe intervals then begins on the rim, and only
@@ -11,18 +11,17 @@
 
 use rustc_hash::FxHashSet;
 
+use super::guides::ByGeometry;
 use super::schedule::SafeStart;
 use super::tick::Tick;
-use crate::pose::leg::{Leg, SearchPoses};
-use crate::request::answer::Found;
-use crate::request::question::Job;
-use crate::request::route::Route;
-use crate::space::board::Board;
-use crate::space::pose_set::PoseSet;
+use crate::pose::{Leg, SearchPoses};
+use crate::request::{Found, Job, Route};
+use crate::space::{BestRates, Board, PoseSet, centre};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
-pub(crate) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::CLOCK]);
+pub(crate) const TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::CLOCK, Rules::MECHANISMS]).difference(Rules::CRATE_TARGETS);
 
 pub(crate) struct Rim {
     /// The poses of the rim that the flood reached, and when.
@@ -47,8 +46,13 @@ fn count_difference(plane: &[u64], without: &[u64]) -> u64 {
         .sum()
 }
 
+/// How many moves a board allows that a calm one does not.
+pub(crate) fn risky_moves(board: &Board, calm: &Board) -> u64 {
+    (0..board.hops.len()).map(|motion| count_difference(board.mask(motion), calm.mask(motion))).sum()
+}
+
 /// The calm poses at either end of a move that is not calm or begins in danger.
-fn rim_poses(board: &Board, calm: &Board) -> Vec<Pose> {
+pub(super) fn rim_poses(board: &Board, calm: &Board) -> Vec<Pose> {
     let mut rim = Vec::new();
     for (index, motion) in board.gait.moves.iter().enumerate() {
         for to in difference(board, board.mask(index), calm.mask(index), motion.to) {
@@ -67,22 +71,27 @@ fn rim_poses(board: &Board, calm: &Board) -> Vec<Pose> {
 
 impl Rim {
     /// Returns `None` if the start is not calm, or if more than `most_moves` moves touch danger. The job has no items.
+    /// It leaves out the poses that geometry puts on no plan below the ceiling.
     pub fn flood(
         job: Job<'_>,
         calm: &Board,
         search_poses: SearchPoses,
         most_moves: u64,
+        ceiling: u64,
     ) -> Result<Option<Self>, Limit> {
         debug_assert!(job.request.errands.relevant.is_empty(), "there is one set of items");
         let board = job.space.shut_board(job.budget)?;
-        let risky: u64 =
-            (0..board.hops.len()).map(|motion| count_difference(board.mask(motion), calm.mask(motion))).sum();
+        let risky = risky_moves(board, calm);
         if risky > most_moves || !calm.fits(job.request.start) {
             return Ok(None);
         }
         // Each move gives two poses, and each pose is in a list, a table and the pose search's own.
         let _lease = job.budget.lease((risky as usize).saturating_mul(6 * size_of::<Pose>()))?;
-        let sites = rim_poses(board, calm);
+        let mut sites = rim_poses(board, calm);
+        let (gait, onward) = (&job.space.gait, ByGeometry::new(job.space, job.request));
+        let pace = BestRates::new(gait, job.space.terrain.least_cost);
+        let to_there = |site: Pose| pace.ticks(centre(gait, site) - centre(gait, job.request.start));
+        sites.retain(|&site| to_there(site) + onward.ticks(site, &job.request.held) < ceiling);
         let goal = &PoseSet::only(job.request.start, &job.space.gait);
         let leg = Leg { sites: &sites, goal, until: None, records: false, is_whole: false, ..Leg::whole(job, calm) };
         let arrivals = search_poses(&leg, None)?;

@@ -5,7 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::actions::Stage;
+use super::actions::{Situation, Stage};
+use super::nodes::Packed;
 use super::repeats::Phase;
 use super::tick::Tick;
 use crate::budget::bytes_of_map;
@@ -13,7 +14,7 @@ use tickpath_model::world::Pose;
 
 /// The body's being in a pose from one tick, with the right to stay until another.
 #[derive(Clone, Copy)]
-pub(super) struct Stay {
+pub(crate) struct Stay {
     pub pose: Pose,
     pub stage: Stage,
     pub tick: Tick,
@@ -29,18 +30,13 @@ pub(super) struct Recurrence {
     pub period: u64,
 }
 
+/// It stands for one safe interval, or for all that end at one phase within a lull or once the schedule repeats for good.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum SafeInterval {
-    Ending(Tick),
-    /// Those that end at this phase, once the schedule repeats for good.
-    Final {
-        phase: u64,
-    },
-    /// The same within one lull.
-    Lull {
-        begins: Tick,
-        phase: u64,
-    },
+struct SafeInterval {
+    /// The tick at which it ends, or the phase.
+    end: u64,
+    /// The tick since which the schedule repeats, or [`Tick::NEVER`].
+    repeats_since: Tick,
 }
 
 #[derive(Clone, Copy)]
@@ -49,23 +45,38 @@ struct Rival {
     time_left: u64,
 }
 
+impl Rival {
+    const NONE: Self = Self { tick: Tick(u64::MAX), time_left: 0 };
+
+    #[inline(always)]
+    fn matches(&self, stay: &Stay) -> bool {
+        self.tick <= stay.tick && self.time_left >= stay.time_left()
+    }
+}
+
 /// For each pose, stage and interval, the arrival that has the most of the interval before it.
 #[derive(Default)]
-pub(super) struct Rivals(FxHashMap<(Pose, Stage, SafeInterval), Rival>);
+pub(super) struct Rivals(FxHashMap<(Packed, SafeInterval), Rival>);
 
 impl Stay {
+    pub fn situation(&self) -> Situation {
+        Situation { pose: self.pose, stage: self.stage, due: None }
+    }
+
     fn time_left(&self) -> u64 {
         self.until - self.tick
     }
 
     /// The interval that it stands for, and another whose arrival may also beat it.
+    #[inline(always)]
     fn intervals(&self, rhythm: Recurrence) -> (SafeInterval, Option<SafeInterval>) {
-        let own = SafeInterval::Ending(self.until);
+        let own = SafeInterval { end: self.until.0, repeats_since: Tick::NEVER };
+        let repeating = |repeats_since: Tick| SafeInterval { end: self.until % rhythm.period, repeats_since };
         match rhythm.phase {
             Phase::Unique => (own, None),
-            Phase::Final(_) => (SafeInterval::Final { phase: self.until % rhythm.period }, None),
+            Phase::Final(begins) => (repeating(begins), None),
             Phase::Lull(lull) => {
-                let repeating = SafeInterval::Lull { begins: lull.begins, phase: self.until % rhythm.period };
+                let repeating = repeating(lull.begins);
                 // Only a stay that can be delayed may stand for its later repeats.
                 if self.is_anchored { (repeating, None) } else { (own, Some(repeating)) }
             }
@@ -75,30 +86,32 @@ impl Stay {
 
 impl Rivals {
     /// Notes a new stay, unless one that is known is as good.
+    #[inline]
     pub fn admit(&mut self, stay: &Stay, rhythm: Recurrence) -> bool {
         let (own, other) = stay.intervals(rhythm);
-        if self.is_matched(stay, own) || other.is_some_and(|other| self.is_matched(stay, other)) {
+        if other.is_some_and(|other| self.is_matched(stay, other)) {
             return false;
         }
-        let new = Rival { tick: stay.tick, time_left: stay.time_left() };
-        let best = self.0.entry((stay.pose, stay.stage, own)).or_insert(new);
-        if new.time_left >= best.time_left {
-            *best = new;
+        let best = self.0.entry((Packed::of(stay.pose, stay.stage), own)).or_insert(Rival::NONE);
+        let is_admitted = !best.matches(stay);
+        if is_admitted && stay.time_left() >= best.time_left {
+            *best = Rival { tick: stay.tick, time_left: stay.time_left() };
         }
-        true
+        is_admitted
     }
 
     /// Whether a better stay has come since this one was admitted.
+    #[inline]
     pub fn is_beaten(&self, stay: &Stay, rhythm: Recurrence) -> bool {
         let (own, other) = stay.intervals(rhythm);
-        let is_itself = |rival: &Rival| rival.tick == stay.tick && rival.time_left == stay.time_left();
-        let is_replaced = self.0.get(&(stay.pose, stay.stage, own)).is_some_and(|rival| !is_itself(rival));
-        (is_replaced && self.is_matched(stay, own)) || other.is_some_and(|other| self.is_matched(stay, other))
+        let is_better =
+            |rival: &Rival| rival.matches(stay) && (rival.tick, rival.time_left) != (stay.tick, stay.time_left());
+        self.0.get(&(Packed::of(stay.pose, stay.stage), own)).is_some_and(is_better)
+            || other.is_some_and(|other| self.is_matched(stay, other))
     }
 
     fn is_matched(&self, stay: &Stay, interval: SafeInterval) -> bool {
-        let rival = self.0.get(&(stay.pose, stay.stage, interval));
-        rival.is_some_and(|rival| rival.tick <= stay.tick && rival.time_left >= stay.time_left())
+        self.0.get(&(Packed::of(stay.pose, stay.stage), interval)).is_some_and(|rival| rival.matches(stay))
     }
 
     pub fn bytes(&self) -> usize {

@@ -12,9 +12,9 @@
 
 use super::repeats::Repeats;
 use super::tick::Tick;
-use crate::space::board::Board;
-use crate::space::moves::door_timing::DoorExit;
-use tickpath_model::world::Pose;
+use crate::request::Act;
+use crate::space::{Board, DoorExit};
+use tickpath_model::world::{Motion, Pose};
 
 pub(crate) trait Schedule {
     /// Whether a pose that fits is safe at every tick.
@@ -29,11 +29,15 @@ pub(crate) trait Schedule {
     /// `tick` itself if a pose is safe then, or else a later tick before which it is not.
     fn next_safe(&mut self, pose: Pose, tick: Tick) -> Tick;
 
-    /// Whether any pose may have a last safe tick.
-    fn shuts_for_good(&self) -> bool;
+    /// Whether any pose is known to have a last safe tick.
+    fn shuts_for_good(&self) -> bool {
+        false
+    }
 
     /// A tick after which a pose is never safe again, or [`Tick::NEVER`].
-    fn last_safe(&mut self, pose: Pose) -> Tick;
+    fn last_safe(&mut self, _: Pose) -> Tick {
+        Tick::NEVER
+    }
 
     /// `tick` itself if the doors, the new pose and the swept cells let a move begin then, or else a later tick before
     /// which they do not. The caller sees to the old pose, with [`Transit::leaves_in_time`].
@@ -50,13 +54,33 @@ pub(crate) trait Schedule {
 
     /// The bytes of what it has worked out so far.
     fn bytes(&self) -> usize;
+
+    /// As `postponed`, for acts that follow one another with no pause. The caller sees to the first old pose.
+    #[inline(always)]
+    fn postponed_run<'t>(&mut self, run: impl Iterator<Item = &'t Transit>, begins: Tick) -> Tick {
+        let mut tick = begins;
+        for (place, transit) in run.enumerate() {
+            let mut later = self.postponed(transit, tick);
+            if later == tick && place > 0 {
+                let until = self.safe_until(transit.from, tick);
+                if !transit.leaves_in_time(tick, until) {
+                    later = self.next_safe(transit.from, until + 1);
+                }
+            }
+            if later > tick {
+                return if later >= Tick::NEVER { Tick::NEVER } else { begins + (later - tick) };
+            }
+            tick = Tick::NEVER.min(tick + transit.ticks);
+        }
+        begins
+    }
 }
 
-/// One move from one pose, which walls allow and doors do not bar for good.
+/// One act from one pose, which walls allow and doors do not bar for good.
 #[derive(Clone, Copy)]
 pub(crate) struct Transit {
     pub from: Pose,
-    pub motion: usize,
+    pub act: Act,
     pub to: Pose,
     pub ticks: u64,
     exit: DoorExit,
@@ -70,7 +94,20 @@ impl Transit {
         if exit == DoorExit::Barred {
             return None;
         }
-        Some(Self { from, motion, to, ticks: board.duration(motion, to), exit })
+        Some(Self { from, act: Act::Move(motion as u16), to, ticks: board.duration(motion, to), exit })
+    }
+
+    /// For a move that walls allow.
+    #[inline]
+    pub fn of_the_floor(board: &Board, from: Pose, act: Act, motion: &Motion) -> Option<Self> {
+        let to = Pose { at: from.at + motion.by, ..from };
+        let ticks = motion.duration(&board.gait.facings[to.facing], to.at, board.terrain.costs());
+        let exit = DoorExit::new(board.doors.as_ref(), from.at, motion);
+        (exit != DoorExit::Barred).then_some(Self { from, act, to, ticks, exit })
+    }
+
+    pub fn collect(pose: Pose, item: u16, dwell: u64) -> Self {
+        Self { from: pose, act: Act::Collect(item), to: pose, ticks: dwell, exit: DoorExit::Free }
     }
 
     /// The first tick from `tick` on at which the doors let it begin.
@@ -82,8 +119,7 @@ impl Transit {
     /// Whether, begun at `begins`, it is out of an old pose that is safe only until `until`.
     #[inline(always)]
     pub fn leaves_in_time(&self, begins: Tick, until: Tick) -> bool {
-        let last_in_old_pose = begins + (self.ticks - 1);
-        last_in_old_pose <= until && begins < Tick::NEVER
+        begins + self.ticks <= until + 1 && begins < Tick::NEVER
     }
 
     /// Given the end of one safe interval of the new pose, the first beginning that could lead into a later one.
@@ -95,6 +131,7 @@ impl Transit {
 }
 
 /// Where and when a search may begin. The pose is safe then.
+#[derive(Clone, Copy)]
 pub(super) struct SafeStart {
     pub pose: Pose,
     pub tick: Tick,

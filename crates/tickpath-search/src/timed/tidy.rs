@@ -6,14 +6,11 @@
 
 use rustc_hash::FxHashMap;
 
-use super::actions::{Actions, Stage};
+use super::actions::{Actions, Situation, Transition};
 use super::schedule::{Schedule, Transit};
 use super::tick::Tick;
-use crate::budget::{bytes_of, bytes_of_map};
-use crate::request::question::Job;
-use crate::request::route::{Act, Route};
-use tickpath_model::plan::Limit;
-use tickpath_model::world::Pose;
+use crate::budget::{Limit, bytes_of, bytes_of_map};
+use crate::request::{Act, Job, Route};
 
 const WORK_PER_CHECK: u64 = 4096;
 
@@ -23,13 +20,6 @@ pub(crate) struct TidyTuning {
     pub work_for_each_act: u64,
     /// From each arrival, a move is tried this many times, and then only at the ticks of the route itself.
     pub tries: usize,
-}
-
-/// A pose, and the items held there.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Situation {
-    pose: Pose,
-    stage: Stage,
 }
 
 /// When the route is in a place.
@@ -85,7 +75,7 @@ pub(crate) fn tidy(
         earliest: FxHashMap::default(),
         work: 0,
     };
-    let start = Situation { pose: job.request.start, stage: tidier.actions.stage(job.request.held_at_start()) };
+    let start = tidier.actions.start(job.request.start);
     let end = tidier.note_visits(job, route, start)?;
     let tick = Tick(job.request.tick);
     let until = tidier.schedule.safe_until(start.pose, tick);
@@ -117,11 +107,7 @@ impl<S: Schedule> Tidier<'_, S> {
                 job.budget.check()?;
             }
             self.note_visit(place, arrived, Tick(step.begins));
-            let stage = match step.act {
-                Act::Collect(item) => self.actions.collect(place.stage, step.pose, item.into()).leads_to,
-                Act::Move(_) => self.actions.on_arrival(place.stage, step.pose),
-            };
-            place = Situation { pose: step.pose, stage };
+            place = self.actions.step(place, step.act).expect("the route is legal").to;
             arrived = Tick(step.ends);
         }
         self.note_visit(place, arrived, arrived);
@@ -151,26 +137,16 @@ impl<S: Schedule> Tidier<'_, S> {
     fn expand(&mut self, parent: usize) {
         self.work += 1;
         let from = self.arrivals[parent];
-        let Situation { pose, stage } = from.place;
-        for collect in self.actions.collects(stage, pose) {
-            let tick = from.tick + collect.dwell;
-            if tick <= from.until {
-                let link = Shortcut { parent, act: Act::Collect(collect.item as u16), begins: from.tick };
-                let place = Situation { pose, stage: collect.leads_to };
-                self.offer(TidyArrival { place, tick, until: from.until, link: Some(link) });
-            }
-        }
-        for motion in self.actions.board.gait.leaving[pose.facing].clone() {
-            if let Some(transit) = self.actions.transit(pose, motion, stage) {
-                self.try_chances(parent, &transit);
+        for act in self.actions.acts(from.place) {
+            if let Some(step) = self.actions.step(from.place, act) {
+                self.try_chances(parent, &step);
             }
         }
     }
 
-    /// Tries a move at its first few chances, and then whenever it would end as one of the route's acts does.
-    fn try_chances(&mut self, parent: usize, transit: &Transit) {
+    /// Tries an act at its first few chances, and then whenever it would end as one of the route's acts does.
+    fn try_chances(&mut self, parent: usize, &Transition { ref transit, to: place }: &Transition) {
         let from = self.arrivals[parent];
-        let place = Situation { pose: transit.to, stage: self.actions.on_arrival(from.place.stage, transit.to) };
         let Some(last_departure) = self.visits.get(&place).map(|visits| visits.last_departure) else { return };
         let mut begins = from.tick;
         let mut tries = 0;
@@ -194,7 +170,7 @@ impl<S: Schedule> Tidier<'_, S> {
         }
         let tick = begins + transit.ticks;
         let until = self.schedule.safe_until(transit.to, tick);
-        let link = Shortcut { parent, act: Act::Move(transit.motion as u16), begins };
+        let link = Shortcut { parent, act: transit.act, begins };
         self.offer(TidyArrival { place, tick, until, link: Some(link) });
         Transit::next_chance(until)
     }

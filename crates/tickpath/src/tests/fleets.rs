@@ -6,9 +6,9 @@ use serde_json::{Value, json};
 
 use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
-use super::random_fleets::{Crew, classic, mixed};
+use super::random_fleets::{Crew, classic, mixed, nearly_classic};
 use crate::{Level, Limits, Outcome, Percent, Plan, World};
-use tickpath_search::Engine::{self, Conflicts, Crowd, Improver, Joint, SecondStart};
+use tickpath_search::Engine::{self, *};
 use tickpath_search::forcing::ALLOWED;
 
 /// Conflict-based search alone takes too long where the agents lose more ticks than this to each other.
@@ -39,7 +39,8 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
     let fleet = build(crew);
     let alone = fleet.agents().map(|(_, world)| world.solve().ticks().unwrap());
     let alone = if crew.is_makespan { alone.max().unwrap() } else { alone.sum() };
-    let mut choices: Vec<Option<&[Engine]>> = vec![None, Some(&[Joint]), Some(&[Crowd, Joint])];
+    let mut choices: Vec<Option<&[Engine]>> =
+        vec![None, Some(&[Joint]), Some(&[Crowd, Joint]), Some(&[FleetGlance, Assignment, OneOrder, Joint])];
     if expected.is_some_and(|ticks| ticks <= alone + MOST_DELAY) {
         choices.extend([Some(&[Conflicts][..]), Some(&[Crowd, Improver, Conflicts])]);
     }
@@ -48,6 +49,10 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
         let outcome = solve(&fleet, engines, &limits(), &context);
         assert_eq!((outcome.ticks(), outcome.limit()), (expected, None), "{context}");
     }
+    // Geometry alone proves nothing, but its plans must be legal and its bounds honest.
+    let context = format!("seed {seed} by geometry\n{}", crew.to_json());
+    let rough = solve(&fleet, Some(&[Unmeasured, Assignment, Improver]), &limits().work(64), &context);
+    assert!(expected.is_none_or(|least| rough.lower_bound().is_some_and(|bound| bound <= least)), "{context}");
     let context = format!("seed {seed} with a margin\n{}", crew.to_json());
     let near = solve(&fleet, None, &limits().within(Percent::new(20)), &context);
     assert_eq!(near.best().is_some(), expected.is_some(), "{context}");
@@ -84,6 +89,72 @@ fn mixed_fleets_match_brute_force() {
 #[test]
 fn classic_fleets_match_brute_force() {
     match_brute_force(120, |seed| if seed % 4 == 0 { classic(seed, (3, 2), 4) } else { classic(seed, (4, 3), 3) });
+}
+
+#[test]
+fn nearly_classic_fleets_match_brute_force() {
+    match_brute_force(100, |seed| {
+        if seed % 5 == 4 { nearly_classic(seed, (4, 3), 3) } else { nearly_classic(seed, (4, 3), 2) }
+    });
+    assert!(runs(Assignment) > 0 && runs(FleetGlance) > 0);
+}
+
+/// Where two cross an open floor, the tree reasons about whole rectangles. A slow cell or a gate must not mislead it.
+#[test]
+fn both_provers_agree_on_nearly_classic_fleets() {
+    for seed in seeds(100).filter(|seed| matches!(seed % 5, 1 | 2)) {
+        let crew = nearly_classic(seed, (6, 5), 3);
+        provers_find(solve(&build(&crew), Some(&[Joint]), &limits(), &crew.to_json()).ticks(), &crew, seed);
+    }
+}
+
+fn fleet_of(level: &Value) -> World {
+    Level::from_json(&level.to_string()).unwrap().build().unwrap()
+}
+
+/// Whichever goes second must wait until the first has left the cell where they cross: two steps, less a tick.
+#[test]
+fn a_finer_tick_does_not_lose_a_proof() {
+    let agents = [([0, 3], [11, 8]), ([3, 0], [8, 11])]
+        .map(|(start, goal)| json!({"start": {"at": start}, "goal": {"at": goal}}));
+    for step in [1, 10, 1000] {
+        let level = json!({"map": "............\n".repeat(12), "body": {"step": step}, "agent": agents});
+        let outcome = solve(&fleet_of(&level), None, &Limits::new().work(1 << 12), &level.to_string());
+        assert_eq!(outcome.ticks(), Some(32 * step + 2 * step - 1), "{outcome}");
+    }
+}
+
+#[test]
+fn many_items_do_not_lose_a_proof() {
+    let items: Vec<Value> = (1..20).map(|x| json!({"at": [20 - x, 0]})).collect();
+    let agents = json!([{"start": {"at": [20, 1]}, "goal": {"at": [24, 1]}}, {"start": {"at": [24, 1]}, "goal": {"at": [0, 0]}, "item": items}]);
+    let level = json!({"map": format!("{0}##.##\n{0}.....\n", ".".repeat(20)), "agent": agents});
+    let fleet = fleet_of(&level);
+    let alone: u64 = fleet.agents().map(|(_, world)| world.solve().ticks().unwrap()).sum();
+    let outcome = solve(&fleet, None, &Limits::new().work(1 << 12), &level.to_string());
+    assert_eq!((alone, outcome.ticks()), (29, Some(32)), "{outcome}");
+    assert!(runs(OneOrder) > 0);
+}
+
+#[test]
+fn a_goal_area_that_is_too_small_is_the_reason() {
+    let agents: Vec<Value> =
+        (0..9).map(|x| json!({"start": {"at": [x, 0]}, "goal": {"at": {"from": [0, 7], "to": [7, 7]}}})).collect();
+    let outcome = fleet_of(&json!({"map": ".........\n".repeat(8), "agent": agents})).solve();
+    assert!(outcome.reason().is_some_and(|reason| reason.message().contains("no room for them all")), "{outcome}");
+}
+
+/// There is no way past, but the search is stopped before it can prove that.
+#[test]
+fn a_fleet_that_is_stopped_with_no_plan_names_the_agents_that_were_stuck() {
+    let agent = |name: &str, start: i32, goal: i32| json!({"name": name, "start": {"at": [start, 0]}, "goal": {"at": [goal, 0]}});
+    let level = json!({"map": ".".repeat(9), "agent": [agent("east", 0, 8), agent("west", 8, 0)]});
+    let Outcome::Stopped(stop) = solve(&fleet_of(&level), Some(&[Unmeasured]), &Limits::new().work(64), "") else {
+        panic!()
+    };
+    let mut names: Vec<&str> = stop.stuck().iter().map(|(name, _)| name.as_str()).collect();
+    names.sort_unstable();
+    assert_eq!(names, ["east", "west"], "{stop}");
 }
 
 /// In one node of the tree, two agents make the same move, and a third trades places with both.

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 
 use super::brute::Brute;
-use super::puzzle::{Puzzle, Standard, Xy, Zone};
+use super::puzzle::{Gate, Puzzle, Standard, Xy, Zone};
 use super::random::{Dice, Kind};
 
 const WAYS: [Xy; 4] = [(1, 0), (0, 1), (-1, 0), (0, -1)];
@@ -102,6 +102,33 @@ pub fn classic(seed: u64, size: Xy, count: usize) -> Crew {
             if crew.agents.len() == count {
                 return crew;
             }
+        }
+    }
+}
+
+/// Single cells that step, with one thing that the benchmarks lack: a slow cell, a gate, a gap, a finer tick, or a goal
+/// area for all.
+pub fn nearly_classic(seed: u64, size: Xy, count: usize) -> Crew {
+    let mut dice = Dice(Rng::with_seed(!seed), size);
+    loop {
+        let plain = classic(dice.0.u64(..), size, count);
+        let (cell, from, step) = (dice.cell(), dice.0.u64(1..4), dice.0.u64(2..5));
+        let area: Vec<Xy> = plain.agents.iter().map(|own| own.goal[0]).take(dice.0.usize(2..=count.max(2))).collect();
+        let gate = Gate { at: vec![cell], closed: vec![(from, Some(from + step))], period: None, phase: 0 };
+        let change = seed % 5;
+        let mut crew = Crew { agents: Vec::new(), gap: if change == 0 { step - 1 } else { 0 }, ..plain };
+        for mut agent in plain.agents {
+            match change {
+                1 => agent.costs[cell.1 as usize][cell.0 as usize] *= step.min(3),
+                2 => agent.gates.push(gate.clone()),
+                3 => agent.body.steps = [Some(step); 3],
+                4 => agent.goal = area.clone(),
+                _ => {}
+            }
+            crew.offer(agent);
+        }
+        if crew.agents.len() == count {
+            return crew;
         }
     }
 }

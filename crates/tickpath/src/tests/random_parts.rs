@@ -16,6 +16,8 @@ pub enum Theme {
     Crates,
     Sokoban,
     Mixed,
+    /// Mostly ice, and nothing else.
+    Rink,
 }
 
 impl Dice {
@@ -106,6 +108,11 @@ impl Dice {
             let count = parts.crates.len() - usize::from(parts.crates.len() > 1 && self.chance(25));
             parts.targets = parts.crates[..count].iter().map(|&cell| near(self, cell)).collect();
         }
+        if theme == Theme::Rink {
+            let cells = (0..self.1.0).flat_map(|x| (0..self.1.1).map(move |y| (x, y)));
+            parts.ice = cells.collect::<Vec<Xy>>().into_iter().filter(|_| self.chance(85)).collect();
+            parts.slide_ticks = self.0.u64(..3);
+        }
         parts
     }
 }
@@ -125,20 +132,22 @@ pub fn reacting_puzzle(theme: Theme, seed: u64) -> Puzzle {
             Kind::Everything,
         ]);
         let mut level = puzzle(kind, dice.0.u64(..1 << 40));
-        if theme == Theme::Sokoban {
+        if matches!(theme, Theme::Sokoban | Theme::Rink) {
+            let is_wide = theme == Theme::Rink && dice.chance(30);
+            let goal = if theme == Theme::Rink { level.goal.clone() } else { Vec::new() };
             let body = Standard {
-                shape: vec![(0, 0)],
+                shape: if is_wide { vec![(0, 0), (1, 0)] } else { vec![(0, 0)] },
                 steps: [Some(dice.0.u64(1..3)); 3],
                 pivots: vec![(0.0, 0.0)],
                 clearance: "box",
                 ..Standard::default()
             };
             let costs = level.costs.iter().map(|row| row.iter().map(|&cost| cost.min(1)).collect()).collect();
-            level = Puzzle { costs, body, start: (level.start.0, 0, 0), ..Puzzle::default() };
+            level = Puzzle { costs, body, goal, start: (level.start.0, 0, 0), ..Puzzle::default() };
         }
         dice.1 = level.size();
         level.parts = Some(dice.parts(theme, &level));
-        let most_cells = if matches!(theme, Theme::MovingFloor | Theme::Switches) { 63 } else { 30 };
+        let most_cells = if matches!(theme, Theme::MovingFloor | Theme::Switches | Theme::Rink) { 63 } else { 30 };
         let is_small = dice.1.0 * dice.1.1 <= most_cells
             && level.items.len() <= 3
             && Reacting::new(&level).brute.rhythm().1 <= LONGEST_PERIOD;

@@ -8,9 +8,17 @@ use super::properties::{build, runs, seeds};
 use super::puzzle::{Puzzle, Xy};
 use super::random_parts::{Theme, reacting_puzzle};
 use super::reacting_brute::{Position, Reacting};
-use crate::{Limits, Outcome, Plan, ReasonKind, Trip};
-use tickpath_search::Engine::{self, FlagTable, Pushes, States, Walks};
+use crate::{Change, Level, Limits, Outcome, Plan, ReasonKind, Trip};
+use tickpath_search::Engine::{self, *};
 use tickpath_search::forcing::ALLOWED;
+
+/// Each list leaves some of the aids and shortcuts to do the work wherever they are valid.
+const CHOICES: [Option<&[Engine]>; 4] = [
+    None,
+    Some(&[Walks, FlagTable, Wave]),
+    Some(&[Glides, Rim, Orders, Branching, Openings]),
+    Some(&[Bypass, Coarse, Table]),
+];
 
 fn without_clock(puzzle: &Puzzle) -> Puzzle {
     Puzzle { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), every: None, ..puzzle.clone() }
@@ -22,7 +30,7 @@ fn engines_match_brute_force(theme: Theme, count: u64, engines: &[Engine]) {
         let puzzle = reacting_puzzle(theme, seed);
         let (world, expected) = (build(&puzzle), Reacting::new(&puzzle).answer());
         solved += u64::from(expected.is_some());
-        for choice in [None, Some(&[Walks, FlagTable][..])] {
+        for choice in CHOICES {
             let context = format!("{theme:?} seed {seed} with {choice:?}\n{}", puzzle.to_json());
             ALLOWED.set(choice);
             let outcome = world.solve();
@@ -47,32 +55,37 @@ fn engines_match_brute_force(theme: Theme, count: u64, engines: &[Engine]) {
 
 #[test]
 fn ice_belts_and_portals() {
-    engines_match_brute_force(Theme::MovingFloor, 200, &[States, Walks]);
+    engines_match_brute_force(Theme::MovingFloor, 200, &[Intervals, Walks, Rim, Orders, Bypass]);
 }
 
 #[test]
 fn switches_and_barriers() {
-    engines_match_brute_force(Theme::Switches, 120, &[States, Walks, FlagTable]);
+    engines_match_brute_force(Theme::Switches, 120, &[Intervals, Walks, FlagTable, Rim, Orders, Bypass]);
 }
 
 #[test]
 fn tokens_and_tolls() {
-    engines_match_brute_force(Theme::Tokens, 120, &[States, Walks]);
+    engines_match_brute_force(Theme::Tokens, 120, &[Intervals, Walks]);
 }
 
 #[test]
 fn crates_for_any_body() {
-    engines_match_brute_force(Theme::Crates, 80, &[States]);
+    engines_match_brute_force(Theme::Crates, 80, &[Intervals]);
 }
 
 #[test]
 fn sokoban() {
-    engines_match_brute_force(Theme::Sokoban, 100, &[Pushes, States]);
+    engines_match_brute_force(Theme::Sokoban, 100, &[Pushes, Intervals]);
+}
+
+#[test]
+fn rinks() {
+    engines_match_brute_force(Theme::Rink, 150, &[Glides, Intervals]);
 }
 
 #[test]
 fn all_parts_at_once() {
-    engines_match_brute_force(Theme::Mixed, 200, &[States]);
+    engines_match_brute_force(Theme::Mixed, 200, &[Intervals]);
 }
 
 /// Levels of each theme in turn, and some that do not react.
@@ -85,6 +98,50 @@ fn assorted(count: u64) -> impl Iterator<Item = Puzzle> {
         puzzle.items.iter_mut().filter(|item| item.optional && item.opens.is_empty()).for_each(|item| item.dwell = 0);
         puzzle
     })
+}
+
+#[test]
+fn an_updated_planner_matches_brute_force() {
+    let mut changed_answers = 0;
+    for (number, mut puzzle) in assorted(80).enumerate() {
+        // An update replaces what a zone gave a cell, which a change of the drawing does not.
+        puzzle.zones.iter_mut().for_each(|zone| (zone.wall, zone.cost) = (false, None));
+        let mut random = fastrand::Rng::with_seed(number as u64);
+        ALLOWED.set(CHOICES[number % CHOICES.len()]);
+        let (mut planner, trip) = (build(&puzzle).planner().unwrap(), Trip::from(puzzle.start.0));
+        let mut last = planner.plan(&trip, &Limits::new()).unwrap().ticks();
+        for _ in 0..4 {
+            let (x, y) = (random.i32(0..puzzle.size().0), random.i32(0..puzzle.size().1));
+            let mut next = puzzle.clone();
+            let cost = &mut next.costs[y as usize][x as usize];
+            *cost = u64::from(*cost == 0);
+            let changes = if *cost == 0 { vec![Change::Wall] } else { vec![Change::Floor, Change::Cost(1)] };
+            let Ok(rebuilt) = Level::from_json(&next.to_json()).unwrap().build() else { continue };
+            planner.update(changes.into_iter().map(|change| ((x, y), change))).unwrap();
+            puzzle = next;
+            let outcome = planner.plan(&trip, &Limits::new()).unwrap();
+            assert_eq!(outcome.ticks(), Reacting::new(&puzzle).answer(), "{}", puzzle.to_json());
+            outcome.plan().into_iter().for_each(|plan| rebuilt.verify(plan).unwrap());
+            changed_answers += u32::from(std::mem::replace(&mut last, outcome.ticks()) != outcome.ticks());
+        }
+    }
+    assert!(changed_answers > 10, "{changed_answers}");
+}
+
+#[test]
+fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
+    let mut with_a_plan = 0;
+    for puzzle in assorted(150) {
+        let Some(answer) = Reacting::new(&puzzle).answer() else { continue };
+        let world = build(&puzzle);
+        for work in 1..8 {
+            let Outcome::Stopped(stop) = world.solve_with(&Limits::new().work(work)) else { break };
+            assert!(stop.lower_bound() <= answer, "{}", puzzle.to_json());
+            stop.best().into_iter().for_each(|plan| world.verify(plan).unwrap());
+            with_a_plan += u32::from(stop.best().is_some());
+        }
+    }
+    assert!(with_a_plan > 0);
 }
 
 /// Every sequence of poses and ticks that finishes at `end`, unless there are very many.

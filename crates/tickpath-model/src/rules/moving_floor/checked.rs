@@ -55,7 +55,10 @@ impl MovingFloor {
         let mut floor = Self::default();
         if let Some(ice) = &spec.ice {
             floor.ice = places.at_key(&ice.at, "the ice", "ice.at")?;
-            reader.claim(&floor.ice, "ice.at")?;
+            // A rink has very many runs, and as a rule nothing else that could claim them.
+            if spec.belts.is_some() || !spec.portal.is_empty() {
+                reader.claim(&floor.ice, "ice.at")?;
+            }
             floor.slide_ticks = reader.ticks_for_a_cell(ice.ticks.as_ref(), "ice.ticks")?;
         }
         if let Some(belts) = &spec.belts {
@@ -93,12 +96,26 @@ impl MovingFloor {
         others.for_each(|portal| self.add_portal(portal));
     }
 
+    /// The same portals under the same numbers, each leading the other way.
+    pub fn with_portals_reversed(&self) -> Self {
+        let mut reversed = Self::default();
+        for portal in &self.portals {
+            reversed.add_portal(Portal { from: portal.from.shifted(portal.by), by: -portal.by, ..portal.clone() });
+        }
+        reversed
+    }
+
     /// The portals on whose `from` a shape stands wholly.
     pub fn portals_under<'a>(&'a self, shape: &'a Region, at: Cell) -> impl Iterator<Item = &'a Portal> {
+        self.portal_numbers_under(shape, at).map(|number| &self.portals[number])
+    }
+
+    /// Their places among `portals`.
+    pub fn portal_numbers_under<'a>(&'a self, shape: &'a Region, at: Cell) -> impl Iterator<Item = usize> {
         let cell = at + shape.first().unwrap_or_default();
         let in_row = self.portals_in_row.get(cell.y as usize).into_iter().flatten();
         let near = in_row.filter(move |entrance| entrance.columns.contains(&cell.x));
-        near.map(|entrance| &self.portals[entrance.portal as usize]).filter(move |portal| portal.from.holds(shape, at))
+        near.map(|entrance| entrance.portal as usize).filter(move |&number| self.portals[number].from.holds(shape, at))
     }
 }
 

@@ -79,6 +79,12 @@ pub struct FacingSet(u64);
 const _: () = assert!(caps::FACINGS <= u64::BITS as u64, "each facing has a bit");
 
 impl FacingSet {
+    pub const ALL: Self = Self(u64::MAX);
+
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
     pub fn contains(self, facing: usize) -> bool {
         self.0 >> facing & 1 == 1
     }

@@ -57,13 +57,13 @@ fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Re
 }
 
 /// All that the rules can see of a move, given which facings count as one.
-type Effect<'a> = (usize, [i32; 2], u64, Option<Direction>, &'a Region, Option<(&'a [Vec<u64>], [bool; 4])>);
+type Effect<'a> = (usize, [i32; 2], u64, bool, &'a Region, Option<(&'a [Vec<u64>], [bool; 4])>);
 
 fn effect<'a>(motion: &'a Motion, facings: &[Facing], merged: &[usize]) -> Effect<'a> {
     // Two curves that sweep the same cells may differ in their length, and in the ways that they go.
     let of_curve = || (&*motion.paced, Direction::ALL.map(|way| motion.goes_against(way, facings)));
     let curve = motion.passed.is_some().then(of_curve);
-    (merged[motion.to], motion.by.into(), motion.ticks, motion.heading, &motion.swept, curve)
+    (merged[motion.to], motion.by.into(), motion.ticks, motion.keeps_facing, &motion.swept, curve)
 }
 
 /// Numbers the distinct values in the order that they first appear.

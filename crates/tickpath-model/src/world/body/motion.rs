@@ -22,6 +22,8 @@ pub struct Motion {
     pub entered: Region,
     pub kept: Region,
     pub swept: Region,
+    /// Whether the body's own facing stays as it is. In a gait, `from` and `to` can be equal though it does not.
+    pub keeps_facing: bool,
     /// The way that a door must point to be left by this move. With none, no door can be.
     pub heading: Option<Direction>,
     /// What a turn is about, in half cells from the middle of the old `at`.
@@ -63,6 +65,7 @@ impl Motion {
             entered: after.without(before),
             kept: after.intersection(before),
             swept: clear.without(before).without(&after),
+            keeps_facing: from == to,
             heading: Direction::of(by).filter(|_| from == to),
             pivot: None,
             curve: None,
@@ -73,7 +76,7 @@ impl Motion {
 
     /// Whether it pushes the crates that it enters, if it is the body's own.
     pub fn can_push(&self) -> bool {
-        self.from == self.to && self.by.manhattan() == 1
+        self.keeps_facing && self.by.manhattan() == 1
     }
 
     /// How far it takes the body's centre, in half cells.

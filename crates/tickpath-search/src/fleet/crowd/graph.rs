@@ -2,103 +2,91 @@
 
 use std::borrow::Cow;
 
-use crate::budget::{Budget, Lease, bytes_of};
+use crate::budget::{Budget, Lease, Limit, bytes_of};
+use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::{PathAct, PathStep};
-use crate::fleet::problem::{PreparedAgent, Problem};
-use crate::fleet::roads::{CellId, JunctionId, MOST_STEPS, Roads};
-use crate::states::graph::backward::{Backward, Distance};
-use tickpath_model::plan::Limit;
+use crate::fleet::problem::Problem;
+use crate::fleet::roads::{CellId, Roads};
+use crate::space::{Distances, Links, Seed};
+use tickpath_model::grid::{Direction, ones};
 
-/// A pose of a classic fleet, or else a cell.
-pub(super) type Vertex = u32;
+/// A cell. In a classic fleet, that is a pose too.
+pub(super) type Vertex = CellId;
+
+pub(super) const MOST_STEPS: usize = Direction::ALL.len();
 
 pub(super) struct Walker<'a> {
     pub start: Vertex,
     /// For each place at which it must call, the steps to there from every vertex. The last is its goal.
-    pub legs: Vec<Cow<'a, [Distance]>>,
+    pub legs: Vec<Cow<'a, [u32]>>,
 }
 
 pub(in crate::fleet) struct CrowdGraph<'a> {
     pub(super) problem: &'a Problem<'a>,
     pub(super) walkers: Vec<Walker<'a>>,
-    /// For each vertex, where its steps begin in `ends`. One more marks the end.
-    first_step: Vec<u32>,
-    ends: Vec<Vertex>,
+    /// For each vertex, a bit for each direction in which every body can step from it.
+    ways: Vec<u8>,
+    /// What a step in each direction adds to a vertex.
+    shifts: [i32; MOST_STEPS],
     lease: Lease,
 }
 
 impl<'a> CrowdGraph<'a> {
-    /// It leaves nothing out.
-    pub fn of_classic(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Self, Limit> {
-        let roads = problem.agents[0].roads;
-        let steps: Vec<_> =
-            roads.pose_ids().flat_map(|from| roads.next_poses(from).map(move |to| (from, to))).collect();
-        let walker =
-            |agent: &'a PreparedAgent<'a>| Walker { start: agent.start, legs: vec![agent.task.distances(0).into()] };
-        let graph = Self::with_steps(problem, roads.pose_count(), &steps, budget)?;
-        Ok(Self { walkers: problem.agents.iter().map(walker).collect(), ..graph })
-    }
-
-    /// It has the steps that every body can make, and each agent calls where it would alone. There is none if a body is
-    /// larger than a cell.
-    pub fn of_cells(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Option<Self>, Limit> {
+    /// Each agent calls where it would alone. There is none if a body is larger than a cell.
+    pub fn new(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Option<Self>, Limit> {
         let mut kinds: Vec<&Roads<'_>> = problem.agents.iter().map(|agent| agent.roads).collect();
-        kinds.sort_by_key(|&roads| std::ptr::from_ref(roads));
-        kinds.dedup_by_key(|roads| std::ptr::from_ref(*roads));
-        if kinds.iter().any(|roads| roads.world.body.facings.iter().any(|facing| facing.shape.len() > 1)) {
+        kinds.sort_by_key(|roads| roads.kind);
+        kinds.dedup_by_key(|roads| roads.kind);
+        if kinds.iter().any(|roads| roads.most_cells() > 1) {
             return Ok(None);
         }
-        let mut steps = steps_between_cells(kinds[0]);
-        for other in &kinds[1..] {
+        let shifts = Direction::ALL.map(|way| way.offset().y * kinds[0].graph.width() as i32 + way.offset().x);
+        let (ways, lease) = (vec![u8::MAX; problem.cell_count], budget.lease(problem.cell_count)?);
+        let mut graph = Self { problem, walkers: Vec::new(), ways, shifts, lease };
+        for roads in kinds {
             budget.check_time()?;
-            let own = steps_between_cells(other);
-            steps.retain(|step| own.binary_search(step).is_ok());
+            graph.ways.iter_mut().zip(ways_of(roads)).for_each(|(ways, own)| *ways &= own);
         }
-        let mut graph = Self::with_steps(problem, problem.cell_count, &steps, budget)?;
-        let backward = Backward::new(problem.cell_count, steps.iter().map(|&(from, to)| (from, to, 1)), budget)?;
-        let mut bytes = bytes_of(&graph.first_step) + bytes_of(&graph.ends);
+        let mut bytes = bytes_of(&graph.ways);
         for agent in &problem.agents {
-            let calls = calls(agent);
-            bytes += calls.len() * problem.cell_count * size_of::<Distance>();
-            graph.lease.resize(bytes)?;
-            let leg = |call: &PathStep| {
-                backward.distances([cell_of(agent.roads, call.pose)].into_iter(), budget).map(Cow::from)
-            };
-            let legs = calls.iter().map(leg).collect::<Result<_, _>>()?;
-            graph.walkers.push(Walker { start: cell_of(agent.roads, agent.start), legs });
+            let mut legs = Vec::from_iter(agent.task.field(0).filter(|_| problem.is_classic).map(Cow::from));
+            for call in calls(agent).iter().filter(|_| !problem.is_classic) {
+                bytes += problem.cell_count * size_of::<u32>();
+                graph.lease.resize(bytes)?;
+                let end = [Seed::at(agent.roads.first_covered(call.pose))].into_iter();
+                legs.push(Distances::everywhere(&graph, end, budget)?.into());
+            }
+            graph.walkers.push(Walker { start: agent.roads.first_covered(agent.start), legs });
         }
         Ok(Some(graph))
     }
 
-    /// The steps are in the order of their first vertices.
-    fn with_steps(
-        problem: &'a Problem<'a>,
-        vertices: usize,
-        steps: &[(Vertex, Vertex)],
-        budget: &Budget<'_>,
-    ) -> Result<Self, Limit> {
-        let lease = budget.lease((vertices + steps.len()) * size_of::<Vertex>())?;
-        let first_step =
-            (0..=vertices as Vertex).map(|vertex| steps.partition_point(|step| step.0 < vertex) as u32).collect();
-        Ok(Self { problem, walkers: Vec::new(), first_step, ends: steps.iter().map(|step| step.1).collect(), lease })
-    }
-
     pub(super) fn spot_count(&self) -> usize {
-        self.first_step.len() - 1
+        self.ways.len()
     }
 
     /// There are at most [`MOST_STEPS`].
     #[inline(always)]
-    pub(super) fn next_spots(&self, vertex: Vertex) -> impl ExactSizeIterator<Item = Vertex> {
-        let steps =
-            &self.ends[self.first_step[vertex as usize] as usize..self.first_step[vertex as usize + 1] as usize];
-        debug_assert!(steps.len() <= MOST_STEPS);
-        steps.iter().copied()
+    pub(super) fn next_spots(&self, vertex: Vertex) -> impl Iterator<Item = Vertex> {
+        ones(self.ways[vertex as usize].into())
+            .map(move |way| vertex.wrapping_add_signed(self.shifts[way % MOST_STEPS]))
     }
 }
 
-pub(super) fn cell_of(roads: &Roads<'_>, pose: JunctionId) -> CellId {
-    roads.covered(pose).next().expect("a body has a cell")
+/// The steps against their direction.
+impl Links for CrowdGraph<'_> {
+    fn len(&self) -> usize {
+        self.ways.len()
+    }
+
+    fn each(&self, vertex: Vertex, _: impl Fn(Vertex) -> bool, mut visit: impl FnMut(Vertex, u64)) {
+        for (way, shift) in self.shifts.iter().enumerate() {
+            let before = vertex.wrapping_add_signed(-shift);
+            if self.ways.get(before as usize).is_some_and(|ways| ways >> way & 1 == 1) {
+                visit(before, 1);
+            }
+        }
+    }
 }
 
 /// The steps of an agent's plan alone that take an item, and then its last.
@@ -109,15 +97,16 @@ pub(super) fn calls(agent: &PreparedAgent<'_>) -> Vec<PathStep> {
     takings.chain([PathStep { act: PathAct::Wait, ..steps.last().copied().unwrap_or(agent.standing()) }]).collect()
 }
 
-/// Those to a neighbour that a body can make in some facing, in order.
-fn steps_between_cells(roads: &Roads<'_>) -> Vec<(CellId, CellId)> {
-    let mut steps = Vec::new();
-    for pose in roads.pose_ids() {
-        let links = roads.links_from(pose).map(|link| roads.link(link));
-        let plain = links.filter(|&link| roads.stride(link).motion.can_push() && roads.stride(link).swept.is_empty());
-        steps.extend(plain.map(|link| (cell_of(roads, pose), cell_of(roads, link.to))));
+/// For each cell, a bit for each direction in which a body can step to a neighbour, in some facing.
+fn ways_of(roads: &Roads<'_>) -> Vec<u8> {
+    let mut ways = vec![0; roads.cell_count()];
+    for pose in 0..roads.graph.len() as u32 {
+        roads.each_move(pose, |motion, _, _| {
+            let stride = roads.stride(motion);
+            if let Some(way) = stride.motion.heading.filter(|_| stride.motion.can_push() && stride.swept.is_empty()) {
+                ways[roads.first_covered(pose) as usize] |= 1 << way as u8;
+            }
+        });
     }
-    steps.sort_unstable();
-    steps.dedup();
-    steps
+    ways
 }

@@ -11,11 +11,11 @@ use rustc_hash::FxHashMap;
 use super::graph::{CrowdGraph, Vertex};
 use super::shuffle::Shuffle;
 use super::timing;
-use crate::budget::{Budget, Lease, bytes_of_map};
+use crate::budget::{Budget, Lease, Limit, bytes_of_map};
 use crate::fleet::path::Path;
+use crate::fleet::roads::Clocks;
 use crate::host::threads::drop_in_background;
-use crate::states::graph::backward::NO_WAY;
-use tickpath_model::plan::Limit;
+use crate::space::UNREACHED;
 
 struct CrowdNode {
     /// Each agent's vertex, and then the leg that each is on, if any has several.
@@ -39,6 +39,7 @@ pub(in crate::fleet) enum Finding {
 pub(in crate::fleet) struct Crowd<'a> {
     graph: &'a CrowdGraph<'a>,
     shuffle: Shuffle<'a>,
+    clocks: Clocks<'a>,
     nodes: Vec<CrowdNode>,
     known: FxHashMap<Arc<[Vertex]>, usize>,
     stack: Vec<usize>,
@@ -49,11 +50,12 @@ pub(in crate::fleet) struct Crowd<'a> {
 }
 
 impl<'a> Crowd<'a> {
-    pub fn new(graph: &'a CrowdGraph<'a>, budget: &Budget<'_>) -> Self {
+    pub fn new(graph: &'a CrowdGraph<'a>, budget: &'a Budget<'a>) -> Self {
         let (nodes, known, stack) = Default::default();
         Self {
             graph,
             shuffle: Shuffle::new(graph),
+            clocks: Clocks::new(graph.problem.tuning, budget),
             nodes,
             known,
             stack,
@@ -82,7 +84,7 @@ impl<'a> Crowd<'a> {
         let enough = self.work + work;
         while let Some(&id) = self.stack.last() {
             if self.nodes[id].away.iter().all(|&ticks| ticks == 0) {
-                let paths = self.paths_to(id);
+                let paths = self.paths_to(id)?;
                 // If these beats do not suit the clock or the bodies, others may.
                 self.restart();
                 return Ok(paths.map_or(Finding::NotYet, Finding::Paths));
@@ -109,7 +111,7 @@ impl<'a> Crowd<'a> {
         if let Some(&agent) = node.order.get(told.len()) {
             let here = node.placing[agent as usize];
             let mut choices: Vec<Vertex> = self.graph.next_spots(here).chain([here]).collect();
-            choices.retain(|&vertex| self.shuffle.distance(agent, vertex) != NO_WAY);
+            choices.retain(|&vertex| self.shuffle.distance(agent, vertex) != UNREACHED);
             self.shuffle.random.shuffle(&mut choices);
             self.heap_bytes += choices.len() * (2 * size_of::<Vec<Vertex>>() + size_of_val(&*told));
             node.untried.extend(choices.into_iter().map(|vertex| [&told[..], &[vertex]].concat()));
@@ -156,11 +158,12 @@ impl<'a> Crowd<'a> {
         self.nodes.push(CrowdNode { placing, parent, away, order, untried: [Vec::new()].into() });
     }
 
-    fn paths_to(&self, last: usize) -> Option<Vec<Arc<Path>>> {
+    fn paths_to(&mut self, last: usize) -> Result<Option<Vec<Arc<Path>>>, Limit> {
         let backwards = std::iter::successors(Some(&self.nodes[last]), |node| Some(&self.nodes[node.parent?]));
         let mut placings: Vec<&[Vertex]> = backwards.map(|node| &*node.placing).collect();
         placings.reverse();
-        timing::paths(self.graph, &placings)
+        self.graph.problem.agents.iter().try_for_each(|agent| self.clocks.of(agent.roads).map(drop))?;
+        Ok(timing::paths(self.graph, &placings, &mut self.clocks))
     }
 }
 

@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 
-use super::graph::{CrowdGraph, Vertex};
-use crate::fleet::roads::MOST_STEPS;
-use crate::states::graph::backward::{Distance, NO_WAY};
+use super::graph::{CrowdGraph, MOST_STEPS, Vertex};
+use crate::space::UNREACHED;
 
 type AgentId = u32;
 const NOBODY: AgentId = AgentId::MAX;
@@ -15,7 +14,7 @@ const LONGEST_CHAIN: usize = 500;
 pub(super) struct Shuffle<'a> {
     graph: &'a CrowdGraph<'a>,
     /// For each agent, those of the leg that it is on.
-    distances: Vec<&'a [Distance]>,
+    distances: Vec<&'a [u32]>,
     /// For each agent.
     now: Vec<Vertex>,
     next: Vec<Vertex>,
@@ -46,7 +45,7 @@ impl<'a> Shuffle<'a> {
     }
 
     #[inline(always)]
-    pub fn distance(&self, agent: AgentId, vertex: Vertex) -> Distance {
+    pub fn distance(&self, agent: AgentId, vertex: Vertex) -> u32 {
         self.distances[agent as usize][vertex as usize]
     }
 
@@ -97,7 +96,7 @@ impl<'a> Shuffle<'a> {
         let mut choices = [(0, 0); MOST_STEPS + 1];
         let mut count = 0;
         for vertex in self.graph.next_spots(here).chain([here]) {
-            if self.distance(agent, vertex) != NO_WAY {
+            if self.distance(agent, vertex) != UNREACHED {
                 let rank = u64::from(self.distance(agent, vertex)) << 32 | self.hindrance(here, vertex) << 16;
                 choices[count] = (rank | u64::from(self.random.u16(..)), vertex);
                 count += 1;
@@ -157,7 +156,8 @@ impl<'a> Shuffle<'a> {
 
     /// A one-way lane can forbid the step back, or leave no way on from there.
     fn can_step(&self, agent: AgentId, to: Vertex) -> bool {
-        self.graph.next_spots(self.now[agent as usize]).any(|vertex| vertex == to) && self.distance(agent, to) != NO_WAY
+        self.graph.next_spots(self.now[agent as usize]).any(|vertex| vertex == to)
+            && self.distance(agent, to) != UNREACHED
     }
 
     /// Whether pushing would only drive the other agent down a passage, and away from its goal.
@@ -192,7 +192,7 @@ impl<'a> Shuffle<'a> {
     fn ways_on(&self, from: Vertex, to: Vertex) -> (usize, Option<Vertex>) {
         let is_parked_in = |vertex: Vertex| {
             let agent = self.here_now[vertex as usize];
-            self.graph.next_spots(vertex).len() == 1 && agent != NOBODY && self.distance(agent, vertex) == 0
+            self.graph.next_spots(vertex).count() == 1 && agent != NOBODY && self.distance(agent, vertex) == 0
         };
         let ways = self.graph.next_spots(to).filter(|&vertex| vertex != from && !is_parked_in(vertex));
         ways.fold((0, None), |(count, _), vertex| (count + 1, Some(vertex)))

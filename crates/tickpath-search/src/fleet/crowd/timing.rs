@@ -2,13 +2,19 @@
 
 use std::sync::Arc;
 
-use super::graph::{CrowdGraph, Vertex, calls, cell_of};
+use super::graph::{CrowdGraph, Vertex, calls};
+use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::{Path, PathAct, PathStep};
-use crate::fleet::problem::PreparedAgent;
-use crate::fleet::roads::{CellId, JunctionId};
+use crate::fleet::roads::{CellId, Clocks};
+use crate::space::PoseId;
+use crate::timed::ClockSchedule;
 
 /// `placings` has each agent's vertex at each beat. It fails if the graph has left out something that matters.
-pub(super) fn paths(graph: &CrowdGraph<'_>, placings: &[&[Vertex]]) -> Option<Vec<Arc<Path>>> {
+pub(super) fn paths<'a>(
+    graph: &CrowdGraph<'a>,
+    placings: &[&[Vertex]],
+    clocks: &mut Clocks<'a>,
+) -> Option<Vec<Arc<Path>>> {
     let problem = graph.problem;
     if problem.is_classic {
         return Some(problem.agents.iter().map(|agent| at_a_tick_a_beat(agent, placings)).collect());
@@ -25,16 +31,16 @@ pub(super) fn paths(graph: &CrowdGraph<'_>, placings: &[&[Vertex]]) -> Option<Ve
         while let Some(place) = movers.iter().rposition(|&agent| !is_taken[placing[agent] as usize]) {
             let agent = movers.swap_remove(place);
             let (from, to) = (actors[agent].cell() as usize, placing[agent] as usize);
-            actors[agent].step_to(placing[agent], free_from[to])?;
+            actors[agent].step_to(placing[agent], free_from[to], clocks.of(problem.agents[agent].roads).ok()?)?;
             free_from[from] = actors[agent].last().ends + problem.gap;
             (is_taken[from], is_taken[to]) = (false, true);
         }
         if !movers.is_empty() {
             return None;
         }
-        actors.iter_mut().try_for_each(Actor::call_here)?;
+        actors.iter_mut().try_for_each(|actor| actor.call_here(clocks.of(actor.agent.roads).ok()?))?;
     }
-    actors.into_iter().map(Actor::finish).collect()
+    actors.iter_mut().map(|actor| actor.finish(clocks.of(actor.agent.roads).ok()?)).collect()
 }
 
 fn at_a_tick_a_beat(agent: &PreparedAgent<'_>, placings: &[&[Vertex]]) -> Arc<Path> {
@@ -80,72 +86,80 @@ impl<'a> Actor<'a> {
     }
 
     fn cell(&self) -> CellId {
-        cell_of(self.agent.roads, self.last().pose)
+        self.agent.roads.first_covered(self.last().pose)
     }
 
     /// The quickest move from a pose that ends as wanted, and touches no third cell.
-    fn move_from(&self, pose: JunctionId, is_wanted: impl Fn(JunctionId) -> bool) -> Option<PathStep> {
+    fn move_from(&self, pose: PoseId, is_wanted: impl Fn(PoseId) -> bool) -> Option<PathStep> {
         let roads = self.agent.roads;
-        let is_plain = |act| matches!(act, PathAct::Move(link) if roads.stride(roads.link(link)).swept.is_empty());
+        let is_plain = |act| matches!(act, PathAct::Move(motion) if roads.stride(motion).swept.is_empty());
         first_step(self.agent, PathStep { pose, ..self.last() }, |step| is_plain(step.act) && is_wanted(step.pose))
     }
 
     /// Makes a step once it may, and not before a tick.
-    fn make(&mut self, step: PathStep, earliest: u64) -> Option<()> {
+    fn make(&mut self, step: PathStep, earliest: u64, schedule: &mut ClockSchedule<'_>) -> Option<()> {
         let PathStep { pose, ends: now, .. } = self.last();
         let (roads, ticks, earliest) = (self.agent.roads, step.ends - step.begins, earliest.max(now));
-        let allows = |act, begins, ends| {
-            self.agent.intervals.is_none_or(|intervals| intervals.allow(roads, pose, act, begins, ends))
-        };
-        let mut chances =
-            (earliest..earliest + self.longest_wait).take_while(|&begins| allows(PathAct::Wait, now, begins));
-        let begins = chances.find(|&begins| allows(step.act, begins, begins + ticks))?;
-        self.steps.push(PathStep { begins, ends: begins + ticks, ..step });
-        Some(())
+        for begins in earliest..earliest + self.longest_wait {
+            let step = PathStep { begins, ends: begins + ticks, ..step };
+            roads
+                .allow(schedule, pose, PathStep { act: PathAct::Wait, begins: now, ends: begins, ..step })
+                .then_some(())?;
+            if roads.allow(schedule, pose, step) {
+                self.steps.push(step);
+                return Some(());
+            }
+        }
+        None
     }
 
     /// Turns on the vertex, as few times as it can.
-    fn turn_until(&mut self, is_wanted: impl Fn(&Self, JunctionId) -> bool) -> Option<()> {
+    fn turn_until(
+        &mut self,
+        schedule: &mut ClockSchedule<'_>,
+        is_wanted: impl Fn(&Self, PoseId) -> bool,
+    ) -> Option<()> {
         let roads = self.agent.roads;
         let mut ways = vec![vec![self.last().pose]];
         let mut next = 0;
         while !is_wanted(self, *ways.get(next)?.last()?) {
             let way = ways[next].clone();
-            for pose in roads.next_poses(*way.last()?).filter(|&pose| cell_of(roads, pose) == self.cell()) {
-                if ways.iter().all(|known| known.last() != Some(&pose)) {
+            roads.each_move(*way.last()?, |_, pose, _| {
+                if roads.first_covered(pose) == self.cell() && ways.iter().all(|known| known.last() != Some(&pose)) {
                     ways.push([&way[..], &[pose]].concat());
                 }
-            }
+            });
             next += 1;
         }
-        ways[next].windows(2).try_for_each(|pair| self.make(self.move_from(pair[0], |pose| pose == pair[1])?, 0))
+        ways[next]
+            .windows(2)
+            .try_for_each(|pair| self.make(self.move_from(pair[0], |pose| pose == pair[1])?, 0, schedule))
     }
 
-    fn step_to(&mut self, cell: CellId, free_from: u64) -> Option<()> {
+    fn step_to(&mut self, cell: CellId, free_from: u64, schedule: &mut ClockSchedule<'_>) -> Option<()> {
         let roads = self.agent.roads;
-        let is_there = |pose| cell_of(roads, pose) == cell;
-        self.turn_until(|actor, pose| actor.move_from(pose, is_there).is_some())?;
+        let is_there = |pose| roads.first_covered(pose) == cell;
+        self.turn_until(schedule, |actor, pose| actor.move_from(pose, is_there).is_some())?;
         // A move holds the cell that it enters from the tick after it begins.
-        self.make(self.move_from(self.last().pose, is_there)?, free_from.saturating_sub(1))
+        self.make(self.move_from(self.last().pose, is_there)?, free_from.saturating_sub(1), schedule)
     }
 
     /// Takes the items that are next, while they are at this cell.
-    fn call_here(&mut self) -> Option<()> {
+    fn call_here(&mut self, schedule: &mut ClockSchedule<'_>) -> Option<()> {
         while let [_, .., call] = self.calls[..]
-            && cell_of(self.agent.roads, call.pose) == self.cell()
+            && self.agent.roads.first_covered(call.pose) == self.cell()
         {
             self.calls.pop();
-            self.turn_until(|_, pose| pose == call.pose)?;
+            self.turn_until(schedule, |_, pose| pose == call.pose)?;
             if let PathAct::Collect(_) = call.act {
-                self.make(first_step(self.agent, self.last(), |step| step.act == call.act)?, 0)?;
+                self.make(first_step(self.agent, self.last(), |step| step.act == call.act)?, 0, schedule)?;
             }
         }
         Some(())
     }
 
-    fn finish(mut self) -> Option<Arc<Path>> {
-        self.turn_until(|actor, pose| actor.agent.task.is_done(actor.last().stage, pose))?;
-        let PathStep { pose, stage, ends, .. } = self.last();
-        self.agent.may_end(pose, stage, ends).then(|| self.agent.path(self.steps))
+    fn finish(&mut self, schedule: &mut ClockSchedule<'_>) -> Option<Arc<Path>> {
+        self.turn_until(schedule, |actor, pose| actor.agent.task.is_done(actor.last().stage, pose))?;
+        self.agent.may_end(self.last(), schedule).then(|| self.agent.path(std::mem::take(&mut self.steps)))
     }
 }

@@ -5,12 +5,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::budget::{Allowance, Budget, bytes_of};
+use crate::budget::{Allowance, Budget, Limit, bytes_of};
+use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::{Hold, PathAct, PathStep};
-use crate::fleet::problem::PreparedAgent;
 use crate::fleet::reservations::ReservationTable;
-use crate::fleet::roads::JunctionId;
-use tickpath_model::plan::Limit;
+use crate::space::PoseId;
 
 struct BlockerNode {
     step: PathStep,
@@ -30,7 +29,7 @@ pub(crate) fn blockers(
     reservations: &ReservationTable,
     budget: &Budget<'_>,
 ) -> Result<Blockers, Limit> {
-    let poses = agent.roads.pose_count();
+    let poses = agent.roads.graph.len();
     let mut is_seen = vec![false; poses * agent.task.stage_count()];
     let state = |step: PathStep| step.stage as usize * poses + step.pose as usize;
     let mut nodes = vec![BlockerNode { step: agent.standing(), parent: None }];
@@ -83,12 +82,12 @@ fn parked_along(
 /// The holds for good on the cells that a step from a pose enters or sweeps.
 fn parked_at(
     agent: &PreparedAgent<'_>,
-    from: JunctionId,
+    from: PoseId,
     step: PathStep,
     reservations: &ReservationTable,
 ) -> impl Iterator<Item = Hold> {
     let roads = agent.roads;
-    let stride = if let PathAct::Move(link) = step.act { Some(roads.stride(roads.link(link))) } else { None };
+    let stride = if let PathAct::Move(motion) = step.act { Some(roads.stride(motion)) } else { None };
     let cells =
         stride.into_iter().flat_map(move |own| roads.cells(from, &own.entered).chain(roads.cells(from, &own.swept)));
     cells.filter_map(|cell| reservations.parked_on(cell))

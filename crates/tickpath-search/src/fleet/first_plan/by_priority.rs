@@ -8,13 +8,14 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::blockers::blockers;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
+use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::Path;
-use crate::fleet::problem::{PreparedAgent, Problem};
+use crate::fleet::problem::Problem;
 use crate::fleet::reservations::{Conflict, Outlook, ReservationTable};
+use crate::fleet::roads::CellId;
 use crate::fleet::router::Router;
-use tickpath_model::plan::Limit;
-use tickpath_model::world::NEVER;
+use tickpath_model::grid::Cell;
 
 pub(crate) struct ByPriority<'a> {
     problem: &'a Problem<'a>,
@@ -24,6 +25,8 @@ pub(crate) struct ByPriority<'a> {
     has_path: Vec<bool>,
     /// How often each agent has found no way, or been taken off the map.
     troubles: Vec<u64>,
+    /// Where its own fastest way was blocked, when it last found no other.
+    trouble_at: Vec<Option<CellId>>,
     budget: &'a Budget<'a>,
     lease: Lease,
 }
@@ -41,6 +44,7 @@ impl<'a> ByPriority<'a> {
             waiting: VecDeque::new(),
             has_path: vec![false; count],
             troubles: vec![0; count],
+            trouble_at: vec![None; count],
             budget,
             lease: budget.empty_lease(),
         };
@@ -81,6 +85,15 @@ impl<'a> ByPriority<'a> {
         agents
     }
 
+    /// The same, each with where. One that has only been taken off the map is at its start.
+    pub fn stuck(&self) -> Vec<(usize, Cell)> {
+        let with_cell = |number: usize| {
+            let PreparedAgent { roads, start, .. } = self.problem.agents[number];
+            (number, roads.cell(self.trouble_at[number].unwrap_or_else(|| roads.first_covered(start))))
+        };
+        self.suspects().into_iter().map(with_cell).collect()
+    }
+
     fn force_a_way(&mut self, number: usize) -> Result<Arc<Path>, Limit> {
         let agent = &self.problem.agents[number];
         let mut displaced = Vec::new();
@@ -90,11 +103,12 @@ impl<'a> ByPriority<'a> {
             if conflicts.is_empty() && is_first_try {
                 break agent.alone.clone();
             }
-            if let Some(path) = self.router.route(agent, &self.reservations, NEVER)? {
+            if let Some(path) = self.router.route_soon(agent, &self.reservations)? {
                 break path;
             }
             self.troubles[number] += 1;
-            if self.router.has_found_refuge() && self.unpark_blockers(agent)? {
+            self.trouble_at[number] = conflicts.first().map(|conflict| conflict.own.cell);
+            if self.router.has_found_refuge && self.unpark_blockers(agent)? {
                 continue;
             }
             let Some(other) = self.one_to_give_way(agent, &conflicts) else {
@@ -122,7 +136,7 @@ impl<'a> ByPriority<'a> {
     fn one_to_give_way(&mut self, agent: &PreparedAgent<'_>, conflicts: &[Conflict]) -> Option<usize> {
         let others = conflicts.iter().map(|conflict| usize::from(conflict.other.agent));
         let mut planned: Vec<usize> = others.clone().filter(|&other| self.has_path[other]).collect();
-        if !self.router.has_found_refuge() {
+        if !self.router.has_found_refuge {
             // It is run over near its start, so the later conflicts do not matter.
             planned.truncate(1);
             let at_start = agent.roads.covered(agent.start).filter_map(|cell| self.reservations.on(cell).first());
@@ -148,7 +162,8 @@ impl<'a> ByPriority<'a> {
     /// Takes an agent off the map but for its start, which it keeps for as long as no other needs it.
     fn queue(&mut self, number: usize) {
         let agent = &self.problem.agents[number];
-        let slowest = agent.roads.links_from(agent.start).map(|link| agent.roads.link(link).ticks).max().unwrap_or(1);
+        let mut slowest = 1;
+        agent.roads.each_move(agent.start, |_, _, ticks| slowest = slowest.max(ticks));
         let moves =
             self.router.random.u64(2..=(2 + self.troubles[number]).min(self.problem.tuning.most_moves_of_grace));
         self.reservations.lift(number);

@@ -3,6 +3,7 @@
 mod blockers;
 pub(super) mod by_priority;
 pub(super) mod second_start;
+pub(super) mod shared_goals;
 
 use std::cell::OnceCell;
 use std::sync::Arc;
@@ -13,11 +14,10 @@ use super::crowd::{Crowd, CrowdGraph, Finding};
 use super::joint::{Joint, ProofProgress};
 use super::path::Path;
 use super::problem::Problem;
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::engine::Engine;
 use by_priority::ByPriority;
 use tickpath_model::grid::Cell;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
 /// Agents that have no plan together.
@@ -25,8 +25,15 @@ pub struct Jam {
     pub agents: Vec<usize>,
     /// Where two of them first collide, if each takes its own fastest way.
     pub cell: Option<Cell>,
-    /// Whether it is that both must end there.
-    pub is_one_goal: bool,
+    pub kind: JamKind,
+}
+
+pub enum JamKind {
+    /// Both must end on that cell.
+    OneGoal,
+    /// They share a goal that has no room for them all.
+    NoRoom,
+    NoWayPast,
 }
 
 pub(super) enum FirstPlan {
@@ -45,15 +52,17 @@ pub(super) fn first_plan(
     let all: Vec<usize> = (0..problem.agents.len()).collect();
     let graph = OnceCell::new();
     let mut crowd = None;
-    let mut joint =
-        (problem.is_exact && all.len() <= problem.tuning.most_joint_agents).then(|| Joint::new(problem, &all, budget));
+    let mut joint = problem.suits_a_joint_search().then(|| Joint::new(problem, &all, budget));
     // Each agent has at least its own way to go.
     let longest = problem.agents.iter().map(|agent| agent.alone.steps.len()).max().unwrap_or(0);
     let mut turn = problem.tuning.first_turn.max((all.len() * longest) as u64);
     loop {
         budget.check()?;
         // Where it sees only a part of the rules, a crowd's plan is a slow one.
-        if graph.get().is_none() && Engine::Crowd.is_chosen(|| problem.is_classic || by_priority.is_struggling()) {
+        if graph.get().is_none()
+            && problem.is_measured
+            && Engine::Crowd.is_chosen(|| problem.is_classic || by_priority.is_struggling())
+        {
             let made = crowd_graph(problem, budget)?;
             crowd = graph.get_or_init(|| made).as_ref().map(|graph| Crowd::new(graph, budget));
         }
@@ -89,10 +98,8 @@ pub(super) fn first_plan(
 
 /// A fleet that is not classic can do without.
 fn crowd_graph<'a>(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Option<CrowdGraph<'a>>, Limit> {
-    if problem.is_classic {
-        return CrowdGraph::of_classic(problem, budget).map(Some);
-    }
-    CrowdGraph::of_cells(problem, budget).or_else(|limit| if limit == Limit::Memory { Ok(None) } else { Err(limit) })
+    CrowdGraph::new(problem, budget)
+        .or_else(|limit| if limit == Limit::Memory && !problem.is_classic { Ok(None) } else { Err(limit) })
 }
 
 /// A limit only ends the trying, since there is a plan already.
@@ -119,7 +126,7 @@ fn two_with_one_goal(problem: &Problem<'_>) -> Option<Jam> {
     let mut parked = problem.agents.iter().flat_map(|agent| agent.task.parking.iter().map(move |&cell| (agent, cell)));
     parked.find_map(|(agent, cell)| {
         let first = owners.insert(cell, agent.number)?;
-        Some(Jam { agents: vec![first, agent.number], cell: Some(agent.roads.cell(cell)), is_one_goal: true })
+        Some(Jam { agents: vec![first, agent.number], cell: Some(agent.roads.cell(cell)), kind: JamKind::OneGoal })
     })
 }
 
@@ -130,7 +137,7 @@ fn jam_among_suspects(
     problem: &Problem<'_>,
     budget: &Budget<'_>,
 ) -> Result<Option<Jam>, Limit> {
-    if !problem.is_exact {
+    if !problem.is_exact() {
         return Ok(None);
     }
     let most = suspects.len().min(problem.tuning.most_joint_agents).min(problem.agents.len() - 1);
@@ -163,5 +170,9 @@ fn jam_among(mut agents: Vec<usize>, problem: &Problem<'_>, budget: &Budget<'_>)
     let alone: Vec<Arc<Path>> = agents.iter().map(|&agent| problem.agents[agent].alone.clone()).collect();
     let reservations = problem.reservations(&alone);
     let first = alone.iter().flat_map(|path| reservations.conflicts(path)).min_by_key(|conflict| conflict.tick);
-    Jam { agents, cell: first.map(|conflict| problem.agents[0].roads.cell(conflict.own.cell)), is_one_goal: false }
+    Jam {
+        agents,
+        cell: first.map(|conflict| problem.agents[0].roads.cell(conflict.own.cell)),
+        kind: JamKind::NoWayPast,
+    }
 }

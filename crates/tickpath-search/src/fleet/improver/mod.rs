@@ -8,10 +8,9 @@ use super::path::Path;
 use super::problem::Problem;
 use super::reservations::ReservationTable;
 use super::router::Router;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use neighbourhoods::Neighbourhoods;
 use tickpath_model::level::Minimize;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
 /// New paths for a group.

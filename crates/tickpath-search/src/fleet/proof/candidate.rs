@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::constraints::{Constraint, ConstraintTable};
 use super::mdd::{Length, Mdd, MddBuilder};
-use crate::budget::{Allowance, Budget};
+use crate::budget::{Allowance, Budget, Limit};
 use crate::fleet::path::Path;
 use crate::fleet::problem::Problem;
 use crate::fleet::reservations::ReservationTable;
-use tickpath_model::plan::Limit;
+use crate::fleet::roads::Clocks;
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -35,7 +35,12 @@ impl<'a> Candidates<'a> {
     pub fn new(problem: &'a Problem<'a>, budget: &'a Budget<'a>) -> Self {
         let most_nodes =
             if budget.is_open_ended() { u32::MAX as usize / 16 } else { problem.tuning.most_mdd_nodes_under_a_limit };
-        let builder = MddBuilder { work: 0, most_nodes, allowance: Allowance::new(budget) };
+        let builder = MddBuilder {
+            work: 0,
+            most_nodes,
+            clocks: Clocks::new(problem.tuning, budget),
+            allowance: Allowance::new(budget),
+        };
         let table = ConstraintTable::new(problem.cell_count);
         Self { problem, table, builder, mdds: FxHashMap::default(), bytes: 0, count: 0 }
     }

@@ -1,7 +1,8 @@
 //! What an agent may not do, in one branch of the search.
 
-use crate::fleet::path::PathAct;
-use crate::fleet::roads::{CellId, JunctionId, RoadLinkId, Roads};
+use crate::fleet::path::{PathAct, PathStep};
+use crate::fleet::roads::{CellId, Roads};
+use crate::space::PoseId;
 use tickpath_model::world::NEVER;
 
 #[derive(Clone, Copy)]
@@ -12,9 +13,10 @@ pub(super) enum Constraint {
         from: u64,
         to: u64,
     },
-    /// To begin a move at a tick.
+    /// To begin a move into a pose at a tick.
     Move {
-        link: RoadLinkId,
+        motion: u16,
+        to: PoseId,
         tick: u64,
     },
     /// To end its plan by a tick. No plan ends with a wait.
@@ -27,7 +29,7 @@ pub(super) struct ConstraintTable {
     /// For each cell of the map, whether it is among `cells`.
     is_marked: Vec<bool>,
     cells: Vec<(CellId, u64, u64)>,
-    moves: Vec<(RoadLinkId, u64)>,
+    moves: Vec<(u16, PoseId, u64)>,
     pub earliest_end: u64,
     pub latest_end: u64,
 }
@@ -53,7 +55,7 @@ impl ConstraintTable {
                     self.is_marked[cell as usize] = true;
                     self.cells.push((cell, from, to));
                 }
-                Constraint::Move { link, tick } => self.moves.push((link, tick)),
+                Constraint::Move { motion, to, tick } => self.moves.push((motion, to, tick)),
                 Constraint::EndingBy(tick) => self.earliest_end = self.earliest_end.max(tick + 1),
                 Constraint::EndingAfter(tick) => self.latest_end = self.latest_end.min(tick),
             }
@@ -84,12 +86,11 @@ impl ConstraintTable {
 
     /// Whether an act is allowed, from a pose that is allowed as it begins.
     #[inline]
-    pub fn allow(&self, roads: &Roads<'_>, from: JunctionId, act: PathAct, begins: u64, ends: u64) -> bool {
-        let PathAct::Move(id) = act else { return self.are_free(roads.covered(from), begins, ends) };
-        let link = roads.link(id);
-        self.are_free(roads.covered(link.to), begins + 1, ends)
-            && (link.ticks == 1 || self.are_free(roads.covered(from), begins, ends - 1))
-            && self.are_free(roads.cells(from, &roads.stride(link).swept), begins, ends)
-            && !self.moves.contains(&(id, begins))
+    pub fn allow(&self, roads: &Roads<'_>, from: PoseId, PathStep { act, pose, begins, ends, .. }: PathStep) -> bool {
+        let PathAct::Move(motion) = act else { return self.are_free(roads.covered(from), begins, ends) };
+        self.are_free(roads.covered(pose), begins + 1, ends)
+            && (ends == begins + 1 || self.are_free(roads.covered(from), begins, ends - 1))
+            && self.are_free(roads.cells(from, &roads.stride(motion).swept), begins, ends)
+            && !self.moves.contains(&(motion, pose, begins))
     }
 }

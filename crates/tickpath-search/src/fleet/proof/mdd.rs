@@ -8,14 +8,15 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::constraints::ConstraintTable;
-use crate::budget::{Allowance, bytes_of, bytes_of_map};
+use crate::budget::{Allowance, Limit, bytes_of, bytes_of_map};
+use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::{Hold, Path, PathAct, PathStep};
-use crate::fleet::problem::PreparedAgent;
 use crate::fleet::reservations::ReservationTable;
-use crate::fleet::roads::JunctionId;
-use crate::fleet::task::StageId;
+use crate::fleet::roads::Clocks;
+use crate::fleet::step::StageId;
+use crate::space::PoseId;
 use crate::store::Queue;
-use tickpath_model::plan::Limit;
+use crate::timed::ClockSchedule;
 use tickpath_model::world::NEVER;
 
 pub(super) type MddNodeId = u32;
@@ -23,8 +24,14 @@ pub(super) type MddNodeId = u32;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct MddNode {
     pub tick: u64,
-    pub pose: JunctionId,
+    pub pose: PoseId,
     stage: StageId,
+}
+
+impl MddNode {
+    fn standing(self) -> PathStep {
+        PathStep::standing(self.pose, self.stage, self.tick)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +51,8 @@ pub(super) enum Length {
 
 pub(super) struct Mdd {
     pub ticks: u64,
+    /// Whether each of its arrows takes one tick.
+    pub is_layered: bool,
     /// In order. The first is the start, and those at the last tick are the ends.
     pub nodes: Vec<MddNode>,
     /// By the node that they leave, and by the node that they enter.
@@ -80,13 +89,14 @@ pub(super) struct MddBuilder<'a> {
     pub work: u64,
     /// A larger MDD counts as too much memory.
     pub most_nodes: usize,
+    pub clocks: Clocks<'a>,
     pub allowance: Allowance<'a>,
 }
 
-impl MddBuilder<'_> {
+impl<'a> MddBuilder<'a> {
     pub fn draw(
         &mut self,
-        agent: &PreparedAgent<'_>,
+        agent: &PreparedAgent<'a>,
         table: &ConstraintTable,
         length: Length,
     ) -> Result<Option<Mdd>, Limit> {
@@ -99,18 +109,20 @@ impl MddBuilder<'_> {
         if earliest_end > ticks || !table.are_free(agent.roads.covered(start.pose), 0, 0) {
             return Ok(None);
         }
-        let may_end = |node: MddNode| {
+        let schedule = self.clocks.of(agent.roads)?;
+        let may_end = |node: MddNode, schedule: &mut ClockSchedule<'_>| {
             node.tick >= earliest_end
-                && agent.may_end(node.pose, node.stage, node.tick)
+                && agent.may_end(node.standing(), schedule)
                 && table.are_free(agent.roads.covered(node.pose), node.tick, NEVER)
         };
         let mut is_found = matches!(length, Length::Exactly(_));
-        if !is_found && may_end(start) {
+        if !is_found && may_end(start, schedule) {
             (ticks, is_found) = (0, true);
         }
 
         let mut nodes = vec![start];
         let mut arrows = Vec::new();
+        let mut steps = Vec::new();
         let mut number_of = FxHashMap::default();
         let mut queue = Queue::default();
         queue.push(0, 0);
@@ -120,12 +132,13 @@ impl MddBuilder<'_> {
                 return Err(Limit::Memory);
             }
             self.work += 1;
-            let MddNode { tick, pose, stage } = nodes[from as usize];
-            agent.each_legal_step(pose, stage, tick, |step| {
+            let last = nodes[from as usize].standing();
+            agent.each_legal_step(last, 1, schedule, |step| steps.push(step));
+            for step in steps.drain(..) {
                 let left = agent.task.ticks_left(step.stage, step.pose);
                 let bound = left.map_or(NEVER, |left| earliest_end.max(step.ends + left));
-                if bound > ticks || !table.allow(agent.roads, pose, step.act, tick, step.ends) {
-                    return;
+                if bound > ticks || !table.allow(agent.roads, last.pose, step) {
+                    continue;
                 }
                 let node = MddNode { tick: step.ends, pose: step.pose, stage: step.stage };
                 let to = *number_of.entry(node).or_insert_with(|| {
@@ -134,18 +147,25 @@ impl MddBuilder<'_> {
                     nodes.len() as MddNodeId - 1
                 });
                 arrows.push(Arrow { from, to, act: step.act });
-                if matches!(length, Length::Least(_)) && step.act != PathAct::Wait && may_end(node) {
+                if matches!(length, Length::Least(_)) && step.act != PathAct::Wait && may_end(node, schedule) {
                     (ticks, is_found) = (node.tick, true);
                 }
-            });
+            }
         }
-        Ok(is_found.then(|| Mdd::trimmed(ticks, &nodes, &arrows, |node| node.tick == ticks && may_end(node))).flatten())
+        Ok(is_found
+            .then(|| Mdd::trimmed(ticks, &nodes, &arrows, |node| node.tick == ticks && may_end(node, schedule)))
+            .flatten())
     }
 }
 
 impl Mdd {
     /// Keeps what leads to an end.
-    fn trimmed(ticks: u64, nodes: &[MddNode], arrows: &[Arrow], is_end: impl Fn(MddNode) -> bool) -> Option<Self> {
+    fn trimmed(
+        ticks: u64,
+        nodes: &[MddNode],
+        arrows: &[Arrow],
+        mut is_end: impl FnMut(MddNode) -> bool,
+    ) -> Option<Self> {
         let entering = Grouped::new(arrows, nodes.len(), |arrow| arrow.to);
         let mut is_kept: Vec<bool> = nodes.iter().map(|&node| is_end(node)).collect();
         let mut kept: Vec<MddNodeId> = (0..).zip(&is_kept).filter_map(|(id, is_end)| is_end.then_some(id)).collect();
@@ -168,8 +188,10 @@ impl Mdd {
             act: arrow.act,
         };
         let arrows: Vec<Arrow> = kept.iter().flat_map(|&node| entering.of(node)).map(renumber).collect();
+        let takes_one_tick = |arrow: &Arrow| nodes[arrow.from as usize].tick + 1 == nodes[arrow.to as usize].tick;
         (!kept.is_empty()).then(|| Self {
             ticks,
+            is_layered: kept.iter().flat_map(|&node| entering.of(node)).all(takes_one_tick),
             nodes: kept.iter().map(|&id| nodes[id as usize]).collect(),
             leaving: Grouped::new(&arrows, kept.len(), |arrow| arrow.from),
             entering: Grouped::new(&arrows, kept.len(), |arrow| arrow.to),
@@ -195,6 +217,11 @@ impl Mdd {
         self.entering.of(node)
     }
 
+    #[inline]
+    fn step(&self, arrow: &Arrow) -> PathStep {
+        PathStep { act: arrow.act, begins: self.node(arrow.from).tick, ..self.node(arrow.to).standing() }
+    }
+
     /// The nodes of the tick that begins with this one.
     #[inline]
     pub fn layer_from(&self, first: MddNodeId) -> Range<MddNodeId> {
@@ -207,9 +234,8 @@ impl Mdd {
         let mut is_reached = vec![false; self.nodes.len()];
         is_reached[0] = table.are_free(agent.roads.covered(agent.start), 0, 0);
         for arrow in &self.leaving.arrows {
-            let (from, to) = (self.node(arrow.from), self.node(arrow.to));
             if is_reached[arrow.from as usize] && !is_reached[arrow.to as usize] {
-                is_reached[arrow.to as usize] = table.allow(agent.roads, from.pose, arrow.act, from.tick, to.tick);
+                is_reached[arrow.to as usize] = table.allow(agent.roads, self.node(arrow.from).pose, self.step(arrow));
             }
         }
         let mut ends =
@@ -242,8 +268,7 @@ impl Mdd {
         let mut last = quietest_end.and_then(|&(_, arrow)| arrow);
         let mut steps = Vec::new();
         while let Some(arrow) = last {
-            let MddNode { tick, pose, stage } = self.node(arrow.to);
-            steps.push(PathStep { act: arrow.act, pose, stage, begins: self.node(arrow.from).tick, ends: tick });
+            steps.push(self.step(&arrow));
             last = best[arrow.from as usize].and_then(|(_, before)| before);
         }
         steps.reverse();
@@ -253,12 +278,11 @@ impl Mdd {
     /// The holds of other agents that a move sweeps over or trades places with.
     #[inline]
     fn meetings_on(&self, arrow: &Arrow, agent: &PreparedAgent<'_>, reservations: &ReservationTable) -> usize {
-        let PathAct::Move(link) = arrow.act else { return 0 };
+        let PathAct::Move(motion) = arrow.act else { return 0 };
         let MddNode { tick, pose, .. } = self.node(arrow.from);
         let roads = agent.roads;
-        let link = roads.link(link);
-        let stride = roads.stride(link);
-        let swept = roads.cells(pose, &stride.swept).flat_map(|cell| reservations.near(cell, tick, tick + link.ticks));
+        let (stride, ends) = (roads.stride(motion), self.node(arrow.to).tick);
+        let swept = roads.cells(pose, &stride.swept).flat_map(|cell| reservations.near(cell, tick, ends));
         let oncoming = reservations.oncoming(roads.cells(pose, &stride.entered), roads.cells(pose, &stride.left), tick);
         swept.copied().chain(oncoming).filter(|hold| usize::from(hold.agent) != agent.number).count()
     }

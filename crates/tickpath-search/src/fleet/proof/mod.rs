@@ -8,7 +8,7 @@
 //! | `constraints` | what an agent may not do |
 //! | `mdd` | all of an agent's paths of some length, as a graph over time |
 //! | `candidate` | an agent with its constraints and its path, and the MDDs of those |
-//! | `mutex` | whether two classic agents can pass without losing time, and if not, a split that settles it at once |
+//! | `mutex` | whether two cells that step can pass without losing time, and if not, a split that settles it at once |
 //! | `splits` | the choice of a split |
 //! | `cover` | the time that is lost at least, from what each pair loses |
 //! | `tree` | the search |

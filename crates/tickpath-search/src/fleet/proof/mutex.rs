@@ -1,4 +1,4 @@
-//! Whether two classic agents can both keep to their MDDs.
+//! Whether two cells that step can both keep to their MDDs, where each arrow of those takes one tick.
 //!
 //! Two nodes of one tick are **at odds** if no two beginnings lead to them without colliding. That is so if they are on
 //! one cell, or if each two steps into them trade places or come from nodes that are at odds.
@@ -18,7 +18,8 @@ use std::ops::Range;
 
 use super::constraints::Constraint;
 use super::mdd::{Mdd, MddNodeId};
-use crate::fleet::roads::{JunctionId, Roads};
+use crate::fleet::roads::Roads;
+use crate::space::PoseId;
 use tickpath_model::world::NEVER;
 
 const AT_ODDS: u8 = 1;
@@ -164,7 +165,7 @@ impl Pair<'_> {
     }
 
     /// Whether an agent can go on from a node that is not lost to its end, and keep off a pose.
-    fn gets_past(&self, side: usize, layer: Range<MddNodeId>, taken: JunctionId) -> bool {
+    fn gets_past(&self, side: usize, layer: Range<MddNodeId>, taken: PoseId) -> bool {
         let mdd = self.mdds[side];
         let mut is_seen = vec![false; mdd.nodes.len()];
         let mut open: Vec<MddNodeId> = layer.filter(|&node| !self.is_lost[side][node as usize]).collect();

@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 use super::candidate::{Candidate, Candidates};
 use super::constraints::Constraint;
+use super::mdd::Mdd;
 use super::mutex;
-use crate::budget::bytes_of_map;
-use crate::fleet::path::{Hold, PathAct};
+use crate::budget::{Limit, bytes_of_map};
+use crate::fleet::path::{Hold, PathAct, PathStep};
 use crate::fleet::reservations::Conflict;
 use crate::fleet::tuning::FleetTuning;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 
 /// Two agents that collide, with their first few conflicts. `own` is the first agent's hold in each.
@@ -61,11 +61,11 @@ impl<'a> Splitter<'a> {
         if let Some(&known) = self.losses.get(&key) {
             return Ok(known);
         }
-        let loss = if self.candidates.problem.is_classic {
-            self.classic_loss(pair)?
-        } else {
-            u64::from(self.on_a_cell(pair, clash)?.slowed == 2)
-        };
+        let problem = self.candidates.problem;
+        let mut loss = if problem.is_stepping { self.loss_by_mutex(pair)? } else { 0 };
+        if loss == 0 && !problem.is_classic {
+            loss = u64::from(self.on_a_cell(pair, clash)?.slowed == 2);
+        }
         if self.losses.len() >= self.tuning.most_losses_kept {
             self.losses.clear();
         }
@@ -73,7 +73,7 @@ impl<'a> Splitter<'a> {
         Ok(loss)
     }
 
-    fn classic_loss(&mut self, pair: [&Candidate; 2]) -> Result<u64, Limit> {
+    fn loss_by_mutex(&mut self, pair: [&Candidate; 2]) -> Result<u64, Limit> {
         for loss in 0..self.tuning.most_loss {
             if self.by_mutex(pair, [loss; 2])?.is_some() {
                 continue;
@@ -93,7 +93,8 @@ impl<'a> Splitter<'a> {
     /// Constraints that make one candidate lose more than its slack, if it is proved that one must.
     fn by_mutex(&mut self, pair: [&Candidate; 2], slack: [u64; 2]) -> Result<Option<[Vec<Constraint>; 2]>, Limit> {
         let mdds = [self.candidates.mdd(pair[0], slack[0])?, self.candidates.mdd(pair[1], slack[1])?];
-        if slack != [0; 2] && mdds.iter().any(|mdd| mdd.nodes.len() > self.tuning.most_nodes_to_widen) {
+        let is_too_wide = |mdd: &Mdd| slack != [0; 2] && mdd.nodes.len() > self.tuning.most_nodes_to_widen;
+        if mdds.iter().any(|mdd| !mdd.is_layered || is_too_wide(mdd)) {
             return Ok(None);
         }
         let roads = self.candidates.problem.agents[0].roads;
@@ -103,7 +104,7 @@ impl<'a> Splitter<'a> {
     /// The split that costs two candidates the most, for a pair that has a loss. Neither need lose more than `most_slack`.
     pub fn widest(&mut self, pair: [&Candidate; 2], clash: &Clash, most_slack: u64) -> Result<Split, Limit> {
         let plain = self.on_a_cell(pair, clash)?;
-        if !self.candidates.problem.is_classic || (plain.is_about_parking() && plain.slowed == 2) {
+        if !self.candidates.problem.is_stepping || (plain.is_about_parking() && plain.slowed == 2) {
             return Ok(plain);
         }
         let Some(mut constraints) = self.by_mutex(pair, [0; 2])? else { return Ok(plain) };
@@ -143,8 +144,10 @@ impl<'a> Splitter<'a> {
         let holds = [conflict.own, conflict.other];
         let cell = conflict.own.cell;
         if conflict.is_trade {
-            return pair.map(|candidate| match candidate.path.act_at(conflict.tick) {
-                PathAct::Move(link) => vec![Constraint::Move { link, tick: conflict.tick }],
+            return pair.map(|candidate| match candidate.path.step_at(conflict.tick) {
+                Some(PathStep { act: PathAct::Move(motion), pose, begins, .. }) => {
+                    vec![Constraint::Move { motion, to: pose, tick: begins }]
+                }
                 _ => unreachable!("to trade places is to move"),
             });
         }
@@ -162,8 +165,9 @@ impl<'a> Splitter<'a> {
                 return constraints;
             }
         }
-        // Any two holds within one gap's length collide.
-        let from = conflict.tick.saturating_sub(problem.gap);
+        // Any two holds within one gap's length collide. The latest that these two share puts either off for as long as it must.
+        let last_shared = conflict.own.to.min(conflict.other.to);
+        let from = if last_shared == NEVER { conflict.tick } else { last_shared };
         [0; 2].map(|_| vec![Constraint::Cell { cell, from, to: from + problem.gap }])
     }
 }

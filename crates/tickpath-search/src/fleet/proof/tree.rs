@@ -8,13 +8,12 @@ use super::candidate::{Candidate, Candidates};
 use super::constraints::Constraint;
 use super::cover::{self, Loss};
 use super::splits::{Clash, Split, Splitter};
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::fleet::joint::ProofProgress;
 use crate::fleet::problem::Problem;
 use crate::fleet::reservations::{Conflict, ReservationTable};
 use crate::host::threads::drop_in_background;
 use tickpath_model::level::Minimize;
-use tickpath_model::plan::Limit;
 
 #[derive(Clone)]
 struct TreeNode {

@@ -17,18 +17,17 @@ mod penalties;
 mod spanning_tree;
 mod stops;
 
-use super::distances::Reversed;
 use super::network::{Network, START};
 use super::order::ItemOrder;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::engine::Engine;
-use crate::request::errands::FewErrands;
+use crate::request::FewErrands;
+use crate::space::{Distances, Seed, UNREACHED};
 use circuit::{FAR, ItemCircuit, is_far, length_of};
 use held_karp::Table;
 pub(crate) use penalties::PenaltyTuning;
 use spanning_tree::TreeBound;
 use stops::NodeStop;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER};
 
 pub(crate) struct BoundTuning {
@@ -200,8 +199,12 @@ impl Bound {
         budget: &Budget<'_>,
     ) -> Result<Option<Self>, Limit> {
         let Some(order) = ItemOrder::forced_by(network, errands, budget)? else { return Ok(None) };
-        let reversed = Reversed::new(network);
-        let distances = |targets: &[u32]| budget.check().map(|()| reversed.distances_to(targets));
+        let reversed = network.reversed();
+        let distances = |targets: &[u32]| {
+            budget.check()?;
+            let ticks = Distances::everywhere(&reversed, targets.iter().copied().map(Seed::at), budget)?;
+            Ok(ticks.into_iter().map(|ticks| if ticks == UNREACHED { NEVER } else { ticks.into() }).collect())
+        };
         let nodes = BoundGraph { items: &network.items, goals: &network.goals, distances: &distances };
         Self::new(&nodes, &order, errands, tuning, budget).map(Some)
     }

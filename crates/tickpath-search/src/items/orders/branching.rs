@@ -12,8 +12,7 @@ use rustc_hash::FxHashSet;
 use super::cuts::Share;
 use super::leg_table::{DEPOT, LegTable, NO_WAY, TourLengths};
 use super::relaxation::{GroupLeg, Relaxation};
-use crate::budget::{Budget, Lease, bytes_of};
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Lease, Limit, bytes_of};
 use tickpath_model::world::{ItemSet, NEVER};
 
 /// A share this close to 0 or 1 is whole.

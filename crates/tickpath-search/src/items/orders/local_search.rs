@@ -8,8 +8,7 @@ use fastrand::Rng;
 
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
 use super::tour_array::{TourArray, TourChange};
-use crate::budget::Budget;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
 use tickpath_model::world::ItemSet;
 
 const KICKS_PER_CHECK: u64 = 32;

@@ -8,13 +8,10 @@ use std::ops::ControlFlow;
 use super::leg_table::{DEPOT, LegTable, Lengths, NO_WAY, StopGroup, group_of_each_stop};
 use super::pose_index::PoseIndex;
 use super::whereabouts::{ItemStop, Whereabouts};
-use crate::budget::Lease;
-use crate::pose::leg::{Leg, SearchPoses};
-use crate::request::question::Job;
-use crate::space::distances::{Distances, FARTHEST, Seed, UNREACHED};
-use crate::space::estimate::BestRates;
-use crate::space::pose_graph::{PoseId, SearchDirection};
-use tickpath_model::plan::Limit;
+use crate::budget::{Lease, Limit};
+use crate::pose::{Leg, SearchPoses};
+use crate::request::Job;
+use crate::space::{Distances, FARTHEST, PoseId, Seed, UNREACHED};
 use tickpath_model::world::{ItemSet, NEVER, Pose};
 
 /// A leg that was not measured is guessed to be longer than its bound by one part in this many.
@@ -58,12 +55,15 @@ pub(crate) fn measure(
     let groups = groups(job, places, &stops);
     let group_of = group_of_each_stop(&groups);
     let gait = &job.space.gait;
-    let pace = BestRates::new(gait, job.space.terrain.least_cost);
     let boxes: Vec<_> = groups.iter().map(|group| job.request.errands.items[group.item?].poses.centres(gait)).collect();
+    let bearings: Vec<_> = boxes.iter().map(|&centres| Some(job.space.bearing(centres?))).collect();
     // For two groups whose leg was not measured.
     let fallback = |from: usize, to: usize| match coarser {
         Some(coarser) => coarser.bounds.of(from, to),
-        None => boxes[from].zip(boxes[to]).map_or(0, |(from, to)| pace.ticks(from.gap(to)).min(FARTHEST.into()) as i64),
+        None => {
+            let ticks = boxes[from].zip(bearings[to].as_ref()).map_or(0, |(from, to)| to.ticks(from));
+            ticks.min(FARTHEST.into()) as i64
+        }
     };
     let least =
         |field: &[u32], stop: &ItemStop| stop.poses.iter().map(|&pose| field[pose as usize]).min().unwrap_or(UNREACHED);
@@ -131,9 +131,8 @@ fn rows_by_distances(
             if wanted == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let sources = stops[from].poses.iter().copied().map(Seed::at);
-        let horizon = spares.with(|distances: &mut Distances| {
-            distances.search(places.graph, SearchDirection::Forward, sources, job.budget, visit)
-        })?;
+        let horizon = spares
+            .with(|distances: &mut Distances| distances.search(&places.graph.forward(), sources, job.budget, visit))?;
         Ok(MeasuredLegs { ticks, horizon })
     })
 }

@@ -1,9 +1,8 @@
 //! Which of some lists of poses a pose is in. Most poses are in none, and one bit says so.
 
-use crate::budget::{Budget, Lease};
-use crate::space::pose_graph::{PoseGraph, PoseId};
+use crate::budget::{Budget, Lease, Limit};
+use crate::space::{PoseGraph, PoseId};
 use crate::store::WORD_BITS;
-use tickpath_model::plan::Limit;
 
 /// Ends a chain of entries.
 const NO_ENTRY: u32 = 0;

@@ -2,7 +2,7 @@
 //!
 //! It finds what `items/order.rs` finds on a graph of sites, for levels that have too many poses for such a graph.
 
-use crate::request::question::Job;
+use crate::request::Job;
 use crate::space::Area;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::ItemSet;
@@ -24,10 +24,12 @@ impl Precedence {
             let (area, taken) = Area::with_keys(job.space, job.request.start, banned, job.budget)?;
             Ok((taken, errands.are_done(taken) && area.has_any_of(&job.request.goal)))
         };
-        if !errands.keys.is_empty() && !without(ItemSet::EMPTY)?.1 {
+        // A flood knows nothing of a floor that takes the body past a lock.
+        let keys = if job.space.has_shortcuts() { ItemSet::EMPTY } else { errands.keys };
+        if !keys.is_empty() && !without(ItemSet::EMPTY)?.1 {
             return Ok(None);
         }
-        for key in errands.keys.iter().take(most_keys) {
+        for key in keys.iter().take(most_keys) {
             let (taken, is_done) = without(ItemSet::only(key))?;
             if !is_done {
                 necessary = necessary.with(key);

@@ -12,8 +12,7 @@ use rustc_hash::FxHashSet;
 use super::cuts::{Share, violated_sets};
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
 use super::simplex::{Coefficient, LpSolution, Simplex};
-use crate::budget::{Budget, Lease};
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Lease, Limit};
 
 /// Prices are rounded to this fraction of a tick.
 const PARTS: i64 = 1 << 16;

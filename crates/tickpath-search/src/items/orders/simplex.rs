@@ -7,8 +7,7 @@
 //! It works in floating point, and nothing relies on its being right: it only suggests prices for the rows, from which
 //! `relaxation.rs` works out a bound in whole numbers.
 
-use crate::budget::Budget;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
 
 /// Anything smaller is rounding noise.
 const NOISE: f64 = 1e-11;

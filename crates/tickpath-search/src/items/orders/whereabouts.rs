@@ -2,11 +2,9 @@
 
 use super::pose_index::PoseIndex;
 use super::precedence::Precedence;
-use crate::budget::{Lease, bytes_of};
-use crate::request::question::Job;
-use crate::space::distances::{Distances, Seed, UNREACHED};
-use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
-use tickpath_model::plan::Limit;
+use crate::budget::{Lease, Limit, bytes_of};
+use crate::request::Job;
+use crate::space::{Distances, PoseGraph, PoseId, Seed, UNREACHED};
 use tickpath_model::world::{ItemSet, Pose};
 
 pub(crate) struct Whereabouts<'a> {
@@ -40,7 +38,7 @@ impl<'a> Whereabouts<'a> {
         let graph = board.graph(budget)?;
         let start = graph.id(request.start);
         let ends = request.goal.poses().filter(|&pose| board.fits(pose)).map(|pose| Seed::at(graph.id(pose)));
-        let to_goal = Distances::everywhere(graph, SearchDirection::Backward, ends, budget)?;
+        let to_goal = Distances::everywhere(&graph.backward(), ends, budget)?;
         if to_goal[start as usize] == UNREACHED {
             return Ok(None);
         }
@@ -49,7 +47,7 @@ impl<'a> Whereabouts<'a> {
 
         let mut from_start = Vec::new();
         if !request.errands.relevant.is_empty() {
-            from_start = Distances::everywhere(graph, SearchDirection::Forward, [Seed::at(start)].into_iter(), budget)?;
+            from_start = Distances::everywhere(&graph.forward(), [Seed::at(start)].into_iter(), budget)?;
             bytes += bytes_of(&from_start);
         }
         let is_on_a_way = |&pose: &PoseId| from_start[pose as usize].max(to_goal[pose as usize]) < UNREACHED;

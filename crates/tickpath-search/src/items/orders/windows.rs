@@ -7,8 +7,7 @@ use fastrand::Rng;
 
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
 use super::tour_array::{TourArray, TourChange};
-use crate::budget::Budget;
-use tickpath_model::plan::Limit;
+use crate::budget::{Budget, Limit};
 
 const CHANGES_PER_CHECK: u64 = 1024;
 /// The search settles after about this many times the length of its memory.

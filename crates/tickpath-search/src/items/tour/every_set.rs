@@ -5,9 +5,7 @@
 
 use super::legs::Legs;
 use super::sites::{Site, Sites};
-use crate::request::answer::{Attempt, Found};
-use crate::request::question::{Job, Want};
-use crate::request::route::{Act, Route};
+use crate::request::{Act, Attempt, Found, Job, Route, Want};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::FewItems;
 

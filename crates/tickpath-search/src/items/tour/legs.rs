@@ -18,11 +18,9 @@ use rustc_hash::FxHashMap;
 
 use super::sites::{Site, Sites};
 use super::tuning::TourTuning;
-use crate::pose::best_first::BestFirst;
-use crate::pose::leg::{Arrivals, Leg, SearchPoses};
-use crate::request::question::Job;
-use crate::space::board::Board;
-use crate::space::pose_set::PoseSet;
+use crate::pose::{Arrivals, BestFirst, Leg, SearchPoses};
+use crate::request::Job;
+use crate::space::{Board, PoseSet};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::NEVER;
 

@@ -9,8 +9,8 @@ use std::collections::BinaryHeap;
 use super::legs::Legs;
 use super::sites::{Site, Sites};
 use crate::items::network::Network;
-use crate::request::errands::FewErrands;
-use crate::space::moves::locks::opens;
+use crate::request::FewErrands;
+use crate::space::opens;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER};
 

@@ -16,13 +16,11 @@ use rustc_hash::FxHashMap;
 use super::legs::LegTicks;
 use super::sites::{Site, Sites};
 use super::ways::{WayStart, Ways};
-use crate::budget::{Lease, bytes_of, bytes_of_map};
+use crate::budget::{Lease, Limit, bytes_of, bytes_of_map};
 use crate::items::bound::Bound;
-use crate::request::question::Job;
-use crate::request::route::{Act, Route};
+use crate::request::{Act, Job, Route};
 use crate::store::Queue;
 use tickpath_model::level::caps::LAST_TICK;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER};
 
 /// The limits are checked once in this many nodes.

@@ -8,11 +8,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::request::errands::FewErrands;
-use crate::request::question::Job;
-use crate::space::board::Board;
-use crate::space::moves::door_timing::DoorExit;
-use crate::space::moves::locks::keys_for;
+use crate::request::{FewErrands, Job};
+use crate::space::{Board, DoorExit, keys_for};
 use tickpath_model::world::{FewItems, ItemSet, Pose};
 
 /// The number of a site. The goal counts as one site more, though it may have many poses.

@@ -13,9 +13,8 @@
 use super::targets::Targets;
 use super::tuning::BucketTuning;
 use crate::pose::leg::{Arrivals, Leg};
-use crate::request::field::Field;
-use crate::space::board::Board;
-use crate::space::layout::{Layout, STRIP};
+use crate::request::Field;
+use crate::space::{Board, Layout, STRIP};
 use crate::store::Wheel;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, CostGrid, Rect, low_bits, ones};

@@ -1,7 +1,7 @@
 //! The gait's moves, ranked by their ticks.
 
 use super::states::SETTLED;
-use crate::space::board::Board;
+use crate::space::Board;
 use tickpath_model::grid::Cell;
 
 /// One move of the gait.

@@ -5,17 +5,14 @@ use super::ranks::{RankedMove, steps};
 use super::states::{SETTLED, States};
 use super::targets::Targets;
 use super::tuning::BucketTuning;
-use crate::budget::{Lease, bytes_of};
+use crate::budget::{Lease, Limit, bytes_of};
 use crate::pose::best_first::{BestFirst, Patience};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::board::Board;
-use crate::space::layout::Layout;
+use crate::request::{Attempt, Field};
+use crate::space::{Board, Layout};
 use crate::store::Wheel;
 use tickpath_model::grid::{Cell, CostGrid, Rect};
 use tickpath_model::level::caps::{self, LAST_TICK};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// The poses that are taken from the queue between two looks at the limits.

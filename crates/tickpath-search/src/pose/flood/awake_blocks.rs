@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::space::layout::{BLOCK, Layout};
+use crate::space::{BLOCK, Layout};
 use tickpath_model::grid::{Cell, Rect, low_bits, ones};
 
 const STRIP_WIDTH: usize = u64::BITS as usize;

@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::awake_blocks::AwakeBlocks;
-use crate::budget::Lease;
+use crate::budget::{Lease, Limit};
 use crate::pose::leg::Leg;
 use crate::store::Aligned;
-use tickpath_model::plan::Limit;
 
 /// Bit planes that are reused. A search notes what it writes on, and the next one clears only that, so a short trip
 /// on a large map is cheap.

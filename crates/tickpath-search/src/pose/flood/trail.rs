@@ -14,7 +14,7 @@
 use fearless_simd::{prelude::*, u64x8};
 
 use crate::pose::leg::Leg;
-use crate::space::layout::{load, store};
+use crate::space::{load, store};
 use tickpath_model::grid::ones;
 use tickpath_model::world::Pose;
 

@@ -8,9 +8,8 @@ use super::corner_graph::CornerGraph;
 use super::corners::FloorCorners;
 use super::landmarks::{GoalRange, Landmarks};
 use super::octile::Octile;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::plan::Limit;
 
 /// The corners of a floor, their links, and their distances from landmarks. Every jump point is a corner.
 pub(crate) struct Atlas {

@@ -2,9 +2,8 @@
 
 use super::corners::{Corner, CornerLink, FloorCorners};
 use super::octile::Octile;
-use crate::budget::{Budget, Lease, bytes_of};
+use crate::budget::{Budget, Lease, Limit, bytes_of};
 use tickpath_model::grid::Cell;
-use tickpath_model::plan::Limit;
 
 /// The corners that are linked between two looks at the limits.
 const CORNERS_PER_POLL: usize = 256;

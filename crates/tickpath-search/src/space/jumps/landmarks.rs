@@ -13,9 +13,8 @@
 use super::corner_graph::CornerGraph;
 use super::corners::{Corner, CornerLink};
 use super::octile::Octile;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::store::Queue;
-use tickpath_model::plan::Limit;
 
 /// A corner's distances fill half a cache line, and are compared in one or two vectors.
 const COUNT: usize = 8;

@@ -16,10 +16,9 @@
 use super::atlas::{Atlas, LazyAtlas, Usage};
 use super::bordered::{BORDER, Bordered, WORD_BITS, from_higher, from_lower, next_one, previous_one};
 use super::octile::Octile;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::space::layout::Layout;
 use tickpath_model::grid::{BitGrid, Cell, Rect, low_bits};
-use tickpath_model::plan::Limit;
 
 /// The floor, its transpose, and the stops of four directions. Each is about the size of a plane.
 const GRIDS: usize = 6;

@@ -4,11 +4,10 @@
 //! has a door that points another way. This is the rule of [`Exit`](super::door_timing::Exit), a plane at a time.
 
 use super::door_timing::QUARTERS;
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::space::layout::Layout;
 use crate::store::Aligned;
 use tickpath_model::grid::{Cell, Direction};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Doors, Gait};
 
 pub(crate) struct DoorMasks {

@@ -12,11 +12,10 @@
 //!
 //! A clearing is eroded a run of cells at a time, and a run of any length takes at most two passes: see [`Eroder`].
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::space::layout::Layout;
 use crate::store::Aligned;
 use tickpath_model::grid::{BitGrid, Cell, Region};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clearing, Gait};
 
 /// A plane for each of the gait's clearings, with the cells of `blocked` as walls. The first planes are those of the

@@ -2,9 +2,9 @@
 //!
 //! Among one-way aisles an item may be easy to reach, and yet have no way out but through a gate.
 
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::request::question::Job;
-use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
+use crate::items::Whereabouts;
+use crate::request::Job;
+use crate::space::{PoseGraph, PoseId, SearchDirection};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, Pose};
 

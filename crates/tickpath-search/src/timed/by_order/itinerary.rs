@@ -13,21 +13,19 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use crate::budget::{Lease, bytes_of, bytes_of_map};
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::request::errands::Errands;
-use crate::request::question::Job;
-use crate::space::distances::{BLOCK_POSES, Distances, FARTHEST, Seed, UNREACHED};
-use crate::space::pose_graph::{PoseId, SearchDirection};
+use crate::budget::{Lease, Limit, bytes_of, bytes_of_map};
+use crate::items::Whereabouts;
+use crate::request::{Errands, Job};
+use crate::space::{BLOCK_POSES, Distances, PoseId, Seed, UNREACHED};
+use crate::timed::actions::{Stage, Stages};
 use crate::timed::guides::Guide;
-use tickpath_model::plan::Limit;
-use tickpath_model::world::{ItemSet, NEVER, Pose};
+use tickpath_model::world::{NEVER, Pose};
 
 /// The errands in which the items of `order` must be taken in that order. With `other_keys`, the rest may be taken too.
 ///
 /// An item with no dwell is really taken as soon as it is covered, which may be out of turn. That does no harm, since
 /// holding more never does. So a plan for these errands is legal, and every legal plan is one for some order.
-pub(super) fn in_order(errands: &Errands, order: &[usize], other_keys: bool) -> Errands {
+pub(crate) fn in_order(errands: &Errands, order: &[usize], other_keys: bool) -> Errands {
     let mut chained = errands.clone();
     chained.required = order.iter().copied().collect();
     if !other_keys {
@@ -122,7 +120,7 @@ impl<'a> Itinerary<'a> {
         let tails =
             places.poses[item].iter().map(|&pose| (pose, self.left(leg + 1, pose))).filter(|&(_, tail)| tail < NEVER);
         let least = tails.clone().map(|(_, tail)| tail).min().unwrap_or(0);
-        let sources = tails.map(|(pose, tail)| Seed { pose, ticks: (tail - least).min(FARTHEST.into()) as u32 });
+        let sources = tails.map(|(pose, tail)| Seed::after(pose, tail - least));
 
         let start = places.graph.id(job.request.start);
         let before = leg.checked_sub(1).map(|earlier| self.order[earlier]);
@@ -139,7 +137,7 @@ impl<'a> Itinerary<'a> {
                 ControlFlow::Continue(())
             }
         };
-        let horizon = distances.search(places.graph, SearchDirection::Backward, sources, job.budget, visit)?;
+        let horizon = distances.search(&places.graph.backward(), sources, job.budget, visit)?;
         Ok(LegField::keep(distances, least + job.request.errands.items[item].dwell, horizon))
     }
 
@@ -160,7 +158,8 @@ impl<'a> Itinerary<'a> {
 }
 
 impl Guide for Itinerary<'_> {
-    fn estimate(&mut self, pose: Pose, held: &ItemSet, _: u64) -> u64 {
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, _: u64) -> u64 {
+        let held = stages.held_in(stage);
         let taken = self.order.partition_point(|&item| held.contains(item));
         self.left(taken, self.places.graph.id(pose))
     }

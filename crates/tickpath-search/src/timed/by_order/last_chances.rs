@@ -6,12 +6,11 @@
 
 use std::collections::BinaryHeap;
 
-use crate::budget::bytes_of;
-use crate::request::question::Job;
-use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection};
+use crate::budget::{Limit, bytes_of};
+use crate::request::Job;
+use crate::space::{PoseGraph, PoseId, SearchDirection};
 use crate::timed::schedule::Schedule;
 use crate::timed::tick::Tick;
-use tickpath_model::plan::Limit;
 
 const POSES_PER_CHECK: u64 = 1 << 14;
 

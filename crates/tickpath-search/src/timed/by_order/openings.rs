@@ -7,9 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::itinerary::Itinerary;
 use super::last_chances::last_chances;
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::items::orders::windows::TimeWindow;
-use crate::request::question::{Job, Request};
+use crate::items::{TimeWindow, Whereabouts};
+use crate::request::{Job, Request};
 use crate::timed::guides::Unguided;
 use crate::timed::repeats::Repeats;
 use crate::timed::safe_intervals::{IntervalSearch, Pass};
@@ -18,9 +17,9 @@ use crate::timed::tick::Tick;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{ItemSet, NEVER, Pose};
 
-/// The same trip with nothing to take, and every lock open.
+/// The same trip with nothing to take, every lock open, and no parts.
 fn without_items(request: &Request) -> Request {
-    let mut easier = Request { held: ItemSet::ALL, ..request.clone() };
+    let mut easier = Request { held: ItemSet::ALL, ..request.without_parts() };
     easier.errands.relevant = ItemSet::EMPTY;
     easier.errands.required = ItemSet::EMPTY;
     easier

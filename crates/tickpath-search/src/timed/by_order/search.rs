@@ -9,14 +9,10 @@ use rustc_hash::FxHashSet;
 use super::itinerary::{Itinerary, in_order};
 use crate::budget::Lease;
 use crate::engine::Engine;
-use crate::items::orders::branching::{BranchTuning, Branching, Event};
-use crate::items::orders::leg_table::LegTable;
-use crate::items::orders::local_search::{LocalSearch, LocalTuning};
-use crate::items::orders::measure::{Detail, measure};
-use crate::items::orders::whereabouts::Whereabouts;
-use crate::items::orders::windows::TimeWindow;
-use crate::request::question::{Job, Request};
-use crate::request::standing::{Halt, Standing};
+use crate::items::{
+    BranchTuning, Branching, Detail, Event, LegTable, LocalSearch, LocalTuning, TimeWindow, Whereabouts, measure,
+};
+use crate::request::{Halt, Job, Request, Standing};
 use crate::timed::guides::Guide;
 use crate::timed::safe_intervals::{IntervalSearch, Pass};
 use crate::timed::schedule::Schedule;

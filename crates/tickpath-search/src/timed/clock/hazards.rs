@@ -1,10 +1,9 @@
 //! Finds the gates and guards that touch some cells, at a cost that follows how many do.
 
 use super::timetable::{Timetable, TimetableBuilder};
-use crate::budget::{Budget, Lease};
+use crate::budget::{Budget, Lease, Limit};
 use crate::store::WORD_BITS;
 use tickpath_model::grid::{BitGrid, Cell, Region, Run, low_bits};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, Motion};
 
 /// Ends a list of visits.

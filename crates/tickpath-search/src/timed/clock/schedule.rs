@@ -9,16 +9,14 @@ use rustc_hash::FxHashMap;
 use super::hazards::{Closer, Hazards};
 use super::timetable::Timetable;
 use super::zones::{ClockZones, ZoneTuning};
-use crate::budget::{Budget, bytes_of, bytes_of_map};
-use crate::space::Space;
-use crate::space::board::Board;
+use crate::budget::{Budget, Limit, bytes_of, bytes_of_map};
+use crate::space::{Board, Parts, Space};
 use crate::store::Paged;
 use crate::timed::repeats::Repeats;
 use crate::timed::schedule::{Schedule, Transit};
 use crate::timed::tick::Tick;
 use tickpath_model::grid::{Cell, Region};
-use tickpath_model::plan::Limit;
-use tickpath_model::world::{Clock, Gait, NEVER, Pose};
+use tickpath_model::world::{Clock, NEVER, Pose};
 
 /// An index into the timetables.
 #[derive(Clone, Copy)]
@@ -26,7 +24,7 @@ struct TimetableId(u32);
 
 pub(crate) struct ClockSchedule<'a> {
     clock: &'a Clock,
-    gait: &'a Gait,
+    space: &'a Space,
     /// With no gates and no guards there is no need for it.
     calm: Option<Board>,
     hazards: Hazards,
@@ -53,21 +51,31 @@ impl<'a> ClockSchedule<'a> {
     pub fn new(clock: &'a Clock, space: &'a Space, tuning: &ZoneTuning, budget: &Budget<'_>) -> Result<Self, Limit> {
         let size = space.bounds().size();
         let hazards = Hazards::new(clock, size, budget)?;
-        let calm = clock.has_hazards().then(|| space.board_without(&hazards.cells(), budget)).transpose()?;
+        // With the parts' cells too, a way that keeps to this board is legal as it stands.
+        let unsettled = || hazards.cells().union(&space.parts.as_deref().map(Parts::cells).unwrap_or_default());
+        let calm = clock.has_hazards().then(|| space.board_without(&unsettled(), budget)).transpose()?;
         let mut of_pose = Paged::default();
         if clock.has_hazards() {
             of_pose.reset(size, space.gait.facings.len());
         }
         // Nothing repeats while a guard is on a one-off walk.
         let walks_end = clock.walks_end();
-        let events = clock.one_off_changes().filter(|&tick| tick > walks_end).chain([walks_end]);
+        let mut events: Vec<u64> =
+            clock.one_off_changes().filter(|&tick| tick > walks_end).chain([walks_end]).collect();
+        // Forced moves can go from zone to zone with no pause, and last any number of periods. So no lull is skipped.
+        let floor_moves = space.parts.as_ref().is_some_and(|parts| parts.floor.moves());
+        let one_zone = ZoneTuning { short_period: u64::MAX, ..*tuning };
+        let tuning = if floor_moves { &one_zone } else { tuning };
+        if floor_moves {
+            events = events.into_iter().max().into_iter().collect();
+        }
         Ok(Self {
             clock,
-            gait: &space.gait,
+            space,
             calm,
             hazards,
             zones: ClockZones::new(clock, &space.gait, space.bounds().area(), tuning),
-            repeats: Repeats::new(events.map(Tick).collect()),
+            repeats: Repeats::new(events.into_iter().map(Tick).collect()),
             timetables: Vec::new(),
             of_pose,
             of_sweep: FxHashMap::default(),
@@ -77,7 +85,7 @@ impl<'a> ClockSchedule<'a> {
         })
     }
 
-    /// The board on which every cell that is ever closed is a wall, unless there are none.
+    /// The board on which every cell that is ever closed is a wall, and so is every part, unless none is closed.
     pub fn calm_board(&self) -> Option<&Board> {
         self.calm.as_ref()
     }
@@ -85,7 +93,7 @@ impl<'a> ClockSchedule<'a> {
     #[inline]
     fn at_pose(&mut self, pose: Pose) -> &Zoned {
         let id = self.of_pose.at(pose).unwrap_or_else(|| {
-            let id = self.timetable_for(&self.gait.facings[pose.facing].shape, pose.at);
+            let id = self.timetable_for(&self.space.gait.facings[pose.facing].shape, pose.at);
             *self.of_pose.at(pose) = Some(id);
             id
         });
@@ -95,11 +103,12 @@ impl<'a> ClockSchedule<'a> {
     /// The timetable of the cells that a move sweeps, if there are any.
     #[inline]
     fn at_sweep(&mut self, transit: &Transit) -> Option<&Zoned> {
-        let swept = &self.gait.moves[transit.motion].swept;
+        let motion = transit.act.gait_move()?;
+        let swept = &self.space.gait.moves[motion].swept;
         if swept.is_empty() {
             return None;
         }
-        let key = (transit.from.at, transit.motion);
+        let key = (transit.from.at, motion);
         let id = self.of_sweep.get(&key).copied().unwrap_or_else(|| {
             let id = self.timetable_for(swept, transit.from.at);
             self.of_sweep.insert(key, id);
@@ -142,7 +151,8 @@ impl<'a> ClockSchedule<'a> {
         if transit.ticks > 1 || self.at_pose(transit.to).timetable.closed_during(tick, tick).is_none() {
             return false;
         }
-        self.hazards.has_oncoming_guard(self.clock, &self.gait.moves[transit.motion], transit.from.at, tick.0)
+        let motion = self.space.motion(transit.act, transit.from.facing);
+        motion.is_some_and(|motion| self.hazards.has_oncoming_guard(self.clock, motion, transit.from.at, tick.0))
     }
 }
 
@@ -156,7 +166,10 @@ impl Schedule for ClockSchedule<'_> {
     #[inline(always)]
     fn is_calm_move(&self, transit: &Transit) -> bool {
         let Some(calm) = &self.calm else { return true };
-        calm.after(transit.from, transit.motion).is_some()
+        transit
+            .act
+            .gait_move()
+            .map_or_else(|| calm.fits(transit.to), |motion| calm.after(transit.from, motion).is_some())
     }
 
     #[inline(always)]

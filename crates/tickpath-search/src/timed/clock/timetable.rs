@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use crate::budget::bytes_of;
 use crate::timed::tick::Tick;
-use tickpath_model::grid::lcm;
 use tickpath_model::world::{Gate, Guard, NEVER};
 
 /// Ticks, or remainders of a period, with both ends included.
@@ -121,11 +120,6 @@ impl Cycle {
 impl Timetable {
     pub fn repeats(&self) -> bool {
         !self.cycles.is_empty()
-    }
-
-    /// The period of all its cycles, or `u64::MAX` if that does not fit.
-    pub fn period(&self) -> u64 {
-        self.cycles.iter().map(|cycle| cycle.period).fold(1, lcm)
     }
 
     /// The first closed stretch that has not ended before `tick`. It may have begun before.

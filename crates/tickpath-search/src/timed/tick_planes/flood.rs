@@ -14,9 +14,7 @@
 
 use super::frames::{Frames, TickFrame};
 use super::retrace::retrace;
-use crate::request::answer::{Attempt, Found};
-use crate::request::question::{Job, Want};
-use crate::request::route::Route;
+use crate::request::{Attempt, Found, Job, Route, Want};
 use crate::timed::schedule::Schedule;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, Rules};

@@ -5,14 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::legal_acts::LegalActs;
-use crate::budget::Lease;
-use crate::request::errands::FewErrands;
-use crate::request::question::Job;
-use crate::space::board::Board;
-use crate::space::layout::{BLOCK, load, store};
-use crate::space::pose_set::PoseSet;
+use crate::budget::{Lease, Limit};
+use crate::request::{FewErrands, Job};
+use crate::space::{BLOCK, Board, PoseSet, load, store};
 use tickpath_model::grid::vector::vectorized;
-use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, FewItems, Pose};
 
 /// For each set of items held, its layer: a plane of poses for each facing. A set comes before its supersets.

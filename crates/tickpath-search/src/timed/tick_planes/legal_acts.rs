@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::request::question::Job;
-use crate::space::board::Board;
+use crate::request::Job;
+use crate::space::Board;
 use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::Clock;

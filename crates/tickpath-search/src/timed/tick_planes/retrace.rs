@@ -1,9 +1,8 @@
 //! Finds the route through the frames by walking back from the goal. It waits wherever it can, so it has few moves.
 
 use super::frames::{Frames, HeldPose};
-use crate::request::question::Job;
-use crate::request::route::{Act, Route};
-use crate::timed::actions::Actions;
+use crate::request::{Act, Job, Route};
+use crate::timed::actions::{Actions, Transition};
 use crate::timed::schedule::Schedule;
 use crate::timed::tick::Tick;
 use tickpath_model::plan::Limit;
@@ -93,8 +92,10 @@ impl<S: Schedule> Retracer<'_, S> {
             for earlier in
                 frames.sets_at(from, self.ticks, ticks).filter(|&earlier| errands.take(earlier, here) == held)
             {
-                let stage = self.actions.stage(earlier.resized());
-                let Some(transit) = self.actions.transit(from, motion, stage) else { continue };
+                let before = self.actions.holding(from, earlier.resized());
+                let Some(Transition { transit, .. }) = self.actions.step(before, Act::Move(motion as u16)) else {
+                    continue;
+                };
                 let begins = self.now() - ticks;
                 let is_legal = transit.leaves_in_time(begins, self.schedule.safe_until(from, begins))
                     && self.schedule.postponed(&transit, begins) == begins;

@@ -12,13 +12,12 @@ use std::ops::Range;
 use fearless_simd::{prelude::*, u64x8};
 
 use super::slope::GoalSlope;
-use crate::budget::Lease;
+use crate::budget::{Lease, Limit};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
 use crate::pose::leg::Leg;
-use crate::space::layout::{BLOCK, Layout, Tap, load, run_along, store};
+use crate::space::{BLOCK, Layout, Tap, load, run_along, store};
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::Pose;
 
 /// The cells across a strip. A move must be shorter, so that it reaches no farther than the next strip.

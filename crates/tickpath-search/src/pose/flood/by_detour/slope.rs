@@ -1,6 +1,6 @@
 //! What each move wastes, on the way in one diagonal direction.
 
-use crate::space::estimate::travel;
+use crate::space::travel;
 use tickpath_model::grid::{Cell, gcd};
 use tickpath_model::world::Gait;
 

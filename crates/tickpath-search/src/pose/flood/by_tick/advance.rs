@@ -7,7 +7,7 @@ use fearless_simd::{prelude::*, u64x8};
 
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
-use crate::space::layout::{Layout, Tap, load, store};
+use crate::space::{Layout, Tap, load, store};
 
 /// The moves that are made together.
 const GROUP: usize = 4;

@@ -4,7 +4,7 @@ use super::advance::Pull;
 use super::tuning::Wave;
 use crate::pose::flood::trail::Trail;
 use crate::pose::leg::Leg;
-use crate::space::board::Board;
+use crate::space::Board;
 use tickpath_model::grid::{Cell, gcd, lcm};
 
 /// A longer beat could pass the last tick, which best-first search knows how to report.

@@ -2,7 +2,7 @@
 
 use crate::pose::flood::awake_blocks::Block;
 use crate::pose::leg::{Arrivals, Leg};
-use crate::space::layout::{BLOCK, Layout};
+use crate::space::{BLOCK, Layout};
 use tickpath_model::world::{NEVER, Pose};
 
 /// The poses of a target that lie in one word.

@@ -10,7 +10,7 @@
 use fearless_simd::{prelude::*, u16x16};
 
 use super::window::{MARGIN, SIDE};
-use crate::space::board::Board;
+use crate::space::Board;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
 

@@ -15,7 +15,7 @@ use super::head::Head;
 use super::narrow_planes::NarrowLayout;
 use super::window::{EMPTY, MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
 use crate::pose::leg::Leg;
-use crate::space::board::Board;
+use crate::space::Board;
 use tickpath_model::grid::{Cell, Rect, ones};
 use tickpath_model::world::{Gait, Pose};
 

@@ -9,15 +9,12 @@ use super::narrow_planes::NarrowLayout;
 use super::retrace::retrace;
 use super::round::Round;
 use super::window::{MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
-use crate::budget::bytes_of;
+use crate::budget::{Limit, bytes_of};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
-use crate::request::answer::Attempt;
-use crate::request::field::Field;
-use crate::space::board::Board;
-use crate::space::journal::Revision;
+use crate::request::{Attempt, Field};
+use crate::space::{Board, Revision};
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::plan::Limit;
 use tickpath_model::world::Rules;
 
 /// A longer move could pass the last tick, which best-first search knows how to report.

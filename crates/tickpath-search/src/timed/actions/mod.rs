@@ -1,0 +1,249 @@
+//! What the body can do from a pose as the level stands, and what follows from it, timing aside.
+//!
+//! Moves come from the board's masks, on demand. Only one that touches a lock, a part or a crate gets a closer look.
+
+mod reactions;
+mod stages;
+
+use rustc_hash::FxHashMap;
+
+use super::schedule::Transit;
+use crate::budget::{Allowance, Limit, bytes_of, bytes_of_map};
+use crate::request::{Act, Errands, Job};
+use crate::space::{Board, Space, keys_for, opens};
+use reactions::Reactions;
+use stages::Setting;
+pub(crate) use stages::{Stage, Stages};
+use tickpath_model::world::{Flags, ItemSet, NEVER, Pose};
+
+/// How the body and the level stand between two acts.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Situation {
+    pub pose: Pose,
+    pub stage: Stage,
+    /// The move that the floor forces next. With none, the body is free.
+    pub due: Option<Act>,
+}
+
+/// One legal act, and where it leads.
+#[derive(Clone, Copy)]
+pub(crate) struct Transition {
+    pub transit: Transit,
+    pub to: Situation,
+}
+
+/// The ticks of an act and the moves that it forces.
+#[inline]
+pub(crate) fn duration(run: &[Transition]) -> u64 {
+    run.iter().fold(0, |ticks, step| NEVER.min(ticks + step.transit.ticks))
+}
+
+pub(crate) struct Actions<'a> {
+    space: &'a Space,
+    errands: &'a Errands,
+    /// The board with its locks open.
+    pub board: &'a Board,
+    /// Whether there are no locks and no parts. If there are, a search has the quiet board.
+    is_all_quiet: bool,
+    quiet: Option<&'a Board>,
+    reactions: Option<Reactions<'a>>,
+    pub stages: Stages,
+    /// The stage before the body has taken what lies under its start.
+    first_stage: Stage,
+    /// By the old pose and the act, for the moves that may touch a lock.
+    keys: FxHashMap<(Pose, Act), Vec<ItemSet>>,
+    /// For each facing, a plane of the poses that cover any item. It is empty if no item matters.
+    on_items: Vec<u64>,
+    has_instant_items: bool,
+    items_at: FxHashMap<Pose, ItemSet>,
+    allowance: Allowance<'a>,
+}
+
+impl<'a> Actions<'a> {
+    pub fn new(job: Job<'a>) -> Result<Self, Limit> {
+        let actions = Self::for_one_route(job)?;
+        let quiet = (!actions.is_all_quiet).then(|| job.space.quiet_board(job.budget)).transpose()?;
+        Ok(Self { quiet, ..actions })
+    }
+
+    /// It takes a closer look at every move, which is quicker than to prepare for a search.
+    pub fn for_one_route(job: Job<'a>) -> Result<Self, Limit> {
+        let Job { space, request, budget } = job;
+        let errands = &request.errands;
+        let board = space.open_board(budget)?;
+        let planes = if errands.relevant.is_empty() { 0 } else { board.gait.facings.len() };
+        let mut on_items = vec![0; planes * board.layout.len];
+        for item in errands.relevant.iter() {
+            budget.check_time()?;
+            for (facing, word, bits) in errands.items[item].poses.words(&board.layout) {
+                on_items[facing * board.layout.len + word] |= bits;
+            }
+        }
+        let reactions = job.parts().map(|parts| Reactions::new(space, parts, budget)).transpose()?;
+        let targets = job.parts().map(|parts| parts.mechanisms.targets.clone());
+        let mut stages = Stages::new(errands.required, targets.unwrap_or_default());
+        let (flags, crates) = reactions.as_ref().map(Reactions::at_the_start).unwrap_or_default();
+        let first =
+            Setting { flags, held: stages.held.number(request.held), crates: stages.crates.number(crates), used: 0 };
+        Ok(Self {
+            space,
+            errands,
+            board,
+            is_all_quiet: reactions.is_none() && space.items.locks.is_empty(),
+            quiet: None,
+            reactions,
+            first_stage: stages.number(first),
+            stages,
+            keys: FxHashMap::default(),
+            on_items,
+            has_instant_items: !errands.instant.is_empty(),
+            items_at: FxHashMap::default(),
+            allowance: Allowance::new(budget),
+        })
+    }
+
+    /// How things stand if the body begins in a pose.
+    pub fn start(&mut self, pose: Pose) -> Situation {
+        let mut setting = self.stages.setting(self.first_stage);
+        setting.used = self.reactions.as_ref().map_or(0, |reactions| reactions.marks.under(pose).0.tokens);
+        let stage = self.stages.number(setting);
+        self.arrive(pose, stage, None)
+    }
+
+    /// How things stand if the body is free in a pose with some items, and nothing else has changed.
+    pub fn holding(&mut self, pose: Pose, held: ItemSet) -> Situation {
+        Situation { pose, stage: self.stages.holding(self.first_stage, held), due: None }
+    }
+
+    /// Whether a move of the gait needs no key, and changes nothing but the items that are taken at its end.
+    #[inline(always)]
+    pub fn is_quiet(&self, from: Pose, motion: usize, stage: Stage) -> bool {
+        let Some(quiet) = self.quiet else { return self.is_all_quiet };
+        let stirs_crates =
+            |reactions: &Reactions<'_>| reactions.stirs_crates(from, motion, self.stages.crates_in(stage));
+        quiet.after(from, motion).is_some() && !self.reactions.as_ref().is_some_and(stirs_crates)
+    }
+
+    /// What a free body may try, beside the moves of its gait: collects, and portals that are not forced.
+    #[inline(always)]
+    pub fn other_acts(&mut self, pose: Pose, stage: Stage) -> Vec<Act> {
+        let mut acts = Vec::new();
+        if self.is_on_an_item(pose) {
+            let here = self.items_at(pose);
+            let available = self.errands.available(*self.stages.held_in(stage), here);
+            acts.extend(available.iter().map(|item| Act::Collect(item as u16)));
+        }
+        if let Some(reactions) = &self.reactions {
+            acts.extend(reactions.floor.lifts(pose));
+        }
+        acts
+    }
+
+    /// All that may come next.
+    pub fn acts(&mut self, Situation { pose, stage, due }: Situation) -> Vec<Act> {
+        if let Some(due) = due {
+            return vec![due];
+        }
+        let mut acts = self.other_acts(pose, stage);
+        acts.extend(self.board.gait.leaving[pose.facing].clone().map(|motion| Act::Move(motion as u16)));
+        acts
+    }
+
+    /// One act, unless it is illegal at every tick.
+    pub fn step(&mut self, from: Situation, act: Act) -> Option<Transition> {
+        let Situation { pose, mut stage, due } = from;
+        let transit = match act {
+            Act::Collect(item) => {
+                stage = self.stages.holding(stage, self.stages.held_in(stage).with(item.into()));
+                Transit::collect(pose, item, self.errands.items[usize::from(item)].dwell)
+            }
+            Act::Move(motion) => Transit::new(self.board, pose, motion.into())?,
+            _ => self.reactions.as_ref()?.transit(self.board, pose, act)?,
+        };
+        let is_plain = matches!(act, Act::Move(motion) if self.is_quiet(pose, motion.into(), stage));
+        if !is_plain && !matches!(act, Act::Collect(_)) {
+            // What could block a forced move was looked at when it became due.
+            if due.is_none() && !self.has_keys_for(pose, act, stage) {
+                return None;
+            }
+            if let Some(reactions) = &self.reactions {
+                stage = reactions.after(&transit, stage, &mut self.stages)?;
+            }
+        }
+        Some(Transition { transit, to: self.arrive(transit.to, stage, Some(act)) })
+    }
+
+    /// Makes an act, if there is one, and all the moves that are then forced. `run` is replaced by the legal ones.
+    /// There is no result if one is illegal, or if they never end.
+    pub fn play(
+        &mut self,
+        mut now: Situation,
+        act: Option<Act>,
+        run: &mut Vec<Transition>,
+    ) -> Result<Option<Situation>, Limit> {
+        run.clear();
+        let mut next = act.or(now.due);
+        // A circle is found by coming back to a mark, which is moved on at each power of two.
+        let mut mark = None;
+        while let Some(act) = next {
+            let Some(step) = self.step(now, act) else { return Ok(None) };
+            run.push(step);
+            now = step.to;
+            if mark == Some(now) {
+                return Ok(None);
+            }
+            if run.len().is_power_of_two() {
+                mark = Some(now);
+            }
+            next = now.due;
+            if next.is_some() {
+                self.allowance.step(|| bytes_of(run))?;
+            }
+        }
+        Ok(Some(now))
+    }
+
+    fn arrive(&mut self, pose: Pose, stage: Stage, last: Option<Act>) -> Situation {
+        let stage = self.on_arrival(stage, pose);
+        let due = self.reactions.as_ref().and_then(|reactions| reactions.due(pose, last, stage, &self.stages));
+        Situation { pose, stage, due: due.filter(|&act| self.has_keys_for(pose, act, stage)) }
+    }
+
+    fn has_keys_for(&mut self, from: Pose, act: Act, stage: Stage) -> bool {
+        let items = &self.space.items;
+        let Some(motion) = self.space.motion(act, from.facing).filter(|_| !items.locks.is_empty()) else { return true };
+        let keys = self.keys.entry((from, act)).or_insert_with(|| keys_for(items, motion, from.at));
+        opens(*self.stages.held_in(stage), keys)
+    }
+
+    #[inline(always)]
+    fn is_on_an_item(&self, pose: Pose) -> bool {
+        let layout = &self.board.layout;
+        !self.on_items.is_empty() && layout.get(&self.on_items[pose.facing * layout.len..], pose.at)
+    }
+
+    fn items_at(&mut self, pose: Pose) -> ItemSet {
+        *self.items_at.entry(pose).or_insert_with(|| self.errands.at(pose))
+    }
+
+    /// The stage after the body has come to a pose, and taken what needs no dwell.
+    #[inline(always)]
+    pub fn on_arrival(&mut self, stage: Stage, pose: Pose) -> Stage {
+        if self.has_instant_items && self.is_on_an_item(pose) { self.take_unasked(stage, pose) } else { stage }
+    }
+
+    fn take_unasked(&mut self, stage: Stage, pose: Pose) -> Stage {
+        let here = self.items_at(pose);
+        self.stages.holding(stage, self.errands.take(*self.stages.held_in(stage), here))
+    }
+
+    /// The flags that are on, with those that the body holds on.
+    pub fn flags(&self, Situation { pose, stage, .. }: Situation) -> Flags {
+        let plates = self.reactions.as_ref().map_or(0, |reactions| reactions.marks.under(pose).0.plates);
+        self.stages.setting(stage).flags | plates
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.stages.bytes() + bytes_of(&self.on_items) + bytes_of_map(&self.items_at) + bytes_of_map(&self.keys)
+    }
+}

@@ -1,0 +1,176 @@
+//! What follows from a stay: each act, at each tick at which it leads into another safe interval.
+
+use super::IntervalSearch;
+use super::frontier::QueuedNode;
+use crate::request::Act;
+use crate::timed::actions::{Situation, Transition, duration};
+use crate::timed::nodes::{CameBy, Node, NodeId};
+use crate::timed::repeats::Phase;
+use crate::timed::rivals::Stay;
+use crate::timed::schedule::{SafeStart, Schedule, Transit};
+use crate::timed::tick::Tick;
+use tickpath_model::grid::lcm;
+use tickpath_model::plan::Limit;
+
+/// An act that is put off this many times goes back into the queue, so that it cannot hold the search up for ever.
+const MOST_TRIES: usize = 16;
+
+impl<S: Schedule> IntervalSearch<'_, S> {
+    /// Offers one of the starts, after any moves that are forced there.
+    pub(super) fn begin(&mut self, place: usize) -> Result<(), Limit> {
+        let SafeStart { pose, tick } = self.starts[place];
+        let start = self.actions.start(pose);
+        let Some(end) = self.actions.play(start, None, &mut self.run)? else { return Ok(()) };
+        let until = self.schedule.safe_until(pose, tick);
+        let is_in_time = self.run.first().is_none_or(|first| first.transit.leaves_in_time(tick, until))
+            && self.schedule.postponed_run(self.run.iter().map(|step| &step.transit), tick) == tick;
+        if is_in_time {
+            let stay = self.stay(end.pose, end.stage, tick + duration(&self.run));
+            self.offer(&stay, Node::start(stay.tick, place), None);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn expand(&mut self, parent: NodeId, stay: &Stay) -> Result<(), Limit> {
+        if !self.follows(stay.stage) {
+            self.first_skipped = self.first_skipped.min(self.key);
+            return Ok(());
+        }
+        if stay.is_anchored {
+            self.copy_past_the_lull(parent, stay);
+        }
+        for act in self.actions.other_acts(stay.pose, stay.stage) {
+            self.try_act(parent, stay, act, stay.tick)?;
+        }
+        let was_flooded =
+            self.walks.is_some() || (self.is_from_rim && matches!(self.nodes[parent].came, CameBy::Start));
+        let moves = self.job.space.gait.leaving[stay.pose.facing].clone();
+        let middle = self.random.as_mut().and_then(|random| random.choice(moves.clone())).unwrap_or(moves.start);
+        for motion in (middle..moves.end).chain(moves.start..middle) {
+            let Some(transit) = Transit::new(self.actions.board, stay.pose, motion) else { continue };
+            if !self.actions.is_quiet(stay.pose, motion, stay.stage) {
+                self.try_act(parent, stay, transit.act, stay.tick)?;
+            } else if !self.schedule.is_calm_move(&transit) {
+                let to =
+                    Situation { pose: transit.to, stage: self.actions.on_arrival(stay.stage, transit.to), due: None };
+                self.try_run(parent, stay, &[Transition { transit, to }], stay.tick);
+            } else if !was_flooded {
+                self.make_calm_move(parent, stay, &transit);
+            }
+        }
+        self.walk_on(parent, stay)
+    }
+
+    fn copy_past_the_lull(&mut self, parent: NodeId, stay: &Stay) {
+        let Phase::Lull(lull) = self.rhythm(stay).phase else { return };
+        for delay in lull.delays(stay.tick) {
+            let copy = Stay { tick: stay.tick + delay, until: stay.until + delay, is_anchored: false, ..*stay };
+            self.offer(&copy, Node { tick: copy.tick, parent, came: CameBy::Delay }, None);
+        }
+    }
+
+    /// The usual case: nothing but doors can put the move off, and its new pose has one safe interval.
+    #[inline(always)]
+    fn make_calm_move(&mut self, parent: NodeId, stay: &Stay, transit: &Transit) {
+        let begins = transit.after_doors(stay.tick);
+        if transit.leaves_in_time(begins, stay.until) {
+            let tick = begins + transit.ticks;
+            let stage = self.actions.on_arrival(stay.stage, transit.to);
+            self.offer_calm(transit.to, stage, Node { tick, parent, came: CameBy::Act(transit.act) });
+        }
+    }
+
+    #[inline(always)]
+    fn walk_on(&mut self, parent: NodeId, stay: &Stay) -> Result<(), Limit> {
+        let Some(walks) = &mut self.walks else { return Ok(()) };
+        for (place, walk) in (0..).zip(&*walks.from(stay.pose)?) {
+            let there = Situation { pose: walk.to, stage: self.actions.on_arrival(stay.stage, walk.to), due: None };
+            if let Some(end) = self.actions.play(there, walk.then.map(Act::Move), &mut self.run)? {
+                let tick = stay.tick + walk.ticks + duration(&self.run);
+                self.offer_calm(end.pose, end.stage, Node { tick, parent, came: CameBy::Walk(place) });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn try_act(&mut self, parent: NodeId, stay: &Stay, act: Act, begins: Tick) -> Result<(), Limit> {
+        let mut run = std::mem::take(&mut self.run);
+        if self.actions.play(stay.situation(), Some(act), &mut run)?.is_some() {
+            self.try_run(parent, stay, &run, begins);
+        }
+        self.run = run;
+        Ok(())
+    }
+
+    /// Makes an act at its first chance from `begins` on, and queues it again for the next safe interval at its end.
+    #[inline(always)]
+    fn try_run(&mut self, parent: NodeId, stay: &Stay, run: &[Transition], mut begins: Tick) {
+        let (first, last) = (&run[0].transit, &run[run.len() - 1]);
+        let (Situation { pose, stage, .. }, ticks) = (last.to, duration(run));
+        // Most acts of a search with a tight ceiling end here, before the schedule is asked.
+        let Some(left) = self.estimate(pose, stage, begins + ticks) else { return };
+        let (soonest, mut tries_left) = (begins, MOST_TRIES);
+        loop {
+            if begins > stay.tick && begins <= stay.until {
+                begins = self.next_useful(stay, run, begins);
+            }
+            if !first.leaves_in_time(begins, stay.until) || self.ticks_at(begins + ticks) + left >= self.pass.ceiling {
+                return;
+            }
+            if tries_left == 0 {
+                break;
+            }
+            let later = self.schedule.postponed_run(run.iter().map(|step| &step.transit), begins);
+            if later > begins {
+                begins = later;
+                tries_left -= 1;
+                continue;
+            }
+            let after = self.stay(pose, stage, begins + ticks);
+            let node = Node { tick: after.tick, parent, came: CameBy::Act(first.act) };
+            // An estimate may know that a later arrival is hopeless.
+            self.follow(stay, begins, after, node, (begins == soonest).then_some(left));
+            if after.until >= Tick::NEVER {
+                return;
+            }
+            begins = Transit::next_chance(after.until) - (ticks - last.transit.ticks);
+            tries_left = 0;
+        }
+        let again = QueuedNode { retry: Some(first.act), tick: begins, ..QueuedNode::new(parent, stay) };
+        self.frontier.push(self.ticks_at(begins + ticks), left, again);
+    }
+
+    /// The first tick at which one act can begin, whatever it forces next.
+    pub fn first_chance(&mut self, stay: &Stay, step: Transition) -> Result<Option<Tick>, Limit> {
+        let mut begins = stay.tick;
+        while step.transit.leaves_in_time(begins, stay.until) && begins <= Tick::LAST {
+            let later = self.schedule.postponed(&step.transit, begins);
+            if later == begins {
+                return Ok(Some(begins));
+            }
+            self.job.budget.check_time()?;
+            begins = self.next_useful(stay, &[step], later);
+        }
+        Ok(None)
+    }
+
+    /// Only on a haven can the body wait so long that its tries begin to repeat.
+    fn next_useful(&mut self, stay: &Stay, run: &[Transition], begins: Tick) -> Tick {
+        if begins >= Tick::NEVER || self.schedule.period(stay.pose).is_some() {
+            return begins;
+        }
+        let period = run.iter().map(|step| self.schedule.period_of_move(&step.transit)).reduce(lcm).unwrap_or(1);
+        self.schedule.repeats().next_useful(begins, stay.tick, period)
+    }
+
+    /// Offers the stay that follows from an act that begins at `begins`.
+    #[inline(always)]
+    fn follow(&mut self, before: &Stay, begins: Tick, mut after: Stay, node: Node, left: Option<u64>) {
+        if let Phase::Lull(lull) = self.rhythm(&after).phase {
+            let can_be_delayed = before.is_anchored || self.schedule.period(before.pose).is_none();
+            after.is_anchored = can_be_delayed && begins >= lull.begins;
+        }
+        self.offer(&after, node, left);
+    }
+}

@@ -1,0 +1,82 @@
+//! The nodes that are still to be expanded, and the acts that are to be tried again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::pass::Pass;
+use crate::request::Act;
+use crate::store::Queue;
+use crate::timed::actions::Stage;
+use crate::timed::nodes::NodeId;
+use crate::timed::rivals::Stay;
+use crate::timed::tick::Tick;
+use tickpath_model::grid::Cell;
+use tickpath_model::world::Pose;
+
+/// A node in the queue. It is packed, because there may be millions.
+#[derive(Clone, Copy)]
+pub(super) struct QueuedNode {
+    pub node: NodeId,
+    pub stage: Stage,
+    pub at: [u16; 2],
+    pub facing: u8,
+    pub is_anchored: bool,
+    /// The one act to try again. With none, the node is still to be expanded.
+    pub retry: Option<Act>,
+    /// The tick from which to try it, or else the node's tick when it was queued.
+    pub tick: Tick,
+    /// The end of the node's safe interval.
+    pub until: Tick,
+}
+
+impl QueuedNode {
+    #[inline(always)]
+    pub fn new(node: NodeId, &Stay { pose, stage, tick, until, is_anchored }: &Stay) -> Self {
+        let at = [pose.at.x as u16, pose.at.y as u16];
+        Self { node, stage, at, facing: pose.facing as u8, is_anchored, retry: None, tick, until }
+    }
+
+    /// That of its node, which has this tick.
+    #[inline(always)]
+    pub fn stay(&self, tick: Tick) -> Stay {
+        let pose = Pose { at: Cell::new(self.at[0].into(), self.at[1].into()), facing: self.facing.into() };
+        Stay { pose, stage: self.stage, tick, until: self.until, is_anchored: self.is_anchored }
+    }
+}
+
+pub(super) struct Frontier {
+    /// Keyed by the ticks since the start, plus the estimate.
+    queue: Queue<QueuedNode>,
+    /// Those whose order that does not give come first: by their rank, then by their estimate, and then the newest.
+    ranked: BinaryHeap<(Reverse<(u64, u64)>, usize)>,
+    ranked_nodes: Vec<QueuedNode>,
+    earliest_end: u64,
+    haste: u64,
+}
+
+impl Frontier {
+    pub fn new(&Pass { earliest_end, haste, .. }: &Pass) -> Self {
+        Self { queue: Queue::default(), ranked: BinaryHeap::new(), ranked_nodes: Vec::new(), earliest_end, haste }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, ticks: u64, estimate: u64, node: QueuedNode) {
+        const PERCENT: u64 = 100;
+        if (ticks + estimate > self.earliest_end || self.earliest_end == 0) && self.haste == 0 {
+            return self.queue.push(ticks + estimate, node);
+        }
+        let rank = self.earliest_end.max(ticks + estimate) + estimate.saturating_mul(self.haste) / PERCENT;
+        self.ranked.push((Reverse((rank, estimate)), self.ranked_nodes.len()));
+        self.ranked_nodes.push(node);
+    }
+
+    /// The next node, with a key that no node here is below.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(u64, QueuedNode)> {
+        self.ranked.pop().map(|(_, place)| (0, self.ranked_nodes[place])).or_else(|| self.queue.pop())
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.queue.bytes() + self.ranked_nodes.capacity() * size_of::<(QueuedNode, u64, u64, usize)>()
+    }
+}
