@@ -23,6 +23,8 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose};
 
 const UNREACHED: u8 = 32;
+/// The bytes between 0 and `UNREACHED` name moves, and the rest name costs.
+const MOST_MOVES: usize = UNREACHED as usize - 1;
 const MOST_COST: u64 = (u8::MAX - UNREACHED) as u64 + 1;
 /// The places that make their moves together. A word has a bit for each.
 const BATCH: usize = u64::BITS as usize;
@@ -64,11 +66,25 @@ impl<'a> OneRank<'a> {
         let Board { gait, terrain, layout, .. } = leg.board;
         let Some(CostGrid::Bytes(extras)) = terrain.costs().grid() else { return None };
         let unit = gait.moves.first()?.ticks;
-        let is_one_rank = gait.clearings.len() == 1 && gait.moves.iter().all(|motion| motion.ticks == unit);
-        let fits_a_byte = gait.moves.len() < UNREACHED.into() && terrain.most_cost <= MOST_COST;
-        let can_number = PlaceId::try_from(layout.len as u64 * STRIP as u64).is_ok();
-        let is_valid = is_one_rank && fits_a_byte && can_number;
-        is_valid.then_some(Self { leg, tuning, layout: *layout, extras, unit, filled: None })
+
+        // Only among moves of equal ticks is the first to reach a place the best.
+        if gait.moves.iter().any(|motion| motion.ticks != unit) {
+            return None;
+        }
+        // A second facing, or a move that needs room on its way, would have a mask of its own.
+        if gait.clearings.len() != 1 {
+            return None;
+        }
+        // A place's byte must be able to name any move, and any cost.
+        if gait.moves.len() > MOST_MOVES || terrain.most_cost > MOST_COST {
+            return None;
+        }
+        // Each place needs a number, those in the padding too.
+        let places = layout.len as u64 * STRIP as u64;
+        if places > u64::from(PlaceId::MAX) {
+            return None;
+        }
+        Some(Self { leg, tuning, layout: *layout, extras, unit, filled: None })
     }
 
     pub fn search(mut self, field: Option<&mut Field>) -> Result<Arrivals, Limit> {
