@@ -21,7 +21,5 @@ mod ranks;
 mod search;
 mod states;
 mod targets;
-mod tuning;
 
-pub(crate) use search::Buckets;
-pub(crate) use tuning::BucketTuning;
+pub(crate) use search::{BucketTuning, Buckets};

@@ -28,7 +28,6 @@
 mod advance;
 mod rhythm;
 mod search;
-mod tuning;
 mod watches;
 
-pub(crate) use tuning::Wave;
+pub(crate) use search::Wave;
