@@ -13,7 +13,7 @@ use crate::request::{Attempt, Field};
 use crate::space::{Atlas, Component, Corner, CornerGraph, CornerLink, FloorCorners, GoalRange, Landmarks};
 use crate::store::Queue;
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::world::{NEVER, Rules};
+use tickpath_model::world::NEVER;
 
 /// The corners that are taken from the queue between two looks at the limits.
 const CORNERS_PER_POLL: u64 = 1024;
@@ -25,10 +25,6 @@ pub(crate) struct ByCorners {
 }
 
 impl PoseSearch for ByCorners {
-    fn takes(&self) -> Rules {
-        Rules::empty()
-    }
-
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
         let atlas = course.atlas(leg, self.atlas).filter(|atlas| (self.suits)(&atlas.graph));

@@ -20,7 +20,7 @@ use crate::space::{Atlas, GoalGuide, Lanes, Prospect, Usage};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Pose, Rules};
+use tickpath_model::world::{NEVER, Pose};
 
 /// With a dearer floor, the slowest moves across the largest map could pass the last tick, which is not checked here.
 const MOST_FLOOR_COST: u64 = 16;
@@ -43,10 +43,6 @@ pub(crate) struct AtlasTuning {
 }
 
 impl PoseSearch for Jump {
-    fn takes(&self) -> Rules {
-        Rules::empty()
-    }
-
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
         let Course { lanes, goal } = course;

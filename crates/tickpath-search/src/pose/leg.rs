@@ -95,8 +95,10 @@ pub(crate) struct WayToGoal {
 
 /// The one interface of the pose searches.
 pub(crate) trait PoseSearch {
-    /// It is given no board with any other rule.
-    fn takes(&self) -> Rules;
+    /// It is given no board with any other rule. Unless it says otherwise, it takes only walls.
+    fn takes(&self) -> Rules {
+        Rules::empty()
+    }
 
     /// Searches until the leg has its targets. With a `field`, it also gives each cell that it covers its time.
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit>;

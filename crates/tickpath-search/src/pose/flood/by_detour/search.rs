@@ -10,7 +10,7 @@ use crate::space::centre;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Pose, Rules};
+use tickpath_model::world::Pose;
 
 /// The sweep does not check for passing the last tick, so it leaves floor of this cost or more to those that do.
 const COST_LIMIT: u64 = 16;
@@ -38,10 +38,6 @@ struct GoalArrival {
 }
 
 impl PoseSearch for Sweep {
-    fn takes(&self) -> Rules {
-        Rules::empty()
-    }
-
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let Some(cost) = leg.board.terrain.even_cost() else { return Ok(Attempt::NotForMe) };
         if field.is_some() || cost >= COST_LIMIT || !self.takes_on(leg) {

@@ -15,7 +15,6 @@ use crate::request::{Attempt, Field};
 use crate::space::{Board, Revision};
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::world::Rules;
 
 /// A longer move could pass the last tick, which best-first search knows how to report.
 const MOST_TICKS_IN_A_MOVE: u64 = 1 << 20;
@@ -47,10 +46,6 @@ struct RoundEnd {
 }
 
 impl PoseSearch for Trickle {
-    fn takes(&self) -> Rules {
-        Rules::empty()
-    }
-
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         if field.is_some() || !leg.sites.is_empty() {
             return Ok(Attempt::NotForMe);
