@@ -7,7 +7,7 @@
 //! Like [jump-point search](super::jump), it counts ticks as if the floor cost 1.
 
 use super::jump::{AtlasTuning, Course};
-use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
+use super::leg::{Arrivals, Leg, PoseSearch};
 use crate::budget::{Limit, bytes_of};
 use crate::request::{Attempt, Field};
 use crate::space::{Atlas, Component, Corner, CornerGraph, CornerLink, FloorCorners, GoalRange, Landmarks};
@@ -31,9 +31,10 @@ impl PoseSearch for ByCorners {
         let Some(atlas) = atlas else { return Ok(Attempt::NotForMe) };
         let search = |scratch: &mut Scratch| CornerSearch::new(atlas, scratch, course.goal).run(leg);
         let ticks = leg.board.spares.with(search)?;
-        let trip =
-            (ticks < NEVER).then(|| WayToGoal { ticks: ticks * leg.board.terrain.least_cost, moves: Vec::new() });
-        Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
+        if ticks == NEVER {
+            return Ok(Attempt::Done(Arrivals::stranded(leg)));
+        }
+        Ok(Attempt::Done(Arrivals::of_trip(leg, ticks * leg.board.terrain.least_cost, Vec::new())))
     }
 }
 

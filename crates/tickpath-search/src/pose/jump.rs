@@ -13,7 +13,7 @@
 //!
 //! It counts ticks as if the floor cost 1, and scales them at the end.
 
-use super::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
+use super::leg::{Arrivals, Leg, PoseSearch};
 use crate::engine::Engine;
 use crate::request::{Attempt, Field};
 use crate::space::{Atlas, GoalGuide, Lanes, Prospect, Usage};
@@ -55,8 +55,8 @@ impl PoseSearch for Jump {
             Some(Prospect::Guided(guide)) => Some(guide),
             Some(Prospect::Unguided) | None => None,
         };
-        let trip = leg.board.spares.with(|scratch| JumpSearch { lanes, scratch, goal, guide, found: 0 }.run(leg))?;
-        Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
+        let search = |scratch: &mut Scratch| JumpSearch { lanes, scratch, goal, guide, found: 0 }.run(leg);
+        leg.board.spares.with(search).map(Attempt::Done)
     }
 }
 
@@ -129,7 +129,7 @@ struct JumpSearch<'a> {
 }
 
 impl JumpSearch<'_> {
-    fn run(mut self, leg: &Leg<'_>) -> Result<Option<WayToGoal>, Limit> {
+    fn run(mut self, leg: &Leg<'_>) -> Result<Arrivals, Limit> {
         let floor_cost = leg.board.terrain.least_cost;
         let mut lease = leg.budget.lease(0)?;
         self.scratch.labels.reset(leg.board.layout.size, leg.board.gait.facings.len());
@@ -150,7 +150,8 @@ impl JumpSearch<'_> {
             self.expand(cell);
         };
         self.lanes.note_work(taken, self.found);
-        Ok(end.map(|end| WayToGoal { ticks: self.label(end).ticks * floor_cost, moves: self.moves_to(end, leg) }))
+        let Some(end) = end else { return Ok(Arrivals::stranded(leg)) };
+        Ok(Arrivals::of_trip(leg, self.label(end).ticks * floor_cost, self.moves_to(end, leg)))
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ pub(crate) struct Arrivals {
     pub ticks: Vec<u64>,
     /// A target that was not found takes at least this long: [`NEVER`], if the search ran out of poses.
     pub horizon: u64,
-    /// The moves to the target that ended the search, if the leg records them.
+    /// The moves to the target that ended the search, if the leg records them. Each begins as early as the doors allow.
     pub moves: Vec<u16>,
     /// How many targets have not been found.
     missing: usize,
@@ -72,25 +72,16 @@ impl Arrivals {
         if self.ticks[target] < NEVER { self.ticks[target] } else { self.horizon }
     }
 
-    /// The result of an engine that looks for the goal alone.
-    pub fn of_trip(leg: &Leg<'_>, trip: Option<WayToGoal>) -> Self {
+    /// The result of an engine that looks for the goal alone, and has found it.
+    pub fn of_trip(leg: &Leg<'_>, ticks: u64, moves: Vec<u16>) -> Self {
         debug_assert!(leg.sites.is_empty(), "the goal is the only target");
-        match trip {
-            Some(WayToGoal { ticks, moves }) => Self { ticks: vec![ticks], horizon: ticks, moves, missing: 0 },
-            None => Self::stranded(leg),
-        }
+        Self { ticks: vec![ticks], horizon: ticks, moves, missing: 0 }
     }
 
     /// The ticks to the goal, if it was found.
     pub fn at_goal(&self) -> Option<u64> {
         self.ticks.last().copied().filter(|&ticks| ticks < NEVER)
     }
-}
-
-/// A fastest way to the goal. Each move begins as early as the doors allow.
-pub(crate) struct WayToGoal {
-    pub ticks: u64,
-    pub moves: Vec<u16>,
 }
 
 /// The one interface of the pose searches.

@@ -4,7 +4,7 @@ use super::passes::{Passes, STRIP_WIDTH};
 use super::slope::{GoalSlope, ScaledTicks};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
-use crate::pose::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
+use crate::pose::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
 use crate::space::centre;
 use tickpath_model::grid::vector::vectorized;
@@ -44,15 +44,12 @@ impl PoseSearch for Sweep {
             return Ok(Attempt::NotForMe);
         }
         let ends: Vec<Pose> = leg.goal.poses().filter(|&pose| leg.board.fits(pose)).collect();
-        let Some(&first_end) = ends.first() else { return Ok(Attempt::Done(Arrivals::of_trip(leg, None))) };
+        let Some(&first_end) = ends.first() else { return Ok(Attempt::Done(Arrivals::stranded(leg))) };
         let Some(slope) = GoalSlope::new(&leg.board.gait, diagonal(way(leg, first_end)), self.most_detour_of_a_move)
         else {
             return Ok(Attempt::NotForMe);
         };
-        Ok(match leg.board.spares.with(|planes| self.search(leg, &slope, &ends, cost, planes))? {
-            Some(trip) => Attempt::Done(Arrivals::of_trip(leg, Some(trip))),
-            None => Attempt::NotForMe,
-        })
+        leg.board.spares.with(|planes| self.search(leg, &slope, &ends, cost, planes))
     }
 }
 
@@ -65,7 +62,7 @@ impl Sweep {
             && leg.goal.len() <= self.most_goal_poses
     }
 
-    /// A fastest trip to one of `ends`, on floor that costs `cost`. `None` means that it gave up.
+    /// A fastest trip to one of `ends`, on floor that costs `cost`. It may give up.
     fn search(
         &self,
         leg: &Leg<'_>,
@@ -73,7 +70,7 @@ impl Sweep {
         ends: &[Pose],
         cost: u64,
         planes: &mut Planes,
-    ) -> Result<Option<WayToGoal>, Limit> {
+    ) -> Result<Attempt<Arrivals>, Limit> {
         let distance = i64::from(way(leg, ends[0]).manhattan()) / HALF_CELLS_IN_A_CELL;
         let last_pass = (distance / self.cells_per_pass).clamp(self.least_passes, self.most_passes);
         let mut passes = Passes::new(leg, slope, area_of_interest(leg, ends, last_pass), planes)?;
@@ -94,7 +91,7 @@ impl Sweep {
             if let Some(GoalArrival { time, end }) = best
                 && time <= soonest_later
             {
-                return Ok(Some(WayToGoal { ticks: slope.ticks(time) * cost, moves: passes.moves_to(end) }));
+                return Ok(Attempt::Done(Arrivals::of_trip(leg, slope.ticks(time) * cost, passes.moves_to(end))));
             }
             leg.poll(slope.ticks(soonest_later) * cost)?;
 
@@ -103,7 +100,7 @@ impl Sweep {
                 break;
             }
         }
-        Ok(None)
+        Ok(Attempt::NotForMe)
     }
 }
 

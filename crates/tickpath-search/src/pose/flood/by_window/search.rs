@@ -10,7 +10,7 @@ use super::retrace::retrace;
 use super::round::Round;
 use super::window::{MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
 use crate::budget::{Limit, bytes_of};
-use crate::pose::leg::{Arrivals, Leg, PoseSearch, WayToGoal};
+use crate::pose::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
 use crate::space::{Board, Revision};
 use tickpath_model::grid::vector::vectorized;
@@ -51,8 +51,7 @@ impl PoseSearch for Trickle {
             return Ok(Attempt::NotForMe);
         }
         let Some(move_ticks) = ticks_of_every_move(leg.board) else { return Ok(Attempt::NotForMe) };
-        let trip = leg.board.spares.with(|scratch| vectorized!(simd => flood(simd, leg, move_ticks, scratch)))?;
-        Ok(Attempt::Done(Arrivals::of_trip(leg, trip)))
+        leg.board.spares.with(|scratch| vectorized!(simd => flood(simd, leg, move_ticks, scratch))).map(Attempt::Done)
     }
 }
 
@@ -71,14 +70,14 @@ fn ticks_of_every_move(board: &Board) -> Option<u64> {
 
 /// A fastest trip to the goal, if there is one.
 #[inline(always)]
-fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch) -> Result<Option<WayToGoal>, Limit> {
+fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch) -> Result<Arrivals, Limit> {
     let facings = leg.board.gait.facings.len();
     let layout = NarrowLayout::new(leg.board);
     let mut lease = leg.budget.lease(layout.words(facings).saturating_mul(size_of::<u16>()))?;
     scratch.reset(leg.board, layout);
     let Scratch { planes, heads, .. } = scratch;
     let Some(goal) = (0..facings).filter_map(|facing| leg.goal.bounds(facing)).reduce(Rect::join) else {
-        return Ok(None);
+        return Ok(Arrivals::stranded(leg));
     };
     // The corners of the windows that overlap the goal.
     let near_goal = Rect { min: goal.min - ACROSS_WINDOW, ..goal };
@@ -92,7 +91,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
     loop {
         let own = starts[rounds_done]..heads.len();
         if own.is_empty() {
-            return Ok(None);
+            return Ok(Arrivals::stranded(leg));
         }
         if endings.len() < own.len() {
             endings.resize(own.len(), RoundEnd::default());
@@ -116,7 +115,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
         if let Some(arrival) = best {
             let moves =
                 if leg.records { retrace(leg, &mut round, planes, heads, &starts, arrival) } else { Vec::new() };
-            return Ok(Some(WayToGoal { ticks: ticks_after(arrival.moves), moves }));
+            return Ok(Arrivals::of_trip(leg, ticks_after(arrival.moves), moves));
         }
 
         // Only now change the map, and cut the next round's heads.
