@@ -11,7 +11,7 @@ use crate::request::{Attempt, Field};
 use crate::space::{BestRates, DoorExit, Mover, centre};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
-use tickpath_model::level::caps::{self, LAST_TICK};
+use tickpath_model::level::caps;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Gait, NEVER, Pose};
 
@@ -172,10 +172,7 @@ impl Search<'_> {
             }
             label.motion |= SETTLED;
             let ticks = label.ticks;
-            if leg.tick + ticks > LAST_TICK {
-                leg.poll(ticks)?;
-                return Err(Limit::Ticks);
-            }
+            leg.check_last_tick(ticks)?;
 
             // Its ticks are final, so they are the answer for whatever it covers or meets.
             if let Some(field) = &mut field {

@@ -7,6 +7,7 @@
 use crate::budget::{Budget, Limit};
 use crate::request::{Attempt, Field, Job, Want};
 use crate::space::{Board, PoseSet};
+use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// A question for a pose search. Its targets are each of `sites`, and then the goal.
@@ -127,6 +128,16 @@ impl<'a> Leg<'a> {
             self.budget.score.raise_bound(ticks);
         }
         self.budget.check()
+    }
+
+    /// Fails if a pose that takes so many ticks lies past the last tick.
+    #[inline(always)]
+    pub fn check_last_tick(&self, ticks: u64) -> Result<(), Limit> {
+        if self.tick + ticks > LAST_TICK {
+            self.poll(ticks)?;
+            return Err(Limit::Ticks);
+        }
+        Ok(())
     }
 
     /// The moves to a pose if they are wanted, given the move that led to each pose.

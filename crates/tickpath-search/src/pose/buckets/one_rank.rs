@@ -18,7 +18,6 @@ use crate::space::{Board, Layout, STRIP};
 use crate::store::Wheel;
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, CostGrid, Rect, low_bits, ones};
-use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose};
 
@@ -118,10 +117,7 @@ impl<'a> OneRank<'a> {
                 lease.resize(queue.bytes())?;
                 leg.poll(ticks)?;
             }
-            if leg.tick + ticks > LAST_TICK {
-                leg.poll(ticks)?;
-                return Err(Limit::Ticks);
-            }
+            leg.check_last_tick(ticks)?;
 
             let cells = || due.iter().map(|&place| cell(&layout, place));
             if let Some(field) = &mut field {

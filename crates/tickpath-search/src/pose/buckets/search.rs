@@ -11,7 +11,7 @@ use crate::request::{Attempt, Field};
 use crate::space::{Board, Layout};
 use crate::store::Wheel;
 use tickpath_model::grid::{Cell, CostGrid, Rect};
-use tickpath_model::level::caps::{self, LAST_TICK};
+use tickpath_model::level::caps;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// The poses that are taken from the queue between two looks at the limits.
@@ -154,9 +154,8 @@ impl BucketSearch<'_> {
                 self.poll(ticks, &mut lease)?;
             }
             let count = self.settle();
-            if count > 0 && leg.tick + ticks > LAST_TICK {
-                leg.poll(ticks)?;
-                return Err(Limit::Ticks);
+            if count > 0 {
+                leg.check_last_tick(ticks)?;
             }
             if let Some(field) = &mut field {
                 self.settled_poses().for_each(|pose| field.cover(&gait.facings[pose.facing].shape, pose.at, ticks));
