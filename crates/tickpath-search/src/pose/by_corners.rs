@@ -10,7 +10,7 @@ use super::jump::{AtlasTuning, Course};
 use super::leg::{Arrivals, Leg, PoseSearch};
 use crate::budget::{Limit, bytes_of};
 use crate::request::{Attempt, Field};
-use crate::space::{Atlas, Component, Corner, CornerGraph, CornerLink, FloorCorners, GoalRange, Landmarks};
+use crate::space::{Atlas, Corner, CornerGraph, CornerLink, GoalRange};
 use crate::store::Queue;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::world::NEVER;
@@ -69,9 +69,7 @@ struct CornerLabel {
 const BLANK: CornerLabel = CornerLabel { ticks: NEVER, to_goal: NEVER, is_open: false };
 
 struct CornerSearch<'a> {
-    corners: &'a FloorCorners,
-    graph: &'a CornerGraph,
-    landmarks: &'a Landmarks,
+    atlas: &'a Atlas,
     scratch: &'a mut Scratch,
     goal: Rect,
     aim: GoalRange,
@@ -86,14 +84,13 @@ impl<'a> CornerSearch<'a> {
         }
         scratch.queue.clear();
         scratch.start_links.clear();
-        let Atlas { corners, graph, landmarks, .. } = atlas;
-        Self { corners, graph, landmarks, scratch, goal, aim: GoalRange::EMPTY, best: NEVER }
+        Self { atlas, scratch, goal, aim: GoalRange::EMPTY, best: NEVER }
     }
 
     /// The ticks to the goal, or `NEVER`.
     fn run(mut self, leg: &Leg<'_>) -> Result<u64, Limit> {
-        let mut lease = leg.budget.lease(self.graph.len() * size_of::<CornerLabel>())?;
-        self.scratch.labels.resize(self.graph.len(), BLANK);
+        let mut lease = leg.budget.lease(self.atlas.graph.len() * size_of::<CornerLabel>())?;
+        self.scratch.labels.resize(self.atlas.graph.len(), BLANK);
         self.join_ends(leg.from.at);
 
         let mut taken = 0;
@@ -113,41 +110,24 @@ impl<'a> CornerSearch<'a> {
 
     /// Joins the goal to the graph, and queues the corners that the start is linked to, if they can lead there.
     fn join_ends(&mut self, start: Cell) {
-        let corners = self.corners;
-        corners.join(start, &mut self.scratch.start_links);
-        let part = self.scratch.start_links.first().map(|link| self.landmarks.part(link.to));
+        let atlas = self.atlas;
+        self.best = atlas.straight_ticks(start, self.goal).unwrap_or(NEVER);
 
-        let Rect { min, max } = self.goal;
-        let cells = (min.y..=max.y).flat_map(|y| (min.x..=max.x).map(move |x| Cell::new(x, y)));
-        let mut is_joined = false;
-        for cell in cells {
-            if corners.is_in_sight(start, cell) {
-                self.best = self.best.min(self.graph.octile.ticks(cell - start));
+        let Scratch { labels, touched, start_links, goal_links, .. } = self.scratch;
+        atlas.corners.join(start, start_links);
+        let Some(first) = start_links.first() else { return };
+        let label_links = |links: &[CornerLink]| {
+            for link in links {
+                let label = &mut labels[link.to as usize];
+                label.to_goal = label.to_goal.min(link.ticks(atlas.graph.octile));
+                touched.push(link.to);
             }
-            is_joined |= part.is_some_and(|part| self.join_goal_cell(cell, part));
+        };
+        let Some(aim) = atlas.join_goal(self.goal, first.to, goal_links, label_links) else { return };
+        self.aim = aim;
+        for index in 0..self.scratch.start_links.len() {
+            self.offer(self.scratch.start_links[index], 0);
         }
-        if is_joined {
-            for index in 0..self.scratch.start_links.len() {
-                self.offer(self.scratch.start_links[index], 0);
-            }
-        }
-    }
-
-    /// Joins a cell of the goal to the graph, if it is in this part of the floor. Says whether it is.
-    fn join_goal_cell(&mut self, cell: Cell, part: Component) -> bool {
-        let Scratch { labels, touched, goal_links, .. } = self.scratch;
-        goal_links.clear();
-        self.corners.join(cell, goal_links);
-        if goal_links.first().is_none_or(|link| self.landmarks.part(link.to) != part) {
-            return false;
-        }
-        self.landmarks.widen(&mut self.aim, goal_links, self.graph.octile);
-        for link in goal_links {
-            let label = &mut labels[link.to as usize];
-            label.to_goal = label.to_goal.min(link.ticks(self.graph.octile));
-            touched.push(link.to);
-        }
-        true
     }
 
     #[inline(always)]
@@ -158,7 +138,7 @@ impl<'a> CornerSearch<'a> {
         }
         let ticks = label.ticks;
         self.best = self.best.min(ticks.saturating_add(label.to_goal));
-        for &link in self.graph.links(corner) {
+        for &link in self.atlas.graph.links(corner) {
             self.offer(link, ticks);
         }
     }
@@ -166,15 +146,15 @@ impl<'a> CornerSearch<'a> {
     /// Queues the end of a link that begins after so many ticks, if that is the fastest way to it so far.
     #[inline(always)]
     fn offer(&mut self, link: CornerLink, before: u64) {
-        let octile = self.graph.octile;
+        let octile = self.atlas.graph.octile;
         let ticks = before + link.ticks(octile);
         let label = &mut self.scratch.labels[link.to as usize];
         if ticks < label.ticks {
             label.ticks = ticks;
             label.is_open = true;
             self.scratch.touched.push(link.to);
-            let on_open_floor = octile.ticks(self.goal.gap(self.graph.cell(link.to).into()));
-            let bound = ticks + on_open_floor.max(self.landmarks.estimate(link.to, &self.aim));
+            let on_open_floor = octile.ticks(self.goal.gap(self.atlas.graph.cell(link.to).into()));
+            let bound = ticks + on_open_floor.max(self.atlas.landmarks.estimate(link.to, &self.aim));
             self.scratch.queue.push(bound, link.to);
         }
     }

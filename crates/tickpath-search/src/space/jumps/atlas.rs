@@ -5,7 +5,7 @@ use std::sync::{Mutex, OnceLock};
 
 use super::bordered::Bordered;
 use super::corner_graph::CornerGraph;
-use super::corners::FloorCorners;
+use super::corners::{Corner, CornerLink, FloorCorners};
 use super::landmarks::{GoalRange, Landmarks};
 use super::octile::Octile;
 use crate::budget::{Budget, Lease, Limit};
@@ -55,20 +55,42 @@ impl Atlas {
     pub fn prospect(&self, start: Cell, goal: Rect) -> Prospect<'_> {
         let mut links = Vec::new();
         self.corners.join(start, &mut links);
-        let Some(part) = links.first().map(|link| self.landmarks.part(link.to)) else { return Prospect::Unguided };
-
-        let mut aim = None;
-        for y in goal.min.y..=goal.max.y {
-            for x in goal.min.x..=goal.max.x {
-                links.clear();
-                self.corners.join(Cell::new(x, y), &mut links);
-                if links.first().is_some_and(|link| self.landmarks.part(link.to) == part) {
-                    self.landmarks.widen(aim.get_or_insert(GoalRange::EMPTY), &links, self.graph.octile);
-                }
-            }
-        }
+        let Some(first) = links.first().map(|link| link.to) else { return Prospect::Unguided };
+        let aim = self.join_goal(goal, first, &mut links, |_| ());
         aim.map_or(Prospect::Apart, |aim| Prospect::Guided(GoalGuide { atlas: self, aim }))
     }
+
+    /// The range of the cells of a goal that a corner can reach, if there are any. `visit` is given the links of each.
+    /// `links` is working memory.
+    pub fn join_goal(
+        &self,
+        goal: Rect,
+        from: Corner,
+        links: &mut Vec<CornerLink>,
+        mut visit: impl FnMut(&[CornerLink]),
+    ) -> Option<GoalRange> {
+        let part = self.landmarks.part(from);
+        let mut aim = None;
+        for cell in cells_of(goal) {
+            links.clear();
+            self.corners.join(cell, links);
+            if links.first().is_some_and(|link| self.landmarks.part(link.to) == part) {
+                self.landmarks.widen(aim.get_or_insert(GoalRange::EMPTY), links, self.graph.octile);
+                visit(links);
+            }
+        }
+        aim
+    }
+
+    /// The ticks of the best straight way to a goal. It may overlook one that passes a corner.
+    pub fn straight_ticks(&self, start: Cell, goal: Rect) -> Option<u64> {
+        let in_sight = cells_of(goal).filter(|&cell| self.corners.is_in_sight(start, cell));
+        in_sight.map(|cell| self.graph.octile.ticks(cell - start)).min()
+    }
+}
+
+fn cells_of(Rect { min, max }: Rect) -> impl Iterator<Item = Cell> {
+    (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Cell::new(x, y)))
 }
 
 /// What decides whether an atlas is worth making.
