@@ -3,13 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
-use super::bordered::Bordered;
 use super::corner_graph::CornerGraph;
 use super::corners::{Corner, CornerLink, FloorCorners};
 use super::landmarks::{GoalRange, Landmarks};
 use super::octile::Octile;
 use crate::budget::{Budget, Lease, Limit};
-use tickpath_model::grid::{Cell, Rect};
+use tickpath_model::grid::{BitGrid, Cell, Rect};
 
 /// The corners of a floor, their links, and their distances from landmarks. Every jump point is a corner.
 pub(crate) struct Atlas {
@@ -43,8 +42,9 @@ impl GoalGuide<'_> {
 }
 
 impl Atlas {
-    fn new(free: &Bordered, octile: Octile, budget: &Budget<'_>) -> Result<Self, Limit> {
-        let lease = budget.lease(FloorCorners::GRIDS * size_of_val(free.grid.words()))?;
+    /// `free` is the [bordered](super::bordered) floor.
+    fn new(free: &BitGrid, octile: Octile, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let lease = budget.lease(FloorCorners::GRIDS * size_of_val(free.words()))?;
         let corners = FloorCorners::new(free, octile);
         let graph = CornerGraph::new(&corners, octile, budget)?;
         let landmarks = Landmarks::new(&graph, budget)?;
@@ -125,7 +125,7 @@ impl LazyAtlas {
     /// The atlas, if it is there or is due. If making it meets a limit, the work must be done again before the next try.
     pub fn get(
         &self,
-        free: &Bordered,
+        free: &BitGrid,
         octile: Octile,
         is_due: fn(&Usage<'_>) -> bool,
         budget: &Budget<'_>,
@@ -133,7 +133,7 @@ impl LazyAtlas {
         let usage = Usage {
             taken: self.taken.load(Relaxed),
             found: self.found.load(Relaxed),
-            cells: free.grid.bounds().area(),
+            cells: free.bounds().area(),
             corners: &|| *self.corners.get_or_init(|| FloorCorners::count(free, octile)),
         };
         if self.atlas.get().is_none()

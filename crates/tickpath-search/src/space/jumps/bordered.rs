@@ -1,41 +1,26 @@
 //! The places where the body fits, inside a border of wall, so that a walk from cell to cell never tests for an edge.
 
 use crate::space::layout::Layout;
+use crate::store::WORD_BITS;
 use tickpath_model::grid::{BitGrid, Cell, low_bits};
 
-pub(crate) const WORD_BITS: usize = u64::BITS as usize;
 /// The border's width. A cell of the map is this much further along each axis of the grid.
 pub(super) const BORDER: usize = 1;
 /// What takes a cell of the map to its place in the grid.
 pub(super) const SHIFT: Cell = Cell::new(BORDER as i32, BORDER as i32);
 
-pub(super) struct Bordered {
-    pub grid: BitGrid,
-}
-
-impl Bordered {
-    pub fn new(fit: &[u64], layout: Layout) -> Self {
-        let size = layout.size + SHIFT.times(2);
-        let mut grid = BitGrid::new(size.x as usize, size.y as usize);
-        // The plane's padding is zeros, which become the border at either end of a row.
-        let to_the_left = layout.tap(Cell::new(-SHIFT.x, 0));
-        for y in 0..layout.size.y as usize {
-            for (strip, word) in grid.row_mut(y + BORDER).iter_mut().enumerate() {
-                *word = to_the_left.word(fit, layout.word(strip, y));
-            }
+/// The bordered grid of a plane.
+pub(super) fn bordered(fit: &[u64], layout: Layout) -> BitGrid {
+    let size = layout.size + SHIFT.times(2);
+    let mut grid = BitGrid::new(size.x as usize, size.y as usize);
+    // The plane's padding is zeros, which become the border at either end of a row.
+    let to_the_left = layout.tap(Cell::new(-SHIFT.x, 0));
+    for y in 0..layout.size.y as usize {
+        for (strip, word) in grid.row_mut(y + BORDER).iter_mut().enumerate() {
+            *word = to_the_left.word(fit, layout.word(strip, y));
         }
-        Self { grid }
     }
-
-    pub fn set(&mut self, cell: Cell, is_free: bool) {
-        self.grid.set(cell + SHIFT, is_free);
-    }
-
-    /// Whether the body fits at a cell of the map or of its border.
-    #[inline(always)]
-    pub fn is_free(&self, cell: Cell) -> bool {
-        self.grid.get(cell + SHIFT)
-    }
+    grid
 }
 
 /// A word of a row, in which each cell has the bit of its neighbour at a lower x.

@@ -10,8 +10,9 @@
 //! holds no wall and no other corner. Where such a way is open and the parallelogram is not clear, an equally fast one
 //! passes a corner. So some fastest way between any two cells is a chain of links (Uras, Koenig and Hernández).
 
-use super::bordered::{BORDER, Bordered, SHIFT, WORD_BITS, from_higher, from_lower, next_one, previous_one};
+use super::bordered::{BORDER, SHIFT, from_higher, from_lower, next_one, previous_one};
 use super::octile::Octile;
+use crate::store::WORD_BITS;
 use tickpath_model::grid::{BitGrid, Cell, Direction, low_bits};
 
 /// A corner's place among them all, in reading order.
@@ -48,8 +49,7 @@ impl FloorCorners {
     /// The size of one, in bordered grids.
     pub const GRIDS: usize = 5;
 
-    pub(super) fn new(free: &Bordered, octile: Octile) -> Self {
-        let free = &free.grid;
+    pub(super) fn new(free: &BitGrid, octile: Octile) -> Self {
         let mut corners = BitGrid::new(free.width(), free.height());
         let mut stops = BitGrid::full(free.width(), free.height());
         for y in BORDER..free.height() - BORDER {
@@ -70,8 +70,7 @@ impl FloorCorners {
     }
 
     /// How many corners a floor has.
-    pub(super) fn count(free: &Bordered, octile: Octile) -> u64 {
-        let free = &free.grid;
+    pub(super) fn count(free: &BitGrid, octile: Octile) -> u64 {
         let in_row = |y| (0..free.stride()).map(move |word| corners_in_word(free, y, word, octile).count_ones());
         (BORDER..free.height() - BORDER).flat_map(in_row).map(u64::from).sum()
     }

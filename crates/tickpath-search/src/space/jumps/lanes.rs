@@ -14,20 +14,22 @@
 //! Columns are kept as the rows of the transposed map, so one kernel serves both.
 
 use super::atlas::{Atlas, LazyAtlas, Usage};
-use super::bordered::{BORDER, Bordered, WORD_BITS, from_higher, from_lower, next_one, previous_one};
+use super::bordered::{BORDER, SHIFT, bordered, from_higher, from_lower, next_one, previous_one};
 use super::octile::Octile;
 use crate::budget::{Budget, Lease, Limit};
 use crate::space::layout::Layout;
+use crate::store::WORD_BITS;
 use tickpath_model::grid::{BitGrid, Cell, Rect, low_bits};
 
 /// The floor, its transpose, and the stops of four directions. Each is about the size of a plane.
 const GRIDS: usize = 6;
 
+/// All its grids are bordered.
 pub(crate) struct Lanes {
     pub octile: Octile,
-    free: Bordered,
-    free_transposed: Bordered,
-    /// For going along rows, then columns; in each, for a rising coordinate, then a falling one. All are bordered.
+    free: BitGrid,
+    free_transposed: BitGrid,
+    /// For going along rows, then columns; in each, for a rising coordinate, then a falling one.
     stops: [[BitGrid; 2]; 2],
     atlas: LazyAtlas,
     _lease: Lease,
@@ -37,10 +39,10 @@ impl Lanes {
     /// `fit` is the plane of the places where the body fits.
     pub(crate) fn new(fit: &[u64], layout: Layout, octile: Octile, budget: &Budget<'_>) -> Result<Self, Limit> {
         let lease = budget.lease(layout.bytes(GRIDS))?;
-        let free = Bordered::new(fit, layout);
-        let free_transposed = Bordered { grid: free.grid.transposed() };
-        let stops = [&free.grid, &free_transposed.grid]
-            .map(|grid| std::array::from_fn(|_| BitGrid::full(grid.width(), grid.height())));
+        let free = bordered(fit, layout);
+        let free_transposed = free.transposed();
+        let stops =
+            [&free, &free_transposed].map(|grid| std::array::from_fn(|_| BitGrid::full(grid.width(), grid.height())));
         let mut lanes = Self { octile, free, free_transposed, stops, atlas: LazyAtlas::default(), _lease: lease };
         lanes.renew_stops(Rect::of_size(layout.size));
         Ok(lanes)
@@ -52,8 +54,8 @@ impl Lanes {
             for x in changed.min.x..=changed.max.x {
                 let cell = Cell::new(x, y);
                 let is_free = layout.get(fit, cell);
-                self.free.set(cell, is_free);
-                self.free_transposed.set(transposed(cell), is_free);
+                self.free.set(cell + SHIFT, is_free);
+                self.free_transposed.set(transposed(cell) + SHIFT, is_free);
             }
         }
         // Whether a cell is a stop depends on its eight neighbours.
@@ -65,15 +67,15 @@ impl Lanes {
 
     fn renew_stops(&mut self, area: Rect) {
         let [along_rows, along_columns] = &mut self.stops;
-        renew_stops(along_rows, &self.free.grid, area, self.octile);
+        renew_stops(along_rows, &self.free, area, self.octile);
         let area = Rect { min: transposed(area.min), max: transposed(area.max) };
-        renew_stops(along_columns, &self.free_transposed.grid, area, self.octile);
+        renew_stops(along_columns, &self.free_transposed, area, self.octile);
     }
 
     /// Whether the body fits at a cell, which is on the map or next to it.
     #[inline(always)]
     pub fn is_free(&self, cell: Cell) -> bool {
-        self.free.is_free(cell)
+        self.free.get(cell + SHIFT)
     }
 
     /// The first jump point or goal cell in a straight line, unless a wall comes first.
