@@ -19,11 +19,7 @@ impl WindowFrame {
         let sign = |along: i32| if along < 0 { -1 } else { 1 };
         let x = if heading.x < 0 { bounds.max.x } else { bounds.min.x };
         let y = if heading.y < 0 { bounds.max.y } else { bounds.min.y };
-        Self {
-            corner: Cell::new(x, y),
-            signs: Cell::new(sign(heading.x), sign(heading.y)),
-            size: bounds.max - bounds.min + Cell::new(1, 1),
-        }
+        Self { corner: Cell::new(x, y), signs: Cell::new(sign(heading.x), sign(heading.y)), size: bounds.size() }
     }
 
     /// An offset of the map as it is here, or the other way round.

@@ -5,10 +5,9 @@
 
 use std::ops::Range;
 
-use crate::space::{BLOCK, Layout};
+use crate::space::{BLOCK, Layout, STRIP};
 use tickpath_model::grid::{Cell, Rect, low_bits, ones};
 
-const STRIP_WIDTH: usize = u64::BITS as usize;
 /// The blocks that share a word of marks.
 const COLUMN_BLOCKS: usize = u64::BITS as usize;
 const COLUMN_ROWS: usize = COLUMN_BLOCKS * BLOCK;
@@ -61,7 +60,7 @@ impl AwakeBlocks {
         let Some(Rect { min, max }) = cells.overlap(Rect::of_size(layout.size)) else { return };
         let first_block = min.y as usize / BLOCK;
         let last_block = max.y as usize / BLOCK;
-        for strip in min.x as usize / STRIP_WIDTH..max.x as usize / STRIP_WIDTH + 1 {
+        for strip in min.x as usize / STRIP..max.x as usize / STRIP + 1 {
             for place in first_block / COLUMN_BLOCKS..last_block / COLUMN_BLOCKS + 1 {
                 let marks = &mut self.columns[strip * self.columns_to_a_strip + place].marks;
                 if *marks == 0 {
@@ -89,7 +88,7 @@ impl AwakeBlocks {
             }
             for block in ones(std::mem::take(&mut column.marks)) {
                 let row = top + block * BLOCK;
-                let corner = Cell::new((strip * STRIP_WIDTH) as i32, row as i32);
+                let corner = Cell::new((strip * STRIP) as i32, row as i32);
                 self.blocks.push(Block { word: layout.word(strip, row), corner });
             }
         }

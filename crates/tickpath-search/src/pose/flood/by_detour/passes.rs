@@ -16,12 +16,10 @@ use crate::budget::{Lease, Limit};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
 use crate::pose::leg::Leg;
-use crate::space::{BLOCK, Layout, Tap, load, run_along, store};
+use crate::space::{BLOCK, Layout, STRIP, Tap, load, run_along, store};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::world::Pose;
 
-/// The cells across a strip. A move must be shorter, so that it reaches no farther than the next strip.
-pub(super) const STRIP_WIDTH: usize = u64::BITS as usize;
 /// The groups of planes before the ring: only that of the poses seen.
 const GROUPS_BEFORE_RING: usize = 1;
 const STRIPS_BETWEEN_CHECKS: usize = 4;
@@ -95,10 +93,10 @@ impl<'a> Passes<'a> {
     /// Prepares to search `area`, with the leg's start as the seed of pass 0.
     pub fn new(leg: &'a Leg<'a>, slope: &'a GoalSlope, area: Rect, planes: &'a mut Planes) -> Result<Self, Limit> {
         debug_assert!(area.contains(leg.from.at));
-        debug_assert!((leg.board.gait.stride.x as usize) < STRIP_WIDTH);
+        debug_assert!((leg.board.gait.stride.x as usize) < STRIP);
         let layout = leg.board.layout;
         let facings = leg.board.gait.facings.len();
-        let strips = area.min.x as usize / STRIP_WIDTH..area.max.x as usize / STRIP_WIDTH + 1;
+        let strips = area.min.x as usize / STRIP..area.max.x as usize / STRIP + 1;
         let rows = area.min.y as usize / BLOCK * BLOCK..(area.max.y as usize + 1).next_multiple_of(BLOCK);
         let slots = slope.detours.iter().max().map_or(1, |longest| longest + 1);
         let trail = Trail::after((GROUPS_BEFORE_RING + slots) * facings, leg);
@@ -259,7 +257,7 @@ impl<'a> Passes<'a> {
                 let own = RowSpan { first: row, last: row };
                 growth.span = Some(growth.span.unwrap_or(own).join(own));
                 let leading_bit = if sign.x > 0 { added.ilog2() } else { added.trailing_zeros() };
-                let leader = Cell::new((strip * STRIP_WIDTH) as i32 + leading_bit as i32, row as i32);
+                let leader = Cell::new((strip * STRIP) as i32 + leading_bit as i32, row as i32);
                 growth.farthest = growth.farthest.max(leader.dot(sign));
             }
         }

@@ -1,12 +1,12 @@
 //! Runs passes until the goal's time is certain, or until more passes are not worth their cost.
 
-use super::passes::{Passes, STRIP_WIDTH};
+use super::passes::Passes;
 use super::slope::{GoalSlope, ScaledTicks};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
-use crate::space::centre;
+use crate::space::{STRIP, centre};
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::plan::Limit;
@@ -57,7 +57,8 @@ impl Sweep {
     fn takes_on(&self, leg: &Leg<'_>) -> bool {
         let gait = &leg.board.gait;
         leg.sites.is_empty()
-            && (gait.stride.x as usize) < STRIP_WIDTH
+            // A move may reach no farther than the next strip.
+            && (gait.stride.x as usize) < STRIP
             && gait.moves.len() <= Trail::MOST_MOVES
             && leg.goal.len() <= self.most_goal_poses
     }
