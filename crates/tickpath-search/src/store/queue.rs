@@ -12,8 +12,8 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::wheel::clear_filled;
 use crate::budget::bytes_of;
-use tickpath_model::grid::ones;
 
 /// One for each bit of `Queue::filled`.
 const BUCKETS: usize = u64::BITS as usize;
@@ -49,8 +49,7 @@ impl<T> Default for Queue<T> {
 impl<T> Queue<T> {
     /// Empties the queue, and keeps its memory.
     pub fn clear(&mut self) {
-        ones(self.filled).for_each(|bucket| self.buckets[bucket].clear());
-        self.filled = 0;
+        clear_filled(&mut self.buckets, std::slice::from_mut(&mut self.filled));
         self.far.clear();
         self.now = 0;
     }

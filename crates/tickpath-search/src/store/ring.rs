@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::aligned::WORD_BITS;
+use super::wheel::{clear_filled, empty_before_filled};
 use crate::budget::bytes_of;
 
 const BUCKETS: usize = 2048;
@@ -29,10 +30,7 @@ impl Default for Ring {
 
 impl Ring {
     pub fn clear(&mut self) {
-        for (word, bits) in self.filled.iter_mut().enumerate() {
-            tickpath_model::grid::ones(std::mem::take(bits))
-                .for_each(|bit| self.buckets[word * WORD_BITS + bit].clear());
-        }
+        clear_filled(&mut self.buckets[..], &mut self.filled);
         self.far.clear();
         self.now = 0;
     }
@@ -51,7 +49,8 @@ impl Ring {
 
     /// Replaces `entries` by all those of the least key, and returns that key.
     pub fn take_least(&mut self, entries: &mut Vec<u32>) -> Option<u32> {
-        let in_ring = self.least_in_ring();
+        let ahead = empty_before_filled(&self.filled, BUCKETS, self.now as usize);
+        let in_ring = ahead.map(|ahead| self.now + ahead as u32);
         let in_heap = self.far.peek().map(|&Reverse((key, _))| key);
         self.now = in_ring.into_iter().chain(in_heap).min()?;
         entries.clear();
@@ -65,19 +64,6 @@ impl Ring {
             self.far.pop();
         }
         Some(self.now)
-    }
-
-    fn least_in_ring(&self) -> Option<u32> {
-        let mut ahead = 0;
-        while ahead < BUCKETS {
-            let bucket = (self.now as usize + ahead) % BUCKETS;
-            let rest_of_word = self.filled[bucket / WORD_BITS] >> (bucket % WORD_BITS);
-            if rest_of_word != 0 {
-                return Some(self.now + ahead as u32 + rest_of_word.trailing_zeros());
-            }
-            ahead += WORD_BITS - bucket % WORD_BITS;
-        }
-        None
     }
 
     pub fn bytes(&self) -> usize {

@@ -25,9 +25,7 @@ impl<T> Default for Wheel<T> {
 impl<T> Wheel<T> {
     /// Empties it, and goes back to tick 0. No entry may then be more than `span` ticks after the last that was taken.
     pub fn reset(&mut self, span: usize) {
-        for (word, bits) in self.filled.iter_mut().enumerate() {
-            ones(std::mem::take(bits)).for_each(|bit| self.buckets[word * WORD_BITS + bit].clear());
-        }
+        clear_filled(&mut self.buckets, &mut self.filled);
         let len = (span + 1).next_power_of_two();
         self.buckets.resize_with(len, Vec::new);
         self.filled.resize(len.div_ceil(WORD_BITS), 0);
@@ -68,26 +66,37 @@ impl<T> Wheel<T> {
     /// Replaces `entries` by all those of the earliest tick, and returns that tick.
     pub fn take_earliest(&mut self, entries: &mut Vec<T>) -> Option<u64> {
         let len = self.buckets.len();
-        let mut ahead = 0;
-        while ahead < len {
-            let from = (self.now as usize + ahead) & (len - 1);
-            let rest_of_word = self.filled[from / WORD_BITS] >> (from % WORD_BITS);
-            if rest_of_word == 0 {
-                ahead += len.min(WORD_BITS) - from % WORD_BITS;
-                continue;
-            }
-            let empty = rest_of_word.trailing_zeros() as usize;
-            let place = from + empty;
-            self.now += (ahead + empty) as u64;
-            self.filled[place / WORD_BITS] &= !(1 << (place % WORD_BITS));
-            entries.clear();
-            std::mem::swap(entries, &mut self.buckets[place]);
-            return Some(self.now);
-        }
-        None
+        self.now += empty_before_filled(&self.filled, len, self.now as usize)? as u64;
+        let place = self.now as usize & (len - 1);
+        self.filled[place / WORD_BITS] &= !(1 << (place % WORD_BITS));
+        entries.clear();
+        std::mem::swap(entries, &mut self.buckets[place]);
+        Some(self.now)
     }
 
     pub fn bytes(&self) -> usize {
         bytes_of(&self.buckets) + self.buckets.iter().map(bytes_of).sum::<usize>()
     }
+}
+
+/// Empties the buckets that have a bit in `filled`, and clears those bits.
+pub(super) fn clear_filled<T>(buckets: &mut [Vec<T>], filled: &mut [u64]) {
+    for (word, bits) in filled.iter_mut().enumerate() {
+        ones(std::mem::take(bits)).for_each(|bit| buckets[word * WORD_BITS + bit].clear());
+    }
+}
+
+/// In a circle of `len` buckets, a power of two, how many from that of `now` on are empty. `None` if all are.
+#[inline(always)]
+pub(super) fn empty_before_filled(filled: &[u64], len: usize, now: usize) -> Option<usize> {
+    let mut ahead = 0;
+    while ahead < len {
+        let from = (now + ahead) & (len - 1);
+        let rest_of_word = filled[from / WORD_BITS] >> (from % WORD_BITS);
+        if rest_of_word != 0 {
+            return Some(ahead + rest_of_word.trailing_zeros() as usize);
+        }
+        ahead += len.min(WORD_BITS) - from % WORD_BITS;
+    }
+    None
 }
