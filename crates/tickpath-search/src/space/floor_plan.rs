@@ -36,30 +36,19 @@ pub(crate) struct FloorPlan {
     pub specks: i64,
 }
 
-/// What is counted directly.
-#[derive(Default)]
-struct Counts {
-    cells: i64,
-    links: i64,
-    squares: i64,
-    specks: i64,
-}
-
 impl FloorPlan {
     pub(super) fn of(plane: &[u64], layout: Layout) -> Self {
-        let Counts { cells, links, squares, specks } = vectorized!(simd => count(simd, plane, layout));
-        let border = SIDES_OF_A_CELL * cells - SIDES_OF_A_LINK * links;
-        Self { cells, border, loops: links - cells - squares, specks }
+        vectorized!(simd => count(simd, plane, layout))
     }
 }
 
 /// Counts each link and square at its top-left cell.
 #[inline(always)]
-fn count<S: Simd>(simd: S, plane: &[u64], layout: Layout) -> Counts {
+fn count<S: Simd>(simd: S, plane: &[u64], layout: Layout) -> FloorPlan {
     let right = layout.tap(Cell::new(1, 0));
     let left = layout.tap(Cell::new(-1, 0));
     let blocks = layout.interior().len() / BLOCK;
-    let mut counts = Counts::default();
+    let (mut cells, mut links, mut squares, mut specks) = (0, 0, 0, 0);
     for sample in 0..blocks.min(MOST_BLOCKS) {
         let block = if blocks <= MOST_BLOCKS { sample } else { spread_over(blocks, sample) };
         let word = layout.interior().start + block * BLOCK;
@@ -69,12 +58,13 @@ fn count<S: Simd>(simd: S, plane: &[u64], layout: Layout) -> Counts {
         let links_right = here & right.block(simd, plane, word);
         let links_right_below = below & right.block(simd, plane, word + 1);
         let linked = links_right | below | load(simd, plane, word - 1) | left.block(simd, plane, word);
-        counts.specks += (here & !linked).count_ones().reduce_sum() as i64;
-        counts.cells += here.count_ones().reduce_sum() as i64;
-        counts.links += (links_right.count_ones() + links_down.count_ones()).reduce_sum() as i64;
-        counts.squares += (links_right & links_right_below).count_ones().reduce_sum() as i64;
+        specks += (here & !linked).count_ones().reduce_sum() as i64;
+        cells += here.count_ones().reduce_sum() as i64;
+        links += (links_right.count_ones() + links_down.count_ones()).reduce_sum() as i64;
+        squares += (links_right & links_right_below).count_ones().reduce_sum() as i64;
     }
-    counts
+    let border = SIDES_OF_A_CELL * cells - SIDES_OF_A_LINK * links;
+    FloorPlan { cells, border, loops: links - cells - squares, specks }
 }
 
 /// Which of so many blocks a sample falls on.
