@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::limits::{Cancel, Limits};
-use crate::host::Stopwatch;
+use crate::host::Instant;
 use tickpath_model::plan::Limit;
 
 pub(super) struct Deadline {
-    began: Stopwatch,
+    began: Instant,
     /// How many more checks may pass. Unlike time, it bounds work the same way on every machine.
     fuel: Option<AtomicU64>,
     /// The time after `began` at which a search on the side is given up.
@@ -21,7 +21,7 @@ pub(super) struct Deadline {
 impl Deadline {
     pub fn new(limits: &Limits) -> Self {
         let work = limits.work.map(|units| Arc::new(AtomicU64::new(units)));
-        Self { began: Stopwatch::start(), fuel: None, gives_up: None, work }
+        Self { began: Instant::now(), fuel: None, gives_up: None, work }
     }
 
     pub fn with_fuel(&self, fuel: Option<u64>) -> Self {

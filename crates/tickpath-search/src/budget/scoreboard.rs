@@ -65,13 +65,13 @@ pub(super) struct Reporter {
 
 impl Reporter {
     pub fn new() -> Self {
-        Self { caller: threads::current(), last_turn: Arc::default() }
+        Self { caller: threads::current().id(), last_turn: Arc::default() }
     }
 
     /// Whether a report is due, and this thread is the one to make it.
     pub fn claim_turn(&self, elapsed: Duration) -> bool {
         let turn = (elapsed.as_millis() / REPORT_EVERY.as_millis()) as u64;
-        let is_due = turn > self.last_turn.load(Relaxed) && threads::current() == self.caller;
+        let is_due = turn > self.last_turn.load(Relaxed) && threads::current().id() == self.caller;
         if is_due {
             self.last_turn.store(turn, Relaxed);
         }

@@ -5,20 +5,7 @@
 pub mod address_space;
 pub mod threads;
 
-use std::time::{Duration, Instant};
-
-#[derive(Clone, Copy)]
-pub struct Stopwatch(Instant);
-
-impl Stopwatch {
-    pub fn start() -> Self {
-        Self(Instant::now())
-    }
-
-    pub fn elapsed(self) -> Duration {
-        self.0.elapsed()
-    }
-}
+pub use std::time::Instant;
 
 /// The bytes that the process may use: the least of the machine's memory, its container's, and `ulimit -v`.
 pub fn memory_size() -> u64 {

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, PoisonError, mpsc};
-pub use std::thread::ThreadId;
+pub use std::thread::{ThreadId, current};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -42,10 +42,6 @@ impl Pool {
     fn give_back(self) {
         IDLE_POOLS.lock().unwrap_or_else(PoisonError::into_inner).push(self);
     }
-}
-
-pub fn current() -> ThreadId {
-    std::thread::current().id()
 }
 
 /// Millions of small allocations take seconds to free, which would come on top of a time limit. Where no thread can be
