@@ -1,10 +1,10 @@
-//! When a call must end: at its time limit, when it is cancelled, or when its ration of work is used up.
+//! When a call must end: at its time limit, or when its ration of work is used up.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::limits::{Cancel, Limits};
+use super::limits::Limits;
 use crate::host::Instant;
 use tickpath_model::plan::Limit;
 
@@ -40,14 +40,9 @@ impl Deadline {
         self.began.elapsed()
     }
 
-    pub fn check(&self, limits: &Limits) -> Result<(), Limit> {
-        if limits.time.into_iter().chain(self.gives_up).any(|limit| self.elapsed() >= limit) {
-            return Err(Limit::Time);
-        }
-        if limits.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
-            return Err(Limit::Cancelled);
-        }
-        Ok(())
+    /// `limit` is the caller's own limit on time.
+    pub fn has_passed(&self, limit: Option<Duration>) -> bool {
+        limit.into_iter().chain(self.gives_up).any(|limit| self.elapsed() >= limit)
     }
 
     /// Counts one check against the limit on work and the ration, where there are such.

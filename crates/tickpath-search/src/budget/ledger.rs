@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::deadline::Deadline;
-use super::limits::Limits;
+use super::limits::{Cancel, Limits};
 use super::memory::{Lease, Memory};
 use super::scoreboard::{Reporter, Scoreboard};
 use crate::host::threads;
@@ -54,7 +54,16 @@ impl<'a> Budget<'a> {
 
     /// A budget for the search of another question: the same limits, and a scoreboard of its own.
     pub fn aside(&self) -> Budget<'_> {
-        self.with_deadline(self.deadline.with_fuel(self.deadline.fuel()))
+        Budget {
+            limits: Cow::Borrowed(&self.limits),
+            deadline: self.deadline.with_fuel(self.deadline.fuel()),
+            memory: self.memory.clone(),
+            reporter: self.reporter.clone(),
+            score: Scoreboard::new(),
+            main_score: Some(self.reported_score()),
+            may_settle: AtomicBool::new(false),
+            is_exact: self.is_exact,
+        }
     }
 
     /// The same, for a plan that must be the fastest.
@@ -64,30 +73,17 @@ impl<'a> Budget<'a> {
 
     /// The same, for a search that is only worth so many checks.
     pub fn aside_for(&self, checks: u64) -> Budget<'_> {
-        self.with_deadline(self.deadline.with_fuel(Some(checks)))
+        Budget { deadline: self.deadline.with_fuel(Some(checks)), ..self.aside() }
     }
 
     /// The same, for a search that is only worth so much time. No plan may depend on it, as machines differ.
     pub fn aside_within(&self, time: Duration) -> Budget<'_> {
-        self.with_deadline(self.deadline.giving_up_in(time))
+        Budget { deadline: self.deadline.giving_up_in(time), ..self.aside() }
     }
 
     /// The time since the call began.
     pub fn elapsed(&self) -> Duration {
         self.deadline.elapsed()
-    }
-
-    fn with_deadline(&self, deadline: Deadline) -> Budget<'_> {
-        Budget {
-            limits: Cow::Borrowed(&self.limits),
-            deadline,
-            memory: self.memory.clone(),
-            reporter: self.reporter.clone(),
-            score: Scoreboard::new(),
-            main_score: Some(self.reported_score()),
-            may_settle: AtomicBool::new(false),
-            is_exact: self.is_exact,
-        }
     }
 
     fn reported_score(&self) -> &Scoreboard {
@@ -156,11 +152,14 @@ impl<'a> Budget<'a> {
     /// The same without using up a ration, for preparation that looks up far more often than a search does.
     pub fn check_time(&self) -> Result<(), Limit> {
         self.report();
-        self.deadline.check(&self.limits)
+        if self.deadline.has_passed(self.limits.time) {
+            return Err(Limit::Time);
+        }
+        if self.is_cancelled() { Err(Limit::Cancelled) } else { Ok(()) }
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.limits.cancel.as_ref().is_some_and(super::limits::Cancel::is_cancelled)
+        self.limits.cancel.as_ref().is_some_and(Cancel::is_cancelled)
     }
 
     fn report(&self) {
@@ -173,7 +172,9 @@ impl<'a> Budget<'a> {
 
     /// Asks for memory before it is allocated.
     pub fn lease(&self, bytes: usize) -> Result<Lease, Limit> {
-        self.memory.lease(bytes)
+        let mut lease = self.empty_lease();
+        lease.resize(bytes)?;
+        Ok(lease)
     }
 
     /// Checks the time, and that so many bytes can be held for a moment.
@@ -184,7 +185,7 @@ impl<'a> Budget<'a> {
 
     /// A lease of nothing yet, which cannot fail.
     pub fn empty_lease(&self) -> Lease {
-        self.memory.empty_lease()
+        Lease::empty(self.memory.clone())
     }
 
     /// Applies `work` to each index below `count`, on several threads if `is_long`.

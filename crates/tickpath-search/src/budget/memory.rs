@@ -36,16 +36,6 @@ impl Memory {
         self.total.load(Relaxed)
     }
 
-    pub fn empty_lease(&self) -> Lease {
-        Lease { memory: self.clone(), bytes: 0 }
-    }
-
-    pub fn lease(&self, bytes: usize) -> Result<Lease, Limit> {
-        let mut lease = self.empty_lease();
-        lease.resize(bytes)?;
-        Ok(lease)
-    }
-
     fn allows(&self, total: u64) -> bool {
         match self.limit {
             // A count of bytes that has saturated is refused, whatever the limit.
@@ -62,6 +52,10 @@ pub struct Lease {
 }
 
 impl Lease {
+    pub(super) fn empty(memory: Memory) -> Self {
+        Self { memory, bytes: 0 }
+    }
+
     pub(super) fn bytes(&self) -> usize {
         self.bytes as usize
     }
