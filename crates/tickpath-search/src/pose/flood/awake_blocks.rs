@@ -18,8 +18,8 @@ pub(super) struct AwakeBlocks {
     /// Strip by strip, from the top down.
     columns: Vec<BlockColumn>,
     columns_to_a_strip: usize,
-    /// The columns that have marks.
-    marked: Vec<ColumnPlace>,
+    /// For each column that has marks, its strip and how many columns lie above it.
+    marked: Vec<(usize, usize)>,
     /// Counts searches, so that a new one need not clear `columns`.
     search: u64,
 }
@@ -37,12 +37,6 @@ struct BlockColumn {
     marks: u64,
     /// The last search that woke any of its blocks.
     search: u64,
-}
-
-struct ColumnPlace {
-    strip: usize,
-    /// How many columns lie above it.
-    place: usize,
 }
 
 impl AwakeBlocks {
@@ -64,7 +58,7 @@ impl AwakeBlocks {
             for place in first_block / COLUMN_BLOCKS..last_block / COLUMN_BLOCKS + 1 {
                 let marks = &mut self.columns[strip * self.columns_to_a_strip + place].marks;
                 if *marks == 0 {
-                    self.marked.push(ColumnPlace { strip, place });
+                    self.marked.push((strip, place));
                 }
                 let blocks_above = place * COLUMN_BLOCKS;
                 let from_first = u64::MAX << first_block.saturating_sub(blocks_above);
@@ -78,7 +72,7 @@ impl AwakeBlocks {
     #[inline(always)]
     pub fn wake(&mut self, layout: &Layout, written: &mut Vec<Range<usize>>) {
         self.blocks.clear();
-        for ColumnPlace { strip, place } in self.marked.drain(..) {
+        for (strip, place) in self.marked.drain(..) {
             let column = &mut self.columns[strip * self.columns_to_a_strip + place];
             let top = place * COLUMN_ROWS;
             if column.search != self.search {

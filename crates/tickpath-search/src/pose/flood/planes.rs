@@ -28,18 +28,14 @@ impl Planes {
         if self.words.len() < words {
             self.words = Aligned::zeros(words);
         } else {
-            self.clear_written(plane_len);
+            for plane in self.words.chunks_mut(plane_len).take(self.used) {
+                for stretch in &self.written {
+                    plane[stretch.clone()].fill(0);
+                }
+            }
         }
         self.written.clear();
         self.used = count;
         Ok(lease)
-    }
-
-    fn clear_written(&mut self, plane_len: usize) {
-        for plane in self.words.chunks_mut(plane_len).take(self.used) {
-            for stretch in &self.written {
-                plane[stretch.clone()].fill(0);
-            }
-        }
     }
 }

@@ -51,12 +51,6 @@ struct PassMove {
     code: usize,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum PassMoves {
-    Free,
-    Wasteful,
-}
-
 /// The free moves into one facing, during one pass.
 struct Inflow {
     facing: usize,
@@ -129,7 +123,7 @@ impl<'a> Passes<'a> {
         // First the wasteful moves. They read only earlier passes, so order is no matter and whole blocks go at once.
         if pass > 0 {
             for inflow in &inflows {
-                self.seed(simd, inflow, &self.pulls(pass, inflow.facing, PassMoves::Wasteful));
+                self.seed(simd, inflow, &self.pulls(pass, inflow.facing, |detour| (1..=pass).contains(&detour)));
             }
         }
 
@@ -160,7 +154,7 @@ impl<'a> Passes<'a> {
 
     fn inflow(&self, pass: usize, facing: usize) -> Inflow {
         let gait = &self.leg.board.gait;
-        let pulls = self.pulls(pass, facing, PassMoves::Free);
+        let pulls = self.pulls(pass, facing, |detour| detour == 0);
         let along = pulls.iter().copied().find(|pull| {
             let motion = &gait.moves[gait.entering[facing][pull.code]];
             motion.from == facing && motion.by.y == 0
@@ -168,14 +162,13 @@ impl<'a> Passes<'a> {
         Inflow { facing, added: self.added_base(pass, facing), seen: facing * self.layout.len, pulls, along }
     }
 
-    /// The moves of one kind into a facing, other than those that waste more than this pass allows.
-    fn pulls(&self, pass: usize, facing: usize, wanted: PassMoves) -> Vec<PassMove> {
+    /// The moves into a facing whose detours are wanted. None may waste more than this pass allows.
+    fn pulls(&self, pass: usize, facing: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<PassMove> {
         let board = self.leg.board;
         let mut pulls = Vec::new();
         for (code, &i) in board.gait.entering[facing].iter().enumerate() {
             let detour = self.slope.detours[i];
-            let kind = if detour == 0 { PassMoves::Free } else { PassMoves::Wasteful };
-            if kind == wanted && detour <= pass {
+            if is_wanted(detour) {
                 let motion = &board.gait.moves[i];
                 let source = self.layout.tap(-motion.by).on(self.added_base(pass - detour, motion.from));
                 pulls.push(PassMove { source, mask: board.mask_base(i), code });

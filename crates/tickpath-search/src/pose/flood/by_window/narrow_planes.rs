@@ -31,12 +31,6 @@ pub(super) struct NarrowLayout {
     pub first_unseen: usize,
 }
 
-/// Where a window begins.
-struct WindowOrigin {
-    word: usize,
-    bit: u32,
-}
-
 impl NarrowLayout {
     pub fn new(board: &Board) -> Self {
         let pitch = board.layout.size.y as usize + SIDE;
@@ -58,7 +52,7 @@ impl NarrowLayout {
             for strip in 0..STRIPS_IN_A_WORD * layout.strips {
                 let wide_rows = &mask[layout.word(strip / STRIPS_IN_A_WORD, 0)..][..layout.size.y as usize];
                 let shift = strip % STRIPS_IN_A_WORD * SIDE;
-                let top = self.locate(plane, Cell::new((strip * SIDE) as i32, 0)).word;
+                let (top, _) = self.locate(plane, Cell::new((strip * SIDE) as i32, 0));
                 for (narrow, wide) in planes[top..].iter_mut().zip(wide_rows) {
                     *narrow = (wide >> shift) as u16;
                 }
@@ -78,26 +72,28 @@ impl NarrowLayout {
                 let shift = strip % STRIPS_IN_A_WORD * SIDE;
                 for y in places.min.y..=places.max.y {
                     let wide = mask[board.layout.word(strip / STRIPS_IN_A_WORD, y as usize)];
-                    planes[self.locate(plane, Cell::new((strip * SIDE) as i32, y)).word] = (wide >> shift) as u16;
+                    let (word, _) = self.locate(plane, Cell::new((strip * SIDE) as i32, y));
+                    planes[word] = (wide >> shift) as u16;
                 }
             }
         }
     }
 
+    /// The word at which a window begins, and how many bits into it.
     #[inline(always)]
-    fn locate(self, plane: usize, corner: Cell) -> WindowOrigin {
+    fn locate(self, plane: usize, corner: Cell) -> (usize, u32) {
         debug_assert!(corner.x >= -MARGIN.x && corner.y >= -MARGIN.y, "a head begins on the map");
         // A shift rounds down, so a corner left of the map is in the spare strip.
         let strip = ((corner.x >> SIDE.ilog2()) + SPARE_STRIPS_LEFT as i32) as usize;
         let row = (corner.y + MARGIN.y) as usize;
-        WindowOrigin { word: plane * self.len + strip * self.pitch + row, bit: corner.x as u32 % u16::BITS }
+        (plane * self.len + strip * self.pitch + row, corner.x as u32 % u16::BITS)
     }
 
     /// The window of a plane whose top-left is `corner`.
     #[inline(always)]
     pub fn read<S: Simd>(self, simd: S, planes: &[u16], plane: usize, corner: Cell) -> u16x16<S> {
         debug_assert!((corner.y + MARGIN.y) as usize + SIDE <= self.pitch, "a window ends within its strip");
-        let WindowOrigin { word, bit } = self.locate(plane, corner);
+        let (word, bit) = self.locate(plane, corner);
         let left = u16x16::from_slice(simd, &planes[word..word + SIDE]);
         let right = u16x16::from_slice(simd, &planes[word + self.pitch..word + self.pitch + SIDE]);
         // Two shifts, because one by a whole word is not allowed.
@@ -107,7 +103,7 @@ impl NarrowLayout {
     /// Takes some poses of a window out of those unseen.
     #[inline(always)]
     pub fn mark_seen<S: Simd>(self, planes: &mut [u16], facing: usize, corner: Cell, poses: u16x16<S>) {
-        let WindowOrigin { word, bit } = self.locate(self.first_unseen + facing, corner);
+        let (word, bit) = self.locate(self.first_unseen + facing, corner);
         clear(&mut planes[word..word + SIDE], poses << bit);
         clear(&mut planes[word + self.pitch..word + self.pitch + SIDE], poses >> 1 >> (LAST_BIT - bit));
     }
@@ -115,7 +111,7 @@ impl NarrowLayout {
     /// Makes every pose that fits unseen again, in a window's rows of the two strips that it lies across.
     #[inline(always)]
     pub fn forget(self, planes: &mut [u16], facing: usize, corner: Cell) {
-        let left = self.locate(facing, corner).word;
+        let (left, _) = self.locate(facing, corner);
         for fits in [left, left + self.pitch] {
             planes.copy_within(fits..fits + SIDE, fits + self.first_unseen * self.len);
         }
