@@ -2,54 +2,29 @@
 //!
 //! Among one-way aisles an item may be easy to reach, and yet have no way out but through a gate.
 
+use super::relinked::Relinked;
+use crate::budget::{Limit, bytes_of};
 use crate::items::Whereabouts;
 use crate::request::Job;
-use crate::space::{PoseGraph, PoseId, SearchDirection};
-use tickpath_model::plan::Limit;
+use crate::space::{Distances, PoseId, Seed, UNREACHED};
 use tickpath_model::world::{ItemSet, Pose};
 
-const POSES_PER_CHECK: u64 = 1 << 14;
-
-/// The necessary items that are on no way from the start to the goal that keeps off the blocked poses.
+/// The necessary items that are on no way from the start to the goal that keeps off the blocked poses. The start and
+/// the goal count as reached even if they are blocked.
 pub(super) fn cut_off(
     job: Job<'_>,
     places: &Whereabouts<'_>,
     mut is_blocked: impl FnMut(Pose) -> bool,
 ) -> Result<ItemSet, Limit> {
     let graph = places.graph;
-    let _lease = job.budget.lease(graph.len().saturating_mul(2 + size_of::<PoseId>()))?;
-    let start = vec![graph.id(job.request.start)];
-    let ends = job.request.goal.poses().map(|pose| graph.id(pose)).filter(|&pose| places.is_on_a_way(pose)).collect();
-    let from_start = flood(job, graph, SearchDirection::Forward, start, &mut is_blocked)?;
-    let to_goal = flood(job, graph, SearchDirection::Backward, ends, &mut is_blocked)?;
-    let is_free = |&pose: &PoseId| from_start[pose as usize] && to_goal[pose as usize];
+    let start = [Seed::at(graph.id(job.request.start))].into_iter();
+    let ends = job.request.goal.poses().map(|pose| graph.id(pose)).filter(|&pose| places.is_on_a_way(pose));
+    // Only whether a pose is reached matters, so the links have no length.
+    let mut unless_blocked = |pose: PoseId, _| (!is_blocked(graph.pose(pose))).then_some(0);
+    let from_start = Distances::everywhere(&Relinked::new(graph.forward(), &mut unless_blocked), start, job.budget)?;
+    let _lease = job.budget.lease(bytes_of(&from_start))?;
+    let backward = Relinked::new(graph.backward(), unless_blocked);
+    let to_goal = Distances::everywhere(&backward, ends.map(Seed::at), job.budget)?;
+    let is_free = |&pose: &PoseId| from_start[pose as usize].max(to_goal[pose as usize]) < UNREACHED;
     Ok(places.necessary.iter().filter(|&item| !places.poses[item].iter().any(is_free)).collect())
-}
-
-/// The poses that it begins on count as reached even if they are blocked.
-fn flood(
-    job: Job<'_>,
-    graph: &PoseGraph,
-    direction: SearchDirection,
-    mut pending: Vec<PoseId>,
-    is_blocked: &mut impl FnMut(Pose) -> bool,
-) -> Result<Vec<bool>, Limit> {
-    let mut is_reached = vec![false; graph.len()];
-    pending.iter().for_each(|&pose| is_reached[pose as usize] = true);
-    for count in 0_u64.. {
-        let Some(pose) = pending.pop() else { break };
-        if count % POSES_PER_CHECK == 0 {
-            job.budget.check()?;
-        }
-        for link in graph.links(pose, direction) {
-            let next = pose.wrapping_add(link.shift);
-            let end = if direction == SearchDirection::Forward { next } else { pose };
-            let is_new = is_reached.get(next as usize) == Some(&false);
-            if is_new && graph.ticks(link, end).is_some() && !is_blocked(graph.pose(next)) {
-                is_reached[next as usize] = true;
-                pending.push(next);
-            }
-        }
-    }
-    Ok(is_reached)
 }

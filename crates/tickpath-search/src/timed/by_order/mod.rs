@@ -7,5 +7,6 @@ mod cut_off;
 pub(crate) mod itinerary;
 mod last_chances;
 pub(crate) mod openings;
+mod relinked;
 pub(crate) mod search;
 mod with_the_clock;
