@@ -48,6 +48,6 @@ pub(super) use moves::move_table::Mover;
 pub(super) use parts::Parts;
 pub(super) use parts::floor::Floor;
 pub(super) use parts::marks::{Marks, TokenCells};
-pub(super) use pose_graph::{PoseGraph, PoseId, SearchDirection};
+pub(super) use pose_graph::{PoseGraph, PoseId};
 pub(super) use pose_set::PoseSet;
 pub use prepared::Space;

@@ -90,14 +90,10 @@ pub(super) fn windows(
     let pass = Pass { states, ..Pass::ASIDE };
     let ending = IntervalSearch::new(Job { request, ..job }, schedule, &mut Unguided, pass)?.run_until(&mut has_all)?;
 
-    let last_chances = schedule.shuts_for_good().then(|| last_chances(job, schedule, places.graph)).transpose()?;
-    let mut windows = Vec::new();
-    for (poses, first) in places.poses.iter().zip(first_arrivals) {
-        let latest = |last_chances: &Vec<Tick>| poses.iter().map(|&pose| last_chances[pose as usize]).max();
-        let last = last_chances.as_ref().and_then(latest).unwrap_or(Tick::NEVER);
-        let closes = if last >= Tick::NEVER { NEVER } else { last.0.saturating_sub(request.tick) };
-        windows.push(TimeWindow { opens: first.unwrap_or(ending.bound), closes });
-    }
+    let closings =
+        if schedule.shuts_for_good() { last_chances(job, schedule, places)? } else { vec![NEVER; places.poses.len()] };
+    let window = |(first, closes): (Option<u64>, u64)| TimeWindow { opens: first.unwrap_or(ending.bound), closes };
+    let windows = first_arrivals.into_iter().zip(closings).map(window).collect();
     Ok((windows, at_goal.unwrap_or(ending.bound)))
 }
 
