@@ -1,11 +1,10 @@
 //! Items: the tour that orders them, and a lower bound on what is left to do.
 //!
-//! `network` is a world without its clock as a graph, from which the `order` and the distances are read for the `bound`.
+//! The `bound` rests on the distances in the world without its clock, and on the `order` that its locks force.
 //! The `tour` is only for levels where waiting is always safe. The bound serves the timed searches too, and so
 //! does `orders`, which takes over when there are too many items or poses for either.
 
 mod bound;
-mod network;
 mod order;
 mod orders;
 mod pose_bound;

@@ -1,4 +1,4 @@
-//! The bound of `bound.rs` for a search over poses, where there are far more nodes than a network could hold.
+//! The bound of `items/bound` for a search over poses, which are far more than the sites of a tour.
 
 use super::bound::circuit::{FAR, ItemCircuit};
 use super::bound::{BoundTuning, Remaining, renumber};

@@ -13,6 +13,7 @@ use super::circuit::{FAR, ItemCircuit, is_far};
 use super::one_tree::{OneTrees, PARTS_OF_A_TICK, Penalty, in_parts};
 use super::penalties::{PenaltyTuning, tune};
 use crate::budget::bytes_of_map;
+use crate::items::order::inherit_needs;
 use tickpath_model::world::FewItems;
 
 /// With tuned penalties, and with none.
@@ -96,13 +97,7 @@ fn complete_order(circuit: &mut ItemCircuit) {
     for (needs, links) in circuit.needs.iter_mut().zip(&circuit.between) {
         *needs |= (0..count).filter(|&other| links[other] >= FAR).collect();
     }
-    // An item needs all that its needs do (Warshall's algorithm).
-    for via in 0..count {
-        let inherited = circuit.needs[via];
-        for needs in circuit.needs.iter_mut().filter(|needs| needs.contains(via)) {
-            *needs |= inherited;
-        }
-    }
+    inherit_needs(&mut circuit.needs);
 }
 
 /// Removes the links that no circuit in a valid order can have.

@@ -1,8 +1,9 @@
 //! Where each item can be taken on some way from the start to the goal, when there is no clock and locks are open.
 
 use super::pose_index::PoseIndex;
-use super::precedence::Precedence;
+use super::precedence::precedence;
 use crate::budget::{Lease, Limit, bytes_of};
+use crate::items::order::ItemOrder;
 use crate::request::Job;
 use crate::space::{Distances, PoseGraph, PoseId, Seed, UNREACHED};
 use tickpath_model::world::{ItemSet, Pose};
@@ -33,7 +34,7 @@ impl<'a> Whereabouts<'a> {
     /// Returns `None` if there is no plan even so. At most `most_keys` keys are tested for whether a plan needs them.
     pub fn new(job: Job<'a>, most_keys: usize) -> Result<Option<Self>, Limit> {
         let Job { request, budget, .. } = job;
-        let Some(Precedence { necessary, needs }) = Precedence::new(job, most_keys)? else { return Ok(None) };
+        let Some(ItemOrder { necessary, needs }) = precedence(job, most_keys)? else { return Ok(None) };
         let board = job.space.open_board(budget)?;
         let graph = board.graph(budget)?;
         let start = graph.id(request.start);

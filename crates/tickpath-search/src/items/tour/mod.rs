@@ -8,20 +8,23 @@
 
 mod every_set;
 mod legs;
+mod locked_order;
 mod passages;
 mod search;
+mod site_bound;
 mod sites;
+mod stops;
 pub(crate) mod tuning;
 mod ways;
 
-use super::bound::{Bound, BoundGraph, BoundTuning};
-use super::order::ItemOrder;
+use super::bound::BoundTuning;
 use crate::engine::Engine;
 use crate::pose::SearchPoses;
 use crate::request::{Attempt, Found, Job, Route, Want};
 use legs::Legs;
 use passages::Passages;
 use search::TourSearch;
+use site_bound::SiteBound;
 use sites::Sites;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Rules};
@@ -49,10 +52,10 @@ pub(crate) fn run(
     let legs = Legs::new(job, &sites, search_poses, tuning)?;
     let passages = sites.has_locks().then(|| Passages::new(&sites, errands, &legs));
     let ways = Ways { legs, passages };
-    let Some(bound) = bound_over(job, &sites, &ways, bound_tuning)? else { return Ok(Attempt::Done(None)) };
+    let Some(bound) = SiteBound::new(job, &sites, &ways, bound_tuning)? else { return Ok(Attempt::Done(None)) };
 
     // With no locks, a table is so tight that narrow passes would gain nothing.
-    let is_tight = bound.has_table() && ways.passages.is_none();
+    let is_tight = bound.has_table && ways.passages.is_none();
     let first_width = if is_tight { usize::MAX } else { tuning.first_width };
     let mut search = TourSearch::new(job, &sites, ways, bound);
     let widths = std::iter::successors(Some(first_width), |width| Some(width.saturating_mul(tuning.widening)));
@@ -69,18 +72,6 @@ pub(crate) fn run(
         return Ok(done);
     }
     Ok(Attempt::NotForMe)
-}
-
-/// A bound whose nodes are the sites, or `None` if the locks leave no plan.
-fn bound_over(job: Job<'_>, sites: &Sites, ways: &Ways<'_>, tuning: &BoundTuning) -> Result<Option<Bound>, Limit> {
-    let errands = &sites.errands;
-    if let Some(passages) = &ways.passages {
-        return Bound::over(&passages.network(), errands, tuning, job.budget);
-    }
-    // With no locks, the legs are the distances already.
-    let distances = |targets: &[u32]| Ok(ways.legs.least_to(targets));
-    let nodes = BoundGraph { items: &sites.items, goals: &[sites.goal().index() as u32], distances: &distances };
-    Bound::new(&nodes, &ItemOrder::stated(errands), errands, tuning, job.budget).map(Some)
 }
 
 /// Runs ever wider passes. Returns whether `best` is good enough, or there is proof that there is no plan.

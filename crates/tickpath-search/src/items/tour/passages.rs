@@ -8,14 +8,13 @@ use std::collections::BinaryHeap;
 
 use super::legs::Legs;
 use super::sites::{Site, Sites};
-use crate::items::network::Network;
 use crate::request::FewErrands;
 use crate::space::opens;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER};
 
 pub(super) struct Passages<'a> {
-    sites: &'a Sites,
+    pub sites: &'a Sites,
     errands: &'a FewErrands,
     /// For each site, the legs that are worth trying.
     neighbours: Vec<Vec<Neighbour>>,
@@ -70,21 +69,11 @@ impl<'a> Passages<'a> {
         Self { sites, errands, neighbours, arrivals: Vec::new(), queue: BinaryHeap::new() }
     }
 
-    /// The graph of sites, for the bound. Each node has its site's number.
-    pub fn network(&self) -> Network {
-        let mut network = Network::default();
-        for (site, neighbours) in self.neighbours.iter().enumerate() {
-            for neighbour in neighbours {
-                network.add_link(neighbour.site.index(), neighbour.least_ticks, &[]);
-            }
-            for passage in &self.sites.passages[site] {
-                network.add_link(passage.to.index(), passage.ticks, &passage.keys);
-            }
-            network.add_node(self.sites.items[site], false);
-        }
-        // The goal.
-        network.add_node(FewItems::EMPTY, true);
-        network
+    /// Each leg and passage from a site: where it leads, its least ticks, and for each lock on it the items that open it.
+    pub fn leaving(&self, site: Site) -> impl Iterator<Item = (Site, u64, &[FewItems])> {
+        let legs = self.neighbours[site.index()].iter().map(|leg| (leg.site, leg.least_ticks, &[][..]));
+        let passages = self.sites.passages[site.index()].iter();
+        legs.chain(passages.map(|passage| (passage.to, passage.ticks, &passage.keys[..])))
     }
 
     /// The earliest arrival at each site and the goal, while no more than `held` is held.

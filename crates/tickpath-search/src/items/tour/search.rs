@@ -14,10 +14,10 @@
 use rustc_hash::FxHashMap;
 
 use super::legs::LegTicks;
+use super::site_bound::SiteBound;
 use super::sites::{Site, Sites};
 use super::ways::{WayStart, Ways};
 use crate::budget::{Lease, Limit, bytes_of, bytes_of_map};
-use crate::items::bound::Bound;
 use crate::request::{Act, Job, Route};
 use crate::store::Queue;
 use tickpath_model::level::caps::LAST_TICK;
@@ -75,7 +75,7 @@ pub(super) struct TourSearch<'a> {
     job: Job<'a>,
     sites: &'a Sites,
     pub ways: Ways<'a>,
-    bound: Bound,
+    bound: SiteBound,
     /// Only plans faster than this are of interest.
     ceiling: u64,
     nodes: Vec<TourNode>,
@@ -87,7 +87,7 @@ pub(super) struct TourSearch<'a> {
 }
 
 impl<'a> TourSearch<'a> {
-    pub fn new(job: Job<'a>, sites: &'a Sites, ways: Ways<'a>, bound: Bound) -> Self {
+    pub fn new(job: Job<'a>, sites: &'a Sites, ways: Ways<'a>, bound: SiteBound) -> Self {
         Self {
             job,
             sites,
@@ -156,7 +156,7 @@ impl<'a> TourSearch<'a> {
     fn check_limits(&mut self, lease: &mut Lease) -> Result<(), Limit> {
         let own_bytes = bytes_of(&self.nodes) + bytes_of_map(&self.reached) + self.queue.bytes();
         lease.resize(own_bytes.saturating_add(self.ways.legs.bytes()))?;
-        self.bound.check_memory()?;
+        self.bound.remaining.check_memory()?;
         self.job.budget.check()
     }
 
@@ -191,7 +191,7 @@ impl<'a> TourSearch<'a> {
     /// Works out the true key of a node that came off the queue at `key`. Returns whether it stays at the front.
     fn settle(&mut self, id: NodeId, key: u64) -> Result<bool, Limit> {
         let mut node = self.nodes[id.index()];
-        let rest = if node.site == self.sites.goal() { 0 } else { self.bound.estimate(node.site.index(), node.held) };
+        let rest = if node.site == self.sites.goal() { 0 } else { self.bound.estimate(node.site, node.held) };
 
         // The leg may cost a search of the map, so it is timed only if the bound alone does not send the node back.
         if !node.is_exact && node.ticks + rest <= key {
@@ -240,7 +240,7 @@ impl<'a> TourSearch<'a> {
     #[inline]
     fn take_items(&mut self, arrival: TourNode, here: FewItems) {
         let errands = &self.sites.errands;
-        let key = arrival.ticks + self.bound.estimate(arrival.site.index(), arrival.held);
+        let key = arrival.ticks + self.bound.estimate(arrival.site, arrival.held);
 
         // Items with no dwell leave no choice. Any others here are a further step, of no length.
         let held = errands.take(arrival.held, here);
