@@ -5,6 +5,7 @@
 
 use super::legs::Legs;
 use super::sites::{Site, Sites};
+use crate::items::bound::renumber;
 use crate::request::{Act, Attempt, Found, Job, Route, Want};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::FewItems;
@@ -69,14 +70,12 @@ pub(crate) fn run<'a>(
     };
     let all = (1 << required.len()) - 1;
     table.fill(all)?;
-    table.best_plan(all, sites)
+    table.best_plan(all)
 }
 
 fn stops(sites: &Sites) -> Vec<Pickup> {
     let required = sites.errands.required;
-    let bits = |set: FewItems| {
-        required.iter().enumerate().filter(|&(_, item)| set.contains(item)).map(|(bit, _)| 1 << bit).sum()
-    };
+    let bits = |set: FewItems| renumber(set, required).word() as usize;
     let mut stops = Vec::new();
     for (site, &here) in sites.items.iter().enumerate() {
         for item in (here & required).iter() {
@@ -153,12 +152,12 @@ impl EverySet<'_, '_> {
         Ok(best)
     }
 
-    fn best_plan(&mut self, mut held: usize, sites: &Sites) -> Result<Attempt<Option<Found>>, Limit> {
+    fn best_plan(&mut self, mut held: usize) -> Result<Attempt<Option<Found>>, Limit> {
         // With no plan this short, there may still be a longer one.
         let Some(mut hop) = self.best_leg(held, self.depot())? else { return Ok(Attempt::NotForMe) };
         let ticks = u64::from(hop.arrives);
         let mut acts = Vec::new();
-        let mut target = sites.goal();
+        let mut target = self.goal;
         while self.job.request.want != Want::Ticks {
             let stop = self.stops.get(hop.from).copied();
             let site = stop.map_or(Site::START, |stop| stop.site);

@@ -20,7 +20,7 @@ mod ways;
 use super::bound::BoundTuning;
 use crate::engine::Engine;
 use crate::pose::SearchPoses;
-use crate::request::{Attempt, Found, Job, Route, Want};
+use crate::request::{Attempt, Found, Job, Want};
 use legs::Legs;
 use passages::Passages;
 use search::TourSearch;
@@ -43,14 +43,14 @@ pub(crate) fn run(
     most_width: usize,
     best: &mut Option<Found>,
 ) -> Result<Attempt<Option<Found>>, Limit> {
-    let Some(errands) = &job.request.errands.few() else { return Ok(Attempt::NotForMe) };
+    let Some(errands) = job.request.errands.few() else { return Ok(Attempt::NotForMe) };
     let item_sets = 2_usize.saturating_pow(errands.relevant.len() as u32);
     let most_sites = tuning.most_sites.min(tuning.sites_for_each_set.saturating_mul(item_sets));
     let Some(sites) = Sites::find(job, errands, job.space.open_board(job.budget)?, most_sites) else {
         return Ok(Attempt::NotForMe);
     };
     let legs = Legs::new(job, &sites, search_poses, tuning)?;
-    let passages = sites.has_locks().then(|| Passages::new(&sites, errands, &legs));
+    let passages = sites.has_locks().then(|| Passages::new(&sites, &legs));
     let ways = Ways { legs, passages };
     let Some(bound) = SiteBound::new(job, &sites, &ways, bound_tuning)? else { return Ok(Attempt::Done(None)) };
 
@@ -59,9 +59,19 @@ pub(crate) fn run(
     let first_width = if is_tight { usize::MAX } else { tuning.first_width };
     let mut search = TourSearch::new(job, &sites, ways, bound);
     let widths = std::iter::successors(Some(first_width), |width| Some(width.saturating_mul(tuning.widening)));
-    if run_passes(job, &mut search, widths.take_while(|&width| is_tight || width <= most_width), best)? {
-        return Ok(Attempt::Done(best.take()));
+    let mut ceiling = best.as_ref().map_or(NEVER, |best| best.ticks);
+    for width in widths.take_while(|&width| is_tight || width <= most_width) {
+        let pass = search.pass(width, ceiling)?;
+        if let Some(found) = pass.found {
+            ceiling = best.insert(found).ticks;
+            job.budget.score.note_best(ceiling);
+        }
+        let is_proved = pass.least_skipped >= ceiling;
+        if is_proved || (job.request.want == Want::AnyPlan && best.is_some()) {
+            return Ok(Attempt::Done(best.take()));
+        }
     }
+
     let needs_phases = !search.ways.legs.are_fixed();
     if search.ways.passages.is_none()
         && Engine::EverySet.is_chosen(|| needs_phases)
@@ -72,29 +82,4 @@ pub(crate) fn run(
         return Ok(done);
     }
     Ok(Attempt::NotForMe)
-}
-
-/// Runs ever wider passes. Returns whether `best` is good enough, or there is proof that there is no plan.
-fn run_passes(
-    job: Job<'_>,
-    search: &mut TourSearch<'_>,
-    widths: impl Iterator<Item = usize>,
-    best: &mut Option<Found>,
-) -> Result<bool, Limit> {
-    let want = job.request.want;
-    let mut ceiling = best.as_ref().map_or(NEVER, |best| best.ticks);
-    for width in widths {
-        let pass = search.pass(width, ceiling)?;
-        if let Some(end) = pass.end {
-            ceiling = search.ticks_to(end);
-            let route = if want == Want::Ticks { Route::default() } else { search.route_to(end)? };
-            *best = Some(Found { ticks: ceiling, route });
-            job.budget.score.note_best(ceiling);
-        }
-        let is_proved = pass.least_skipped >= ceiling;
-        if is_proved || (want == Want::AnyPlan && best.is_some()) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }

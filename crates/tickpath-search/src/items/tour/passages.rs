@@ -8,14 +8,12 @@ use std::collections::BinaryHeap;
 
 use super::legs::Legs;
 use super::sites::{Site, Sites};
-use crate::request::FewErrands;
 use crate::space::opens;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{FewItems, NEVER};
 
 pub(super) struct Passages<'a> {
     pub sites: &'a Sites,
-    errands: &'a FewErrands,
     /// For each site, the legs that are worth trying.
     neighbours: Vec<Vec<Neighbour>>,
     /// What the last search found, for each site and the goal.
@@ -64,9 +62,9 @@ fn neighbours_of(site: Site, sites: &Sites, legs: &Legs<'_>) -> Vec<Neighbour> {
 }
 
 impl<'a> Passages<'a> {
-    pub fn new(sites: &'a Sites, errands: &'a FewErrands, legs: &Legs<'_>) -> Self {
+    pub fn new(sites: &'a Sites, legs: &Legs<'_>) -> Self {
         let neighbours = (0..sites.poses.len()).map(|site| neighbours_of(Site::new(site), sites, legs)).collect();
-        Self { sites, errands, neighbours, arrivals: Vec::new(), queue: BinaryHeap::new() }
+        Self { sites, neighbours, arrivals: Vec::new(), queue: BinaryHeap::new() }
     }
 
     /// Each leg and passage from a site: where it leads, its least ticks, and for each lock on it the items that open it.
@@ -84,7 +82,8 @@ impl<'a> Passages<'a> {
         tick: u64,
         held: FewItems,
     ) -> Result<&[SiteArrival], Limit> {
-        let Self { sites, errands, neighbours, arrivals, queue } = self;
+        let Self { sites, neighbours, arrivals, queue } = self;
+        let errands = &sites.errands;
         debug_assert!(queue.is_empty(), "the last search ran to its end");
         let goal = sites.goal();
         arrivals.clear();

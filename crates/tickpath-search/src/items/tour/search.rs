@@ -18,7 +18,7 @@ use super::site_bound::SiteBound;
 use super::sites::{Site, Sites};
 use super::ways::{WayStart, Ways};
 use crate::budget::{Lease, Limit, bytes_of, bytes_of_map};
-use crate::request::{Act, Job, Route};
+use crate::request::{Act, Found, Job, Route, Want};
 use crate::store::Queue;
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::world::{FewItems, NEVER};
@@ -28,7 +28,7 @@ const NODES_PER_POLL: u64 = 256;
 
 /// A node's place in the list of its pass.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct NodeId(u32);
+struct NodeId(u32);
 
 impl NodeId {
     const ROOT: Self = Self(0);
@@ -65,8 +65,8 @@ impl TourNode {
 
 /// What a pass found.
 pub(super) struct TourPass {
-    /// The node that ends a plan below the ceiling. It is valid until the next pass.
-    pub end: Option<NodeId>,
+    /// A plan below the ceiling.
+    pub found: Option<Found>,
     /// The least key that was skipped for want of width, or [`NEVER`]. No plan that was missed is faster.
     pub least_skipped: u64,
 }
@@ -132,12 +132,12 @@ impl<'a> TourSearch<'a> {
             }
             if is_end {
                 budget.score.raise_bound(key.min(least_skipped));
-                return Ok(TourPass { end: Some(id), least_skipped });
+                return Ok(TourPass { found: Some(self.plan_to(id)?), least_skipped });
             }
             *expanded += 1;
             self.expand(id)?;
         }
-        Ok(TourPass { end: None, least_skipped })
+        Ok(TourPass { found: None, least_skipped })
     }
 
     /// Forgets the last pass's nodes, and queues the start. Its legs and bounds are kept.
@@ -264,15 +264,11 @@ impl<'a> TourSearch<'a> {
         item.map_or(0, |item| self.sites.errands.items[usize::from(item)].dwell)
     }
 
-    pub fn ticks_to(&self, end: NodeId) -> u64 {
-        self.nodes[end.index()].ticks
-    }
-
-    /// Follows a node's parents back to the start, and fills in the moves between them.
-    pub fn route_to(&mut self, end: NodeId) -> Result<Route, Limit> {
+    /// Follows a node's parents back to the start, and fills in the moves between them if a route is wanted.
+    fn plan_to(&mut self, end: NodeId) -> Result<Found, Limit> {
         let mut acts = Vec::new();
         let mut id = end;
-        while id != NodeId::ROOT {
+        while id != NodeId::ROOT && self.job.request.want != Want::Ticks {
             let node = self.nodes[id.index()];
             let origin = self.origin(self.nodes[node.parent.index()]);
             acts.extend(node.collects.map(Act::Collect));
@@ -280,6 +276,6 @@ impl<'a> TourSearch<'a> {
             id = node.parent;
         }
         acts.reverse();
-        Ok(Route { acts, begins: Vec::new() })
+        Ok(Found { ticks: self.nodes[end.index()].ticks, route: Route { acts, begins: Vec::new() } })
     }
 }

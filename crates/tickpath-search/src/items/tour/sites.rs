@@ -56,11 +56,12 @@ pub(super) struct Passage {
 
 impl Sites {
     /// Returns `None` if there are more than `most`. On `board`, the locks are open.
-    pub fn find(job: Job<'_>, errands: &FewErrands, board: &Board, most: usize) -> Option<Self> {
-        let sites = Self { errands: errands.clone(), poses: Vec::new(), items: Vec::new(), passages: Vec::new() };
-        let mut finder = Finder { errands, most: most.min(Site::MOST), sites, known: FxHashMap::default() };
+    pub fn find(job: Job<'_>, errands: FewErrands, board: &Board, most: usize) -> Option<Self> {
+        let sites = Self { errands, poses: Vec::new(), items: Vec::new(), passages: Vec::new() };
+        let mut finder = Finder { most: most.min(Site::MOST), sites, known: FxHashMap::default() };
         let start = finder.site_at(job.request.start)?;
         debug_assert_eq!(start, Site::START);
+        let errands = &job.request.errands;
         for item in errands.relevant.iter() {
             for pose in errands.items[item].poses.poses().filter(|&pose| board.fits(pose)) {
                 finder.site_at(pose)?;
@@ -88,14 +89,13 @@ impl Sites {
 }
 
 /// Its methods return `None` once there are too many sites.
-struct Finder<'a> {
-    errands: &'a FewErrands,
+struct Finder {
     most: usize,
     sites: Sites,
     known: FxHashMap<Pose, Site>,
 }
 
-impl Finder<'_> {
+impl Finder {
     /// The site of a pose, which is added if it is new.
     fn site_at(&mut self, pose: Pose) -> Option<Site> {
         if let Some(&site) = self.known.get(&pose) {
@@ -107,7 +107,7 @@ impl Finder<'_> {
         let site = Site::new(self.sites.poses.len());
         self.known.insert(pose, site);
         self.sites.poses.push(pose);
-        self.sites.items.push(self.errands.at(pose));
+        self.sites.items.push(self.sites.errands.at(pose));
         self.sites.passages.push(Vec::new());
         Some(site)
     }
