@@ -143,14 +143,6 @@ impl<S: Schedule> Schedule for Sheltered<'_, S> {
         if self.is_calm(pose) { tick } else { self.schedule.next_safe(pose, tick) }
     }
 
-    fn shuts_for_good(&self) -> bool {
-        self.schedule.shuts_for_good()
-    }
-
-    fn last_safe(&mut self, pose: Pose) -> Tick {
-        if self.is_calm(pose) { Tick::NEVER } else { self.schedule.last_safe(pose) }
-    }
-
     fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick {
         self.schedule.postponed(transit, tick)
     }
