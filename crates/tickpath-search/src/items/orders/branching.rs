@@ -28,7 +28,7 @@ pub(crate) struct BranchTuning {
 /// What one step has come to.
 pub(crate) enum Event {
     Working,
-    /// The groups in an order whose tour is as short as any that is left. Later bounds do not cover it.
+    /// The items in an order whose tour is as short as any that is left. Later bounds do not cover it.
     Order(Vec<usize>),
     /// No order is left below the ceiling, or the arithmetic has failed. The bound says which.
     Ended,
@@ -166,14 +166,12 @@ impl Branching {
             self.has_failed = true;
             return Ok(Event::Ended);
         }
-        let links_from =
-            |groups: &[usize]| groups.iter().map(|&from| GroupLeg { from, to: next[from] }).collect::<Vec<_>>();
-        if let Some(stretch) = out_of_order(table, &order) {
-            self.relaxation.avoid(table, links_from(stretch).into_iter())?;
+        let broken = out_of_order(table, &order);
+        self.relaxation.avoid(table, broken.unwrap_or(&order).iter().map(|&from| GroupLeg { from, to: next[from] }))?;
+        if broken.is_some() {
             return Ok(Event::Working);
         }
-        self.relaxation.avoid(table, links_from(&order).into_iter())?;
-        Ok(if self.listed.insert(order.clone()) { Event::Order(order) } else { Event::Working })
+        Ok(if self.listed.insert(order.clone()) { Event::Order(table.items(&order)) } else { Event::Working })
     }
 }
 

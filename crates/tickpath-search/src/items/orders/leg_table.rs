@@ -141,6 +141,11 @@ impl LegTable {
         groups.iter().filter_map(|&group| self.groups[group].item).collect()
     }
 
+    /// The same for some stops.
+    pub fn items_at(&self, stops: &[usize]) -> Vec<usize> {
+        stops.iter().filter_map(|&stop| self.groups[self.group_of[stop]].item).collect()
+    }
+
     /// The same problem with each item in a phase, of which the lower must come first. An item that another needs is
     /// brought forward to that one's phase. No tour can break the phases without a leg that is ruled out.
     pub fn in_phases(&self, phase_of: impl Fn(usize) -> usize) -> Self {

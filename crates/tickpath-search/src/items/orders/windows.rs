@@ -5,7 +5,7 @@
 
 use fastrand::Rng;
 
-use super::leg_table::{DEPOT, LegTable, NO_WAY};
+use super::leg_table::{LegTable, NO_WAY};
 use super::tour_array::{TourArray, TourChange};
 use crate::budget::{Budget, Limit};
 
@@ -43,7 +43,7 @@ fn rate(table: &LegTable, windows: &[TimeWindow], tour: &TourArray) -> Rating {
     rating
 }
 
-/// The groups in an order that suits the windows, of which each item of the level has one. It begins with `stops`,
+/// The items in an order that suits the windows, of which each item of the level has one. It begins with `stops`,
 /// which run from the depot to the depot, and looks at about `work` legs. Returns `None` if no window matters.
 pub(crate) fn reorder(
     table: &LegTable,
@@ -83,8 +83,7 @@ pub(crate) fn reorder(
             (best_rating, best_stops) = (rating, tour.stops.clone());
         }
     }
-    let groups = best_stops.into_iter().map(|stop| table.group_of[stop]);
-    Ok(Some(groups.filter(|&group| group != DEPOT).collect()))
+    Ok(Some(table.items_at(&best_stops)))
 }
 
 /// A change to the stretch between two places before `last`, unless the stretch is too short to change.

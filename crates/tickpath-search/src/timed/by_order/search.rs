@@ -138,7 +138,7 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
     pub fn improve_plan(&mut self, work: u64) -> Result<(), Halt> {
         let Some(TourProblem { table, local, .. }) = &mut self.problem else { return Ok(()) };
         local.improve(table, work, self.job.budget)?;
-        let order = table.items(&local.order(table));
+        let order = table.items_at(local.stops());
         self.follow(&order)
     }
 
@@ -194,17 +194,13 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
             let event = branching.step(table, self.standing.ceiling().min(self.useless_tour), self.job.budget)?;
             spent += branching.work() - work_before;
             let bound = branching.bound();
-            let (order, has_ended) = match event {
-                Event::Working => (None, false),
-                Event::Order(groups) => (Some(table.items(&groups)), false),
-                Event::Ended => (None, true),
-            };
             let proved = bound.min(*unfinished);
             self.raise_tour(proved)?;
-            if has_ended {
-                return Ok(false);
-            }
-            let Some(order) = order else { continue };
+            let order = match event {
+                Event::Working => continue,
+                Event::Order(order) => order,
+                Event::Ended => return Ok(false),
+            };
             orders += 1;
             if orders < most_orders && !self.exhausted.contains(&order) {
                 spent += self.tuning.work_of_a_state * self.search_order(&order, true, None)?;

@@ -38,11 +38,10 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
                 }
             };
             phased.local.improve(&phased.table, work, budget)?;
-            orders.push(phased.local.order(&phased.table));
+            orders.push(table.items_at(phased.local.stops()));
             orders.extend(reorder(table, &self.windows, phased.local.stops(), work, budget)?);
         }
         orders.extend(reorder(table, &self.windows, local.stops(), work, budget)?);
-        let orders: Vec<Vec<usize>> = orders.iter().map(|groups| table.items(groups)).collect();
         for order in orders {
             Engine::Windows.note_run();
             self.follow(&order)?;
@@ -123,7 +122,7 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
         while branching.work() < work {
             match branching.step(table, ceiling, self.job.budget)? {
                 Event::Working => {}
-                Event::Order(groups) => return Ok((branching.bound(), Some(table.items(&groups)))),
+                Event::Order(order) => return Ok((branching.bound(), Some(order))),
                 Event::Ended => break,
             }
         }
@@ -135,7 +134,7 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
         let late = self.late_items();
         let Some(problem) = self.problem.as_ref().filter(|_| !late.is_empty()) else { return Ok(()) };
         let table = problem.table.only(late, |item, leg| leg.max(self.windows[item].opens), |_, leg| leg);
-        let mut order = problem.table.items(&problem.local.order(&problem.table));
+        let mut order = problem.table.items_at(problem.local.stops());
         let (bound, late_order) = self.shortest(&table, self.standing.ceiling(), work)?;
         self.raise_tour(bound)?;
         self.heed_the_last_leg()?;
