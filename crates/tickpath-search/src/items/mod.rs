@@ -11,10 +11,11 @@ mod pose_bound;
 pub(super) mod tour;
 
 pub(super) use bound::{BoundTuning, PenaltyTuning};
-pub(super) use orders::branching::{BranchTuning, Branching, Event};
+pub(super) use orders::branching::{Branching, Event};
 pub(super) use orders::leg_table::LegTable;
 pub(super) use orders::local_search::{LocalSearch, LocalTuning};
 pub(super) use orders::measure::{Detail, measure};
+pub(super) use orders::relaxation::BranchTuning;
 pub(super) use orders::whereabouts::Whereabouts;
 pub(super) use orders::windows::{TimeWindow, reorder};
 pub(super) use pose_bound::PoseBound;

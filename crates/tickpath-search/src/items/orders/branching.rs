@@ -11,19 +11,12 @@ use rustc_hash::FxHashSet;
 
 use super::cuts::Share;
 use super::leg_table::{DEPOT, LegTable, NO_WAY, TourLengths};
-use super::relaxation::{GroupLeg, Relaxation};
+use super::relaxation::{BranchTuning, GroupLeg, Relaxation};
 use crate::budget::{Budget, Lease, Limit, bytes_of};
 use tickpath_model::world::{ItemSet, NEVER};
 
 /// A share this close to 0 or 1 is whole.
 const NEARLY_WHOLE: f64 = 1e-4;
-
-pub(crate) struct BranchTuning {
-    /// The program begins with this many legs from and to each stop.
-    pub nearest_legs: usize,
-    /// A rule is dropped once it has been idle for this many solves.
-    pub idle_solves: u64,
-}
 
 /// What one step has come to.
 pub(crate) enum Event {
@@ -72,7 +65,7 @@ impl Branching {
         let longest_from = |stop: usize| table.bounds.row(stop).iter().copied().filter(|&length| length < NO_WAY).max();
         let longest_legs = table.groups.iter().filter_map(|group| group.stops.clone().filter_map(longest_from).max());
         Ok(Self {
-            relaxation: Relaxation::new(table, tour, tuning.nearest_legs, tuning.idle_solves, budget)?,
+            relaxation: Relaxation::new(table, tour, tuning, budget)?,
             lattice: table.lattice(),
             dwell: table.dwell(),
             too_long: longest_legs.sum::<i64>() + 1,

@@ -16,7 +16,7 @@ pub(crate) mod local_search;
 pub(crate) mod measure;
 pub(crate) mod pose_index;
 mod precedence;
-mod relaxation;
+pub(crate) mod relaxation;
 mod simplex;
 mod tour_array;
 pub(crate) mod whereabouts;

@@ -24,6 +24,13 @@ const JITTER: f64 = 1e-4;
 const WORTH_ADDING: i64 = -32;
 const SMALLEST_SHARE: f64 = 1e-6;
 
+pub(crate) struct BranchTuning {
+    /// The program begins with this many legs from and to each stop.
+    pub nearest_legs: usize,
+    /// A rule is dropped once it has been idle for this many solves.
+    pub idle_solves: u64,
+}
+
 /// A leg from one group to another, by any of their stops.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct GroupLeg {
@@ -99,14 +106,8 @@ pub(super) struct Relaxation {
 }
 
 impl Relaxation {
-    /// Begins with the legs of a tour, and so many of the shortest from and to each stop.
-    pub fn new(
-        table: &LegTable,
-        tour: &[usize],
-        nearest: usize,
-        patience: u64,
-        budget: &Budget<'_>,
-    ) -> Result<Self, Limit> {
+    /// Begins with the legs of a tour, and a few of the shortest from and to each stop.
+    pub fn new(table: &LegTable, tour: &[usize], tuning: &BranchTuning, budget: &Budget<'_>) -> Result<Self, Limit> {
         let stops = table.stop_count();
         let simplex = Simplex::default();
         let mut relaxation = Self {
@@ -117,7 +118,7 @@ impl Relaxation {
             rules: Vec::new(),
             banned: vec![Vec::new(); table.groups.len()],
             solves: 0,
-            patience,
+            patience: tuning.idle_solves,
             random: fastrand::Rng::with_seed(0),
         };
         for row in 0..first_rule_row(table) {
@@ -127,7 +128,7 @@ impl Relaxation {
             relaxation.add_leg(table, leg[0], leg[1]);
         }
         let mut others: Vec<usize> = (0..stops).collect();
-        let last = nearest.min(stops) - 1;
+        let last = tuning.nearest_legs.min(stops) - 1;
         for stop in 0..stops {
             budget.check_time()?;
             others.select_nth_unstable_by_key(last, |&to| (table.bounds.of(stop, to), to));
@@ -241,10 +242,10 @@ impl Relaxation {
     pub fn solve(&mut self, table: &LegTable, enough: i64, budget: &Budget<'_>) -> Result<Option<Relaxed>, Limit> {
         self.solves += 1;
         let (prices, is_feasible) = match self.simplex.solve(budget)? {
-            LpSolution::Optimal { prices } => (prices, true),
-            LpSolution::Infeasible { prices, ray } => {
+            LpSolution::Optimal => (self.simplex.prices(), true),
+            LpSolution::Infeasible(ray) => {
                 let far_enough = 2.0 * enough as f64 + 1.0;
-                (prices.iter().zip(ray).map(|(price, ray)| price + far_enough * ray).collect(), false)
+                (self.simplex.prices().iter().zip(ray).map(|(price, ray)| price + far_enough * ray).collect(), false)
             }
             LpSolution::Stalled => return Ok(None),
         };

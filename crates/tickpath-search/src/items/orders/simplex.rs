@@ -60,14 +60,9 @@ struct BasisSlot {
 }
 
 pub(super) enum LpSolution {
-    Optimal {
-        prices: Vec<f64>,
-    },
-    /// The rows cannot all hold. Adding any multiple of `ray` to the prices raises the bound by that much.
-    Infeasible {
-        prices: Vec<f64>,
-        ray: Vec<f64>,
-    },
+    Optimal,
+    /// The rows cannot all hold. Adding any multiple of this ray to the prices raises the bound by that much.
+    Infeasible(Vec<f64>),
     Stalled,
 }
 
@@ -173,7 +168,7 @@ impl Simplex {
                 budget.check()?;
             }
             let Some((place, excess)) = self.most_infeasible() else {
-                return Ok(LpSolution::Optimal { prices: self.prices() });
+                return Ok(LpSolution::Optimal);
             };
             let inverse_row: Vec<Coefficient> = (self.inverse.iter().enumerate())
                 .map(|(index, of_row)| Coefficient { index, value: of_row[place] })
@@ -182,7 +177,7 @@ impl Simplex {
             let pivot_row = self.pivot_row(&inverse_row, &mut in_pivot_row);
             let Some(entering) = self.ratio_test(&pivot_row, excess.signum()) else {
                 let ray = self.inverse.iter().map(|of_row| of_row[place] / excess).collect();
-                return Ok(LpSolution::Infeasible { prices: self.prices(), ray });
+                return Ok(LpSolution::Infeasible(ray));
             };
             let step = self.columns[entering.index].reduced / entering.value;
             for entry in &pivot_row {
@@ -193,7 +188,8 @@ impl Simplex {
         Ok(LpSolution::Stalled)
     }
 
-    fn prices(&self) -> Vec<f64> {
+    /// For each row, its price in the present basis.
+    pub fn prices(&self) -> Vec<f64> {
         let costs: Vec<f64> = self.basis.iter().map(|place| self.columns[place.column].cost).collect();
         self.inverse.iter().map(|of_row| dot(of_row, &costs)).collect()
     }
