@@ -103,26 +103,15 @@ fn split(poses: &mut [Pose], parts: usize, found: &mut impl FnMut(&[Pose])) {
     if parts <= 1 {
         return found(poses);
     }
-    let axes: [fn(&Pose) -> i32; 3] = [|pose| pose.facing as i32, |pose| pose.at.x, |pose| pose.at.y];
-    let [facings, columns, rows] = axes.map(|axis| {
-        let (low, high) =
-            poses.iter().map(axis).fold((i32::MAX, i32::MIN), |(low, high), at| (low.min(at), high.max(at)));
-        Extent { axis, low, high }
-    });
-    let extent = match () {
-        () if facings.low < facings.high => facings,
-        () if columns.high - columns.low >= rows.high - rows.low => columns,
-        () => rows,
-    };
-    poses.sort_by_key(extent.axis);
-    let middle = poses.partition_point(|pose| (extent.axis)(pose) <= extent.low.midpoint(extent.high));
-    let (lower, upper) = poses.split_at_mut(middle);
+    let [facing, column, row]: [Axis; 3] = [|pose| pose.facing as i32, |pose| pose.at.x, |pose| pose.at.y];
+    let extent = |axis: &Axis| poses.iter().map(axis).max().unwrap_or(0) - poses.iter().map(axis).min().unwrap_or(0);
+    let axis = if extent(&facing) > 0 { facing } else { std::cmp::max_by_key(row, column, extent) };
+    poses.sort_by_key(axis);
+    let middle = axis(&poses[0]).midpoint(axis(&poses[poses.len() - 1]));
+    let (lower, upper) = poses.split_at_mut(poses.partition_point(|pose| axis(pose) <= middle));
     split(lower, parts / 2, found);
     split(upper, parts - parts / 2, found);
 }
 
-struct Extent {
-    axis: fn(&Pose) -> i32,
-    low: i32,
-    high: i32,
-}
+/// One of a pose's three coordinates.
+type Axis = fn(&Pose) -> i32;
