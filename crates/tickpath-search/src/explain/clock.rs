@@ -12,12 +12,14 @@ use tickpath_model::world::{Clock, Hazard, World};
 /// `still_plan` solves the world without its clock.
 pub(super) fn blame(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Cause {
     let culprits = culprits::find(world, still_plan, budget).unwrap_or_default();
-    let cell = culprits.first().map(|culprit| culprit.cell());
+    let cell = culprits.first().map(|culprit| culprit.cell);
     let (cause, remedy) = match &culprits[..] {
         [] => (format!("the {} leave no way through", kinds_in_the_way(world, budget)), "them"),
-        [gate @ Culprit::Gate(_)] => (format!("{gate} is shut whenever the body could pass"), "it"),
-        [guard @ Culprit::Guard(_)] => (format!("the body cannot get past {guard}"), "that guard"),
-        [door @ Culprit::Door(_)] => (format!("{door} does not let the body leave the way it has to"), "that door"),
+        [only] => match only.hazard {
+            Some(Hazard::Gate(_)) => (format!("{only} is shut whenever the body could pass"), "it"),
+            Some(Hazard::Guard(_)) => (format!("the body cannot get past {only}"), "that guard"),
+            None => (format!("{only} does not let the body leave the way it has to"), "that door"),
+        },
         [others @ .., last] => {
             let others: Vec<String> = others.iter().map(Culprit::to_string).collect();
             (format!("the body cannot get past {} and {last}", others.join(", ")), "them")

@@ -9,39 +9,26 @@ use crate::choose::reasons::{LEAST_PATIENCE, MOST_SLOW_SEARCHES};
 use crate::{Budget, solving};
 use tickpath_model::grid::Cell;
 use tickpath_model::plan::Plan;
-use tickpath_model::world::{Clock, Doors, Hazard, World};
+use tickpath_model::world::{Clock, Hazard, World};
 
 /// A longer list would not help the reader.
 const MOST_CULPRITS: usize = 6;
 
-/// One part of the clock: a gate or guard, or the door on a cell.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum ClockPart {
-    Hazard(Hazard),
-    Door(Cell),
-}
-
-/// A part of the clock, as the user knows it.
+/// One part of the clock.
 #[derive(Clone, Copy)]
-pub(super) enum Culprit {
-    Gate(Cell),
-    Guard(Cell),
-    Door(Cell),
-}
-
-impl Culprit {
-    pub fn cell(self) -> Cell {
-        let (Self::Gate(cell) | Self::Guard(cell) | Self::Door(cell)) = self;
-        cell
-    }
+pub(super) struct Culprit {
+    /// With none, it is the door on the cell.
+    pub hazard: Option<Hazard>,
+    /// The cell by which the user knows it.
+    pub cell: Cell,
 }
 
 impl fmt::Display for Culprit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Gate(cell) => write!(f, "the gate at {cell}"),
-            Self::Guard(cell) => write!(f, "the guard whose route begins at {cell}"),
-            Self::Door(cell) => write!(f, "the door at {cell}"),
+        match self.hazard {
+            Some(Hazard::Gate(_)) => write!(f, "the gate at {}", self.cell),
+            Some(Hazard::Guard(_)) => write!(f, "the guard whose route begins at {}", self.cell),
+            None => write!(f, "the door at {}", self.cell),
         }
     }
 }
@@ -59,18 +46,18 @@ pub(super) fn find(world: &World, still_plan: &Plan, budget: &Budget<'_>) -> Opt
         suspects.truncate(enough);
         guilty.insert(0, suspects.pop()?);
         if suspects.is_empty() || trial.has_plan_without(&guilty)? {
-            return guilty.into_iter().map(|part| part.name(&world.clock)).collect();
+            return Some(guilty);
         }
     }
     None
 }
 
 /// Every gate and guard, and the doors that the plan has to leave.
-fn suspects(world: &World, still_plan: &Plan) -> Vec<ClockPart> {
+fn suspects(world: &World, still_plan: &Plan) -> Vec<Culprit> {
     let clock = &world.clock;
-    let gates = clock.own_gates().map(|gate| gate.owner);
-    let guards = clock.guards.iter().map(|guard| Hazard::Guard(guard.number));
-    let mut all: Vec<ClockPart> = gates.chain(guards).map(ClockPart::Hazard).collect();
+    let gates = clock.own_gates().filter_map(|gate| Some((gate.owner, gate.cells.first()?)));
+    let guards = clock.guards.iter().map(|guard| (Hazard::Guard(guard.number), guard.round[0]));
+    let mut all: Vec<_> = gates.chain(guards).map(|(hazard, cell)| Culprit { hazard: Some(hazard), cell }).collect();
     let Some(doors) = &clock.doors else { return all };
 
     let mut seen = HashSet::new();
@@ -78,25 +65,12 @@ fn suspects(world: &World, still_plan: &Plan) -> Vec<ClockPart> {
     let still = world.without_clock();
     let verdict = tickpath_model::plan::replay(&still, still_plan, |state| {
         let left = state.motion.iter().flat_map(|motion| motion.left.cells_at(from));
-        all.extend(left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell)).map(ClockPart::Door));
+        let new_doors = left.filter(|&cell| doors.at(cell).is_some() && seen.insert(cell));
+        all.extend(new_doors.map(|cell| Culprit { hazard: None, cell }));
         from = state.pose.at;
     });
     debug_assert!(verdict.is_ok());
     all
-}
-
-impl ClockPart {
-    fn name(self, clock: &Clock) -> Option<Culprit> {
-        match self {
-            Self::Hazard(own @ Hazard::Gate(_)) => {
-                clock.gates.iter().find(|gate| gate.owner == own)?.cells.first().map(Culprit::Gate)
-            }
-            Self::Hazard(Hazard::Guard(number)) => {
-                clock.guards.iter().find(|guard| guard.number == number).map(|guard| Culprit::Guard(guard.round[0]))
-            }
-            Self::Door(cell) => Some(Culprit::Door(cell)),
-        }
-    }
 }
 
 /// Searches of the world with parts of its clock taken out. Each gives `None` once the hunt is given up.
@@ -109,7 +83,7 @@ struct Retrials<'a> {
 
 impl Retrials<'_> {
     /// How many of the first suspects must go, along with the guilty. All of them are known to be enough.
-    fn fewest_to_remove(&self, suspects: &[ClockPart], guilty: &[ClockPart]) -> Option<usize> {
+    fn fewest_to_remove(&self, suspects: &[Culprit], guilty: &[Culprit]) -> Option<usize> {
         let mut too_few = 0;
         let mut enough = suspects.len();
         while too_few + 1 < enough {
@@ -124,7 +98,7 @@ impl Retrials<'_> {
     }
 
     /// A search that is given up counts as no plan, so a list is only ever reported with a plan to show for it.
-    fn has_plan_without(&self, parts: &[ClockPart]) -> Option<bool> {
+    fn has_plan_without(&self, parts: &[Culprit]) -> Option<bool> {
         if self.budget.check().is_err() || self.budget.elapsed() > self.ends {
             return None;
         }
@@ -133,18 +107,13 @@ impl Retrials<'_> {
     }
 }
 
-fn without(clock: &Clock, parts: &[ClockPart]) -> Clock {
-    let gone: HashSet<ClockPart> = parts.iter().copied().collect();
-    let doors = clock.doors.as_ref().map(|doors| without_doors(doors, parts));
-    Clock { doors, ..clock.keeping(|hazard| !gone.contains(&ClockPart::Hazard(hazard))) }
-}
-
-fn without_doors(doors: &Doors, parts: &[ClockPart]) -> Doors {
-    let mut doors = doors.clone();
-    for part in parts {
-        if let &ClockPart::Door(cell) = part {
-            Arc::make_mut(&mut doors.grid).iter_mut().for_each(|pointing| pointing.set(cell, false));
+fn without(clock: &Clock, parts: &[Culprit]) -> Clock {
+    let gone: HashSet<Hazard> = parts.iter().filter_map(|part| part.hazard).collect();
+    let mut eased = clock.keeping(|hazard| !gone.contains(&hazard));
+    if let Some(doors) = &mut eased.doors {
+        for door in parts.iter().filter(|part| part.hazard.is_none()) {
+            Arc::make_mut(&mut doors.grid).iter_mut().for_each(|pointing| pointing.set(door.cell, false));
         }
     }
-    doors
+    eased
 }
