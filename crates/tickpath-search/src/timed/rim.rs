@@ -17,6 +17,7 @@ use super::tick::Tick;
 use crate::pose::{Leg, SearchPoses};
 use crate::request::{Found, Job, Route};
 use crate::space::{BestRates, Board, PoseSet, centre};
+use tickpath_model::grid::ones;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
@@ -32,23 +33,17 @@ pub(crate) struct Rim {
 /// The poses that are set in one plane and not in another.
 fn difference(board: &Board, plane: &[u64], without: &[u64], facing: usize) -> Vec<Pose> {
     let words = board.layout.interior().map(|word| (word, plane[word] & !without[word]));
-    let cells =
-        words.flat_map(|(word, bits)| tickpath_model::grid::ones(bits).map(move |bit| board.layout.cell(word, bit)));
+    let cells = words.flat_map(|(word, bits)| ones(bits).map(move |bit| board.layout.cell(word, bit)));
     cells.map(|at| Pose { at, facing }).collect()
 }
 
-fn count_difference(plane: &[u64], without: &[u64]) -> u64 {
-    plane
-        .iter()
-        .zip(without)
-        .filter(|(own, other)| own != other)
-        .map(|(own, other)| u64::from((own & !other).count_ones()))
-        .sum()
-}
-
 /// How many moves a board allows that a calm one does not.
-pub(crate) fn risky_moves(board: &Board, calm: &Board) -> u64 {
-    (0..board.hops.len()).map(|motion| count_difference(board.mask(motion), calm.mask(motion))).sum()
+fn risky_moves(board: &Board, calm: &Board) -> u64 {
+    let count = |motion: usize| {
+        let unlike = board.mask(motion).iter().zip(calm.mask(motion)).filter(|(all, calm)| all != calm);
+        unlike.map(|(all, calm)| u64::from((all & !calm).count_ones())).sum::<u64>()
+    };
+    (0..board.hops.len()).map(count).sum()
 }
 
 /// The calm poses at either end of a move that is not calm or begins in danger.

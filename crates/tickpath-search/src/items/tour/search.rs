@@ -196,7 +196,9 @@ impl<'a> TourSearch<'a> {
         // The leg may cost a search of the map, so it is timed only if the bound alone does not send the node back.
         if !node.is_exact && node.ticks + rest <= key {
             let parent = self.nodes[node.parent.index()];
-            let leg = self.ways.exact(self.origin(parent), node.site)?;
+            debug_assert!(self.ways.passages.is_none(), "only a single leg can be less than exact");
+            let WayStart { site, tick, .. } = self.origin(parent);
+            let leg = self.ways.legs.exact(site, tick, Some(node.site))?[node.site.index()];
             node.ticks = parent.ticks + leg + self.dwell(node.collects);
             node.is_exact = true;
             self.nodes[id.index()] = node;

@@ -34,12 +34,6 @@ impl Ways<'_> {
         Ok(())
     }
 
-    /// The ticks of a way whose estimate was not exact.
-    pub fn exact(&mut self, origin: WayStart, target: Site) -> Result<u64, Limit> {
-        debug_assert!(self.passages.is_none(), "the way is a single leg");
-        Ok(self.legs.exact(origin.site, origin.tick, Some(target))?[target.index()])
-    }
-
     /// The moves of the way to a target that can be reached, from the last to the first.
     pub fn moves_backwards(&mut self, origin: WayStart, target: Site) -> Result<Vec<u16>, Limit> {
         if target == origin.site {

@@ -197,7 +197,7 @@ impl<'a> Frames<'a> {
 
     fn add_collects(&self, frame: &mut TickFrame, ticks: usize) {
         let errands = self.errands;
-        for stay in self.legal.stays() {
+        for stay in &self.legal.stays {
             for (held, layer) in self.layers(ticks, stay.ticks) {
                 let available = errands.available(held, errands.relevant);
                 for item in available.iter().filter(|&item| errands.items[item].dwell == stay.ticks) {

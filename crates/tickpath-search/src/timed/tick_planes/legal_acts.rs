@@ -28,7 +28,7 @@ pub(super) struct LegalActs<'a> {
     /// A plane for each move.
     moves: Vec<u64>,
     /// From the shortest, which is a wait.
-    stays: Vec<Pause>,
+    pub stays: Vec<Pause>,
 }
 
 /// A move that would pass through a guard.
@@ -96,10 +96,6 @@ impl<'a> LegalActs<'a> {
 
     pub fn waits(&self) -> &[u64] {
         &self.stays[0].safe
-    }
-
-    pub fn stays(&self) -> &[Pause] {
-        &self.stays
     }
 
     /// Makes the planes for acts that end at a tick after the start. It is quickest for the tick after the last one.
