@@ -27,12 +27,10 @@ pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<
     };
     budget.score.note_best(ticks);
 
-    if matches!(limit, None | Some(Limit::Within)) {
-        match choose::tidy(job, &world.clock, &mut route) {
-            Ok(()) => {}
-            // An untidied plan would differ from that of a run with no limit, so it is not reported as solved.
-            Err(cut_short) => limit = Some(cut_short),
-        }
+    let will_do = matches!(limit, None | Some(Limit::Within));
+    if will_do && let Err(cut_short) = choose::tidy(job, &world.clock, &mut route) {
+        // An untidied plan would differ from that of a run with no limit, so it is not reported as solved.
+        limit = Some(cut_short);
     }
     if plan_bytes(&route) > choose::HUGE_PLAN_BYTES {
         space.drop_spares();
@@ -79,13 +77,14 @@ fn stop(limit: Limit, best: Option<Plan>, budget: &Budget<'_>) -> Stop {
     Stop::new(if will_do { Limit::Within } else { limit }, budget.score.bound(), best)
 }
 
-/// The ticks of a fastest plan, which is not built.
+/// The ticks of a fastest plan, or `None` if it is proved that there is none. The plan itself is not built.
 pub fn ticks(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Stop> {
     let request = &Request::new(world, space, Want::Ticks, budget)?;
-    match choose::solve(Job { space, request, budget }, &world.clock, &mut None) {
-        Ok(found) => Ok(found.map(|found| found.ticks)),
-        Err(limit) => Err(stop(limit, None, budget)),
-    }
+    let job = Job { space, request, budget };
+    // With no plan to hand over, a search that is stopped has only its lower bound to show.
+    let mut best_so_far = None;
+    let fastest = choose::solve(job, &world.clock, &mut best_so_far).map_err(|limit| stop(limit, None, budget))?;
+    Ok(fastest.map(|found| found.ticks))
 }
 
 /// Some plan, not always a fastest.

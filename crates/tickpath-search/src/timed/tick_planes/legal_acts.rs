@@ -23,7 +23,7 @@ pub(super) struct LegalActs<'a> {
     open: VecDeque<Vec<u64>>,
     /// How far along its round each guard is at that tick.
     moments: Vec<u64>,
-    /// By a guard's shift in one tick.
+    /// By a guard's step in one tick.
     crossings: FxHashMap<Cell, Vec<GuardCrossing>>,
     /// A plane for each move.
     moves: Vec<u64>,
@@ -45,20 +45,25 @@ pub(super) struct Pause {
     pub safe: Vec<u64>,
 }
 
+/// For each step that a guard could make, the moves that would trade places with that guard.
+///
+/// The two trade places if the guard steps from a cell that the body enters to one that the body leaves.
 fn crossings(board: &Board) -> FxHashMap<Cell, Vec<GuardCrossing>> {
-    let mut crossings: FxHashMap<Cell, Vec<GuardCrossing>> = FxHashMap::default();
+    let mut by_step: FxHashMap<Cell, Vec<GuardCrossing>> = FxHashMap::default();
     for (index, motion) in board.gait.moves.iter().enumerate() {
+        // A longer move is on both cells for a while, so the guard would simply run into it.
         if motion.ticks * board.terrain.least_cost > 1 {
             continue;
         }
-        for entered in motion.entered.cells() {
-            for left in motion.left.cells() {
-                let crossing = GuardCrossing { motion: index, offset: motion.by - entered };
-                crossings.entry(left - entered).or_default().push(crossing);
+        // These cells are counted from where the move begins, and so is `motion.by`, where it ends.
+        for guard_from in motion.entered.cells() {
+            for guard_to in motion.left.cells() {
+                let crossing = GuardCrossing { motion: index, offset: motion.by - guard_from };
+                by_step.entry(guard_to - guard_from).or_default().push(crossing);
             }
         }
     }
-    crossings
+    by_step
 }
 
 impl<'a> LegalActs<'a> {
@@ -138,8 +143,8 @@ impl<'a> LegalActs<'a> {
         let layout = self.board.layout;
         for (guard, &moment) in self.clock.guards.iter().zip(&self.moments).filter(|(guard, _)| !guard.swap) {
             let from = guard.cell(moment);
-            let shift = guard.cell(guard.next(moment)) - from;
-            for crossing in self.crossings.get(&shift).into_iter().flatten() {
+            let step = guard.cell(guard.next(moment)) - from;
+            for crossing in self.crossings.get(&step).into_iter().flatten() {
                 layout.clear(&mut self.moves[crossing.motion * layout.len..], from + crossing.offset);
             }
         }
