@@ -58,6 +58,8 @@ pub enum Engine {
     Walks,
     /// Lets its estimate see the switches.
     FlagTable,
+    /// Tries the level without its crates, and the plans that push none, where crates are only in the way.
+    Crateless,
     /// Routes a sparse fleet by geometry alone, in case that is enough.
     FleetGlance,
     /// Goes on by geometry to the end, where there is no room to measure the map for each agent.
@@ -76,6 +78,8 @@ pub enum Engine {
     Conflicts,
     /// The search of a few agents at once, for the same.
     Joint,
+    /// That search for each two agents that meet, for a bound.
+    Pairs,
 }
 
 /// Only a build that was made with this variable set reads `TICKPATH_OFF`. `scripts/engines` makes one.

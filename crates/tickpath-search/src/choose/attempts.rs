@@ -11,7 +11,7 @@ use crate::timed::{
     Walks, openings, parts, replay,
 };
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Clock, ItemSet, NEVER};
+use tickpath_model::world::{Clock, ItemSet, NEVER, Rules};
 
 use super::clock::{ZONES, changing};
 use super::orders::{
@@ -19,7 +19,7 @@ use super::orders::{
     TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, is_distance_all, list_orders, table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
-use super::puzzles::{are_keys_harmless, by_one_kind, first_states, flags_due, walks_due};
+use super::puzzles::{are_crates_only_in_the_way, are_keys_harmless, by_one_kind, first_states, flags_due, walks_due};
 use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 
 /// Runs the fastest engine that is valid for the job. A plan found before a limit is left in `best`.
@@ -81,6 +81,8 @@ const MOST_PARTS: usize = 16;
 const CHECKS_FOR_A_PART: u64 = 512;
 /// A tour that ignores the clock is only a first try, and gets about a tenth of a second.
 const CHECKS_FOR_A_BYPASS: u64 = 1024;
+/// A level without its crates gets about a second.
+const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 
 /// A puzzle that is not proved at once gets a plan to fall back on, from a search that heads for the end.
 const HASTE_FOR_ANY_PLAN: u64 = 400;
@@ -115,7 +117,9 @@ impl<'a> Attempts<'a> {
         }
         let poses = PoseGraph::size_for(&job.space.gait, job.space.bounds().size());
         let has_obstacles = self.clock.has_hazards() || job.parts().is_some();
-        let can_bypass = has_obstacles && !job.space.has_shortcuts() && Engine::Bypass.is_on();
+        // Beside shortcuts it gives no bound, and the rim has as good a plan unless there are items.
+        let is_worth_it = !job.space.has_shortcuts() || !errands.relevant.is_empty();
+        let can_bypass = has_obstacles && is_worth_it && Engine::Bypass.is_on();
         let untimed = if can_bypass { self.ignore_the_obstacles()? } else { None };
         if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
             self.keep_clear(poses / POSES_PER_RISKY_MOVE)?;
@@ -194,7 +198,8 @@ impl<'a> Attempts<'a> {
         self.search(guide, Pass { sets: Some(1), states, ..Pass::FULL })
     }
 
-    /// The fastest plan that ignores gates, guards and parts is a bound, and often a plan once it waits where it must.
+    /// The fastest plan that ignores gates, guards and parts is often a plan once it waits where it must. Unless the
+    /// floor has shortcuts, it is a bound too.
     fn ignore_the_obstacles(&mut self) -> Result<Option<Found>, Halt> {
         Engine::Bypass.note_run();
         let job = self.job;
@@ -202,16 +207,24 @@ impl<'a> Attempts<'a> {
         let request = &Request { want: Want::Plan, ..job.request.without_parts() };
         let budget = &if has_items { job.budget.aside_for(CHECKS_FOR_A_BYPASS) } else { job.budget.aside() };
         let easier = Job { request, budget, ..job };
-        let Ok(Attempt::Done(untimed)) = solve_by_legs(easier, most_tour_width(job), &mut None) else {
+        let mut unproved = None;
+        let Ok(Attempt::Done(untimed)) = solve_by_legs(easier, most_tour_width(job), &mut unproved) else {
             job.budget.check()?;
-            return Ok(None);
+            return self.offer_if_legal(unproved.as_ref()).map(|()| None);
         };
-        self.standing.raise(untimed.as_ref().map_or(NEVER, |found| found.ticks))?;
-        if let Some(found) = &untimed {
-            self.standing.raise(openings::at_the_goal(job, &mut self.schedule, found.ticks)?)?;
-            self.standing.offer(replay::with_waits(job, &mut self.schedule, &found.route)?)?;
+        if !job.space.has_shortcuts() {
+            let ticks = untimed.as_ref().map_or(NEVER, |found| found.ticks);
+            self.standing.raise(ticks)?;
+            self.standing.raise(openings::at_the_goal(job, &mut self.schedule, ticks)?)?;
         }
+        self.offer_if_legal(untimed.as_ref())?;
         Ok(untimed)
+    }
+
+    /// Plays the plan of another level in this one.
+    fn offer_if_legal(&mut self, found: Option<&Found>) -> Result<(), Halt> {
+        let Some(found) = found else { return Ok(()) };
+        self.standing.offer(replay::with_waits(self.job, &mut self.schedule, &found.route)?)
     }
 
     /// Finds the fastest plan that never touches a gate, a guard or a part, and the rim from which any other must.
@@ -259,10 +272,30 @@ impl<'a> Attempts<'a> {
         if tries_parts {
             try_parts_of_the_clock(&mut self.standing, clock)?;
         }
+        if needs_a_plan && job.parts().is_some() {
+            // A detour to a lever is in no estimate. Without a lag, it would be tried after each item in turn.
+            let (sets, lag) = (Some(1), Some(0));
+            self.search(guide, Pass { sets, lag, states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
+        }
         for sets in NARROW_PASSES.into_iter().filter(|_| needs_a_plan) {
             self.search(guide, Pass { sets: Some(sets), states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
         }
         if job.parts().is_some() { self.search_a_puzzle(guide) } else { self.search(guide, Pass::FULL) }
+    }
+
+    /// Each place that a crate can be pushed to multiplies the states. The level with none gives a bound, and often a plan.
+    fn leave_the_crates_alone(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
+        Engine::Crateless.note_run();
+        let job = self.job;
+        let request = &Request { want: Want::Plan, rules: job.request.rules - Rules::CRATES, ..job.request.clone() };
+        let (budget, mut best) = (&job.budget.aside_for(CHECKS_WITHOUT_CRATES), None);
+        let (bound, found) = match solve(Job { request, budget, ..job }, self.clock, &mut best) {
+            Ok(found) => (found.as_ref().map_or(NEVER, |found| found.ticks), found),
+            Err(_) => job.budget.check().map(|()| (budget.score.bound(), best))?,
+        };
+        self.standing.raise(bound)?;
+        self.offer_if_legal(found.as_ref())?;
+        self.search(guide, Pass { may_push: false, states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })
     }
 
     /// Begins again with a dearer aid each time that the search has cost as much as that will.
@@ -272,6 +305,9 @@ impl<'a> Attempts<'a> {
         self.search(guide, Pass { states: first, ..Pass::FULL })?;
         if self.standing.best.is_none() && job.request.want != Want::Ticks {
             self.search(guide, Pass { states: first, haste: HASTE_FOR_ANY_PLAN, ..Pass::FULL })?;
+        }
+        if are_crates_only_in_the_way(job) && Engine::Crateless.is_on() {
+            self.leave_the_crates_alone(guide)?;
         }
         let mut spent = first;
         if let Some(((flags, states), parts)) = flags_due(job).zip(job.parts()) {

@@ -29,7 +29,7 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     least_states: 1 << 12,
     states_per_pose: 16,
     // Setting a search up takes as long as so many of its states.
-    work_of_a_start: 8,
+    work_of_a_start: 24,
     // A goal of more poses nearly always has a free one, so they are not asked when they are free.
     most_goals_to_ask: 16,
 
@@ -63,6 +63,8 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
 
     // Small groups are quick, and large ones undo tangles. They compete by what each has lately saved.
     group_sizes: [2, 4, 8, 16],
+    // While a plan is poor, many rough routes save more than a few of the fastest. They compete in the same way.
+    group_hastes: [0, 100],
     // What pays changes as the plan gets better, so a recipe's record fades with each use.
     memory: 0.98,
     // This share of the work goes to any recipe, so that one which has done badly can come back.
@@ -90,6 +92,11 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     nodes_per_joint_node: 6,
     // The proof whose bound is ahead gets so many times the work of the other.
     lead_over_a_trailing_proof: 8,
+    // With no more floor than this, the tree may be ahead for long, but the joint search ends first.
+    cells_per_cramped_agent: 2,
+    // With more agents, too many pairs meet for each to be searched. One that takes more nodes is given up.
+    most_agents_in_pairs: 32,
+    most_nodes_for_a_pair: 1 << 19,
     // Each conflict of a pair is tried as a split, and the earliest few nearly always have the best.
     most_conflicts: 6,
     // Looking at one agent or pair of a node takes as long as so many nodes of an MDD.

@@ -41,7 +41,23 @@ pub(super) fn by_one_kind(job: Job<'_>) -> Result<Attempt<Option<Found>>, Limit>
 
 /// Whether holding more never does harm. A lock can be what stops a slide.
 pub(super) fn are_keys_harmless(job: Job<'_>) -> bool {
-    !(job.request.rules.contains(Rules::KEYS) && job.request.rules.intersects(Rules::MOVING_FLOOR))
+    let is_at_stake = job.request.rules.contains(Rules::KEYS) && job.request.rules.intersects(Rules::MOVING_FLOOR);
+    !(is_at_stake && job.parts().is_some_and(|parts| parts.floor.can_meet(&job.space.items.locks)))
+}
+
+/// Whether there are crates, and every plan is one without them too: none has a target, holds a plate or stops a slide.
+pub(super) fn are_crates_only_in_the_way(job: Job<'_>) -> bool {
+    const TAKES: Rules = Rules::of(&[
+        Rules::GROUND,
+        Rules::TASK,
+        Rules::CLOCK,
+        Rules::EFFECTS,
+        Rules::CIRCUIT,
+        Rules::TOKENS,
+        Rules::CRATES,
+    ]);
+    let has_plates = job.parts().is_some_and(|parts| parts.mechanisms.circuit.held_flags() != 0);
+    job.request.rules.contains(Rules::CRATES) && TAKES.contains(job.request.rules) && !has_plates
 }
 
 fn floor_poses(job: Job<'_>) -> u64 {
@@ -49,7 +65,7 @@ fn floor_poses(job: Job<'_>) -> u64 {
 }
 
 pub(super) fn first_states(job: Job<'_>) -> u64 {
-    let is_forced = Engine::FlagTable.is_forced() || Engine::Walks.is_forced();
+    let is_forced = [Engine::FlagTable, Engine::Walks, Engine::Crateless].into_iter().any(Engine::is_forced);
     if is_forced { 0 } else { floor_poses(job).max(LEAST_FIRST_STATES) }
 }
 

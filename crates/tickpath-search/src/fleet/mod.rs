@@ -27,6 +27,7 @@ mod step;
 mod task;
 mod tuning;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use first_plan::FirstPlan;
@@ -95,9 +96,13 @@ fn search(fleet: &Fleet, problem: &Problem<'_>, budget: &Budget<'_>) -> Result<V
         return Ok(Verdict::Jammed(jam));
     }
     budget.score.raise_bound(shared_goals.bound(problem));
+    // A time limit here comes again at once, and the fleet can do without what does not fit in memory.
+    let every_order = || budget.check().and_then(|()| problem.with_every_order(fleet, budget)).unwrap_or(None);
+    let once = OnceCell::new();
+    let whole = || once.get_or_init(every_order).as_ref();
     let mut by_priority = ByPriority::new(problem, budget);
     let assigned = shared_goals.first_plan(problem, budget)?.map(FirstPlan::Paths);
-    let first = match assigned.map_or_else(|| first_plan::first_plan(&mut by_priority, problem, budget), Ok) {
+    let first = match assigned.map_or_else(|| first_plan::first_plan(&mut by_priority, problem, whole, budget), Ok) {
         Ok(FirstPlan::Paths(paths)) => paths,
         Ok(FirstPlan::Jammed(jam)) => return Ok(Verdict::Jammed(jam)),
         Err(limit) => return Ok(Verdict::Stuck(limit, by_priority.stuck())),
@@ -105,10 +110,7 @@ fn search(fleet: &Fleet, problem: &Problem<'_>, budget: &Budget<'_>) -> Result<V
     budget.score.note_best(problem.ticks_of(&first));
     let first = budget.settling(|| second_start(by_priority, &first, problem, budget)).unwrap_or(first);
     budget.score.note_best(problem.ticks_of(&first));
-    // A limit here comes again at once, and until then the plan stands.
-    let whole =
-        budget.settling(|| budget.check().and_then(|()| problem.with_every_order(fleet, budget))).unwrap_or(None);
-    let mut rounds = Rounds::new(problem, whole.as_ref(), first, budget);
+    let mut rounds = Rounds::new(problem, budget.settling(whole), first, budget);
     let limit = budget.settling(|| rounds.run()).err();
     Ok(verdict(fleet, problem, &rounds.best, limit, budget))
 }

@@ -112,6 +112,12 @@ impl<'a> Problem<'a> {
         self.tuning.first_turn + self.tuning.glanced_states_per_step * steps as u64
     }
 
+    /// Whether nearly every move is in another's way, so that there are too many conflicts to take one at a time.
+    pub fn is_cramped(&self) -> bool {
+        self.agents[0].roads.space.terrain.floor().count()
+            <= self.tuning.cells_per_cramped_agent * self.agents.len() as u64
+    }
+
     /// Whether there are few enough ways to place the agents.
     pub fn suits_a_joint_search(&self) -> bool {
         let floor = self.agents[0].roads.space.terrain.floor().count();

@@ -9,7 +9,7 @@ use super::improver::Improver;
 use super::joint::{Joint, ProofProgress};
 use super::path::Path;
 use super::problem::Problem;
-use super::proof::Tree;
+use super::proof::{Pairs, Tree};
 use crate::budget::{Budget, Limit};
 use crate::engine::Engine;
 
@@ -25,6 +25,7 @@ pub(super) struct Rounds<'a> {
     improvers: Vec<Mutex<Improver<'a>>>,
     /// Each with the bound that it has proved.
     provers: Mutex<Vec<(Prover<'a>, u64)>>,
+    pairs: Mutex<Option<Pairs<'a>>>,
     idle_rounds: u64,
     budget: &'a Budget<'a>,
 }
@@ -50,7 +51,8 @@ impl<'a> Rounds<'a> {
             provers.push((Prover::Joint(Box::new(Joint::new(whole, &all, budget))), 0));
         }
         let improvers = vec![Mutex::new(Improver::new(problem, &first, 0, budget))];
-        Self { problem, best: first, improvers, provers: Mutex::new(provers), idle_rounds: 0, budget }
+        let pairs = Mutex::new(whole.and_then(|whole| Pairs::new(whole, budget)));
+        Self { problem, best: first, improvers, provers: Mutex::new(provers), pairs, idle_rounds: 0, budget }
     }
 
     /// Ends once the best plan is proved fastest.
@@ -130,11 +132,14 @@ impl<'a> Rounds<'a> {
 
     /// Raises the bound. It gives a plan if it finds one below `ceiling`, which is then the fastest.
     fn prove(&self, work: u64, ceiling: u64) -> Result<Option<Vec<Arc<Path>>>, Limit> {
+        if let Some(pairs) = &mut *lock(&self.pairs) {
+            pairs.run(work.div_ceil(self.problem.tuning.nodes_per_joint_node), &self.best)?;
+        }
         let mut provers = lock(&self.provers);
         for place in (0..provers.len()).rev().filter(|_| work > 0) {
             // Where a move is many ticks, the tree's bound creeps, and the joint search's jumps.
             let margin = if self.problem.is_stepping { 0 } else { 2 * self.ticks_per_move() };
-            let tree_leads = provers[0].1 >= provers[provers.len() - 1].1 + margin;
+            let tree_leads = provers[0].1 >= provers[provers.len() - 1].1 + margin && !self.problem.is_cramped();
             let trails = provers.len() > 1 && tree_leads != (place == 0);
             let work = if trails { work.div_ceil(self.problem.tuning.lead_over_a_trailing_proof) } else { work };
             let (engine, ending) = match &mut provers[place].0 {

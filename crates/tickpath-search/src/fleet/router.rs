@@ -70,14 +70,15 @@ impl<'a> Router<'a> {
         Ok(None)
     }
 
-    /// The fastest path, unless that ends too late.
+    /// A path that does not end too late. With no haste, it is the fastest.
     pub fn route(
         &mut self,
         agent: &PreparedAgent<'a>,
         reservations: &ReservationTable,
         latest_end: u64,
+        haste: u64,
     ) -> Result<Option<Arc<Path>>, Limit> {
-        self.search(agent, reservations, Pass { ceiling: latest_end + 1, ..Pass::ASIDE })
+        self.search(agent, reservations, Pass { ceiling: latest_end + 1, haste, ..Pass::ASIDE })
     }
 
     /// The agent has no path in the table, and no two there collide. It proves nothing, since it may give up.

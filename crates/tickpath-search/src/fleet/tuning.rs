@@ -11,6 +11,7 @@ type SolveAlone = fn(Job<'_>, &Clock, &mut Option<Found>) -> Result<Option<Found
 
 /// How many sizes of group an improver chooses among.
 pub(super) const GROUP_SIZES: usize = 4;
+pub(super) const GROUP_HASTES: usize = 2;
 
 pub(crate) struct FleetTuning {
     pub solve_alone: SolveAlone,
@@ -48,6 +49,7 @@ pub(crate) struct FleetTuning {
     pub second_start_gain: f64,
 
     pub group_sizes: [usize; GROUP_SIZES],
+    pub group_hastes: [u64; GROUP_HASTES],
     pub memory: f64,
     pub curiosity: f64,
     pub delayed_candidates: usize,
@@ -64,6 +66,9 @@ pub(crate) struct FleetTuning {
     pub most_joint_placings: u64,
     pub nodes_per_joint_node: u64,
     pub lead_over_a_trailing_proof: u64,
+    pub cells_per_cramped_agent: u64,
+    pub most_agents_in_pairs: usize,
+    pub most_nodes_for_a_pair: u64,
     pub most_conflicts: usize,
     pub work_for_a_clash: u64,
     pub most_loss: u64,

@@ -40,7 +40,7 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
     let alone = fleet.agents().map(|(_, world)| world.solve().ticks().unwrap());
     let alone = if crew.is_makespan { alone.max().unwrap() } else { alone.sum() };
     let mut choices: Vec<Option<&[Engine]>> =
-        vec![None, Some(&[Joint]), Some(&[Crowd, Joint]), Some(&[FleetGlance, Assignment, OneOrder, Joint])];
+        vec![None, Some(&[Joint]), Some(&[Crowd, Pairs, Joint]), Some(&[FleetGlance, Assignment, OneOrder, Joint])];
     if expected.is_some_and(|ticks| ticks <= alone + MOST_DELAY) {
         choices.extend([Some(&[Conflicts][..]), Some(&[Crowd, Improver, Conflicts])]);
     }
@@ -84,6 +84,7 @@ fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
 #[test]
 fn mixed_fleets_match_brute_force() {
     match_brute_force(250, mixed);
+    assert!(runs(Pairs) > 0);
 }
 
 #[test]
@@ -134,6 +135,18 @@ fn many_items_do_not_lose_a_proof() {
     let outcome = solve(&fleet, None, &Limits::new().work(1 << 12), &level.to_string());
     assert_eq!((alone, outcome.ticks()), (29, Some(32)), "{outcome}");
     assert!(runs(OneOrder) > 0);
+}
+
+/// One agent after another cannot do it: both must back out of the aisle.
+#[test]
+fn two_that_must_shunt_get_a_plan_among_others() {
+    let map = format!("{}\n{}", ".".repeat(30), format!("{}{}\n", "#".repeat(15), ".".repeat(15)).repeat(12));
+    let bystanders = (18..28).map(|x| ([x, 6], [x, 12]));
+    let trips = [([0, 0], [1, 0]), ([1, 0], [0, 0])].into_iter().chain(bystanders);
+    let agents: Vec<Value> = trips.map(|(start, goal)| json!({"start": {"at": start}, "goal": {"at": goal}})).collect();
+    let level = json!({"map": map, "agent": agents});
+    let any_plan = Limits::new().within(Percent::new(1000)).work(1 << 14);
+    assert!(solve(&fleet_of(&level), Some(&[]), &any_plan, &level.to_string()).best().is_some());
 }
 
 #[test]

@@ -17,7 +17,7 @@ const CHOICES: [Option<&[Engine]>; 4] = [
     None,
     Some(&[Walks, FlagTable, Wave]),
     Some(&[Glides, Rim, Orders, Branching, Openings]),
-    Some(&[Bypass, Coarse, Table]),
+    Some(&[Bypass, Crateless, Coarse, Table]),
 ];
 
 fn without_clock(puzzle: &Puzzle) -> Puzzle {
@@ -71,6 +71,7 @@ fn tokens_and_tolls() {
 #[test]
 fn crates_for_any_body() {
     engines_match_brute_force(Theme::Crates, 80, &[Intervals]);
+    assert!(runs(Crateless) > 0);
 }
 
 #[test]
@@ -279,5 +280,16 @@ fn a_field_has_the_answer_for_each_cell() {
         for cell in (0..puzzle.size().0).flat_map(|x| (0..puzzle.size().1).map(move |y| (x, y))) {
             assert_eq!(field.ticks(cell), expected.get(&cell).copied(), "{cell:?}: {}", puzzle.to_json());
         }
+    }
+}
+
+/// A lock can stop a slide, and then a key can do harm. One that is far from the ice must not cost the tour its orders.
+#[test]
+fn orders_are_used_unless_a_lock_is_near_the_moving_floor() {
+    ALLOWED.set(Some(&[Orders]));
+    for (ice, has_orders) in [(17, false), (1, true)] {
+        let level = format!("map = '@.$.......a.......A$!'\nice.at = [{ice}, 0]");
+        assert_eq!(Level::from_toml(&level).unwrap().build().unwrap().solve().ticks(), Some(20));
+        assert_eq!(runs(Orders) > 0, has_orders);
     }
 }

@@ -68,6 +68,22 @@ impl<'a> ByPriority<'a> {
         Ok(None)
     }
 
+    /// Takes over paths that a few agents have found together. Any in their way queue again.
+    pub fn adopt(&mut self, paths: Vec<Arc<Path>>) {
+        for path in &paths {
+            self.reservations.lift(path.agent);
+        }
+        let mut in_the_way = Vec::new();
+        for path in paths {
+            let others = self.reservations.conflicts(&path).into_iter().map(|conflict| conflict.other.agent.into());
+            in_the_way.extend(others.filter(|&other: &usize| self.reservations.lift(other).is_some()));
+            self.waiting.retain(|&agent| agent != path.agent && !in_the_way.contains(&agent));
+            self.has_path[path.agent] = true;
+            self.reservations.place(path);
+        }
+        in_the_way.into_iter().for_each(|agent| self.queue(agent));
+    }
+
     /// The paths of the agents that have one so far.
     pub fn paths(&self) -> impl Iterator<Item = &Arc<Path>> {
         self.reservations.paths.iter().flatten().filter(|path| self.has_path[path.agent])

@@ -41,10 +41,12 @@ pub(super) enum FirstPlan {
     Jammed(Jam),
 }
 
-pub(super) fn first_plan(
+/// `whole` gives the fleet with every order of its items, which a search of agents together needs.
+pub(super) fn first_plan<'a>(
     by_priority: &mut ByPriority<'_>,
     problem: &Problem<'_>,
-    budget: &Budget<'_>,
+    whole: impl Fn() -> Option<&'a Problem<'a>>,
+    budget: &'a Budget<'a>,
 ) -> Result<FirstPlan, Limit> {
     if let Some(jam) = two_with_one_goal(problem) {
         return Ok(FirstPlan::Jammed(jam));
@@ -52,7 +54,7 @@ pub(super) fn first_plan(
     let all: Vec<usize> = (0..problem.agents.len()).collect();
     let graph = OnceCell::new();
     let mut crowd = None;
-    let mut joint = problem.suits_a_joint_search().then(|| Joint::new(problem, &all, budget));
+    let mut joint = None;
     // Each agent has at least its own way to go.
     let longest = problem.agents.iter().map(|agent| agent.alone.steps.len()).max().unwrap_or(0);
     let mut turn = problem.tuning.first_turn.max((all.len() * longest) as u64);
@@ -80,19 +82,45 @@ pub(super) fn first_plan(
         if let Some(paths) = by_priority.run(turn)? {
             return Ok(FirstPlan::Paths(paths));
         }
-        if let Some(jam) = jam_among_suspects(&by_priority.suspects(), turn, problem, budget)? {
-            return Ok(FirstPlan::Jammed(jam));
-        }
-        match joint.as_mut().map(|joint| joint.run(turn / 2, NEVER)).transpose()? {
-            Some(ProofProgress::Fastest(paths)) => {
-                budget.score.raise_bound(problem.ticks_of(&paths));
-                return Ok(FirstPlan::Paths(paths));
+        // Leaving every order open is dear, and a fleet that is only slow to route does without.
+        if let Some(whole) = (problem.is_exact() || by_priority.is_struggling()).then(&whole).flatten() {
+            match among_suspects(&by_priority.suspects(), turn, whole, budget)? {
+                Some(FirstPlan::Jammed(jam)) => return Ok(FirstPlan::Jammed(jam)),
+                // A path in another order of the items would not suit its agent's task.
+                Some(FirstPlan::Paths(paths)) if problem.is_exact() && by_priority.is_struggling() => {
+                    by_priority.adopt(paths)
+                }
+                _ => {}
             }
-            Some(ProofProgress::Exhausted) => return Ok(FirstPlan::Jammed(jam_among(all, problem, budget))),
-            Some(ProofProgress::NotYet(bound)) => budget.score.raise_bound(bound),
-            None => {}
+            if let Some(first) = all_together(&mut joint, turn, whole, budget)? {
+                return Ok(first);
+            }
         }
         turn += turn / 2;
+    }
+}
+
+/// One turn for the search of the whole fleet at once, which goes on from where it was.
+fn all_together<'a>(
+    joint: &mut Option<Joint<'a>>,
+    turn: u64,
+    problem: &'a Problem<'a>,
+    budget: &'a Budget<'a>,
+) -> Result<Option<FirstPlan>, Limit> {
+    if !problem.suits_a_joint_search() {
+        return Ok(None);
+    }
+    let all: Vec<usize> = (0..problem.agents.len()).collect();
+    match joint.get_or_insert_with(|| Joint::new(problem, &all, budget)).run(turn / 2, NEVER)? {
+        ProofProgress::Fastest(paths) => {
+            budget.score.raise_bound(problem.ticks_of(&paths));
+            Ok(Some(FirstPlan::Paths(paths)))
+        }
+        ProofProgress::Exhausted => Ok(Some(FirstPlan::Jammed(jam_among(all, problem, budget)))),
+        ProofProgress::NotYet(bound) => {
+            budget.score.raise_bound(bound);
+            Ok(None)
+        }
     }
 }
 
@@ -130,29 +158,26 @@ fn two_with_one_goal(problem: &Problem<'_>) -> Option<Jam> {
     })
 }
 
-/// Searches the two worst suspects together, then the three worst, and so on, but never the whole fleet.
-fn jam_among_suspects(
+/// Searches the two worst suspects together, then the three worst, and so on, but never the whole fleet. It gives a jam,
+/// or else paths for the most of them that it could.
+fn among_suspects(
     suspects: &[usize],
     work: u64,
     problem: &Problem<'_>,
     budget: &Budget<'_>,
-) -> Result<Option<Jam>, Limit> {
-    if !problem.is_exact() {
-        return Ok(None);
-    }
+) -> Result<Option<FirstPlan>, Limit> {
     let most = suspects.len().min(problem.tuning.most_joint_agents).min(problem.agents.len() - 1);
-    for size in 2..=most {
-        let nodes = work / problem.tuning.nodes_per_joint_node / size as u64;
-        if is_jammed(&suspects[..size], nodes, problem, budget)? {
-            return Ok(Some(jam_among(suspects[..size].into(), problem, budget)));
+    let mut found = None;
+    for agents in (2..=most).map(|size| &suspects[..size]) {
+        // The fewer they are, the likelier it is that the search ends.
+        let nodes = work / (agents.len() * (agents.len() - 1)) as u64;
+        match Joint::new(problem, agents, budget).run(nodes, NEVER)? {
+            ProofProgress::Exhausted => return Ok(Some(FirstPlan::Jammed(jam_among(agents.into(), problem, budget)))),
+            ProofProgress::Fastest(paths) => found = Some(FirstPlan::Paths(paths)),
+            ProofProgress::NotYet(_) => {}
         }
     }
-    Ok(None)
-}
-
-/// Whether a search of so many nodes proves that some agents have no plan.
-fn is_jammed(agents: &[usize], nodes: u64, problem: &Problem<'_>, budget: &Budget<'_>) -> Result<bool, Limit> {
-    Ok(matches!(Joint::new(problem, agents, budget).run(nodes, NEVER)?, ProofProgress::Exhausted))
+    Ok(found)
 }
 
 /// Leaves out of a jam the agents that it can do without.
@@ -161,9 +186,8 @@ fn jam_among(mut agents: Vec<usize>, problem: &Problem<'_>, budget: &Budget<'_>)
     for place in (0..agents.len().min(problem.tuning.most_joint_agents)).rev() {
         let fewer = [&agents[..place], &agents[place + 1..]].concat();
         // A limit takes nothing from the proof.
-        if fewer.len() >= 2
-            && is_jammed(&fewer, problem.tuning.nodes_to_clear_an_agent, problem, budget).unwrap_or(false)
-        {
+        let search = || Joint::new(problem, &fewer, budget).run(problem.tuning.nodes_to_clear_an_agent, NEVER);
+        if fewer.len() >= 2 && matches!(search(), Ok(ProofProgress::Exhausted)) {
             agents = fewer;
         }
     }

@@ -109,7 +109,8 @@ impl<'a> Improver<'a> {
     fn plan_in_turn(&mut self, group: &[usize], mut slack: u64, latest_end: u64) -> Result<Option<Replanned>, Limit> {
         let mut paths = Vec::new();
         for agent in group.iter().map(|&agent| &self.problem.agents[agent]) {
-            let Some(path) = self.router.route(agent, &self.reservations, latest_end.min(agent.least + slack))? else {
+            let latest_end = latest_end.min(agent.least + slack);
+            let Some(path) = self.router.route(agent, &self.reservations, latest_end, self.groups.haste())? else {
                 return Ok(None);
             };
             slack -= self.problem.delay_of(&path);

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::fleet::path::PathStep;
 use crate::fleet::problem::Problem;
 use crate::fleet::reservations::ReservationTable;
-use crate::fleet::tuning::{FleetTuning, GROUP_SIZES};
+use crate::fleet::tuning::{FleetTuning, GROUP_HASTES, GROUP_SIZES};
 
 const METHODS: [Method; 3] = [Method::InTheWay, Method::PassingBy, Method::Any];
 
@@ -27,7 +27,7 @@ struct RecipeRecord {
 
 pub(super) struct Neighbourhoods<'a> {
     tuning: &'a FleetTuning,
-    records: [RecipeRecord; GROUP_SIZES * METHODS.len()],
+    records: [RecipeRecord; GROUP_SIZES * METHODS.len() * GROUP_HASTES],
     /// The recipe of the last group.
     last: usize,
 }
@@ -64,13 +64,18 @@ impl<'a> Neighbourhoods<'a> {
                 break;
             }
             let agent = group.agents[random.usize(..group.agents.len())];
-            match METHODS[self.last / GROUP_SIZES] {
+            match METHODS[self.last / GROUP_SIZES % METHODS.len()] {
                 Method::InTheWay => group.add_those_in_the_way(agent, problem, reservations, random),
                 Method::PassingBy => group.add_those_passing_by(agent, reservations, random),
                 Method::Any => (0..group.size).for_each(|_| group.add(random.usize(..count))),
             }
         }
         group.agents
+    }
+
+    /// That with which the last group is to be routed.
+    pub fn haste(&self) -> u64 {
+        self.tuning.group_hastes[self.last / GROUP_SIZES / METHODS.len()]
     }
 
     /// Notes how the last group has done.

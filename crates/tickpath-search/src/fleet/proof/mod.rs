@@ -12,13 +12,16 @@
 //! | `splits` | the choice of a split |
 //! | `cover` | the time that is lost at least, from what each pair loses |
 //! | `tree` | the search |
+//! | `pairs` | a bound of another kind, from joint searches of two agents |
 
 mod candidate;
 mod constraints;
 mod cover;
 mod mdd;
 mod mutex;
+mod pairs;
 mod splits;
 mod tree;
 
+pub(super) use pairs::Pairs;
 pub(super) use tree::Tree;

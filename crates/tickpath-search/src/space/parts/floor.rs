@@ -59,6 +59,15 @@ impl Floor {
         !self.quick_moves.is_empty() || !self.rules().portals.is_empty()
     }
 
+    /// Whether some cells could be in the way of a move of the floor's.
+    pub fn can_meet(&self, cells: &Region) -> bool {
+        let MovingFloor { ice, belts, portals, .. } = self.rules();
+        // The body is wholly on what moves it. A slide repeats one of its own moves, and a ride goes one cell.
+        let near = cells.within(2 * self.gait.reach.manhattan() + 1);
+        belts.iter().chain([ice]).any(|floor| floor.meets(&near, Cell::default()))
+            || portals.iter().any(|portal| cells.meets(&portal.from, portal.by))
+    }
+
     fn slides_and_rides(&self) -> impl Iterator<Item = (Act, usize)> {
         let shifts = (0..).zip(&self.gait.moves).filter(|(_, motion)| can_slide_after(motion));
         let slides = shifts.map(|(number, motion)| (Act::Slide(number), motion.from));

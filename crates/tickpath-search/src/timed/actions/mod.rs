@@ -5,6 +5,8 @@
 mod reactions;
 mod stages;
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::schedule::Transit;
@@ -14,7 +16,7 @@ use crate::space::{Board, Space, keys_for, opens};
 use reactions::Reactions;
 use stages::Setting;
 pub(crate) use stages::{Stage, Stages};
-use tickpath_model::world::{Flags, ItemSet, NEVER, Pose};
+use tickpath_model::world::{Flags, ItemSet, NEVER, Pose, Rules};
 
 /// How the body and the level stand between two acts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,6 +85,7 @@ impl<'a> Actions<'a> {
         let targets = job.parts().map(|parts| parts.mechanisms.targets.clone());
         let mut stages = Stages::new(errands.required, targets.unwrap_or_default());
         let (flags, crates) = reactions.as_ref().map(Reactions::at_the_start).unwrap_or_default();
+        let crates = if request.rules.contains(Rules::CRATES) { crates } else { Arc::default() };
         let first =
             Setting { flags, held: stages.held.number(request.held), crates: stages.crates.number(crates), used: 0 };
         Ok(Self {

@@ -84,6 +84,12 @@ impl Stages {
         &self.crates[self.settings[stage.0].crates]
     }
 
+    /// Whether every crate is where it began.
+    #[inline(always)]
+    pub fn has_first_crates(&self, stage: Stage) -> bool {
+        self.settings[stage.0].crates == 0
+    }
+
     /// Whether a plan may end in a stage.
     #[inline(always)]
     pub fn is_done(&self, stage: Stage) -> bool {

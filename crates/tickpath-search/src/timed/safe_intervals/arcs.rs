@@ -1,5 +1,9 @@
 //! What follows from a stay: each act, at each tick at which it leads into another safe interval.
 
+use std::ops::Range;
+
+use fastrand::Rng;
+
 use super::IntervalSearch;
 use super::frontier::QueuedNode;
 use crate::request::Act;
@@ -46,8 +50,7 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         let was_flooded =
             self.walks.is_some() || (self.is_from_rim && matches!(self.nodes[parent].came, CameBy::Start));
         let moves = self.job.space.gait.leaving[stay.pose.facing].clone();
-        let middle = self.random.as_mut().and_then(|random| random.choice(moves.clone())).unwrap_or(moves.start);
-        for motion in (middle..moves.end).chain(moves.start..middle) {
+        for motion in self.in_turn(moves) {
             let Some(transit) = Transit::new(self.actions.board, stay.pose, motion) else { continue };
             if !self.actions.is_quiet(stay.pose, motion, stay.stage) {
                 self.try_act(parent, stay, transit.act, stay.tick)?;
@@ -60,6 +63,17 @@ impl<S: Schedule> IntervalSearch<'_, S> {
             }
         }
         self.walk_on(parent, stay)
+    }
+
+    /// With a seed, the moves go round from any of them and in either direction, so that ties fall by chance.
+    #[inline(always)]
+    fn in_turn(&mut self, moves: Range<usize>) -> impl Iterator<Item = usize> + use<S> {
+        let Range { start, end } = moves;
+        let middle = self.frontier.random.as_mut().and_then(|random| random.choice(moves)).unwrap_or(start);
+        let is_reversed = self.frontier.random.as_mut().is_some_and(Rng::bool);
+        (middle..end)
+            .chain(start..middle)
+            .map(move |motion| if is_reversed { start + end - 1 - motion } else { motion })
     }
 
     fn copy_past_the_lull(&mut self, parent: NodeId, stay: &Stay) {
@@ -135,7 +149,8 @@ impl<S: Schedule> IntervalSearch<'_, S> {
                 return;
             }
             begins = Transit::next_chance(after.until) - (ticks - last.transit.ticks);
-            tries_left = 0;
+            // Intervals that repeat never run out, so each waits for its turn in the queue.
+            tries_left = if self.schedule.period(pose).is_some() { 0 } else { tries_left - 1 };
         }
         let again = QueuedNode { retry: Some(first.act), tick: begins, ..QueuedNode::new(parent, stay) };
         self.frontier.push(self.ticks_at(begins + ticks), left, again);

@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fastrand::Rng;
+
 use super::pass::Pass;
 use crate::request::Act;
 use crate::store::Queue;
@@ -12,6 +14,9 @@ use crate::timed::rivals::Stay;
 use crate::timed::tick::Tick;
 use tickpath_model::grid::Cell;
 use tickpath_model::world::Pose;
+
+/// Ties fall into so many lots.
+const CHANCES: u32 = 4;
 
 /// A node in the queue. It is packed, because there may be millions.
 #[derive(Clone, Copy)]
@@ -47,16 +52,19 @@ impl QueuedNode {
 pub(super) struct Frontier {
     /// Keyed by the ticks since the start, plus the estimate.
     queue: Queue<QueuedNode>,
-    /// Those whose order that does not give come first: by their rank, then by their estimate, and then the newest.
-    ranked: BinaryHeap<(Reverse<(u64, u64)>, usize)>,
+    /// Those whose order that does not give come first: by their rank, then by their estimate, by chance if there is
+    /// a seed, and then the newest.
+    ranked: BinaryHeap<(Reverse<(u64, u64)>, u32, u32)>,
     ranked_nodes: Vec<QueuedNode>,
     earliest_end: u64,
     haste: u64,
+    pub random: Option<Rng>,
 }
 
 impl Frontier {
-    pub fn new(&Pass { earliest_end, haste, .. }: &Pass) -> Self {
-        Self { queue: Queue::default(), ranked: BinaryHeap::new(), ranked_nodes: Vec::new(), earliest_end, haste }
+    pub fn new(&Pass { earliest_end, haste, seed, .. }: &Pass) -> Self {
+        let (queue, ranked, ranked_nodes) = Default::default();
+        Self { queue, ranked, ranked_nodes, earliest_end, haste, random: seed.map(Rng::with_seed) }
     }
 
     #[inline(always)]
@@ -66,14 +74,15 @@ impl Frontier {
             return self.queue.push(ticks + estimate, node);
         }
         let rank = self.earliest_end.max(ticks + estimate) + estimate.saturating_mul(self.haste) / PERCENT;
-        self.ranked.push((Reverse((rank, estimate)), self.ranked_nodes.len()));
+        let chance = self.random.as_mut().map_or(0, |random| random.u32(..CHANCES));
+        self.ranked.push((Reverse((rank, estimate)), chance, self.ranked_nodes.len() as u32));
         self.ranked_nodes.push(node);
     }
 
     /// The next node, with a key that no node here is below.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(u64, QueuedNode)> {
-        self.ranked.pop().map(|(_, place)| (0, self.ranked_nodes[place])).or_else(|| self.queue.pop())
+        self.ranked.pop().map(|(_, _, place)| (0, self.ranked_nodes[place as usize])).or_else(|| self.queue.pop())
     }
 
     pub fn bytes(&self) -> usize {

@@ -19,7 +19,6 @@ mod frontier;
 mod pass;
 mod retrace;
 
-use fastrand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::actions::{Actions, Stage, Transition};
@@ -54,7 +53,6 @@ pub(crate) struct IntervalSearch<'a, S> {
     walks: Option<Walks<'a>>,
     /// Whether it began on a rim, from which the calm moves have been made already.
     is_from_rim: bool,
-    random: Option<Rng>,
     /// The act that is being tried and the moves that it forces. It is kept only to spare an allocation.
     run: Vec<Transition>,
     /// For each number of items held, the sets that a narrow pass has followed.
@@ -107,7 +105,6 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             frontier: Frontier::new(&pass),
             walks: None,
             is_from_rim: false,
-            random: pass.seed.map(Rng::with_seed),
             run: Vec::new(),
             followed: vec![FxHashSet::default(); job.request.errands.items.len() + 1],
             most_held: 0,
@@ -203,10 +200,10 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     /// Whether this pass has room for a stage.
     #[inline(always)]
     fn follows(&mut self, stage: Stage) -> bool {
-        if self.pass.lag.is_none() && self.pass.sets.is_none() {
-            return true;
-        }
         let stages = &self.actions.stages;
+        if self.pass.lag.is_none() && self.pass.sets.is_none() {
+            return self.pass.may_push || stages.has_first_crates(stage);
+        }
         let (set, count) = (stages.setting(stage).held, stages.held_in(stage).len());
         self.most_held = self.most_held.max(count);
         if self.pass.lag.is_some_and(|lag| count + lag < self.most_held) {

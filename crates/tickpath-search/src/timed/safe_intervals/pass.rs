@@ -11,6 +11,8 @@ pub(crate) struct Pass {
     pub sets: Option<usize>,
     /// It drops the states that hold more than this many items fewer than the foremost.
     pub lag: Option<usize>,
+    /// Without this, and with neither of those, it drops the states in which a crate has moved.
+    pub may_push: bool,
     /// Only plans faster than this are of interest.
     pub ceiling: u64,
     /// No plan takes fewer ticks. Among the states that could end by then, the nearest to the end goes first.
@@ -28,6 +30,7 @@ impl Pass {
         states: u64::MAX,
         sets: None,
         lag: None,
+        may_push: true,
         ceiling: NEVER,
         earliest_end: 0,
         haste: 0,
