@@ -115,10 +115,16 @@ impl Map {
 
 /// Floor costs from 1 to 9, the same within each square of `patch` cells a side.
 pub fn costs(side: usize, patch: usize) -> Vec<u32> {
-    let mut random = Rng::with_seed(4);
-    let across = side.div_ceil(patch);
-    let patches: Vec<u32> = (0..across * across).map(|_| random.u32(1..=9)).collect();
-    (0..side * side).map(|cell| patches[cell / side / patch * across + cell % side / patch]).collect()
+    const SEED: u64 = 4;
+    const COSTS: std::ops::RangeInclusive<u32> = 1..=9;
+    let mut random = Rng::with_seed(SEED);
+    let patches_in_a_row = side.div_ceil(patch);
+    let of_patches: Vec<u32> = (0..patches_in_a_row.pow(2)).map(|_| random.u32(COSTS)).collect();
+    let cost_of = |cell: usize| {
+        let (x, y) = (cell % side, cell / side);
+        of_patches[y / patch * patches_in_a_row + x / patch]
+    };
+    (0..side * side).map(cost_of).collect()
 }
 
 /// A drawing with 26 keys. Each lock is further from the start than its key, so that it can be solved.

@@ -35,18 +35,21 @@ fn moves() -> Vec<(&'static str, &'static str, Offset, Option<Offset>)> {
 
 /// A robot as a mistaken solution would have it: it lacks one move, or makes one turn without looking at the corner.
 fn mistaken_body(random: &mut Rng) -> Body {
+    const MISTAKES_PER_CARELESS_ONE: u8 = 3;
     let moves = moves();
     let mistaken = below(random, moves.len());
-    let is_careless = random.u8(..3) == 0;
+    let is_careless = random.u8(..MISTAKES_PER_CARELESS_ONE) == 0;
     let mut body = Body::new().own_facing(Facing::new("flat", "2x1")).own_facing(Facing::new("upright", "1x2"));
     for (i, (from, to, by, corner)) in moves.into_iter().enumerate() {
+        let is_lacking = i == mistaken && !(is_careless && corner.is_some());
+        if is_lacking {
+            continue;
+        }
         let own = Move::new("move", by).from(from).to(to);
-        body = match corner {
-            Some(_) if i == mistaken && is_careless => body.own_move(own),
-            _ if i == mistaken => body,
-            Some(corner) => body.own_move(own.clear(corner)),
-            None => body.own_move(own),
-        };
+        body = body.own_move(match corner {
+            Some(corner) if i != mistaken => own.clear(corner),
+            _ => own,
+        });
     }
     body
 }

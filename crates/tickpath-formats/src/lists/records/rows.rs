@@ -40,16 +40,19 @@ pub(super) fn split(text: &str, kind: &ListKind) -> Result<(Vec<Record>, char)> 
     format.delimiter(separator as u8).has_headers(false).flexible(true);
 
     let mut rows = Vec::new();
-    let (mut line, mut counted) = (1, 0);
+    let (mut line, mut previous_offset) = (1, 0);
     for row in format.from_reader(body.as_bytes()).records() {
         let row = row.map_err(|cause| error!("{cause}"))?;
-        let after_last = row.position().map_or(0, |position| position.byte() as usize);
-        let offset = text::offset_of(body[after_last..].trim_start_matches('\n'), text);
-        line += text[counted..offset].matches('\n').count();
-        counted = offset;
+        // The reader says where the previous row ended, which is before any blank lines.
+        let end_of_previous = row.position().map_or(0, |position| position.byte() as usize);
+        let offset = text::offset_of(body[end_of_previous..].trim_start_matches('\n'), text);
+        line += text[previous_offset..offset].matches('\n').count();
+        previous_offset = offset;
 
         let mut fields: Vec<String> = row.iter().map(bare).collect();
-        fields.truncate(fields.iter().rposition(|field| !field.is_empty()).map_or(0, |last| last + 1));
+        while fields.last().is_some_and(String::is_empty) {
+            fields.pop();
+        }
         let record = Record { line, offset, fields, written: row.len(), is_comment: is_comment(&text[offset..]) };
         if rows.len() as u64 > kind.most + MOST_OTHER_ROWS {
             return Err(record.blame(kind.too_many(), text));

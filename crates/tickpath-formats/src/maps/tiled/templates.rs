@@ -13,6 +13,8 @@ use super::tilesets::{Tile, Tilesets, external};
 use crate::files;
 use tickpath_model::error::Result;
 
+const NO_TILE: u32 = 0;
+
 /// The templates that a map uses, by the names that it gives them.
 pub struct Templates(BTreeMap<String, Template>);
 
@@ -54,9 +56,15 @@ impl Templates {
         Ok(Self(all))
     }
 
-    pub fn complete<'a>(&'a self, object: &Element, of_map: &'a Tilesets, project: &Project<'_>) -> Result<Object<'a>> {
+    /// Fills in what an object inherits from its template, its tile and its class.
+    pub fn complete<'a>(
+        &'a self,
+        object: &Element,
+        map_tilesets: &'a Tilesets,
+        project: &Project<'_>,
+    ) -> Result<Object<'a>> {
         let mut element = object.clone();
-        let mut tilesets = of_map;
+        let mut tilesets = map_tilesets;
         if let Some(template) = object.text("template").and_then(|name| self.0.get(name)) {
             let inherited = template.object.attributes.iter().filter(|(name, _)| object.text(name).is_none());
             element.attributes.extend(inherited.map(|(name, value)| (name.clone(), value.clone())));
@@ -65,11 +73,12 @@ impl Templates {
                 tilesets = &template.tilesets;
             }
         }
-        let gid: u32 = element.number_or("gid", 0)?;
-        let tile = (gid & ID_BITS != 0).then(|| tilesets.tile(gid));
+        // A gid is a tile's number, with its flips in the top bits.
+        let gid = element.number_or("gid", NO_TILE)?;
+        let tile = (gid & ID_BITS != NO_TILE).then(|| tilesets.tile(gid));
         let own = Properties::of(&element, project)?;
         let own_mark = Marks::new(&own, None).solid;
-        let properties = tile.map(Tile::properties).into_iter().fold(own, Properties::over);
+        let properties = if let Some(tile) = tile { own.over(tile.properties()) } else { own };
         let properties = properties.with_class(element.class(), project)?;
         let names = [element.text("name"), element.class()].into_iter().flatten();
         let marks = Marks::new(&properties, names).join(tile.map(Tile::marks).unwrap_or_default());

@@ -87,8 +87,10 @@ pub(crate) fn measure(
     Ok((LegTable::new(groups, bounds, guesses), lease))
 }
 
+/// The depot's group, and then one for each necessary item. `stops` are in the order of those items.
 fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[ItemStop]) -> Vec<StopGroup> {
-    let mut groups = vec![StopGroup { item: None, stops: 0..1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 }];
+    let depot = StopGroup { item: None, stops: DEPOT..DEPOT + 1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 };
+    let mut groups = vec![depot];
     let mut group_of_item = vec![DEPOT; places.poses.len()];
     for (group, item) in (1..).zip(places.necessary.iter()) {
         group_of_item[item] = group;
@@ -97,12 +99,13 @@ fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[ItemStop]) -> Vec<Sto
         let item = own[0].item;
         let first = groups[groups.len() - 1].stops.end;
         let needs = places.needs[item];
-        let implied = needs.iter().fold(ItemSet::EMPTY, |implied, earlier| implied | places.needs[earlier]);
+        // What an earlier item needs is checked there.
+        let indirect_needs = needs.iter().fold(ItemSet::EMPTY, |all, earlier| all | places.needs[earlier]);
         groups.push(StopGroup {
             item: Some(item),
             stops: first..first + own.len(),
             needs: needs.iter().map(|earlier| group_of_item[earlier]).collect(),
-            follows: (needs - implied).iter().map(|earlier| group_of_item[earlier]).collect(),
+            follows: (needs - indirect_needs).iter().map(|earlier| group_of_item[earlier]).collect(),
             dwell: job.request.errands.items[item].dwell,
         });
     }
