@@ -21,5 +21,7 @@ mod ranks;
 mod search;
 mod states;
 mod targets;
+mod tuning;
 
-pub(crate) use search::{BucketTuning, Buckets};
+pub(crate) use search::Buckets;
+pub(crate) use tuning::BucketTuning;

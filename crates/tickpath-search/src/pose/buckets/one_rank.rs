@@ -10,8 +10,8 @@
 //!     UNREACHED + n  not yet reached, and costs 1 + n
 //! ```
 
-use super::search::BucketTuning;
 use super::targets::Targets;
+use super::tuning::BucketTuning;
 use crate::pose::leg::{Arrivals, Leg};
 use crate::request::Field;
 use crate::space::{Board, Layout, STRIP};

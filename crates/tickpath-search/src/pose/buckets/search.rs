@@ -4,6 +4,7 @@ use super::one_rank::OneRank;
 use super::ranks::{RankedMove, steps};
 use super::states::{SETTLED, States};
 use super::targets::Targets;
+use super::tuning::BucketTuning;
 use crate::budget::{Lease, Limit, bytes_of};
 use crate::pose::best_first::{BestFirst, Patience};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
@@ -27,15 +28,6 @@ pub(crate) struct Buckets {
     pub head_start: fn(&Leg<'_>) -> Option<Patience>,
     /// Whether to ask a board on which slow cells are walls, before reading the costs under the body.
     pub screens_costs: fn(&Board) -> bool,
-}
-
-/// The thresholds of both loops. `choose` gives their values, and the reasons for them.
-#[derive(Clone, Copy)]
-pub(crate) struct BucketTuning {
-    pub poses_per_tracked_pose: usize,
-    pub most_listed_poses: u64,
-    pub most_poses_looked_for: usize,
-    pub most_facings_in_passes: usize,
 }
 
 /// Memory that is kept for the next search.

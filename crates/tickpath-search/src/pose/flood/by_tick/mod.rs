@@ -28,6 +28,7 @@
 mod advance;
 mod rhythm;
 mod search;
+mod tuning;
 mod watches;
 
-pub(crate) use search::Wave;
+pub(crate) use tuning::Wave;

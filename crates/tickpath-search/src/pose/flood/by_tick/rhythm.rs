@@ -1,7 +1,7 @@
 //! The wave's own clock: how long a beat and a round are, and which planes each move reads at each beat.
 
 use super::advance::Pull;
-use super::search::Wave;
+use super::tuning::Wave;
 use crate::pose::flood::trail::Trail;
 use crate::pose::leg::Leg;
 use crate::space::Board;

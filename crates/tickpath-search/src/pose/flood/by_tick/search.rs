@@ -11,6 +11,7 @@ use fearless_simd::{prelude::*, u64x8};
 
 use super::advance::{FacingBeat, Pull, advance};
 use super::rhythm::Rhythm;
+use super::tuning::Wave;
 use super::watches::Watches;
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
@@ -26,18 +27,6 @@ use tickpath_model::world::{NEVER, Rules};
 const GROUPS_AFTER_RING: usize = 1;
 /// The limits are checked each time that so many blocks have had a round.
 const BLOCKS_BETWEEN_POLLS: usize = 1024;
-
-/// The wave, with its tuning.
-pub(crate) struct Wave {
-    /// The longest move, and the longest period of the doors.
-    pub most_beats: u64,
-    /// A round has enough beats to make about so many moves, from `shortest_round` to `longest_round`.
-    pub moves_in_a_round: u64,
-    pub shortest_round: u64,
-    pub longest_round: u64,
-    /// Up to so many words of targets are all looked at after each beat.
-    pub few_watches: usize,
-}
 
 impl PoseSearch for Wave {
     fn takes(&self) -> Rules {
