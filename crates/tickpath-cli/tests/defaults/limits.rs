@@ -23,13 +23,13 @@ fn many_large_portals_stop_at_the_memory_limit() {
 }
 
 #[test]
-fn a_search_among_many_portals_stops_at_the_memory_limit() {
+fn a_search_among_many_portals_keeps_to_the_memory_limit() {
     let portal =
         json!({"from": {"from": [0, 0], "to": [19, 19]}, "to": {"from": [20, 20], "to": [39, 39]}, "forced": false});
     let level =
         json!({"map": open_map(40), "start": {"at": [0, 0]}, "goal": {"at": [39, 0]}, "portal": vec![portal; 5000]});
     let folder = Folder::new().with("level.json", level.to_string());
-    assert_eq!(folder.solve("level.json --memory-limit 5MiB")["limit"], "memory");
+    assert_eq!(folder.solve("level.json --memory-limit 5MiB")["ticks"], 39);
 }
 
 #[test]

@@ -84,6 +84,8 @@ const CHECKS_FOR_A_BYPASS: u64 = 1024;
 /// A level without its crates gets about a second.
 const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 
+/// With no more items than this, a puzzle's time goes on its parts, and to try orders would only repeat that.
+const FEW_ITEMS_OF_A_PUZZLE: usize = 4;
 /// A puzzle that is not proved at once gets a plan to fall back on, from a search that heads for the end.
 const HASTE_FOR_ANY_PLAN: u64 = 400;
 
@@ -122,7 +124,11 @@ impl<'a> Attempts<'a> {
         let can_bypass = has_obstacles && is_worth_it && Engine::Bypass.is_on();
         let untimed = if can_bypass { self.ignore_the_obstacles()? } else { None };
         if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
-            self.keep_clear(poses / POSES_PER_RISKY_MOVE)?;
+            match self.keep_clear(poses / POSES_PER_RISKY_MOVE) {
+                // The calm way may end after the last tick, and another before it.
+                Ok(()) | Err(Halt::Limit(Limit::Ticks)) => {}
+                halt => halt?,
+            }
         }
 
         let by_geometry = &mut ByGeometry::new(job.space, job.request);
@@ -157,7 +163,8 @@ impl<'a> Attempts<'a> {
         let has_good_tree = can_guide && has_few_poses && !is_table_exact;
         let is_long_for_a_table =
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
-        let has_orders = Engine::Orders.is_on() && are_keys_harmless(job);
+        let suits_orders = || job.parts().is_none() || places.necessary.len() > FEW_ITEMS_OF_A_PUZZLE;
+        let has_orders = Engine::Orders.is_chosen(suits_orders) && are_keys_harmless(job);
         let lists_orders = has_orders && !has_good_table && !places.necessary.is_empty();
 
         if table_stops.is_some() && Engine::Coarse.is_chosen(|| has_dear_searches(job)) {
@@ -272,13 +279,15 @@ impl<'a> Attempts<'a> {
         if tries_parts {
             try_parts_of_the_clock(&mut self.standing, clock)?;
         }
+        // A puzzle's states can multiply without end, and the aids that it may need are still to come.
+        let for_a_puzzle = job.parts().map(|_| first_states(job) * job.request.errands.relevant.len() as u64);
+        let states = STATES_OF_A_NARROW_PASS.min(for_a_puzzle.unwrap_or(u64::MAX));
         if needs_a_plan && job.parts().is_some() {
             // A detour to a lever is in no estimate. Without a lag, it would be tried after each item in turn.
-            let (sets, lag) = (Some(1), Some(0));
-            self.search(guide, Pass { sets, lag, states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
+            self.search(guide, Pass { sets: Some(1), lag: Some(0), states, ..Pass::FULL })?;
         }
         for sets in NARROW_PASSES.into_iter().filter(|_| needs_a_plan) {
-            self.search(guide, Pass { sets: Some(sets), states: STATES_OF_A_NARROW_PASS, ..Pass::FULL })?;
+            self.search(guide, Pass { sets: Some(sets), states, ..Pass::FULL })?;
         }
         if job.parts().is_some() { self.search_a_puzzle(guide) } else { self.search(guide, Pass::FULL) }
     }
@@ -306,9 +315,6 @@ impl<'a> Attempts<'a> {
         if self.standing.best.is_none() && job.request.want != Want::Ticks {
             self.search(guide, Pass { states: first, haste: HASTE_FOR_ANY_PLAN, ..Pass::FULL })?;
         }
-        if are_crates_only_in_the_way(job) && Engine::Crateless.is_on() {
-            self.leave_the_crates_alone(guide)?;
-        }
         let mut spent = first;
         if let Some(((flags, states), parts)) = flags_due(job).zip(job.parts()) {
             if states > spent {
@@ -317,6 +323,9 @@ impl<'a> Attempts<'a> {
             Engine::FlagTable.note_run();
             self.bound.as_mut().expect("the level reacts").flags = Some(FlagBound::new(job, parts, flags)?);
             spent = 0;
+        }
+        if are_crates_only_in_the_way(job) && Engine::Crateless.is_on() {
+            self.leave_the_crates_alone(guide)?;
         }
         let Some((walks, states)) = walks_due(job)? else { return self.search(guide, Pass::FULL) };
         if states > spent {

@@ -2,7 +2,7 @@
 //!
 //! | files | hold |
 //! |---|---|
-//! | `roads`, `task`, `agent`, `problem` | the fleet, prepared: each body on the map, and each agent's estimate |
+//! | `roads`, `task`, `times`, `agent`, `problem` | the fleet, prepared: each body on the map, and each agent's estimate |
 //! | `step`, `path`, `reservations` | the cells that plans hold |
 //! | `among_others`, `router` | those as a schedule, and one agent's fastest way through them |
 //! | `crowd`, `first_plan` | some plan, or the proof that there is none |
@@ -25,6 +25,7 @@ mod rounds;
 mod router;
 mod step;
 mod task;
+mod times;
 mod tuning;
 
 use std::cell::OnceCell;

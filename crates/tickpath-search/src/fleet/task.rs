@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::roads::{CellId, Roads};
 use super::step::StageId;
+use super::times::Times;
 use crate::budget::{Budget, Lease, Limit, bytes_of};
 use crate::items::PoseBound;
 use crate::request::Request;
@@ -27,7 +28,7 @@ enum Estimate {
     /// For each stage of one order, the way to what is next, and the least ticks from there.
     ByGeometry(Vec<Option<(Bearing, u64)>>),
     /// For each stage, the exact time from each pose, the clock aside.
-    Fields(Vec<Vec<u32>>),
+    Fields(Vec<Times>),
     /// The bound of a single body's search, where the stages are too many for that.
     ByTour(Box<Mutex<PoseBound>>),
 }
@@ -98,19 +99,20 @@ impl<'a> Task<'a> {
         let graph = self.roads.graph;
         let of_fields = self.stage_count().saturating_mul(graph.len() * size_of::<u32>());
         self.lease.resize(of_fields.saturating_add(self.own_bytes()))?;
-        let mut fields: Vec<Vec<u32>> = vec![Vec::new(); self.stage_count()];
+        let mut fields = vec![Times::NONE; self.stage_count()];
         // A later stage has a higher number.
         for stage in (0..=self.last_stage).rev().filter(|&stage| self.can_be_in(stage)) {
             let goal = fitting(&self.goal, self.roads).take_while(|_| stage == self.last_stage);
             let mut ends: Vec<Seed> = goal.map(Seed::at).collect();
             for (own, next) in self.next_items(stage) {
-                let onward = own.poses.iter().map(|&pose| (pose, fields[next as usize][pose as usize]));
+                let onward = own.poses.iter().map(|&pose| (pose, fields[next as usize].of(pose)));
                 let reached = onward.filter(|&(_, ticks)| ticks != UNREACHED);
                 ends.extend(reached.map(|(pose, ticks)| Seed::after(pose, own.dwell + u64::from(ticks))));
             }
             let beginnings = if self.roads.most_cells() == 1 { Vec::new() } else { self.beginnings(stage, start) };
-            fields[stage as usize] = Distances::as_far_as(&graph.backward(), &ends, &beginnings, budget)?;
+            fields[stage as usize] = Times::new(Distances::as_far_as(&graph.backward(), &ends, &beginnings, budget)?);
         }
+        self.lease.resize(fields.iter().map(Times::bytes).sum::<usize>() + self.own_bytes())?;
         Ok(Self { estimate: Estimate::Fields(fields), ..self })
     }
 
@@ -146,7 +148,7 @@ impl<'a> Task<'a> {
     }
 
     /// The exact times of a stage, if it has been measured.
-    pub fn field(&self, stage: StageId) -> Option<&[u32]> {
+    pub fn field(&self, stage: StageId) -> Option<&Times> {
         if let Estimate::Fields(fields) = &self.estimate { Some(&fields[stage as usize]) } else { None }
     }
 
@@ -155,7 +157,7 @@ impl<'a> Task<'a> {
     pub fn ticks_left(&self, stage: StageId, pose: PoseId) -> Option<u64> {
         match &self.estimate {
             Estimate::Fields(fields) => {
-                Some(fields[stage as usize][pose as usize]).filter(|&ticks| ticks != UNREACHED).map(u64::from)
+                Some(fields[stage as usize].of(pose)).filter(|&ticks| ticks != UNREACHED).map(u64::from)
             }
             Estimate::ByGeometry(ways) => {
                 let here = centre(&self.roads.space.gait, self.roads.graph.pose(pose));

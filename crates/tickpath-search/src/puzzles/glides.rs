@@ -157,8 +157,12 @@ fn search(
     let (mut settled, mut front) = (Vec::<Stop>::new(), Vec::new());
     let mut allowance = Allowance::new(job.budget);
     while let Some(now) = wheel.take_earliest(&mut front) {
-        job.budget.score.raise_bound(now * job.space.terrain.least_cost);
         keep_unseen(&mut front, &mut is_seen, &rink[0].fits);
+        if front.is_empty() {
+            continue;
+        }
+        job.budget.score.raise_bound(now * job.space.terrain.least_cost);
+        job.request.check_ticks(now * job.space.terrain.least_cost)?;
         let first = settled.len();
         settled.extend_from_slice(&front);
         if let Some(end) = front.iter().position(|stop| job.request.goal.contains(Pose { at: stop.cell(), facing })) {

@@ -3,6 +3,7 @@
 use super::errands::Errands;
 use crate::budget::{Budget, Limit};
 use crate::space::{Parts, PoseSet, Space};
+use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::world::{Clock, ItemSet, Pose, Rules, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +58,11 @@ impl Request {
     /// The same question in the world without its parts. That is an easier one, unless the floor has shortcuts.
     pub fn without_parts(&self) -> Self {
         Self { rules: self.rules - Rules::MECHANISMS, ..self.clone() }
+    }
+
+    /// Refuses a plan of so many ticks if it would end after the last.
+    pub fn check_ticks(&self, ticks: u64) -> Result<(), Limit> {
+        if self.tick + ticks > LAST_TICK { Err(Limit::Ticks) } else { Ok(()) }
     }
 
     pub fn held_at_start(&self) -> ItemSet {

@@ -17,7 +17,6 @@ pub(crate) const FARTHEST: u32 = u32::MAX - 1;
 pub(crate) const BLOCK_POSES: usize = 64;
 /// A margin is this fraction of the way.
 const WAYS_PER_MARGIN: u32 = 8;
-const BATCH: usize = 256;
 const POSES_PER_CHECK: usize = 1 << 14;
 
 /// A pose's number.
@@ -29,7 +28,7 @@ pub(crate) trait Links {
     fn len(&self) -> usize;
 
     /// Calls `visit` with each node that is one link on, and the ticks to it. It may pass over those that are not wanted,
-    /// may ask about a number past the end, and may give the node itself.
+    /// and may ask about a number past the end.
     fn each(&self, node: PoseId, is_wanted: impl Fn(PoseId) -> bool, visit: impl FnMut(PoseId, u64));
 }
 
@@ -120,11 +119,11 @@ impl Distances {
         self.reset(graph.len().div_ceil(BLOCK_POSES));
         let Self { ticks, is_touched, touched, ring } = self;
         let known = Cell::from_mut(&mut ticks[..]).as_slice_of_cells();
-        let mut front = Front { known, is_touched, touched, ring, found: [Seed::at(0); _], count: 0 };
+        let mut front = Front { known, is_touched, touched, ring };
         sources.for_each(|source| front.offer(source));
         let mut poses = Vec::new();
         let mut unchecked = 0;
-        while let Some(now) = front.queue().take_least(&mut poses) {
+        while let Some(now) = front.ring.take_least(&mut poses) {
             unchecked += poses.len();
             if unchecked > POSES_PER_CHECK {
                 unchecked = 0;
@@ -134,7 +133,6 @@ impl Distances {
             // A pose is queued again for each faster way to it.
             for &pose in poses.iter().filter(|&&pose| known[pose as usize].get() == now) {
                 if visit(pose, now).is_break() {
-                    front.queue();
                     return Ok(now);
                 }
                 // Most neighbours are done with, and this test is cheaper than that of the move.
@@ -178,33 +176,18 @@ struct Front<'a> {
     is_touched: &'a mut [bool],
     touched: &'a mut Vec<u32>,
     ring: &'a mut Ring,
-    /// The first `count` of these are still to be queued.
-    found: [Seed; BATCH],
-    count: usize,
 }
 
 impl Front<'_> {
-    /// Whether a way is faster is hard to predict, so it is written down either way, without a branch.
     #[inline(always)]
-    fn offer(&mut self, seed: Seed) {
-        let known = &self.known[seed.pose as usize];
-        self.found[self.count % BATCH] = seed;
-        self.count += usize::from(seed.ticks < known.get());
-        known.set(seed.ticks.min(known.get()));
-        if self.count == BATCH {
-            self.queue();
-        }
-    }
-
-    #[inline(always)]
-    fn queue(&mut self) -> &mut Ring {
-        for &Seed { pose, ticks } in &self.found[..std::mem::take(&mut self.count)] {
+    fn offer(&mut self, Seed { pose, ticks }: Seed) {
+        if ticks < self.known[pose as usize].get() {
+            self.known[pose as usize].set(ticks);
             self.ring.push(ticks, pose);
             let block = pose as usize / BLOCK_POSES;
             if !std::mem::replace(&mut self.is_touched[block], true) {
                 self.touched.push(block as u32);
             }
         }
-        self.ring
     }
 }

@@ -6,7 +6,6 @@
 //!
 //! The same goes for parts. Here barriers, tolls and crates are no obstacle, and the floor offers its moves but forces none.
 
-use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 use super::distances::Links;
@@ -281,13 +280,16 @@ impl PoseGraph {
         is_wanted: impl Fn(PoseId) -> bool,
         mut visit: impl FnMut(PoseId, Act, u64),
     ) {
+        let is_plain = self.costs.is_empty() && self.paced.is_none();
         for link in self.links(id, direction) {
             let next = id.wrapping_add(link.shift);
             let end = if direction == SearchDirection::Forward { next } else { id };
-            if is_wanted(next)
-                && (end as usize) < self.len
-                && let Some(ticks) = self.ticks(link, end)
-            {
+            if !(is_wanted(next) && (end as usize) < self.len) {
+                continue;
+            }
+            let ticks =
+                if is_plain { self.is_in_plane(link.plane, end).then_some(link.ticks) } else { self.ticks(link, end) };
+            if let Some(ticks) = ticks {
                 visit(next, link.act, ticks);
             }
         }
@@ -340,17 +342,12 @@ impl<const IS_FORWARD: bool> Links for Directed<'_, IS_FORWARD> {
     #[inline(always)]
     fn each(&self, id: PoseId, is_wanted: impl Fn(PoseId) -> bool, mut visit: impl FnMut(PoseId, u64)) {
         let direction = if IS_FORWARD { SearchDirection::Forward } else { SearchDirection::Backward };
-        let graph = self.0;
-        if graph.paced.is_some() || graph.is_on_a_portal(id, direction) {
-            return graph.each_move(id, direction, is_wanted, |next, _, ticks| visit(next, ticks));
-        }
-        // Walls are hard to predict, so a move that they forbid counts as one that stays put.
-        for link in graph.links(id, direction) {
-            let next = id.wrapping_add(link.shift);
-            let end = if IS_FORWARD { select_unpredictable((next as usize) < graph.len, next, id) } else { id };
-            let is_legal = graph.is_in_plane(link.plane, end);
-            let next = select_unpredictable(is_legal, if IS_FORWARD { end } else { next }, id);
-            visit(next, link.ticks * graph.cost_under(end));
-        }
+        self.0.each_move(
+            id,
+            direction,
+            is_wanted,
+            #[inline(always)]
+            |next, _, ticks| visit(next, ticks),
+        );
     }
 }

@@ -38,12 +38,17 @@ fn difference(board: &Board, plane: &[u64], without: &[u64], facing: usize) -> V
 }
 
 /// How many moves a board allows that a calm one does not.
-fn risky_moves(board: &Board, calm: &Board) -> u64 {
+pub(super) fn risky_moves(board: &Board, calm: &Board) -> u64 {
     let count = |motion: usize| {
         let unlike = board.mask(motion).iter().zip(calm.mask(motion)).filter(|(all, calm)| all != calm);
         unlike.map(|(all, calm)| u64::from((all & !calm).count_ones())).sum::<u64>()
     };
     (0..board.hops.len()).map(count).sum()
+}
+
+/// Each move gives two poses, and each pose is in a list, a table and the pose search's own.
+pub(super) fn bytes_of_a_rim(risky_moves: u64) -> usize {
+    (risky_moves as usize).saturating_mul(6 * size_of::<Pose>())
 }
 
 /// The calm poses at either end of a move that is not calm or begins in danger.
@@ -80,8 +85,7 @@ impl Rim {
         if risky > most_moves || !calm.fits(job.request.start) {
             return Ok(None);
         }
-        // Each move gives two poses, and each pose is in a list, a table and the pose search's own.
-        let _lease = job.budget.lease((risky as usize).saturating_mul(6 * size_of::<Pose>()))?;
+        let _lease = job.budget.lease(bytes_of_a_rim(risky))?;
         let mut sites = rim_poses(board, calm);
         let (gait, onward) = (&job.space.gait, ByGeometry::new(job.space, job.request));
         let pace = BestRates::new(gait, job.space.terrain.least_cost);

@@ -70,7 +70,11 @@ pub(crate) trait Schedule {
             if later > tick {
                 return if later >= Tick::NEVER { Tick::NEVER } else { begins + (later - tick) };
             }
-            tick = Tick::NEVER.min(tick + transit.ticks);
+            tick = tick + transit.ticks;
+            // No plan goes on from there. The search says so, if it finds no other.
+            if tick > Tick::LAST {
+                break;
+            }
         }
         begins
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rim::rim_poses;
+use super::rim::{bytes_of_a_rim, rim_poses, risky_moves};
 use crate::budget::{Limit, bytes_of_map};
 use crate::pose::{Leg, SearchPoses};
 use crate::request::Job;
@@ -40,9 +40,10 @@ pub(crate) struct Walks<'a> {
 }
 
 impl<'a> Walks<'a> {
-    /// There are none if they could end in more ways than `most_ends`, which fits in a [`u16`].
+    /// There are none if they could end in more ways than `most_ends`, which fits in a [`u16`], or there is no room.
     pub fn new(job: Job<'a>, search_poses: SearchPoses, most_ends: usize) -> Result<Option<Self>, Limit> {
         let (board, quiet) = (job.space.open_board(job.budget)?, job.space.quiet_board(job.budget)?);
+        let Ok(_lease) = job.budget.lease(bytes_of_a_rim(risky_moves(board, quiet))) else { return Ok(None) };
         let errands = &job.request.errands;
         let mut targets = FxHashSet::default();
         for area in errands.relevant.iter().map(|item| &*errands.items[item].poses).chain([&job.request.goal]) {

@@ -293,3 +293,19 @@ fn orders_are_used_unless_a_lock_is_near_the_moving_floor() {
         assert_eq!(runs(Orders) > 0, has_orders);
     }
 }
+
+/// Each cell takes 10^12 ticks, so the last tick comes after about 9,000 of them.
+#[test]
+fn only_a_plan_that_ends_after_the_last_tick_is_refused() {
+    let solve = |part: &str| {
+        let floor = "zone = [{ at = { from = [0, 0], to = [9999, 1] }, cost = 1000000 }]\nbody.step = 1000000";
+        let level = format!("map = \"@{0}!\\n.{0}.\"\n{floor}\n{part}", ".".repeat(9998));
+        Level::from_toml(&level).unwrap().build().unwrap().solve()
+    };
+    let on_ice = solve("ice = { at = { from = [1, 0], to = [5000, 0] }, ticks = 1000000 }");
+    assert_eq!(on_ice.limit(), Some(crate::Limit::Ticks));
+    let by_belt = solve("belts = { east = { from = [1, 0], to = [9998, 1] }, ticks = 1000000 }");
+    assert_eq!(by_belt.limit(), Some(crate::Limit::Ticks));
+    let by_portal = solve("portal = [{ from = [2, 0], to = [9997, 0], forced = false }]");
+    assert_eq!(by_portal.ticks(), Some(4_000_001_000_000));
+}

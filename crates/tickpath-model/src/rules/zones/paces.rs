@@ -152,7 +152,7 @@ impl Paces {
         Ok(planes)
     }
 
-    /// For each layer and each value of its [`PacePlane`], the least ticks of a move.
+    /// For each layer and each value of its plane, the least ticks of a move.
     pub fn least_ticks(&self, travel: &Travel) -> Arc<[Vec<u64>]> {
         let of_layer =
             |layer: &LimitLayer| [0].into_iter().chain(layer.iter().map(|zone| zone.0.least_ticks(travel))).collect();

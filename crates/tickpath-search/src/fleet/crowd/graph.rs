@@ -7,6 +7,7 @@ use crate::fleet::agent::PreparedAgent;
 use crate::fleet::path::{PathAct, PathStep};
 use crate::fleet::problem::Problem;
 use crate::fleet::roads::{CellId, Roads};
+use crate::fleet::times::Times;
 use crate::space::{Distances, Links, Seed};
 use tickpath_model::grid::{Direction, ones};
 
@@ -18,7 +19,7 @@ pub(super) const MOST_STEPS: usize = Direction::ALL.len();
 pub(super) struct Walker<'a> {
     pub start: Vertex,
     /// For each place at which it must call, the steps to there from every vertex. The last is its goal.
-    pub legs: Vec<Cow<'a, [u32]>>,
+    pub legs: Vec<Cow<'a, Times>>,
 }
 
 pub(in crate::fleet) struct CrowdGraph<'a> {
@@ -49,12 +50,12 @@ impl<'a> CrowdGraph<'a> {
         }
         let mut bytes = bytes_of(&graph.ways);
         for agent in &problem.agents {
-            let mut legs = Vec::from_iter(agent.task.field(0).filter(|_| problem.is_classic).map(Cow::from));
+            let mut legs = Vec::from_iter(agent.task.field(0).filter(|_| problem.is_classic).map(Cow::Borrowed));
             for call in calls(agent).iter().filter(|_| !problem.is_classic) {
                 bytes += problem.cell_count * size_of::<u32>();
                 graph.lease.resize(bytes)?;
                 let end = [Seed::at(agent.roads.first_covered(call.pose))].into_iter();
-                legs.push(Distances::everywhere(&graph, end, budget)?.into());
+                legs.push(Cow::Owned(Times::new(Distances::everywhere(&graph, end, budget)?)));
             }
             graph.walkers.push(Walker { start: agent.roads.first_covered(agent.start), legs });
         }

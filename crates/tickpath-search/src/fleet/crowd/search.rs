@@ -133,7 +133,7 @@ impl<'a> Crowd<'a> {
         let mut placing = vertices.into_vec();
         for (agent, (walker, &leg)) in self.graph.walkers.iter().zip(legs).enumerate() {
             let onward = &walker.legs[leg as usize..walker.legs.len() - 1];
-            let ended = onward.iter().take_while(|distances| distances[placing[agent] as usize] == 0).count();
+            let ended = onward.iter().take_while(|distances| distances.of(placing[agent]) == 0).count();
             placing.push(leg + ended as u32);
         }
         placing

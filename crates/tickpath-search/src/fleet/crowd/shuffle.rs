@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::graph::{CrowdGraph, MOST_STEPS, Vertex};
+use crate::fleet::times::Times;
 use crate::space::UNREACHED;
 
 type AgentId = u32;
@@ -14,7 +15,7 @@ const LONGEST_CHAIN: usize = 500;
 pub(super) struct Shuffle<'a> {
     graph: &'a CrowdGraph<'a>,
     /// For each agent, those of the leg that it is on.
-    distances: Vec<&'a [u32]>,
+    distances: Vec<&'a Times>,
     /// For each agent.
     now: Vec<Vertex>,
     next: Vec<Vertex>,
@@ -46,7 +47,7 @@ impl<'a> Shuffle<'a> {
 
     #[inline(always)]
     pub fn distance(&self, agent: AgentId, vertex: Vertex) -> u32 {
-        self.distances[agent as usize][vertex as usize]
+        self.distances[agent as usize].of(vertex)
     }
 
     /// The placing after a beat in which the agents choose in some order, and the first few have been told where to go.

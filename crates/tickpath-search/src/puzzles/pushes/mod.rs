@@ -56,7 +56,9 @@ pub(crate) fn solve(Job { space, request, budget }: Job<'_>, parts: &Parts) -> R
         let moves: Vec<u16> = steps.into_iter().map(|way| moves[way as usize]).collect();
         Found { ticks, route: Route::of_moves(&moves) }
     };
-    Ok(Attempt::Done(found?.map(of_steps)))
+    let found = found?.map(of_steps);
+    request.check_ticks(found.as_ref().map_or(0, |found| found.ticks))?;
+    Ok(Attempt::Done(found))
 }
 
 /// The ticks of every move and the move for each direction, if the body has just four steps, and they are all alike.

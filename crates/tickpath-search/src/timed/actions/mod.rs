@@ -16,7 +16,8 @@ use crate::space::{Board, Space, keys_for, opens};
 use reactions::Reactions;
 use stages::Setting;
 pub(crate) use stages::{Stage, Stages};
-use tickpath_model::world::{Flags, ItemSet, NEVER, Pose, Rules};
+use tickpath_model::level::caps::LAST_TICK;
+use tickpath_model::world::{Flags, ItemSet, Pose, Rules};
 
 /// How the body and the level stand between two acts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -34,10 +35,10 @@ pub(crate) struct Transition {
     pub to: Situation,
 }
 
-/// The ticks of an act and the moves that it forces.
+/// The ticks of an act and the moves that it forces. A run that is too long still ends, just after the last tick.
 #[inline]
 pub(crate) fn duration(run: &[Transition]) -> u64 {
-    run.iter().fold(0, |ticks, step| NEVER.min(ticks + step.transit.ticks))
+    run.iter().fold(0, |ticks, step| (LAST_TICK + 1).min(ticks + step.transit.ticks))
 }
 
 pub(crate) struct Actions<'a> {
@@ -199,7 +200,8 @@ impl<'a> Actions<'a> {
                 mark = Some(now);
             }
             next = now.due;
-            if next.is_some() {
+            // For a large body on many parts, one act can take as long as hundreds of states.
+            if self.reactions.is_some() {
                 self.allowance.step(|| bytes_of(run))?;
             }
         }

@@ -149,8 +149,9 @@ impl<S: Schedule> IntervalSearch<'_, S> {
                 return;
             }
             begins = Transit::next_chance(after.until) - (ticks - last.transit.ticks);
-            // Intervals that repeat never run out, so each waits for its turn in the queue.
-            tries_left = if self.schedule.period(pose).is_some() { 0 } else { tries_left - 1 };
+            // Among other agents, intervals are too brief to be worth a turn in the queue each, unless they repeat.
+            let goes_on = self.pass.seed.is_some() && self.schedule.period(pose).is_none();
+            tries_left = if goes_on { tries_left - 1 } else { 0 };
         }
         let again = QueuedNode { retry: Some(first.act), tick: begins, ..QueuedNode::new(parent, stay) };
         self.frontier.push(self.ticks_at(begins + ticks), left, again);

@@ -49,12 +49,21 @@ impl QueuedNode {
     }
 }
 
+/// The greatest goes first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Ranked {
+    rank: Reverse<u64>,
+    estimate: Reverse<u64>,
+    chance: u32,
+    /// Among the ranked nodes, where the newest is last.
+    place: u32,
+}
+
 pub(super) struct Frontier {
     /// Keyed by the ticks since the start, plus the estimate.
     queue: Queue<QueuedNode>,
-    /// Those whose order that does not give come first: by their rank, then by their estimate, by chance if there is
-    /// a seed, and then the newest.
-    ranked: BinaryHeap<(Reverse<(u64, u64)>, u32, u32)>,
+    /// Those whose order that does not give come first.
+    ranked: BinaryHeap<Ranked>,
     ranked_nodes: Vec<QueuedNode>,
     earliest_end: u64,
     haste: u64,
@@ -75,17 +84,18 @@ impl Frontier {
         }
         let rank = self.earliest_end.max(ticks + estimate) + estimate.saturating_mul(self.haste) / PERCENT;
         let chance = self.random.as_mut().map_or(0, |random| random.u32(..CHANCES));
-        self.ranked.push((Reverse((rank, estimate)), chance, self.ranked_nodes.len() as u32));
+        let place = self.ranked_nodes.len() as u32;
+        self.ranked.push(Ranked { rank: Reverse(rank), estimate: Reverse(estimate), chance, place });
         self.ranked_nodes.push(node);
     }
 
     /// The next node, with a key that no node here is below.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(u64, QueuedNode)> {
-        self.ranked.pop().map(|(_, _, place)| (0, self.ranked_nodes[place as usize])).or_else(|| self.queue.pop())
+        self.ranked.pop().map(|first| (0, self.ranked_nodes[first.place as usize])).or_else(|| self.queue.pop())
     }
 
     pub fn bytes(&self) -> usize {
-        self.queue.bytes() + self.ranked_nodes.capacity() * size_of::<(QueuedNode, u64, u64, usize)>()
+        self.queue.bytes() + self.ranked_nodes.capacity() * size_of::<(QueuedNode, Ranked)>()
     }
 }

@@ -189,9 +189,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             .resize(own + self.actions.bytes() + self.schedule.bytes() + self.walks.as_ref().map_or(0, Walks::bytes))?;
         self.guide.check_memory()?;
         self.job.budget.check()?;
-        if self.job.request.tick + self.key > Tick::LAST.0 {
-            return Err(Limit::Ticks);
-        }
+        self.job.request.check_ticks(self.key)?;
         // Between two looks at the limits a search adds far fewer stages than half.
         let has_too_many_stages = self.actions.stages.count() as u64 > Packed::MOST_STAGES / 2;
         if self.nodes.is_full() || has_too_many_stages { Err(Limit::Memory) } else { Ok(()) }
@@ -220,10 +218,11 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
         tick.0 - self.job.request.tick
     }
 
-    /// The stay that begins with an arrival in a pose that is safe then.
+    /// The stay that begins with an arrival in a pose that is safe then, or that comes after the last tick.
     #[inline(always)]
     fn stay(&mut self, pose: Pose, stage: Stage, tick: Tick) -> Stay {
-        Stay { pose, stage, tick, until: self.schedule.safe_until(pose, tick), is_anchored: false }
+        let until = if tick > Tick::LAST { Tick::NEVER } else { self.schedule.safe_until(pose, tick) };
+        Stay { pose, stage, tick, until, is_anchored: false }
     }
 
     #[inline(always)]
