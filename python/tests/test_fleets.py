@@ -78,6 +78,8 @@ def test_a_margin_gives_a_plan_and_a_bound():
     assert result.stuck == []
     assert result.lower_bound < result.ticks <= 1.5 * result.lower_bound
     assert fleet.verify(result)
+    first = fleet.solve(any=True)
+    assert first.limit == "within" and fleet.verify(first)
 
 
 @pytest.mark.parametrize("drawing", [BAY, "....."])

@@ -175,6 +175,20 @@ def test_a_plan_that_is_near_enough_is_a_success():
             tickpath.solve("@!", within=wrong)
 
 
+def test_any_plan_is_a_success():
+    cells = np.random.default_rng(2).integers(1, 40, (60, 2))
+    level = {"map": "\n".join(["." * 40] * 40), "start": {"at": [0, 0]}, "item": [{"at": cell} for cell in cells]}
+    planner = pickle.loads(pickle.dumps(tickpath.Planner(level, any=True)))
+    for result in (
+        tickpath.solve(level, any=True),
+        tickpath.Level(level).solve(any=True),
+        planner.solve((0, 0), (0, 0)),
+    ):
+        assert (result.status, result.limit) == ("stopped", "within")
+        assert result.lower_bound < result.ticks and tickpath.verify(level, result)
+    assert tickpath.solve("@.!", any=True).status == "solved"
+
+
 def test_limits_hold_while_a_body_is_built():
     level = {
         "map": "\n".join(["." * 100] * 5),

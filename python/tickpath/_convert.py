@@ -24,7 +24,7 @@ class Image(Protocol):
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
-Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
+Limits: TypeAlias = tuple[float | None, int | None, int, str | None, bool]
 
 _FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|tm[xj]|xsb|sok)$", re.IGNORECASE)
 
@@ -184,10 +184,11 @@ def limits(
     memory_limit: int | None = None,
     threads: int | None = None,
     within: str | None = None,
+    any: bool = False,
 ) -> Limits:
-    """Seconds, bytes, threads, and a percentage."""
+    """Seconds, bytes, threads, a percentage, and whether any plan will do."""
     # A bare 5 could be 5% or 500%.
     if not isinstance(within, str | None):
         raise InputError(f'within must be a string with its % sign, such as within="5%", not {within!r}')
     memory = None if memory_limit is None else whole(memory_limit, "memory_limit")
-    return time_limit, memory, 0 if threads is None else whole(threads, "threads"), within
+    return time_limit, memory, 0 if threads is None else whole(threads, "threads"), within, bool(any)

@@ -183,13 +183,14 @@ class Level:
         memory_limit: int | None = None,
         threads: int | None = None,
         within: str | None = None,
+        any: bool = False,
         nearest: bool = False,
         moves: str | Sequence[str] | None = None,
         after: _PlanSource | None = None,
         until: int | None = None,
     ) -> Result:
         """Finds a fastest plan, or proves that there is none. The keywords are those of ``tickpath.solve``."""
-        limits = _convert.limits(time_limit, memory_limit, threads, within)
+        limits = _convert.limits(time_limit, memory_limit, threads, within, any)
         return self._search(limits, nearest, moves, after, until)
 
     def _search(
@@ -304,6 +305,7 @@ def solve(
     memory_limit: int | None = None,
     threads: int | None = None,
     within: str | None = None,
+    any: bool = False,
     nearest: bool = False,
     moves: str | Sequence[str] | None = None,
     after: _PlanSource | None = None,
@@ -312,7 +314,7 @@ def solve(
 ) -> Result:
     """Finds a fastest plan, or proves that there is none and says why. The level may have one body, or agents.
 
-    A proof for a large fleet is out of reach, so give it ``time_limit`` or ``within``.
+    A proof for a large fleet is out of reach, so give it ``time_limit``, ``within`` or ``any``.
 
     Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y, x]`` in numpy.
 
@@ -324,6 +326,7 @@ def solve(
         threads: How many to use. By default, all cores.
         within: A percentage such as ``"5%"``. The search ends once a plan is proved at most that much above the
             fastest; the result is then "stopped", with the limit "within" and that plan.
+        any: Ends the search at its first plan. Unless that is also proved fastest, the result is as for ``within``.
         nearest: Gives an unreachable result the plan that gets closest to the goal, as ``result.nearest``.
         moves: Moves to make first, such as ``"west west east"`` or LURD letters. The result is the whole plan.
         after: A plan to play first, as ``verify`` takes it.
@@ -334,7 +337,7 @@ def solve(
         InputError: The level is wrong. Unreachable and stopped are results, not errors.
     """
     level = Level(source, **options)
-    limits = _convert.limits(time_limit, memory_limit, threads, within)
+    limits = _convert.limits(time_limit, memory_limit, threads, within, any)
     return level._search(limits, nearest, moves, after, until)
 
 

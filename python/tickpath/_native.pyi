@@ -21,7 +21,7 @@ __all__ = [
     "read_text",
 ]
 
-_Limits: TypeAlias = tuple[float | None, int | None, int, str | None]
+_Limits: TypeAlias = tuple[float | None, int | None, int, str | None, bool]
 _Spot: TypeAlias = tuple[int, int] | str
 _Trip: TypeAlias = tuple[_Spot, list[_Spot], str | None, int | str | None]
 _Played: TypeAlias = str | tuple[str, int | None]

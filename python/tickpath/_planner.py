@@ -20,7 +20,7 @@ class Planner:
     It takes what ``Level`` takes, but needs no start and no goal. Cells are ``(x, y)``, and a start is the body's
     top-left cell. A query's ``facing`` and ``tick`` are those at its start; by default, the level's. With real
     units, a place may be ``"2m,2m"``, a facing ``"90deg"`` and a tick ``"5s"``. The limits are as
-    for ``solve``, and hold for each call; ``ticks``, ``field`` and ``matrix`` are exact whatever ``within`` is.
+    for ``solve``, and hold for each call; ``ticks``, ``field`` and ``matrix`` ignore ``within`` and ``any``.
     """
 
     def __init__(
@@ -31,9 +31,11 @@ class Planner:
         memory_limit: int | None = None,
         threads: int | None = None,
         within: str | None = None,
+        any: bool = False,
         **options: Any,
     ) -> None:
-        self.__setstate__((Level(source, **options), _convert.limits(time_limit, memory_limit, threads, within)))
+        level = Level(source, **options)
+        self.__setstate__((level, _convert.limits(time_limit, memory_limit, threads, within, any)))
         for warning in self._planner.warnings():
             warnings.warn(warning, LevelWarning, stacklevel=2)
 

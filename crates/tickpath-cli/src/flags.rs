@@ -264,16 +264,24 @@ pub struct PlanFlags {
     /// End as soon as a plan is proved at most this much above the fastest, such as 5%
     #[arg(long, value_name = "PERCENT", help_heading = "Limits", allow_hyphen_values = true)]
     pub within: Option<Percent>,
+    /// End at the first plan, which may not be the fastest
+    #[arg(long, help_heading = "Limits")]
+    any: bool,
 }
 
 impl PlanFlags {
+    /// Whether only the fastest plan will do.
+    pub fn is_exact(&self) -> bool {
+        self.within.is_none() && !self.any
+    }
+
     /// Whether a search goes on until it has a proof.
     pub fn is_open_ended(&self) -> bool {
-        self.within.is_none() && self.common.time_limit.is_none()
+        self.is_exact() && self.common.time_limit.is_none()
     }
 
     pub fn limits(&self) -> Limits {
-        self.within.into_iter().fold(self.common.limits(), Limits::within)
+        self.within.into_iter().fold(self.common.limits().any(self.any), Limits::within)
     }
 }
 

@@ -28,9 +28,9 @@ impl Line {
         Self { began: Instant::now(), is_wanted, mentions_within: false, is_open_ended: false, bar: Arc::default() }
     }
 
-    /// For a command that takes `--within`. Unless that is given already, the line says what it would do.
+    /// For a command that takes `--within`. Unless that or `--any` is given, the line says what it would do.
     pub fn for_plans(flags: &PlanFlags) -> Self {
-        Self { mentions_within: flags.within.is_none(), is_open_ended: flags.is_open_ended(), ..Self::new() }
+        Self { mentions_within: flags.is_exact(), is_open_ended: flags.is_open_ended(), ..Self::new() }
     }
 
     fn bar(&self) -> Option<&ProgressBar> {

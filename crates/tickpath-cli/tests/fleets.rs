@@ -30,7 +30,7 @@ fn a_reason_names_who_is_to_blame() {
 
 #[test]
 fn a_limit_gives_a_plan_that_verifies_and_a_bound() {
-    for (limit, expected_code) in [("--within 30%", 0), ("--time-limit 3s", 3)] {
+    for (limit, expected_code) in [("--within 30%", 0), ("--any", 0), ("--time-limit 3s", 3)] {
         let (code, result) = solved(&format!("{AISLES} --agents 150 {limit}"), &Value::Null);
         assert_eq!((code, &result["status"], &result["ticks"]), (expected_code, &json!("stopped"), &result["sum"]));
         assert!(result["lower_bound"].as_u64() < result["ticks"].as_u64());

@@ -23,8 +23,10 @@ fn a_plan_that_is_near_enough_is_a_success() {
         ("solve --json -", r#""status":"stopped","limit":"within""#),
         (&table, "\n1 near enough\n"),
     ] {
-        let run = tickpath(&format!("{command} --within 100%"), &long_tour());
-        assert!(run.code == 0 && run.output.contains(words), "{run:?}");
+        for flag in ["--within 100%", "--any"] {
+            let run = tickpath(&format!("{command} {flag}"), &long_tour());
+            assert!(run.code == 0 && run.output.contains(words), "{run:?}");
+        }
     }
     assert_eq!(tickpath("solve - --within 5% --time-limit 0s", &long_tour()).code, 3);
     for wrong in ["5", "0.05", "-5%"] {

@@ -14,7 +14,7 @@ pub enum Limit {
     Ticks,
     /// The caller cancelled it.
     Cancelled,
-    /// The best plan is proved as near to the fastest as `Limits::within` asks. This is a
+    /// The best plan is proved as near to the fastest as `Limits::within` asks, or `Limits::any` takes any. This is a
     /// success: the stop always has that plan.
     Within,
     /// The limit on work: see `Limits::work`.

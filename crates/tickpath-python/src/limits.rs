@@ -8,12 +8,12 @@ use tickpath::{Cancel, Error, Limits, Percent};
 
 use crate::errors::{InputError, exception};
 
-/// Seconds, bytes, threads, and a percentage.
-pub type Given = (Option<f64>, Option<u64>, usize, Option<String>);
+/// Seconds, bytes, threads, a percentage, and whether any plan will do.
+pub type Given = (Option<f64>, Option<u64>, usize, Option<String>, bool);
 
 pub fn search<T: Send>(
     py: Python<'_>,
-    (seconds, bytes, threads, within): Given,
+    (seconds, bytes, threads, within, any): Given,
     work: impl FnOnce(&Limits) -> T + Send,
 ) -> PyResult<T> {
     let time = seconds.map(Duration::try_from_secs_f64).transpose();
@@ -22,7 +22,7 @@ pub fn search<T: Send>(
     let within = within.map_err(|cause| InputError::new_err(format!("within is wrong: {cause}")))?;
     let (cancel, signal) = (Cancel::new(), Arc::new(OnceLock::new()));
     let limits = time.into_iter().fold(Limits::new().threads(threads).cancel(&cancel), Limits::time);
-    let limits = within.into_iter().fold(limits, Limits::within);
+    let limits = within.into_iter().fold(limits.any(any), Limits::within);
     let raised = signal.clone();
     let limits = bytes.into_iter().fold(limits, Limits::memory).progress(move |_| {
         if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {

@@ -44,6 +44,33 @@ fn a_plan_within_a_margin_is_legal_and_as_near_as_it_claims() {
 }
 
 #[test]
+fn any_plan_ends_only_the_search_for_a_plan() {
+    let (any, mut early_ends) = (Limits::new().any(true), 0);
+    for seed in 0..4 {
+        let world = picks(22, seed).build().unwrap();
+        let fastest = world.solve().ticks().unwrap();
+        let outcome = world.solve_with(&any);
+        world.verify(outcome.best().unwrap()).unwrap();
+        assert!(outcome.ticks() == Some(fastest) || outcome.limit() == Some(Limit::Within), "{outcome}");
+        assert!(outcome.lower_bound() <= Some(fastest));
+        assert_eq!(world.ticks(&any).unwrap(), Some(fastest));
+        early_ends += usize::from(outcome.limit().is_some());
+    }
+    assert!(early_ends > 0);
+    let status = |map: &str| Level::new(map).build().unwrap().solve_with(&any).status();
+    assert_eq!((status("@.!"), status("@#!")), ("solved", "unreachable"));
+}
+
+#[test]
+fn a_bound_that_is_far_below_the_plan_is_not_made_a_percentage() {
+    let plan = Level::new("@.....!").build().unwrap().solve().best().cloned();
+    let sentence = |bound| tickpath::Stop::new(Limit::Within, bound, plan.clone()).to_string();
+    assert!(sentence(3).ends_with(", within 100% of the fastest: none takes less than 3"));
+    assert!(sentence(2).ends_with(", which may not be the fastest: none takes less than 2"));
+    assert!(sentence(0).ends_with(", which may not be the fastest"));
+}
+
+#[test]
 fn a_margin_ends_a_search_with_a_clock() {
     let world = picks(60, 1).gate(Gate::new((20, 20)).period(5).closed(0, 2)).build().unwrap();
     let outcome = world.solve_with(&Limits::new().within(Percent::new(100)));

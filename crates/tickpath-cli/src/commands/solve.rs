@@ -16,7 +16,7 @@ use crate::status::{self, Exit, Failure, Result, printable};
 use crate::watch::{self, Watch};
 use crate::{interrupt, output, progress, report, workers};
 
-/// What the table calls a plan that `--within` accepts.
+/// What the table calls a plan that `--within` or `--any` accepts.
 const NEAR_ENOUGH: &str = "near enough";
 
 #[derive(Args)]
@@ -179,7 +179,10 @@ fn row(input: &Input, solved: &Solved) -> [String; 4] {
             Outcome::Solved(plan) => (outcome.status(), Some(plan.ticks()), String::new()),
             Outcome::Unreachable(reason) => (outcome.status(), None, reason.to_string()),
             Outcome::Stopped(stop) if stop.limit() == Limit::Within => {
-                let note = format!("no plan takes less than {}", HumanCount(stop.lower_bound()));
+                let note = match stop.lower_bound() {
+                    0 => "it may not be the fastest".into(),
+                    bound => format!("no plan takes less than {}", HumanCount(bound)),
+                };
                 (NEAR_ENOUGH, stop.best().map(|plan| plan.ticks()), note)
             }
             Outcome::Stopped(stop) => (outcome.status(), None, stop.to_string()),

@@ -156,14 +156,23 @@ impl Stop {
     }
 }
 
+/// "Within 4,000% of the fastest" would say more about the bound than about the plan.
+const WIDEST_TOLD_GAP: Percent = Percent::new(100);
+
 impl fmt::Display for Stop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let stopped = self.limit.sentence();
         let least = counted(self.lower_bound, "tick");
         let found = |plan: &Plan| {
-            let gap = Percent::gap(self.lower_bound, plan.ticks());
-            let bound = grouped(self.lower_bound);
-            format!("found a plan of {}, within {gap} of the fastest: none takes less than {bound}", plan.length())
+            let (length, bound) = (plan.length(), grouped(self.lower_bound));
+            if WIDEST_TOLD_GAP.covers(self.lower_bound, plan.ticks()) {
+                let gap = Percent::gap(self.lower_bound, plan.ticks());
+                format!("found a plan of {length}, within {gap} of the fastest: none takes less than {bound}")
+            } else if self.lower_bound > 0 {
+                format!("found a plan of {length}, which may not be the fastest: none takes less than {bound}")
+            } else {
+                format!("found a plan of {length}, which may not be the fastest")
+            }
         };
         match self.best() {
             Some(plan) if self.limit == Limit::Within => write!(f, "{}", found(plan)),

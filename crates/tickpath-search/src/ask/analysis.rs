@@ -10,7 +10,7 @@ use crate::request::{Job, Request, Route, Want};
 use crate::{Budget, Limits, Space, choose, solving};
 
 pub fn analyze(world: &World, limits: &Limits) -> Analysis {
-    let limits = Limits { within: None, ..limits.clone() };
+    let limits = Limits { within: None, any: false, ..limits.clone() };
     let budget = Budget::new(&limits);
     let outcome = solve_body(world, false, &budget);
     let mut analysis = Analysis {

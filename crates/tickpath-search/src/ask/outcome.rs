@@ -21,7 +21,7 @@ pub fn ticks(built: &Built, limits: &Limits) -> Result<Option<u64>, Stop> {
     match &built.bodies {
         Bodies::One(world) => solving::ticks(world, &Space::new(world), &Budget::new(limits)),
         Bodies::Fleet(fleet) => {
-            let exact = Limits { within: None, par: None, ..limits.clone() };
+            let exact = Limits { within: None, any: false, par: None, ..limits.clone() };
             match solve_fleet(fleet, &Budget::new(&exact)) {
                 Outcome::Stopped(stop) => Err(stop),
                 proved => Ok(proved.ticks()),

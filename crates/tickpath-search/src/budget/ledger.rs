@@ -101,7 +101,7 @@ impl<'a> Budget<'a> {
     /// Whether a plan of so many ticks is proved as near to the fastest as the caller asked, or settles a par.
     pub fn is_near_enough(&self, ticks: u64) -> bool {
         let bound = self.score.bound();
-        let is_within = self.limits.within.is_some_and(|margin| margin.covers(bound, ticks));
+        let is_within = self.limits.any || self.limits.within.is_some_and(|margin| margin.covers(bound, ticks));
         let settles_par = |par: u64| (ticks < par || bound > par) && !self.is_worth_a_proof();
         !self.is_exact && (is_within || self.limits.par.is_some_and(settles_par))
     }
@@ -133,7 +133,7 @@ impl<'a> Budget<'a> {
 
     /// Whether nothing but the memory or the caller will end a search that has no proof.
     pub fn is_open_ended(&self) -> bool {
-        self.limits.time.is_none() && self.limits.work.is_none() && self.limits.within.is_none()
+        self.limits.time.is_none() && self.limits.work.is_none() && self.limits.within.is_none() && !self.limits.any
     }
 
     /// The threads that [`Budget::map`] may use.

@@ -33,6 +33,8 @@ pub struct Limits {
     pub work: Option<u64>,
     #[doc(hidden)]
     pub within: Option<Percent>,
+    #[doc(hidden)]
+    pub any: bool,
     /// The search may end with a plan of fewer ticks than this, or with any plan and a bound above it.
     #[doc(hidden)]
     pub par: Option<u64>,
@@ -94,6 +96,18 @@ impl Limits {
         Self { within: Some(margin), ..self }
     }
 
+    /// Ends the search at its first plan. Unless that is also proved fastest, the outcome is as for [`Limits::within`].
+    ///
+    /// ```
+    /// let outcome = tickpath::Level::new("$.@.$").build()?.solve_with(&tickpath::Limits::new().any(true));
+    /// assert!(outcome.best().is_some());
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    #[must_use]
+    pub fn any(self, any: bool) -> Self {
+        Self { any, ..self }
+    }
+
     /// Ends the search for a plan once it is known whether the level meets this par. With none, any plan shows that. A
     /// proof of the fastest still gets a second, unless there is a limit on work. After that the outcome is a stop at
     /// `Limit::Within`.
@@ -138,6 +152,7 @@ impl std::fmt::Debug for Limits {
             .field("memory", &self.memory)
             .field("work", &self.work)
             .field("within", &self.within)
+            .field("any", &self.any)
             .field("par", &self.par)
             .field("threads", &self.threads)
             .finish_non_exhaustive()
