@@ -1,6 +1,7 @@
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import tickpath
@@ -42,3 +43,15 @@ def test_sokoban_collections():
     assert tickpath.judge("sokoban", "#####\n#@$.#\n#####\n\n#####\n#$@.#\n#####") == [1, -1]
     with pytest.raises(tickpath.InputError, match="2 levels"):
         tickpath.solve(PUZZLES / "rooms.xsb")
+
+
+def test_a_dict_extends_a_file_and_is_pickled_with_its_rules(tmp_path, monkeypatch):
+    base = tmp_path / "common.toml"
+    base.write_text("legend = { 2 = 5 }\nice = { at = '~', ticks = 0 }\ncrates = { at = 'o' }\n")
+    monkeypatch.chdir(tmp_path)
+    assert tickpath.solve({"extends": base, "map": np.array([[0, 2, 0]])}, start=(0, 0), goal=(2, 0)).ticks == 6
+    sent = pickle.dumps(tickpath.Level({"extends": "common.toml", "map": "@~~~!"}))
+    base.unlink()
+    assert pickle.loads(sent).ticks() == 1
+    with pytest.raises(tickpath.InputError, match="cannot read"):
+        tickpath.solve({"extends": "common.toml", "map": "@!"})

@@ -48,6 +48,12 @@ def test_every_level_and_part_of_one_in_the_docs_fits():
         assert not complaints({"map": "@!"} | level), level
 
 
+def test_only_a_level_that_extends_may_leave_keys_to_its_base():
+    for part in ({}, {"map": {"negate": True}}, {"map": "@!", "ice": {"ticks": 0}}):
+        assert complaints(part)
+        assert not complaints({"extends": "common.toml"} | part)
+
+
 @pytest.mark.parametrize("place", [{"metres": [1.5, -2]}, {"object": "start"}, {"from": [0, 0], "to": [1, 1]}])
 def test_each_kind_of_place_fits(place):
     assert not complaints({"map": {"file": "a.tmx", "wall_tiles": [1]}, "start": {"at": place}, "goal": {"at": place}})

@@ -68,11 +68,17 @@ def _from_dict(
         _refuse_costs(costs)
         _refuse_origin(origin)
         return _native.Level.from_json(to_json(rules))
+    if "extends" in rules:
+        legend = dict.fromkeys(_without_map(rules).legend_keys())
     own_map = _map(source, legend, costs, scale, options)
     if isinstance(own_map, str):
         _refuse_origin(origin)
         return _native.Level.from_json(to_json({**rules, "map": own_map}))
-    return own_map.under(_native.Level.from_json(to_json({**rules, "map": "<array>"})), origin)
+    return own_map.under(_without_map(rules), origin)
+
+
+def _without_map(rules: Mapping[str, Any]) -> _native.Level:
+    return _native.Level.from_json(to_json({**rules, "map": "<array>"}))
 
 
 def _map(

@@ -1,5 +1,6 @@
 //! Finds the levels in a game's folders.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use tickpath::Level;
@@ -8,8 +9,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::status::{self, printable};
 
 /// A file with any of these is meant as a level.
-const LEVEL_KEYS: [&str; 11] =
-    ["map", "par", "start", "goal", "body", "legend", "crates", "guard", "gate", "agent", "item"];
+const LEVEL_KEYS: [&str; 12] =
+    ["map", "extends", "par", "start", "goal", "body", "legend", "crates", "guard", "gate", "agent", "item"];
 
 /// A folder and all below it that are not hidden, in order. Links are followed, but not round in a circle.
 pub fn below(root: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
@@ -28,7 +29,8 @@ pub fn level_files(root: &Path) -> Result<Vec<PathBuf>, String> {
         let folder = folder.map_err(|cause| printable(&cause.to_string()))?;
         files.extend(Level::paths_in(folder).unwrap_or_default());
     }
-    let (others, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| is_something_else(file));
+    let (others, files): (Vec<_>, Vec<_>) =
+        without_bases(files).into_iter().partition(|file| tickpath::is_only_rules(file) || is_something_else(file));
     for other in others {
         status::warn(&other.display().to_string(), &["passed over: it has no `map`, so it is no level".into()]);
     }
@@ -36,6 +38,14 @@ pub fn level_files(root: &Path) -> Result<Vec<PathBuf>, String> {
         return Err(format!("there are no levels in {} or below it", printable(&root.display().to_string())));
     }
     Ok(files)
+}
+
+/// The files less those that have no map and that another of them extends.
+pub fn without_bases(mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+    let named = files.iter().flat_map(|file| tickpath::bases(file));
+    let bases: BTreeSet<PathBuf> = named.filter_map(|base| base.canonicalize().ok()).collect();
+    files.retain(|file| !(file.canonicalize().is_ok_and(|own| bases.contains(&own)) && tickpath::has_no_map(file)));
+    files
 }
 
 /// A file of settings, say. One that is broken and may be a level is not, so that its error is seen.

@@ -122,7 +122,7 @@ fn levels_in(folder: &Path) -> Result<Vec<PathBuf>, tickpath::Error> {
         entries.filter(|path| taken.binary_search(path).is_err()).partition(|path| path.is_dir());
     let warnings = [passed_over("files that are not levels", files), passed_over("subfolders", subfolders)];
     crate::status::warn(&folder.display().to_string(), &warnings.into_iter().flatten().collect::<Vec<_>>());
-    levels
+    levels.map(crate::folders::without_bases)
 }
 
 fn passed_over(kind: &str, mut paths: Vec<PathBuf>) -> Option<String> {

@@ -32,7 +32,7 @@ pub fn unless_overtaken() -> Result<()> {
 
 #[derive(Args)]
 pub struct Watch {
-    /// Run again whenever the level or its map is saved, until Ctrl-C. An HTML page that is open refreshes itself
+    /// Run again whenever the level, its base or its map is saved, until Ctrl-C. An HTML page that is open refreshes itself
     #[arg(long = "watch")]
     pub is_on: bool,
 }
@@ -103,8 +103,9 @@ fn level_files(inputs: &[PathBuf]) -> Vec<PathBuf> {
 
 /// The files that the levels read.
 fn named_files(inputs: &[PathBuf], flags: &LevelFlags) -> BTreeSet<PathBuf> {
-    let levels = level_files(inputs).into_iter().filter_map(|path| flags.load(&path).ok());
-    levels.flat_map(|level| level.files()).collect()
+    // It may be a base that keeps a level from being read.
+    let files_of = |path: PathBuf| flags.load(&path).map_or_else(|_| tickpath::bases(&path), |level| level.files());
+    level_files(inputs).into_iter().flat_map(files_of).collect()
 }
 
 fn snapshot(inputs: &[PathBuf], named: &BTreeSet<PathBuf>) -> Snapshot {

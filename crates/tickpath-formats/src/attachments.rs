@@ -6,12 +6,24 @@ use std::path::{Path, PathBuf};
 
 use crate::format::Format;
 use crate::lists::picks;
-use crate::{files, lattice, map_file};
+use crate::{extends, files, lattice, map_file};
+use tickpath_model::drawing::sheet_of;
 use tickpath_model::error::{AtKey, Result, error};
 use tickpath_model::level::{Body, Item, Level, Map, Origin, caps};
+use tickpath_model::world::located;
 
 /// The level with every file that it names read in. It no longer depends on them.
 pub fn read_in(level: &Level) -> Result<Cow<'_, Level>> {
+    let whole = with_files(level)?;
+    let Some(lineage) = &level.lineage else { return Ok(whole) };
+    // It takes the map to tell which of the inherited rules the level has.
+    let sheet = sheet_of(&whole).map_err(|error| located(error, level))?;
+    let own = Level { read_from: whole.read_from.clone(), ..extends::without_undrawn(level, lineage, sheet)? };
+    let attached = attach(&own).map_err(|error| located(error, &own))?;
+    Ok(Cow::Owned(attached.into_owned()))
+}
+
+fn with_files(level: &Level) -> Result<Cow<'_, Level>> {
     let read = attach(level).and_then(|mut whole| {
         match &level.spec.map {
             Map::File(map) => {
@@ -22,7 +34,7 @@ pub fn read_in(level: &Level) -> Result<Cow<'_, Level>> {
         }
         Ok(whole)
     });
-    read.map_err(|error| tickpath_model::world::located(error, level))
+    read.map_err(|error| located(error, level))
 }
 
 /// The same for all files but the map.

@@ -35,7 +35,8 @@ impl Format {
 
     pub fn of_text(path: &Path, text: &str) -> Self {
         let (extension, start) = (extension(path), text.trim_start());
-        let has_keys = || text::has(text, b'=') && text.lines().any(level_file::is_map_key);
+        let is_of_level = |line| level_file::is_key(line, "map") || level_file::is_key(line, "extends");
+        let has_keys = || text::has(text, b'=') && text.lines().any(is_of_level);
         match start.as_bytes().first() {
             Some(b'{') if level_file::is_tiled(text) => Self::Tiled,
             Some(b'{') => Self::Level(Syntax::Json),

@@ -15,15 +15,60 @@ const SINGLE_TABLES: [&str; 7] = ["units", "body", "ice", "belts", "crates", "do
 const LISTED_TABLES: &[&str] =
     &["agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "body.move", "body.facing"];
 
-pub fn parse(source: impl Into<Arc<Source>>) -> Result<Level> {
-    let source: Arc<Source> = source.into();
+/// A table, unchecked.
+pub type Keys = serde_json::Map<String, Value>;
+
+/// Reads one file, and not the base that it may extend.
+pub fn parse(source: Arc<Source>) -> Result<Level> {
     let spec = if source.syntax == Syntax::Json { from_json(&source.text) } else { from_toml(&source) };
-    let spec = spec.and_then(|spec| check_format(spec.format).map(|()| spec)).map_err(|error| {
-        // A later format's keys are unknown here, but it is the version that the user needs to hear about.
-        let error = check_format(stated_format(&source)).err().unwrap_or(error);
-        if error.line().is_some() { source.name(error) } else { source.locate(error) }
-    })?;
+    let spec = spec.and_then(|spec| check_format(spec.format).map(|()| spec));
+    let spec = spec.map_err(|error| located(error, &source))?;
     Ok(Level { source: Some(source), ..spec.into() })
+}
+
+fn located(error: Error, source: &Source) -> Error {
+    // A later format's keys are unknown here, but it is the version that the user needs to hear about.
+    let error = check_format(stated_format(source)).err().unwrap_or(error);
+    if error.line().is_some() { source.name(error) } else { source.locate(error) }
+}
+
+/// What a file says, which need not be a whole level.
+pub fn keys(source: &Source) -> Result<Keys> {
+    let keys = if source.syntax == Syntax::Json { json_keys(&source.text) } else { toml_keys(&source.text) };
+    let checked = |keys: Keys| check_format(keys.get("format").and_then(Value::as_u64)).map(|()| keys);
+    keys.and_then(checked).map_err(|error| located(error, source))
+}
+
+fn json_keys(text: &str) -> Result<Keys> {
+    // Only a level's own types see that a key is given twice.
+    let twice = from_json(text).err().filter(|error| error.message().starts_with("duplicate field"));
+    twice.map_or_else(|| serde_json::from_str(text).map_err(|cause| json_error(&cause, text)), Err)
+}
+
+fn toml_keys(text: &str) -> Result<Keys> {
+    let mut keys: Keys = toml::from_str(text).map_err(|cause| toml_error(&cause, text))?;
+    for (key, value) in &mut keys {
+        if key == "meta" {
+            unwrap_dates(value);
+        } else if let Some(inner) = key_of_null(value) {
+            // JSON has no `inf` and no `nan`, and their null would mean that the key is not given.
+            return Err(error!("expected a finite number").at_key(format!("{key}{inner}")));
+        }
+    }
+    Ok(keys)
+}
+
+fn key_of_null(value: &Value) -> Option<String> {
+    match value {
+        Value::Null => Some(String::new()),
+        Value::Object(table) => table.iter().find_map(|(key, inner)| Some(format!(".{key}{}", key_of_null(inner)?))),
+        Value::Array(parts) => (0..).zip(parts).find_map(|(i, part)| Some(format!("[{i}]{}", key_of_null(part)?))),
+        _ => None,
+    }
+}
+
+pub fn from_keys(keys: Value) -> Result<Spec> {
+    serde_path_to_error::deserialize(keys).map_err(|cause| explain(&cause.inner().to_string(), cause.path()))
 }
 
 fn check_format(format: Option<u64>) -> Result<()> {
@@ -78,12 +123,15 @@ fn around_drawing(text: &str) -> Option<(&str, &str, &str)> {
 }
 
 fn parse_toml(text: &str) -> Result<Spec> {
-    let document = toml::Deserializer::parse(text)
-        .map_err(|cause| Error::new(cause.message()).at_offset(text, cause.span().map_or(0, |span| span.start)))?;
+    let document = toml::Deserializer::parse(text).map_err(|cause| toml_error(&cause, text))?;
     let mut spec: Spec =
         serde_path_to_error::deserialize(document).map_err(|cause| explain(cause.inner().message(), cause.path()))?;
     spec.meta.iter_mut().flat_map(|meta| meta.values_mut()).for_each(unwrap_dates);
     Ok(spec)
+}
+
+fn toml_error(cause: &toml::de::Error, text: &str) -> Error {
+    Error::new(cause.message()).at_offset(text, cause.span().map_or(0, |span| span.start))
 }
 
 /// The parser hands a date over as a table with one private key. JSON has no dates, so it becomes its text.
@@ -140,6 +188,9 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     let table = key.trim_end_matches("[0]");
     let not_a_table = error!("`{table}` must be a table").at_key(table);
     match key.as_str() {
+        "." if message == "missing field `map`" => {
+            error.with_help("a level needs a `map`; if these are only rules, give a level that `extends` them")
+        }
         "." => error,
         _ if LISTED_TABLES.contains(&key.as_str()) => {
             error.with_help(format!("each is a table of its own, headed [[{key}]]")).at_key(key)
@@ -152,10 +203,10 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     }
 }
 
-/// Whether a line of TOML gives the level's map.
-pub fn is_map_key(line: &str) -> bool {
+/// Whether a line of TOML gives a key, or a table of that name.
+pub fn is_key(line: &str, key: &str) -> bool {
     let line = line.trim_start().trim_start_matches(['[', '"']);
-    line.strip_prefix("map").is_some_and(|rest| rest.trim_start_matches([' ', '\t', '"']).starts_with(['=', ']', '.']))
+    line.strip_prefix(key).is_some_and(|rest| rest.trim_start_matches([' ', '\t', '"']).starts_with(['=', ']', '.']))
 }
 
 /// Whether a JSON object is a Tiled map. A level with a stray `layers` is none, and nor is Ogmo's, which has them too.

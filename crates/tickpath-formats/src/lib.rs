@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "most of what is public is so only for the other crates")]
 
 pub mod attachments;
+pub mod extends;
 pub mod files;
 mod foreign;
 mod format;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::files::{self, extension};
 use crate::foreign::{explained, read_text};
 use crate::format::Format;
-use crate::level_file;
 use crate::problems::Problem;
+use crate::{extends, level_file};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Level, Map, MapFile, MapOptions, Source};
 
@@ -36,9 +36,7 @@ fn only_level(judge: Problem, path: &Path) -> Result<Level> {
 pub fn from_text(path: &Path, text: String) -> Result<Level> {
     let Format::Level(syntax) = Format::of_text(path, &text) else { return Ok(map_level(path, Some(text))) };
     let source = Arc::new(Source { file: Some(files::name(path)), text, syntax });
-    let mut level = level_file::parse(source.clone()).map_err(|error| explained(error, path, &source.text))?;
-    level.folder = path.parent().unwrap_or(path).into();
-    Ok(level)
+    extends::parse(source.clone(), path.parent().unwrap_or(path)).map_err(|error| explained(error, path, &source.text))
 }
 
 /// The `.toml` and Sokoban files of a folder, and those `.json` files that are levels, sorted.

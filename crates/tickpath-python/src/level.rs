@@ -90,6 +90,10 @@ impl Level {
         Self::of(Ok(tickpath::Level::new(text)))
     }
 
+    fn legend_keys(&self) -> Vec<String> {
+        self.level.legend_keys()
+    }
+
     /// The same rules on another map. Each array lies in memory row by row.
     fn with_array(
         &self,

@@ -15,7 +15,7 @@ impl Level {
         }
         let error = error!("`par` is inside [meta], where it means nothing").at_key("meta.par");
         let error = error.with_help("move it above the first [table]; or, if it is your own, rename it");
-        Err(self.0.source.iter().fold(error, |error, source| source.locate(error)))
+        Err(tickpath_model::world::located(error, &self.0))
     }
 }
 

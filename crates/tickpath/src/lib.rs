@@ -46,6 +46,9 @@ pub use planner::Planner;
 pub use plans::load_plans;
 pub use scenario::Scenario;
 pub use tickpath_formats::Point;
+// For the command, which tells a folder's levels from their bases.
+#[doc(hidden)]
+pub use tickpath_formats::extends::{bases, has_no_map, is_only_rules};
 pub use tickpath_formats::scenario::Trial;
 // For the command and the Python package, so that they read text as the library does.
 #[doc(hidden)]

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod extends;
 mod folder;
 mod foreign;
 mod limits;

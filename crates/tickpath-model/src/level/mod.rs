@@ -3,6 +3,7 @@
 mod agent;
 mod body;
 pub mod caps;
+mod extending;
 mod map;
 mod overrides;
 mod par;
@@ -27,6 +28,7 @@ pub use crate::rules::zones::speed_mask::SpeedMask;
 pub use agent::{Agent, FleetRules, Minimize};
 pub use body::lattice::{Lattice, Primitive};
 pub use body::{Body, Clearance, Diagonal, Facing, Move, Pivot, PivotRule, Radius};
+pub use extending::{Contents, Lineage};
 pub use map::{Ground, Map, MapFile, MapOptions, Sheet, Surface, Unknown};
 pub use overrides::Overrides;
 pub use par::{Par, meets_par};

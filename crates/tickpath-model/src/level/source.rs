@@ -26,10 +26,20 @@ pub enum Syntax {
 impl Source {
     /// Adds the file's name to an error, and the line of its key or symbol.
     pub fn locate(&self, error: Error) -> Error {
+        let key = error.key().unwrap_or_default().to_owned();
+        self.locate_at(error, Self::parts_of(&key))
+    }
+
+    /// Of `item[2].at`, they are `item`, `2` and `at`.
+    pub(super) fn parts_of(key: &str) -> impl Iterator<Item = &str> {
+        key.split(['.', '[', ']']).filter(|part| !part.is_empty())
+    }
+
+    /// As [`Source::locate`], given the parts of the key as this text has it.
+    pub(super) fn locate_at<'a>(&self, error: Error, path: impl Iterator<Item = &'a str>) -> Error {
         if error.has_file() {
             return error;
         }
-        let path = error.key().unwrap_or_default().split(['.', '[', ']']).filter(|part| !part.is_empty());
         let span = match self.syntax {
             Syntax::Toml => toml_span(&self.text, path),
             Syntax::Json => json_span(&self.text, path),

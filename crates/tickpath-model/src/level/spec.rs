@@ -23,6 +23,8 @@ pub struct Spec {
     /// The version of the file format.
     #[schemars(range(min = 1, max = 1))]
     pub format: Option<u64>,
+    /// A file whose keys this level takes as well, relative to this one.
+    pub extends: Option<std::path::PathBuf>,
     /// A title for reports and pictures.
     pub name: Option<String>,
     /// A drawing, or a table that names a map file.
@@ -83,9 +85,14 @@ impl Spec {
 
     /// The JSON Schema of a level file.
     pub fn schema() -> String {
+        format!("{:#}", super::extending::allow_extending(Self::strict_schema()))
+    }
+
+    /// The same for a level that is whole, with the keys of any base in it.
+    pub fn strict_schema() -> serde_json::Value {
         // Draft 7 is the newest that every editor reads.
         let schema = schemars::generate::SchemaSettings::draft07().into_generator().into_root_schema_for::<Self>();
-        format!("{:#}", schema.as_value())
+        schema.to_value()
     }
 
     /// The places of the tables that make a level react, and of the guards' routes. A letter or `$` among them is only
@@ -106,7 +113,7 @@ impl Spec {
         #[rustfmt::skip]
         let Self {
             ice, belts, portal, switch, barrier, token, crates, goal, start,
-            schema: _, format: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
+            schema: _, format: _, extends: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
             item: _, gate: _, guard: _, doors: _, agent: _, fleet: _, par: _, meta: _,
         } = self;
         [

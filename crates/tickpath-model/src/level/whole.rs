@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Agent, Map, Overrides, Source, Spec, Updates, Where};
+use super::{Agent, Lineage, Map, Overrides, Source, Spec, Updates, Where};
 
 /// A level as it was written, with where it came from and what was laid over it.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +12,8 @@ pub struct Level {
     pub spec: Spec,
     pub overrides: Overrides,
     pub source: Option<Arc<Source>>,
+    /// Which file says each key, if the level extends another.
+    pub lineage: Option<Arc<Lineage>>,
     /// What the name of a map file is relative to.
     pub folder: PathBuf,
     pub updates: Option<Updates>,

@@ -26,8 +26,10 @@ impl Built {
 
 /// Adds the line of the level's file, unless it is a flag that is to blame.
 pub fn located(error: Error, level: &Level) -> Error {
-    match &level.source {
-        Some(source) if !error.key().is_some_and(|key| level.overrides.replaces(key)) => source.locate(error),
+    match (&level.source, &level.lineage) {
+        _ if error.key().is_some_and(|key| level.overrides.replaces(key)) => error,
+        (Some(_), Some(lineage)) => lineage.locate(error),
+        (Some(source), None) => source.locate(error),
         _ => error,
     }
 }

@@ -20,6 +20,12 @@ impl Level {
         Ok(Self(model::Level::on(array::read(width, walls, costs)?.into())))
     }
 
+    /// For the Python package alone, and free to change: the keys of the legend, with those that it inherits.
+    #[doc(hidden)]
+    pub fn legend_keys(&self) -> Vec<String> {
+        self.0.spec.legend.keys().cloned().collect()
+    }
+
     /// For the Python package alone, and free to change: replaces the map with one as for [`Level::from_grid`].
     ///
     /// `marks` pairs keys of the legend with a byte for each cell, which is 0 where the cell has that key. `wall_rule`

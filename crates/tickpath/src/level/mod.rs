@@ -6,7 +6,7 @@ mod bytes;
 
 use std::path::Path;
 
-use tickpath_formats::{self as formats, level_file, text};
+use tickpath_formats::{self as formats, extends, text};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{self as model, Source, Syntax};
 use tickpath_model::world::{Built, Info, Purpose};
@@ -46,19 +46,23 @@ impl Level {
         formats::level_paths(folder.as_ref())
     }
 
-    /// The files that the level reads: its map and masks with their images and tilesets, its lattices and its lists.
+    /// The files that the level reads: its bases, its map and masks with their images and tilesets, its lattices and its lists.
     pub fn files(&self) -> Vec<std::path::PathBuf> {
         formats::attachments::named_files(&self.0)
     }
 
-    /// Reads a level in TOML. A map file that it names is relative to the working directory.
+    /// Reads a level in TOML. A map file or a base that it names is relative to the working directory.
     pub fn from_toml(toml: &str) -> Result<Self> {
-        level_file::parse(Source { file: None, text: text::tidy(toml.into()), syntax: Syntax::Toml }).map(Self)
+        Self::from_text(toml, Syntax::Toml)
     }
 
-    /// Reads a level in JSON. A map file that it names is relative to the working directory.
+    /// Reads a level in JSON. A map file or a base that it names is relative to the working directory.
     pub fn from_json(json: &str) -> Result<Self> {
-        level_file::parse(Source { file: None, text: text::tidy(json.into()), syntax: Syntax::Json }).map(Self)
+        Self::from_text(json, Syntax::Json)
+    }
+
+    fn from_text(text: &str, syntax: Syntax) -> Result<Self> {
+        extends::parse(Source { file: None, text: text::tidy(text.into()), syntax }.into(), Path::new("")).map(Self)
     }
 
     /// Checks the level, reads its map file if it has one, and compiles it. It may have one body, or agents.
