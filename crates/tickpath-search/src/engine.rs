@@ -58,6 +58,10 @@ pub enum Engine {
     Walks,
     /// Lets its estimate see the switches.
     FlagTable,
+    /// Lets it see the plates and the holes that crates must go to.
+    Demands,
+    /// Lets it see the tolls and the crumbled cells as they stand.
+    Ground,
     /// Tries the level without its crates, and the plans that push none, where crates are only in the way.
     Crateless,
     /// Routes a sparse fleet by geometry alone, in case that is enough.

@@ -12,6 +12,10 @@ use tickpath_model::world::{Fleet, World};
 
 /// A fastest plan, or `None` if it is proved that there is none.
 pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<Plan>, Stop> {
+    Ok(plan_and_route(world, space, budget)?.map(|(plan, _)| plan))
+}
+
+pub(crate) fn plan_and_route(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<(Plan, Route)>, Stop> {
     let request = &Request::new(world, space, Want::Plan, budget)?;
     let job = Job { space, request, budget };
 
@@ -43,7 +47,7 @@ pub fn plan(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Option<
         .map_err(|limit| stop(limit, None, budget))?;
     let plan = plan_of(&route, world, job)?;
     match limit {
-        None => Ok(Some(plan)),
+        None => Ok(Some((plan, route))),
         Some(limit) => Err(stop(limit, Some(plan), budget)),
     }
 }

@@ -2,7 +2,7 @@
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::meets_par;
-use tickpath_model::plan::{self, Analysis, Outcome, Plan};
+use tickpath_model::plan::{self, Analysis, Bypass, Outcome, Plan};
 use tickpath_search::{Limits, ask};
 
 use crate::{Level, World};
@@ -34,8 +34,8 @@ impl World {
         meets_par(self.0.par, outcome.lower_bound(), outcome.best().map(Plan::ticks))
     }
 
-    /// Solves the level, counts its fastest plans, and finds its needless parts and its quickest dead end. The limits
-    /// are for all of that together. A fleet is refused.
+    /// Solves the level, counts its fastest plans, its solutions and its states, and finds the parts that are needless
+    /// or can be bypassed, and its quickest dead end. The limits are for all of that together. A fleet is refused.
     ///
     /// ```
     /// let level = tickpath::Level::new("@o.x.").crates('o').goal_crates('x');
@@ -48,7 +48,22 @@ impl World {
         Ok(ask::analyze(self.0.one_body("an analysis")?, limits))
     }
 
-    /// Plays a list of moves from the start: names such as `west turn-left wait:3 collect`, or LURD letters. Forced moves
+    /// Those of the parts in the level's `must_use` that some plan does without, each with the fastest such plan. The
+    /// error for a search that was stopped has a [`limit`](crate::Error::limit).
+    ///
+    /// ```
+    /// use tickpath::{Level, Limits, Portal};
+    ///
+    /// let level = Level::new("P@....!\n......Q").portal(Portal::new('P', 'Q')).must_use(["portal[0]"]);
+    /// let cheats = level.build()?.bypassed(&Limits::new())?;
+    /// assert_eq!((cheats[0].part(), cheats[0].plan().ticks()), ("portal[0]", 5));
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn bypassed(&self, limits: &Limits) -> Result<Vec<Bypass>> {
+        Ok(ask::bypassed(self.0.shared(), &self.0.must_use, limits)?)
+    }
+
+    /// Plays a list of moves from the start: names such as `west turn-left wait:3 collect A:east:2`, or LURD letters. Forced moves
     /// need not be listed. The error for a move that breaks a rule has a [`violation`](crate::Error::violation). The plan
     /// need not finish the level: [`World::verify`] says whether it does. A fleet is refused.
     ///

@@ -58,11 +58,13 @@ pub use tickpath_model::error::Error;
 pub use tickpath_model::error::Printable;
 pub use tickpath_model::grid::Cell;
 pub use tickpath_model::level::{
-    Agent, Barrier, Belts, Body, Change, Clearance, Cover, Does, Doors, Facing, Gate, Guard, Ice, Item, MapOptions,
-    Minimize, Move, Overrides, Par, Place, Portal, Repeat, SpeedMask, Switch, Token, Trip, Units, Unknown, Updates,
-    Way, Zone,
+    Agent, Axis, Barrier, Belts, Body, Change, Chaser, Clearance, Cover, Crates, Does, Doors, Facing, Fences, Gate,
+    Guard, Holes, Ice, Item, MapOptions, Minimize, Move, Overrides, Par, Piece, Place, Portal, Repeat, SpeedMask,
+    Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
-pub use tickpath_model::plan::{Analysis, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation};
+pub use tickpath_model::plan::{
+    Analysis, Bypass, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
+};
 pub use tickpath_model::world::Info;
 pub use tickpath_search::ask::Matrix;
 pub use tickpath_search::{Cancel, Field, Limits, Progress};

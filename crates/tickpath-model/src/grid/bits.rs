@@ -125,6 +125,15 @@ impl BitGrid {
             .all(|i| low_bits(to - 64 * i) & !low_bits(from.saturating_sub(64 * i)) & !row[i] == 0)
     }
 
+    /// Whether any cell of a shape, moved by `at`, is set.
+    #[inline(always)]
+    pub fn meets(&self, shape: &Region, at: Cell) -> bool {
+        shape.runs().iter().map(|run| run.shifted(at)).any(|run| match run.len() {
+            1 => self.get(Cell::new(run.from, run.y)),
+            _ => run.to > 0 && self.words_in(Run { from: run.from.max(0), ..run }).any(|(_, word)| word != 0),
+        })
+    }
+
     pub fn set(&mut self, cell: Cell, value: bool) {
         self.set_run(cell.into(), value);
     }

@@ -19,9 +19,13 @@ pub const GUARDS: u64 = 100_000;
 pub const GUARD_CELLS: u64 = 10_000_000;
 pub const SIGHT: u64 = 128;
 pub const FLAGS: u64 = 64;
-/// The cells of tokens and of tolls, together.
-pub const TOKEN_CELLS: u64 = 128;
-pub const CRATES: u64 = 64;
+/// Tokens, tolls, crates, crumbling cells and holes that can be filled: so many of each.
+pub const CHANGING_CELLS: u64 = 4096;
+pub const PIECES: u64 = 64;
+pub const CHASERS: u64 = 16;
+pub const CHASER_STEPS: RangeInclusive<u64> = 1..=16;
+/// The cells of one move of the body or a piece.
+pub const STRIDE: RangeInclusive<u64> = 1..=OFFSET;
 pub const PORTALS: u64 = 10_000;
 pub const SWITCHES: u64 = 10_000;
 pub const BARRIERS: u64 = 10_000;

@@ -17,10 +17,14 @@ mod units;
 mod updates;
 mod whole;
 
+pub use crate::rules::chasers::keys::Chaser;
 pub use crate::rules::clock::keys::{DoorGrid, Doors, Gate, Guard, Repeat, Spin};
 pub use crate::rules::crates::keys::Crates;
+pub use crate::rules::fences::keys::Fences;
+pub use crate::rules::holes::keys::Holes;
 pub use crate::rules::items::keys::{Item, Origin};
 pub use crate::rules::moving_floor::keys::{Belts, Ice, Portal};
+pub use crate::rules::pieces::keys::{Axis, Piece, Ways};
 pub use crate::rules::switches::keys::{Barrier, Does, Switch};
 pub use crate::rules::tokens::keys::Token;
 pub use crate::rules::zones::keys::{Way, Zone};
@@ -31,7 +35,7 @@ pub use body::{Body, Clearance, Diagonal, Facing, Move, Pivot, PivotRule, Radius
 pub use extending::{Contents, Lineage};
 pub use map::{Ground, Map, MapFile, MapOptions, Sheet, Surface, Unknown};
 pub use overrides::Overrides;
-pub use par::{Par, meets_par};
+pub use par::{MustUse, Par, meets_par};
 pub use place::{InMetres, Place, Where};
 pub use source::{Source, Syntax};
 pub use spec::Spec;

@@ -1,6 +1,9 @@
-//! A level's intended answer.
+//! What a level's author intends: its answer, and the parts that no plan can do without.
 
 use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::Amount;
 use super::caps::counted;
@@ -36,6 +39,14 @@ impl From<Par> for Amount {
             Par::Unreachable => Self::Text(Par::UNREACHABLE.into()),
         }
     }
+}
+
+/// The parts that every plan must use: their names, or true for all. `tickpath check` holds the level to it.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected true, or a list of names such as [\"portal[0]\", \"crate@2,4\"]")]
+pub enum MustUse {
+    All(bool),
+    Named(Vec<String>),
 }
 
 /// Whether an answer meets a par, if that is settled. `least` is a lower bound on the answer, or `None` if there is no

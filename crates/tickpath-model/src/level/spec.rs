@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::task::{Goal, Start};
 use super::{
-    Agent, Amount, Barrier, Belts, Body, Crates, Doors, FleetRules, Gate, Ground, Guard, Ice, Item, Map, Par, Portal,
-    Sheet, Switch, Token, Units, Where, Zone,
+    Agent, Amount, Barrier, Belts, Body, Chaser, Crates, Doors, Fences, FleetRules, Gate, Ground, Guard, Holes, Ice,
+    Item, Map, MustUse, Par, Piece, Portal, Sheet, Switch, Token, Units, Where, Zone,
 };
 use crate::grid::{BitGrid, Cell};
 
@@ -59,6 +59,12 @@ pub struct Spec {
     #[serde(default)]
     pub token: Vec<Token>,
     pub crates: Option<Crates>,
+    pub fences: Option<Fences>,
+    pub holes: Option<Holes>,
+    #[serde(default)]
+    pub piece: Vec<Piece>,
+    #[serde(default)]
+    pub chaser: Vec<Chaser>,
     #[serde(default)]
     pub agent: Vec<Agent>,
     pub fleet: Option<FleetRules>,
@@ -66,6 +72,7 @@ pub struct Spec {
     #[schemars(schema_with = "par_schema")]
     #[serde(default)]
     pub par: Option<Amount>,
+    pub must_use: Option<MustUse>,
     /// Anything of your own. It changes nothing.
     pub meta: Option<serde_json::Map<String, serde_json::Value>>,
 }
@@ -95,11 +102,12 @@ impl Spec {
         schema.to_value()
     }
 
-    /// The places of the tables that make a level react, and of the guards' routes. A letter or `$` among them is only
-    /// a place.
+    /// The places of the tables that make a level react, of fences, of holes and of the guards' routes. A letter or `$`
+    /// among them is only a place.
     pub fn mechanism_places(&self) -> impl Iterator<Item = &Where> {
         let routes = self.guard.iter().flat_map(|guard| guard.route.places());
-        self.mechanisms().into_iter().flat_map(|(_, _, places)| places).chain(routes)
+        let of_ground = self.fences.iter().flat_map(Fences::places).chain(self.holes.iter().flat_map(Holes::places));
+        self.mechanisms().into_iter().flat_map(|(_, _, places)| places).chain(routes).chain(of_ground)
     }
 
     /// The key of the first table that makes the level react, if it has one.
@@ -108,13 +116,13 @@ impl Spec {
     }
 
     /// Each key that makes a level react, whether it is given, and its places.
-    fn mechanisms(&self) -> [(&'static str, bool, Vec<&Where>); 9] {
+    fn mechanisms(&self) -> [(&'static str, bool, Vec<&Where>); 13] {
         // With no `..`, a new table does not compile until it is put on one side or the other.
         #[rustfmt::skip]
         let Self {
-            ice, belts, portal, switch, barrier, token, crates, goal, start,
+            ice, belts, portal, switch, barrier, token, crates, holes, piece, chaser, goal, start,
             schema: _, format: _, extends: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
-            item: _, gate: _, guard: _, doors: _, agent: _, fleet: _, par: _, meta: _,
+            item: _, gate: _, guard: _, doors: _, fences: _, agent: _, fleet: _, par: _, must_use: _, meta: _,
         } = self;
         [
             ("ice", ice.is_some(), ice.iter().map(|ice| &ice.at).collect()),
@@ -123,7 +131,11 @@ impl Spec {
             ("switch", !switch.is_empty(), switch.iter().map(|switch| &switch.at).collect()),
             ("barrier", !barrier.is_empty(), barrier.iter().map(|barrier| &barrier.at).collect()),
             ("token", !token.is_empty(), token.iter().flat_map(|token| token.at.iter().chain([&token.pays])).collect()),
-            ("crates", crates.is_some(), crates.iter().map(|crates| &crates.at).collect()),
+            ("crates", crates.is_some(), crates.iter().flat_map(Crates::places).collect()),
+            ("holes.crumbling", holes.as_ref().is_some_and(|holes| holes.crumbling.is_some()), Vec::new()),
+            ("piece", !piece.is_empty(), piece.iter().flat_map(Piece::places).collect()),
+            ("chaser", !chaser.is_empty(), chaser.iter().map(|chaser| &chaser.at).collect()),
+            ("goal.crumbled", goal.crumbled, Vec::new()),
             ("goal.crates", goal.crates.is_some(), goal.crates.iter().collect()),
             ("start.flags", !start.flags.is_empty(), Vec::new()),
         ]

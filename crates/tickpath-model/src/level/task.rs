@@ -36,6 +36,8 @@ pub struct Goal {
     pub keys: bool,
     /// Ends the plan only with a crate on every cell of this place.
     pub crates: Option<Where>,
+    /// Ends the plan only once every crumbling cell has crumbled, but for those under the body.
+    pub crumbled: bool,
 }
 
 /// How much of the body must be on a goal or an item.

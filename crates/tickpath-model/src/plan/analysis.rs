@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::{Limit, Outcome, Plan};
 use crate::error::Printable;
-use crate::grid::Region;
+use crate::grid::{Cell, Region};
 use crate::level::caps::{LAST_TICK, counted, grouped};
+use crate::world::Part;
 
-/// The answer to a level, how many plans have it, what plays no part in it, and how a player can get stuck. See
-/// `World::analyze`. A part that a limit has cut off is `None`.
+/// The answer to a level, how many plans have it, what plays no part in it, how to cheat it, and how a player can get
+/// stuck. See `World::analyze`. A finding that a limit has cut off is `None`.
 #[derive(Clone, Debug)]
 pub struct Analysis {
     #[doc(hidden)]
@@ -22,12 +23,69 @@ pub struct Analysis {
     #[doc(hidden)]
     pub dead_end: Option<Option<Plan>>,
     #[doc(hidden)]
+    pub bypass: Option<Vec<Bypass>>,
+    #[doc(hidden)]
+    pub solutions: Option<Solutions>,
+    /// It is `Some(None)` if there are too many states to count.
+    #[doc(hidden)]
+    pub census: Option<Option<Census>>,
+    #[doc(hidden)]
     pub has_clock: bool,
     #[doc(hidden)]
     pub limit: Option<Limit>,
 }
 
+/// A way to finish a level without using one of its parts.
+#[derive(Clone, Debug)]
+pub struct Bypass {
+    #[doc(hidden)]
+    pub part: Part,
+    #[doc(hidden)]
+    pub plan: Plan,
+}
+
+impl Bypass {
+    /// The name of the part, such as `portal[0]`, `crate@2,4` or `token@3,1`.
+    pub fn part(&self) -> &str {
+        &self.part.name
+    }
+
+    /// The fastest plan that does not use it.
+    pub fn plan(&self) -> &Plan {
+        &self.plan
+    }
+}
+
+/// As in `portal[0] in 14 ticks`.
+impl fmt::Display for Bypass {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} in {}", Printable(self.part()), counted(self.plan.ticks(), "tick"))
+    }
+}
+
+/// The fastest plans that differ in their events.
+#[derive(Clone, Debug, Default)]
+pub struct Solutions {
+    pub count: u64,
+    /// One whose events are not those of the outcome's plan.
+    pub another: Option<Plan>,
+}
+
+/// The states that can be reached.
+#[derive(Clone, Debug)]
+pub struct Census {
+    pub states: u64,
+    /// Those from which the level cannot be finished.
+    pub dead: u64,
+    /// Each cell that the body's first cell is on in a dead state, with the share of the states there that are dead.
+    pub dead_cells: Vec<(Cell, f64)>,
+}
+
 impl Analysis {
+    /// The count of solutions stops here.
+    pub const MOST_SOLUTIONS: u64 = 1000;
+    /// A level with more states than this gets no count of them.
+    pub const MOST_STATES: u64 = 5_000_000;
     /// The count of plans stops here, at the last number that JSON readers hold exactly.
     pub const MOST_PLANS: u64 = LAST_TICK;
 
@@ -41,8 +99,8 @@ impl Analysis {
         self.plans
     }
 
-    /// The optional items, gates, guards, switches, portals and crates without any one of which the answer is the same.
-    /// One with no name is called by its table, as `gate[0]`, and a crate by its cell, as `crate@2,1`.
+    /// The optional items, gates, guards, switches, portals, crates, pieces and chasers without any one of which the
+    /// answer is the same. One with no name is called by its table, as `gate[0]`, and a crate by its cell, as `crate@2,1`.
     pub fn needless(&self) -> Option<&[String]> {
         self.needless.as_deref()
     }
@@ -53,14 +111,44 @@ impl Analysis {
         self.dead_end.as_ref().map(Option::as_ref)
     }
 
+    /// Each switch, crate, piece, portal, token and optional item that some plan does not use, however slow that is.
+    pub fn bypass(&self) -> Option<&[Bypass]> {
+        self.bypass.as_deref()
+    }
+
+    /// How many fastest plans there are that differ in their events or in the order of them, whatever the walking between.
+    pub fn solutions(&self) -> Option<u64> {
+        self.solutions.as_ref().map(|solutions| solutions.count)
+    }
+
+    /// A fastest plan whose events are not those of the outcome's, if there is one.
+    pub fn another_solution(&self) -> Option<&Plan> {
+        self.solutions.as_ref()?.another.as_ref()
+    }
+
+    /// How many states can be reached, the clock aside. It is `None` beyond [`Analysis::MOST_STATES`] too.
+    pub fn states(&self) -> Option<u64> {
+        self.census().map(|census| census.states)
+    }
+
+    /// The share of those, from 0 to 1, from which the level cannot be finished.
+    pub fn dead_share(&self) -> Option<f64> {
+        self.census().map(Census::dead_share)
+    }
+
+    #[doc(hidden)]
+    pub fn census(&self) -> Option<&Census> {
+        self.census.as_ref()?.as_ref()
+    }
+
     /// The limit that has cut it short, if one has.
     pub fn limit(&self) -> Option<Limit> {
         self.limit
     }
 
-    /// What there is to say of the plans, the needless parts and the dead end.
+    /// What there is to say of each finding.
     #[doc(hidden)]
-    pub fn findings(&self) -> [(&'static str, String); 3] {
+    pub fn findings(&self) -> [(&'static str, String); 6] {
         let plans = self.plans.map(|count| match count {
             0 => "none".into(),
             1 => "1: the fastest plan is unique".into(),
@@ -78,8 +166,46 @@ impl Analysis {
             Some(plan) if plan.steps().len() == 0 => "from the start".into(),
             Some(plan) => format!("after {}", counted(plan.ticks(), "tick")),
         });
-        let or_unknown = |text: Option<String>| text.unwrap_or_else(|| "not known: a limit came first".into());
-        [("plans", or_unknown(plans)), ("needless", or_unknown(needless)), ("dead end", or_unknown(dead_end))]
+        let solutions = self.solutions().map(|count| match count {
+            0 => "none".into(),
+            1 => "1: the fastest plans differ at most in their walking".into(),
+            Self::MOST_SOLUTIONS => format!("at least {}", grouped(count)),
+            _ => format!("{count} differ in what they use, or in its order"),
+        });
+        let bypass = self.bypass().map(|all| match all {
+            [] => "nothing".into(),
+            _ => all.iter().map(Bypass::to_string).collect::<Vec<_>>().join(", "),
+        });
+        let states = self.census.as_ref().map(|census| match census {
+            Some(census) => census.to_string(),
+            None => format!("more than {}", grouped(Self::MOST_STATES)),
+        });
+        let all = [
+            ("plans", plans),
+            ("solutions", solutions),
+            ("needless", needless),
+            ("bypass", bypass),
+            ("states", states),
+            ("dead end", dead_end),
+        ];
+        all.map(|(label, text)| (label, text.unwrap_or_else(|| "not known: a limit came first".into())))
+    }
+}
+
+impl Census {
+    fn dead_share(&self) -> f64 {
+        // The floor may never let the body go, and then there is no state to finish from.
+        if self.states == 0 { 1.0 } else { self.dead as f64 / self.states as f64 }
+    }
+}
+
+impl fmt::Display for Census {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (states, percent) = (grouped(self.states), 100.0 * self.dead_share());
+        match self.dead {
+            0 => write!(f, "{states}, and none is dead"),
+            dead => write!(f, "{states}, with {} dead ({percent:.1}%)", grouped(dead)),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::steps::{Effects, Plan, Step};
 use super::verify::LURD;
 use crate::grid::{Cell, Direction};
-use crate::world::{Flags, Mechanisms, RIDE, SLIDE};
+use crate::world::{Flags, Mechanisms};
 
 impl Effects {
     pub fn new(mechanisms: &Mechanisms, pushed: Vec<(Cell, Cell)>, paid: Vec<Cell>, flags: Flags) -> Self {
@@ -13,11 +13,16 @@ impl Effects {
             pushed: mechanisms.has_crates.then_some(pushed),
             paid: (!mechanisms.tokens.is_empty()).then_some(paid),
             flags: (!names.is_empty()).then(|| on.collect()),
+            ..Self::default()
         }
     }
 
     pub fn is_unstated(&self) -> bool {
-        self.pushed.is_none() && self.paid.is_none() && self.flags.is_none()
+        self.pushed.is_none()
+            && self.paid.is_none()
+            && self.flags.is_none()
+            && self.shifted.is_none()
+            && !self.is_forced
     }
 }
 
@@ -25,6 +30,11 @@ impl<'a> Step<'a> {
     /// The crates that this step pushes, each from one cell to another.
     pub fn pushed(&self) -> &'a [(Cell, Cell)] {
         self.effects().and_then(|effects| effects.pushed.as_deref()).unwrap_or_default()
+    }
+
+    /// The name of the piece that this step shifts, and the top-left cell of its box afterwards.
+    pub fn shifted(&self) -> Option<(&'a str, Cell)> {
+        self.effects()?.shifted.as_ref().map(|(piece, to)| (&**piece, *to))
     }
 
     /// The tolls that this step pays.
@@ -54,15 +64,16 @@ impl<'a> Step<'a> {
 }
 
 impl Plan {
-    /// The moves as Sokoban players write them: `l`, `u`, `r` and `d`, in capitals for a push. Slides and rides are left
-    /// out. There are none unless the level has crates, and the plan only steps north, east, south and west.
+    /// The key presses, as Sokoban players write them: `l`, `u`, `r` and `d`, in capitals for a push. Forced moves are
+    /// left out. There are none unless the plan of one body only steps north, east, south and west, with no stride.
     pub fn lurd(&self) -> Option<String> {
-        self.start()?.effects()?.pushed.as_ref()?;
         let letter = |step: Step<'_>| {
-            let letter = LURD[Direction::ALL.iter().position(|way| way.name() == step.action())?];
-            Some(if step.pushed().is_empty() { letter } else { letter.to_ascii_uppercase() })
+            let way = Direction::ALL.iter().position(|way| way.name() == step.action())?;
+            let is_stride =
+                (step.at() - step.previous().at()).manhattan() > 1 && step.facing() == step.previous().facing();
+            (!is_stride).then(|| if step.pushed().is_empty() { LURD[way] } else { LURD[way].to_ascii_uppercase() })
         };
-        // A jump may have been chosen, so a plan that has one gets no letters.
-        self.steps().filter(|step| ![SLIDE, RIDE].contains(&step.action())).map(letter).collect()
+        let is_chosen = |step: &Step<'_>| !step.effects().is_some_and(|effects| effects.is_forced);
+        (!self.is_fleet() && self.agent.is_none()).then(|| self.steps().filter(is_chosen).map(letter).collect())?
     }
 }

@@ -4,15 +4,16 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::sync::Arc;
 
+use serde::de::IgnoredAny;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::steps::{Effects, Name, Plan, Row, Stated, Step};
-use super::{Analysis, Outcome, Reason, ReasonKind};
+use super::{Analysis, Bypass, Outcome, Reason, ReasonKind};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
 use crate::level::Minimize;
-use crate::world::USUAL_TICKS_IN_A_SECOND;
+use crate::world::{JUMP, RIDE, SLIDE, USUAL_TICKS_IN_A_SECOND};
 
 #[derive(Serialize, Deserialize)]
 struct Entry<'a> {
@@ -20,6 +21,10 @@ struct Entry<'a> {
     action: Option<Cow<'a, str>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     item: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    piece: Option<Arc<str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to: Option<Cell>,
     tick: u64,
     at: Cell,
     #[serde(borrow)]
@@ -42,8 +47,11 @@ struct Entry<'a> {
 
 impl<'a> From<Step<'a>> for Entry<'a> {
     fn from(step: Step<'a>) -> Self {
-        let Effects { pushed, paid, flags } = step.effects().cloned().unwrap_or_default();
+        let Effects { pushed, paid, flags, shifted, is_forced: _ } = step.effects().cloned().unwrap_or_default();
+        let (piece, to) = shifted.unzip();
         Self {
+            piece,
+            to,
             pushed,
             paid,
             flags,
@@ -113,6 +121,16 @@ impl Serialize for Plan {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_map(None)?;
         self.add_entries(&mut object)?;
+        object.end()
+    }
+}
+
+/// The `part`, and then the keys of its plan.
+impl Serialize for Bypass {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_map(None)?;
+        object.serialize_entry("part", self.part())?;
+        self.plan().add_entries(&mut object)?;
         object.end()
     }
 }
@@ -194,6 +212,10 @@ impl Analysis {
         self.plans.map_or(Ok(()), |plans| object.serialize_entry("plans", &plans))?;
         self.needless().map_or(Ok(()), |names| object.serialize_entry("needless", names))?;
         self.dead_end().map_or(Ok(()), |beginning| object.serialize_entry("dead_end", &beginning))?;
+        self.bypass().map_or(Ok(()), |bypasses| object.serialize_entry("bypass", bypasses))?;
+        self.solutions().map_or(Ok(()), |count| object.serialize_entry("solutions", &count))?;
+        self.states().map_or(Ok(()), |count| object.serialize_entry("states", &count))?;
+        self.dead_share().map_or(Ok(()), |share| object.serialize_entry("dead_share", &share))?;
         // A stopped outcome has said so already.
         if let Some(limit) = self.limit.filter(|_| !matches!(self.outcome, Outcome::Stopped(_))) {
             object.serialize_entry("limit", &limit.to_string())?;
@@ -216,6 +238,7 @@ struct File<'a> {
     ticks: Option<u64>,
     sum: Option<u64>,
     makespan: Option<u64>,
+    lurd: Option<IgnoredAny>,
     #[serde(borrow)]
     start: Option<Entry<'a>>,
     #[serde(borrow)]
@@ -274,7 +297,7 @@ impl TryFrom<File<'_>> for Plan {
         let stated = Stated { ticks: file.ticks, sum: file.sum, makespan: file.makespan };
         let plan = match (file.agents, file.start, file.steps) {
             (Some(agents), ..) => Self::read_fleet(agents, stated.ticks)?,
-            (None, Some(start), Some(steps)) => Self::read_body(start, steps)?,
+            (None, Some(start), Some(steps)) => Self::read_body(start, steps, file.lurd.is_some())?,
             _ => return Err(error!("a plan needs `start` and `steps`, or for a fleet `agents`")),
         };
         Ok(Self { stated, ..plan })
@@ -301,7 +324,8 @@ impl Plan {
         Ok(plan)
     }
 
-    fn read_body<'a>(start: Entry<'a>, steps: Vec<Entry<'a>>) -> Result<Self> {
+    /// In a plan that `has_key_presses`, every move of the floor's is forced.
+    fn read_body<'a>(start: Entry<'a>, steps: Vec<Entry<'a>>, has_key_presses: bool) -> Result<Self> {
         let end = steps.last().unwrap_or(&start);
         let has_usual_tick = end.tick > 0
             && end.seconds.is_some_and(|seconds| (seconds * USUAL_TICKS_IN_A_SECOND as f64).round() == end.tick as f64);
@@ -311,10 +335,12 @@ impl Plan {
                 return Err(error!("the plan uses more names than any level has"));
             }
             let action = if row == 0 { Some("start") } else { entry.action.as_deref() };
+            let is_forced = has_key_presses && matches!(action, Some(SLIDE | RIDE | JUMP));
             let action = plan.intern(action.ok_or_else(|| error!("step {row} has no `action`"))?);
             let (facing, item) = (plan.intern(&entry.facing), entry.item.map(|item| plan.intern(&item)));
             plan.rows.push(Row { tick: entry.tick, at: entry.at, facing, action, item });
-            let effects = Effects { pushed: entry.pushed, paid: entry.paid, flags: entry.flags };
+            let shifted = entry.piece.zip(entry.to);
+            let effects = Effects { pushed: entry.pushed, paid: entry.paid, flags: entry.flags, shifted, is_forced };
             if !effects.is_unstated() {
                 plan.effects.resize(row, Effects::default());
                 plan.effects.push(effects);

@@ -132,8 +132,8 @@ pub enum ReasonKind {
     Walls,
     /// A limit came before the kind was settled. The level is still proved unreachable.
     Unknown,
-    /// It has ice, belts, portals, switches, tokens or crates, and is unsolvable even without its clock. For such a
-    /// level this takes the place of `Locks`, `Order`, `Body` and `Walls`.
+    /// It reacts, as with ice, switches, crates, pieces or chasers, and is unsolvable even without its clock. For such
+    /// a level this takes the place of `Locks`, `Order`, `Body` and `Walls`.
     Puzzle,
     /// Each agent of a fleet could finish alone, but not all together.
     Fleet,

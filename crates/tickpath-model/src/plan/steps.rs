@@ -47,12 +47,16 @@ pub struct Plan {
     pub(super) minimize: Minimize,
 }
 
-/// Each part is there only if the level has crates, tokens or switches, or if a plan's file states it.
+/// The first three are there only if the level has crates, tokens or switches, or if a plan's file states it.
 #[derive(Clone, Debug, Default)]
 pub struct Effects {
     pub pushed: Option<Vec<(Cell, Cell)>>,
     pub paid: Option<Vec<Cell>>,
     pub flags: Option<Vec<Arc<str>>>,
+    /// The piece that a shift moves, and where to.
+    pub shifted: Option<(Arc<str>, Cell)>,
+    /// Whether the step is a move that the floor forces.
+    pub is_forced: bool,
 }
 
 /// What turns a plan's cells and ticks into real units.
@@ -193,7 +197,7 @@ pub struct Step<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// `"wait"`, `"collect"`, or the name of a move.
+    /// `"wait"`, `"collect"`, `"shift"`, or the name of a move.
     pub fn action(&self) -> &'a str {
         self.plan.name(self.stored().action)
     }
@@ -243,6 +247,7 @@ impl fmt::Display for Step<'_> {
             _ if self.row == 0 => write!(f, "start at {}", self.at())?,
             ("wait", _) => write!(f, "wait {} at {}", self.tick().saturating_sub(before.tick()), self.at())?,
             ("collect", Some(item)) => write!(f, "collect {} at {}", Printable(item), self.at())?,
+            _ if let Some((piece, to)) = self.shifted() => write!(f, "{action} {} to {to}", Printable(piece))?,
             _ => write!(f, "{action} to {}", self.at())?,
         }
         if self.row == 0 || self.facing() != before.facing() {

@@ -15,6 +15,8 @@ use crate::error::{AtKey, Error, Result, error};
 use crate::grid::Region;
 use crate::level::{Amount, Cover, Level, Origin, Par, Spec, caps};
 use crate::rules::clock::timetable::Clock;
+use crate::rules::fences::checked::Fences;
+use crate::rules::holes::checked::Holes;
 use crate::rules::items::checked::Items;
 use crate::rules::mechanisms::Mechanisms;
 use crate::rules::zones::checked::{Zones, idle_mask};
@@ -71,18 +73,23 @@ pub(super) fn one_body(
     places.start = start.at.map(|at| body.facings[start.facing].shape.shifted(at).clipped(sheet.floor.bounds()));
     // A round trip makes sense only with items to fetch.
     let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
-    let has_errand = spec.goal.crates.is_some() || spec.item.iter().any(|item| item.optional != Some(true));
+    let has_goal_for_parts =
+        spec.goal.crates.is_some() || spec.goal.crumbled || spec.piece.iter().any(|piece| piece.goal.is_some());
+    let has_errand = has_goal_for_parts || spec.item.iter().any(|item| item.optional != Some(true));
     if has_object && !has_errand {
         places.start = None;
     }
     let avoided = avoided(spec, places)?;
     let zones = Zones::new(&spec.zone, &body_table, places)?;
     let terrain = bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
+    let fences = Fences::new(spec, &body_table, places)?;
+    let (holes, changing_holes) = Holes::new(spec, places, terrain.floor())?;
     let terrain = level.updates.iter().try_fold(terrain, Terrain::updated)?;
 
-    let mut world = with_task(level, symbols, body.avoiding(&avoided), start, terrain, places)?;
+    let mut world = with_task(level, symbols, body.avoiding(&avoided).among(&fences, &holes), start, terrain, places)?;
     world.clock = Clock::new(spec, places, &world.terrain)?;
-    world.mechanisms = Mechanisms::new(spec, &world.body, places, !world.clock.is_empty())?.map(Arc::new);
+    world.mechanisms =
+        Mechanisms::new(spec, &world.body, changing_holes, places, !world.clock.is_empty())?.map(Arc::new);
     let par = stated_par(level, places)?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {
@@ -95,13 +102,15 @@ pub(super) fn one_body(
         check_facing_is_given(level, &body_table, &world)?;
         check_own_start(&world, level)?;
     }
-    let has_goal = world.goal.cells.is_some() || world.goal.facing.is_some() || world.crate_targets().is_some();
+    let has_goal =
+        world.goal.cells.is_some() || world.goal.facing.is_some() || world.mechanisms_or_none().have_a_goal();
     let has_task = has_goal || !world.items.needed().is_empty();
     if purpose == Purpose::Solving && !has_task {
         let help = "draw ! on the map, set goal.at, pass --goal X,Y, or add an item";
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
     }
-    world.body = draft.finish()?.avoiding(&avoided).zoned(zones.lanes, world.terrain.paces.as_deref())?;
+    let body = draft.finish()?.avoiding(&avoided).among(&fences, &holes);
+    world.body = body.zoned(zones.lanes, world.terrain.paces.as_deref())?;
     if sheet.speeds.is_some() && !world.body.is_held_back() {
         return Err(idle_mask());
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::body_build::{Pass, Purpose, at_origin, one_body};
-use super::built::{Built, only_for_one_body};
+use super::built::{Bodies, Built, only_for_one_body};
 use super::earlier::Earlier;
 use super::fleet_build::{check_tables, fleet};
 use super::ground::places::Places;
@@ -66,6 +66,10 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<Built> {
     };
     match attempt {
         Pass::Done(bodies, par) => Ok(Built {
+            must_use: match (&bodies, &spec.must_use) {
+                (Bodies::One(world), Some(wanted)) => world.parts_named(wanted)?,
+                _ => Vec::new(),
+            },
             bodies,
             par,
             conversions: without_repeats(places.ruler.notes.take()),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::checked_level::World;
 use super::earlier::Earlier;
+use super::parts::Part;
 use crate::error::{Error, Result, error};
 use crate::level::{Minimize, Par};
 
@@ -11,6 +12,8 @@ use crate::level::{Minimize, Par};
 pub struct Built {
     pub bodies: Bodies,
     pub par: Option<Par>,
+    /// The parts that every plan is meant to use.
+    pub must_use: Vec<Part>,
     /// What each quantity became.
     pub conversions: Vec<String>,
     pub warnings: Vec<String>,
@@ -76,7 +79,8 @@ pub(super) fn only_for_one_body(what: &str) -> Error {
 impl From<World> for Built {
     fn from(world: World) -> Self {
         let bodies = Bodies::One(world.into());
-        Self { bodies, par: None, conversions: Vec::new(), warnings: Vec::new(), earlier: None }
+        let (par, must_use, conversions, warnings, earlier) = Default::default();
+        Self { bodies, par, must_use, conversions, warnings, earlier }
     }
 }
 

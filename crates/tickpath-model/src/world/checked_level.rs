@@ -5,12 +5,13 @@ use std::sync::{Arc, LazyLock};
 use super::body::compiled::Body;
 use super::body::facing::FacingSet;
 use super::body::gait::Gait;
+use super::body::motion::Motion;
 use super::ground::places::on_map;
 use super::ground::scale::Scale;
 use super::ground::terrain::Terrain;
 use super::task::{Goal, Pose};
 use crate::error::Result;
-use crate::grid::{Cell, Region};
+use crate::grid::Cell;
 use crate::level::{Cover, caps};
 use crate::rules::clock::timetable::Clock;
 use crate::rules::items::checked::{Item, Items};
@@ -75,15 +76,20 @@ impl World {
 
     /// The body as the engines see it.
     pub fn gait(&self) -> Arc<Gait> {
-        let switches = &self.mechanisms_or_none().circuit.switches;
-        self.body.gait(switches.iter().filter_map(|switch| switch.facing).fold(self.told_apart, FacingSet::with))
+        let Mechanisms { circuit, tokens, chasers, .. } = self.mechanisms_or_none();
+        // A turn on the spot is no mere wait if it can pay a toll, or if chasers take a turn for each action.
+        let counts = |motion: &Motion| {
+            motion.by == Cell::default() && (!chasers.all.is_empty() || !(tokens.is_empty() || motion.swept.is_empty()))
+        };
+        let apart = if self.reacts() && self.body.moves.iter().any(counts) { FacingSet::ALL } else { self.told_apart };
+        self.body.gait(circuit.switches.iter().filter_map(|switch| switch.facing).fold(apart, FacingSet::with))
     }
 
     /// The world with no goal, and with every item optional.
     pub fn with_nothing_to_do(&self) -> Self {
         let all = self.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
         let items = Arc::new(Items { all, locks: self.items.locks.clone() });
-        let world = self.with_mechanisms(|mechanisms| mechanisms.targets = Region::default());
+        let world = self.with_mechanisms(Mechanisms::drop_goals);
         Self { items, goal: Goal::default(), ..world }
     }
 
@@ -105,14 +111,9 @@ impl World {
         self.mechanisms.as_deref().unwrap_or(&NONE)
     }
 
-    /// Whether it has ice, belts, portals, switches, tokens or crates.
+    /// Whether it has ice, belts, portals, switches, tokens, crates, crumbling floor, pieces or chasers.
     pub fn reacts(&self) -> bool {
         self.mechanisms.is_some()
-    }
-
-    /// The cells that must hold a crate at the end, if there are any.
-    pub fn crate_targets(&self) -> Option<&Region> {
-        self.mechanisms.as_ref().map(|mechanisms| &mechanisms.targets).filter(|targets| !targets.is_empty())
     }
 
     /// The cells that the body covers in a pose.

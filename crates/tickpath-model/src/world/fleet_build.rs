@@ -19,6 +19,8 @@ use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Spec, caps, first_given};
 use crate::meter;
 use crate::rules::clock::timetable::Clock;
+use crate::rules::fences::checked::Fences;
+use crate::rules::holes::checked::Holes;
 use crate::rules::zones::checked::{Zones, idle_mask};
 use crate::rules::zones::paces::Paces;
 
@@ -42,7 +44,8 @@ pub(super) fn check_tables(level: &Level) -> Result<()> {
     if let Some(key) = first_given([("start", has_start), ("goal", has_goal), ("item", !spec.item.is_empty())]) {
         return Err(error!("a fleet has no `{key}` of its own").with_help("put it in an [[agent]] table").at_key(key));
     }
-    let of_level = spec.first_mechanism().or(first_given([("body.cut_corners", spec.body.cut_corners == Some(true))]));
+    let others = [("body.cut_corners", spec.body.cut_corners == Some(true)), ("must_use", spec.must_use.is_some())];
+    let of_level = spec.first_mechanism().or(first_given(others));
     let of_agent = |(number, agent)| Some(format!("agent[{number}].{}", key_for_one_body(agent)?));
     match of_level.map(String::from).or_else(|| spec.agent.iter().enumerate().find_map(of_agent)) {
         Some(key) => Err(error!("a fleet cannot use `{key}`").at_key(key)),
@@ -56,6 +59,7 @@ fn key_for_one_body(agent: &level::Agent) -> Option<String> {
         ("start.tick", agent.start.tick != Amount::default()),
         ("start.flags", !agent.start.flags.is_empty()),
         ("goal.crates", agent.goal.crates.is_some()),
+        ("goal.crumbled", agent.goal.crumbled),
         ("body.cut_corners", agent.body.as_deref().is_some_and(|body| body.cut_corners == Some(true))),
     ]);
     let opener = agent.item.iter().position(|item| item.opens.is_some());
@@ -216,7 +220,10 @@ impl Builder<'_, '_> {
             None => {
                 let (shape, avoided) = (shape.clone(), avoided(&alone.spec, self.places)?);
                 let (terrain, lanes) = self.zoned(&table)?;
-                let body = draft.finish()?.avoiding(&avoided).zoned(lanes, terrain.paces.as_deref())?;
+                let fences = Fences::new(&self.level.spec, &table, self.places)?;
+                let (holes, _) = Holes::new(&self.level.spec, self.places, terrain.floor())?;
+                let body = draft.finish()?.avoiding(&avoided).among(&fences, &holes);
+                let body = body.zoned(lanes, terrain.paces.as_deref())?;
                 self.kinds.push(BodyKind { table: table.into_owned(), shape, body, terrain });
                 self.kinds.len() - 1
             }

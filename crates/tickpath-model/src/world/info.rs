@@ -9,6 +9,7 @@ use crate::error::Printable;
 use crate::grid::{Direction, Region};
 use crate::level::Minimize;
 use crate::level::caps::{LAST_TICK, counted, grouped};
+use crate::rules::chasers::checked::Chaser;
 use crate::rules::mechanisms::Mechanisms;
 
 /// A summary of a level, as labelled lines. See `Level::info`.
@@ -63,6 +64,7 @@ fn add_world(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) {
     add_task(world, add);
     world.mechanisms.iter().for_each(|mechanisms| add_mechanisms(mechanisms, add));
     built.par.iter().for_each(|par| add("par", par.to_string()));
+    built.must_use.iter().for_each(|part| add("must use", part.name.clone()));
     add_clock(world, add);
 }
 
@@ -88,6 +90,8 @@ fn add_ground(world: &World, built: &Built, add: &mut impl FnMut(&str, String)) 
     for (way, cells) in Direction::ALL.iter().zip(&world.body.lanes).filter(|(_, cells)| !cells.is_empty()) {
         add("one-way", format!("{}: {}", way.name(), extent(cells)));
     }
+    add_counts(&[("fences", world.body.fences.east.len() + world.body.fences.south.len())], add);
+    add_places(&[("holes", &world.body.holes)], add);
     sheet.names.iter().for_each(|(name, cells)| add("place", format!("{name}: {}", extent(cells))));
     sheet.classes.iter().for_each(|(name, cells)| add("class", format!("{name}: {}", extent(cells))));
 }
@@ -120,10 +124,26 @@ fn add_clock(world: &World, add: &mut impl FnMut(&str, String)) {
 
 fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
     // With no `..`, a new rule does not compile until it is told of here.
-    let Mechanisms { floor, circuit, tokens, crates, targets, has_crates: _ } = mechanisms;
-    if !floor.ice.is_empty() {
-        add("ice", extent(&floor.ice));
-    }
+    let Mechanisms {
+        floor,
+        circuit,
+        tokens,
+        crates,
+        targets,
+        pushing,
+        holes,
+        pieces,
+        chasers,
+        has_crates: _,
+        unused: _,
+    } = mechanisms;
+    let places = [
+        ("ice", &floor.ice),
+        ("fillable", &holes.open),
+        ("crumbling", &holes.crumbling),
+        ("slippery", &pushing.slippery),
+    ];
+    add_places(&places, add);
     for (way, cells) in Direction::ALL.iter().zip(&floor.belts).filter(|(_, cells)| !cells.is_empty()) {
         add("belt", format!("{}: {}", way.name(), extent(cells)));
     }
@@ -142,6 +162,14 @@ fn add_mechanisms(mechanisms: &Mechanisms, add: &mut impl FnMut(&str, String)) {
         ("targets", targets.len()),
     ];
     add_counts(&counts, add);
+    pieces.iter().for_each(|piece| add("piece", format!("{}: {}", piece.name, extent(&piece.cells()))));
+    for Chaser { name, at, steps, .. } in &chasers.all {
+        add("chaser", format!("{name}: {at}, {} a turn", counted(*steps, "step")));
+    }
+}
+
+fn add_places(places: &[(&str, &Region)], add: &mut impl FnMut(&str, String)) {
+    places.iter().filter(|(_, cells)| !cells.is_empty()).for_each(|(label, cells)| add(label, extent(cells)));
 }
 
 fn add_counts(counts: &[(&str, u64)], add: &mut impl FnMut(&str, String)) {

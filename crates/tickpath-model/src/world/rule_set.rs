@@ -10,15 +10,16 @@ use super::task::Goal;
 use crate::error::{Result, error};
 use crate::grid::Region;
 use crate::rules::clock::timetable::Clock;
+use crate::rules::crates::checked::Pushing;
 use crate::rules::items::checked::{Item, Items};
-use crate::rules::mechanisms::Mechanisms;
+use crate::rules::mechanisms::{Mechanisms, Usable};
 use crate::rules::moving_floor::checked::MovingFloor;
 use crate::rules::switches::checked::Circuit;
 
 bitflags::bitflags! {
     /// A set of rules, beyond walls and the body's own moves.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Rules: u32 {
+    pub struct Rules: u64 {
         const COSTS = 1 << 0;
         const SPEED_LIMITS = 1 << 1;
         const LANES = 1 << 2;
@@ -46,13 +47,29 @@ bitflags::bitflags! {
         const TOKENS = 1 << 19;
         const CRATES = 1 << 20;
         const CRATE_TARGETS = 1 << 21;
+        const FENCES = 1 << 22;
+        /// Those that stay holes for good.
+        const HOLES = 1 << 23;
+        /// Cells that crumble, and holes that can be filled.
+        const CHANGING_HOLES = 1 << 24;
+        /// The goal that all has crumbled.
+        const ALL_CRUMBLED = 1 << 25;
+        const CHAINED_CRATES = 1 << 26;
+        const SLIDING_CRATES = 1 << 27;
+        const PIECES = 1 << 28;
+        const CHASERS = 1 << 29;
+        /// An item that no plan may take, and any other part that none may use.
+        const UNUSED_ITEM = 1 << 30;
+        const UNUSED_PART = 1 << 31;
     }
 }
 
 /// Shorthands for the searches' lists. A new rule joins none of them, or every search would claim it.
 impl Rules {
     pub const SLOW_FLOOR: Self = Self::of(&[Self::COSTS, Self::SPEED_LIMITS]);
-    pub const GROUND: Self = Self::of(&[Self::SLOW_FLOOR, Self::LANES, Self::AVOIDED_CELLS]);
+    /// What is in a board's masks, and nowhere else.
+    pub const BARS: Self = Self::of(&[Self::LANES, Self::AVOIDED_CELLS, Self::FENCES, Self::HOLES]);
+    pub const GROUND: Self = Self::of(&[Self::SLOW_FLOOR, Self::BARS]);
     /// A task with nothing that has to be taken on the way.
     pub const TRIP: Self = Self::of(&[Self::GOAL, Self::STAYING, Self::OPTIONAL_ITEMS]);
     pub const TASK: Self = Self::of(&[Self::TRIP, Self::REQUIRED_ITEMS, Self::KEYS, Self::LOCKS]);
@@ -60,8 +77,25 @@ impl Rules {
     pub const MOVING_FLOOR: Self = Self::of(&[Self::ICE, Self::BELTS, Self::PORTALS]);
     pub const CIRCUIT: Self = Self::of(&[Self::SWITCHES, Self::BARRIERS]);
     pub const SOKOBAN: Self = Self::of(&[Self::CRATES, Self::CRATE_TARGETS]);
-    pub const MECHANISMS: Self =
-        Self::of(&[Self::EFFECTS, Self::MOVING_FLOOR, Self::CIRCUIT, Self::TOKENS, Self::SOKOBAN]);
+    pub const ANY_CRATES: Self = Self::of(&[Self::CRATES, Self::CHAINED_CRATES, Self::SLIDING_CRATES]);
+    /// The parts that stay where they are, and heed the body only when it touches them.
+    pub const FIXTURES: Self = Self::of(&[
+        Self::EFFECTS,
+        Self::MOVING_FLOOR,
+        Self::CIRCUIT,
+        Self::TOKENS,
+        Self::CHANGING_HOLES,
+        Self::UNUSED_PART,
+    ]);
+    pub const MECHANISMS: Self = Self::of(&[
+        Self::FIXTURES,
+        Self::ANY_CRATES,
+        Self::CRATE_TARGETS,
+        Self::ALL_CRUMBLED,
+        Self::PIECES,
+        Self::CHASERS,
+        Self::UNUSED_ITEM,
+    ]);
 
     /// What the searches and the verifier of fleets take. A fleet with any other rule is refused when it is built.
     pub const OF_FLEETS: Self = Self::of(&[Self::GROUND, Self::TRIP, Self::REQUIRED_ITEMS, Self::CLOCK]);
@@ -129,9 +163,12 @@ fn has_any(regions: &[Region]) -> bool {
 }
 
 fn of_body(body: &Body) -> Rules {
-    let Body { facings, lanes, moves: _, has_front: _, outline: _, gaits: _ } = body;
+    let Body { facings, lanes, fences, holes, moves: _, has_front: _, outline: _, gaits: _ } = body;
     let avoids = facings.iter().any(|facing| !facing.avoid.is_empty());
-    Rules::LANES.when(has_any(lanes)) | Rules::AVOIDED_CELLS.when(avoids)
+    Rules::LANES.when(has_any(lanes))
+        | Rules::AVOIDED_CELLS.when(avoids)
+        | Rules::FENCES.when(!fences.is_empty())
+        | Rules::HOLES.when(!holes.is_empty())
 }
 
 fn of_goal(goal: &Goal) -> Rules {
@@ -150,7 +187,10 @@ fn of_items(items: &Items) -> Rules {
 }
 
 fn of_mechanisms(mechanisms: &Mechanisms) -> Rules {
-    let Mechanisms { floor, circuit, tokens, crates, targets, has_crates: _ } = mechanisms;
+    let Mechanisms { floor, circuit, tokens, crates, targets, pushing, holes, pieces, chasers, unused, has_crates: _ } =
+        mechanisms;
+    // Holes that can be filled are among those that change.
+    let Pushing { chains, slippery, fills: _ } = pushing;
     let MovingFloor { ice, belts, portals, slide_ticks: _, ride_ticks: _, portals_in_row: _ } = floor;
     let Circuit { switches, barriers, names: _, first_flags: _ } = circuit;
     Rules::EFFECTS
@@ -162,6 +202,16 @@ fn of_mechanisms(mechanisms: &Mechanisms) -> Rules {
         | Rules::TOKENS.when(!tokens.is_empty())
         | Rules::CRATES.when(!crates.is_empty())
         | Rules::CRATE_TARGETS.when(!targets.is_empty())
+        | Rules::CHAINED_CRATES.when(*chains)
+        | Rules::SLIDING_CRATES.when(!slippery.is_empty())
+        | Rules::CHANGING_HOLES.when(!holes.is_empty())
+        | Rules::ALL_CRUMBLED.when(holes.must_crumble)
+        | Rules::PIECES.when(!pieces.is_empty())
+        | Rules::CHASERS.when(!chasers.all.is_empty())
+        | unused.map_or(Rules::empty(), |part| match part {
+            Usable::Item(_) => Rules::UNUSED_ITEM,
+            _ => Rules::UNUSED_PART,
+        })
 }
 
 #[cfg(test)]

@@ -1,11 +1,17 @@
 //! What makes a start legal.
 
+use std::fmt::Display;
+
 use super::checked_level::World;
 use super::ground::bans::Ban;
 use super::task::Pose;
 use crate::error::{Result, error};
-use crate::grid::{Cell, Frame};
+use crate::grid::{Cell, Frame, Region};
 use crate::level::Where;
+use crate::rules::chasers::checked::Chaser;
+use crate::rules::mechanisms::Mechanisms;
+use crate::rules::pieces::checked::Piece;
+use crate::rules::switches::checked::Flags;
 
 /// How far to look for a better start, in cells along each axis. It bounds the time that an error takes on a huge map.
 const SEARCH_REACH: i32 = 1024;
@@ -17,7 +23,7 @@ impl World {
 
     /// If the start was given as a point in metres, so is the answer.
     pub(super) fn check_given_start(&self, start: Pose, tick: u64, given: Option<&Where>) -> Result<()> {
-        let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_crates(start) };
+        let Some((cell, what)) = self.start_fault(start, tick) else { return self.check_things(start) };
         let (at, help) = match (given, self.scale.frame) {
             (Some(&Where::Metres { metres: [x, y] }), Some(frame)) => {
                 (format!("{x}m,{y}m"), self.where_it_fits(start, tick, [x, y], frame))
@@ -86,31 +92,77 @@ impl World {
         }
     }
 
-    /// A body that starts on a plate may open or shut the barrier under a crate.
-    fn check_crates(&self, start: Pose) -> Result<()> {
+    /// Checks that each crate, piece and chaser starts on a free cell of its own. A body that starts on a plate may open
+    /// or shut the barrier under one.
+    fn check_things(&self, start: Pose) -> Result<()> {
         let Some(mechanisms) = &self.mechanisms else { return Ok(()) };
-        mechanisms.check_crates(&self.terrain, &self.items.locks, mechanisms.first_flags(start, &self.body.facings))
+        let flags = mechanisms.first_flags(start, &self.body.facings);
+        // Each is blamed for lying on one that comes before it.
+        let check = |cell: Cell, earlier: Option<&'static str>, what: &dyn Display, key: &dyn Display| {
+            let wall = self.terrain.is_wall(cell).then_some("inside a wall");
+            match wall.or_else(|| self.ground_fault(cell, flags)).or(earlier) {
+                Some(fault) => Err(error!("{what} at {cell} is {fault}").at_key(key)),
+                None => Ok(()),
+            }
+        };
+        mechanisms.crates.iter().try_for_each(|&cell| check(cell, None, &"the crate", &"crates.at"))?;
+        let crates: Region = mechanisms.crates.iter().copied().collect();
+        for (number, piece) in mechanisms.pieces.iter().enumerate() {
+            let (what, key) = (format!("the piece {:?}", piece.name), format!("piece[{}].at", piece.table));
+            let earlier = |cell: Cell| thing_on(cell, crates.contains(cell), &mechanisms.pieces[..number], &[]);
+            piece.cells().cells().try_for_each(|cell| check(cell, earlier(cell), &what, &key))?;
+        }
+        for (number, Chaser { at, .. }) in mechanisms.chasers.all.iter().enumerate() {
+            let earlier = thing_on(*at, crates.contains(*at), &mechanisms.pieces, &mechanisms.chasers.all[..number]);
+            check(*at, earlier, &"the chaser", &format_args!("chaser[{number}].at"))?;
+        }
+        Ok(())
+    }
+
+    /// What keeps anything from starting on a cell of floor.
+    fn ground_fault(&self, cell: Cell, flags: Flags) -> Option<&'static str> {
+        let mechanisms = self.mechanisms_or_none();
+        match () {
+            () if self.items.locks.contains(cell) => Some("on a lock"),
+            () if self.body.holes.contains(cell) || mechanisms.holes.open.contains(cell) => Some("on a hole"),
+            () if mechanisms.is_toll(cell) => Some("on a toll"),
+            () if mechanisms.circuit.shuts(cell, flags) => Some("on a shut barrier"),
+            () => None,
+        }
     }
 
     fn start_fault(&self, pose: Pose, tick: u64) -> Option<(Cell, String)> {
-        let flags = self.mechanisms.as_ref().map_or(0, |mechanisms| mechanisms.first_flags(pose, &self.body.facings));
-        let by_mechanism = |cell: Cell| {
-            let mechanisms = self.mechanisms.as_ref()?;
-            mechanisms.crates.contains(&cell).then_some("on a crate").or_else(|| mechanisms.in_the_way(cell, flags))
-        };
-        self.covered(pose).find_map(|cell| {
+        let (mechanisms, facing) = (self.mechanisms_or_none(), &self.body.facings[pose.facing]);
+        let Mechanisms { crates, pieces, chasers, .. } = mechanisms;
+        let flags = mechanisms.first_flags(pose, &self.body.facings);
+        let fault_on = |cell: Cell| {
             let what = match () {
                 () if !self.terrain.floor().bounds().contains(cell) => "off the map".into(),
                 () if self.terrain.is_wall(cell) => {
                     self.terrain.ban_on(cell).map_or("inside a wall", Ban::whereabouts).into()
                 }
-                () if self.items.locks.contains(cell) => "on a lock".into(),
-                () if self.body.facings[pose.facing].avoid.contains(cell) => "on a cell that this facing avoids".into(),
-                () if let Some(what) = by_mechanism(cell) => what.into(),
+                () if let Some(what) = self.ground_fault(cell, flags) => what.into(),
+                () if facing.avoid.contains(cell) => "on a cell that this facing avoids".into(),
+                () if let Some(what) = thing_on(cell, crates.contains(&cell), pieces, &chasers.all) => what.into(),
                 () => format!("under {} at tick {tick}", self.clock.closer(cell, tick)?),
             };
             Some((cell, what))
-        })
+        };
+        let across_a_fence = || {
+            let fences = Some(&self.body.fences).filter(|fences| !fences.is_empty())?;
+            let (near, far) = fences.first_among(&facing.shape.shifted(pose.at))?;
+            Some((near, format!("across a fence from {far}")))
+        };
+        self.covered(pose).find_map(fault_on).or_else(across_a_fence)
+    }
+}
+
+fn thing_on(cell: Cell, has_crate: bool, pieces: &[Piece], chasers: &[Chaser]) -> Option<&'static str> {
+    match () {
+        () if has_crate => Some("on a crate"),
+        () if pieces.iter().any(|piece| piece.covers(cell)) => Some("on a piece"),
+        () if chasers.iter().any(|chaser| chaser.at == cell) => Some("on a chaser"),
+        () => None,
     }
 }
 

@@ -114,7 +114,7 @@ impl Props {
             fixed.partition_point(|prop| ![PropKind::Toll, PropKind::Token, PropKind::Target].contains(&prop.kind));
         let crates = mechanisms.crates.iter().map(|_| Track::empty()).collect();
         let mut props = Self { fixed, crates, first_toll, noted_flags: None };
-        props.note(0, mechanisms, &Workings::new(mechanisms, &world.body.facings, world.start));
+        props.note(0, mechanisms, &Workings::new(mechanisms, &world.body, world.start));
         props
     }
 
@@ -131,7 +131,10 @@ impl Props {
             };
             prop.active.note(step as u64, is_active);
         }
-        self.crates.iter_mut().zip(&now.crates).for_each(|(track, &cell)| track.note(step as u64, cell));
+        self.crates
+            .iter_mut()
+            .zip(&now.crates)
+            .for_each(|(track, &cell)| cell.into_iter().for_each(|cell| track.note(step as u64, cell)));
     }
 
     pub fn crates_after(&self, step: usize) -> impl Iterator<Item = Cell> {

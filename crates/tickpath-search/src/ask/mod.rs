@@ -8,7 +8,7 @@ mod outcome;
 mod planner;
 mod spaces;
 
-pub use analysis::analyze;
+pub use analysis::{analyze, bypassed};
 pub use many::Matrix;
 pub use outcome::{solve, solve_after, solve_body, ticks};
 pub use planner::Planner;

@@ -19,7 +19,10 @@ use super::orders::{
     TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, is_distance_all, list_orders, table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
-use super::puzzles::{are_crates_only_in_the_way, are_keys_harmless, by_one_kind, first_states, flags_due, walks_due};
+use super::puzzles::{
+    add_demands, are_crates_only_in_the_way, are_keys_harmless, by_one_kind, first_bound, first_states, flags_due,
+    walks_due,
+};
 use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 
 /// Runs the fastest engine that is valid for the job. A plan found before a limit is left in `best`.
@@ -36,7 +39,7 @@ pub(crate) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Re
         return Ok(found);
     }
     let schedule = ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
-    let bound = job.parts().map(|parts| PartsBound::new(job, parts)).transpose()?;
+    let bound = job.parts().map(|parts| first_bound(job, parts)).transpose()?;
     let halt = Attempts { job, standing: Standing { job, best }, clock, schedule, bound, rim: None }.run();
     match halt {
         Err(Halt::Settled) => Ok(best.take()),
@@ -88,6 +91,10 @@ const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 const FEW_ITEMS_OF_A_PUZZLE: usize = 4;
 /// A puzzle that is not proved at once gets a plan to fall back on, from a search that heads for the end.
 const HASTE_FOR_ANY_PLAN: u64 = 400;
+/// One that is not proved in about a second gets more such searches, each for about as long and with less haste.
+const STATES_BEFORE_MORE_HASTE: u64 = 1 << 22;
+const HASTES: [u64; 3] = [2000, HASTE_FOR_ANY_PLAN, 100];
+const STATES_OF_A_HASTY_PASS: u64 = 1 << 20;
 
 /// A state of the search takes as long as this many numbers of the graph do in a search for distances.
 const POSES_PER_COARSE_STATE: u64 = 4;
@@ -263,7 +270,9 @@ impl<'a> Attempts<'a> {
             Some(bound) => search(&mut bound.with(guide))?,
             None => search(guide)?,
         };
-        if let Some((rim, calm)) = rim.zip(calm_board(self.job, &self.schedule)?) {
+        if let Some(rim) = rim
+            && let Some(calm) = calm_board(self.job, &self.schedule)?
+        {
             ending.found = ending.found.map(|rest| rim.complete(self.job, calm, ending.from, rest)).transpose()?;
         }
         self.standing.offer(ending.found)?;
@@ -296,7 +305,8 @@ impl<'a> Attempts<'a> {
     fn leave_the_crates_alone(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
         Engine::Crateless.note_run();
         let job = self.job;
-        let request = &Request { want: Want::Plan, rules: job.request.rules - Rules::CRATES, ..job.request.clone() };
+        let request =
+            &Request { want: Want::Plan, rules: job.request.rules - Rules::ANY_CRATES, ..job.request.clone() };
         let (budget, mut best) = (&job.budget.aside_for(CHECKS_WITHOUT_CRATES), None);
         let (bound, found) = match solve(Job { request, budget, ..job }, self.clock, &mut best) {
             Ok(found) => (found.as_ref().map_or(NEVER, |found| found.ticks), found),
@@ -316,6 +326,9 @@ impl<'a> Attempts<'a> {
             self.search(guide, Pass { states: first, haste: HASTE_FOR_ANY_PLAN, ..Pass::FULL })?;
         }
         let mut spent = first;
+        if add_demands(job, self.bound.as_mut().expect("the level reacts"))? {
+            spent = 0;
+        }
         if let Some(((flags, states), parts)) = flags_due(job).zip(job.parts()) {
             if states > spent {
                 self.search(guide, Pass { states, ..Pass::FULL })?;
@@ -327,12 +340,28 @@ impl<'a> Attempts<'a> {
         if are_crates_only_in_the_way(job) && Engine::Crateless.is_on() {
             self.leave_the_crates_alone(guide)?;
         }
-        let Some((walks, states)) = walks_due(job)? else { return self.search(guide, Pass::FULL) };
+        let Some((walks, states)) = walks_due(job)? else { return self.search_many_states(guide) };
         if states > spent {
             self.search(guide, Pass { states, ..Pass::FULL })?;
         }
         Engine::Walks.note_run();
         self.search_with(guide, Pass::FULL, Some(walks))
+    }
+
+    /// A plan first, then shorter ones, and then the proof. With no limit in sight, a quick proof comes before all.
+    fn search_many_states(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
+        let job = self.job;
+        if job.request.want != Want::Ticks
+            && job.request.rules.intersects(Rules::CRATES | Rules::PIECES | Rules::CHANGING_HOLES)
+        {
+            if job.budget.is_open_ended() && job.request.want == Want::Plan {
+                self.search(guide, Pass { states: STATES_BEFORE_MORE_HASTE, ..Pass::FULL })?;
+            }
+            for haste in HASTES {
+                self.search(guide, Pass { states: STATES_OF_A_HASTY_PASS, haste, ..Pass::FULL })?;
+            }
+        }
+        self.search(guide, Pass::FULL)
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) use batches::{BATCH, is_long_batch, time_of_a_field};
 pub(super) use fields::{fill, visit};
 pub(super) use fleets::FLEETS;
 pub(super) use poses::is_cut_off;
-pub(super) use puzzles::{count_plans, dead_end};
+pub(super) use puzzles::{count_plans, dead_end, fastest_plans};
 pub(super) use tidying::tidy;
 
 /// Before a plan this large is built, the search's working memory is given back.

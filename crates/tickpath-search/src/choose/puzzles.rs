@@ -3,12 +3,13 @@
 use crate::engine::Engine;
 use crate::items::{PoseBound, Whereabouts};
 use crate::puzzles::dead_ends::{self, Liveness};
-use crate::puzzles::{FlagBound, PartsBound, counting, glides, known_flags, pushes};
+use crate::puzzles::{FastestPlans, FlagBound, PartsBound, counting, glides, known_flags, pushes};
 use crate::request::{Attempt, Found, Job, Route};
+use crate::space::Parts;
 use crate::timed::walks::{self, Walks};
 use crate::timed::{ByDistances, ByGeometry, ClockSchedule, Cutoffs, Guide, Itinerary};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Clock, Rules};
+use tickpath_model::world::{Clock, Mechanisms, Rules};
 
 use super::clock::{ZONES, changing};
 use super::orders::{MOST_KEYS_TESTED, can_guide, table_stops_each};
@@ -28,6 +29,35 @@ const CELLS_PER_ICE_OF_A_RINK: u64 = 8;
 /// A first search has a state for each pose, and at least so many. That is enough for most levels.
 const LEAST_FIRST_STATES: u64 = 1 << 13;
 
+/// The tables of pushes to each target, plate or hole have so many entries in all.
+const MOST_PUSH_ENTRIES: u64 = 1 << 26;
+/// Each set of plates costs a flood.
+const MOST_DOORWAYS: usize = 8;
+/// A look at the whole map for each state pays only on a small one, of which a good part is tolls or crumbles.
+const MOST_GROUND_CELLS: u64 = 1 << 12;
+const CELLS_PER_CHANGING_CELL: u64 = 8;
+
+/// The bounds that are worth having from the first state.
+pub(super) fn first_bound<'a>(job: Job<'a>, parts: &'a Parts) -> Result<PartsBound<'a>, Limit> {
+    let mut bound = PartsBound::new(job, parts, MOST_PUSH_ENTRIES)?;
+    let Mechanisms { tokens, holes, .. } = &*parts.mechanisms;
+    let changing = holes.crumbling.len() + tokens.iter().map(|own| own.tolls.len()).sum::<u64>();
+    let is_thick = || changing * CELLS_PER_CHANGING_CELL >= job.space.terrain.floor().count();
+    if changing > 0 && job.space.bounds().area() <= MOST_GROUND_CELLS && Engine::Ground.is_chosen(is_thick) {
+        Engine::Ground.note_run();
+        bound.add_ground()?;
+    }
+    Ok(bound)
+}
+
+/// Adds the bounds that see where crates must go, if there are any.
+pub(super) fn add_demands(job: Job<'_>, bound: &mut PartsBound<'_>) -> Result<bool, Limit> {
+    let has_any =
+        job.request.rules.contains(Rules::CRATES) && Engine::Demands.is_on() && bound.add_demands(MOST_DOORWAYS)?;
+    has_any.then(|| Engine::Demands.note_run());
+    Ok(has_any)
+}
+
 /// The answer from a search that takes only one kind of part, and little else.
 pub(super) fn by_one_kind(job: Job<'_>) -> Result<Attempt<Option<Found>>, Limit> {
     let Some(parts) = job.parts() else { return Ok(Attempt::NotForMe) };
@@ -39,9 +69,14 @@ pub(super) fn by_one_kind(job: Job<'_>) -> Result<Attempt<Option<Found>>, Limit>
     pushes::solve(job, parts)
 }
 
-/// Whether holding more never does harm. A lock can be what stops a slide.
+/// Whether holding more never does harm. A lock can be what stops a slide, a crate, a piece or a chaser.
 pub(super) fn are_keys_harmless(job: Job<'_>) -> bool {
-    let is_at_stake = job.request.rules.contains(Rules::KEYS) && job.request.rules.intersects(Rules::MOVING_FLOOR);
+    let rules = job.request.rules;
+    let stops_things = rules.contains(Rules::KEYS) && rules.intersects(Rules::SLIDING_CRATES | Rules::PIECES);
+    if stops_things || rules.intersects(Rules::CHASERS | Rules::UNUSED_ITEM) {
+        return false;
+    }
+    let is_at_stake = rules.contains(Rules::KEYS) && rules.intersects(Rules::MOVING_FLOOR);
     !(is_at_stake && job.parts().is_some_and(|parts| parts.floor.can_meet(&job.space.items.locks)))
 }
 
@@ -54,7 +89,7 @@ pub(super) fn are_crates_only_in_the_way(job: Job<'_>) -> bool {
         Rules::EFFECTS,
         Rules::CIRCUIT,
         Rules::TOKENS,
-        Rules::CRATES,
+        Rules::ANY_CRATES,
     ]);
     let has_plates = job.parts().is_some_and(|parts| parts.mechanisms.circuit.held_flags() != 0);
     job.request.rules.contains(Rules::CRATES) && TAKES.contains(job.request.rules) && !has_plates
@@ -65,7 +100,8 @@ fn floor_poses(job: Job<'_>) -> u64 {
 }
 
 pub(super) fn first_states(job: Job<'_>) -> u64 {
-    let is_forced = [Engine::FlagTable, Engine::Walks, Engine::Crateless].into_iter().any(Engine::is_forced);
+    let is_forced =
+        [Engine::FlagTable, Engine::Walks, Engine::Crateless, Engine::Demands].into_iter().any(Engine::is_forced);
     if is_forced { 0 } else { floor_poses(job).max(LEAST_FIRST_STATES) }
 }
 
@@ -99,7 +135,8 @@ fn guided<T>(job: Job<'_>, search: impl FnOnce(&mut dyn Guide) -> Result<T, Limi
         &mut ByGeometry::new(job.space, job.request)
     };
     let Some(parts) = job.parts() else { return search(guide).map(Some) };
-    let mut bound = PartsBound::new(job, parts)?;
+    let mut bound = first_bound(job, parts)?;
+    add_demands(job, &mut bound)?;
     bound.flags = flags_due(job).map(|(flags, _)| FlagBound::new(job, parts, flags)).transpose()?;
     search(&mut bound.with(guide)).map(Some)
 }
@@ -109,6 +146,13 @@ pub(crate) fn count_plans(job: Job<'_>, clock: &Clock, ticks: u64) -> Result<u64
     let clock = &changing(job, clock);
     let schedule = &mut ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
     Ok(guided(job, |guide| counting::count_plans(job, schedule, guide, ticks))?.unwrap_or(0))
+}
+
+/// The same plans as a graph.
+pub(crate) fn fastest_plans(job: Job<'_>, clock: &Clock, ticks: u64) -> Result<Option<FastestPlans>, Limit> {
+    let clock = &changing(job, clock);
+    let schedule = &mut ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;
+    guided(job, |guide| FastestPlans::new(job, schedule, guide, ticks))
 }
 
 /// The quickest way to get stuck. `still` is the same job without its clock, and has a plan.

@@ -3,33 +3,20 @@
 use std::sync::Arc;
 
 use crate::{Budget, Space, choose, solving};
-use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Hazard, World};
-
-#[derive(Clone, Copy)]
-enum Removal {
-    Item(usize),
-    Hazard(Hazard),
-    Switch(usize),
-    /// By the number of its table.
-    Portal(usize),
-    Crate(Cell),
-}
-
-pub struct Part {
-    kind: Removal,
-    pub name: String,
-    pub cells: Region,
-}
+use tickpath_model::world::{Part, PartKind, Rules, Usable, World};
 
 /// `answer` is the level's own.
 pub fn needless(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Result<Vec<Part>, Limit> {
-    let parts = parts(world);
-    let relevant = world.items.relevant();
+    let mut parts = world.parts();
+    parts.retain(|part| !matches!(part.usable(), Some(Usable::Token(_))));
+    // Among chasers, a collect may be the only way to let time pass.
+    let has_chasers = world.rules().contains(Rules::CHASERS);
+    let relevant = world.items.relevant() | world.items.select(|item| has_chasers && item.dwell > 0);
+    let relevant = world.items.with_earlier(relevant);
     let is_needless = |index: usize| {
         budget.check_time()?;
-        if matches!(parts[index].kind, Removal::Item(item) if !relevant.contains(item)) {
+        if matches!(parts[index].usable(), Some(Usable::Item(item)) if !relevant.contains(item)) {
             return Ok(true);
         }
         let other = without(world, parts[index].kind);
@@ -44,47 +31,22 @@ pub fn needless(world: &World, answer: Option<u64>, budget: &Budget<'_>) -> Resu
     Ok(parts.into_iter().zip(verdicts).filter_map(|(part, is_needless)| is_needless.then_some(part)).collect())
 }
 
-fn parts(world: &World) -> Vec<Part> {
-    let mechanisms = world.mechanisms_or_none();
-    let mut parts = Vec::new();
-    let mut add = |kind: Removal, name: String, cells: Region| parts.push(Part { kind, name, cells });
-    let called = |name: &Option<Arc<str>>, table: &str, number: usize| {
-        name.as_deref().map_or_else(|| format!("{table}[{number}]"), String::from)
-    };
-    for (number, item) in world.items.all.iter().enumerate().filter(|(_, item)| !item.required) {
-        add(Removal::Item(number), item.name.to_string(), item.at.clone());
-    }
-    for (number, gate) in world.clock.own_gates().enumerate() {
-        add(Removal::Hazard(gate.owner), called(&gate.name, "gate", number), gate.cells.clone());
-    }
-    for guard in world.clock.guards.iter() {
-        let name = called(&guard.name, "guard", guard.number);
-        add(Removal::Hazard(Hazard::Guard(guard.number)), name, guard.at(world.start_tick).into());
-    }
-    for (number, switch) in mechanisms.circuit.switches.iter().enumerate() {
-        add(Removal::Switch(number), called(&switch.name, "switch", number), switch.cells.clone());
-    }
-    for ends in mechanisms.floor.portals.chunk_by(|one, other| one.number == other.number) {
-        let portal = &ends[0];
-        add(Removal::Portal(portal.number), called(&portal.name, "portal", portal.number), portal.from.clone());
-    }
-    for &cell in &mechanisms.crates {
-        add(Removal::Crate(cell), format!("crate@{},{}", cell.x, cell.y), cell.into());
-    }
-    parts
-}
-
 /// An item's locks stay, and so does whatever waits for it.
-fn without(world: &World, kind: Removal) -> World {
+fn without(world: &World, kind: PartKind) -> World {
     match kind {
-        Removal::Item(item) => {
+        PartKind::Usable(Usable::Item(item)) => {
             let mut other = world.clone();
             Arc::make_mut(&mut other.items).all[item] = world.items.all[item].taken_away();
             other
         }
-        Removal::Hazard(hazard) => World { clock: world.clock.keeping(|own| own != hazard), ..world.clone() },
-        Removal::Switch(number) => world.with_mechanisms(|own| _ = own.circuit.switches.remove(number)),
-        Removal::Portal(number) => world.with_mechanisms(|own| own.floor.remove_portal(number)),
-        Removal::Crate(cell) => world.with_mechanisms(|own| own.crates.retain(|&other| other != cell)),
+        PartKind::Hazard(hazard) => World { clock: world.clock.keeping(|own| own != hazard), ..world.clone() },
+        PartKind::Chaser(number) => world.with_mechanisms(|own| _ = own.chasers.all.remove(number)),
+        PartKind::Usable(part) => world.with_mechanisms(|own| match part {
+            Usable::Switch(number) => _ = own.circuit.switches.remove(number),
+            Usable::Portal(number) => own.floor.remove_portal(number),
+            Usable::Crate(cell) => own.crates.retain(|&other| other != cell),
+            Usable::Piece(number) => _ = own.pieces.remove(number),
+            Usable::Item(_) | Usable::Token(_) => unreachable!("an item is no mechanism, and no token is taken out"),
+        }),
     }
 }

@@ -22,7 +22,11 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
     let area = Area::new(&Space::new(world), &[world.start], ItemSet::EMPTY, budget)?;
     let missed = Target::missed(world, &area, budget)?;
     let Some(first) = missed.first() else { return Ok(None) };
-    let point = World { body: Body::point(), goal: Goal::default(), ..world.clone() };
+    let point = World {
+        body: Body::point().among(&world.body.fences, &world.body.holes),
+        goal: Goal::default(),
+        ..world.clone()
+    };
     let starts: Vec<Pose> = world.covered(world.start).map(|at| Pose { at, facing: 0 }).collect();
     let point_area = Area::new(&Space::new(&point), &starts, ItemSet::EMPTY, budget)?;
 
@@ -44,6 +48,9 @@ pub(super) fn out_of_reach(world: &World, budget: &Budget<'_>) -> Result<Option<
             format!("{target} is {inside}. Move it, or give it more `reach`.")
         }
         Some(_) if is_in_wall => format!("{target} is {inside}."),
+        _ if let Some(bars) = bars_to_blame(world, target, budget)? => {
+            format!("{bars} keep the {body} from {target}. Without them it can get there.{closest_text}")
+        }
         _ if let Some(ban) = ban_to_blame(world, target, budget)? => {
             format!("{} the {body} from {target}. There is a way but for that.{closest_text}", ban.keeps())
         }
@@ -86,6 +93,21 @@ fn ban_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Resu
         let Some(terrain) = world.terrain.lifting(ban) else { continue };
         if can_reach(&World { terrain, ..world.clone() }, target, budget)? {
             return Ok(Some(ban));
+        }
+    }
+    Ok(None)
+}
+
+fn bars_to_blame(world: &World, target: &Target<'_>, budget: &Budget<'_>) -> Result<Option<&'static str>, Limit> {
+    let (Body { fences, holes, .. }, (no_fences, no_holes)) = (&*world.body, &Default::default());
+    let easier = [
+        ("fences", Rules::FENCES, no_fences, holes),
+        ("holes", Rules::HOLES, fences, no_holes),
+        ("fences and holes", Rules::FENCES | Rules::HOLES, no_fences, no_holes),
+    ];
+    for (name, _, fences, holes) in easier.into_iter().filter(|&(_, rules, ..)| world.rules().contains(rules)) {
+        if can_reach(&World { body: world.body.clone().among(fences, holes), ..world.clone() }, target, budget)? {
+            return Ok(Some(name));
         }
     }
     Ok(None)

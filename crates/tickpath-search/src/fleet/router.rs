@@ -35,7 +35,7 @@ struct ByTask<'a> {
 }
 
 impl Guide for ByTask<'_> {
-    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, _: u64) -> u64 {
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, _: u64) -> u64 {
         let PreparedAgent { task, roads, .. } = self.agent;
         for new in self.own_stages.len()..stages.count() {
             self.own_stages.push(task.stage_of(stages.held_in(Stage(new as u32))));

@@ -114,7 +114,7 @@ pub(crate) fn can_always_go_back(Job { space, request, budget }: Job<'_>) -> Res
         let mut back = moves[space.gait.leaving[motion.to].clone()].iter();
         back.any(|back| back.to == motion.from && back.by == -motion.by && back.swept.is_empty())
     };
-    let is_reversible = !space.gait.has_lanes() && moves.iter().all(can_be_undone);
+    let is_reversible = !space.gait.has_bars() && moves.iter().all(can_be_undone);
     if is_reversible || !space.items.locks.is_empty() {
         return Ok(is_reversible);
     }

@@ -2,19 +2,25 @@
 //!
 //! | files | hold |
 //! |---|---|
-//! | `bound` | lower bounds that see the switches and the crates |
+//! | `bound` | lower bounds that see the switches, the crates, the pieces, the tolls and the crumbling floor |
 //! | `pushes`, `glides` | searches for Sokoban and for a rink, where nothing else is going on |
-//! | `effects` | what each step of a plan does to the level |
-//! | `survey`, `counting`, `dead_ends` | the questions |
+//! | `effects` | what each step of a plan does to the level, and what it uses |
+//! | `survey`, `census`, `dead_ends` | the questions about every state |
+//! | `fastest`, `counting`, `solutions` | those about every fastest plan |
 
 mod bound;
+mod census;
 pub(super) mod counting;
 pub(super) mod dead_ends;
 pub(super) mod effects;
+mod fastest;
 pub(super) mod glides;
 pub(super) mod pushes;
+mod solutions;
 pub(super) mod survey;
 
 pub(super) use bound::{FlagBound, PartsBound, known_flags};
-pub(super) use effects::effects;
+pub(super) use census::census;
+pub(super) use effects::{Usage, effects};
+pub(super) use solutions::FastestPlans;
 pub(super) use survey::within_reach;

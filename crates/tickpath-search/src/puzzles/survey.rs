@@ -4,8 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::budget::{Allowance, Budget, Limit, bytes_of};
 use crate::request::Job;
-use crate::space::{Distances, Seed, UNREACHED};
-use crate::timed::{Actions, Situation};
+use crate::space::{Distances, Seed, Slot, UNREACHED};
+use crate::timed::{Actions, Setting, Situation, cell_of};
 use tickpath_model::grid::{BitGrid, Cell};
 use tickpath_model::world::{ItemSet, Pose};
 
@@ -20,6 +20,8 @@ pub(crate) struct Survey {
     pub is_ever_free: bool,
     pub items: ItemSet,
     pub crate_cells: FxHashSet<Cell>,
+    /// The number of a piece that is never on its goal.
+    pub stray_piece: Option<usize>,
     /// If not, there were too many states. It then has all that walls and the floor could allow.
     pub is_exact: bool,
 }
@@ -41,13 +43,18 @@ pub(crate) fn survey(job: Job<'_>, checks: u64) -> Result<Survey, Limit> {
     for (pose, _) in &poses {
         space.gait.facings[pose.facing].shape.runs().iter().for_each(|run| covered.set_run(run.shifted(pose.at), true));
     }
+    let is_never_home = |slot: &&Slot| {
+        let mut spots = actions.stages.settings().flat_map(|setting| &setting.pieces()[slot.alike.clone()]);
+        !spots.any(|&spot| slot.kind.is_home(cell_of(spot)))
+    };
     Ok(Survey {
         covered,
         passes_goal: poses.iter().any(|&(pose, _)| request.goal.contains(pose)),
         stops_at_goal: poses.iter().any(|&(pose, is_free)| is_free && request.goal.contains(pose)),
         is_ever_free: poses.iter().any(|&(_, is_free)| is_free),
         items,
-        crate_cells: actions.stages.crates.values().iter().flat_map(|crates| crates.iter().copied()).collect(),
+        crate_cells: actions.stages.settings().flat_map(Setting::crates).collect(),
+        stray_piece: job.parts().and_then(|parts| parts.slots.iter().find(is_never_home)).map(|slot| slot.piece),
         is_exact,
     })
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::budget::{Budget, Limit};
 use crate::space::{PoseSet, Space};
-use tickpath_model::world::{FewItems, ItemBits, Items, Pose};
+use tickpath_model::world::{FewItems, ItemBits, ItemSet, Items, Pose};
 
 /// The items as the engines see them. One that is optional and leads to nothing is in none of the sets.
 #[derive(Clone)]
@@ -41,8 +41,6 @@ impl Errands {
     pub fn new(items: &Items, space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
         let required = items.needed();
         let keys = items.select(|item| !item.opens.is_empty());
-        let relevant = items.with_earlier(required | keys);
-        let instant = relevant & items.select(|item| item.dwell == 0);
         let mut errands = Vec::with_capacity(items.all.len());
         let (mut lease, mut bytes) = (budget.empty_lease(), 0);
         for item in &items.all {
@@ -52,7 +50,15 @@ impl Errands {
             lease.resize(bytes)?;
             errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });
         }
-        Ok(Self { relevant, required, keys, instant, items: errands })
+        let mut errands = Self { relevant: ItemSet::EMPTY, required, keys, instant: ItemSet::EMPTY, items: errands };
+        errands.heed(required | keys, items);
+        Ok(errands)
+    }
+
+    /// Makes some items relevant, with all that they wait for.
+    pub fn heed(&mut self, some: ItemSet, items: &Items) {
+        self.relevant |= items.with_earlier(some);
+        self.instant = self.relevant & items.select(|item| item.dwell == 0);
     }
 
     /// Returns `None` if the level has too many items for that.

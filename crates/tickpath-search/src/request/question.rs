@@ -2,9 +2,10 @@
 
 use super::errands::Errands;
 use crate::budget::{Budget, Limit};
+use crate::space::moves::act::Act;
 use crate::space::{Parts, PoseSet, Space};
 use tickpath_model::level::caps::LAST_TICK;
-use tickpath_model::world::{Clock, ItemSet, Pose, Rules, World};
+use tickpath_model::world::{Clock, ItemSet, Pose, Rules, Usable, World};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Want {
@@ -33,16 +34,32 @@ pub(crate) struct Request {
 
 impl Request {
     pub fn new(world: &World, space: &Space, want: Want, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let mechanisms = world.mechanisms_or_none();
+        let mut errands = Errands::new(&world.items, space, budget)?;
+        if let Some(Usable::Item(item)) = mechanisms.unused {
+            errands.heed(ItemSet::only(item), &world.items);
+        }
+        if !mechanisms.chasers.all.is_empty() && !world.clock.is_empty() {
+            // A collect passes many ticks, and gives the chasers only one turn.
+            errands.heed(world.items.select(|item| item.dwell > 0), &world.items);
+        }
         Ok(Self {
             start: space.merged(world.start),
             tick: world.start_tick,
             held: ItemSet::EMPTY,
             goal: PoseSet::meeting(&world.goal, &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?,
             stays: world.goal.stays,
-            errands: Errands::new(&world.items, space, budget)?,
+            errands,
             want,
             rules: world.rules(),
         })
+    }
+
+    /// The request in which even an optional item that opens nothing counts.
+    pub fn heeding_all(world: &World, space: &Space, budget: &Budget<'_>) -> Result<Self, Limit> {
+        let mut request = Self::new(world, space, Want::Plan, budget)?;
+        request.errands.heed(world.items.select(|_| true), &world.items);
+        Ok(request)
     }
 
     /// The request of a search that has no goal.
@@ -82,5 +99,15 @@ impl<'a> Job<'a> {
     /// The parts that react, if the request heeds any.
     pub fn parts(&self) -> Option<&'a Parts> {
         self.space.parts.as_deref().filter(|_| self.request.rules.contains(Rules::EFFECTS))
+    }
+
+    /// How long an act lasts in which the body stands still.
+    #[inline]
+    pub fn standing_ticks(&self, act: Act) -> u64 {
+        match (act, act.as_shift().zip(self.space.parts.as_ref())) {
+            (Act::Collect(item), _) => self.request.errands.items[usize::from(item)].dwell,
+            (_, Some(((slot, _), parts))) => parts.slots[slot].kind.ticks,
+            _ => 1,
+        }
     }
 }

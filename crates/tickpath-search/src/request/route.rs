@@ -63,8 +63,7 @@ impl Route {
                     pose = Pose { at: pose.at + motion.by, facing: motion.to };
                     motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
                 }
-                (Act::Collect(item), None) => job.request.errands.items[usize::from(item)].dwell,
-                (_, None) => unreachable!("any other act is a move"),
+                (_, None) => job.standing_ticks(act),
             };
             let begins = self.begins.get(i).copied().unwrap_or(earliest);
             debug_assert!(begins >= earliest, "an act begins after the one before, and when the doors allow");

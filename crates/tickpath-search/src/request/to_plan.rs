@@ -4,7 +4,7 @@ use super::question::Job;
 use super::route::{Act, Route, Timed};
 use tickpath_model::grid::Rect;
 use tickpath_model::plan::{Name, Plan, Real, Row};
-use tickpath_model::world::{ItemSet, Pose, World};
+use tickpath_model::world::{ItemSet, Pose, SHIFT, World};
 
 /// The bytes that the plan of a route will hold.
 pub(crate) fn plan_bytes(route: &Route) -> usize {
@@ -14,9 +14,19 @@ pub(crate) fn plan_bytes(route: &Route) -> usize {
 pub(crate) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> Plan {
     let mut writer = Writer::new(world);
     writer.plan.rows.reserve(route.acts.len());
+    let mut last_tick = world.start_tick;
     for Timed { act, begins, ends, pose } in route.timed(job) {
+        last_tick = ends;
+        // Its tick becomes a part of the wait before the next act.
+        if act == Act::Wait {
+            continue;
+        }
         writer.wait_until(begins);
         match act {
+            Act::Shift(..) => {
+                let name = writer.plan.intern(SHIFT);
+                writer.add_row(name, None, ends);
+            }
             Act::Collect(item) => writer.collect(item.into(), ends),
             Act::Move(motion) => {
                 let own = job.space.gait.original(motion.into(), writer.pose.facing);
@@ -32,6 +42,7 @@ pub(crate) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> Plan {
             }
         }
     }
+    writer.wait_until(last_tick);
     writer.plan
 }
 

@@ -6,7 +6,7 @@
 //! |---|---|
 //! | `layout`, `pose_set` | two forms for a set of poses: planes of bits, and runs of cells |
 //! | `moves` | where each move may end, and what doors and locks allow |
-//! | `parts` | ice, belts, portals, switches and tolls, where they lie |
+//! | `parts` | ice, belts, portals, switches, tolls and holes, where they lie; and the pieces |
 //! | `estimate`, `floor_plan` | a lower bound on ticks, and counts that tell a maze from open floor |
 //! | `jumps` | what jump-point search prepares |
 //! | `pose_graph`, `distances` | the poses as numbers, and the time from many of them to all others |
@@ -47,7 +47,8 @@ pub(super) use moves::move_masks::move_masks;
 pub(super) use moves::move_table::Mover;
 pub(super) use parts::Parts;
 pub(super) use parts::floor::Floor;
-pub(super) use parts::marks::{Marks, TokenCells};
+pub(super) use parts::marks::{Bit, Hole, Mark, Marks, Purse, Underfoot};
+pub(super) use parts::pieces::{PieceStep, Slot};
 pub(super) use pose_graph::{PoseGraph, PoseId};
 pub(super) use pose_set::PoseSet;
 pub use prepared::Space;

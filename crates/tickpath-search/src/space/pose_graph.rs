@@ -166,7 +166,9 @@ impl PoseGraph {
         for alike in floor.quick_moves.chunk_by(|one, other| one.0 == other.0 || other.0.gait_move().is_some()) {
             let on_it = wholly_on(floor.cells_of(alike[0].0).expect("only a floor that is there has moves"))?;
             for &(act, facing) in alike {
-                let (motion, mut ends) = (floor.motion(act, facing), (planes.fit)(facing).to_vec());
+                // A slide needs what the move that it repeats does.
+                let mut ends = act.gait_move().map_or_else(|| (planes.fit)(facing).to_vec(), planes.ends);
+                let motion = floor.motion(act, facing);
                 layout.erode(&mut ends, &on_it[facing * layout.len..][..layout.len], [-motion.by].into_iter());
                 self.add_link(act, motion, cost, ends, planes);
             }

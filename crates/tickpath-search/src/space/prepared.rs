@@ -95,12 +95,12 @@ impl Space {
         self.terrain.floor().bounds()
     }
 
-    /// The move of an act from a facing. A collect has none.
+    /// The move of an act from a facing. One in which the body stands still has none.
     #[inline(always)]
     pub(crate) fn motion(&self, act: Act, facing: usize) -> Option<&Motion> {
         match act {
             Act::Move(motion) => Some(&self.gait.moves[usize::from(motion)]),
-            Act::Collect(_) => None,
+            _ if act.stands_still() => None,
             _ => Some(self.parts.as_ref()?.floor.motion(act, facing)),
         }
     }

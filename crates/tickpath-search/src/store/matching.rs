@@ -3,13 +3,11 @@
 //! Rows join one at a time. Each finds a cheapest chain of rows that give way to one another, in costs from which a
 //! price for each row and column is taken. The prices are kept so that no such cost is negative.
 
-use tickpath_model::level::caps;
-
 /// The cost of a pair that cannot be matched. No sum of real costs comes near it.
 pub(crate) const UNMATCHABLE: u32 = u32::MAX;
 
 /// Column 0 stands for the row that is joining.
-const MOST_COLUMNS: usize = caps::CRATES as usize + 1;
+const MOST_COLUMNS: usize = 65;
 /// Tables that fit in so many columns are worth arrays of their own size.
 const FEW_COLUMNS: usize = 8;
 /// The most columns of an [`assignment`].

@@ -11,7 +11,7 @@ use tickpath_model::world::{Gait, ItemSet, NEVER, Pose};
 pub(crate) trait Guide {
     /// A lower bound on the ticks from a pose to the end of a plan, or [`NEVER`]. The body is there so many `ticks`
     /// after the start, and the bound holds for any later arrival too.
-    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, ticks: u64) -> u64;
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, ticks: u64) -> u64;
 
     /// Counts its caches against the memory limit. A guide whose size never changes has nothing to do.
     fn check_memory(&mut self) -> Result<(), Limit> {
@@ -23,7 +23,7 @@ pub(crate) trait Guide {
 pub(crate) struct Unguided;
 
 impl Guide for Unguided {
-    fn estimate(&mut self, _: Pose, _: Stage, _: &Stages, _: u64) -> u64 {
+    fn estimate(&mut self, _: Pose, _: Stage, _: &Stages<'_>, _: u64) -> u64 {
         0
     }
 }
@@ -61,7 +61,7 @@ impl<'a> ByGeometry<'a> {
 }
 
 impl Guide for ByGeometry<'_> {
-    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, _: u64) -> u64 {
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, _: u64) -> u64 {
         self.ticks(pose, stages.held_in(stage))
     }
 }
@@ -106,7 +106,7 @@ impl<'a> ByDistances<'a> {
 }
 
 impl Guide for ByDistances<'_> {
-    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, ticks: u64) -> u64 {
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, ticks: u64) -> u64 {
         let held = stages.held_in(stage);
         let is_missed = |deadline: &ItemDeadline| {
             let way = self.pace.ticks(deadline.centres.gap(centre(self.gait, pose).into()));

@@ -16,7 +16,7 @@ mod tick_planes;
 pub(super) mod tidy;
 pub(super) mod walks;
 
-pub(super) use actions::{Actions, Situation, Stage, Stages, Transition};
+pub(super) use actions::{Actions, Event, Setting, Situation, Stage, Stages, Transition, cell_of};
 pub(super) use by_order::itinerary::{Itinerary, in_order};
 pub(super) use by_order::openings;
 pub(super) use by_order::search::{OrderSearch, OrderTuning};
@@ -24,6 +24,7 @@ pub(super) use clock::parts::parts;
 pub(super) use clock::schedule::ClockSchedule;
 pub(super) use clock::zones::ZoneTuning;
 pub(super) use guides::{ByDistances, ByGeometry, Cutoffs, Guide, Unguided};
+pub(super) use nodes::Packed;
 pub(super) use repeats::Repeats;
 pub(super) use safe_intervals::{IntervalSearch, Pass};
 pub(super) use schedule::{Schedule, Transit};

@@ -2,7 +2,8 @@
 //!
 //! A calm pose has one safe interval, and only its earliest arrival matters. So it has one slot for each stage, in a
 //! square page with its neighbours, and a better arrival overwrites a worse. Any other arrival gets a new slot.
-//! A puzzle has many stages with a few poses in each, so its later stages get no pages.
+//! A puzzle has many stages with a few poses in each, so in its later stages the first pose is found with no hashing,
+//! and the others get small pages or none.
 
 use rustc_hash::FxHashMap;
 
@@ -11,10 +12,12 @@ use super::tick::Tick;
 use crate::budget::{bytes_of, bytes_of_map};
 use crate::request::Act;
 use tickpath_model::level::caps;
-use tickpath_model::world::Pose;
+use tickpath_model::world::{Pose, Rules};
 
 const PAGE_SIDE: usize = 8;
 const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
+/// The side of the later pages where the body walks about among crates.
+const SMALL_PAGE_SIDE: usize = 4;
 const PAGED_STAGES_OF_A_PUZZLE: u32 = 16;
 /// Slots are allocated this many at a time, so that growing never copies them.
 const CHUNK: usize = 16 * PAGE;
@@ -51,7 +54,7 @@ impl Node {
 
 /// A pose and a stage, packed so that they are hashed at once.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Packed(u64);
+pub(crate) struct Packed(u64);
 
 impl Packed {
     pub const MOST_STAGES: u64 = u64::MAX / (caps::FACINGS * caps::SIDE * caps::SIDE);
@@ -64,8 +67,8 @@ impl Packed {
 
     /// That of the first pose of its page.
     #[inline(always)]
-    fn page(self) -> Self {
-        let within_a_side = PAGE_SIDE as u64 - 1;
+    fn page(self, side: usize) -> Self {
+        let within_a_side = side as u64 - 1;
         Self(self.0 & !(within_a_side * caps::SIDE + within_a_side))
     }
 }
@@ -73,35 +76,57 @@ impl Packed {
 pub(super) struct Nodes {
     chunks: Vec<Box<[Node; CHUNK]>>,
     used: usize,
-    /// The stages from this one on have no pages.
-    first_unpaged: Stage,
-    /// The first slot of each page, and the slot of each pose that is in none.
+    /// The stages from this one on have pages of `later_side`.
+    first_later: Stage,
+    later_side: usize,
+    /// For each of those, its first page and that page's first slot.
+    first_pages: Vec<Option<(Packed, u32)>>,
+    /// The first slot of each other page.
     pages: FxHashMap<Packed, u32>,
     /// Most lookups are of the page before.
     last_page: Option<(Packed, u32)>,
 }
 
 impl Nodes {
-    pub fn new(is_a_puzzle: bool) -> Self {
-        let first_unpaged = Stage(if is_a_puzzle { PAGED_STAGES_OF_A_PUZZLE } else { u32::MAX });
-        Self { chunks: Vec::new(), used: 0, first_unpaged, pages: FxHashMap::default(), last_page: None }
+    pub fn new(rules: Rules) -> Self {
+        let first_later = Stage(if rules.contains(Rules::EFFECTS) { PAGED_STAGES_OF_A_PUZZLE } else { u32::MAX });
+        let walks_about = rules.contains(Rules::CRATES) && !rules.intersects(Rules::CHASERS | Rules::PIECES);
+        let later_side = if walks_about { SMALL_PAGE_SIDE } else { 1 };
+        let (chunks, first_pages, pages) = Default::default();
+        Self { chunks, used: 0, first_later, later_side, first_pages, pages, last_page: None }
     }
 
     /// The slot of a calm pose. Until it is written, its tick is [`Tick::NEVER`].
     #[inline(always)]
     pub fn slot_of(&mut self, pose: Pose, stage: Stage) -> NodeId {
-        let own = Packed::of(pose, stage);
-        if stage >= self.first_unpaged {
-            return NodeId(self.pages.get(&own).copied().unwrap_or_else(|| self.add_page(own, 1)));
-        }
-        let key = own.page();
+        let side = if stage < self.first_later { PAGE_SIDE } else { self.later_side };
+        let key = Packed::of(pose, stage).page(side);
         let first = match self.last_page {
             Some((last, first)) if last == key => first,
-            _ => self.pages.get(&key).copied().unwrap_or_else(|| self.add_page(key, PAGE)),
+            _ => self.find_page(key, stage, side * side),
         };
         self.last_page = Some((key, first));
-        let within = pose.at.y as usize % PAGE_SIDE * PAGE_SIDE + pose.at.x as usize % PAGE_SIDE;
+        let within = (pose.at.y as usize & (side - 1)) * side + (pose.at.x as usize & (side - 1));
         NodeId(first + within as u32)
+    }
+
+    #[inline(always)]
+    fn find_page(&mut self, key: Packed, stage: Stage, slots: usize) -> u32 {
+        if let Some(later) = stage.0.checked_sub(self.first_later.0).map(|later| later as usize) {
+            if later >= self.first_pages.len() {
+                self.first_pages.resize(later + 1, None);
+            }
+            match self.first_pages[later] {
+                Some((own, first)) if own == key => return first,
+                Some(_) => {}
+                None => {
+                    let first = self.add_slots(slots).0;
+                    self.first_pages[later] = Some((key, first));
+                    return first;
+                }
+            }
+        }
+        self.pages.get(&key).copied().unwrap_or_else(|| self.add_page(key, slots))
     }
 
     #[inline(never)]
@@ -129,7 +154,8 @@ impl Nodes {
     }
 
     pub fn bytes(&self) -> usize {
-        self.chunks.len() * size_of::<[Node; CHUNK]>() + bytes_of(&self.chunks) + bytes_of_map(&self.pages)
+        let of_pages = bytes_of(&self.first_pages) + bytes_of_map(&self.pages);
+        self.chunks.len() * size_of::<[Node; CHUNK]>() + bytes_of(&self.chunks) + of_pages
     }
 }
 

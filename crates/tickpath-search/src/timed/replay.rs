@@ -25,7 +25,8 @@ pub(crate) fn with_waits(job: Job<'_>, schedule: &mut impl Schedule, route: &Rou
         }
         let until = schedule.safe_until(now.pose, tick);
         let Some(step) = now.due.is_none().then(|| actions.step(now, act)).flatten() else { return Ok(None) };
-        let Some(chance) = first_chance(schedule, &step.transit, tick, until) else { return Ok(None) };
+        let chance = first_chance(schedule, &step.transit, tick, until);
+        let Some(chance) = chance.filter(|&chance| chance == tick || !actions.is_restless()) else { return Ok(None) };
         begins.push(chance.0);
         tick = chance + step.transit.ticks;
         now = step.to;

@@ -22,7 +22,7 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 pub(crate) const TAKES: Rules =
-    Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::CLOCK, Rules::MECHANISMS]).difference(Rules::CRATE_TARGETS);
+    Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::CLOCK, Rules::FIXTURES, Rules::ANY_CRATES]);
 
 pub(crate) struct Rim {
     /// The poses of the rim that the flood reached, and when.

@@ -17,6 +17,11 @@ use crate::space::{Board, DoorExit};
 use tickpath_model::world::{Motion, Pose};
 
 pub(crate) trait Schedule {
+    /// Whether nothing is ever unsafe, or has to wait. It may err towards no.
+    fn is_idle(&self) -> bool {
+        false
+    }
+
     /// Whether a pose that fits is safe at every tick.
     fn is_calm(&self, pose: Pose) -> bool;
 
@@ -110,8 +115,10 @@ impl Transit {
         (exit != DoorExit::Barred).then_some(Self { from, act, to, ticks, exit })
     }
 
-    pub fn collect(pose: Pose, item: u16, dwell: u64) -> Self {
-        Self { from: pose, act: Act::Collect(item), to: pose, ticks: dwell, exit: DoorExit::Free }
+    /// An act in which the body stands still.
+    #[inline]
+    pub fn standing(pose: Pose, act: Act, ticks: u64) -> Self {
+        Self { from: pose, act, to: pose, ticks, exit: DoorExit::Free }
     }
 
     /// The first tick from `tick` on at which the doors let it begin.

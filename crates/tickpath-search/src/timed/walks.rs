@@ -15,7 +15,8 @@ use crate::space::{Board, PoseSet};
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// With no crates to push, their targets are only a goal that cannot be met.
-pub(crate) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::MECHANISMS]).difference(Rules::CRATES);
+pub(crate) const TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TASK, Rules::FIXTURES, Rules::ALL_CRUMBLED, Rules::CRATE_TARGETS]);
 
 #[derive(Clone, Copy)]
 pub(super) struct Walk {

@@ -1,8 +1,9 @@
 //! A level that is written in code.
 
 use tickpath_model::level::{
-    self as model, Agent, Amount, Barrier, Belts, Body, Cover, Crates, Doors, Gate, Ground, Guard, Ice, Item, Map,
-    Minimize, Overrides, Par, Place, Portal, Spec, Surface, Switch, Token, Units, Updates, Zone,
+    self as model, Agent, Amount, Barrier, Belts, Body, Chaser, Cover, Crates, Doors, Fences, Gate, Ground, Guard,
+    Holes, Ice, Item, Map, Minimize, MustUse, Overrides, Par, Piece, Place, Portal, Spec, Surface, Switch, Token,
+    Units, Updates, Zone,
 };
 
 use super::Level;
@@ -84,10 +85,20 @@ impl Level {
         fn start_flag(flag: impl Into<String>) => |spec| spec.start.flags.push(flag.into());
         /// Adds a kind of token, with its tolls.
         fn token(token: Token) => |spec| spec.token.push(token);
-        /// Replaces the crates by one on each cell of a place.
-        fn crates(at: impl Into<Place>) => |spec| spec.crates = Some(Crates { at: at.into().0 });
+        /// Replaces the crates. A place gives one on each of its cells.
+        fn crates(crates: impl Into<Crates>) => |spec| spec.crates = Some(crates.into());
         /// Makes the plan end only with a crate on every cell of a place.
         fn goal_crates(at: impl Into<Place>) => |spec| spec.goal.crates = Some(at.into().0);
+        /// Replaces the fences.
+        fn fences(fences: Fences) => |spec| spec.fences = Some(fences);
+        /// Replaces the holes and the cells that crumble.
+        fn holes(holes: Holes) => |spec| spec.holes = Some(holes);
+        /// Makes the plan end only once every crumbling cell has crumbled, but for those under the body.
+        fn goal_crumbled() => |spec| spec.goal.crumbled = true;
+        /// Adds a piece.
+        fn piece(piece: Piece) => |spec| spec.piece.push(piece);
+        /// Adds a chaser.
+        fn chaser(chaser: Chaser) => |spec| spec.chaser.push(chaser);
         /// Adds an agent, which makes the level a fleet.
         fn agent(agent: Agent) => |spec| spec.agent.push(agent);
         /// Keeps two agents of a fleet from holding one cell at ticks that are at most this far apart.
@@ -99,6 +110,11 @@ impl Level {
         fn fleet_minimize(what: Minimize) => |spec| spec.fleet.get_or_insert_default().minimize = what;
         /// States the intended answer.
         fn par(par: Par) => |spec| spec.par = Some(par.into());
+        /// States that every plan is meant to use these parts, such as `"portal[0]"` and `"crate@2,4"`.
+        fn must_use(parts: impl IntoIterator<Item = impl Into<String>>) =>
+            |spec| spec.must_use = Some(MustUse::Named(parts.into_iter().map(Into::into).collect()));
+        /// The same for all the parts that a plan can use.
+        fn must_use_all() => |spec| spec.must_use = Some(MustUse::All(true));
     }
 
     /// Whether it has agents.

@@ -78,7 +78,7 @@ impl Puzzle {
         let mut floor = self.room_around(player);
         crates.iter().chain(&targets).for_each(|&cell| floor.set(cell, true));
         let mut spec = Spec::across(floor, player, None);
-        spec.crates = Some(Crates { at: Place::from(crates).0 });
+        spec.crates = Some(Crates::new(crates));
         spec.goal.crates = Some(Place::from(targets).0);
         Ok(spec.into())
     }

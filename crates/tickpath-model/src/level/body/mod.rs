@@ -62,6 +62,10 @@ pub struct Body {
     /// Ticks for a step to the body's left or right. By default `step`.
     #[doc(hidden)]
     pub sideways: Option<Ticks>,
+    /// Lets each step north, east, south or west go up to so many cells, in the same ticks. By default 1.
+    #[doc(hidden)]
+    #[schemars(range(min = *caps::STRIDE.start(), max = *caps::STRIDE.end()))]
+    pub stride: Option<u64>,
     /// Ticks to shift one cell diagonally, or true for the same as `step`. By default false.
     #[doc(hidden)]
     pub diagonal: Option<Diagonal>,
@@ -105,6 +109,8 @@ impl Body {
         fn backward(self, ticks: impl Into<Option<u64>>) => self.backward = Some(Ticks::from(ticks.into()));
         /// Sets the ticks for a step to the body's left or right. `None` forbids it.
         fn sideways(self, ticks: impl Into<Option<u64>>) => self.sideways = Some(Ticks::from(ticks.into()));
+        /// Lets each step north, east, south or west go up to so many cells, in the same ticks.
+        fn stride(self, cells: u64) => self.stride = Some(cells);
         /// Allows quarter turns of this many ticks.
         fn turn(self, ticks: impl Into<Option<u64>>) => self.turn = Some(Ticks::from(ticks.into()));
         /// As [`Body::step`], with a speed such as `"1m/s"`. A body with any such speed has no step by default.
@@ -190,6 +196,7 @@ impl Body {
             forward: own.forward.or(shared.forward),
             backward: own.backward.or(shared.backward),
             sideways: own.sideways.or(shared.sideways),
+            stride: own.stride.or(shared.stride),
             diagonal: own.diagonal.or(shared.diagonal),
             crab: own.crab.or(shared.crab),
             cut_corners: own.cut_corners.or(shared.cut_corners),

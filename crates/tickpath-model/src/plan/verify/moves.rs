@@ -3,11 +3,11 @@
 use super::recorder::Recorder;
 use super::replay::Made;
 use super::violation::Violation;
-use crate::error::{Result, error};
+use crate::error::{Error, Result, error};
 use crate::grid::{Cell, Direction};
 use crate::level::caps;
 use crate::plan::Plan;
-use crate::world::{JUMP, Motion, RIDE, SLIDE, World};
+use crate::world::{JUMP, Motion, RIDE, SHIFT, SLIDE, World};
 
 /// The letters of north, east, south and west.
 pub(in crate::plan) const LURD: [char; 4] = ['u', 'r', 'd', 'l'];
@@ -21,6 +21,10 @@ enum Order<'a> {
     /// A move's name, and where it is to end.
     Named(&'a str, Option<Cell>),
     Letter(Direction),
+    /// A step of so many cells.
+    Stride(Direction, i32),
+    /// A piece's name, and perhaps how many cells it is to go.
+    Shift(&'a str, Direction, Option<i32>),
 }
 
 /// The error for a move that breaks a rule has a violation.
@@ -55,17 +59,41 @@ fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
         // The comma of a cell, or of an item's name, divides nothing.
         let is_whole = word.contains(['@', ':']) || names.contains(&word);
         for part in word.split(|letter| letter == ',' && !is_whole).filter(|part| !part.is_empty()) {
-            match order(part, &names) {
+            match shift(part, world).or_else(|| order(part, &names)) {
                 Some(order) => orders.push(order),
-                None => orders.extend(letters(part).ok_or_else(|| {
-                    let known = names.iter().copied().chain(["wait", "collect"]);
-                    error!("{part:?} is no move of this body, and is not in LURD letters").suggest(part, known)
-                })?),
+                None => orders.extend(letters(part).ok_or_else(|| unknown(part, &names, world))?),
             }
             caps::count(orders.len() as u64, caps::LISTED_MOVES, "moves")?;
         }
     }
     Ok(orders)
+}
+
+fn unknown(word: &str, names: &[&str], world: &World) -> Error {
+    let error = error!("{word:?} is no move of this body, and is not in LURD letters");
+    match world.mechanisms_or_none().pieces.first().filter(|_| word.contains(':')) {
+        Some(piece) => {
+            error.with_help(format!("a shift is a piece and a way, as in {0}:east or {0}:east:2", piece.name))
+        }
+        None => error.suggest(word, names.iter().copied().chain(["wait", "collect"])),
+    }
+}
+
+/// Reads `east` or `right`, and `east:3`.
+fn way_and_cells(word: &str) -> Option<(Direction, Option<i32>)> {
+    let (name, cells) = match word.split_once(':') {
+        Some((name, cells)) => (name, Some(cells.parse::<u16>().ok().filter(|&cells| cells > 0)?.into())),
+        None => (word, None),
+    };
+    let way = Direction::ALL.into_iter().find(|&way| name == way.name() || name == ARROW_KEYS[way as usize])?;
+    Some((way, cells))
+}
+
+fn shift<'a>(word: &str, world: &'a World) -> Option<Order<'a>> {
+    world.mechanisms_or_none().pieces.iter().find_map(|piece| {
+        let (way, cells) = way_and_cells(word.strip_prefix(&*piece.name)?.strip_prefix(':')?)?;
+        Some(Order::Shift(&piece.name, way, cells))
+    })
 }
 
 fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
@@ -74,6 +102,9 @@ fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
     }
     if let Some(way) = ARROW_KEYS.iter().position(|&key| key == word) {
         return Some(Order::Letter(Direction::ALL[way]));
+    }
+    if let Some((way, Some(cells))) = way_and_cells(word) {
+        return Some(Order::Stride(way, cells));
     }
     match word.split_once(':').map_or((word, None), |(action, detail)| (action, Some(detail))) {
         ("wait", None) => Some(Order::Wait(1)),
@@ -110,12 +141,23 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
         return Ok(recorder.yield_once().map(drop)?);
     }
     recorder.yield_to_the_floor()?;
+    if !matches!(order, Order::Wait(_)) {
+        recorder.state.let_chasers_go()?;
+    }
     match order {
         Order::Wait(ticks) => wait(recorder, ticks),
+        Order::Shift(piece, way, cells) => {
+            Ok(recorder.state.shift(piece, way, cells).map(|()| recorder.note(SHIFT, None))?)
+        }
+        Order::Stride(way, cells) => {
+            let is_meant = |motion: &Motion| *motion.name == *way.name() && motion.by == way.offset().times(cells);
+            choose(recorder, &format!("{}:{cells}", way.name()), is_meant, number)
+        }
         Order::Collect(item) => collect(recorder, item, number),
         Order::Named(name, end) => {
             let at = recorder.state.pose.at;
-            let is_meant = |motion: &Motion| *motion.name == *name && end.is_none_or(|end| end == at + motion.by);
+            let ends_well = |motion: &Motion| end.map_or(!motion.is_stride, |end| end == at + motion.by);
+            let is_meant = |motion: &Motion| *motion.name == *name && ends_well(motion);
             choose(recorder, name, is_meant, number)
         }
         Order::Letter(way) => {
@@ -124,7 +166,7 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
             let has_name = body.moves.iter().any(|own| own.from == facing && *own.name == *way.name());
             // A block that rolls has moves of its own, under any names.
             let is_meant = |motion: &Motion| match has_name {
-                true => *motion.name == *way.name(),
+                true => *motion.name == *way.name() && !motion.is_stride,
                 false => motion.pivot.is_none() && Direction::of(motion.travel(&body.facings)) == Some(way),
             };
             choose(recorder, way.name(), is_meant, number)

@@ -15,12 +15,14 @@ pub(super) struct Recorder<'a> {
     pub plan: Plan,
     /// The items that the plan's rows have been credited with.
     noted: ItemSet,
+    /// Whether the latest row left a move forced.
+    is_next_forced: bool,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(world: &'a World) -> Self {
         let plan = Plan { real: Real::of(world), ..Plan::blank() };
-        let mut recorder = Self { state: Replay::new(world), plan, noted: ItemSet::EMPTY };
+        let mut recorder = Self { state: Replay::new(world), plan, noted: ItemSet::EMPTY, is_next_forced: false };
         recorder.note("start", None);
         recorder
     }
@@ -44,7 +46,10 @@ impl<'a> Recorder<'a> {
         plan.rows.push(row);
         if let (Some(mechanisms), Some(workings)) = (&world.mechanisms, &state.workings) {
             let effects = Effects::new(mechanisms, workings.pushed.clone(), workings.paid.clone(), workings.flags);
-            plan.effects.push(effects);
+            let shifted = workings.shifted.map(|number| &workings.pieces[number]);
+            let shifted = shifted.map(|piece| (piece.name.clone(), piece.at));
+            plan.effects.push(Effects { shifted, is_forced: self.is_next_forced, ..effects });
+            self.is_next_forced = state.forced.is_some();
         }
     }
 

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 
 use super::violation::{Checked, broken};
-use crate::grid::{Cell, Rect, Region};
+use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Step;
 use crate::rules::clock::verify::Closures;
 use crate::rules::workings::{Attempt, Workings};
 use crate::rules::zones;
-use crate::world::{Item, ItemSet, Motion, NEVER, Pose, World};
+use crate::world::{Item, ItemSet, Motion, NEVER, Pose, SHIFT, World};
 
 /// Limits are looked at once in so many steps.
 pub(super) const STEPS_BETWEEN_CHECKS: usize = 256;
@@ -50,12 +50,12 @@ impl<'a> Replay<'a> {
             tick: world.start_tick,
             held: ItemSet::EMPTY,
             motion: None,
-            workings: world.mechanisms.as_ref().map(|own| Workings::new(own, &world.body.facings, world.start)),
+            workings: world.mechanisms.as_ref().map(|own| Workings::new(own, &world.body, world.start)),
             forced: None,
             shut: world.items.locks.clone(),
             loose: loose.filter_map(|(i, item)| Some((i, item.cells.bounds()?))).collect(),
         };
-        state.end_action();
+        state.settle();
         state
     }
 
@@ -84,6 +84,8 @@ impl<'a> Replay<'a> {
                 broken(self.pose.at, format!("a {action} cannot take the body from {}", self.describe(self.pose)))
             }
             "wait" => self.wait_until(step.tick()),
+            _ if let Err(caught) = self.let_chasers_go() => Err(caught),
+            SHIFT if !self.world.mechanisms_or_none().pieces.is_empty() => self.shift_as_stated(step, pose),
             "collect" => match step.item() {
                 Some(name) => self.collect(name, Some(step.tick())),
                 None => broken(None, "a collect must name its `item`".into()),
@@ -118,8 +120,13 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
-    /// Takes what lies here, and sees whether the floor forces a move.
     fn end_action(&mut self) {
+        self.settle();
+        self.workings.iter_mut().for_each(|workings| workings.chasers.are_due = self.forced.is_none());
+    }
+
+    /// Takes what lies here, and sees whether the floor forces a move.
+    fn settle(&mut self) {
         self.take_loose_items();
         let due = self.workings.as_ref().and_then(|workings| workings.due(self.pose, self.motion.as_deref()));
         self.forced = due.filter(|due| self.check_unblocked(due, false).is_ok());
@@ -129,11 +136,51 @@ impl<'a> Replay<'a> {
     fn stand_until(&mut self, tick: u64) {
         self.tick = tick;
         self.motion = None;
-        if let Some(workings) = &mut self.workings {
-            workings.pushed.clear();
-            workings.paid.clear();
-        }
+        self.workings.iter_mut().for_each(Workings::begin_step);
         self.end_action();
+    }
+
+    /// Gives the chasers their turn, if it is due, and says whether any has moved.
+    pub(super) fn let_chasers_go(&mut self) -> Checked<bool> {
+        let Some(workings) = self.workings.as_mut().filter(|own| own.chasers.are_due) else { return Ok(false) };
+        workings.chasers.are_due = false;
+        workings.chase(self.pose, &is_wall_or_lock(self.world, &self.shut))
+    }
+
+    fn shift_as_stated(&mut self, step: Step<'_>, pose: Pose) -> Checked {
+        let (Some((name, to)), Some(workings)) = (step.shifted(), &self.workings) else {
+            return broken(None, "a shift must name its `piece`, and where it goes `to`".into());
+        };
+        if pose != self.pose {
+            return broken(self.pose.at, format!("a shift cannot take the body from {}", self.describe(self.pose)));
+        }
+        let (from, began) = (workings.pieces[workings.piece_named(name)?].at, self.tick);
+        let is_on_the_map = self.world.terrain.floor().bounds().contains(to);
+        let Some(way) = is_on_the_map.then(|| Direction::of(to - from)).flatten() else {
+            return broken(from, format!("no shift takes the piece {name:?} from {from} to {to}"));
+        };
+        self.shift(name, way, Some((to - from).manhattan()))?;
+        if self.tick != step.tick() {
+            return broken(
+                None,
+                format!("the shift from tick {began} ends at tick {}, not {}", self.tick, step.tick()),
+            );
+        }
+        Ok(())
+    }
+
+    /// Shifts a piece by so many cells, or else by as few as it can go.
+    pub(super) fn shift(&mut self, name: &str, way: Direction, cells: Option<i32>) -> Checked {
+        let Some(mut workings) = self.workings.clone() else { return broken(None, "there are no pieces".into()) };
+        let number = workings.piece_named(name)?;
+        let to = workings.end_of_shift(number, way, cells, self.pose, &is_wall_or_lock(self.world, &self.shut))?;
+        let ends = self.tick + workings.pieces[number].kind.ticks;
+        self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, ends)?;
+        workings.begin_step();
+        workings.shift_piece(number, to, self.pose)?;
+        (self.tick, self.motion, self.workings) = (ends, None, Some(workings));
+        self.end_action();
+        Ok(())
     }
 
     pub(super) fn wait_until(&mut self, tick: u64) -> Checked {
@@ -141,6 +188,12 @@ impl<'a> Replay<'a> {
             return broken(None, format!("it begins at tick {}, so it cannot end at tick {tick}", self.tick));
         }
         self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick + 1, tick)?;
+        // Each tick of a wait is an action, but once the chasers have come to rest, more turns change nothing.
+        self.let_chasers_go()?;
+        self.stand_until(self.tick + 1);
+        while self.tick < tick && self.let_chasers_go()? {
+            self.stand_until(self.tick + 1);
+        }
         self.stand_until(tick);
         Ok(())
     }
@@ -289,7 +342,13 @@ impl<'a> Replay<'a> {
         if ends > self.tick {
             self.check_clock(&motion, ends)?;
         }
-        workings.iter_mut().try_for_each(|workings| workings.arrive(self.pose, to))?;
+        let changing_holes = workings.iter().map(|workings| &workings.holes.open);
+        for holes in changing_holes.chain([&self.world.body.holes]).filter(|holes| !holes.is_empty()) {
+            if let Some(cell) = motion.entered.shifted(self.pose.at).intersection(holes).first() {
+                return broken(cell, format!("{} ends on the hole at {cell}", motion.name));
+            }
+        }
+        workings.iter_mut().try_for_each(|own| own.arrive(Attempt { motion: &motion, at: self.pose.at, is_own }))?;
         Ok(Made { motion, to, ends, workings })
     }
 
@@ -306,9 +365,22 @@ impl<'a> Replay<'a> {
         {
             return broken(cell, format!("the facing {} may not cover {cell}", facing.name));
         }
+        self.check_fences(motion, after)?;
         let attempt = Attempt { motion, at: self.pose.at, is_own };
-        let is_wall_or_lock = |cell: Cell| world.terrain.is_wall(cell) || self.shut.contains(cell);
-        self.workings.as_ref().map(|workings| workings.make_way(attempt, is_wall_or_lock)).transpose()
+        self.workings.as_ref().map(|own| own.make_way(attempt, &is_wall_or_lock(world, &self.shut))).transpose()
+    }
+
+    fn check_fences(&self, motion: &Motion, after: Pose) -> Checked {
+        let fences = &self.world.body.fences;
+        if fences.is_empty() {
+            return Ok(());
+        }
+        let cells = match self.is_jump(motion) {
+            true => self.world.covered(after).collect(),
+            false => motion.footprint().shifted(self.pose.at),
+        };
+        let Some((near, far)) = fences.first_among(&cells) else { return Ok(()) };
+        broken(near, format!("{} meets the fence between {near} and {far}", motion.name))
     }
 
     /// Rules 2 to 4.
@@ -370,7 +442,7 @@ impl<'a> Replay<'a> {
 
     pub(super) fn check_end(&mut self) -> Checked {
         self.forced.iter().try_for_each(|forced| self.forced_move_comes_first(forced))?;
-        self.workings.iter().try_for_each(Workings::check_end)?;
+        self.workings.iter().try_for_each(|workings| workings.check_end(self.pose))?;
         if let Some((_, item)) = self.unheld().find(|(_, item)| item.required) {
             return broken(item.at.first(), format!("the plan ends without {:?}", item.name));
         }
@@ -389,6 +461,10 @@ impl<'a> Replay<'a> {
             broken(closed.cell(), format!("the body cannot stay where the plan ends: {}", closed.message))
         })
     }
+}
+
+fn is_wall_or_lock(world: &World, shut: &Region) -> impl Fn(Cell) -> bool {
+    |cell| world.terrain.is_wall(cell) || shut.contains(cell)
 }
 
 /// Whether two lists have the same entries, in any order. The second has no entry twice.

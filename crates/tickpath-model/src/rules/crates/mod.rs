@@ -1,4 +1,5 @@
 //! Things that the body pushes.
 
+pub(crate) mod checked;
 pub(crate) mod keys;
 mod verify;

@@ -20,13 +20,14 @@ impl Workings<'_> {
             return glides.then(slide);
         }
         let before = Pose { at: pose.at - last.by, facing: last.from };
-        let portal = floor.portals_under(&self.facings[pose.facing].shape, pose.at).find(|portal| portal.is_forced)?;
+        let portal =
+            floor.portals_under(&self.body.facings[pose.facing].shape, pose.at).find(|portal| portal.is_forced)?;
         (!self.is_wholly_on(&portal.from, before)).then(|| self.shift(JUMP, pose, portal.by, portal.ticks))
     }
 
     /// The jumps that the body may choose.
     pub(crate) fn lifts(&self, pose: Pose) -> Vec<Motion> {
-        let portals = self.mechanisms.floor.portals_under(&self.facings[pose.facing].shape, pose.at);
+        let portals = self.mechanisms.floor.portals_under(&self.body.facings[pose.facing].shape, pose.at);
         let lifts = portals.filter(|portal| !portal.is_forced);
         lifts.map(|portal| self.shift(JUMP, pose, portal.by, portal.ticks)).collect()
     }
@@ -37,10 +38,10 @@ impl Workings<'_> {
     }
 
     fn is_wholly_on(&self, cells: &Region, pose: Pose) -> bool {
-        cells.holds(&self.facings[pose.facing].shape, pose.at)
+        cells.holds(&self.body.facings[pose.facing].shape, pose.at)
     }
 
     fn shift(&self, name: &str, pose: Pose, by: Cell, ticks: u64) -> Motion {
-        Motion::new(name, self.facings, (pose.facing, pose.facing), by, ticks, &Region::default())
+        Motion::new(name, &self.body.facings, (pose.facing, pose.facing), by, ticks, &Region::default())
     }
 }

@@ -1,5 +1,6 @@
 //! Flags, the switches that set them, and the barriers that follow them.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use crate::error::{AtKey, Result, error};
@@ -125,10 +126,11 @@ impl Circuit {
         self.plates().fold(0, |flags, plate| flags | plate.flag)
     }
 
-    /// Those of them that the body in a pose, and some crates, keep on.
-    pub fn pressed(&self, pose: Pose, facings: &[Facing], crates: &[Cell]) -> Flags {
+    /// Those of them that the body in a pose, and the weights on some cells, keep on.
+    pub(crate) fn pressed(&self, pose: Pose, facings: &[Facing], weights: impl FnOnce() -> Region) -> Flags {
+        let weights = LazyCell::new(weights);
         let is_pressed =
-            |plate: &&Switch| plate.is_under(pose, facings) || crates.iter().any(|&cell| plate.cells.contains(cell));
+            |plate: &&Switch| plate.is_under(pose, facings) || weights.meets(&plate.cells, Cell::default());
         self.plates().filter(is_pressed).fold(0, |flags, plate| flags | plate.flag)
     }
 

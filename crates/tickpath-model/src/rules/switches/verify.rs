@@ -3,6 +3,7 @@
 use super::keys::Does;
 use crate::grid::{Cell, Region};
 use crate::plan::verify::violation::{Checked, broken};
+use crate::rules::mechanisms::weights;
 use crate::rules::workings::{Attempt, Workings};
 use crate::world::Pose;
 
@@ -18,7 +19,7 @@ impl Workings<'_> {
     pub(crate) fn press_switches(&mut self, from: Pose, to: Pose) {
         let circuit = &self.mechanisms.circuit;
         for switch in &circuit.switches {
-            if !switch.is_under(to, self.facings) || switch.is_under(from, self.facings) {
+            if !switch.is_under(to, &self.body.facings) || switch.is_under(from, &self.body.facings) {
                 continue;
             }
             match switch.does {
@@ -29,12 +30,15 @@ impl Workings<'_> {
             }
         }
         self.flags &= !circuit.held_flags();
-        self.flags |= circuit.pressed(to, self.facings, &self.crates);
+        self.flags |= circuit.pressed(to, &self.body.facings, || weights(self.crate_cells(), &self.pieces));
     }
 
     pub(crate) fn check_nothing_is_shut_in(&self, pose: Pose) -> Checked {
-        let crates = self.crates.iter().copied().collect();
-        for (what, cells) in [("the body", self.covered(pose)), ("a crate", crates)] {
+        if self.mechanisms.circuit.barriers.is_empty() {
+            return Ok(());
+        }
+        let (crates, pieces) = (self.crate_cells().collect(), weights([].into_iter(), &self.pieces));
+        for (what, cells) in [("the body", self.covered(pose)), ("a crate", crates), ("a piece", pieces)] {
             if let Some(cell) = self.shut_barrier_on(&cells) {
                 return broken(cell, format!("the barrier at {cell} would shut on {what}"));
             }

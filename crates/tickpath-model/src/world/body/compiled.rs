@@ -4,13 +4,14 @@ use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::facing::{Facing, FacingSet, facing_named, four_facings, own_facings};
-use super::gait::Gait;
+use super::gait::{Bars, Gait};
 use super::motion::Motion;
 use super::moves::MoveList;
 use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
 use crate::grid::{Cell, Direction, Region, Union};
+use crate::rules::fences::checked::Fences;
 use crate::rules::zones::paces::Paces;
 use crate::{level, meter};
 
@@ -23,6 +24,9 @@ pub struct Body {
     pub outline: Option<Vec<Point>>,
     /// For each direction, the cells that are one-way that way.
     pub lanes: [Region; 4],
+    pub fences: Fences,
+    /// The holes that stay holes for good.
+    pub holes: Region,
     /// The gaits so far, each with the facings that it keeps apart.
     pub(crate) gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
 }
@@ -36,6 +40,8 @@ impl Clone for Body {
             has_front: self.has_front,
             outline: self.outline.clone(),
             lanes: self.lanes.clone(),
+            fences: self.fences.clone(),
+            holes: self.holes.clone(),
             gaits: Mutex::default(),
         }
     }
@@ -106,7 +112,8 @@ impl Draft {
 
 impl Body {
     fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool, outline: Option<Vec<Point>>) -> Arc<Self> {
-        Arc::new(Self { facings, moves, has_front, outline, lanes: Default::default(), gaits: Mutex::default() })
+        let (lanes, fences, holes, gaits) = Default::default();
+        Arc::new(Self { facings, moves, has_front, outline, lanes, fences, holes, gaits })
     }
 
     /// One cell that steps four ways.
@@ -123,6 +130,15 @@ impl Body {
             let body = Arc::make_mut(&mut self);
             body.facings[*facing].avoid = cells.clone();
             body.gaits = Mutex::default();
+        }
+        self
+    }
+
+    /// The same body, among fences and holes.
+    pub fn among(mut self: Arc<Self>, fences: &Fences, holes: &Region) -> Arc<Self> {
+        if !(fences.is_empty() && holes.is_empty() && self.fences.is_empty() && self.holes.is_empty()) {
+            let body = Arc::make_mut(&mut self);
+            (body.fences, body.holes, body.gaits) = (fences.clone(), holes.clone(), Mutex::default());
         }
         self
     }
@@ -183,7 +199,8 @@ impl Body {
         if let Some((_, gait)) = gaits().iter().find(|(own, _)| *own == apart) {
             return Ok(gait.clone());
         }
-        let gait = Arc::new(Gait::new(&self.facings, &self.moves, &self.lanes, apart)?);
+        let Self { lanes, fences, holes, .. } = self;
+        let gait = Arc::new(Gait::new(&self.facings, &self.moves, Bars { lanes, fences, holes }, apart)?);
         gaits().push((apart, gait.clone()));
         Ok(gait)
     }

@@ -122,7 +122,7 @@ pub(crate) fn four_facings(spec: &level::Body, drawn: Option<&Region>) -> Result
 
 pub(crate) fn own_facings(spec: &level::Body) -> Result<Vec<Facing>> {
     caps::count(spec.facings.len() as u64, caps::FACINGS, "facings").at_key("body.facing")?;
-    let steps = given!(spec: step, forward, backward, sideways, diagonal, cut_corners);
+    let steps = given!(spec: step, forward, backward, sideways, stride, diagonal, cut_corners);
     if let Some(key) = given!(spec: shape, margin).chain(steps).chain(given!(spec: turn, pivot, clearance)).next() {
         let error = error!("a body with its own facings takes no `{key}`").at_key(format!("body.{key}"));
         return Err(error.with_help("it has only the shapes of [[body.facing]] and the moves of [[body.move]]"));

@@ -11,6 +11,7 @@ use super::motion::Motion;
 use crate::error::Result;
 use crate::grid::{Cell, Direction, Region};
 use crate::meter;
+use crate::rules::fences::checked::Fences;
 
 #[derive(Default)]
 pub struct Gait {
@@ -23,6 +24,8 @@ pub struct Gait {
     pub entering: Vec<Vec<usize>>,
     /// For each facing of the body, the one that stands for it here.
     pub merged: Vec<usize>,
+    /// For each facing, the places where it would be on a hole or across a fence.
+    pub unfit: Vec<Region>,
     /// The distinct needs of the moves. The first are those of the facings themselves.
     pub clearings: Vec<Clearing>,
     /// For each move, its clearing.
@@ -43,8 +46,16 @@ pub struct Clearing {
     pub facing: usize,
     /// The cells around it that must be floor.
     pub cells: Region,
-    /// The places where it may not be, because of a one-way lane.
+    /// The places where it may not be, because of a one-way lane or a fence.
     pub barred: Region,
+}
+
+/// What keeps a body from some poses or moves, though there is no wall.
+#[derive(Clone, Copy)]
+pub(crate) struct Bars<'a> {
+    pub lanes: &'a [Region; 4],
+    pub fences: &'a Fences,
+    pub holes: &'a Region,
 }
 
 /// The places at which a move would end, having met a lane that leads the other way.
@@ -93,30 +104,36 @@ fn merge(body_facings: &[Facing], body_moves: &[Motion], apart: FacingSet) -> Ve
 }
 
 impl Gait {
-    pub(crate) fn new(facings: &[Facing], moves: &[Motion], lanes: &[Region; 4], apart: FacingSet) -> Result<Self> {
+    pub(crate) fn new(facings: &[Facing], moves: &[Motion], bars: Bars<'_>, apart: FacingSet) -> Result<Self> {
         let mut gait = Self { merged: merge(facings, moves, apart), ..Self::default() };
         for (original, facing) in facings.iter().enumerate() {
             // Classes are numbered in the order that they first appear.
             if gait.merged[original] == gait.facings.len() {
-                gait.add_moves(gait.facings.len(), facings, moves)?;
+                gait.add_moves(gait.facings.len(), facings, moves, apart == FacingSet::ALL)?;
                 gait.facings.push(facing.clone());
             }
         }
         gait.list_entering();
-        gait.list_clearings(lanes)?;
+        gait.list_clearings(bars)?;
         gait.measure();
         gait.sweeps_zones = gait.moves.iter().any(|motion| motion.passed.is_some());
         Ok(gait)
     }
 
     /// Adds the body's moves that leave one class of facings. Those with the same effect become one.
-    fn add_moves(&mut self, class: usize, body_facings: &[Facing], body_moves: &[Motion]) -> Result<()> {
+    fn add_moves(
+        &mut self,
+        class: usize,
+        body_facings: &[Facing],
+        body_moves: &[Motion],
+        keeps_idle: bool,
+    ) -> Result<()> {
         let mut index_of = FxHashMap::default();
         let first = self.moves.len();
         for (original, motion) in body_moves.iter().enumerate() {
             let to = self.merged[motion.to];
             // Turning on the spot into a like facing does nothing that waiting would not.
-            let is_idle = to == class && motion.by == Cell::default();
+            let is_idle = to == class && motion.by == Cell::default() && !keeps_idle;
             if self.merged[motion.from] != class || is_idle {
                 continue;
             }
@@ -142,10 +159,13 @@ impl Gait {
         }
     }
 
-    fn list_clearings(&mut self, lanes: &[Region; 4]) -> Result<()> {
+    fn list_clearings(&mut self, Bars { lanes, fences, holes }: Bars<'_>) -> Result<()> {
         let mut needs = Vec::new();
         for (facing, own) in self.facings.iter().enumerate() {
             needs.push(Clearing { facing, cells: own.shape.clone(), barred: Region::default() });
+            let on_a_hole = holes.try_touched_by(&own.shape, meter::fits)?;
+            self.unfit.push(on_a_hole.union(&fences.places_that_divide(&own.shape)?));
+            meter::keep_for_body(self.unfit[facing].bytes())?;
         }
         for motion in &self.moves {
             let cells = match motion.swept.is_empty() {
@@ -153,7 +173,10 @@ impl Gait {
                 // The cells that it leaves are known to be floor, but with them a turn and its mirror image share a box.
                 false => motion.footprint().shifted(-motion.by),
             };
-            let barred = against_lanes(motion, &self.facings, lanes)?;
+            let mut barred = against_lanes(motion, &self.facings, lanes)?;
+            if !fences.is_empty() {
+                barred = barred.union(&fences.places_that_divide(&motion.footprint().shifted(-motion.by))?);
+            }
             meter::keep_for_body(cells.bytes() + barred.bytes())?;
             needs.push(Clearing { facing: motion.to, cells, barred });
         }
@@ -184,9 +207,9 @@ impl Gait {
         widen(&mut self.reach, self.stride);
     }
 
-    /// Whether any move is barred anywhere by a one-way lane.
-    pub fn has_lanes(&self) -> bool {
-        self.clearings.iter().any(|clearing| !clearing.barred.is_empty())
+    /// Whether a lane, a fence or a hole bars any move or pose.
+    pub fn has_bars(&self) -> bool {
+        self.clearings.iter().map(|clearing| &clearing.barred).chain(&self.unfit).any(|places| !places.is_empty())
     }
 
     /// The body's own move that a merged move stands for in one of the body's own facings.

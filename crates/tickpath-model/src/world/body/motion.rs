@@ -24,6 +24,8 @@ pub struct Motion {
     pub swept: Region,
     /// Whether the body's own facing stays as it is. In a gait, `from` and `to` can be equal though it does not.
     pub keeps_facing: bool,
+    /// Whether it is a step that `stride` has made longer.
+    pub is_stride: bool,
     /// The way that a door must point to be left by this move. With none, no door can be.
     pub heading: Option<Direction>,
     /// What a turn is about, in half cells from the middle of the old `at`.
@@ -66,6 +68,7 @@ impl Motion {
             kept: after.intersection(before),
             swept: clear.without(before).without(&after),
             keeps_facing: from == to,
+            is_stride: false,
             heading: Direction::of(by).filter(|_| from == to),
             pivot: None,
             curve: None,

@@ -41,6 +41,9 @@ impl MoveList {
     /// The table is in cells and ticks. `other_moves` count towards the limit.
     pub fn new(spec: &Body, facings: &[Facing], other_moves: usize) -> Result<Self> {
         let has_front = spec.facings.is_empty() && spec.lattice.is_none();
+        if spec.lattice.is_some() && spec.stride.is_some() {
+            return Err(error!("a body with a `lattice` takes no `stride`").at_key("body.stride"));
+        }
         let shifts = if has_front { shifts(spec, facings)? } else { Vec::new() };
         let turn = if has_front { ticks(spec.turn.as_ref(), None, "body.turn")? } else { None };
         let pivots = if turn.is_some() { pivots(spec, &facings[0]).at_key("body.pivot")? } else { Vec::new() };
@@ -109,11 +112,23 @@ fn shifts(spec: &Body, facings: &[Facing]) -> Result<Vec<Motion>> {
         sideways,
     ];
     let diagonal = diagonal_ticks(spec.diagonal.as_ref(), step)?;
+    let stride = caps::range(spec.stride.unwrap_or(1), caps::STRIDE, "body.stride")? as i32;
     let mut moves = Vec::new();
     for (i, facing) in facings.iter().enumerate() {
         for way in Direction::ALL {
             let Some(ticks) = by_quarters[(4 + way as usize - HEADINGS[i] as usize) % 4] else { continue };
-            moves.push(Motion::new(way.name(), facings, (i, i), way.offset(), ticks, &Region::default()));
+            let mut on_the_way = Region::default();
+            for cells in 1..=stride {
+                let by = way.offset().times(cells);
+                moves.push(Motion {
+                    is_stride: cells > 1,
+                    ..Motion::new(way.name(), facings, (i, i), by, ticks, &on_the_way)
+                });
+                if cells < stride {
+                    on_the_way = on_the_way.union(&facing.shape.shifted(by));
+                    meter::keep_for_body(on_the_way.bytes())?;
+                }
+            }
         }
         for (name, by) in DIAGONALS {
             let corners = || facing.shape.shifted(Cell::new(by.x, 0)).union(&facing.shape.shifted(Cell::new(0, by.y)));

@@ -36,6 +36,11 @@ impl<'a> Places<'a> {
         self.resolve(place, what).at_key(key)
     }
 
+    /// The same for a key that may be left out, and then has no cells.
+    pub fn if_given(&self, place: Option<&Where>, what: &str, key: &str) -> Result<Region> {
+        place.map_or_else(|| Ok(Region::default()), |place| self.at_key(place, what, key))
+    }
+
     /// The corners of the polyline that a place names, if it names one.
     pub fn line(&self, place: &Where) -> Result<Option<&[Cell]>> {
         let (Where::Name(name) | Where::Object { object: name }) = place else { return Ok(None) };

@@ -7,10 +7,7 @@ use crate::request::{Act, Job};
 use crate::space::pose_graph::{PoseGraph, SearchDirection::Backward};
 use crate::space::{Distances, Links, Marks, Parts, PoseId, Seed, UNREACHED};
 use tickpath_model::grid::ones;
-use tickpath_model::world::{Flags, Motion, NEVER, Pose, Rules};
-
-/// Under these, only a switch changes a flag.
-const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::MECHANISMS]);
+use tickpath_model::world::{Flags, Motion, NEVER, Pose};
 
 pub(crate) struct FlagBound<'a> {
     graph: &'a PoseGraph,
@@ -25,7 +22,7 @@ pub(crate) fn known_flags(job: Job<'_>, parts: &Parts, most_entries: u64) -> Vec
     let circuit = &parts.mechanisms.circuit;
     let asked_for = circuit.barriers.iter().fold(0, |flags, barrier| flags | barrier.on | barrier.off);
     let poses = PoseGraph::size_for(&job.space.gait, job.space.bounds().size());
-    let room = (most_entries / poses).checked_ilog2().filter(|_| TAKES.contains(job.request.rules));
+    let room = (most_entries / poses).checked_ilog2();
     ones(asked_for & !circuit.held_flags()).take(room.unwrap_or(0) as usize).collect()
 }
 
@@ -46,8 +43,8 @@ struct FlagLink {
 
 impl FlagLink {
     fn of(motion: &Motion, from: Pose, to: Pose, marks: &Marks, known: &[usize]) -> Self {
-        let needs = marks.in_the_way(motion, from.at);
-        let (were_pressed, pressed) = (marks.under(from).1, marks.under(to).1);
+        let needs = marks.needs_of(motion, from.at);
+        let (were_pressed, pressed) = (marks.under(from).pressed, marks.under(to).pressed);
         let after = |flags: Flags| marks.after_switches(flags, &were_pressed, &pressed);
         let cleared = !(after(0) ^ after(Flags::MAX));
         let [needs_on, needs_off, cleared, toggled] =

@@ -35,7 +35,7 @@ pub(crate) fn solve(Job { space, request, budget }: Job<'_>, parts: &Parts) -> R
         return Ok(Attempt::NotForMe);
     }
     let own = &space.gait.facings[request.start.facing];
-    if own.shape.len() > 1 || !own.avoid.is_empty() {
+    if parts.mechanisms.crates.len() > 64 || own.shape.len() > 1 || !own.avoid.is_empty() {
         return Ok(Attempt::NotForMe);
     }
     let (start, mechanisms) = (request.start.at, &*parts.mechanisms);

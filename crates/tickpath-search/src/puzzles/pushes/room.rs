@@ -4,7 +4,6 @@ use super::bits::Bits;
 use crate::store::matching::{self, UNMATCHABLE};
 use tickpath_model::grid::Direction::{self, East, North, South, West};
 use tickpath_model::grid::{BitGrid, Cell, Rect};
-use tickpath_model::level::caps;
 use tickpath_model::world::Mechanisms;
 
 pub(super) struct Room<const WORDS: usize> {
@@ -133,7 +132,7 @@ impl<const WORDS: usize> Room<WORDS> {
 
     /// A lower bound on the pushes that are left, or `None` if no matching of crates to targets is possible.
     pub fn pushes_left(&self, crates: Bits<WORDS>) -> Option<u32> {
-        let mut cells = [0_u16; caps::CRATES as usize];
+        let mut cells = [0_u16; 64];
         let count = cells.iter_mut().zip(crates.cells()).map(|(slot, cell)| *slot = cell as u16).count();
         let pushes = |target: usize, own: usize| self.pushes[usize::from(cells[own]) * self.target_count + target];
         matching::cheapest(self.target_count, count, pushes).map(|pushes| pushes as u32)

@@ -23,7 +23,7 @@ impl Octile {
     /// The gait's description, if it is of this kind.
     pub fn of(gait: &Gait) -> Option<Self> {
         let [facing] = &gait.facings[..] else { return None };
-        if gait.moves.len() != MOVES || !facing.avoid.is_empty() || gait.has_lanes() {
+        if gait.moves.len() != MOVES || !facing.avoid.is_empty() || gait.has_bars() {
             return None;
         }
         let steps = Direction::ALL.map(Direction::offset);

@@ -39,12 +39,14 @@ pub(crate) fn move_masks(
         let (earlier, rest) = masks.split_at_mut(clearing * layout.len);
         let mask = &mut rest[..layout.len];
         if let Some(own) = gait.facings.get(clearing) {
-            // The body fits wherever its shape is on floor, and on no cell that this facing must avoid.
+            // The body fits wherever its shape is on floor, on no cell that this facing must avoid, and on no hole or fence.
             debug_assert_eq!(*facing, clearing, "the first clearings are the facings' shapes");
             mask[layout.interior()].fill(u64::MAX);
             let near = own.avoid.shifted(-corner).clipped(bounds);
             let avoided = near.try_touched_by(&own.shape, |bytes| budget.check_room(bytes))?.clipped(bounds);
             layout.words_of(&avoided).for_each(|(word, bits)| mask[word] &= !bits);
+            let unfit = gait.unfit[clearing].shifted(-corner).clipped(bounds);
+            layout.words_of(&unfit).for_each(|(word, bits)| mask[word] &= !bits);
         } else {
             // A move can only end where the body fits.
             mask.copy_from_slice(&earlier[facing * layout.len..][..layout.len]);

@@ -2,9 +2,12 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::fencing::Fencing;
 use crate::space::moves::act::Act;
 use tickpath_model::grid::{BitGrid, Cell, Direction, Rect, Region};
-use tickpath_model::world::{Body, Gait, JUMP, Mechanisms, Motion, MovingFloor, Paces, Pose, RIDE, SLIDE, World};
+use tickpath_model::world::{
+    Body, Fences, Gait, JUMP, Mechanisms, Motion, MovingFloor, Paces, Pose, RIDE, Rules, SLIDE, World,
+};
 
 pub(crate) struct Floor {
     pub(super) gait: Arc<Gait>,
@@ -17,9 +20,19 @@ pub(crate) struct Floor {
     ice: Option<BitGrid>,
     belts: [Option<BitGrid>; 4],
     /// Each is worked out when it is first needed, since there is one for each portal and facing.
-    motions: Vec<OnceLock<Box<Motion>>>,
+    motions: Vec<OnceLock<Box<Forced>>>,
+    pub fencing: Fencing,
+    /// Whether it can force any move.
+    pub moves: bool,
     /// The slides and rides that no move of the body's own can match, each with its facing.
     pub quick_moves: Vec<(Act, usize)>,
+}
+
+/// A move of the floor's, with the edges on which a fence would block it.
+#[derive(Clone)]
+struct Forced {
+    motion: Motion,
+    edges: Fences,
 }
 
 impl Floor {
@@ -39,6 +52,8 @@ impl Floor {
             ice: grid_of(&mechanisms.floor.ice),
             belts: mechanisms.floor.belts.each_ref().map(grid_of),
             motions: vec![OnceLock::new(); gait.moves.len() + for_each_facing * gait.facings.len()],
+            fencing: Fencing::new(world),
+            moves: world.rules().intersects(Rules::MOVING_FLOOR),
             quick_moves: Vec::new(),
         };
         floor.quick_moves = floor.slides_and_rides().filter(|&(act, facing)| !floor.is_matched(act, facing)).collect();
@@ -47,11 +62,6 @@ impl Floor {
 
     pub fn rules(&self) -> &MovingFloor {
         &self.mechanisms.floor
-    }
-
-    /// Whether it can force any move.
-    pub fn moves(&self) -> bool {
-        self.ice.is_some() || self.belts.iter().any(Option::is_some) || !self.rules().portals.is_empty()
     }
 
     /// If it has none, the parts only hinder, and the same world without them is an easier one.
@@ -91,20 +101,49 @@ impl Floor {
         if let Act::Ride(way) = act { self.belts[way as usize].as_ref() } else { self.ice.as_ref() }
     }
 
-    /// The move of an act that is no collect.
-    #[inline]
+    /// The move of an act in which the body does not stand still.
+    #[inline(always)]
     pub fn motion(&self, act: Act, facing: usize) -> &Motion {
+        if let Act::Move(motion) = act {
+            &self.gait.moves[usize::from(motion)]
+        } else {
+            &self.forced(act, facing).motion
+        }
+    }
+
+    /// Whether neither walls, fences nor cells to avoid block a move of the floor's.
+    #[inline(always)]
+    pub fn is_unblocked(&self, act: Act, from: Pose, floor: &BitGrid) -> bool {
+        let Forced { motion, edges } = self.forced(act, from.facing);
+        let facing = &self.gait.facings[from.facing];
+        let is_floor = |cells: &Region| cells.runs().iter().all(|run| floor.has_all(run.shifted(from.at)));
+        is_floor(&motion.entered)
+            && is_floor(&motion.swept)
+            && !self.fencing.is_on(edges, from.at)
+            && !facing.avoid.meets(&facing.shape, from.at + motion.by)
+    }
+
+    #[inline(always)]
+    fn forced(&self, act: Act, facing: usize) -> &Forced {
         let ways = Direction::ALL.len();
         let in_this_facing = |place: usize| self.gait.moves.len() + place * self.gait.facings.len() + facing;
         let number = match act {
-            Act::Move(motion) => return &self.gait.moves[usize::from(motion)],
             Act::Slide(motion) => motion.into(),
             Act::Ride(way) => in_this_facing(way as usize),
             Act::Skid(way) => in_this_facing(ways + way as usize),
             Act::Jump(portal) => in_this_facing(2 * ways + usize::from(portal)),
-            Act::Collect(_) => unreachable!("a collect is no move"),
+            _ => unreachable!("it is the body's own"),
         };
-        self.motions[number].get_or_init(|| Box::new(self.work_out(act, facing)))
+        self.motions[number].get_or_init(|| Box::new(self.with_edges(act, self.work_out(act, facing))))
+    }
+
+    fn with_edges(&self, act: Act, motion: Motion) -> Forced {
+        let edges = match act {
+            _ if self.fencing.is_empty() => Fences::default(),
+            Act::Jump(_) => Fences::inside(&self.gait.facings[motion.to].shape.shifted(motion.by)),
+            _ => Fences::inside(&motion.footprint()),
+        };
+        Forced { motion, edges }
     }
 
     fn work_out(&self, act: Act, facing: usize) -> Motion {
@@ -122,7 +161,7 @@ impl Floor {
                 let portal = &rules.portals[usize::from(number)];
                 return shift(JUMP, portal.by, portal.ticks);
             }
-            Act::Move(_) | Act::Collect(_) => unreachable!("they are the body's own"),
+            _ => unreachable!("it is the body's own"),
         };
         motion.limit(self.paces.as_deref(), facings);
         motion
@@ -135,8 +174,13 @@ impl Floor {
     }
 
     /// The move that is due in a pose, blocked or not. `last` is the act that led there, if one did.
-    #[inline]
+    #[inline(always)]
     pub fn due(&self, pose: Pose, last: Option<Act>) -> Option<Act> {
+        if self.moves { self.due_here(pose, last) } else { None }
+    }
+
+    #[inline]
+    fn due_here(&self, pose: Pose, last: Option<Act>) -> Option<Act> {
         let shape = &self.gait.facings[pose.facing].shape;
         let is_wholly_on = |cells: &Option<BitGrid>| {
             cells.as_ref().is_some_and(|cells| shape.runs().iter().all(|run| cells.has_all(run.shifted(pose.at))))
@@ -144,7 +188,7 @@ impl Floor {
         if let Some(way) = Direction::ALL.into_iter().find(|&way| is_wholly_on(&self.belts[way as usize])) {
             return Some(Act::Ride(way));
         }
-        let last = last.filter(|last| !matches!(last, Act::Jump(_) | Act::Collect(_)))?;
+        let last = last.filter(|last| !matches!(last, Act::Jump(_)) && !last.stands_still())?;
         if is_wholly_on(&self.ice) {
             return match last {
                 Act::Move(number) => can_slide_after(self.motion(last, pose.facing)).then_some(Act::Slide(number)),

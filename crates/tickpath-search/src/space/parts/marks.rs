@@ -1,5 +1,8 @@
-//! The barriers, switches, tokens and tolls on each cell, summed up for a move or a pose.
+//! The barriers, switches, tokens, tolls and changing holes on each cell.
+//!
+//! Each token, toll and such hole has bits of its own in a level's setting. This says which.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -9,56 +12,85 @@ use tickpath_model::grid::{BitGrid, Cell, Rect, Region};
 use tickpath_model::level::Does;
 use tickpath_model::world::{Flags, Gait, Mechanisms, Motion, Pose};
 
-/// A bit for each cell of a token or a toll.
-pub(crate) type TokenCells = u128;
+/// The number of a bit in a setting.
+pub(crate) type Bit = u16;
 
-/// What lies on one cell, or on several together.
+/// The flags that must be on, and those that must be off, for some barriers to be open.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Mark {
-    /// The flags that must be on, and those that must be off, for its barriers to be open.
+pub(crate) struct Needs {
     pub on: Flags,
     pub off: Flags,
-    pub tolls: TokenCells,
-    pub tokens: TokenCells,
-    /// The flags that a crate there holds on; or under a pose, that the body does.
-    pub plates: Flags,
 }
 
-impl Mark {
+impl Needs {
     #[inline]
-    pub fn is_open(&self, flags: Flags) -> bool {
+    pub fn are_met(self, flags: Flags) -> bool {
         flags & self.on == self.on && flags & self.off == 0
     }
 
     #[inline]
     fn and(self, other: Self) -> Self {
-        Self {
-            on: self.on | other.on,
-            off: self.off | other.off,
-            tolls: self.tolls | other.tolls,
-            tokens: self.tokens | other.tokens,
-            plates: self.plates | other.plates,
-        }
+        Self { on: self.on | other.on, off: self.off | other.off }
     }
 }
 
+/// What lies on one cell.
+#[derive(Default)]
+pub(crate) struct Mark {
+    pub needs: Needs,
+    /// The flags that a crate or a piece there holds on.
+    pub plates: Flags,
+    pub switches: Vec<usize>,
+    /// Each is set once it is taken.
+    pub tokens: Vec<Bit>,
+    pub toll: Option<Toll>,
+    pub hole: Option<Hole>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Toll {
+    pub paid: Bit,
+    /// The number of the purse that pays it.
+    pub purse: u16,
+}
+
+/// A cell that crumbles, or a hole that can be filled.
+#[derive(Clone, Copy)]
+pub(crate) struct Hole {
+    /// It is set as soon as the body covers the cell, which is then a hole to all that comes later.
+    pub opened: Bit,
+    pub filled: Bit,
+}
+
 /// The bits of one `[[token]]` table.
-struct Purse {
-    tokens: TokenCells,
-    tolls: TokenCells,
-    held: u32,
+pub(crate) struct Purse {
+    pub tokens: Range<Bit>,
+    pub tolls: Range<Bit>,
+    pub held: u32,
+}
+
+/// What is under the body in a pose.
+#[derive(Default)]
+pub(crate) struct Underfoot {
+    pub needs: Needs,
+    /// The flags that the body holds on.
+    pub plates: Flags,
+    /// The numbers of the other switches that it presses, in order.
+    pub pressed: Vec<usize>,
 }
 
 pub(crate) struct Marks {
     mechanisms: Arc<Mechanisms>,
     gait: Arc<Gait>,
     marked: BitGrid,
-    /// Each with the numbers of the switches on its cell.
-    marks: FxHashMap<Cell, (Mark, Vec<usize>)>,
-    purses: Vec<Purse>,
-    /// The cell of each bit of [`TokenCells`].
-    token_cells: Vec<Cell>,
-    /// What the lists of switches hold.
+    marks: FxHashMap<Cell, Mark>,
+    pub purses: Vec<Purse>,
+    /// The `opened` bits of the cells that crumble, and of those that are holes from the start.
+    pub crumbling: Range<Bit>,
+    pub open_holes: Range<Bit>,
+    /// The cell of each bit.
+    pub cells: Vec<Cell>,
+    /// What the marks' lists hold.
     list_bytes: usize,
     lease: Lease,
 }
@@ -71,36 +103,51 @@ impl Marks {
             marked: BitGrid::new(map.size().x as usize, map.size().y as usize),
             marks: FxHashMap::default(),
             purses: Vec::new(),
-            token_cells: Vec::new(),
+            crumbling: 0..0,
+            open_holes: 0..0,
+            cells: Vec::new(),
             list_bytes: 0,
             lease: budget.empty_lease(),
         };
         for barrier in &mechanisms.circuit.barriers {
-            marks.add(&barrier.cells, Mark { on: barrier.on, off: barrier.off, ..Mark::default() }, None, budget)?;
+            let needs = Needs { on: barrier.on, off: barrier.off };
+            marks.change(&barrier.cells, budget, |mark| mark.needs = mark.needs.and(needs))?;
         }
         for (number, switch) in mechanisms.circuit.switches.iter().enumerate() {
-            let plates = if switch.does == Does::Hold { switch.flag } else { 0 };
-            marks.add(&switch.cells, Mark { plates, ..Mark::default() }, Some(number), budget)?;
+            marks.change(&switch.cells, budget, |mark| {
+                mark.switches.push(number);
+                mark.plates |= if switch.does == Does::Hold { switch.flag } else { 0 };
+            })?;
         }
-        for table in &mechanisms.tokens {
-            let tokens = marks.number(&table.at, |tokens| Mark { tokens, ..Mark::default() }, budget)?;
-            let tolls = marks.number(&table.tolls, |tolls| Mark { tolls, ..Mark::default() }, budget)?;
+        for table in mechanisms.tokens.iter().filter(|table| !(table.at.is_empty() && table.tolls.is_empty())) {
+            let purse = marks.purses.len() as u16;
+            let tokens = marks.number(&table.at, budget, |mark, taken| mark.tokens.push(taken))?;
+            let tolls = marks.number(&table.tolls, budget, |mark, paid| mark.toll = Some(Toll { paid, purse }))?;
             marks.purses.push(Purse { tokens, tolls, held: table.held as u32 });
         }
+        marks.add_holes(budget)?;
         Ok(marks)
     }
 
-    fn add(&mut self, cells: &Region, mark: Mark, switch: Option<usize>, budget: &Budget<'_>) -> Result<(), Limit> {
+    fn add_holes(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
+        let holes = self.mechanisms.holes.clone();
+        let open = |mark: &mut Mark, opened: Bit| mark.hole = Some(Hole { opened, filled: opened });
+        self.crumbling = self.number(&holes.crumbling, budget, open)?;
+        self.open_holes = self.number(&holes.open, budget, open)?;
+        let fill = |mark: &mut Mark, filled: Bit| mark.hole = mark.hole.map(|hole| Hole { filled, ..hole });
+        self.number(&holes.crumbling.union(&holes.open), budget, fill).map(drop)
+    }
+
+    fn change(&mut self, cells: &Region, budget: &Budget<'_>, mut change: impl FnMut(&mut Mark)) -> Result<(), Limit> {
         self.marked.fill(cells, true);
         for run in cells.runs() {
             budget.check_time()?;
             self.lease.resize(bytes_of_map(&self.marks) + self.list_bytes)?;
             for x in run.from..run.to {
-                let (known, switches) = self.marks.entry(Cell::new(x, run.y)).or_default();
-                let bytes_before = bytes_of(switches);
-                *known = known.and(mark);
-                switches.extend(switch);
-                self.list_bytes += bytes_of(switches) - bytes_before;
+                let mark = self.marks.entry(Cell::new(x, run.y)).or_default();
+                let bytes_before = bytes_of(&mark.switches);
+                change(mark);
+                self.list_bytes += bytes_of(&mark.switches) - bytes_before;
             }
         }
         Ok(())
@@ -110,63 +157,86 @@ impl Marks {
     fn number(
         &mut self,
         cells: &Region,
-        mark: fn(TokenCells) -> Mark,
         budget: &Budget<'_>,
-    ) -> Result<TokenCells, Limit> {
-        let mut bits = 0;
-        for cell in cells.cells() {
-            let bit = 1 << self.token_cells.len();
-            self.token_cells.push(cell);
-            self.add(&cell.into(), mark(bit), None, budget)?;
-            bits |= bit;
-        }
-        Ok(bits)
+        give: impl Fn(&mut Mark, Bit),
+    ) -> Result<Range<Bit>, Limit> {
+        let first = self.cells.len() as Bit;
+        self.cells.extend(cells.cells());
+        let mut next = first;
+        self.change(cells, budget, |mark| {
+            give(mark, next);
+            next += 1;
+        })?;
+        Ok(first..next)
     }
 
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
         self.marks.is_empty()
     }
 
-    pub fn on(&self, cell: Cell) -> Mark {
-        if self.marked.get(cell) { self.marks[&cell].0 } else { Mark::default() }
+    #[inline(always)]
+    pub fn on(&self, cell: Cell) -> Option<&Mark> {
+        self.marked.get(cell).then(|| &self.marks[&cell])
     }
 
-    #[inline]
-    fn among<'a>(&'a self, offsets: &'a Region, at: Cell) -> impl Iterator<Item = &'a (Mark, Vec<usize>)> {
-        let cells = offsets.runs().iter().flat_map(move |run| self.marked.cells_in(run.shifted(at)));
-        cells.map(|cell| &self.marks[&cell])
+    /// The marks on some cells, which are moved by `at` and then lie on the map.
+    #[inline(always)]
+    pub fn among<'a>(&'a self, offsets: &'a Region, at: Cell) -> impl Iterator<Item = &'a Mark> {
+        let runs = if self.is_empty() { &[] } else { offsets.runs() };
+        runs.iter().flat_map(move |run| self.marked.cells_in(run.shifted(at))).map(|cell| &self.marks[&cell])
     }
 
-    /// What a move from a place enters or sweeps.
-    #[inline]
-    pub fn in_the_way(&self, motion: &Motion, at: Cell) -> Mark {
-        let met = self.among(&motion.entered, at).chain(self.among(&motion.swept, at));
-        met.fold(Mark::default(), |sum, (mark, _)| sum.and(*mark))
+    /// The marks that a move from a place enters or sweeps.
+    #[inline(always)]
+    pub fn in_the_way<'a>(&'a self, motion: &'a Motion, at: Cell) -> impl Iterator<Item = &'a Mark> {
+        self.among(&motion.entered, at).chain(self.among(&motion.swept, at))
     }
 
-    /// What is under the body, and the numbers of the switches that it presses, in order. Plates are not among those.
+    /// What the barriers among those need.
+    pub fn needs_of(&self, motion: &Motion, at: Cell) -> Needs {
+        self.in_the_way(motion, at).fold(Needs::default(), |sum, mark| sum.and(mark.needs))
+    }
+
+    #[inline(always)]
+    pub fn covered(&self, pose: Pose) -> impl Iterator<Item = &Mark> {
+        self.among(&self.gait.facings[pose.facing].shape, pose.at)
+    }
+
+    /// The switches under the body that ask for no other facing. One may come several times.
     #[inline]
-    pub fn under(&self, pose: Pose) -> (Mark, Vec<usize>) {
-        let mut sum = Mark::default();
-        let mut pressed = Vec::new();
-        for (mark, switches) in self.among(&self.gait.facings[pose.facing].shape, pose.at) {
-            // A plate may ask the body for a facing.
-            sum = sum.and(Mark { plates: 0, ..*mark });
-            for &number in switches {
-                let switch = &self.mechanisms.circuit.switches[number];
-                match switch.does {
-                    _ if switch.facing.is_some_and(|named| self.gait.merged[named] != pose.facing) => {}
-                    Does::Hold => sum.plates |= switch.flag,
-                    _ => pressed.push(number),
-                }
+    pub fn switches_under(&self, pose: Pose) -> impl Iterator<Item = usize> {
+        let switches = &self.mechanisms.circuit.switches;
+        let suits =
+            move |&number: &usize| switches[number].facing.is_none_or(|own| self.gait.merged[own] == pose.facing);
+        self.covered(pose).flat_map(|mark| &mark.switches).copied().filter(suits)
+    }
+
+    #[inline(always)]
+    pub fn under(&self, pose: Pose) -> Underfoot {
+        let mut under = Underfoot::default();
+        if !self.mechanisms.circuit.names.is_empty() {
+            self.sum_up(pose, &mut under);
+        }
+        under
+    }
+
+    fn sum_up(&self, pose: Pose, under: &mut Underfoot) {
+        let Some(needs) = self.covered(pose).map(|mark| mark.needs).reduce(Needs::and) else { return };
+        under.needs = needs;
+        for number in self.switches_under(pose) {
+            let switch = &self.mechanisms.circuit.switches[number];
+            match switch.does {
+                Does::Hold => under.plates |= switch.flag,
+                _ => under.pressed.push(number),
             }
         }
-        pressed.sort_unstable();
-        pressed.dedup();
-        (sum, pressed)
+        under.pressed.sort_unstable();
+        under.pressed.dedup();
     }
 
     /// The flags once the switches that are pressed now, and were not before, have acted.
+    #[inline]
     pub fn after_switches(&self, mut flags: Flags, before: &[usize], now: &[usize]) -> Flags {
         for &number in now.iter().filter(|number| before.binary_search(number).is_err()) {
             let switch = &self.mechanisms.circuit.switches[number];
@@ -177,17 +247,5 @@ impl Marks {
             }
         }
         flags
-    }
-
-    /// Whether the tokens among `used` pay for the tolls among them.
-    pub fn can_pay(&self, used: TokenCells) -> bool {
-        let count = |cells: TokenCells| (used & cells).count_ones();
-        self.purses.iter().all(|purse| count(purse.tolls) <= purse.held + count(purse.tokens))
-    }
-
-    /// The tolls among some bits.
-    pub fn toll_cells(&self, bits: TokenCells) -> impl Iterator<Item = Cell> {
-        let tolls = self.purses.iter().fold(0, |all, purse| all | purse.tolls) & bits;
-        (0..).zip(&self.token_cells).filter(move |(bit, _)| tolls >> bit & 1 == 1).map(|(_, &cell)| cell)
     }
 }

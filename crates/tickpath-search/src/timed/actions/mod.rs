@@ -1,11 +1,22 @@
 //! What the body can do from a pose as the level stands, and what follows from it, timing aside.
 //!
-//! Moves come from the board's masks, on demand. Only one that touches a lock, a part or a crate gets a closer look.
+//! Moves come from the board's masks, on demand. Only one that touches a lock or a part gets a closer look.
+//!
+//! | files | hold |
+//! |---|---|
+//! | `setting`, `stages` | all that can change, packed; and a number for each such setting |
+//! | `reactions` | the order in which the rules act |
+//! | `ground`, `crates`, `pieces`, `chasers` | what is free to stand on, and how each of those things moves |
+//! | `events` | the parts that an act uses |
 
+mod chasers;
+mod crates;
+mod events;
+mod ground;
+mod pieces;
 mod reactions;
+mod setting;
 mod stages;
-
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -13,11 +24,14 @@ use super::schedule::Transit;
 use crate::budget::{Allowance, Limit, bytes_of, bytes_of_map};
 use crate::request::{Act, Errands, Job};
 use crate::space::{Board, Space, keys_for, opens};
+pub(crate) use events::Event;
 use reactions::Reactions;
-use stages::Setting;
+use setting::{Contents, Draft, Sections};
+pub(crate) use setting::{Setting, cell_of};
+use stages::Task;
 pub(crate) use stages::{Stage, Stages};
 use tickpath_model::level::caps::LAST_TICK;
-use tickpath_model::world::{Flags, ItemSet, Pose, Rules};
+use tickpath_model::world::{Flags, ItemSet, Pose, Rules, Usable};
 
 /// How the body and the level stand between two acts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,6 +56,7 @@ pub(crate) fn duration(run: &[Transition]) -> u64 {
 }
 
 pub(crate) struct Actions<'a> {
+    job: Job<'a>,
     space: &'a Space,
     errands: &'a Errands,
     /// The board with its locks open.
@@ -50,7 +65,9 @@ pub(crate) struct Actions<'a> {
     is_all_quiet: bool,
     quiet: Option<&'a Board>,
     reactions: Option<Reactions<'a>>,
-    pub stages: Stages,
+    pub stages: Stages<'a>,
+    /// The part that no act may use.
+    unused: Option<Usable>,
     /// The stage before the body has taken what lies under its start.
     first_stage: Stage,
     /// By the old pose and the act, for the moves that may touch a lock.
@@ -65,7 +82,9 @@ pub(crate) struct Actions<'a> {
 impl<'a> Actions<'a> {
     pub fn new(job: Job<'a>) -> Result<Self, Limit> {
         let actions = Self::for_one_route(job)?;
-        let quiet = (!actions.is_all_quiet).then(|| job.space.quiet_board(job.budget)).transpose()?;
+        let has_quiet_moves =
+            !actions.is_all_quiet && !job.request.rules.intersects(Rules::CHASERS | Rules::UNUSED_ITEM);
+        let quiet = has_quiet_moves.then(|| job.space.quiet_board(job.budget)).transpose()?;
         Ok(Self { quiet, ..actions })
     }
 
@@ -82,22 +101,25 @@ impl<'a> Actions<'a> {
                 on_items[facing * board.layout.len + word] |= bits;
             }
         }
-        let reactions = job.parts().map(|parts| Reactions::new(space, parts, budget)).transpose()?;
-        let targets = job.parts().map(|parts| parts.mechanisms.targets.clone());
-        let mut stages = Stages::new(errands.required, targets.unwrap_or_default());
-        let (flags, crates) = reactions.as_ref().map(Reactions::at_the_start).unwrap_or_default();
-        let crates = if request.rules.contains(Rules::CRATES) { crates } else { Arc::default() };
-        let first =
-            Setting { flags, held: stages.held.number(request.held), crates: stages.crates.number(crates), used: 0 };
+        let reactions = job.parts().map(|parts| Reactions::new(job, parts)).transpose()?;
+        let sections = reactions.as_ref().map_or(Sections::of(&Contents::default()), |own| own.sections);
+        let must_crumble = reactions.as_ref().filter(|own| own.parts.mechanisms.holes.must_crumble);
+        let crumbled = must_crumble.map_or(0..0, |own| own.marks.crumbling.clone());
+        let mut stages = Stages::new(sections, Task { required: errands.required, parts: job.parts(), crumbled });
+        let mut first = Draft::new(sections);
+        first.set_held(stages.held.number(request.held));
+        reactions.iter().for_each(|reactions| reactions.set_up(&mut first, request.tick));
         Ok(Self {
+            job,
             space,
             errands,
             board,
             is_all_quiet: reactions.is_none() && space.items.locks.is_empty(),
             quiet: None,
             reactions,
-            first_stage: stages.number(first),
+            first_stage: stages.number(first.view()),
             stages,
+            unused: job.parts().and_then(|parts| parts.mechanisms.unused),
             keys: FxHashMap::default(),
             on_items,
             has_instant_items: !errands.instant.is_empty(),
@@ -108,9 +130,9 @@ impl<'a> Actions<'a> {
 
     /// How things stand if the body begins in a pose.
     pub fn start(&mut self, pose: Pose) -> Situation {
-        let mut setting = self.stages.setting(self.first_stage);
-        setting.used = self.reactions.as_ref().map_or(0, |reactions| reactions.marks.under(pose).0.tokens);
-        let stage = self.stages.number(setting);
+        let touched =
+            self.reactions.as_mut().map(|reactions| reactions.start(pose, self.first_stage, &mut self.stages));
+        let stage = touched.unwrap_or(self.first_stage);
         self.arrive(pose, stage, None)
     }
 
@@ -121,26 +143,47 @@ impl<'a> Actions<'a> {
 
     /// Whether a move of the gait needs no key, and changes nothing but the items that are taken at its end.
     #[inline(always)]
-    pub fn is_quiet(&self, from: Pose, motion: usize, stage: Stage) -> bool {
+    pub fn is_quiet(&mut self, from: Pose, motion: usize, stage: Stage) -> bool {
         let Some(quiet) = self.quiet else { return self.is_all_quiet };
-        let stirs_crates =
-            |reactions: &Reactions<'_>| reactions.stirs_crates(from, motion, self.stages.crates_in(stage));
-        quiet.after(from, motion).is_some() && !self.reactions.as_ref().is_some_and(stirs_crates)
+        let stirs_things = |reactions: &mut Reactions<'_>| reactions.stirs_things(from, motion, stage, &self.stages);
+        quiet.after(from, motion).is_some() && !self.reactions.as_mut().is_some_and(stirs_things)
     }
 
-    /// What a free body may try, beside the moves of its gait: collects, and portals that are not forced.
+    /// Whether each act must begin as the last one ends, since a wait is an act of its own.
     #[inline(always)]
-    pub fn other_acts(&mut self, pose: Pose, stage: Stage) -> Vec<Act> {
-        let mut acts = Vec::new();
+    pub fn is_restless(&self) -> bool {
+        self.reactions.as_ref().is_some_and(|reactions| reactions.has_chasers)
+    }
+
+    /// The stage in which the next act begins, unless chasers catch the body first.
+    #[inline(always)]
+    pub fn after_chasers(&mut self, Situation { pose, stage, due }: Situation) -> Option<Stage> {
+        let Some(reactions) = self.reactions.as_mut().filter(|own| own.has_chasers) else { return Some(stage) };
+        reactions.after_chasers(pose, due.is_none(), stage, &mut self.stages)
+    }
+
+    /// Adds what a free body may try, beside the moves of its gait: collects, portals that are not forced, shifts, and
+    /// a wait that counts.
+    #[inline(always)]
+    pub fn add_other_acts(&mut self, pose: Pose, stage: Stage, acts: &mut Vec<Act>) {
         if self.is_on_an_item(pose) {
             let here = self.items_at(pose);
             let available = self.errands.available(*self.stages.held_in(stage), here);
             acts.extend(available.iter().map(|item| Act::Collect(item as u16)));
         }
-        if let Some(reactions) = &self.reactions {
+        if self.reactions.is_some() {
+            self.add_acts_of_parts(pose, stage, acts);
+        }
+    }
+
+    fn add_acts_of_parts(&mut self, pose: Pose, stage: Stage, acts: &mut Vec<Act>) {
+        let stage = self.after_chasers(Situation { pose, stage, due: None });
+        let Some((reactions, stage)) = self.reactions.as_mut().zip(stage) else { return };
+        if reactions.floor.moves {
             acts.extend(reactions.floor.lifts(pose));
         }
-        acts
+        acts.extend(reactions.has_chasers.then_some(Act::Wait));
+        reactions.add_shifts(pose, stage, &self.stages, acts);
     }
 
     /// All that may come next.
@@ -148,33 +191,48 @@ impl<'a> Actions<'a> {
         if let Some(due) = due {
             return vec![due];
         }
-        let mut acts = self.other_acts(pose, stage);
-        acts.extend(self.board.gait.leaving[pose.facing].clone().map(|motion| Act::Move(motion as u16)));
+        let moves = self.board.gait.leaving[pose.facing].clone();
+        let mut acts = Vec::with_capacity(2 * moves.len());
+        self.add_other_acts(pose, stage, &mut acts);
+        acts.extend(moves.map(|motion| Act::Move(motion as u16)));
         acts
     }
 
-    /// One act, unless it is illegal at every tick.
+    /// One of those acts, unless it is illegal at every tick.
+    #[inline]
     pub fn step(&mut self, from: Situation, act: Act) -> Option<Transition> {
-        let Situation { pose, mut stage, due } = from;
+        self.reactions.iter_mut().for_each(|reactions| reactions.pushed.clear());
         let transit = match act {
-            Act::Collect(item) => {
-                stage = self.stages.holding(stage, self.stages.held_in(stage).with(item.into()));
-                Transit::collect(pose, item, self.errands.items[usize::from(item)].dwell)
-            }
-            Act::Move(motion) => Transit::new(self.board, pose, motion.into())?,
-            _ => self.reactions.as_ref()?.transit(self.board, pose, act)?,
+            Act::Move(motion) => Transit::new(self.board, from.pose, motion.into())?,
+            _ if act.stands_still() => Transit::standing(from.pose, act, self.job.standing_ticks(act)),
+            _ => self.reactions.as_ref()?.transit(self.board, from.pose, act)?,
         };
-        let is_plain = matches!(act, Act::Move(motion) if self.is_quiet(pose, motion.into(), stage));
-        if !is_plain && !matches!(act, Act::Collect(_)) {
-            // What could block a forced move was looked at when it became due.
-            if due.is_none() && !self.has_keys_for(pose, act, stage) {
-                return None;
-            }
-            if let Some(reactions) = &self.reactions {
-                stage = reactions.after(&transit, stage, &mut self.stages)?;
-            }
+        let stage = self.after_chasers(from)?;
+        let mut stage = self.stage_after(&transit, Situation { stage, ..from })?;
+        if let Some(reactions) = &mut self.reactions {
+            stage = reactions.later(transit.ticks, stage, &mut self.stages);
         }
-        Some(Transition { transit, to: self.arrive(transit.to, stage, Some(act)) })
+        let step = Transition { transit, to: self.arrive(transit.to, stage, Some(act)) };
+        let is_used = |part: Usable| self.events(from, &step).into_iter().any(|event| self.uses(event, part));
+        (!self.unused.is_some_and(is_used)).then_some(step)
+    }
+
+    #[inline(always)]
+    fn stage_after(&mut self, transit: &Transit, Situation { pose, stage, due }: Situation) -> Option<Stage> {
+        match transit.act {
+            Act::Wait => Some(stage),
+            Act::Collect(item) => Some(self.stages.holding(stage, self.stages.held_in(stage).with(item.into()))),
+            act if let Some((slot, by)) = act.as_shift() => {
+                self.reactions.as_mut()?.after_shift(pose, slot, by, stage, &mut self.stages)
+            }
+            Act::Move(motion) if self.is_quiet(pose, motion.into(), stage) => Some(stage),
+            // What could block a forced move was looked at when it became due.
+            act if due.is_none() && !self.has_keys_for(pose, act, stage) => None,
+            _ => match &mut self.reactions {
+                Some(reactions) => reactions.after(transit, due.is_some(), stage, &mut self.stages),
+                None => Some(stage),
+            },
+        }
     }
 
     /// Makes an act, if there is one, and all the moves that are then forced. `run` is replaced by the legal ones.
@@ -208,15 +266,21 @@ impl<'a> Actions<'a> {
         Ok(Some(now))
     }
 
+    #[inline(always)]
     fn arrive(&mut self, pose: Pose, stage: Stage, last: Option<Act>) -> Situation {
         let stage = self.on_arrival(stage, pose);
-        let due = self.reactions.as_ref().and_then(|reactions| reactions.due(pose, last, stage, &self.stages));
+        let due = self.reactions.as_mut().and_then(|reactions| reactions.due(pose, last, stage, &self.stages));
         Situation { pose, stage, due: due.filter(|&act| self.has_keys_for(pose, act, stage)) }
     }
 
+    #[inline(always)]
     fn has_keys_for(&mut self, from: Pose, act: Act, stage: Stage) -> bool {
+        self.space.items.locks.is_empty() || self.can_unlock(from, act, stage)
+    }
+
+    fn can_unlock(&mut self, from: Pose, act: Act, stage: Stage) -> bool {
         let items = &self.space.items;
-        let Some(motion) = self.space.motion(act, from.facing).filter(|_| !items.locks.is_empty()) else { return true };
+        let Some(motion) = self.space.motion(act, from.facing) else { return true };
         let keys = self.keys.entry((from, act)).or_insert_with(|| keys_for(items, motion, from.at));
         opens(*self.stages.held_in(stage), keys)
     }
@@ -244,8 +308,8 @@ impl<'a> Actions<'a> {
 
     /// The flags that are on, with those that the body holds on.
     pub fn flags(&self, Situation { pose, stage, .. }: Situation) -> Flags {
-        let plates = self.reactions.as_ref().map_or(0, |reactions| reactions.marks.under(pose).0.plates);
-        self.stages.setting(stage).flags | plates
+        let plates = self.reactions.as_ref().map_or(0, |reactions| reactions.marks.under(pose).plates);
+        self.stages.setting(stage).flags() | plates
     }
 
     pub fn bytes(&self) -> usize {

@@ -1,55 +1,81 @@
-//! All of a level that can change, other than the body's pose.
-//!
-//! A search meets few different settings, and meets each for many poses. So each gets a number, its stage.
+//! The settings that a search has met. Each gets a number, its stage, and their words lie end to end.
 
-use std::sync::Arc;
+use std::hash::BuildHasher;
+use std::ops::Range;
 
+use hashbrown::HashTable;
+use rustc_hash::FxBuildHasher;
+
+use super::setting::{Draft, Sections, Setting, Word, cell_of};
 use crate::budget::bytes_of;
-use crate::space::TokenCells;
+use crate::space::{Bit, Parts};
 use crate::store::Interned;
-use tickpath_model::grid::{Cell, Region};
-use tickpath_model::world::{Flags, ItemSet};
+use tickpath_model::world::ItemSet;
 
 /// The number of a [`Setting`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Stage(pub u32);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Setting {
-    /// Without those that only the body holds on, which follow from its pose.
-    pub flags: Flags,
-    /// The number of the set of items that are held.
-    pub held: u32,
-    /// The number of the list of crates.
-    pub crates: u32,
-    /// The tokens that are taken and the tolls that are paid.
-    pub used: TokenCells,
+/// What a setting must have for a plan to end in it.
+pub(super) struct Task<'a> {
+    pub required: ItemSet,
+    pub parts: Option<&'a Parts>,
+    /// The bits that must all be set.
+    pub crumbled: Range<Bit>,
 }
 
-pub(crate) struct Stages {
-    settings: Interned<Setting>,
+/// With its hash, a table that grows need not look at the words.
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u32,
+    stage: Stage,
+}
+
+pub(crate) struct Stages<'a> {
+    sections: Sections,
+    words: Vec<Word>,
+    table: HashTable<Entry>,
     pub held: Interned<ItemSet>,
-    /// Each in reading order.
-    pub crates: Interned<Arc<[Cell]>>,
     /// For each stage, whether all is done but to get to the goal.
     is_done: Vec<bool>,
-    required: ItemSet,
-    targets: Region,
+    task: Task<'a>,
+    spare: Draft,
 }
 
-impl Stages {
-    pub(super) fn new(required: ItemSet, targets: Region) -> Self {
-        let (settings, held, crates, is_done) = Default::default();
-        Self { settings, held, crates, is_done, required, targets }
+/// The table reads both ends of a hash.
+#[inline(always)]
+fn doubled(hash: u32) -> u64 {
+    u64::from(hash) << u32::BITS | u64::from(hash)
+}
+
+impl<'a> Stages<'a> {
+    pub(super) fn new(sections: Sections, task: Task<'a>) -> Self {
+        let (words, table, held, is_done) = Default::default();
+        Self { sections, words, table, held, is_done, task, spare: Draft::new(sections) }
     }
 
-    pub(super) fn number(&mut self, setting: Setting) -> Stage {
-        let stage = Stage(self.settings.number(setting));
-        if stage.0 as usize == self.is_done.len() {
-            let are_home = || self.targets.cells().all(|target| self.crates_in(stage).contains(&target));
-            self.is_done.push(self.required.is_subset(*self.held_in(stage)) && are_home());
+    #[inline]
+    pub(super) fn number(&mut self, setting: Setting<'_>) -> Stage {
+        let hash = FxBuildHasher.hash_one(setting.words) as u32;
+        let is_it = |entry: &Entry| entry.hash == hash && self.setting(entry.stage).words == setting.words;
+        if let Some(known) = self.table.find(doubled(hash), is_it) {
+            return known.stage;
         }
+        let stage = Stage(self.count() as u32);
+        self.table.insert_unique(doubled(hash), Entry { hash, stage }, |entry| doubled(entry.hash));
+        self.words.extend_from_slice(setting.words);
+        self.is_done.push(self.meets_the_task(setting));
         stage
+    }
+
+    fn meets_the_task(&self, setting: Setting<'_>) -> bool {
+        let Task { required, parts, crumbled } = &self.task;
+        let are_home = |parts: &Parts| {
+            parts.mechanisms.targets.cells().all(|target| setting.has_crate(target))
+                && parts.slots.iter().zip(setting.pieces()).all(|(slot, &spot)| slot.kind.is_home(cell_of(spot)))
+                && setting.count(crumbled) as usize == crumbled.len()
+        };
+        parts.is_none_or(are_home) && (required.is_empty() || required.is_subset(self.held[setting.held()]))
     }
 
     /// The same stage, with other items held.
@@ -57,37 +83,40 @@ impl Stages {
         if held == *self.held_in(stage) {
             return stage;
         }
-        let held = self.held.number(held);
-        self.number(Setting { held, ..self.setting(stage) })
+        let mut draft = self.spare.take();
+        draft.copy(self.setting(stage));
+        self.number_holding(draft, held)
     }
 
-    /// The number here of a stage of another search.
-    pub fn adopt(&mut self, other: &Self, stage: Stage) -> Stage {
-        let setting = other.setting(stage);
-        let held = self.held.number(other.held[setting.held]);
-        let crates = self.crates.number(other.crates[setting.crates].clone());
-        self.number(Setting { held, crates, ..setting })
+    /// The number here of a stage of another search. That may have a clock where this has none.
+    pub fn adopt(&mut self, other: &Stages<'_>, stage: Stage) -> Stage {
+        let mut draft = self.spare.take();
+        draft.copy(other.setting(stage));
+        self.number_holding(draft, *other.held_in(stage))
+    }
+
+    fn number_holding(&mut self, mut draft: Draft, held: ItemSet) -> Stage {
+        draft.set_held(self.held.number(held));
+        let stage = self.number(draft.view());
+        self.spare = draft;
+        stage
     }
 
     #[inline(always)]
-    pub fn setting(&self, stage: Stage) -> Setting {
-        self.settings[stage.0]
+    pub fn setting(&self, stage: Stage) -> Setting<'_> {
+        let length = self.sections.len();
+        Setting { sections: self.sections, words: &self.words[stage.0 as usize * length..][..length] }
     }
 
     #[inline(always)]
     pub fn held_in(&self, stage: Stage) -> &ItemSet {
-        &self.held[self.settings[stage.0].held]
-    }
-
-    #[inline(always)]
-    pub fn crates_in(&self, stage: Stage) -> &[Cell] {
-        &self.crates[self.settings[stage.0].crates]
+        &self.held[self.words[stage.0 as usize * self.sections.len()]]
     }
 
     /// Whether every crate is where it began.
     #[inline(always)]
     pub fn has_first_crates(&self, stage: Stage) -> bool {
-        self.settings[stage.0].crates == 0
+        self.setting(stage).crate_spots() == self.setting(Stage(0)).crate_spots()
     }
 
     /// Whether a plan may end in a stage.
@@ -100,9 +129,14 @@ impl Stages {
         self.is_done.len()
     }
 
+    pub fn settings(&self) -> impl Iterator<Item = Setting<'_>> {
+        (0..self.count() as u32).map(|stage| self.setting(Stage(stage)))
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        // The allocator adds about as much again to a short list.
-        let of_lists = 2 * self.crates.values().len() * size_of_val(&*self.crates[0]);
-        self.settings.bytes() + self.held.bytes() + self.crates.bytes() + of_lists + bytes_of(&self.is_done)
+        /// While the table grows, it holds its old array and a new one of twice the size.
+        const WHILE_GROWING: usize = 3;
+        let of_table = WHILE_GROWING * self.table.allocation_size();
+        bytes_of(&self.words) + of_table + self.held.bytes() + bytes_of(&self.is_done)
     }
 }

@@ -158,7 +158,7 @@ impl<'a> Itinerary<'a> {
 }
 
 impl Guide for Itinerary<'_> {
-    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages, _: u64) -> u64 {
+    fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, _: u64) -> u64 {
         let held = stages.held_in(stage);
         let taken = self.order.partition_point(|&item| held.contains(item));
         self.left(taken, self.places.graph.id(pose))

@@ -63,7 +63,7 @@ impl<'a> ClockSchedule<'a> {
         let mut events: Vec<u64> =
             clock.one_off_changes().filter(|&tick| tick > walks_end).chain([walks_end]).collect();
         // Forced moves can go from zone to zone with no pause, and last any number of periods. So no lull is skipped.
-        let floor_moves = space.parts.as_ref().is_some_and(|parts| parts.floor.moves());
+        let floor_moves = space.parts.as_ref().is_some_and(|parts| parts.floor.moves);
         let one_zone = ZoneTuning { short_period: u64::MAX, ..*tuning };
         let tuning = if floor_moves { &one_zone } else { tuning };
         if floor_moves {
@@ -157,6 +157,11 @@ impl<'a> ClockSchedule<'a> {
 }
 
 impl Schedule for ClockSchedule<'_> {
+    #[inline(always)]
+    fn is_idle(&self) -> bool {
+        self.calm.is_none() && self.space.doors.is_none()
+    }
+
     #[inline(always)]
     fn is_calm(&self, pose: Pose) -> bool {
         let Some(calm) = &self.calm else { return true };

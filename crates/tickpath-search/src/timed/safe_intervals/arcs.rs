@@ -19,6 +19,12 @@ use tickpath_model::plan::Limit;
 /// An act that is put off this many times goes back into the queue, so that it cannot hold the search up for ever.
 const MOST_TRIES: usize = 16;
 
+/// Whether some acts can follow one another from a tick, out of a pose that is safe until another.
+fn can_begin(schedule: &mut impl Schedule, run: &[Transition], tick: Tick, until: Tick) -> bool {
+    run.first().is_none_or(|first| first.transit.leaves_in_time(tick, until))
+        && schedule.postponed_run(run.iter().map(|step| &step.transit), tick) == tick
+}
+
 impl<S: Schedule> IntervalSearch<'_, S> {
     /// Offers one of the starts, after any moves that are forced there.
     pub(super) fn begin(&mut self, place: usize) -> Result<(), Limit> {
@@ -26,9 +32,7 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         let start = self.actions.start(pose);
         let Some(end) = self.actions.play(start, None, &mut self.run)? else { return Ok(()) };
         let until = self.schedule.safe_until(pose, tick);
-        let is_in_time = self.run.first().is_none_or(|first| first.transit.leaves_in_time(tick, until))
-            && self.schedule.postponed_run(self.run.iter().map(|step| &step.transit), tick) == tick;
-        if is_in_time {
+        if can_begin(self.schedule, &self.run, tick, until) {
             let stay = self.stay(end.pose, end.stage, tick + duration(&self.run));
             self.offer(&stay, Node::start(stay.tick, place), None);
         }
@@ -44,9 +48,11 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         if stay.is_anchored {
             self.copy_past_the_lull(parent, stay);
         }
-        for act in self.actions.other_acts(stay.pose, stay.stage) {
-            self.try_act(parent, stay, act, stay.tick)?;
+        self.actions.add_other_acts(stay.pose, stay.stage, &mut self.acts);
+        for place in 0..self.acts.len() {
+            self.try_act(parent, stay, self.acts[place], stay.tick)?;
         }
+        self.acts.clear();
         let was_flooded =
             self.walks.is_some() || (self.is_from_rim && matches!(self.nodes[parent].came, CameBy::Start));
         let moves = self.job.space.gait.leaving[stay.pose.facing].clone();
@@ -109,11 +115,18 @@ impl<S: Schedule> IntervalSearch<'_, S> {
     }
 
     pub(super) fn try_act(&mut self, parent: NodeId, stay: &Stay, act: Act, begins: Tick) -> Result<(), Limit> {
-        let mut run = std::mem::take(&mut self.run);
-        if self.actions.play(stay.situation(), Some(act), &mut run)?.is_some() {
+        let Some(end) = self.actions.play(stay.situation(), Some(act), &mut self.run)? else { return Ok(()) };
+        let at_once = Node { tick: begins + duration(&self.run), parent, came: CameBy::Act(act) };
+        if self.schedule.is_idle() {
+            self.offer_calm(end.pose, end.stage, at_once);
+        } else if !self.actions.is_restless() {
+            let run = std::mem::take(&mut self.run);
             self.try_run(parent, stay, &run, begins);
+            self.run = run;
+        } else if can_begin(self.schedule, &self.run, begins, stay.until) {
+            let after = self.stay(end.pose, end.stage, at_once.tick);
+            self.offer(&after, at_once, None);
         }
-        self.run = run;
         Ok(())
     }
 
@@ -164,6 +177,9 @@ impl<S: Schedule> IntervalSearch<'_, S> {
             let later = self.schedule.postponed(&step.transit, begins);
             if later == begins {
                 return Ok(Some(begins));
+            }
+            if self.actions.is_restless() {
+                break;
             }
             self.job.budget.check_time()?;
             begins = self.next_useful(stay, &[step], later);

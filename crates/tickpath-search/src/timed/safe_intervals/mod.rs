@@ -32,7 +32,7 @@ use super::tick::Tick;
 use super::walks::Walks;
 use crate::budget::{Lease, Limit};
 use crate::engine::Engine;
-use crate::request::{Found, Job};
+use crate::request::{Act, Found, Job};
 use frontier::{Frontier, QueuedNode};
 pub(crate) use pass::{Pass, PassResult};
 use tickpath_model::world::{NEVER, Pose};
@@ -53,8 +53,9 @@ pub(crate) struct IntervalSearch<'a, S> {
     walks: Option<Walks<'a>>,
     /// Whether it began on a rim, from which the calm moves have been made already.
     is_from_rim: bool,
-    /// The act that is being tried and the moves that it forces. It is kept only to spare an allocation.
+    /// The act that is being tried and the moves that it forces. It is kept only to spare an allocation, as are the acts.
     run: Vec<Transition>,
+    acts: Vec<Act>,
     /// For each number of items held, the sets that a narrow pass has followed.
     followed: Vec<FxHashSet<u32>>,
     /// The most items that any state so far has held.
@@ -100,12 +101,13 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             pass,
             starts: starts.to_vec(),
             actions: Actions::new(job)?,
-            nodes: Nodes::new(job.parts().is_some()),
+            nodes: Nodes::new(job.request.rules),
             rivals: Rivals::default(),
             frontier: Frontier::new(&pass),
             walks: None,
             is_from_rim: false,
             run: Vec::new(),
+            acts: Vec::new(),
             followed: vec![FxHashSet::default(); job.request.errands.items.len() + 1],
             most_held: 0,
             states: 0,
@@ -199,10 +201,13 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     #[inline(always)]
     fn follows(&mut self, stage: Stage) -> bool {
         let stages = &self.actions.stages;
-        if self.pass.lag.is_none() && self.pass.sets.is_none() {
-            return self.pass.may_push || stages.has_first_crates(stage);
+        if !self.pass.may_push && !stages.has_first_crates(stage) {
+            return false;
         }
-        let (set, count) = (stages.setting(stage).held, stages.held_in(stage).len());
+        if self.pass.lag.is_none() && self.pass.sets.is_none() {
+            return true;
+        }
+        let (set, count) = (stages.setting(stage).held(), stages.held_in(stage).len());
         self.most_held = self.most_held.max(count);
         if self.pass.lag.is_some_and(|lag| count + lag < self.most_held) {
             return false;

@@ -19,7 +19,7 @@ use crate::timed::schedule::Schedule;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Clock, Rules};
 
-const TAKES: Rules = Rules::of(&[Rules::LANES, Rules::AVOIDED_CELLS, Rules::TASK, Rules::CLOCK]);
+const TAKES: Rules = Rules::of(&[Rules::BARS, Rules::TASK, Rules::CLOCK]);
 
 pub(crate) struct TickPlanes {
     /// It takes on no longer move or dwell, and no more items.
