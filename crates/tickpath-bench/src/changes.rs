@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use tickpath::{
-    Agent, Barrier, Belts, Body, Cell, Does, Doors, Gate, Guard, Ice, Item, Level, Place, Plan, Portal, Step, Switch,
-    Token, Way,
+    Agent, Barrier, Belts, Body, Cell, Chaser, Crates, Does, Doors, Fences, Gate, Guard, Holes, Ice, Item, Level,
+    Piece, Place, Plan, Portal, Step, Switch, Token, Way,
 };
 
 use crate::maps::{self, Map, Xy};
@@ -239,11 +239,46 @@ fn token(sketch: Sketch, plan: &Plan) -> Option<Level> {
     Some(sketch.level().token(Token::paying(step.at()).at(earlier.at())))
 }
 
-/// It stands at a bend, so one push takes it off the way.
+/// A site at a bend, with so many plain cells straight on from it. Pushes take what stands there off the way.
+fn bend<'a>(sketch: &Sketch, plan: &'a Plan, room: i32) -> Option<Site<'a>> {
+    let has_room = |site: &Site<'_>| (0..=room).all(|cells| sketch.is_plain(site.step.at() + site.shift.times(cells)));
+    sites(plan).find(|site| !site.visits_beyond && has_room(site))
+}
+
 fn a_crate(sketch: Sketch, plan: &Plan) -> Option<Level> {
-    let has_room = |site: &Site<'_>| sketch.is_plain(site.step.at()) && sketch.is_plain(site.step.at() + site.shift);
-    let site = sites(plan).find(|site| !site.visits_beyond && has_room(site))?;
-    Some(sketch.level().crates(site.step.at()))
+    Some(sketch.level().crates(bend(&sketch, plan, 1)?.step.at()))
+}
+
+fn chained_crates(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, shift, .. } = bend(&sketch, plan, 2)?;
+    Some(sketch.level().crates(Crates::new(vec![step.at(), step.at() + shift]).chain(true)))
+}
+
+fn sliding_crate(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    Some(sketch.level().crates(Crates::new(bend(&sketch, plan, 1)?.step.at()).slide_everywhere()))
+}
+
+fn filled_hole(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, shift, .. } = bend(&sketch, plan, 1)?;
+    Some(sketch.level().crates(Crates::new(step.at()).fill(true)).holes(Holes::new().at(step.at() + shift)))
+}
+
+/// It goes as fast as the body steps.
+fn piece(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    Some(sketch.level().piece(Piece::new(bend(&sketch, plan, 1)?.step.at()).ticks(sketch.step)))
+}
+
+/// It is on the edge that a step crosses.
+fn fence(sketch: Sketch, plan: &Plan) -> Option<Level> {
+    let Site { step, shift, .. } = sites(plan).find(|site| site.shift.x + site.shift.y > 0)?;
+    let (fences, before) = (Fences::new(), step.at() - shift);
+    Some(sketch.level().fences(if shift.x > 0 { fences.east(before) } else { fences.south(before) }))
+}
+
+/// It begins in the top right of the map.
+fn chaser(sketch: Sketch, _: &Plan) -> Option<Level> {
+    let start = (0..=sketch.far_corner().0).map(|x| (x, 0)).rfind(|&cell| sketch.is_roomy(cell))?;
+    Some(sketch.level().chaser(Chaser::new(start)))
 }
 
 /// A single cell, as fast as the first agent, goes from the top right of the map to the bottom left.
@@ -256,7 +291,7 @@ fn second_agent(sketch: Sketch, _: &Plan) -> Option<Level> {
 }
 
 /// Each change, with its name.
-pub const CHANGES: [(&str, Change); 18] = [
+pub const CHANGES: [(&str, Change); 27] = [
     ("a pallet", |sketch, plan| Some(sketch.level().gate(Gate::new(halfway(plan)).closed(0, None)))),
     ("a late barrier", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.middle()).closed(0, plan.ticks())))),
     ("a shutter", shutter),
@@ -273,6 +308,17 @@ pub const CHANGES: [(&str, Change); 18] = [
     ("a lever", lever),
     ("a token", token),
     ("a crate", a_crate),
+    ("a stride", |sketch, _| Some(Sketch { body: sketch.body.clone().stride(2), ..sketch }.level())),
+    ("a fence", fence),
+    ("a hole", |sketch, plan| Some(sketch.level().holes(Holes::new().at(halfway(plan))))),
+    ("a crumbling cell", |sketch, plan| {
+        Some(sketch.level().holes(Holes::new().crumbling(sites(plan).next()?.step.at())))
+    }),
+    ("chained crates", chained_crates),
+    ("a sliding crate", sliding_crate),
+    ("a hole to fill", filled_hole),
+    ("a piece", piece),
+    ("a chaser", chaser),
     ("as a fleet of one", |sketch, _| Some(sketch.fleet_of_one())),
     ("a second agent", second_agent),
 ];

@@ -54,8 +54,12 @@ pub enum Engine {
     Pushes,
     /// Scans of bits, for a body that steps on ice and does nothing else.
     Glides,
+    /// Tables of moves, for a small board of pieces.
+    Blocks,
     /// Lets the search of a level that reacts go from one switch, token or barrier straight to the next.
     Walks,
+    /// The same from one push to the next, in a small room.
+    Strolls,
     /// Lets its estimate see the switches.
     FlagTable,
     /// Lets it see the plates and the holes that crates must go to.

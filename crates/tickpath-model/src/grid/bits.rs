@@ -128,10 +128,16 @@ impl BitGrid {
     /// Whether any cell of a shape, moved by `at`, is set.
     #[inline(always)]
     pub fn meets(&self, shape: &Region, at: Cell) -> bool {
-        shape.runs().iter().map(|run| run.shifted(at)).any(|run| match run.len() {
-            1 => self.get(Cell::new(run.from, run.y)),
-            _ => run.to > 0 && self.words_in(Run { from: run.from.max(0), ..run }).any(|(_, word)| word != 0),
-        })
+        for run in shape.runs().iter().map(|run| run.shifted(at)) {
+            if if run.len() == 1 { self.get(Cell::new(run.from, run.y)) } else { self.has_any(run) } {
+                return true;
+            }
+        }
+        false
+    }
+
+    fn has_any(&self, run: Run) -> bool {
+        run.to > 0 && self.words_in(Run { from: run.from.max(0), ..run }).any(|(_, word)| word != 0)
     }
 
     pub fn set(&mut self, cell: Cell, value: bool) {

@@ -88,16 +88,22 @@ pub fn bytes_of<T>(vector: &Vec<T>) -> usize {
     vector.capacity() * size_of::<T>()
 }
 
+/// While a hash table grows, it holds its old array and a new one of twice the size.
+const WHILE_GROWING: usize = 3;
+
 /// The bytes that a hash table holds, or is about to.
 pub fn bytes_of_map<K, V>(map: &FxHashMap<K, V>) -> usize {
     /// A table keeps one slot in this many empty.
     const SLOTS_PER_SPARE: usize = 8;
-    /// While it grows, it holds its old array and a new one of twice the size.
-    const WHILE_GROWING: usize = 3;
     const CONTROL_BYTES: usize = 1;
 
     let spares = map.capacity() / (SLOTS_PER_SPARE - 1);
     let bytes = (map.capacity() + spares) * (size_of::<(K, V)>() + CONTROL_BYTES);
     let is_nearly_full = map.len() + spares > map.capacity();
     if is_nearly_full { bytes.saturating_mul(WHILE_GROWING) } else { bytes }
+}
+
+/// The same for a bare table, which may be about to grow.
+pub fn bytes_of_table<T>(table: &hashbrown::HashTable<T>) -> usize {
+    WHILE_GROWING * table.allocation_size()
 }

@@ -10,6 +10,6 @@ mod scoreboard;
 pub use allowance::Allowance;
 pub use ledger::Budget;
 pub use limits::{Cancel, Limits};
-pub use memory::{Lease, bytes_of, bytes_of_map};
+pub use memory::{Lease, bytes_of, bytes_of_map, bytes_of_table};
 pub use scoreboard::Progress;
 pub use tickpath_model::plan::Limit;

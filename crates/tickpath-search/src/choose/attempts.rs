@@ -20,8 +20,8 @@ use super::orders::{
 };
 use super::poses::{direct_trip, search_poses};
 use super::puzzles::{
-    add_demands, are_crates_only_in_the_way, are_keys_harmless, by_one_kind, first_bound, first_states, flags_due,
-    walks_due,
+    add_demands, are_crates_only_in_the_way, are_keys_harmless, blocks_due, by_one_kind, first_bound, first_states,
+    flags_due, strolls_due, walks_due,
 };
 use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 
@@ -91,10 +91,12 @@ const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 const FEW_ITEMS_OF_A_PUZZLE: usize = 4;
 /// A puzzle that is not proved at once gets a plan to fall back on, from a search that heads for the end.
 const HASTE_FOR_ANY_PLAN: u64 = 400;
-/// One that is not proved in about a second gets more such searches, each for about as long and with less haste.
-const STATES_BEFORE_MORE_HASTE: u64 = 1 << 22;
+/// One with many states gets more such searches, each with less haste. A proof is tried before them: briefly where a
+/// limit is set, and otherwise for some seconds.
+const STATES_OF_A_QUICK_PROOF: u64 = 1 << 18;
+const STATES_OF_A_PATIENT_PROOF: u64 = 1 << 22;
 const HASTES: [u64; 3] = [2000, HASTE_FOR_ANY_PLAN, 100];
-const STATES_OF_A_HASTY_PASS: u64 = 1 << 20;
+const STATES_OF_A_HASTY_PASS: u64 = 1 << 18;
 
 /// A state of the search takes as long as this many numbers of the graph do in a search for distances.
 const POSES_PER_COARSE_STATE: u64 = 4;
@@ -118,6 +120,14 @@ impl<'a> Attempts<'a> {
     fn run(&mut self) -> Result<(), Halt> {
         let job = self.job;
         let errands = &job.request.errands;
+        if let Some(blocks) = &mut blocks_due(job)? {
+            let search = |attempts: &mut Self, _: &mut dyn Guide, states: u64| {
+                let (found, bound) = blocks.go_on(states, attempts.standing.ceiling())?;
+                attempts.standing.offer(found)?;
+                attempts.standing.raise(bound)
+            };
+            return self.search_many_states(&mut ByGeometry::new(job.space, job.request), search);
+        }
         if Engine::TickPlanes.is_chosen(|| is_busy(job, self.clock))
             && let Attempt::Done(found) = TICK_PLANES.run(job, self.clock, &mut self.schedule)?
         {
@@ -261,10 +271,14 @@ impl<'a> Attempts<'a> {
 
     fn search_with(&mut self, guide: &mut dyn Guide, pass: Pass, walks: Option<Walks<'a>>) -> Result<(), Halt> {
         let pass = Pass { ceiling: self.standing.ceiling(), ..pass };
-        let rim = self.rim.as_ref().filter(|_| walks.is_none());
+        let strolls = strolls_due(self.job)?;
+        let rim = self.rim.as_ref().filter(|_| walks.is_none() && strolls.is_none());
         let search = |guide: &mut dyn Guide| match rim {
             Some(rim) => IntervalSearch::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run(),
-            None => IntervalSearch::new(self.job, &mut self.schedule, guide, pass)?.with_walks(walks).run(),
+            None => IntervalSearch::new(self.job, &mut self.schedule, guide, pass)?
+                .with_walks(walks)
+                .with_strolls(strolls)
+                .run(),
         };
         let mut ending = match &self.bound {
             Some(bound) => search(&mut bound.with(guide))?,
@@ -340,7 +354,12 @@ impl<'a> Attempts<'a> {
         if are_crates_only_in_the_way(job) && Engine::Crateless.is_on() {
             self.leave_the_crates_alone(guide)?;
         }
-        let Some((walks, states)) = walks_due(job)? else { return self.search_many_states(guide) };
+        let Some((walks, states)) = walks_due(job)? else {
+            let search = |attempts: &mut Self, guide: &mut dyn Guide, states| {
+                attempts.search(guide, Pass { states, ..Pass::FULL })
+            };
+            return self.search_many_states(guide, search);
+        };
         if states > spent {
             self.search(guide, Pass { states, ..Pass::FULL })?;
         }
@@ -348,20 +367,23 @@ impl<'a> Attempts<'a> {
         self.search_with(guide, Pass::FULL, Some(walks))
     }
 
-    /// A plan first, then shorter ones, and then the proof. With no limit in sight, a quick proof comes before all.
-    fn search_many_states(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
-        let job = self.job;
-        if job.request.want != Want::Ticks
-            && job.request.rules.intersects(Rules::CRATES | Rules::PIECES | Rules::CHANGING_HOLES)
+    /// A plan first, then shorter ones, and then the proof. `prove` searches so many states for that.
+    fn search_many_states(
+        &mut self,
+        guide: &mut dyn Guide,
+        mut prove: impl FnMut(&mut Self, &mut dyn Guide, u64) -> Result<(), Halt>,
+    ) -> Result<(), Halt> {
+        let Job { request, budget, .. } = self.job;
+        if request.want != Want::Ticks
+            && request.rules.intersects(Rules::CRATES | Rules::PIECES | Rules::CHANGING_HOLES)
         {
-            if job.budget.is_open_ended() && job.request.want == Want::Plan {
-                self.search(guide, Pass { states: STATES_BEFORE_MORE_HASTE, ..Pass::FULL })?;
-            }
+            let is_patient = budget.is_open_ended() && request.want == Want::Plan;
+            prove(self, guide, if is_patient { STATES_OF_A_PATIENT_PROOF } else { STATES_OF_A_QUICK_PROOF })?;
             for haste in HASTES {
                 self.search(guide, Pass { states: STATES_OF_A_HASTY_PASS, haste, ..Pass::FULL })?;
             }
         }
-        self.search(guide, Pass::FULL)
+        prove(self, guide, u64::MAX)
     }
 }
 

@@ -2,10 +2,12 @@
 
 use crate::engine::Engine;
 use crate::items::{PoseBound, Whereabouts};
+use crate::puzzles::blocks::{self, Blocks};
 use crate::puzzles::dead_ends::{self, Liveness};
 use crate::puzzles::{FastestPlans, FlagBound, PartsBound, counting, glides, known_flags, pushes};
 use crate::request::{Attempt, Found, Job, Route};
 use crate::space::Parts;
+use crate::timed::strolls::{self, Strolls};
 use crate::timed::walks::{self, Walks};
 use crate::timed::{ByDistances, ByGeometry, ClockSchedule, Cutoffs, Guide, Itinerary};
 use tickpath_model::plan::Limit;
@@ -111,6 +113,19 @@ pub(super) fn flags_due(job: Job<'_>) -> Option<(Vec<usize>, u64)> {
     let states =
         if Engine::FlagTable.is_forced() { 0 } else { (floor_poses(job) << flags.len()) / FLAG_ENTRIES_PER_STATE };
     (!flags.is_empty() && Engine::FlagTable.is_on()).then_some((flags, states))
+}
+
+/// The search of a small board of pieces, if it is valid.
+pub(super) fn blocks_due(job: Job<'_>) -> Result<Option<Box<dyn Blocks + '_>>, Limit> {
+    let Some(parts) = job.parts().filter(|_| Engine::Blocks.is_on()) else { return Ok(None) };
+    Ok(blocks::search(job, parts)?.inspect(|_| Engine::Blocks.note_run()))
+}
+
+/// The strolls, if they are valid. Without crates the walks are quicker.
+pub(super) fn strolls_due(job: Job<'_>) -> Result<Option<Box<dyn Strolls + '_>>, Limit> {
+    let suits = strolls::TAKES.contains(job.request.rules) && job.request.rules.contains(Rules::CRATES);
+    let Some(parts) = job.parts().filter(|_| suits && Engine::Strolls.is_on()) else { return Ok(None) };
+    Ok(strolls::strolls(job, parts)?.inspect(|_| Engine::Strolls.note_run()))
 }
 
 /// The walks, with the states after which they are worth their floods, if they are valid.

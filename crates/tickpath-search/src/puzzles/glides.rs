@@ -8,11 +8,10 @@
 //!     1 1 1 1 0 1 0      where the body fits and is wholly on ice. It stops on the first 0 if it fits there, or before it
 //! ```
 
-use super::pushes::equal_steps;
 use crate::budget::{Allowance, Limit, bytes_of};
 use crate::engine::Engine;
 use crate::request::{Act, Attempt, Found, Job, Route, Want};
-use crate::space::{Parts, move_masks};
+use crate::space::{Parts, equal_steps, move_masks};
 use crate::store::{WORD_BITS, Wheel};
 use tickpath_model::grid::{BitGrid, Cell, Direction, Region};
 use tickpath_model::world::{Pose, Rules};

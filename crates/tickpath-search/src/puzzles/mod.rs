@@ -3,11 +3,12 @@
 //! | files | hold |
 //! |---|---|
 //! | `bound` | lower bounds that see the switches, the crates, the pieces, the tolls and the crumbling floor |
-//! | `pushes`, `glides` | searches for Sokoban and for a rink, where nothing else is going on |
+//! | `pushes`, `glides`, `blocks` | searches for Sokoban, for a rink and for a board of pieces, where nothing else is going on |
 //! | `effects` | what each step of a plan does to the level, and what it uses |
 //! | `survey`, `census`, `dead_ends` | the questions about every state |
 //! | `fastest`, `counting`, `solutions` | those about every fastest plan |
 
+pub(super) mod blocks;
 mod bound;
 mod census;
 pub(super) mod counting;

@@ -44,7 +44,7 @@ pub(super) use layout::{BLOCK, Layout, STRIP, Tap, load, run_along, store};
 pub(super) use moves::door_timing::DoorExit;
 pub(super) use moves::locks::{keys_for, opens};
 pub(super) use moves::move_masks::move_masks;
-pub(super) use moves::move_table::Mover;
+pub(super) use moves::move_table::{Mover, equal_steps};
 pub(super) use parts::Parts;
 pub(super) use parts::floor::Floor;
 pub(super) use parts::marks::{Bit, Hole, Mark, Marks, Purse, Underfoot};

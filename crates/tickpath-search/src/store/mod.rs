@@ -1,7 +1,8 @@
-//! Containers that the engines share: three queues, paged and aligned arrays, numbered values, and
+//! Containers that the engines share: three queues, paged and aligned arrays, small sets of cells, numbered values, and
 //! memory kept for the next search.
 
 mod aligned;
+mod bits;
 mod interned;
 pub(super) mod matching;
 mod paged;
@@ -11,6 +12,7 @@ mod ring;
 mod wheel;
 
 pub(super) use aligned::{Aligned, WORD_BITS};
+pub(super) use bits::Bits;
 pub(super) use interned::Interned;
 pub(super) use paged::Paged;
 pub(super) use queue::Queue;

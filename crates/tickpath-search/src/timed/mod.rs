@@ -11,12 +11,13 @@ pub(super) mod rim;
 mod rivals;
 mod safe_intervals;
 mod schedule;
+pub(super) mod strolls;
 mod tick;
 mod tick_planes;
 pub(super) mod tidy;
 pub(super) mod walks;
 
-pub(super) use actions::{Actions, Event, Setting, Situation, Stage, Stages, Transition, cell_of};
+pub(super) use actions::{Actions, Event, Setting, Situation, Stage, Stages, Transition, cell_of, move_within};
 pub(super) use by_order::itinerary::{Itinerary, in_order};
 pub(super) use by_order::openings;
 pub(super) use by_order::search::{OrderSearch, OrderTuning};

@@ -11,6 +11,7 @@ use super::actions::Stage;
 use super::tick::Tick;
 use crate::budget::{bytes_of, bytes_of_map};
 use crate::request::Act;
+use tickpath_model::grid::Direction;
 use tickpath_model::level::caps;
 use tickpath_model::world::{Pose, Rules};
 
@@ -42,6 +43,8 @@ pub(super) enum CameBy {
     Act(Act),
     /// The one with this place among the walks from its parent's pose.
     Walk(u16),
+    /// With its step, from the cell with this number.
+    Stroll(Direction, u16),
     /// As its parent, but some periods later.
     Delay,
 }
@@ -94,6 +97,11 @@ impl Nodes {
         let later_side = if walks_about { SMALL_PAGE_SIDE } else { 1 };
         let (chunks, first_pages, pages) = Default::default();
         Self { chunks, used: 0, first_later, later_side, first_pages, pages, last_page: None }
+    }
+
+    /// For a search that has next to no poses between one event and the next.
+    pub fn keep_no_later_pages(&mut self) {
+        self.later_side = 1;
     }
 
     /// The slot of a calm pose. Until it is written, its tick is [`Tick::NEVER`].

@@ -15,7 +15,7 @@ use crate_bound::{CrateBound, CrateLists, Demand, MOST_MATCHED};
 use demands::{Doorway, doorways, moats};
 pub(crate) use flag_bound::{FlagBound, known_flags};
 use ground_bound::{GroundBound, Spread};
-use piece_bound::PieceBound;
+pub(super) use piece_bound::PieceBound;
 use tickpath_model::grid::Region;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};

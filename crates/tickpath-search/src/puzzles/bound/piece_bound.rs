@@ -8,7 +8,7 @@ use crate::timed::{Setting, cell_of};
 use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::world::NEVER;
 
-pub(super) struct PieceBound<'a> {
+pub(crate) struct PieceBound<'a> {
     /// The first slot of each set of pieces that has a goal.
     sets: Vec<(&'a Slot, FewestMoves)>,
 }
@@ -19,7 +19,7 @@ impl<'a> PieceBound<'a> {
         for slot in parts.slots.chunk_by(|one, other| one.alike == other.alike).map(|set| &set[0]) {
             let (kind, floor) = (&slot.kind, space.terrain.floor());
             let Some(goal) = &kind.goal else { continue };
-            let fits = |at: Cell| kind.shape.cells_at(at).all(|cell| parts.is_firm(cell, floor));
+            let fits = |at: Cell| parts.fits(slot, at, floor);
             let look = |at: Cell, way: Direction, cells: u32| {
                 let step = slot.steps.iter().find(|step| step.way == way);
                 let is_open = step.is_some_and(|step| !parts.floor.fencing.is_on(&step.edges, at) && fits(at));
@@ -31,6 +31,12 @@ impl<'a> PieceBound<'a> {
             sets.push((slot, FewestMoves::to(homes.cells().filter(|&at| fits(at)), space.bounds(), look, budget)?));
         }
         Ok(Self { sets })
+    }
+
+    /// For one piece at a place.
+    pub fn ticks_from(&self, slot: &Slot, at: Cell) -> u64 {
+        let Some((_, to_goal)) = self.sets.iter().find(|(first, _)| first.alike == slot.alike) else { return 0 };
+        to_goal.from(at).map_or(NEVER, |shifts| u64::from(shifts) * slot.kind.ticks)
     }
 
     #[inline]

@@ -11,10 +11,10 @@ use search::PushPlan;
 
 use crate::engine::Engine;
 use crate::request::{Attempt, Found, Job, Route, Want};
-use crate::space::Parts;
+use crate::space::{Parts, equal_steps};
 use tickpath_model::grid::{BitGrid, Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Gait, Rules};
+use tickpath_model::world::Rules;
 
 /// Beside crates, these make no difference: there is no barrier to switch, no clock to stay under, and no item to fetch.
 const TAKES: Rules = Rules::of(&[
@@ -59,17 +59,6 @@ pub(crate) fn solve(Job { space, request, budget }: Job<'_>, parts: &Parts) -> R
     let found = found?.map(of_steps);
     request.check_ticks(found.as_ref().map_or(0, |found| found.ticks))?;
     Ok(Attempt::Done(found))
-}
-
-/// The ticks of every move and the move for each direction, if the body has just four steps, and they are all alike.
-pub(super) fn equal_steps(gait: &Gait, facing: usize) -> Option<(u64, [u16; 4])> {
-    let moves = &gait.moves[gait.leaving[facing].clone()];
-    let ticks = moves.first()?.ticks;
-    let step = |way: Direction| gait.leaving[facing].clone().find(|&motion| gait.moves[motion].by == way.offset());
-    let [north, east, south, west] = Direction::ALL.map(step);
-    let is_plain = moves.len() == Direction::ALL.len()
-        && moves.iter().all(|motion| motion.can_push() && motion.ticks == ticks && motion.swept.is_empty());
-    is_plain.then_some((ticks, [north?, east?, south?, west?].map(|motion| motion as u16)))
 }
 
 /// The floor that is joined to the start, and the box around it, if that fits a board.

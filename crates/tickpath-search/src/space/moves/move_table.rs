@@ -4,7 +4,7 @@
 //! flat table of [`Hop`]s, and what it reads of the board in a [`Mover`], which a loop can keep at hand.
 
 use crate::space::layout::Layout;
-use tickpath_model::grid::Cell;
+use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::world::{Costs, Facing, Gait, Motion, Pose};
 
 /// One move of the gait.
@@ -62,4 +62,15 @@ impl Mover<'_> {
             Some(moves) => moves[usize::from(hop.motion)].duration(facing, to.at, self.costs),
         }
     }
+}
+
+/// The ticks of every move and the move for each direction, if the body has just four steps, and they are all alike.
+pub(crate) fn equal_steps(gait: &Gait, facing: usize) -> Option<(u64, [u16; 4])> {
+    let moves = &gait.moves[gait.leaving[facing].clone()];
+    let ticks = moves.first()?.ticks;
+    let step = |way: Direction| gait.leaving[facing].clone().find(|&motion| gait.moves[motion].by == way.offset());
+    let [north, east, south, west] = Direction::ALL.map(step);
+    let is_plain = moves.len() == Direction::ALL.len()
+        && moves.iter().all(|motion| motion.can_push() && motion.ticks == ticks && motion.swept.is_empty());
+    is_plain.then_some((ticks, [north?, east?, south?, west?].map(|motion| motion as u16)))
 }

@@ -180,11 +180,16 @@ impl Marks {
         self.marked.get(cell).then(|| &self.marks[&cell])
     }
 
+    /// Whether there is any on some cells, which are moved by `at`. As a rule there is none, and this is the quick test.
+    #[inline(always)]
+    pub fn meet(&self, offsets: &Region, at: Cell) -> bool {
+        self.marked.meets(offsets, at)
+    }
+
     /// The marks on some cells, which are moved by `at` and then lie on the map.
     #[inline(always)]
     pub fn among<'a>(&'a self, offsets: &'a Region, at: Cell) -> impl Iterator<Item = &'a Mark> {
-        let runs = if self.is_empty() { &[] } else { offsets.runs() };
-        runs.iter().flat_map(move |run| self.marked.cells_in(run.shifted(at))).map(|cell| &self.marks[&cell])
+        offsets.runs().iter().flat_map(move |run| self.marked.cells_in(run.shifted(at))).map(|cell| &self.marks[&cell])
     }
 
     /// The marks that a move from a place enters or sweeps.
@@ -215,7 +220,7 @@ impl Marks {
     #[inline(always)]
     pub fn under(&self, pose: Pose) -> Underfoot {
         let mut under = Underfoot::default();
-        if !self.mechanisms.circuit.names.is_empty() {
+        if !self.mechanisms.circuit.names.is_empty() && self.meet(&self.gait.facings[pose.facing].shape, pose.at) {
             self.sum_up(pose, &mut under);
         }
         under

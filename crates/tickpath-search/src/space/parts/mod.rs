@@ -68,6 +68,11 @@ impl Parts {
         floor.get(cell) && (self.body.holes.is_empty() || !self.body.holes.contains(cell))
     }
 
+    /// The same for all the cells of a piece.
+    pub fn fits(&self, slot: &Slot, at: Cell, floor: &BitGrid) -> bool {
+        slot.kind.shape.cells_at(at).all(|cell| self.is_firm(cell, floor))
+    }
+
     /// The cells that are not quiet, with the crates and the pieces where they begin.
     pub fn cells(&self) -> Region {
         #[rustfmt::skip]

@@ -27,7 +27,7 @@ use crate::space::{Board, Space, keys_for, opens};
 pub(crate) use events::Event;
 use reactions::Reactions;
 use setting::{Contents, Draft, Sections};
-pub(crate) use setting::{Setting, cell_of};
+pub(crate) use setting::{Setting, cell_of, move_within};
 use stages::Task;
 pub(crate) use stages::{Stage, Stages};
 use tickpath_model::level::caps::LAST_TICK;

@@ -55,7 +55,7 @@ impl<'a> Reactions<'a> {
             has_flags: !mechanisms.circuit.names.is_empty(),
             bits: marks.cells.len(),
             crates: if job.request.rules.contains(Rules::CRATES) { mechanisms.crates.len() } else { 0 },
-            pieces: parts.slots.len(),
+            pieces: if job.request.rules.contains(Rules::PIECES) { parts.slots.len() } else { 0 },
             chasers: mechanisms.chasers.all.len(),
             has_phase: parts.rhythm.is_some(),
         };
@@ -113,7 +113,7 @@ impl<'a> Reactions<'a> {
     pub fn stirs_things(&mut self, from: Pose, motion: usize, stage: Stage, stages: &Stages<'_>) -> bool {
         self.has_things
             && (self.meets_things(&self.space.gait.moves[motion], from.at, stages.setting(stage))
-                || (self.plates != 0 && self.marks.covered(from).any(|mark| mark.plates != 0)))
+                || (self.plates != 0 && self.marks.under(from).plates != 0))
     }
 
     #[inline(always)]
@@ -167,16 +167,27 @@ impl<'a> Reactions<'a> {
         let (is_own, left) = (matches!(act, Act::Move(_)), self.marks.under(from));
         let ground = ground!(self, stages, stage, from, left.plates);
         self.draft.copy(before);
-        pay_the_way(ground, motion, is_own, &mut self.draft)?;
+        let meets_marks = self.marks.meet(&motion.entered, from.at) || self.marks.meet(&motion.swept, from.at);
+        if meets_marks {
+            pay_the_way(ground, motion, is_own, &mut self.draft)?;
+        }
         if meets_things {
             let is_a_push = is_own && motion.can_push() && !before.has_crate_among(&motion.swept, from.at);
             let way = Direction::of(motion.by).filter(|_| is_a_push && !ground.occupancy.meets(motion, from.at))?;
             Push { ground, way, draft: &mut self.draft, pushed: &mut self.pushed }.make(motion, from.at)?;
         }
         let flags_before = ground.flags;
-        self.touch(to);
-        self.set_flags(flags_before, meets_things, &left, &self.marks.under(to))?;
-        Some(if self.draft.view().words == before.words { stage } else { stages.number(self.draft.view()) })
+        if meets_marks {
+            self.touch(to);
+        }
+        let is_plate = |cell: Cell| self.marks.on(cell).is_some_and(|mark| mark.plates != 0);
+        let shifts_weight = self.plates != 0 && self.pushed.iter().any(|&(from, to)| is_plate(from) || is_plate(to));
+        self.set_flags(flags_before, shifts_weight, &left, &self.marks.under(to))?;
+        Some(if !meets_things && self.draft.view().words == before.words {
+            stage
+        } else {
+            stages.number(self.draft.view())
+        })
     }
 
     /// Adds the shifts that nothing is in the way of.
@@ -214,9 +225,9 @@ impl<'a> Reactions<'a> {
 
     /// Lets the switches act on the draft. It gives `None` if a barrier would shut on the body, a crate or a piece.
     #[inline]
-    fn set_flags(&mut self, before: Flags, have_things_moved: bool, left: &Underfoot, under: &Underfoot) -> Option<()> {
+    fn set_flags(&mut self, before: Flags, shifts_weight: bool, left: &Underfoot, under: &Underfoot) -> Option<()> {
         let mut flags = self.marks.after_switches(self.draft.view().flags(), &left.pressed, &under.pressed);
-        if have_things_moved && self.plates != 0 {
+        if shifts_weight {
             flags = flags & !self.plates | self.held_on_in(self.draft.view());
         }
         self.draft.set_flags(flags);

@@ -155,20 +155,31 @@ impl<'a> Setting<'a> {
         self.crate_spots().iter().take_while(|&&own| own != GONE).map(|&own| cell_of(own))
     }
 
+    /// The place among the crates of the one on a cell.
+    #[inline(always)]
+    pub fn crate_number(self, cell: Cell) -> Option<usize> {
+        self.crate_spots().binary_search(&spot(cell)).ok()
+    }
+
     #[inline(always)]
     pub fn has_crate(self, cell: Cell) -> bool {
-        self.crate_spots().binary_search(&spot(cell)).is_ok()
+        self.crate_number(cell).is_some()
     }
 
     /// Whether there is a crate on any of some cells, which are moved by `at` and then lie on the map.
     #[inline(always)]
     pub(super) fn has_crate_among(self, offsets: &Region, at: Cell) -> bool {
         let crates = self.crate_spots();
-        let has_crate = |first: Spot, length: Spot| {
-            crates.get(crates.partition_point(|&own| own < first)).is_some_and(|&own| own - first < length)
-        };
-        !crates.is_empty()
-            && offsets.runs().iter().any(|run| has_crate(spot(Cell::new(run.from, run.y) + at), run.len() as Spot))
+        for run in if crates.is_empty() { &[] } else { offsets.runs() } {
+            let first = spot(Cell::new(run.from, run.y) + at);
+            if crates
+                .get(crates.partition_point(|&own| own < first))
+                .is_some_and(|&own| own - first < run.len() as Spot)
+            {
+                return true;
+            }
+        }
+        false
     }
 
     /// For each slot, the top-left cell of its piece's box.
@@ -261,7 +272,7 @@ impl Draft {
 
 /// Gives one of a sorted list another value, and keeps the list sorted.
 #[inline(always)]
-pub(super) fn move_within(spots: &mut [Spot], mut place: usize, to: Spot) {
+pub(crate) fn move_within<T: Copy + Ord>(spots: &mut [T], mut place: usize, to: T) {
     while place > 0 && spots[place - 1] > to {
         spots[place] = spots[place - 1];
         place -= 1;

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
 use super::setting::{Draft, Sections, Setting, Word, cell_of};
-use crate::budget::bytes_of;
+use crate::budget::{bytes_of, bytes_of_table};
 use crate::space::{Bit, Parts};
 use crate::store::Interned;
 use tickpath_model::world::ItemSet;
@@ -134,9 +134,6 @@ impl<'a> Stages<'a> {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        /// While the table grows, it holds its old array and a new one of twice the size.
-        const WHILE_GROWING: usize = 3;
-        let of_table = WHILE_GROWING * self.table.allocation_size();
-        bytes_of(&self.words) + of_table + self.held.bytes() + bytes_of(&self.is_done)
+        bytes_of(&self.words) + bytes_of_table(&self.table) + self.held.bytes() + bytes_of(&self.is_done)
     }
 }

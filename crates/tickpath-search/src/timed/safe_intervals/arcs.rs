@@ -12,9 +12,11 @@ use crate::timed::nodes::{CameBy, Node, NodeId};
 use crate::timed::repeats::Phase;
 use crate::timed::rivals::Stay;
 use crate::timed::schedule::{SafeStart, Schedule, Transit};
+use crate::timed::strolls::{Stroll, Strolls};
 use crate::timed::tick::Tick;
 use tickpath_model::grid::lcm;
 use tickpath_model::plan::Limit;
+use tickpath_model::world::Pose;
 
 /// An act that is put off this many times goes back into the queue, so that it cannot hold the search up for ever.
 const MOST_TRIES: usize = 16;
@@ -43,6 +45,9 @@ impl<S: Schedule> IntervalSearch<'_, S> {
     pub fn expand(&mut self, parent: NodeId, stay: &Stay) -> Result<(), Limit> {
         if !self.follows(stay.stage) {
             self.first_skipped = self.first_skipped.min(self.key);
+            return Ok(());
+        }
+        if self.strolls.is_some() && self.stroll_on(parent, stay)? {
             return Ok(());
         }
         if stay.is_anchored {
@@ -112,6 +117,27 @@ impl<S: Schedule> IntervalSearch<'_, S> {
             }
         }
         Ok(())
+    }
+
+    /// It says no if there are no strolls from this pose.
+    fn stroll_on(&mut self, parent: NodeId, stay: &Stay) -> Result<bool, Limit> {
+        self.stands.clear();
+        let add_all = |own: &mut Box<dyn Strolls + '_>| {
+            own.add_all(stay.pose, stay.stage, stay.tick, &self.actions.stages, &mut self.stands)
+        };
+        if !self.strolls.as_mut().is_some_and(add_all) {
+            return Ok(false);
+        }
+        for place in 0..self.stands.len() {
+            let Stroll { stand, way, tick } = self.stands[place];
+            let (at, motion) = self.strolls.as_ref().expect("they are there").step_of(stand, way);
+            let there = Situation { pose: Pose { at, ..stay.pose }, ..stay.situation() };
+            if let Some(end) = self.actions.play(there, Some(Act::Move(motion)), &mut self.run)? {
+                let node = Node { tick: tick + duration(&self.run), parent, came: CameBy::Stroll(way, stand) };
+                self.offer_calm(end.pose, end.stage, node);
+            }
+        }
+        Ok(true)
     }
 
     pub(super) fn try_act(&mut self, parent: NodeId, stay: &Stay, act: Act, begins: Tick) -> Result<(), Limit> {

@@ -28,6 +28,7 @@ use super::repeats::Phase;
 use super::rim::Rim;
 use super::rivals::{Recurrence, Rivals, Stay};
 use super::schedule::{SafeStart, Schedule};
+use super::strolls::{Stroll, Strolls};
 use super::tick::Tick;
 use super::walks::Walks;
 use crate::budget::{Lease, Limit};
@@ -49,13 +50,15 @@ pub(crate) struct IntervalSearch<'a, S> {
     nodes: Nodes,
     rivals: Rivals,
     frontier: Frontier,
-    /// With these, it makes no quiet move one at a time.
+    /// With either of these, it makes no quiet move one at a time.
     walks: Option<Walks<'a>>,
+    strolls: Option<Box<dyn Strolls + 'a>>,
     /// Whether it began on a rim, from which the calm moves have been made already.
     is_from_rim: bool,
-    /// The act that is being tried and the moves that it forces. It is kept only to spare an allocation, as are the acts.
+    /// The act that is being tried and the moves that it forces. It is kept only to spare an allocation, as are the next two.
     run: Vec<Transition>,
     acts: Vec<Act>,
+    stands: Vec<Stroll>,
     /// For each number of items held, the sets that a narrow pass has followed.
     followed: Vec<FxHashSet<u32>>,
     /// The most items that any state so far has held.
@@ -105,9 +108,11 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             rivals: Rivals::default(),
             frontier: Frontier::new(&pass),
             walks: None,
+            strolls: None,
             is_from_rim: false,
             run: Vec::new(),
             acts: Vec::new(),
+            stands: Vec::new(),
             followed: vec![FxHashSet::default(); job.request.errands.items.len() + 1],
             most_held: 0,
             states: 0,
@@ -121,6 +126,12 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
 
     pub fn with_walks(self, walks: Option<Walks<'a>>) -> Self {
         Self { walks, ..self }
+    }
+
+    /// For a search that has only its start.
+    pub fn with_strolls(mut self, strolls: Option<Box<dyn Strolls + 'a>>) -> Self {
+        strolls.iter().for_each(|_| self.nodes.keep_no_later_pages());
+        Self { strolls, ..self }
     }
 
     /// Searches for the goal.
@@ -187,8 +198,8 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             self.job.budget.score.raise_bound(self.key.min(self.first_skipped));
         }
         let own = self.nodes.bytes() + self.rivals.bytes() + self.frontier.bytes();
-        self.lease
-            .resize(own + self.actions.bytes() + self.schedule.bytes() + self.walks.as_ref().map_or(0, Walks::bytes))?;
+        let of_aids = self.walks.as_ref().map_or(0, Walks::bytes) + self.strolls.as_ref().map_or(0, |own| own.bytes());
+        self.lease.resize(own + self.actions.bytes() + self.schedule.bytes() + of_aids)?;
         self.guide.check_memory()?;
         self.job.budget.check()?;
         self.job.request.check_ticks(self.key)?;

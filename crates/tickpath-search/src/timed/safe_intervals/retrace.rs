@@ -31,6 +31,10 @@ impl<S: Schedule> IntervalSearch<'_, S> {
                         .map(|motion| Some(Act::Move(motion)))
                         .collect()
                 }
+                (CameBy::Stroll(way, stand), _) if let Some(strolls) = &self.strolls => {
+                    let walk = strolls.moves(now.pose, now.stage, &self.actions.stages, stand).into_iter();
+                    walk.chain([strolls.step_of(stand, way).1]).map(|motion| Some(Act::Move(motion))).collect()
+                }
                 (CameBy::Delay, _) => {
                     let delay = node.tick - nodes[place - 1].tick;
                     route.begins[since_haven..].iter_mut().for_each(|begins| *begins += delay);

@@ -1,0 +1,261 @@
+//! The walking between pushes, for a single cell that takes four equal steps in a small room.
+//!
+//! Crates move, so these walks cannot be timed once for all. But a flood of a few words times them afresh for each state,
+//! and the search then goes from one push, or one other part, straight to the next.
+
+use super::actions::{Setting, Stage, Stages};
+use super::tick::Tick;
+use crate::budget::{Limit, bytes_of};
+use crate::request::Job;
+use crate::space::{Mark, Parts, equal_steps};
+use crate::store::{Bits, WORD_BITS};
+use tickpath_model::grid::{Cell, Direction, Region, Union};
+use tickpath_model::world::{Flags, Pose, Rules};
+
+/// Under these, a step onto quiet floor changes nothing, and takes the same time everywhere.
+pub(crate) const TAKES: Rules = Rules::of(&[
+    Rules::BARS,
+    Rules::TASK,
+    Rules::FIXTURES,
+    Rules::ANY_CRATES,
+    Rules::CRATE_TARGETS,
+    Rules::ALL_CRUMBLED,
+    Rules::UNUSED_ITEM,
+]);
+
+/// The largest room, in words.
+const MOST_WORDS: usize = 16;
+
+/// A step that is not quiet, from the end of a walk.
+#[derive(Clone, Copy)]
+pub(crate) struct Stroll {
+    /// The number of the cell on which the walk ends.
+    pub stand: u16,
+    pub way: Direction,
+    /// When the walk ends.
+    pub tick: Tick,
+}
+
+pub(crate) trait Strolls {
+    /// Adds those that may lead anywhere sooner than the strolls so far. It says no if the pose itself is on a part.
+    fn add_all(&mut self, from: Pose, stage: Stage, tick: Tick, stages: &Stages<'_>, strolls: &mut Vec<Stroll>)
+    -> bool;
+
+    /// The cell of a stand, and the move that goes a way.
+    fn step_of(&self, stand: u16, way: Direction) -> (Cell, u16);
+
+    /// The moves of a quickest walk to a stand.
+    fn moves(&self, from: Pose, stage: Stage, stages: &Stages<'_>, stand: u16) -> Vec<u16>;
+
+    fn bytes(&self) -> usize;
+}
+
+/// There are none unless the body and the room are of that kind.
+pub(crate) fn strolls<'a>(job: Job<'a>, parts: &'a Parts) -> Result<Option<Box<dyn Strolls + 'a>>, Limit> {
+    let (gait, map, facing) = (&job.space.gait, job.space.bounds(), job.request.start.facing);
+    let is_valid = gait.facings[facing].shape.len() == 1 && (map.size().x as usize) < WORD_BITS;
+    let Some(steps) = equal_steps(gait, facing).filter(|_| is_valid) else { return Ok(None) };
+    Ok(match (map.area() as usize).div_ceil(WORD_BITS) {
+        ..=2 => Some(Box::new(Room::<2>::new(job, parts, steps)?)),
+        3..=4 => Some(Box::new(Room::<4>::new(job, parts, steps)?)),
+        5..=MOST_WORDS => Some(Box::new(Room::<MOST_WORDS>::new(job, parts, steps)?)),
+        _ => None,
+    })
+}
+
+const NOT_YET: u32 = u32::MAX;
+
+struct Room<'a, const WORDS: usize> {
+    width: usize,
+    step_ticks: u64,
+    moves: [u16; 4],
+    /// For each way, the cells from which walls allow a step, and those from which they allow a push too.
+    can_step: [Bits<WORDS>; 4],
+    can_push: [Bits<WORDS>; 4],
+    /// The cells that are no lock and do not move the body.
+    still: Bits<WORDS>,
+    marks: Vec<(usize, &'a Mark)>,
+    /// The flags of the plates that no barrier wants off, so that to walk over one does no harm.
+    harmless: Flags,
+    /// The flags of all plates.
+    plates: Flags,
+    parts: &'a Parts,
+    items: Vec<(usize, Bits<WORDS>)>,
+    goal: Bits<WORDS>,
+    /// For each stage that has been expanded, where its part of `pushes` begins.
+    first_push: Vec<u32>,
+    /// For each crate of such a stage and each way, the earliest tick at which that push has been tried.
+    pushes: Vec<Tick>,
+}
+
+impl<'a, const WORDS: usize> Room<'a, WORDS> {
+    fn new(job: Job<'a>, parts: &'a Parts, (step_ticks, moves): (u64, [u16; 4])) -> Result<Self, Limit> {
+        let Job { space, request, budget } = job;
+        let (board, marks, mechanisms) = (space.open_board(budget)?, parts.marks(budget)?, &parts.mechanisms);
+        let poses: Vec<Pose> = Region::from(space.bounds()).cells().map(|at| Pose { at, ..request.start }).collect();
+        let where_so =
+            |is_so: &dyn Fn(Pose) -> bool| (0..poses.len()).filter(|&cell| is_so(poses[cell])).collect::<Bits<WORDS>>();
+        let can_step =
+            moves.map(|motion| where_so(&|pose| board.fits(pose) && board.after(pose, motion.into()).is_some()));
+        let has_room =
+            |way: Direction| where_so(&|pose| parts.is_firm(pose.at + way.offset().times(2), space.terrain.floor()));
+        let portals = mechanisms.floor.portals.iter().map(|portal| &portal.from);
+        let restless =
+            Union::of(portals.chain(&mechanisms.floor.belts).chain([&mechanisms.floor.ice, &space.items.locks]));
+        let (circuit, errands) = (&mechanisms.circuit, &request.errands);
+        let wanted_off = circuit.barriers.iter().fold(0, |flags, barrier| flags | barrier.off);
+        Ok(Self {
+            width: space.bounds().size().x as usize,
+            step_ticks: step_ticks * space.terrain.least_cost,
+            moves,
+            can_step,
+            can_push: Direction::ALL.map(has_room),
+            still: where_so(&|pose| !restless.contains(pose.at)),
+            marks: (0..).zip(&poses).filter_map(|(cell, pose)| Some((cell, marks.on(pose.at)?))).collect(),
+            harmless: if mechanisms.unused.is_some() { 0 } else { circuit.held_flags() & !wanted_off },
+            plates: circuit.held_flags(),
+            parts,
+            items: errands
+                .relevant
+                .iter()
+                .map(|item| (item, where_so(&|pose| errands.items[item].poses.contains(pose))))
+                .collect(),
+            goal: where_so(&|pose| request.goal.contains(pose)),
+            first_push: Vec::new(),
+            pushes: Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    fn number(&self, cell: Cell) -> usize {
+        cell.y as usize * self.width + cell.x as usize
+    }
+
+    #[inline(always)]
+    fn shifted(&self, cells: Bits<WORDS>, way: Direction) -> Bits<WORDS> {
+        match way {
+            Direction::North => cells.earlier(self.width),
+            Direction::East => cells.later(1),
+            Direction::South => cells.later(self.width),
+            Direction::West => cells.earlier(1),
+        }
+    }
+
+    #[inline(always)]
+    fn around(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
+        let stepped = |way: Direction| self.shifted(cells & self.can_step[way as usize], way);
+        stepped(Direction::North) | stepped(Direction::East) | stepped(Direction::South) | stepped(Direction::West)
+    }
+
+    /// Whether the body can walk onto a marked cell and off it, and change nothing.
+    #[inline(always)]
+    fn is_spent(&self, mark: &Mark, setting: Setting<'_>) -> bool {
+        let is_harmless = |&switch: &usize| self.parts.mechanisms.circuit.switches[switch].flag & self.harmless != 0;
+        !setting.is_shut(mark, setting.flags())
+            && mark.needs.off & self.plates == 0
+            && mark.switches.iter().all(is_harmless)
+            && mark.tokens.iter().all(|&taken| setting.has(taken))
+            && mark.hole.is_none_or(|hole| setting.has(hole.filled))
+    }
+
+    /// The crates, and the cells that are quiet in a stage.
+    #[inline(always)]
+    fn lay_out(&self, stage: Stage, stages: &Stages<'_>) -> (Bits<WORDS>, Bits<WORDS>) {
+        let setting = stages.setting(stage);
+        let crates: Bits<WORDS> = setting.crates().map(|cell| self.number(cell)).collect();
+        let mut quiet = self.still - crates - if stages.is_done(stage) { self.goal } else { Bits::EMPTY };
+        for &(cell, mark) in &self.marks {
+            quiet = if self.is_spent(mark, setting) { quiet } else { quiet.without(cell) };
+        }
+        let lying = self.items.iter().filter(|(item, _)| !stages.held_in(stage).contains(*item));
+        (crates, lying.fold(quiet, |quiet, &(_, cells)| quiet - cells))
+    }
+
+    /// Where a stage's part of `pushes` begins.
+    #[inline(always)]
+    fn pushes_of(&mut self, stage: Stage, crates: usize) -> usize {
+        let stage = stage.0 as usize;
+        if stage >= self.first_push.len() {
+            self.first_push.resize(stage + 1, NOT_YET);
+        }
+        if self.first_push[stage] == NOT_YET {
+            self.first_push[stage] = (self.pushes.len() / Direction::ALL.len()) as u32;
+            self.pushes.resize(self.pushes.len() + crates * Direction::ALL.len(), Tick::NEVER);
+        }
+        self.first_push[stage] as usize * Direction::ALL.len()
+    }
+}
+
+impl<const WORDS: usize> Strolls for Room<'_, WORDS> {
+    fn add_all(
+        &mut self,
+        from: Pose,
+        stage: Stage,
+        mut tick: Tick,
+        stages: &Stages<'_>,
+        strolls: &mut Vec<Stroll>,
+    ) -> bool {
+        let ((crates, quiet), here) = (self.lay_out(stage, stages), self.number(from.at));
+        // The body may be all that keeps a barrier open over a crate.
+        let is_on_a_plate = || self.marks.iter().any(|&(cell, mark)| cell == here && mark.plates != 0);
+        if !quiet.contains(here) || is_on_a_plate() {
+            return false;
+        }
+        let first_push = self.pushes_of(stage, crates.len());
+        let stands = Direction::ALL.map(|way| {
+            let before = |cells: Bits<WORDS>| self.shifted(cells, way.turned(2));
+            self.can_step[way as usize] - before(quiet) - (before(crates) - self.can_push[way as usize])
+        });
+        let mut wanted = (stands[0] | stands[1] | stands[2] | stands[3]) & quiet;
+        let mut front = Bits::only(here);
+        let mut unseen = quiet - front;
+        while !front.is_empty() && !wanted.is_empty() {
+            for stand in (front & wanted).cells() {
+                for way in Direction::ALL.into_iter().filter(|&way| stands[way as usize].contains(stand)) {
+                    let ahead = self.step_of(stand as u16, way).0 + way.offset();
+                    if let Some(number) = stages.setting(stage).crate_number(ahead) {
+                        let earliest = &mut self.pushes[first_push + number * Direction::ALL.len() + way as usize];
+                        if *earliest <= tick {
+                            continue;
+                        }
+                        *earliest = tick;
+                    }
+                    strolls.push(Stroll { stand: stand as u16, way, tick });
+                }
+            }
+            wanted = wanted - front;
+            front = self.around(front) & unseen;
+            unseen = unseen - front;
+            tick = tick + self.step_ticks;
+        }
+        true
+    }
+
+    #[inline(always)]
+    fn step_of(&self, stand: u16, way: Direction) -> (Cell, u16) {
+        let width = self.width as u16;
+        (Cell::new((stand % width).into(), (stand / width).into()), self.moves[way as usize])
+    }
+
+    fn moves(&self, from: Pose, stage: Stage, stages: &Stages<'_>, stand: u16) -> Vec<u16> {
+        let (_, quiet) = self.lay_out(stage, stages);
+        let mut within = vec![Bits::only(self.number(from.at))];
+        while let Some(&last) = within.last().filter(|last| !last.contains(stand.into())) {
+            within.push(last | self.around(last) & quiet);
+        }
+        let (mut cell, mut way, mut moves) = (Bits::only(stand.into()), Direction::North, Vec::new());
+        for &nearer in within.iter().rev().skip(1) {
+            let before = |way: Direction| self.shifted(cell, way.turned(2)) & self.can_step[way as usize] & nearer;
+            // The way that it goes on is tried first, which keeps the walk straight.
+            way = (0..4).map(|turns| way.turned(turns)).find(|&way| !before(way).is_empty()).expect("a step led there");
+            cell = before(way);
+            moves.push(self.moves[way as usize]);
+        }
+        moves.reverse();
+        moves
+    }
+
+    fn bytes(&self) -> usize {
+        bytes_of(&self.first_push) + bytes_of(&self.pushes)
+    }
+}
