@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::BitGrid;
-use tickpath_model::plan::{self, Analysis, Limit, Outcome, Plan, ReasonKind};
+use tickpath_model::plan::{self, Analysis, Bypass, Limit, Outcome, Plan, ReasonKind};
 use tickpath_model::world::{Bodies, Built, World};
 use tickpath_render::{self as render, Findings, Role};
 use tickpath_search::{Budget, Limits, explain};
@@ -80,6 +80,12 @@ impl Scene {
         findings.verdict = format!("{}{remarks}", analysis.outcome());
         findings.needless = analysis.needless_cells.clone();
         Self::within(&[agent], findings, limits)
+    }
+
+    /// The scene of a bypass: its plan, with the part that it does not use marked and named.
+    pub fn of_bypass(world: &crate::World, bypass: &Bypass) -> Self {
+        let findings = Findings { needless: bypass.part.cells.clone(), ..Findings::of(format!("bypass: {bypass}")) };
+        Self(render::Scene::new(&agents_of(&world.0, Some(bypass.plan())), findings))
     }
 
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
