@@ -14,4 +14,4 @@ mod terminal;
 
 pub use output::Output;
 pub use route::write_csv;
-pub use scene::{Findings, Role, Scene, stopped};
+pub use scene::{Findings, Play, Role, Scene, stopped};

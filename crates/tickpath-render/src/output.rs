@@ -39,10 +39,14 @@ impl Format {
     }
 
     fn write(self, output: &mut impl Write, scene: &Scene, refreshes: bool) -> io::Result<()> {
+        let plays = scene.plays();
         match self {
-            Self::Page => page::write(output, &display_list(scene, Medium::Page)?, refreshes),
-            Self::Still => still::write(output, &display_list(scene, Medium::Still(still::pixels(&scene.ground)))?),
-            Self::Animation => animation::write(output, &display_list(scene, Medium::Animation)?),
+            Self::Page => {
+                let named = |play| Ok((Scene::name_of_play(play), display_list(play, Medium::Page)?));
+                page::write(output, scene.title(), plays.into_iter().map(named), refreshes)
+            }
+            Self::Still => still::write(output, &display_list(plays[0], Medium::Still(still::pixels(&scene.ground)))?),
+            Self::Animation => animation::write(output, &display_list(plays[0], Medium::Animation)?),
             Self::Table => steps::write(output, scene),
             Self::Path => path::write(output, scene),
         }

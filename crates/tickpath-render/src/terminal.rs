@@ -1,6 +1,9 @@
 //! Pictures for a terminal, two columns to a cell. They use only ASCII, which is as wide in every terminal.
 
-use std::collections::BTreeMap;
+mod fences;
+mod puzzles;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use tickpath_model::grid::{Cell, Rect, Region};
 
@@ -33,6 +36,7 @@ const AVOIDED: Glyph = glyph(',', "barred to some facings", "33");
 const REACHABLE: Glyph = glyph('*', "where the body can go", "36");
 const TRAIL: Glyph = glyph('*', "trail", "36");
 const ROUTE: Glyph = glyph('>', "route", "1;36");
+const PASSED: Glyph = glyph('*', "passed in a stride", "1;36");
 const TURN: Glyph = glyph('+', "turn", "1;36");
 const SWEPT: Glyph = glyph('+', "swept by the turn", "36");
 const START: Glyph = glyph('@', "start", "1;97;44");
@@ -60,7 +64,8 @@ const SHUT_BARRIER: Glyph = glyph('|', "shut barrier", "1;7;33");
 const OPEN_BARRIER: Glyph = glyph(';', "open barrier", "33");
 const TOKEN: Glyph = glyph('{', "token", "1;32");
 const TOLL: Glyph = glyph('}', "toll", "1;7;32");
-const CRATE: Glyph = glyph('[', "crate", "1;30;43");
+const HOLE: Glyph = glyph('O', "hole", "1;90");
+const PIECE: Glyph = glyph('P', "piece", "");
 const TARGET: Glyph = glyph('x', "crate's target", "1;32");
 const AGENT: Glyph = glyph('A', "another agent", "");
 const AGENT_GOAL: Glyph = glyph('a', "its goal", "");
@@ -68,6 +73,8 @@ const AGENT_GOAL: Glyph = glyph('a', "its goal", "");
 const AGENT_COLOURS: [[&str; 2]; 5] =
     [["1;30;43", "33"], ["1;30;45", "35"], ["1;30;46", "36"], ["1;30;42", "32"], ["1;30;47", "37"]];
 const NEEDLESS: Glyph = glyph('?', "needless", "");
+const BYPASSABLE: Glyph = glyph('b', "can be bypassed", "");
+const UNUSED: Glyph = glyph('?', "not used", "");
 const BLAME: Glyph = glyph('X', "see the message", "1;97;41");
 
 /// The arrow nearest to an offset.
@@ -134,6 +141,7 @@ impl<'a> Canvas<'a> {
         let low_limits = limits_from(TOP_GRADE);
         let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
             _ if scene.ground.terrain.is_wall(cell) => WALL,
+            _ if scene.ground.is_hole(cell) => HOLE,
             Some(way) => DOOR.pointing(way.offset()),
             None if scene.ground.is_highlighted(cell) => REACHABLE,
             None if scene.avoided.contains(cell) => AVOIDED,
@@ -175,24 +183,40 @@ impl<'a> Canvas<'a> {
         }
     }
 
-    /// Ice is left out where it would hide the area that the body can reach.
+    /// Ice is left out where it would hide the area that the body can reach, or be taken for fences.
     fn shown_props(&self, step: usize) -> impl Iterator<Item = (&'a Region, Glyph)> + use<'a> {
         let scene = self.scene;
-        let is_shown = |prop: &&Prop| prop.kind != PropKind::Ice || scene.ground.highlight.is_none();
+        let shows_ice = scene.ground.highlight.is_none() && !self.is_fenced_rink();
+        let is_shown = move |prop: &&Prop| prop.kind != PropKind::Ice || shows_ice;
         scene.props.fixed.iter().filter(is_shown).filter_map(move |prop| Some((&prop.cells, prop_glyph(prop, step)?)))
     }
 
-    fn props(&mut self, step: usize) {
-        self.shown_props(step).for_each(|(cells, glyph)| self.fill(cells, glyph));
-        self.scene.props.crates_after(step).for_each(|cell| self.put(cell, CRATE));
+    fn is_fenced_rink(&self) -> bool {
+        self.scene.props.is_all_ice && !self.scene.world().body.fences.is_empty()
     }
 
-    /// Reveals the props and crates that the route or the body hides, and marks the needless parts.
+    fn fill_each(&mut self, things: Vec<(Region, Glyph)>) {
+        things.iter().for_each(|(cells, glyph)| self.fill(cells, *glyph));
+    }
+
+    /// Crumbling cells and the like lie over ice, and under all else.
+    fn props(&mut self, step: usize) {
+        let (ice, others): (Vec<_>, Vec<_>) = self.shown_props(step).partition(|&(_, glyph)| glyph == ICE);
+        ice.into_iter().for_each(|(cells, glyph)| self.fill(cells, glyph));
+        self.fill_each(self.flat_things(step));
+        others.into_iter().for_each(|(cells, glyph)| self.fill(cells, glyph));
+        self.fill_each(self.standing_things(step));
+    }
+
+    /// Reveals the props and crates that the route or the body hides, and marks what an analysis has found.
     fn reveal_props(&mut self, step: usize) {
         let scene = self.scene;
-        scene.props.crates_after(step).for_each(|cell| self.reveal(cell, CRATE));
+        let things = [self.flat_things(step), self.standing_things(step)].concat();
+        things.iter().for_each(|(cells, glyph)| self.reveal_all(cells, *glyph));
         self.shown_props(step).for_each(|(cells, glyph)| self.reveal_all(cells, glyph));
+        self.reveal_all(&scene.findings.bypassable, BYPASSABLE);
         self.reveal_all(&scene.findings.needless, NEEDLESS);
+        self.reveal_all(&scene.findings.unused, UNUSED);
     }
 
     /// Agents are lettered in the level's order, from A to Z and then again.
@@ -290,6 +314,12 @@ impl<'a> Canvas<'a> {
         }
     }
 
+    /// The cells that the body passes in a stride on from the end of a step.
+    fn stride(&mut self, step: usize, glyph: Glyph) {
+        let actor = self.scene.actor();
+        actor.passed_in(step + 1).for_each(|at| self.fill_at(&actor.facing(actor.steps[step]).shape, at, glyph));
+    }
+
     /// The way on from the end of a step.
     fn route(&mut self, step: usize) {
         let actor = self.scene.actor();
@@ -299,6 +329,7 @@ impl<'a> Canvas<'a> {
         } else if from.facing != to.facing {
             self.body(step, TURN);
         } else if from.at != to.at {
+            self.stride(step, PASSED);
             self.body(step, ROUTE.pointing(to.at - from.at));
         }
     }
@@ -308,6 +339,7 @@ impl<'a> Canvas<'a> {
         if self.scene.actor().vehicle.is_some() {
             self.scene.actor().cells_along(step + 1).into_iter().for_each(|(cell, _)| self.put(cell, TRAIL));
         } else {
+            self.stride(step, TRAIL);
             self.body(step, TRAIL);
         }
     }
@@ -343,7 +375,9 @@ impl<'a> Canvas<'a> {
             self.fill_at(&turn.swept, at, SWEPT);
         }
         self.sight(tick);
-        scene.props.crates_after(ended).for_each(|cell| self.put(cell, CRATE));
+        // The trail leads over all that has crumbled, which matters more.
+        self.fill_each(self.flat_things(ended).into_iter().filter(|&(_, glyph)| glyph == HOLE).collect());
+        self.fill_each(self.standing_things(ended));
         self.targets(Some(ended));
         self.crew(tick);
         self.body(ended, BODY);
@@ -356,13 +390,17 @@ impl<'a> Canvas<'a> {
         self.guards(tick);
         self.reveal_props(ended);
         self.reveal_covered(moment);
+        if ended + 1 == actor.steps.len() {
+            self.reveal_catch();
+        }
         self.blame();
     }
 
     fn lines(&self, colour: bool) -> Vec<String> {
         let line = |(y, row): (usize, &Vec<Glyph>)| {
             let cells: Vec<(usize, &Glyph)> = row.iter().enumerate().collect();
-            let beside = |x: usize| self.hidden.get(&(y, x)).map_or(' ', |glyph| glyph.symbol);
+            let beside =
+                |x: usize| self.fence_beside(y, x).or(self.hidden.get(&(y, x)).map(|own| own.symbol)).unwrap_or(' ');
             let same_colours = |same: &[(usize, &Glyph)]| {
                 let text: String = same.iter().flat_map(|&(x, glyph)| [glyph.symbol, beside(x)]).collect();
                 if colour { format!("\x1b[{}m{text}\x1b[0m", same[0].1.colours) } else { text }
@@ -374,13 +412,14 @@ impl<'a> Canvas<'a> {
                 .trim_end()
                 .to_owned()
         };
-        self.rows.iter().enumerate().map(line).collect()
+        self.rows.iter().enumerate().flat_map(|row| [Some(line(row)), self.fences_below(row.0)]).flatten().collect()
     }
 
     /// The meaning of each kind of glyph that is to be seen.
     fn legend(&self) -> String {
         let mut kinds: Vec<Glyph> = Vec::new();
-        for &glyph in self.rows.iter().flatten().chain(self.hidden.values()).filter(|glyph| !glyph.meaning.is_empty()) {
+        let shown = || self.rows.iter().flatten().chain(self.hidden.values());
+        for &glyph in shown().filter(|glyph| !glyph.meaning.is_empty()) {
             if kinds.iter().all(|kind| kind.meaning != glyph.meaning) {
                 kinds.push(glyph);
             }
@@ -390,9 +429,17 @@ impl<'a> Canvas<'a> {
             meaning if meaning == AGENT.meaning => "A-Z".into(),
             meaning if meaning == AGENT_GOAL.meaning => "a-z".into(),
             meaning if meaning == LANE.meaning || meaning == BELT.meaning => format!("{}{}", FLOOR.symbol, kind.symbol),
+            meaning if meaning.starts_with(PIECE.meaning) => {
+                let symbols = shown().filter(|glyph| glyph.meaning == meaning).map(|glyph| glyph.symbol);
+                symbols.collect::<BTreeSet<_>>().into_iter().collect()
+            }
             _ => kind.symbol.to_string(),
         };
-        kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.meaning)).collect::<Vec<_>>().join("   ")
+        let mut entries: Vec<String> = kinds.iter().map(|kind| format!("{} {}", symbol(kind), kind.meaning)).collect();
+        entries.extend(self.legend_of_fences());
+        entries.extend(self.is_fenced_rink().then(|| "all the floor is ice".into()));
+        entries.extend(self.scene.props.crates_slide_everywhere.then(|| "crates slide everywhere".into()));
+        entries.join("   ")
     }
 }
 
@@ -414,6 +461,7 @@ impl Scene {
         canvas.body(0, START);
         canvas.reveal_props(0);
         self.findings.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
+        canvas.reveal_catch();
 
         let mut lines = canvas.lines(colour);
         lines.extend([String::new(), canvas.legend()]);
@@ -458,7 +506,9 @@ impl Scene {
         let moment = self.timeline.moments[moment.min(self.timeline.moments.len() - 1)];
         let verdict: Vec<String> =
             wrapped(&self.findings.verdict, columns).into_iter().take(MOST_VERDICT_LINES).collect();
-        let window = self.around_body(moment, [columns / 2, rows.saturating_sub(verdict.len() + OTHER_LINES)]);
+        let lines_to_a_row = if self.world().body.fences.south.is_empty() { 1 } else { 2 };
+        let room = [columns / 2, rows.saturating_sub(verdict.len() + OTHER_LINES) / lines_to_a_row];
+        let window = self.around_body(moment, room);
         let mut canvas = Canvas::new(self, window, 1, moment, true);
         canvas.play(moment);
 

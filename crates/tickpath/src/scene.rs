@@ -5,13 +5,15 @@ use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
-use tickpath_model::grid::BitGrid;
+use tickpath_model::grid::{BitGrid, Region};
 use tickpath_model::plan::{self, Analysis, Bypass, Limit, Outcome, Plan, ReasonKind};
 use tickpath_model::world::{Bodies, Built, World};
-use tickpath_render::{self as render, Findings, Role};
+use tickpath_render::{self as render, Findings, Play, Role};
 use tickpath_search::{Budget, Limits, explain};
 
 const ILLEGAL: &str = "the plan is illegal";
+/// A page holds the whole picture again for each play, so it plays no more bypasses than this.
+const MOST_BYPASSES: usize = 64;
 
 /// A world and a plan, ready to be drawn.
 ///
@@ -68,24 +70,44 @@ impl Scene {
         Self::within(&agents, findings, limits)
     }
 
-    /// The scene of an analysis: the way into its dead end if there is one, and else the outcome, with the needless parts
-    /// struck through.
+    /// The scene of an analysis, with its dead states and the parts that are needless or can be bypassed.
+    ///
+    /// Its page can play the answer, another solution, the dead end and the first 64 bypasses. A still or an animation has
+    /// the first bypass, or else the dead end, or else the answer. Text and routes have the dead end, or else the answer.
     pub fn of_analysis(world: &crate::World, analysis: &Analysis, limits: &Limits) -> Self {
         let Bodies::One(world) = &world.0.bodies else { return Self::new_with(world, analysis.outcome(), limits) };
-        let (agent, mut findings) = match analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
-            Some(beginning) => (Role::alone(world, Some(beginning)), of_dead_end(beginning)),
-            None => of_outcome(world, analysis.outcome(), limits),
-        };
         let remarks = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
-        findings.verdict = format!("{}{remarks}", analysis.outcome());
-        findings.needless = analysis.needless_cells.clone();
-        Self::within(&[agent], findings, limits)
+        let summary = format!("{}{remarks}", analysis.outcome());
+        let bypasses = analysis.bypass().unwrap_or_default();
+        let bypassable: Region = bypasses.iter().flat_map(|bypass| bypass.part.cells.runs()).copied().collect();
+        let dead = analysis.census().map(Findings::dead_by_percent).unwrap_or_default();
+        let scene_of = |(agent, own): (Role<'_>, Findings)| {
+            let verdict = match own.play {
+                Play::Answer | Play::DeadEnd => summary.clone(),
+                Play::Bypass(_) | Play::AnotherSolution => format!("shown: {}; the answer: {summary}", own.play),
+            };
+            let (needless, bypassable) = (analysis.needless_cells.clone(), bypassable.clone());
+            Self::within(&[agent], Findings { verdict, needless, bypassable, dead: dead.clone(), ..own }, limits).0
+        };
+        let playing = |plan, findings| (Role::alone(world, Some(plan)), findings);
+
+        let mut scene = scene_of(of_outcome(world, analysis.outcome(), limits));
+        if let Some(beginning) = analysis.dead_end().flatten().filter(|plan| plan.steps().len() > 0) {
+            let answer = std::mem::replace(&mut scene, scene_of(playing(beginning, of_dead_end(beginning))));
+            scene.add_play(answer);
+        }
+        if let Some(plan) = analysis.another_solution() {
+            scene.add_play(scene_of(playing(plan, Findings { play: Play::AnotherSolution, ..Findings::default() })));
+        }
+        for bypass in bypasses.iter().take(MOST_BYPASSES) {
+            scene.add_play(scene_of(playing(bypass.plan(), of_bypass(bypass))));
+        }
+        Self(scene)
     }
 
     /// The scene of a bypass: its plan, with the part that it does not use marked and named.
     pub fn of_bypass(world: &crate::World, bypass: &Bypass) -> Self {
-        let findings = Findings { needless: bypass.part.cells.clone(), ..Findings::of(format!("bypass: {bypass}")) };
-        Self(render::Scene::new(&agents_of(&world.0, Some(bypass.plan())), findings))
+        Self(render::Scene::new(&agents_of(&world.0, Some(bypass.plan())), of_bypass(bypass)))
     }
 
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.
@@ -162,9 +184,15 @@ fn of_outcome<'a>(world: &'a World, outcome: &'a Outcome, limits: &Limits) -> (R
 
 fn of_dead_end(beginning: &Plan) -> Findings {
     let last = beginning.step(beginning.steps().len());
-    let blame = last.pushed().first().map_or(last.at(), |&(_, to)| to);
+    let moved = last.pushed().first().map(|&(_, to)| to).or(last.shifted().map(|(_, to)| to));
+    let blame = moved.unwrap_or(last.at());
     let misleads = Some("the plan leads into a dead end");
-    Findings { blame: Some(blame), has_failed: true, misleads, ..Findings::default() }
+    Findings { blame: Some(blame), has_failed: true, misleads, play: Play::DeadEnd, ..Findings::default() }
+}
+
+fn of_bypass(bypass: &Bypass) -> Findings {
+    let play = Play::Bypass(bypass.to_string());
+    Findings { unused: bypass.part.cells.clone(), verdict: play.to_string(), play, ..Findings::default() }
 }
 
 fn of_violation(violation: &plan::Violation) -> Findings {

@@ -116,6 +116,8 @@ pub enum Sizing {
 impl Stroke {
     /// More pixels than a cell ever has.
     const CLOSEST: f64 = 1000.0;
+    /// The fewest that a cell needs for a [`Stroke::fine`] detail.
+    pub const FINE_PIXELS: f64 = 6.0;
 
     pub fn new(ink: Ink, shape: Shape) -> Self {
         Self { ink, shape, at: [0.0; 2], scale: Sizing::Symbols, zooms: [0.0, Self::CLOSEST] }
@@ -190,7 +192,6 @@ impl Stroke {
 
     /// A detail that keeps to its cell, and is left out where cells are too small to show it.
     pub fn fine(self) -> Self {
-        const FEWEST_PIXELS: f64 = 6.0;
-        self.scaled(Sizing::Cells).shown_from(FEWEST_PIXELS)
+        self.scaled(Sizing::Cells).shown_from(Self::FINE_PIXELS)
     }
 }

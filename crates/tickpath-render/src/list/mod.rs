@@ -44,6 +44,9 @@ pub struct DisplayList<'a> {
     /// What a still says before its legend.
     #[serde(skip)]
     pub notes: Vec<String>,
+    /// Whether a still has what moves at the start of the plan, and not at its end.
+    #[serde(skip)]
+    pub shows_start: bool,
     #[serde(skip)]
     pub bytes: usize,
 }
@@ -76,6 +79,8 @@ pub enum Anchor {
     Stances(Vec<Stance>),
     /// One cell at a time.
     Walk(Track<Cell>),
+    /// A way, and how far along it the mark is after each step. It goes there at the outset of the step.
+    Dash(Vec<Cell>, Track<usize>),
     /// The mover's centre.
     Mover,
     /// Where the mover's step that is under way will end. The mark's looks go by that step.

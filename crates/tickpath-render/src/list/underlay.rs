@@ -12,20 +12,24 @@ use tickpath_model::world::Terrain;
 
 use super::ink::Ink;
 
-/// The colours of floor, each with its hover text: four shades by cost, and then the highlight.
-const TINTS: [(Ink, &str); 5] = [
+/// The colours of floor, each with its hover text: four shades by cost, the highlight, and holes.
+const TINTS: [(Ink, &str); 6] = [
     (Ink::Floor, ""),
     (Ink::Cost1, "slower floor"),
     (Ink::Cost2, "slower floor"),
     (Ink::Cost3, "slowest floor"),
     (Ink::Swept, "reachable"),
+    (Ink::Faint, "hole"),
 ];
 const DEAREST: usize = 3;
 const HIGHLIGHT: usize = 4;
+const HOLE: usize = 5;
 
 pub struct Underlay {
     pub terrain: Terrain,
     pub highlight: Option<BitGrid>,
+    /// Those that never change.
+    pub holes: Option<BitGrid>,
     pub frame: Option<Frame>,
 }
 
@@ -49,7 +53,15 @@ impl Underlay {
     }
 
     fn tint(&self, cell: Cell) -> usize {
-        if self.is_highlighted(cell) { HIGHLIGHT } else { self.shade(cell) }
+        match () {
+            () if self.is_hole(cell) => HOLE,
+            () if self.is_highlighted(cell) => HIGHLIGHT,
+            () => self.shade(cell),
+        }
+    }
+
+    pub fn is_hole(&self, cell: Cell) -> bool {
+        self.holes.as_ref().is_some_and(|cells| cells.get(cell))
     }
 
     pub fn is_highlighted(&self, cell: Cell) -> bool {
@@ -106,16 +118,18 @@ impl Serialize for Underlay {
             size: Cell,
             frame: Option<Frame>,
             floor: Packed<'a>,
-            /// A cell's tint is the sum of the weights of the planes that have it, or the last if that is less.
+            /// A cell's tint is the sum of the weights of the `planes` that have it, unless one of the `covers` has it.
             planes: Vec<(usize, Packed<'a>)>,
-            tints: [(Ink, &'a str); 5],
+            covers: Vec<(usize, Packed<'a>)>,
+            tints: [(Ink, &'a str); 6],
         }
         let is_shaded = self.terrain.even_cost().is_none();
         let shades = is_shaded.then(|| self.shade_bits()).transpose().map_err(S::Error::custom)?;
-        let shades = [1, 2].into_iter().zip(shades.iter().flatten().map(Packed));
-        let planes = shades.chain(self.highlight.iter().map(|cells| (HIGHLIGHT, Packed(cells)))).collect();
+        let planes = [1, 2].into_iter().zip(shades.iter().flatten().map(Packed)).collect();
+        let others = [(HOLE, &self.holes), (HIGHLIGHT, &self.highlight)].into_iter();
+        let covers = others.filter_map(|(tint, cells)| Some((tint, Packed(cells.as_ref()?)))).collect();
         let floor = Packed(self.terrain.floor());
-        Written { size: self.size(), frame: self.frame, floor, planes, tints: TINTS }.serialize(serializer)
+        Written { size: self.size(), frame: self.frame, floor, planes, covers, tints: TINTS }.serialize(serializer)
     }
 }
 

@@ -44,13 +44,17 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     if sketch.is_still() {
         all_turns(scene.actor(), sketch);
         all_footprints(scene.actor(), sketch);
+        all_strides(scene.actor(), sketch);
         all_waits(scene, sketch);
     }
 }
 
 fn explain(scene: &Scene, sketch: &mut Sketch) {
     let has_moved = scene.actor().steps.len() > 1;
-    sketch.explain(Ink::Body, "■", "solid blue", if sketch.is_still() && has_moved { "end" } else { "body" });
+    sketch.explain(Ink::Body, "■", "solid blue", if sketch.shows_ways() && has_moved { "end" } else { "body" });
+    if sketch.list.shows_start {
+        sketch.list.notes.push("all is as at the start".into());
+    }
     if has_moved {
         sketch.explain(Ink::Trail, "□━", "outline and line", "start and trail");
     }
@@ -257,6 +261,17 @@ fn all_footprints(actor: &Actor, sketch: &mut Sketch) {
     let place = Anchor::Stances(stances.into_iter().step_by(every).collect());
     sketch.add_steady(Tier::Trails, place, Follows::Ticks, footprint(vehicle, Ink::Trail));
     sketch.explain(Ink::Trail, "□", "pale outlines", "the footprint on the way");
+}
+
+/// A trail alone would not tell one stride from several steps.
+fn all_strides(actor: &Actor, sketch: &mut Sketch) {
+    const MOST_DOTS: usize = 2000;
+    if actor.steps.len() > MOST_DOTS || !actor.steps.iter().any(|step| step.strides) {
+        return;
+    }
+    let stops = Anchor::Stances(actor.steps.iter().map(|&step| actor.centre(step).into()).collect());
+    sketch.add_steady(Tier::Trails, stops, Follows::Ticks, Look::of([Stroke::disc(Ink::Body, 0.13)]));
+    sketch.explain(Ink::Body, "•", "blue dots", "where each stride or step ends");
 }
 
 /// Of labels that would overlap, only the longest wait has one.

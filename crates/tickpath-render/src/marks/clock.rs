@@ -39,8 +39,7 @@ fn guards(scene: &Scene, sketch: &mut Sketch) {
         sketch.add(Tier::Guards, Anchor::Walk(guard.at.clone()), Follows::Ticks, look.into());
         sketch.explain(Ink::Guard, "●", "orange discs", &sketch.timed("guards"));
         if !is_crowd && guard.at.values.len() > 1 {
-            let corners: Vec<Point> = guard.route.iter().copied().map(middle).collect();
-            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Faint, corners, 0.06).scaled(Sizing::Cells)]);
+            sketch.put_line(Tier::Floor, Ink::Faint, guard.route.iter().copied().map(middle), 0.06);
             sketch.explain(Ink::Faint, "━", "grey line", "a guard's route");
         }
     }

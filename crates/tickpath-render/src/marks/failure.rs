@@ -1,7 +1,7 @@
-//! What is out of reach, what is needless, and the cell to blame.
+//! What is out of reach, and the cell to blame.
 
 use super::sketch::{Sketch, Tier};
-use crate::list::{Ink, Look, Sizing, Stance, Stroke, middle};
+use crate::list::{Ink, Sizing, Stance, Stroke, middle};
 use crate::scene::Scene;
 
 pub fn draw(scene: &Scene, sketch: &mut Sketch) {
@@ -16,11 +16,6 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
         let scale = if bounds.area() == 1 { Sizing::Symbols } else { Sizing::Cells };
         sketch.put_at(Tier::Remarks, first.toward(last, 0.5).centre, [ring.scaled(scale)]);
         sketch.explain(Ink::Guard, "◯", "orange ring", "out of reach");
-    }
-    if !findings.needless.is_empty() {
-        let look = Look::of([Stroke::ring(Ink::Text, 0.47, 0.07), Stroke::slash(Ink::Text, 0.33, 0.07)]);
-        sketch.put(Tier::Remarks, &findings.needless, look.named("needless"));
-        sketch.explain(Ink::Text, "⊘", "struck through", "needless");
     }
     if let Some(cell) = findings.blame {
         let cross = [Stroke::cross(Ink::Floor, 0.3, 0.3), Stroke::cross(Ink::Guard, 0.3, 0.16)];

@@ -1,10 +1,16 @@
 //! The picture of each rule. A file here adds its marks, its hover texts and its legend to the display list, and the SVG,
 //! the GIF and the page all have them. A new file needs only its line in [`PICTURES`].
 
+mod analysis;
 mod bodies;
+mod chasers;
 mod clock;
+mod crates;
 mod failure;
+mod fences;
+mod holes;
 mod items;
+mod pieces;
 mod props;
 mod sketch;
 mod zones;
@@ -18,9 +24,22 @@ use tickpath_model::meter;
 use crate::list::DisplayList;
 use crate::scene::Scene;
 
-/// In the order of the legend.
-const PICTURES: [fn(&Scene, &mut Sketch); 6] =
-    [bodies::draw, items::draw, clock::draw, props::draw, zones::draw, failure::draw];
+/// In the order of the legend, and within a tier from the bottom to the top.
+const PICTURES: [fn(&Scene, &mut Sketch); 13] = [
+    analysis::draw_dead_states,
+    bodies::draw,
+    items::draw,
+    clock::draw,
+    props::draw,
+    holes::draw,
+    crates::draw,
+    pieces::draw,
+    chasers::draw,
+    fences::draw,
+    zones::draw,
+    analysis::draw_parts,
+    failure::draw,
+];
 
 /// It fails only if a limit comes.
 pub fn display_list(scene: &Scene, medium: Medium) -> io::Result<DisplayList<'_>> {

@@ -1,7 +1,7 @@
-//! Ice, belts, portals, switches, barriers, tokens and crates.
+//! Ice, belts, portals, switches, barriers, tokens and the crates' targets.
 
 use super::sketch::{Follows, Sketch, Tier};
-use crate::list::{Anchor, Hatch, Ink, Look, Point, SYMBOL_PIXELS, Sizing, Stamps, Stroke, middle};
+use crate::list::{Anchor, Hatch, Ink, Look, Point, SYMBOL_PIXELS, Stamps, Stroke};
 use crate::scene::{Prop, PropKind, Scene};
 
 pub fn draw(scene: &Scene, sketch: &mut Sketch) {
@@ -20,7 +20,6 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             }
         }
     }
-    crates(scene, sketch);
 }
 
 fn explain(kind: PropKind, sketch: &mut Sketch) {
@@ -67,22 +66,4 @@ fn look(prop: &Prop, is_active: bool) -> Look {
     };
     let stamps = if prop.kind == PropKind::Belt { Stamps::Apart(SYMBOL_PIXELS) } else { Stamps::default() };
     Look::of(strokes).named(format!("{name} {}", prop.detail).trim_end()).stamped(stamps)
-}
-
-fn crates(scene: &Scene, sketch: &mut Sketch) {
-    let crate_with =
-        |rim| Look::of([Stroke::square(rim, 0.37), Stroke::square(Ink::Cost3, 0.3), Stroke::cross(rim, 0.28, 0.06)]);
-    for track in &scene.props.crates {
-        let is_home = track.map(|cell| scene.props.is_target(cell));
-        let looks = sketch.either(&is_home, [Ink::Text, Ink::Goal].map(|rim| crate_with(rim).named("crate")));
-        sketch.add(Tier::Bodies, Anchor::Walk(track.clone()), Follows::Steps(scene.findings.picked), looks);
-        let text = if sketch.is_still() { "crate at the end, pale where it began" } else { "crate" };
-        sketch.explain(Ink::Text, "⊠", "crossed box", text);
-        if sketch.is_still() && track.values.len() > 1 {
-            let way: Vec<Point> = track.values.iter().copied().map(middle).collect();
-            let beginning = [Stroke::square(Ink::Cost3, 0.32), Stroke::square(Ink::Cost1, 0.25)];
-            sketch.put_at(Tier::Floor, [0.0; 2], [Stroke::line(Ink::Cost3, &way[..], 0.3).scaled(Sizing::Cells)]);
-            sketch.put_at(Tier::Floor, way[0], beginning);
-        }
-    }
 }

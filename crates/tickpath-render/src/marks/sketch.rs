@@ -6,7 +6,7 @@ use tickpath_model::grid::Region;
 use tickpath_model::level::caps::grouped;
 use tickpath_model::meter;
 
-use crate::list::{Anchor, DisplayList, Ink, Look, LookId, Mark, Meaning, Phrase, Point, Stroke, Track};
+use crate::list::{Anchor, DisplayList, Ink, Look, LookId, Mark, Meaning, Phrase, Point, Sizing, Stroke, Track};
 use crate::scene::Scene;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,8 +54,11 @@ pub struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub fn new(scene: &'a Scene, medium: Medium) -> Self {
+        /// The ways of more pieces would be a tangle, and without them it is the start that says what the puzzle is.
+        const MOST_WAYS_OF_PIECES: usize = 4;
+        let moved = scene.props.blocks.iter().filter(|block| block.has_moved()).count();
         let list = DisplayList {
-            title: scene.world().name.as_deref().unwrap_or_default(),
+            title: scene.title(),
             verdict: &scene.findings.verdict,
             has_failed: scene.findings.has_failed,
             ground: &scene.ground,
@@ -68,6 +71,7 @@ impl<'a> Sketch<'a> {
             timeline: &scene.timeline,
             legend: Vec::new(),
             notes: Vec::new(),
+            shows_start: moved > MOST_WAYS_OF_PIECES && !scene.findings.has_failed,
             bytes: 0,
         };
         Self { medium, list, known_looks: HashMap::new(), known_phrases: HashMap::new() }
@@ -118,6 +122,7 @@ impl<'a> Sketch<'a> {
             Anchor::Cells(cells) => cells.bytes(),
             Anchor::Grid(cells) => size_of_val(cells.words()),
             Anchor::Walk(cells) => cells.bytes(),
+            Anchor::Dash(way, reached) => size_of_val(&way[..]) + reached.bytes(),
             Anchor::Stances(_) | Anchor::Mover | Anchor::Ahead | Anchor::Trail => 0,
         };
         if self.has_room(size_of::<Mark>() + place_bytes + looks.bytes()) {
@@ -139,6 +144,16 @@ impl<'a> Sketch<'a> {
     /// The same, about a point.
     pub fn put_at(&mut self, layer: Tier, point: Point, strokes: impl IntoIterator<Item = Stroke>) {
         self.add_steady(layer, Anchor::Stances(vec![point.into()]), Follows::Ticks, Look::of(strokes));
+    }
+
+    /// Adds a line through some points of the map.
+    pub fn put_line(&mut self, layer: Tier, ink: Ink, points: impl Iterator<Item = Point>, width: f64) {
+        self.put_at(layer, [0.0; 2], [Stroke::line(ink, points.collect::<Vec<_>>(), width).scaled(Sizing::Cells)]);
+    }
+
+    /// Whether it is a still that has what moves at the end of the plan, with the ways that lead there.
+    pub fn shows_ways(&self) -> bool {
+        self.is_still() && !self.list.shows_start
     }
 
     /// Adds to the legend, unless it says so already. The page shows the symbol, and a still tells its `appearance`.

@@ -108,6 +108,7 @@ impl<'a> Figures<'a> {
             Anchor::Grid(_) => Ok(()),
             Anchor::Stances(stances) => stances.iter().try_for_each(|&stance| self.add_about(look, stance)),
             Anchor::Walk(cells) => self.add_about(look, middle(cells.at(time)).into()),
+            Anchor::Dash(way, reached) => self.add_about(look, middle(way[reached.at(time)]).into()),
             Anchor::Ahead => self.add_about(look, mover.keyframes[ahead].1.into()),
             Anchor::Trail => self.add_trail(look, trail_from..=ended, shown_part),
             Anchor::Mover => {

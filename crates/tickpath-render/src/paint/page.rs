@@ -12,7 +12,7 @@ use crate::list::DisplayList;
 pub const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 /// In the order in which they depend on each other.
-const SCRIPTS: [&str; 12] = [
+const SCRIPTS: [&str; 13] = [
     include_str!("../page/script/list.js"),
     include_str!("../page/script/view.js"),
     include_str!("../page/script/movers.js"),
@@ -25,6 +25,7 @@ const SCRIPTS: [&str; 12] = [
     include_str!("../page/script/legend.js"),
     include_str!("../page/script/player.js"),
     include_str!("../page/script/resume.js"),
+    include_str!("../page/script/plays.js"),
 ];
 
 /// JSON with no `<` in it, so that no name can end the script element that holds it.
@@ -70,11 +71,23 @@ pub fn write_frame<W: Write>(
     writeln!(output, "</html>")
 }
 
-pub fn write(output: &mut impl Write, list: &DisplayList<'_>, refreshes: bool) -> io::Result<()> {
-    write_frame(output, list.title, refreshes, |output| {
+/// Each play has a name and a display list. They are made one at a time, and the first is shown first.
+pub fn write<'a>(
+    output: &mut impl Write,
+    title: &str,
+    mut plays: impl Iterator<Item = io::Result<(String, DisplayList<'a>)>>,
+    refreshes: bool,
+) -> io::Result<()> {
+    write_frame(output, title, refreshes, |output| {
         write_filled(output, include_str!("../page/page.html"), |output, slot| match slot {
-            "data" => Ok(list.serialize(&mut serde_json::Serializer::with_formatter(output, WithinScript))?),
+            "plays" => plays.try_for_each(|play| play.and_then(|(name, list)| write_play(output, &name, &list))),
             _ => write!(output, "{}", SCRIPTS.join("\n")),
         })
     })
+}
+
+fn write_play(output: &mut impl Write, name: &str, list: &DisplayList<'_>) -> io::Result<()> {
+    write!(output, r#"<script type="application/json" data-name="{}">"#, escaped(name))?;
+    list.serialize(&mut serde_json::Serializer::with_formatter(&mut *output, WithinScript))?;
+    writeln!(output, "</script>")
 }

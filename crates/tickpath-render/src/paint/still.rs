@@ -61,8 +61,8 @@ pub fn write(svg: &mut impl Write, list: &DisplayList<'_>) -> io::Result<()> {
     write_lines(svg, &legend, legend_top, r#" fill-opacity=".7""#)?;
     let style = r#"stroke-linecap="round" stroke-linejoin="round" text-anchor="middle""#;
     writeln!(svg, r#"<g transform="translate({MARGIN} {map_top}) scale({pixels})" {style}>"#)?;
-    for (ink, figure) in &figures(list, pixels)?.all {
-        write_figure(svg, &colour(*ink), figure)?;
+    for alike in figures(list, pixels)?.all.chunk_by(are_alike_lines) {
+        write_figures(svg, alike)?;
     }
     writeln!(svg, "</g>\n</svg>")
 }
@@ -102,8 +102,11 @@ fn figures<'a>(list: &'a DisplayList<'a>, pixels: f64) -> io::Result<Figures<'a>
     let corners = polygon::corners(Rect::of_size(size));
     figures.add(Ink::Wall, Figure::Line([&corners[..], &corners[..1]].concat(), 1.5 / pixels))?;
     for mark in list.layers.iter().flatten() {
-        let follows_plan =
-            mark.mover.is_some() && matches!(mark.place, Anchor::Mover | Anchor::Trail | Anchor::Walk(_));
+        let follows_plan = match mark.place {
+            Anchor::Trail => true,
+            Anchor::Mover | Anchor::Walk(_) | Anchor::Dash(..) => mark.mover.is_some() && !list.shows_start,
+            _ => false,
+        };
         let moment = if follows_plan { list.timeline.last() } else { list.timeline.still_moment() };
         figures.add_mark(mark, moment.into(), 0)?;
     }
@@ -132,10 +135,31 @@ fn cells_by_ink(ground: &Underlay) -> io::Result<BTreeMap<Ink, Region>> {
     Ok(runs.into_iter().map(|(ink, runs)| (ink, runs.into_iter().collect())).collect())
 }
 
-fn write_figure(svg: &mut impl Write, colour: &str, figure: &Figure) -> io::Result<()> {
-    let joined = |points: &[Point]| {
-        points.iter().map(|[x, y]| format!("{},{}", rounded(*x), rounded(*y))).collect::<Vec<_>>().join(" ")
+fn are_alike_lines(one: &(Ink, Figure), other: &(Ink, Figure)) -> bool {
+    matches!((&one.1, &other.1), (Figure::Line(_, a), Figure::Line(_, b)) if a == b && one.0 == other.0)
+}
+
+/// A great many alike lines are written as one path, which takes a fifth of the bytes.
+fn write_figures(svg: &mut impl Write, alike: &[(Ink, Figure)]) -> io::Result<()> {
+    const MOST_APART: usize = 256;
+    let colour = colour(alike[0].0);
+    let (Figure::Line(_, width), true) = (&alike[0].1, alike.len() > MOST_APART) else {
+        return alike.iter().try_for_each(|(_, figure)| write_figure(svg, &colour, figure));
     };
+    write!(svg, r#"<path fill="none" stroke="{colour}" stroke-width="{}" d=""#, rounded(*width))?;
+    for (_, figure) in alike {
+        if let Figure::Line(points, _) = figure {
+            write!(svg, "M{}", joined(points))?;
+        }
+    }
+    writeln!(svg, r#""/>"#)
+}
+
+fn joined(points: &[Point]) -> String {
+    points.iter().map(|[x, y]| format!("{},{}", rounded(*x), rounded(*y))).collect::<Vec<_>>().join(" ")
+}
+
+fn write_figure(svg: &mut impl Write, colour: &str, figure: &Figure) -> io::Result<()> {
     match figure {
         Figure::Cells(cells) => writeln!(svg, "<path fill=\"{colour}\" d=\"{}\"/>", boxes(cells)),
         Figure::Hatch { cells, spacing, width } => {

@@ -12,6 +12,8 @@ pub const COLUMNS: [&str; 12] =
     ["step", "action", "item", "tick", "seconds", "x", "y", "facing", "x_m", "y_m", "yaw", "collected"];
 /// Only a level that reacts has these.
 const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
+/// Only a level with pieces has this.
+const SHIFT_COLUMN: [&str; 1] = ["shifted"];
 
 pub fn write_empty(output: &mut impl Write) -> io::Result<()> {
     write_csv(output, [COLUMNS])
@@ -20,8 +22,12 @@ pub fn write_empty(output: &mut impl Write) -> io::Result<()> {
 /// A row for the start, and one for each step. A fleet's rows begin with the agent's name.
 pub fn write(output: &mut impl Write, scene: &Scene) -> io::Result<()> {
     let has_effects = plan_of(scene)?.is_some_and(|plan| !plan.effects.is_empty());
-    let effect_columns = if has_effects { &EFFECT_COLUMNS[..] } else { &[] };
-    let heading = scene.is_fleet().then_some(&"agent").into_iter().chain(&COLUMNS).chain(effect_columns);
+    let effect_columns = match () {
+        () if !scene.props.blocks.is_empty() => [&EFFECT_COLUMNS[..], &SHIFT_COLUMN].concat(),
+        () if has_effects => EFFECT_COLUMNS.into(),
+        () => Vec::new(),
+    };
+    let heading = scene.is_fleet().then_some(&"agent").into_iter().chain(&COLUMNS).chain(&effect_columns);
     let rows = scene.actors.iter().flat_map(|actor| {
         let steps = actor.plan.iter().flat_map(|plan| plan.start_and_steps());
         steps.enumerate().map(|(number, step)| {
@@ -32,7 +38,7 @@ pub fn write(output: &mut impl Write, scene: &Scene) -> io::Result<()> {
     write_csv(output, [heading.map(ToString::to_string).collect()].into_iter().chain(rows))
 }
 
-fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLUMNS.len()] {
+fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLUMNS.len() + SHIFT_COLUMN.len()] {
     let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
     [
         number.to_string(),
@@ -50,5 +56,6 @@ fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLU
         step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";"),
         step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
         step.flags().collect::<Vec<_>>().join(";"),
+        step.shifted().map(|(piece, to)| format!("{piece} to {to}")).unwrap_or_default(),
     ]
 }

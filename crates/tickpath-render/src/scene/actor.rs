@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tickpath_model::error::Printable;
-use tickpath_model::grid::{Cell, Region};
+use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::plan::{Plan, Violation, replay};
 use tickpath_model::world::{Body, Facing, HEADINGS, ItemSet, JUMP, Motion, World};
 
@@ -48,6 +48,8 @@ pub struct Keypose {
     pub curve: Option<u32>,
     /// Whether it is through a portal, and so leaves no trail.
     pub jumps: bool,
+    /// Whether it goes several cells in a straight line, and covers all of those on the way.
+    pub strides: bool,
 }
 
 impl Actor {
@@ -88,7 +90,7 @@ impl Actor {
                 self.items[item].taken = Some((number, held.len()));
             }
             if let Some((props, workings)) = props.as_mut().zip(state.workings.as_ref()) {
-                props.note(number, mechanisms, workings);
+                props.note(number, world, workings);
             }
             let motion = state.motion.as_deref();
             let (turn, curve) = match motion.filter(|motion| motion.pivot.is_some() || motion.curve.is_some()) {
@@ -99,7 +101,9 @@ impl Actor {
             };
             let jumps = !mechanisms.floor.portals.is_empty() && motion.is_some_and(|motion| *motion.name == *JUMP);
             let tick = plan.step(number).tick();
-            self.steps.push(Keypose { tick, at: state.pose.at, facing: state.pose.facing as u8, turn, curve, jumps });
+            let strides = motion.is_some_and(|motion| is_stride(motion, &world.body));
+            let (at, facing) = (state.pose.at, state.pose.facing as u8);
+            self.steps.push(Keypose { tick, at, facing, turn, curve, jumps, strides });
         });
         self.violation = verdict.err();
     }
@@ -186,6 +190,14 @@ impl Actor {
         pieces.flat_map(|(from, to)| vehicle::cells_between(from, to)).collect()
     }
 
+    /// The places between the ends of a step. There are none unless it is a stride.
+    pub fn passed_in(&self, step: usize) -> impl Iterator<Item = Cell> + use<> {
+        let (from, to) = (self.steps[step - 1].at, self.steps[step]);
+        let by = to.at - from;
+        let length = if to.strides { by.manhattan() } else { 0 };
+        (1..length).map(move |cells| from + Cell::new(by.x.signum(), by.y.signum()).times(cells))
+    }
+
     /// A step in words.
     pub fn phrase(&self, step: usize) -> String {
         match (&self.plan, step) {
@@ -200,6 +212,12 @@ impl Turn {
     pub fn pivot_from(&self, at: Cell) -> Point {
         [f64::from(at.x) + self.pivot[0], f64::from(at.y) + self.pivot[1]]
     }
+}
+
+fn is_stride(motion: &Motion, body: &Body) -> bool {
+    let is_plain = motion.by.manhattan() > 1 && motion.from == motion.to && motion.curve.is_none();
+    let passes_next = |way: Direction| motion.footprint().holds(&body.facings[motion.from].shape, way.offset());
+    is_plain && Direction::of(motion.by).is_some_and(passes_next)
 }
 
 /// A body that can neither turn nor tell forward from sideways has no front to speak of.

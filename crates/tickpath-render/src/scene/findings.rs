@@ -1,7 +1,10 @@
 //! What a scene is made from: a finished result.
 
+use std::collections::BTreeMap;
+use std::fmt;
+
 use tickpath_model::grid::{BitGrid, Cell, Region};
-use tickpath_model::plan::{Limit, Plan};
+use tickpath_model::plan::{Census, Limit, Plan};
 use tickpath_model::world::World;
 
 /// A body in its own world. A level with no fleet has one, with no name.
@@ -18,11 +21,46 @@ impl<'a> Role<'a> {
     }
 }
 
+/// Which of a level's plans a scene plays.
+#[derive(Clone, Default)]
+pub enum Play {
+    /// With its part and its ticks, in words.
+    Bypass(String),
+    DeadEnd,
+    #[default]
+    Answer,
+    AnotherSolution,
+}
+
+impl Play {
+    /// The lower it is, the more the play tells a designer.
+    pub(super) fn rank(&self) -> u8 {
+        match self {
+            Self::Bypass(_) => 0,
+            Self::DeadEnd => 1,
+            Self::Answer => 2,
+            Self::AnotherSolution => 3,
+        }
+    }
+}
+
+impl fmt::Display for Play {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bypass(bypass) => write!(f, "a bypass of {bypass}"),
+            Self::DeadEnd => write!(f, "the way into a dead end"),
+            Self::Answer => write!(f, "the answer"),
+            Self::AnotherSolution => write!(f, "another solution"),
+        }
+    }
+}
+
 /// What the search, the verifier or the analysis has found.
 #[derive(Default)]
 pub struct Findings {
     /// The result, as a sentence.
     pub verdict: String,
+    pub play: Play,
     pub has_failed: bool,
     /// The number of the agent to pick out.
     pub picked: usize,
@@ -34,6 +72,11 @@ pub struct Findings {
     pub blame: Option<Cell>,
     /// The cells of the parts that make no difference.
     pub needless: Region,
+    /// The cells of the parts that some plan does not use, and of the one that this plan is to do without.
+    pub bypassable: Region,
+    pub unused: Region,
+    /// The cells at which some states are dead, by the percentage that are.
+    pub dead: Vec<(u8, Region)>,
     /// When a fleet breaks a rule, and the play ends.
     pub last_tick: Option<u64>,
     /// Why nobody should follow the plan, if that is so. That to the nearest place is sound, though the level has failed.
@@ -49,6 +92,16 @@ impl Findings {
     /// Whether the level cannot be solved, so that a plan only leads to the nearest place.
     pub(crate) fn falls_short(&self) -> bool {
         self.has_failed && self.misleads.is_none()
+    }
+
+    /// The cells of a census, as [`Findings::dead`] has them. Only all is rounded to 100%, and nothing to 0%.
+    pub fn dead_by_percent(census: &Census) -> Vec<(u8, Region)> {
+        let mut by_percent: BTreeMap<u8, Vec<Cell>> = BTreeMap::new();
+        for &(cell, share) in &census.dead_cells {
+            let percent = if share < 1.0 { (100.0 * share).round().clamp(1.0, 99.0) as u8 } else { 100 };
+            by_percent.entry(percent).or_default().push(cell);
+        }
+        by_percent.into_iter().map(|(percent, cells)| (percent, cells.into_iter().collect())).collect()
     }
 
     pub fn of(verdict: impl ToString) -> Self {

@@ -1,21 +1,28 @@
 //! What there is to see, and where it is at each moment. This is the only part of the drawing that consults the rules.
 
 mod actor;
+mod chasers;
+mod crates;
 mod findings;
+mod holes;
 mod moments;
 mod parts;
+mod pieces;
 mod props;
 mod size;
 mod vehicle;
 mod zones;
 
-use tickpath_model::grid::{Cell, Direction, Region};
+use tickpath_model::grid::{BitGrid, Cell, Direction, Region};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::World;
 
 pub use actor::{Actor, Keypose, Turn};
-pub use findings::{Findings, Role, stopped};
+pub use chasers::Pursuer;
+pub use findings::{Findings, Play, Role, stopped};
+pub use holes::Footing;
 pub use parts::{Lock, Patrol, Pickup, Shutter};
+pub use pieces::Block;
 pub use props::{Prop, PropKind, Props};
 pub use vehicle::Chassis;
 pub use zones::{Lane, SlowArea, TOP_GRADE};
@@ -39,6 +46,8 @@ pub struct Scene {
     /// What they see, each while it is shut.
     pub(crate) views: Vec<Shutter>,
     pub(crate) props: Props,
+    /// The other plays of the same level, which an analysis has.
+    others: Vec<Scene>,
     /// The limit for which the plan and the level's moving parts are left out.
     pub(crate) stopped_at: Option<Limit>,
     #[doc(hidden)]
@@ -61,9 +70,13 @@ impl Scene {
         if actor.name.is_none() && actor.violation.is_some() {
             findings.blame = findings.blame.or(actor.cells_at(u64::MAX).first());
         }
+        if let Some(violation) = &actor.violation {
+            props.pursuers.iter_mut().for_each(|pursuer| pursuer.note_catch(violation, world));
+        }
+        let holes = (!world.body.holes.is_empty()).then(|| as_grid(&world.body.holes, world));
         let highlight = findings.reachable.take();
         Self {
-            ground: Underlay { terrain: world.terrain.clone(), highlight, frame: world.scale.frame },
+            ground: Underlay { terrain: world.terrain.clone(), highlight, holes, frame: world.scale.frame },
             timeline: Timeline { moments, bad_step, tick_length: world.scale.seconds(1).map(RealTick::new) },
             avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
             lanes: zones::lanes(&world.body.lanes, world.terrain.floor()),
@@ -75,9 +88,24 @@ impl Scene {
             props,
             actors,
             findings,
+            others: Vec::new(),
             stopped_at: None,
             refreshes: false,
         }
+    }
+
+    /// Adds another play of the level. The terminal and the routes keep to the scene's own.
+    #[doc(hidden)]
+    pub fn add_play(&mut self, other: Self) {
+        self.stopped_at = self.stopped_at.or(other.stopped_at);
+        self.others.push(other);
+    }
+
+    /// Itself and the others, with the one that tells most first.
+    pub(crate) fn plays(&self) -> Vec<&Self> {
+        let mut plays: Vec<&Self> = [self].into_iter().chain(&self.others).collect();
+        plays.sort_by_key(|play| play.findings.play.rank());
+        plays
     }
 
     /// The result as a sentence, as each picture shows it.
@@ -88,6 +116,14 @@ impl Scene {
     /// The number of moments to play. Long waits are cut short, so it can be far less than the plan's ticks.
     pub fn moments(&self) -> usize {
         self.timeline.moments.len()
+    }
+
+    pub(crate) fn title(&self) -> &str {
+        self.world().name.as_deref().unwrap_or_default()
+    }
+
+    pub(crate) fn name_of_play(&self) -> String {
+        self.findings.play.to_string()
     }
 
     /// The one that is picked out.
@@ -107,4 +143,12 @@ impl Scene {
         let doors = self.world().clock.doors.as_ref()?;
         Some(doors.at(cell)?.turned(doors.turns(tick)))
     }
+}
+
+/// Some cells of a world's map, in a form whose size does not grow with how they are strewn.
+pub fn as_grid(cells: &Region, world: &World) -> BitGrid {
+    let floor = world.terrain.floor();
+    let mut grid = BitGrid::new(floor.width(), floor.height());
+    grid.fill(&cells.clone().clipped(floor.bounds()), true);
+    grid
 }

@@ -3,8 +3,12 @@
 use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::level::Does;
 use tickpath_model::plan::Workings;
-use tickpath_model::world::{Flags, Mechanisms, World};
+use tickpath_model::world::{Flags, Mechanisms, Tokens, World};
 
+use super::chasers::Pursuer;
+use super::crates::{Crate, is_everywhere};
+use super::holes::Pits;
+use super::pieces::{Block, blocks};
 use crate::list::Track;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,11 +50,16 @@ enum Follows {
 
 pub struct Props {
     pub fixed: Vec<Prop>,
-    /// Where each crate is, by the step.
-    pub crates: Vec<Track<Cell>>,
+    pub crates: Vec<Crate>,
+    pub pits: Pits,
+    pub blocks: Vec<Block>,
+    pub pursuers: Vec<Pursuer>,
+    pub crates_slide_everywhere: bool,
+    pub is_all_ice: bool,
     /// The props before this one change only with the flags.
     first_toll: usize,
     noted_flags: Option<Flags>,
+    noted_tokens: Option<Vec<Tokens>>,
 }
 
 impl Prop {
@@ -112,16 +121,47 @@ impl Props {
         fixed.retain(|prop| !prop.cells.is_empty());
         let first_toll =
             fixed.partition_point(|prop| ![PropKind::Toll, PropKind::Token, PropKind::Target].contains(&prop.kind));
-        let crates = mechanisms.crates.iter().map(|_| Track::empty()).collect();
-        let mut props = Self { fixed, crates, first_toll, noted_flags: None };
-        props.note(0, mechanisms, &Workings::new(mechanisms, &world.body, world.start));
+        let floor = world.terrain.floor();
+        let mut props = Self {
+            fixed,
+            crates: mechanisms.crates.iter().copied().map(Crate::new).collect(),
+            pits: Pits::new(&mechanisms.holes),
+            blocks: blocks(&mechanisms.pieces),
+            pursuers: mechanisms.chasers.all.iter().map(Pursuer::new).collect(),
+            crates_slide_everywhere: is_everywhere(&mechanisms.pushing.slippery, floor),
+            is_all_ice: is_everywhere(&mechanisms.floor.ice, floor),
+            first_toll,
+            noted_flags: None,
+            noted_tokens: None,
+        };
+        props.note(0, world, &Workings::new(mechanisms, &world.body, world.start));
         props
     }
 
     /// Notes how things stand after a step.
-    pub fn note(&mut self, step: usize, mechanisms: &Mechanisms, now: &Workings<'_>) {
+    pub fn note(&mut self, step: usize, world: &World, now: &Workings<'_>) {
+        self.note_fixed(step, world.mechanisms_or_none(), now);
+        if !now.pushed.is_empty() {
+            self.crates.iter_mut().zip(&now.crates).for_each(|(own, &cell)| own.note(step, cell, now));
+        }
+        self.pits.note(step, &now.holes);
+        if let Some(number) = now.shifted {
+            self.blocks[number].at.note(step as u64, now.pieces[number].at);
+        }
+        self.pursuers.iter_mut().zip(&now.chasers.all).for_each(|(own, chaser)| own.note(step, chaser.at, world));
+    }
+
+    fn note_fixed(&mut self, step: usize, mechanisms: &Mechanisms, now: &Workings<'_>) {
         let has_same_flags = self.noted_flags.replace(now.flags) == Some(now.flags);
-        for prop in &mut self.fixed[if has_same_flags { self.first_toll } else { 0 }..] {
+        let are_alike = |(one, other): (&Tokens, &Tokens)| one.at == other.at && one.tolls == other.tolls;
+        let has_same_tokens =
+            self.noted_tokens.as_ref().is_some_and(|noted| noted.iter().zip(&now.tokens).all(are_alike));
+        if !has_same_tokens {
+            self.noted_tokens = Some(now.tokens.clone());
+        }
+        let first = if has_same_flags { self.first_toll } else { 0 };
+        let end = if has_same_tokens { self.first_toll } else { self.fixed.len() };
+        for prop in &mut self.fixed[first..end] {
             let is_active = match prop.follows {
                 Follows::Nothing => true,
                 Follows::Flag(flag) => now.flags & flag != 0,
@@ -131,14 +171,6 @@ impl Props {
             };
             prop.active.note(step as u64, is_active);
         }
-        self.crates
-            .iter_mut()
-            .zip(&now.crates)
-            .for_each(|(track, &cell)| cell.into_iter().for_each(|cell| track.note(step as u64, cell)));
-    }
-
-    pub fn crates_after(&self, step: usize) -> impl Iterator<Item = Cell> {
-        self.crates.iter().map(move |track| track.at(step as u64))
     }
 
     pub fn is_target(&self, cell: Cell) -> bool {

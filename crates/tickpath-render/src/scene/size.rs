@@ -1,12 +1,14 @@
 //! Whether a scene fits in the memory that it may use.
 
-use tickpath_model::grid::Region;
+use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::{Limit, Plan, Row};
 use tickpath_model::world::World;
 
 use super::Scene;
 use super::actor::Keypose;
+use super::crates::Crate;
 use super::findings::{Findings, Role, stopped};
+use super::holes::Pit;
 use super::moments::most_moments;
 use crate::list::Moment;
 
@@ -22,7 +24,9 @@ impl Scene {
         has_room: impl FnOnce(usize) -> Result<(), Limit>,
     ) -> Self {
         let world = agents[findings.picked].world;
-        let bytes = bytes_of_parts(world) + bytes_of_plans(world, agents.iter().filter_map(|agent| agent.plan));
+        let plans = agents.iter().filter_map(|agent| agent.plan);
+        let dead: usize = findings.dead.iter().map(|(_, cells)| cells.bytes()).sum();
+        let bytes = bytes_of_parts(world) + bytes_of_cells(world) + bytes_of_plans(world, plans) + dead;
         let room = if bytes > SMALL_BYTES { has_room(bytes) } else { Ok(()) };
         let Err(limit) = room else { return Self::new(agents, findings) };
         let bare = World { mechanisms: None, ..world.without_clock() };
@@ -42,8 +46,19 @@ fn bytes_of_parts(world: &World) -> usize {
     portal_ends.chain(barriers).chain(switches).chain(gates).map(Region::bytes).sum()
 }
 
+/// The crates and the holes.
+fn bytes_of_cells(world: &World) -> usize {
+    let mechanisms = world.mechanisms_or_none();
+    let pits = (mechanisms.holes.open.len() + mechanisms.holes.crumbling.len()) as usize;
+    let grid = if world.body.holes.is_empty() { 0 } else { size_of_val(world.terrain.floor().words()) };
+    mechanisms.crates.len() * size_of::<Crate>() + pits * size_of::<Pit>() + grid
+}
+
 fn bytes_of_plans<'a>(world: &World, plans: impl IntoIterator<Item = &'a Plan>) -> usize {
     let add = |(steps, ticks): (usize, u64), plan: &Plan| (steps + plan.steps().len(), ticks.max(plan.ticks()));
     let (steps, ticks) = plans.into_iter().fold((0, 0), add);
-    steps * (size_of::<Keypose>() + size_of::<Row>()) + most_moments(&world.clock, steps, ticks) * size_of::<Moment>()
+    let chasers = world.mechanisms_or_none().chasers.all.iter();
+    let chase: usize = chasers.map(|own| own.steps as usize * size_of::<Cell>() + size_of::<(u64, usize)>()).sum();
+    steps * (size_of::<Keypose>() + size_of::<Row>() + chase)
+        + most_moments(&world.clock, steps, ticks) * size_of::<Moment>()
 }

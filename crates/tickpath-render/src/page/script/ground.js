@@ -8,6 +8,7 @@ const style = getComputedStyle(document.documentElement);
 /** @type {Map<string, string>} */
 const inks = new Map();
 const floorBytes = bytesOf(list.ground.floor);
+const coverings = list.ground.covers.map(([tint, grid]) => ({ tint, bytes: bytesOf(grid) }));
 const planes = list.ground.planes.map(([weight, grid]) => ({ weight, bytes: bytesOf(grid) }));
 
 /** @param {string} name */
@@ -24,9 +25,10 @@ function pixelOf(name) {
 
 /** @type {(x: number, y: number) => number} The number of a floor cell's tint. */
 function tintAt(x, y) {
+  for (const { tint, bytes } of coverings) if (bitAt(bytes, x, y)) return tint;
   let sum = 0;
   for (const { weight, bytes } of planes) sum += weight * bitAt(bytes, x, y);
-  return Math.min(sum, list.ground.tints.length - 1);
+  return sum;
 }
 
 /**

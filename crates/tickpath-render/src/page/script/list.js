@@ -1,5 +1,5 @@
 // Looks things up in the display list. No script knows a rule: every change is in a table.
-/* exported element, make, grouped, list, moments, badStep, tickLength, lastBegun, valueAt, pitch, bytesOf, bitAt, covers, inSeconds */
+/* exported element, make, grouped, plays, playNumber, list, moments, badStep, tickLength, lastBegun, valueAt, pitch, bytesOf, bitAt, covers, inSeconds */
 
 /** @param {string} id */
 function element(id) {
@@ -16,8 +16,11 @@ function make(tag, ...children) {
   return made;
 }
 
+/** Each holds a display list. The end of the address says which is shown. */
+const plays = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("script[data-name]")]);
+const playNumber = Math.max(plays.findIndex((_, number) => location.hash === `#${number}`), 0);
 /** @type {DisplayList} */
-const list = JSON.parse(element("data").textContent ?? "");
+const list = JSON.parse(plays[playNumber].textContent ?? "");
 const { moments, badStep, tickLength } = list.timeline;
 
 /**

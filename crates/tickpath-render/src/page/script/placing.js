@@ -31,6 +31,14 @@ function walkerAt(mark, walk, instant) {
   return middle(between(from, to, glides ? instant.part : 0));
 }
 
+/** @type {(dash: [Point[], Track<number>], progress: Progress) => Point} */
+function dasherAt([way, reached], { ended, ahead, part }) {
+  const PART_OF_STEP = 0.5;
+  const [from, to] = [valueAt(reached, ended), valueAt(reached, ahead)];
+  const along = from + (to - from) * Math.min(part / PART_OF_STEP, 1);
+  return middle(between(way[Math.floor(along)], way[Math.ceil(along)], along % 1));
+}
+
 /** @type {(instant: Instant) => (cell: Point) => boolean} Tells whether the picked mover is on a cell. */
 function coverAt(instant) {
   const own = list.layers.flatMap((marks) => marks.filter((mark) => mark.mover === list.picked && mark.place.kind === "mover"));
@@ -62,6 +70,7 @@ function batchesOfLayer(marks, instant, isCovered) {
     }
     if (place.kind === "stances") batch.spots.push(...place.at);
     if (place.kind === "walk") batch.spots.push(atRest(walkerAt(mark, place.at, instant)));
+    if (place.kind === "dash") batch.spots.push(atRest(dasherAt(place.at, progress)));
     if (place.kind === "mover") batch.spots.push({ ...stanceOf(mover, progress), mover: mark.mover });
     if (place.kind === "ahead") batch.spots.push(atRest(mover.keyframes[progress.ahead][1]));
     if (place.kind === "trail") batch.trails.push(trailOf(mover, progress));
@@ -82,9 +91,11 @@ function marksOn(cell, moment) {
     const { place } = mark;
     const { mover, time, look: number } = stateOf(mark, { moment, next: moment, part: 0 });
     const look = list.looks[number];
+    const isOnFrom = (/** @type {Point} */ own) => (look.cells ? takes(look, middle(own), cell) : String(own) === String(cell));
     const isOn =
       ((place.kind === "cells" || place.kind === "grid") && covers(place.at, cell)) ||
-      (place.kind === "walk" && String(valueAt(place.at, time)) === String(cell)) ||
+      (place.kind === "walk" && isOnFrom(valueAt(place.at, time))) ||
+      (place.kind === "dash" && isOnFrom(place.at[0][valueAt(place.at[1], time)])) ||
       (place.kind === "mover" && takes(look, mover.keyframes[time][1], cell));
     if (isOn) found.push({ mark, look });
   }

@@ -46,6 +46,7 @@ type Anchor =
   | { kind: "grid"; at: string }
   | { kind: "stances"; at: Stance[] }
   | { kind: "walk"; at: Track<Point> }
+  | { kind: "dash"; at: [way: Point[], reached: Track<number>] }
   | { kind: "mover" | "ahead" | "trail" };
 
 interface Mark {
@@ -73,6 +74,7 @@ interface DisplayList {
     frame: { resolution: number; origin: [x: number, y: number, yaw: number]; rows: number } | null;
     floor: string;
     planes: [weight: number, cells: string][];
+    covers: [tint: number, cells: string][];
     tints: [ink: string, hover: string][];
   };
   hatches: { cells: Region; ink: string; spacing: number; width: number; hover: string }[];
