@@ -49,10 +49,10 @@ const solved = (level) => JSON.parse(run("solve", "--json", saved("solved.json",
  * Opens the page of a level or a file, and fails the test if the page logs an error or makes a request.
  * With `isFrozen`, the page's time passes only by `page.clock.runFor`.
  */
-async function open(context, level, { plan, flags = [], isFrozen = false, ...options } = {}) {
+async function open(context, level, { command = "show", plan, flags = [], isFrozen = false, ...options } = {}) {
   const input = typeof level === "string" ? level : saved("level.json", level);
   const output = join(folder, "level.html");
-  run("show", input, "-o", output, ...flags, ...(plan ? ["--plan", saved("plan.json", plan)] : []));
+  run(command, input, "-o", output, ...flags, ...(plan ? ["--plan", saved("plan.json", plan)] : []));
   const page = await browser.newPage(options);
   const troubles = [];
   page.on("console", (message) => troubles.push(message.text()));
@@ -441,4 +441,47 @@ test("crates move, barriers open and sight sweeps as the plan is played", async 
   const [pushed, opened, seen] = await colours();
   assert.deepEqual([pushed, opened, await colourAt(page, [2, 0], [0.5, 0.27])], [BODY, FLOOR, CRATE]);
   assert.notEqual(seen, FLOOR);
+});
+
+test("a piece glides while the body stands, and hovering names it on each of its cells", async (context) => {
+  const PIECE = "111,207,180";
+  const level = {
+    map: "@A!\n#A#\n#.#\n#.#",
+    piece: [{ at: "A", name: "<b>van</b>", moves: "vertical", slides: true }],
+    fences: { east: [1, 1] },
+  };
+  const page = await open(context, level, { isFrozen: true });
+  const covered = () => Promise.all([0, 1, 2, 3].map(async (y) => (await colourAt(page, [1, y], [0.15, 0.5])) === PIECE));
+  const [x, y] = await page.evaluate(() => view.pixelOf([1.5, 1.5]));
+  await page.hover("canvas", { position: { x, y } });
+  await page.clock.runFor(50);
+  assert.equal(await page.textContent("#hover"), "[1, 1] · fence to the east · piece <b>van</b>, vertical, slides");
+  assert.deepEqual(await covered(), [true, true, false, false]);
+  await page.keyboard.press("k");
+  await page.clock.runFor(130);
+  assert.deepEqual(await covered(), [false, true, true, false]);
+  assert.equal(await colourAt(page, [0, 0]), BODY);
+});
+
+test("a chaser takes its turn with the next step, and cells crumble behind the body", async (context) => {
+  const page = await open(context, { map: "M...@c.!", holes: { crumbling: "c" }, chaser: [{ at: "M" }] });
+  const colours = () => Promise.all([colourAt(page, [0, 0], [0.5, 0.75]), colourAt(page, [1, 0], [0.5, 0.75])]);
+  await page.click("#forward");
+  assert.equal((await colours()).indexOf(GUARD), 0);
+  await page.click("#forward");
+  assert.equal((await colours()).indexOf(GUARD), 1);
+  assert.equal(await colourAt(page, [5, 0], [0.5, 0.25]), TEXT);
+});
+
+test("the page of an analysis switches among its plays, and keeps its theme", async (context) => {
+  const level = { map: "@P.Q!\n.....", portal: [{ from: "P", to: "Q", name: '"><b>' }] };
+  const page = await open(context, level, { command: "analyze" });
+  assert.deepEqual(await page.locator("#plays option").allTextContents(), ['a bypass of "><b> in 6 ticks', "the answer"]);
+  assert.equal(await page.textContent("#clock"), "tick 0 of 6");
+  await page.keyboard.press("t");
+  await page.keyboard.press("End");
+  await page.selectOption("#plays", { label: "the answer" });
+  await page.getByText(`tick 0 of ${solved(level).ticks}`).waitFor();
+  assert.equal(await page.locator("html.dark").count(), 1);
+  assert.equal(await page.inputValue("#plays"), "the answer");
 });

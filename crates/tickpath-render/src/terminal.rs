@@ -379,6 +379,7 @@ impl<'a> Canvas<'a> {
         self.fill_each(self.flat_things(ended).into_iter().filter(|&(_, glyph)| glyph == HOLE).collect());
         self.fill_each(self.standing_things(ended));
         self.targets(Some(ended));
+        self.raise_pieces_and_chasers(ended);
         self.crew(tick);
         self.body(ended, BODY);
         if let Some((turn, at)) = turn {
@@ -453,11 +454,14 @@ impl Scene {
         let moment = self.timeline.still_moment();
         let mut canvas = Canvas::new(self, window, shrink, moment, last == 0);
         canvas.guards(moment.0);
-        (0..last).for_each(|step| canvas.route(step));
-        canvas.body(last, END);
+        if !self.shows_start() {
+            (0..last).for_each(|step| canvas.route(step));
+            canvas.body(last, END);
+        }
         canvas.locks(0);
         canvas.targets(None);
         canvas.crew(0);
+        canvas.raise_pieces_and_chasers(0);
         canvas.body(0, START);
         canvas.reveal_props(0);
         self.findings.blame.into_iter().for_each(|cell| canvas.put(cell, BLAME));
@@ -466,6 +470,7 @@ impl Scene {
         let mut lines = canvas.lines(colour);
         lines.extend([String::new(), canvas.legend()]);
         lines.extend(self.actor().name.iter().map(|name| format!("the route is that of the agent {name:?}")));
+        lines.extend(self.shows_start().then(|| "all is as at the start".into()));
         lines.extend(self.stopped_at.map(stopped));
         if window != map || shrink > 1 {
             let scale = if shrink > 1 { format!(", {shrink}x{shrink} cells to a symbol") } else { String::new() };

@@ -325,3 +325,207 @@ fn a_route_does_not_hide_the_ice() {
     assert!(text.starts_with("@ > >->-!\n"), "{text}");
     assert_has(&text, "- ice");
 }
+
+fn world_of(level: &str) -> tickpath::World {
+    Level::from_toml(level).unwrap().build().unwrap()
+}
+
+fn svg_of(scene: &Scene) -> String {
+    scene.to_svg().replace('\u{a0}', " ")
+}
+
+/// The rows of the map at a moment.
+fn map_at(scene: &Scene, moment: usize) -> Vec<String> {
+    let lines = lines_at(scene, moment);
+    lines[2..lines.len() - 2].into()
+}
+
+/// The colour of a GIF's frame at a point of a small map, which is in the middle of 304 pixels.
+fn colour_at(frame: &[Vec<u32>], columns: usize, [x, y]: [f64; 2]) -> u32 {
+    frame[12 + (32.0 * y) as usize][(304 - 32 * columns) / 2 + (32.0 * x) as usize]
+}
+
+fn saved(scene: &Scene, name: &str) -> Result<String, String> {
+    let folder = common::folder(&[]);
+    scene.save(folder.path().join(name)).map_err(|error| error.to_string())?;
+    Ok(std::fs::read_to_string(folder.path().join(name)).unwrap())
+}
+
+#[test]
+fn fences_lie_between_cells() {
+    let scene = scene_of_toml("map = '''\n@!.\n...'''\nfences = { east = [0, 0], south = [1, 0] }");
+    let text = scene.to_text(false);
+    assert!(text.starts_with("@|! <\n +-+\n> > ^\n"), "{text}");
+    assert_has(&text, "|+- fence");
+    for ends in ["1,0 1,1", "1,1 2,1"] {
+        assert_has(&scene.to_svg(), &format!(r##"stroke="#39404d" stroke-width="0.13" points="{ends}""##));
+    }
+    assert_eq!(colour_at(&gif_frames(&scene)[0], 3, [1.5, 1.0]), 0x39404d);
+    assert_has(&scene.to_html(), "fence to the south");
+}
+
+#[test]
+fn the_player_leaves_room_for_the_lines_of_fences() {
+    let scene = scene_of_toml(&format!("map = '''\n@\n{}!'''\nfences.south = [0, 41]", ".\n".repeat(40)));
+    let lines = scene.moment_to_text(20, 40, 14, false);
+    assert!(lines.contains(&"@".into()) && lines[lines.len() - 1].ends_with("fence"), "{lines:?}");
+}
+
+#[test]
+fn a_fleet_has_its_fences_and_holes() {
+    let scene = scene_of_toml(
+        "map = '''\n..o\n...'''\nholes.at = 'o'\nfences.east = [1, 1]
+        agent = [{ name = 'a', start.at = [0, 0], goal.at = [1, 0] }, { name = 'b', start.at = [0, 1], goal.at = [1, 1] }]",
+    );
+    assert!(scene.to_text(false).starts_with("@ ! O\nB .|.\n"), "{}", scene.to_text(false));
+    let svg = svg_of(&scene);
+    assert_has(&svg, r##"<circle fill="#1b1f27" cx="2.5" cy="0.5" r="0.36"/>"##);
+    assert_has(&svg, r#"points="2,1 2,2""#);
+}
+
+#[test]
+fn a_great_many_fences_make_no_great_file() {
+    let scene = |side: usize| {
+        let (map, last) = (format!("{}\n", ".".repeat(side)).repeat(side), side - 1);
+        let all = format!("{{ from = [0, 1], to = [{last}, {last}] }}");
+        scene_of_toml(&format!(
+            "map = '''\n{map}'''\nstart.at = [0, 0]\ngoal.at = [1, 0]\nfences = {{ east = {all}, south = {all} }}"
+        ))
+    };
+    let small = scene(100).to_svg();
+    assert!(small.matches('M').count() >= 2 * 9900 && small.len() < 300_000);
+    let large = scene(1000);
+    assert_has(&svg_of(&large), "fences, left out");
+    assert!(large.to_svg().len() < 10_000 && large.to_html().len() < 600_000);
+}
+
+#[test]
+fn a_cell_crumbles_once_it_is_left() {
+    let scene = scene_of_toml("map = '@cc!'\nholes.crumbling = 'c'");
+    assert_eq!([0, 1, 2].map(|moment| map_at(&scene, moment).concat()), ["@ c c !", "* @cc !", "* O @c!"]);
+    let frames = gif_frames(&scene);
+    assert_eq!([0, 2].map(|frame| colour_at(&frames[frame], 4, [1.7, 0.7]) == 0x1b1f27), [false, true]);
+    assert_has(&svg_of(&scene), "cracks: crumbles");
+}
+
+#[test]
+fn a_crate_slides_into_a_hole_and_is_gone() {
+    let scene = scene_of_toml("map = '@css0!'\nholes.at = '0'\ncrates = { at = 'c', fill = true, slide = 's' }");
+    assert_eq!([0, 1].map(|moment| map_at(&scene, moment).concat()), ["@ [ s s O !", "* @ s s ] !"]);
+    let svg = svg_of(&scene);
+    assert_has(&svg, r#"points="1.5,0.5 4.5,0.5""#);
+    assert_has(&svg, "hole that a crate has filled");
+    assert_has(&svg, "sand stripes: crates slide here");
+    assert!(!svg.contains(r##"<polygon fill="#1b1f27""##), "no crate is left");
+}
+
+#[test]
+fn a_chain_moves_as_one_and_floor_that_is_all_slippery_is_not_marked() {
+    let scene =
+        scene_of_toml("map = '@cc...'\ngoal.crates = [5, 0]\ncrates = { at = 'c', chain = true, slide = true }");
+    assert_eq!(map_at(&scene, 1), ["* @ . . [ [x"]);
+    assert_has(&scene.to_text(false), "crates slide everywhere");
+    assert!(!scene.to_svg().contains("<pattern"));
+}
+
+const JAM: &str = "map = '''\n@A!\n.A.\n...\n...'''\nbody = { step = false, move = [{ name = 'on', by = [1, 0] }] }
+    units.cell = '1m'\npiece = [{ at = 'A', name = 'van', moves = 'vertical', slides = true }]";
+
+#[test]
+fn a_piece_glides_while_the_body_stands() {
+    const PIECE: u32 = 0x6fcfb4;
+    let scene = scene_of_toml(JAM);
+    assert_eq!(map_at(&scene, 1), ["> . !", ". . .", ". v .", ". v ."]);
+    let halfway = &gif_frames(&scene)[2];
+    assert_eq!([0.5, 1.5, 2.5, 3.5].map(|y| colour_at(halfway, 3, [1.2, y]) == PIECE), [false, true, true, false]);
+    assert_eq!(colour_at(halfway, 3, [0.2, 0.2]), 0x0072b2);
+    let svg = svg_of(&scene);
+    assert_has(svg.lines().find(|line| line.ends_with(">van</text>")).unwrap(), "translate(1.5 3)");
+    assert_has(&svg, "arrowheads");
+    assert_has(&scene.to_html(), "piece van, vertical, slides");
+}
+
+#[test]
+fn a_still_of_many_pieces_is_of_the_start_and_tiles_have_short_names() {
+    let tile = |x: usize| format!("{{ at = [{x}, 0], name = 'tile-{x}', goal = [{x}, 1] }}");
+    let scene =
+        scene_of_toml(&format!("map = '''\n@.....\n......'''\npiece = [{}]", [1, 2, 3, 4, 5].map(tile).join(", ")));
+    assert!(scene.to_text(false).starts_with("@ 1 2 3 4 5\n. x x x x x\n"), "{}", scene.to_text(false));
+    let svg = svg_of(&scene);
+    let threes: Vec<&str> = svg.lines().filter(|line| line.ends_with(">3</text>")).collect();
+    assert_has(threes[0], "translate(3.5 0.5)");
+    assert_has(threes[1], "translate(3.21 1.21)");
+    assert_has(&svg, "all is as at the start");
+}
+
+#[test]
+fn a_table_says_what_is_shifted_and_a_path_is_refused() {
+    let scene = scene_of_toml(JAM);
+    let table = saved(&scene, "plan.csv").unwrap();
+    let rows: Vec<&str> = table.lines().collect();
+    assert!(rows[0].ends_with(",shifted") && rows[2].starts_with("1,shift,,1,0.01,0,0,"), "{table}");
+    assert!(rows[2].ends_with(r#","van to [1, 2]""#), "{table}");
+    assert_has(&saved(&scene, "plan.yaml").unwrap_err(), r#"the shift of the piece "van""#);
+}
+
+#[test]
+fn a_path_is_refused_where_driving_it_would_do_harm() {
+    const LEAP: &str = "body = { step = false, move = [{ name = 'leap', by = [2, 0] }] }";
+    let path = |rules: &str| saved(&scene_of_toml(&format!("map = '@.!#.'\nunits.cell = '1m'\n{rules}")), "plan.yaml");
+    for (rules, gap) in [
+        ("body.stride = 2\nholes.at = [1, 0]".into(), "the hole at [1, 0]"),
+        ("holes.crumbling = [1, 0]".into(), "the crumbling cell at [1, 0]"),
+        ("chaser = [{ at = [4, 0] }]".into(), "the chaser at [4, 0]"),
+        (format!("{LEAP}\nfences.east = [1, 0]"), "the fence at [1, 0]"),
+        (format!("{LEAP}\npiece = [{{ at = [1, 0] }}]"), "the piece at [1, 0]"),
+    ] {
+        assert_has(&path(&rules).unwrap_err(), gap);
+    }
+    let harmless = path("body.stride = 2\nfences.south = [1, 0]\nholes.at = [4, 0]").unwrap();
+    assert_eq!(harmless.matches("position").count(), 2);
+}
+
+#[test]
+fn a_chaser_goes_round_a_fence_and_is_seen_to_catch_the_body() {
+    let map = "map = '''\nM...\n...@\n...!'''\nfences.east = [0, 0]";
+    let plan = world_of(map.replace('M', ".").as_str()).play("south north south").unwrap();
+    let scene = Scene::of_plan(&world_of(&format!("{map}\nchaser = [{{ at = 'M', steps = 2 }}]")), &plan);
+    assert_has(scene.verdict(), "catches the body");
+    assert_eq!(map_at(&scene, 1)[0], "M|. . .");
+    assert_eq!(map_at(&scene, 2)[1], ". M . XM");
+    let svg = svg_of(&scene);
+    assert_has(&svg, r#"stroke-width="0.18" points="1.5,1.5 2.5,1.5 3.5,1.5""#);
+    assert_has(&svg, "the chaser catches the body");
+}
+
+#[test]
+fn a_stride_is_told_from_steps() {
+    let scene = scene_of_toml("map = '@.....!'\nbody.stride = 3");
+    assert!(scene.to_text(false).starts_with("@ * * > * * !\n"));
+    assert_eq!(map_at(&scene, 1), ["* * * @ . . !"]);
+    assert_eq!(scene.to_svg().matches(r#"r="0.13""#).count(), 3);
+}
+
+#[test]
+fn each_finding_of_an_analysis_is_drawn() {
+    let world = world_of(
+        "map = '''\n@P.Q!\n.....\n.#v##'''\nportal = [{ from = 'P', to = 'Q' }]
+        zone = [{ at = 'v', oneway = 'south' }]",
+    );
+    let limits = tickpath::Limits::new();
+    let analysis = world.analyze(&limits).unwrap();
+    let scene = Scene::of_analysis(&world, &analysis, &limits);
+    let page = scene.to_html();
+    let plays: Vec<&str> = page.split("data-name=\"").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    assert_eq!(plays, ["a bypass of portal[0] in 6 ticks", "the way into a dead end", "the answer"]);
+    assert_has(&page, "100% of the states here are dead");
+    let svg = svg_of(&scene);
+    for part in ["shown: a bypass of portal[0]", "can be bypassed", r##"fill="#eeb0c4" points="2.94,2.94"##] {
+        assert_has(&svg, part);
+    }
+
+    let bypass = Scene::of_bypass(&world, &analysis.bypass().unwrap()[0]);
+    assert_eq!(bypass.verdict(), "a bypass of portal[0] in 6 ticks");
+    assert!(bypass.to_text(false).starts_with("@ (?"), "{}", bypass.to_text(false));
+    assert_has(&svg_of(&bypass), "purple frame: not used");
+}

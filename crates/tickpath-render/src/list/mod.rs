@@ -44,9 +44,12 @@ pub struct DisplayList<'a> {
     /// What a still says before its legend.
     #[serde(skip)]
     pub notes: Vec<String>,
-    /// Whether a still has what moves at the start of the plan, and not at its end.
+    /// Whether a still is of the start of the plan, and not of its end.
     #[serde(skip)]
     pub shows_start: bool,
+    /// Whether an animation has frames between the moments.
+    #[serde(skip)]
+    pub glides: bool,
     #[serde(skip)]
     pub bytes: usize,
 }

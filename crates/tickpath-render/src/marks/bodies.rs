@@ -41,7 +41,7 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             sketch.add_steady(Tier::Sweeps, Anchor::Trail, Follows::Unpicked(number), trail);
         }
     }
-    if sketch.is_still() {
+    if sketch.shows_ways() {
         all_turns(scene.actor(), sketch);
         all_footprints(scene.actor(), sketch);
         all_strides(scene.actor(), sketch);
@@ -50,8 +50,8 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
 }
 
 fn explain(scene: &Scene, sketch: &mut Sketch) {
-    let has_moved = scene.actor().steps.len() > 1;
-    sketch.explain(Ink::Body, "■", "solid blue", if sketch.shows_ways() && has_moved { "end" } else { "body" });
+    let has_moved = scene.actor().steps.len() > 1 && (sketch.shows_ways() || !sketch.is_still());
+    sketch.explain(Ink::Body, "■", "solid blue", if sketch.is_still() && has_moved { "end" } else { "body" });
     if sketch.list.shows_start {
         sketch.list.notes.push("all is as at the start".into());
     }

@@ -54,9 +54,6 @@ pub struct Sketch<'a> {
 
 impl<'a> Sketch<'a> {
     pub fn new(scene: &'a Scene, medium: Medium) -> Self {
-        /// The ways of more pieces would be a tangle, and without them it is the start that says what the puzzle is.
-        const MOST_WAYS_OF_PIECES: usize = 4;
-        let moved = scene.props.blocks.iter().filter(|block| block.has_moved()).count();
         let list = DisplayList {
             title: scene.title(),
             verdict: &scene.findings.verdict,
@@ -71,7 +68,8 @@ impl<'a> Sketch<'a> {
             timeline: &scene.timeline,
             legend: Vec::new(),
             notes: Vec::new(),
-            shows_start: moved > MOST_WAYS_OF_PIECES && !scene.findings.has_failed,
+            shows_start: scene.shows_start(),
+            glides: scene.has_things_that_glide(),
             bytes: 0,
         };
         Self { medium, list, known_looks: HashMap::new(), known_phrases: HashMap::new() }

@@ -29,7 +29,7 @@ const LAST_DELAY: usize = 200;
 
 /// Frames are left out evenly until it fits.
 pub fn write(output: &mut impl Write, list: &DisplayList<'_>) -> io::Result<()> {
-    let mut count = frames::wanted(list).min(MOST_FRAMES);
+    let mut count = frames::wanted(list, MOST_FRAMES);
     loop {
         let bytes = encode(list, count).map_err(io::Error::other)?;
         if bytes.len() <= MOST_BYTES || count <= 2 {
@@ -79,7 +79,10 @@ fn encode(list: &DisplayList<'_>, count: usize) -> Result<Vec<u8>, gif::Encoding
     let mut shown = Vec::new();
     let mut encoder = gif::Encoder::new(Vec::new(), layout.width as u16, layout.height as u16, &palette())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    for (number, frame) in (1..).zip(frames::spread(list, count)) {
+    let longest_delay = DELAYS[1] / frames::for_a_moment(list, count);
+    let shots = frames::spread(list, count);
+    let count = shots.len();
+    for (number, frame) in (1..).zip(shots) {
         if number > 1 {
             meter::hold_for_picture(list.bytes + encoder.get_ref().len());
             meter::poll().map_err(io::Error::other)?;
@@ -95,7 +98,7 @@ fn encode(list: &DisplayList<'_>, count: usize) -> Result<Vec<u8>, gif::Encoding
         trail_end = frame.moment.1;
         layout.caption(&mut raster, 0, Ink::Faint, &list.timeline.clock(frame.moment));
         let pixels = raster.pixels();
-        let delay = if number == count { LAST_DELAY } else { (PLAYING_TIME / count).clamp(DELAYS[0], DELAYS[1]) };
+        let delay = if number == count { LAST_DELAY } else { (PLAYING_TIME / count).min(longest_delay).max(DELAYS[0]) };
         encoder.write_frame(&gif::Frame { delay: delay as u16, ..changes(&shown, &pixels, layout.width) })?;
         shown = pixels;
     }

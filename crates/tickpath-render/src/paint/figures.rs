@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 use std::io;
 use std::ops::RangeInclusive;
 
-use tickpath_model::grid::{Cell, Region};
+use tickpath_model::grid::{Cell, Rect, Region, polygon};
 use tickpath_model::meter;
 
 use super::frames::Shot;
@@ -12,6 +12,9 @@ use crate::list::{
     Anchor, DisplayList, Ink, Keyframe, Look, Mark, Passage, Point, SYMBOL_PIXELS, Shape, Sizing, Stamps, Stance,
     Stroke, middle, spaced_cells,
 };
+
+/// A dash is over after so much of its step.
+const DASH_PART: f64 = 0.5;
 
 pub enum Figure {
     Cells(Region),
@@ -102,19 +105,28 @@ impl<'a> Figures<'a> {
         };
         let look = &list.looks[mark.looks.at(time) as usize];
         let shown_part = if mover.is_smooth { part } else { 0.0 };
+        let glided = if list.glides && mark.mover.is_some() { part } else { 0.0 };
+        let between = |from: Cell, to: Cell, part: f64| Stance::from(middle(from)).toward(middle(to).into(), part);
         match &mark.place {
             Anchor::Cells(cells) => self.add_on_cells(look, cells),
             Anchor::Grid(cells) if self.shown(look).next().is_some() => self.stamp(look, cells.cells()),
             Anchor::Grid(_) => Ok(()),
             Anchor::Stances(stances) => stances.iter().try_for_each(|&stance| self.add_about(look, stance)),
-            Anchor::Walk(cells) => self.add_about(look, middle(cells.at(time)).into()),
-            Anchor::Dash(way, reached) => self.add_about(look, middle(way[reached.at(time)]).into()),
+            Anchor::Walk(cells) => self.add_about(look, between(cells.at(time), cells.at(time + 1), glided)),
+            Anchor::Dash(way, reached) => {
+                let [from, to] = [time, time + 1].map(|step| reached.at(step) as f64);
+                let along = from + (to - from) * (glided / DASH_PART).min(1.0);
+                self.add_about(look, between(way[along as usize], way[along.ceil() as usize], along.fract()))
+            }
             Anchor::Ahead => self.add_about(look, mover.keyframes[ahead].1.into()),
             Anchor::Trail => self.add_trail(look, trail_from..=ended, shown_part),
             Anchor::Mover => {
                 let at_keyframe = Stance::from(mover.keyframes[ended].1);
                 if let Some(cells) = cells_about(look, at_keyframe).filter(|_| is_picked) {
                     self.covered = cells;
+                }
+                if let (true, Keyframe(_, end, Passage::Line)) = (glided > 0.0, mover.keyframes[ahead]) {
+                    return self.add_between_cells(look, at_keyframe.toward(end.into(), glided));
                 }
                 self.add_about(look, mover.stances_along(ended + 1, shown_part).pop().unwrap_or(at_keyframe))
             }
@@ -161,6 +173,20 @@ impl<'a> Figures<'a> {
             self.add_area(look, &cells)?;
         }
         self.shown(look).try_for_each(|stroke| self.add_stroke(stroke, stance))
+    }
+
+    /// The same for a look whose cells are off the grid.
+    fn add_between_cells(&mut self, look: &Look, stance: Stance) -> io::Result<()> {
+        self.shown(look).try_for_each(|stroke| {
+            let (Shape::Fill, Some((cells, corner))) = (&stroke.shape, &look.cells) else {
+                return self.add_stroke(stroke, stance);
+            };
+            let origin = Stance::from(stance.place(*corner));
+            cells.runs().iter().try_for_each(|run| {
+                let corners = polygon::corners(Rect::between(Cell::new(run.from, run.y), Cell::new(run.to - 1, run.y)));
+                self.add(stroke.ink, Figure::Polygon(corners.map(|point| origin.place(point)).into()))
+            })
+        })
     }
 
     fn add_stroke(&mut self, stroke: &Stroke, stance: Stance) -> io::Result<()> {

@@ -4,11 +4,13 @@ use crate::list::{DisplayList, Keyframe, Moment, Mover, Passage};
 
 /// A smooth mover gets so many frames for each curve, so that it is seen to follow it.
 const FRAMES_FOR_A_CURVE: usize = 8;
+/// Where things glide, a moment gets up to so many.
+const FRAMES_FOR_A_GLIDE: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Shot {
     pub moment: Moment,
-    /// How much of a tick has passed since.
+    /// How many ticks have passed since. A step that takes none counts as one.
     fraction: f64,
 }
 
@@ -34,9 +36,17 @@ fn drives<'a>(list: &'a DisplayList<'_>) -> impl Iterator<Item = u64> + 'a {
     curves.map(|pair| pair[1].0 - pair[0].0)
 }
 
-/// The frames that it takes to show everything.
-pub fn wanted(list: &DisplayList<'_>) -> usize {
-    list.timeline.moments.len().max(drives(list).count() * FRAMES_FOR_A_CURVE + 1)
+/// The frames that it takes to show everything, or else `most`.
+pub fn wanted(list: &DisplayList<'_>, most: usize) -> usize {
+    let gaps = list.timeline.moments.len() - 1;
+    // Each gets as many as the next, so that every moment has a frame.
+    let for_a_gap = if list.glides { ((most - 1) / gaps.max(1)).clamp(1, FRAMES_FOR_A_GLIDE) } else { 1 };
+    ((gaps * for_a_gap).max(drives(list).count() * FRAMES_FOR_A_CURVE) + 1).min(most)
+}
+
+/// How many of so many frames a moment has, where things glide.
+pub fn for_a_moment(list: &DisplayList<'_>, count: usize) -> usize {
+    if list.glides { ((count - 1) / (list.timeline.moments.len() - 1).max(1)).max(1) } else { 1 }
 }
 
 /// So many frames, from the first moment to the last.
@@ -44,6 +54,15 @@ pub fn spread(list: &DisplayList<'_>, count: usize) -> Vec<Shot> {
     let moments = &list.timeline.moments;
     if let Some(longest_drive) = drives(list).max() {
         return even_in_time(moments, count, longest_drive);
+    }
+    let shots = for_a_moment(list, count);
+    if shots > 1 {
+        let shot = |pair: &[Moment], number: usize| {
+            let ticks = (pair[1].0 - pair[0].0).max(1);
+            Shot { moment: pair[0], fraction: ticks as f64 * number as f64 / shots as f64 }
+        };
+        let before_the_last = moments.windows(2).flat_map(|pair| (0..shots).map(move |number| shot(pair, number)));
+        return before_the_last.chain([list.timeline.last().into()]).collect();
     }
     // The product can outgrow a `usize` of 32 bits.
     let index = |frame: usize| frame as u64 * (moments.len() - 1) as u64 / (count - 1).max(1) as u64;

@@ -102,11 +102,8 @@ fn figures<'a>(list: &'a DisplayList<'a>, pixels: f64) -> io::Result<Figures<'a>
     let corners = polygon::corners(Rect::of_size(size));
     figures.add(Ink::Wall, Figure::Line([&corners[..], &corners[..1]].concat(), 1.5 / pixels))?;
     for mark in list.layers.iter().flatten() {
-        let follows_plan = match mark.place {
-            Anchor::Trail => true,
-            Anchor::Mover | Anchor::Walk(_) | Anchor::Dash(..) => mark.mover.is_some() && !list.shows_start,
-            _ => false,
-        };
+        let moves = matches!(mark.place, Anchor::Mover | Anchor::Trail | Anchor::Walk(_) | Anchor::Dash(..));
+        let follows_plan = moves && mark.mover.is_some() && !list.shows_start;
         let moment = if follows_plan { list.timeline.last() } else { list.timeline.still_moment() };
         figures.add_mark(mark, moment.into(), 0)?;
     }

@@ -126,6 +126,20 @@ impl Scene {
         self.findings.play.to_string()
     }
 
+    /// Whether a still is of the start alone. The ways of many pieces would be a tangle, and without them it is the start
+    /// that says what the puzzle is.
+    pub(crate) fn shows_start(&self) -> bool {
+        const MOST_WAYS_OF_PIECES: usize = 4;
+        let moved = self.props.blocks.iter().filter(|block| block.has_moved()).count();
+        moved > MOST_WAYS_OF_PIECES && !self.findings.has_failed
+    }
+
+    /// Whether something but the body can go several cells in one step.
+    pub(crate) fn has_things_that_glide(&self) -> bool {
+        let crates_slide = !self.world().mechanisms_or_none().pushing.slippery.is_empty();
+        crates_slide || !self.props.blocks.is_empty() || !self.props.pursuers.is_empty()
+    }
+
     /// The one that is picked out.
     pub(crate) fn actor(&self) -> &Actor {
         &self.actors[self.findings.picked]

@@ -68,6 +68,17 @@ impl Canvas<'_> {
         things
     }
 
+    /// Puts them over the route and the goal, which go beside them: a fence may take that column.
+    pub(super) fn raise_pieces_and_chasers(&mut self, step: usize) {
+        for (cells, glyph) in self.standing_things(step).into_iter().filter(|&(_, glyph)| glyph != CRATE) {
+            for cell in cells.clipped(self.window).cells() {
+                let Some((row, column)) = self.place(cell) else { continue };
+                let under = std::mem::replace(&mut self.rows[row][column], glyph);
+                self.reveal(cell, under);
+            }
+        }
+    }
+
     /// Shows a chaser that catches the body beside it.
     pub(super) fn reveal_catch(&mut self) {
         let scene = self.scene;

@@ -17,7 +17,7 @@ function make(tag, ...children) {
 }
 
 /** Each holds a display list. The end of the address says which is shown. */
-const plays = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("script[data-name]")]);
+const plays = /** @type {HTMLElement[]} */ (Array.from(document.querySelectorAll("script[data-name]")));
 const playNumber = Math.max(plays.findIndex((_, number) => location.hash === `#${number}`), 0);
 /** @type {DisplayList} */
 const list = JSON.parse(plays[playNumber].textContent ?? "");
