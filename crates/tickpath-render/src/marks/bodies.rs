@@ -192,7 +192,10 @@ fn goal(actor: &Actor, number: usize, sketch: &mut Sketch) {
     let edge = |ink, width| if is_one_cell { Stroke::ring(ink, 0.36, width) } else { Stroke::outline(ink, width) };
     let place = || Anchor::Cells(actor.goal.clone());
     // The rim keeps it in sight on the body and among walls.
-    let own = Look::of([edge(Ink::Floor, 0.2), edge(Ink::Goal, 0.13)]).named("goal");
+    let rimmed = vec![edge(Ink::Floor, 0.2), edge(Ink::Goal, 0.13)];
+    // So wide an edge would seem to cut in two a piece that lies across it.
+    let may_cut_a_piece = !is_one_cell && !actor.world.mechanisms_or_none().pieces.is_empty();
+    let own = Look::of(if may_cut_a_piece { vec![edge(Ink::Goal, 0.07)] } else { rimmed }).named("goal");
     sketch.add_steady(Tier::Goals, place(), Follows::Picked(number), own);
     sketch.explain(Ink::Goal, "◯", "green", "goal");
     if actor.name.is_some() {

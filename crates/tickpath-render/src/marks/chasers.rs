@@ -16,7 +16,7 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
         let place = Anchor::Dash(pursuer.way.clone(), pursuer.reached.clone());
         sketch.add_steady(Tier::Guards, place, follows, Look::of(head()).named(describe(pursuer)));
         let text = if shows_ways { "chaser at the end, and its way" } else { "chaser, which moves before each step" };
-        sketch.explain(Ink::Guard, "♉\u{fe0e}", "horned head", text);
+        sketch.explain(Ink::Guard, "●", "horned head", text);
         if shows_ways && pursuer.way.len() > 1 {
             // It is thin, and over the body's trail, since it often follows that.
             sketch.put_line(Tier::Bodies, Ink::Guard, pursuer.way.iter().copied().map(middle), 0.04);
