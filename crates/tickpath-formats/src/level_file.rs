@@ -11,9 +11,12 @@ use tickpath_model::error::{Error, Result, error, json_error, without_position};
 use tickpath_model::level::{Level, Map, Source, Spec, Syntax};
 
 /// The tables of which a level has one, and those of which it may have many. A test holds them to the schema.
-const SINGLE_TABLES: [&str; 7] = ["units", "body", "ice", "belts", "crates", "doors", "fleet"];
-const LISTED_TABLES: &[&str] =
-    &["agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "body.move", "body.facing"];
+const SINGLE_TABLES: [&str; 9] = ["units", "body", "ice", "belts", "crates", "fences", "holes", "doors", "fleet"];
+#[rustfmt::skip]
+const LISTED_TABLES: &[&str] = &[
+    "agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "piece", "chaser", "body.move",
+    "body.facing",
+];
 
 /// A table, unchecked.
 pub type Keys = serde_json::Map<String, Value>;
@@ -164,8 +167,8 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
             .with_help(format!("head it [{table}], with single brackets"))
             .at_key(table);
     }
-    if key.ends_with(".par") {
-        return error!("`par` is inside a table").with_help("move it above the first [table]").at_key(key);
+    if let Some((_, name @ ("par" | "must_use"))) = key.rsplit_once('.') {
+        return error!("`{name}` is inside a table").with_help("move it above the first [table]").at_key(key);
     }
     for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         if let Some((word, expected)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {

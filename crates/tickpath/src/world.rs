@@ -113,6 +113,11 @@ impl World {
         self.0.agents().iter().map(|agent| (&*agent.name, Self(agent.world.clone().into())))
     }
 
+    /// Each piece's name, and the top-left cell of its box at the start.
+    pub fn pieces(&self) -> impl Iterator<Item = (&str, Cell)> {
+        self.0.shared().mechanisms_or_none().pieces.iter().map(|piece| (&*piece.name, piece.at))
+    }
+
     /// The level's title, if it has one.
     pub fn name(&self) -> Option<&str> {
         self.0.shared().name.as_deref()

@@ -197,3 +197,63 @@ fn what_code_adds_is_the_levels_own() {
     assert_refused(Ok(level.clone().ice(Ice::new('^'))), "not on the map", "ice.at");
     assert_refused(Ok(level.switch(Switch::new('z', "red"))), "not on the map", "switch[0].at");
 }
+
+const MORE_RULES: &str = "\
+fences = { east = ['e', 'c'], south = ['s', 'c'] }
+holes = { at = '_', crumbling = 't' }
+goal = { crumbled = true, crates = 'x' }
+piece = [{ at = 'A', goal = 'a' }, { at = 'B', moves = 'vertical' }]
+chaser = [{ at = 'M', steps = 2 }, { at = 'N' }]
+crates = { at = 'o', fill = true, slide = '=' }
+";
+
+#[test]
+fn fences_holes_crates_pieces_and_chasers_are_there_if_they_are_drawn() {
+    for (map, expected) in [
+        ("@.!", Some(2)),
+        ("@e!", None),
+        ("@s!", Some(2)),
+        ("@c!\n#..", None),
+        ("@_!", None),
+        ("t@!", Some(3)),
+        ("@tt.", Some(2)),
+        ("@o_!", Some(3)),
+        ("@o.x", Some(2)),
+        ("@o==x", Some(1)),
+        ("@A.a", Some(2)),
+        ("@B!\n#.#", Some(3)),
+        ("a@!", Some(1)),
+        ("N.@..!", Some(3)),
+        ("M.@..!", None),
+    ] {
+        assert_eq!(answer(MORE_RULES, &format!("map = '''\n{map}'''")), expected, "{map}");
+    }
+    let everywhere = MORE_RULES.replace("'='", "true");
+    assert_eq!(answer(&everywhere, "map = '@o..x'"), Some(1));
+    assert_eq!(answer(&everywhere, "map = '@.!'\nbody = { diagonal = 1, cut_corners = true }"), Some(2));
+    assert_eq!(answer(&everywhere, "map = '@o..x'\ncrates.slide = false"), Some(3));
+    assert_eq!(answer(MORE_RULES, "map = '...'\nagent = [{ start.at = [0, 0], goal.at = [2, 0] }]"), Some(2));
+}
+
+#[test]
+fn a_goal_is_not_lost_in_silence() {
+    assert_refused(extending(MORE_RULES, "map = 'A@!'"), "\"a\", which is not on the map", "common.toml:4:");
+    assert_refused(extending(MORE_RULES, "map = '@!'\ngoal.crumbled = true"), "no cell crumbles", "level.toml:3:");
+    assert_refused(extending("goal.crumbled = true", "map = '@!'"), "no cell crumbles", "common.toml:1:");
+}
+
+#[test]
+fn one_base_serves_every_card_of_rush_hour() {
+    let car = |letter| format!("[[piece]]\nat = '{letter}'\nmoves = 'lengthwise'\nstride = 4\n");
+    let base = "body = { stride = 4, sideways = false }\nstart.facing = 'east'\ngoal.at = [5, 2]\n".to_string()
+        + &String::from_iter(('A'..='P').map(car));
+    for (card, moves) in [
+        ("AA...O/P..D.O/P@@D.O/P..D../B...CC/B.EEE.", 8),
+        ("....../...A../@@.A../....../....../......", 2),
+        ("....../....../@@..../....../....../......", 1),
+    ] {
+        assert_eq!(answer(&base, &format!("map = '''\n{}'''", card.replace('/', "\n"))), Some(moves), "{card}");
+    }
+    let square = "map = '''\nA.....\n......\n@@....'''";
+    assert_refused(extending(&base, square), "as wide as it is high", "common.toml:6:");
+}

@@ -49,12 +49,12 @@ pub fn has_no_map(path: &Path) -> bool {
     merged_keys(path, |_| true).is_some_and(|keys| !has_map(&keys))
 }
 
-/// Whether a file has rules in which nothing is wrong, and no sign of being a level: no map, no `name` and no `par`.
+/// Whether a file has rules in which nothing is wrong, and no sign of being a level: no map, `name`, `par` or `must_use`.
 pub fn is_only_rules(path: &Path) -> bool {
     // This spares most levels, and their drawings, a second reading.
     let may_be = |text: &str| !text.contains("\"map\"") && !text.lines().any(|line| level_file::is_key(line, "map"));
     let Some(mut keys) = merged_keys(path, may_be) else { return false };
-    if has_map(&keys) || ["name", "par"].iter().any(|key| keys.get(key).is_some()) {
+    if has_map(&keys) || ["name", "par", "must_use"].iter().any(|key| keys.get(key).is_some()) {
         return false;
     }
     keys["map"] = "".into();

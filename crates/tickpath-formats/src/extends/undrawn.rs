@@ -17,12 +17,16 @@ const PERMANENT_TABLES: [&str; 3] = ["body", "start", "goal"];
 /// Tolls with no tokens, and tokens with no tolls, make sense. So here a place with nothing left stays, empty.
 const TABLE_WITH_EMPTY_PLACES: &str = "token";
 
+/// Without this key its table would be whole, but the level would be easier than it is drawn.
+const GOAL_OF_A_PIECE: (Option<&str>, &str) = (Some("piece"), "goal");
+
 /// The level less those things, with the map of `sheet`.
 pub fn without_undrawn(level: &Level, lineage: &Lineage, sheet: Arc<Sheet>) -> Result<Level> {
     let mut lineage = lineage.clone();
     // Code may have changed the level since its files were read.
     let mut keys = json!(Spec { map: Map::default(), ..level.spec.clone() });
     let all_flags = flags(&keys);
+    let could_crumble = can_crumble(&keys);
     let is_drawing = level.spec.map.drawing().is_some();
     let sieve = Sieve { sheet: &sheet, is_drawing };
     if let Value::Object(tables) = &mut keys {
@@ -31,6 +35,10 @@ pub fn without_undrawn(level: &Level, lineage: &Lineage, sheet: Arc<Sheet>) -> R
                 sieve.sift_tables(value, lineage, shape, Some(name));
             }
         }
+    }
+    // As `goal.crates` goes with its targets.
+    if could_crumble && !can_crumble(&keys) && is_inherited(&mut lineage, "goal", "crumbled") {
+        keys["goal"]["crumbled"] = false.into();
     }
     let lost_flags = &all_flags - &flags(&keys);
     let spec = drop_flags(&mut keys, &mut lineage, &lost_flags).and_then(|()| level_file::from_keys(keys));
@@ -119,7 +127,7 @@ impl Sieve<'_> {
         for key in lost {
             if name == Some(TABLE_WITH_EMPTY_PLACES) {
                 table.insert(key, json!([]));
-            } else if shape.needs(&key, table) {
+            } else if shape.needs(&key, table) || (name, &*key) == GOAL_OF_A_PIECE {
                 // If the table stays, as half a portal does, building the level says what is not on the map.
                 places.is_nowhere |= key == "at";
             } else {
@@ -161,6 +169,14 @@ fn inherited(lineage: &Lineage) -> Option<Where> {
     Where::deserialize(lineage.is_inherited.then(|| lineage.to_value())?).ok()
 }
 
+fn is_inherited(lineage: &mut Lineage, table: &str, key: &str) -> bool {
+    lineage.get_mut(table).and_then(|table| table.get_mut(key)).is_some_and(|value| value.is_inherited)
+}
+
+fn can_crumble(keys: &Value) -> bool {
+    !keys["holes"]["crumbling"].is_null()
+}
+
 fn elements(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
@@ -182,8 +198,7 @@ fn drop_flags(keys: &mut Value, lineage: &mut Lineage, lost: &BTreeSet<String>) 
             }
         }
     }
-    let first_flags = lineage.get_mut("start").and_then(|start| start.get_mut("flags"));
-    if first_flags.is_some_and(|flags| flags.is_inherited)
+    if is_inherited(lineage, "start", "flags")
         && let Value::Array(flags) = &mut keys["start"]["flags"]
     {
         flags.retain(|flag| !is_lost(flag));

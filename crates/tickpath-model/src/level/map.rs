@@ -178,6 +178,10 @@ pub struct Sheet {
     pub classes: BTreeMap<String, Region>,
     /// The corners of each polyline and polygon, by its name and by its class.
     pub lines: BTreeMap<String, Vec<Vec<Cell>>>,
+    /// The objects of a name or a class one by one, where their cells alone do not tell all: those of a class that has
+    /// several, and any among which one is thin.
+    #[serde(default)]
+    pub objects: BTreeMap<String, Vec<MapObject>>,
     pub costs: Option<Arc<CostGrid>>,
     pub frame: Option<Frame>,
     /// Where its bottom-left corner lies if it is given a scale, in metres. There is none for an array whose rows could
@@ -200,6 +204,32 @@ pub struct Sheet {
     /// The file that the symbols came from, if it is not the level's own.
     #[serde(skip)]
     pub source: Option<Arc<Source>>,
+}
+
+/// One thing that a map's editor has placed, or the tiles of one class in a layer.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MapObject {
+    pub cells: Region,
+    /// There is none unless it is a line or a thin strip.
+    pub course: Option<Course>,
+}
+
+/// Where a line or a thin strip runs.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Course {
+    /// Along the east sides of some cells, and the south sides of others.
+    Borders { east: Region, south: Region },
+    /// Not only along borders: it leaves them near this cell.
+    Astray(Cell),
+}
+
+impl MapObject {
+    pub fn regions(&self) -> Vec<&Region> {
+        match &self.course {
+            Some(Course::Borders { east, south }) => vec![&self.cells, east, south],
+            _ => vec![&self.cells],
+        }
+    }
 }
 
 impl From<BitGrid> for Sheet {

@@ -33,7 +33,7 @@ pub use agent::{Agent, FleetRules, Minimize};
 pub use body::lattice::{Lattice, Primitive};
 pub use body::{Body, Clearance, Diagonal, Facing, Move, Pivot, PivotRule, Radius};
 pub use extending::{Contents, Lineage};
-pub use map::{Ground, Map, MapFile, MapOptions, Sheet, Surface, Unknown};
+pub use map::{Course, Ground, Map, MapFile, MapObject, MapOptions, Sheet, Surface, Unknown};
 pub use overrides::Overrides;
 pub use par::{MustUse, Par, meets_par};
 pub use place::{InMetres, Place, Where};

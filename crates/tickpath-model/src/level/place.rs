@@ -70,6 +70,16 @@ pub struct InMetres {
 }
 
 impl Where {
+    /// The symbol or the object that it is, if it is one.
+    pub(crate) fn name(&self) -> Option<&str> {
+        if let Self::Name(name) | Self::Object { object: name } = self { Some(name) } else { None }
+    }
+
+    /// The places in it that are no lists.
+    pub(crate) fn parts(&self) -> Vec<&Self> {
+        if let Self::List(parts) = self { parts.iter().flat_map(Self::parts).collect() } else { vec![self] }
+    }
+
     pub(crate) fn from_value(value: Value) -> Result<Self, String> {
         match value {
             Value::String(name) => Ok(Self::Name(name)),

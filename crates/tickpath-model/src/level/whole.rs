@@ -52,6 +52,8 @@ impl Level {
 
 pub struct PlaceNames<'a> {
     names: BTreeSet<&'a str>,
+    /// Those of them that are fences.
+    fences: BTreeSet<&'a str>,
     /// Whether the level has no start, so that queries are yet to bring their own places.
     pub may_grow: bool,
 }
@@ -59,20 +61,16 @@ pub struct PlaceNames<'a> {
 impl<'a> PlaceNames<'a> {
     pub fn of(level: &'a Level) -> Self {
         let may_grow = level.spec.start.at.is_none() && level.overrides.start.is_none() && !level.is_fleet();
-        let mut all = Self { names: BTreeSet::new(), may_grow };
-        level.places().for_each(|place| all.add(place));
-        all
-    }
-
-    fn add(&mut self, place: &'a Where) {
-        match place {
-            Where::Name(name) | Where::Object { object: name } => _ = self.names.insert(name),
-            Where::List(parts) => parts.iter().for_each(|part| self.add(part)),
-            _ => {}
-        }
+        let names_in = |place: &'a Where| place.parts().into_iter().filter_map(Where::name);
+        let fences = level.spec.fences.iter().flat_map(|fences| fences.places()).flat_map(names_in).collect();
+        Self { names: level.places().flat_map(names_in).collect(), fences, may_grow }
     }
 
     pub fn has(&self, name: &str) -> bool {
         self.names.contains(name)
+    }
+
+    pub fn has_fence(&self, name: &str) -> bool {
+        self.fences.contains(name)
     }
 }

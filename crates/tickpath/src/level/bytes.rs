@@ -88,7 +88,7 @@ impl Packed {
             return false;
         }
         let Some(sheet) = self.sheet.as_deref() else { return self.doors.is_none() };
-        let Sheet { floor, marks, names, classes, costs, unknown, keepout, speeds, .. } = sheet;
+        let Sheet { floor, marks, names, classes, objects, costs, unknown, keepout, speeds, .. } = sheet;
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
         let is_on_map =
@@ -98,6 +98,7 @@ impl Packed {
         };
         let mut grids = self.doors.iter().flat_map(|doors| doors.iter()).chain([&**floor]);
         let places = marks.values().chain(names.values()).chain(classes.values());
+        let places = places.chain(objects.values().flatten().flat_map(model::MapObject::regions));
         let speeds = speeds.iter().flat_map(|(_, by_value)| by_value.values());
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
             && grids.all(is_like_floor)

@@ -5,6 +5,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::course;
 use super::data::{ID_BITS, each_tile};
 use super::layers::Layer;
 use super::marks::Hint;
@@ -143,19 +144,23 @@ impl<'a> Canvas<'a> {
         for object in objects {
             let whole = self.projection.outlines(object, Part::Whole, layer, self.bounds.min)?;
             let has_area = whole.iter().all(Outline::has_area);
-            // A line that the level uses is a route.
-            let is_fence = whole.iter().any(Outline::is_line) && !self.rules.is_in_use(object);
-            let verdict = if has_area || is_fence { self.rules.of_object(object, layer) } else { Reading::Floor };
+            let is_place = object.element.text("name").or(object.class()).is_some();
+            let course =
+                whole.first().filter(|_| is_place).map_or(Ok(None), |own| course::of(own, self.floor.bounds()))?;
+            // A line that the level uses is a route or a fence. A strip that is a fence collides, but takes no cell.
+            let is_loose_line = whole.iter().any(Outline::is_line) && !self.rules.is_in_use(object);
+            let is_fence = course.is_some() && self.rules.is_used_as_fence(object);
+            let may_be_wall = (has_area || is_loose_line) && !is_fence;
+            let verdict = if may_be_wall { self.rules.of_object(object, layer) } else { Reading::Floor };
             let own_cost = self.cost(&object.properties).map_err(|error| object.element.blame(error))?;
             let cost = own_cost.or(of_layer.filter(|_| has_area));
-            let is_place = object.element.text("name").or(object.class()).is_some();
             let is_needed = is_place || cost.is_some() || verdict == Reading::Doubtful;
             let cells = if is_needed { self.cells(&whole)? } else { Vec::new() };
 
-            self.places.add_object(object, &whole, &cells);
+            self.places.add_object(object, &whole, &cells, course);
             cost.map_or(Ok(()), |cost| cells.iter().try_for_each(|&run| self.set_cost(run, cost)))?;
             match verdict {
-                Reading::Wall(_) if is_fence => whole.iter().for_each(|line| self.add_fence(line, object)),
+                Reading::Wall(_) if is_loose_line => whole.iter().for_each(|line| self.add_line(line, object)),
                 Reading::Wall(part) => {
                     let outlines = self.projection.outlines(object, part, layer, self.bounds.min)?;
                     self.cells(&outlines)?.into_iter().for_each(|run| self.add_wall(run));
@@ -170,7 +175,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// A wall that is a line takes the cells that it passes through. Along their borders, it passes through none.
-    fn add_fence(&mut self, line: &Outline, object: &Object<'_>) {
+    fn add_line(&mut self, line: &Outline, object: &Object<'_>) {
         for piece in line.pieces() {
             let cells = piece.overlapped(self.floor.bounds());
             let Some(across) = piece.across_border() else {
@@ -178,7 +183,7 @@ impl<'a> Canvas<'a> {
                 continue;
             };
             let error = error!("this wall is a line between cells of floor, and a wall takes whole cells")
-                .with_help("draw it through the cells that it blocks, or give it a false `collides` property");
+                .with_help("draw it through the cells that it blocks, or give it a false `collides` property; or name it in [fences]");
             self.doubts.push(Doubt { cells: cells.into_iter().collect(), across, error: object.element.blame(error) });
         }
     }

@@ -1,6 +1,7 @@
 //! Tiled maps. XML and JSON are both read into one [`Element`] tree, so that what follows knows neither.
 
 mod canvas;
+mod course;
 mod data;
 mod element;
 mod layers;

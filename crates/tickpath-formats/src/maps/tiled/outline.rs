@@ -122,7 +122,8 @@ impl Outline {
         self.corners.iter().zip(self.corners.iter().cycle().skip(1))
     }
 
-    fn extent(&self, axis: usize) -> (f64, f64) {
+    /// The least and the most that it reaches along an axis.
+    pub fn extent(&self, axis: usize) -> (f64, f64) {
         self.corners.iter().fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at[axis]), high.max(at[axis])))
     }
 

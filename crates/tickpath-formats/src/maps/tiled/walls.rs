@@ -42,7 +42,11 @@ impl WallRules<'_> {
 
     /// Whether the level gives an object a part to play, such as a crate's or a gate's.
     pub fn is_in_use(&self, object: &Object<'_>) -> bool {
-        [object.element.text("name"), object.class()].into_iter().flatten().any(|word| self.places.has(word))
+        words_of(object).any(|word| self.places.has(word))
+    }
+
+    pub fn is_used_as_fence(&self, object: &Object<'_>) -> bool {
+        words_of(object).any(|word| self.places.has_fence(word))
     }
 
     pub fn of_tile(&self, tile: Tile<'_>, layer: &Layer<'_>) -> Reading {
@@ -104,6 +108,11 @@ impl WallRules<'_> {
             false => format!("if they are walls, add {listed}; if not, wall_layers = []"),
         }
     }
+}
+
+/// Its name and its class.
+fn words_of<'a>(object: &'a Object<'_>) -> impl Iterator<Item = &'a str> {
+    [object.element.text("name"), object.class()].into_iter().flatten()
 }
 
 /// For what has no true mark. A false one settles it.

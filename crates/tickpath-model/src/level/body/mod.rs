@@ -166,9 +166,9 @@ impl Body {
         Self { lattice: Some(file.into()), decoded: None, ..self }
     }
 
-    /// Takes the speeds and the margin that `other` sets.
+    /// Takes the speeds, the stride and the margin that `other` sets.
     pub(crate) fn take_speeds(&mut self, other: &Self) {
-        take_given!(self from other: margin, step, forward, backward, sideways, diagonal, turn);
+        take_given!(self from other: margin, step, forward, backward, sideways, stride, diagonal, turn);
     }
 
     pub(crate) fn has_shape(&self) -> bool {

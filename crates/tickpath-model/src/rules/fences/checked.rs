@@ -1,8 +1,8 @@
 //! Fences, checked.
 
-use crate::error::{Result, error};
-use crate::grid::{Direction, Region};
-use crate::level::{self, Spec};
+use crate::error::{AtKey, Result, error};
+use crate::grid::{Direction, Region, Union};
+use crate::level::{self, Course, Spec, Where};
 use crate::meter;
 use crate::world::ground::places::Places;
 
@@ -20,10 +20,17 @@ impl Fences {
             let error = error!("a level with fences cannot have `cut_corners`");
             return Err(error.with_help("a diagonal step would pass through them").at_key("body.cut_corners"));
         }
-        Ok(Self {
-            east: places.if_given(table.east.as_ref(), "the fence", "fences.east")?,
-            south: places.if_given(table.south.as_ref(), "the fence", "fences.south")?,
-        })
+        let mut lines = Lines::default();
+        let east = lines.side(table.east.as_ref(), Direction::East, places).at_key("fences.east")?;
+        let south = lines.side(table.south.as_ref(), Direction::South, places).at_key("fences.south")?;
+        for (drawn, taken, side) in [(lines.east, &east, "east"), (lines.south, &south, "south")] {
+            if let Some(cell) = drawn.finish().without(taken).first() {
+                let error = error!("a fence is drawn on the {side} side of {cell}, but fences.{side} leaves it out");
+                let help = "name its line in both keys: `east` takes the upright parts, and `south` the level ones";
+                return Err(error.with_help(help).at_key("fences"));
+            }
+        }
+        Ok(Self { east, south })
     }
 
     /// The edges that have one of some cells on each side.
@@ -55,5 +62,41 @@ impl Fences {
         }
         let Self { east, south } = Self::inside(cells);
         Ok(self.east.try_touched_by(&east, meter::fits)?.union(&self.south.try_touched_by(&south, meter::fits)?))
+    }
+}
+
+/// All the edges along which the map has drawn a line that either key names.
+#[derive(Default)]
+struct Lines {
+    east: Union,
+    south: Union,
+}
+
+impl Lines {
+    /// The cells that have a fence on one side. A line along borders lies on no cell, so it is a fence where it is drawn.
+    fn side(&mut self, place: Option<&Where>, side: Direction, places: &Places<'_>) -> Result<Region> {
+        let (mut cells, mut plain) = (Union::default(), Vec::new());
+        for part in place.into_iter().flat_map(Where::parts) {
+            let Some(objects) = places.objects_apart(part) else {
+                plain.push(part.clone());
+                continue;
+            };
+            for object in objects {
+                meter::work(object.cells.bytes())?;
+                match &object.course {
+                    None => cells.add(object.cells.runs()),
+                    Some(Course::Borders { east, south }) => {
+                        cells.add(if side == Direction::East { east } else { south }.runs());
+                        self.east.add(east.runs());
+                        self.south.add(south.runs());
+                    }
+                    Some(Course::Astray(cell)) => {
+                        let error = error!("the fence near {cell} does not run along the borders of cells");
+                        return Err(error.with_help("draw it from corner to corner, with snapping to the grid on"));
+                    }
+                }
+            }
+        }
+        Ok(places.resolve(&Where::List(plain), "the fence")?.union(&cells.finish()))
     }
 }

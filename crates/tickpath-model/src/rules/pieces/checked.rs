@@ -61,12 +61,19 @@ pub(crate) fn pieces(spec: &Spec, places: &Places<'_>, fences: &Fences) -> Resul
     for (number, table) in spec.piece.iter().enumerate() {
         let key = |field: &str| format!("piece[{number}].{field}");
         let cells = places.at_key(&table.at, "the piece", key("at"))?;
-        let count = if table.each { cells.len() } else { 1 };
+        let objects = if table.each { Vec::new() } else { objects_of_class(&table.at, places).at_key(key("at"))? };
+        let count = if table.each { cells.len() } else { objects.len().max(1) as u64 };
         caps::count(all.len() as u64 + count, caps::PIECES, "pieces").at_key(key("at"))?;
         let kind = kind_of(table, places, key)?;
-        let parts = if table.each { cells.cells().map(Region::from).collect() } else { vec![cells] };
+        let is_one_of_many = table.each || !objects.is_empty();
+        let parts = match is_one_of_many {
+            true if table.each => cells.cells().map(Region::from).collect(),
+            true => objects,
+            false => vec![cells],
+        };
         for cells in parts {
-            let name = name_of(table, cells.first().ok_or_else(|| error!("the piece has no cells").at_key(key("at")))?);
+            let first = cells.first().ok_or_else(|| error!("the piece has no cells on the map").at_key(key("at")))?;
+            let name = name_of(table, first, is_one_of_many);
             if all.iter().any(|earlier| *earlier.name == *name) {
                 return Err(error!("two pieces are named {name:?}").at_key(key("name")));
             }
@@ -74,13 +81,33 @@ pub(crate) fn pieces(spec: &Spec, places: &Places<'_>, fences: &Fences) -> Resul
                 return Err(error!("the piece {name:?} has a fence between {near} and {far}").at_key(key("at")));
             }
             let (shape, at) = cells.cornered();
-            all.push(Piece { name: name.into(), table: number, at, kind: PieceKind { shape, ..kind.clone() }.into() });
+            let ways = table.moves.ways_of(&shape).ok_or_else(|| {
+                error!("the piece {name:?} is as wide as it is high, so it has no length to move along")
+                    .at_key(key("moves"))
+            })?;
+            let kind = PieceKind { shape, ways, ..kind.clone() }.into();
+            all.push(Piece { name: name.into(), table: number, at, kind });
         }
     }
     Ok(all)
 }
 
-/// It has no shape yet.
+/// The cells of each object, if the place is a class of several: each is a thing of its own. Objects of one name are not.
+fn objects_of_class(place: &Where, places: &Places<'_>) -> Result<Vec<Region>> {
+    let class = |part| {
+        let name = Where::name(part).filter(|&name| !places.sheet.names.contains_key(name))?;
+        Some((name, places.objects_apart(part).filter(|objects| objects.len() > 1)?))
+    };
+    let parts = place.parts();
+    match parts.iter().copied().find_map(class) {
+        None => Ok(Vec::new()),
+        Some((_, objects)) if parts.len() == 1 => Ok(objects.iter().map(|object| object.cells.clone()).collect()),
+        Some((name, _)) => Err(error!("each object of the class {name:?} is a piece, so it cannot be part of one")
+            .with_help("give the class a [[piece]] of its own; or, to join objects, give them one name")),
+    }
+}
+
+/// It has no shape yet, and so no ways.
 fn kind_of(table: &keys::Piece, places: &Places<'_>, key: impl Fn(&str) -> String) -> Result<PieceKind> {
     if table.slides && table.stride.is_some() {
         let error = error!("a piece that slides goes as far as it can, so it takes no `stride`");
@@ -90,21 +117,17 @@ fn kind_of(table: &keys::Piece, places: &Places<'_>, key: impl Fn(&str) -> Strin
     let ticks = table.ticks.as_ref().map_or(Ok(1), |ticks| places.ruler.time(ticks, Rounding::Near, key("ticks")))?;
     Ok(PieceKind {
         shape: Region::default(),
-        ways: table.moves,
+        ways: Ways::Any,
         stride: (!table.slides).then_some(stride as u8),
         ticks: caps::range(ticks, caps::SPAN, key("ticks"))?,
         goal: table.goal.as_ref().map(|goal| places.at_key(goal, "the piece's goal", key("goal"))).transpose()?,
     })
 }
 
-fn name_of(table: &keys::Piece, Cell { x, y }: Cell) -> String {
-    let of_place = match &table.at {
-        Where::Name(name) | Where::Object { object: name } => Some(name),
-        _ => None,
-    };
-    match table.name.as_ref().or(of_place) {
-        Some(name) if table.each => format!("{name}@{x},{y}"),
-        Some(name) => name.clone(),
+fn name_of(table: &keys::Piece, Cell { x, y }: Cell, is_one_of_many: bool) -> String {
+    match table.name.as_deref().or(table.at.name()) {
+        Some(name) if is_one_of_many => format!("{name}@{x},{y}"),
+        Some(name) => name.into(),
         None => format!("{x},{y}"),
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::grid::Direction;
+use crate::grid::{Direction, Region};
 use crate::level::{Amount, Place, Where, caps};
 
 /// A rigid thing that the player may move instead of the body.
@@ -22,13 +22,13 @@ use crate::level::{Amount, Place, Where, caps};
 pub struct Piece {
     /// What plans call it. By default, the symbol of `at`.
     pub(crate) name: Option<String>,
-    /// Its cells.
+    /// Its cells. A class of a Tiled map makes one piece for each of its objects.
     pub(crate) at: Where,
     /// Makes one piece for every cell.
     #[serde(default)]
     pub(crate) each: bool,
     #[serde(default)]
-    pub(crate) moves: Ways,
+    pub(crate) moves: Moves,
     /// It may go any number of cells up to this, in a straight line. By default 1.
     #[schemars(range(min = *caps::STRIDE.start(), max = *caps::STRIDE.end()))]
     pub(crate) stride: Option<u64>,
@@ -42,9 +42,19 @@ pub struct Piece {
     pub(crate) goal: Option<Where>,
 }
 
-/// The ways that a piece may go.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+/// The ways that a piece may go. "lengthwise" is along the longer side of its box.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
+pub(crate) enum Moves {
+    #[default]
+    Any,
+    Horizontal,
+    Vertical,
+    Lengthwise,
+}
+
+/// The same, once the piece's shape is known.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Ways {
     #[default]
     Any,
@@ -61,6 +71,20 @@ pub enum Axis {
     Horizontal,
     /// North and south.
     Vertical,
+}
+
+impl Moves {
+    /// A square has no length to move along.
+    pub(crate) fn ways_of(self, shape: &Region) -> Option<Ways> {
+        let size = shape.bounds()?.size();
+        match self {
+            Self::Any => Some(Ways::Any),
+            Self::Horizontal => Some(Ways::Horizontal),
+            Self::Vertical => Some(Ways::Vertical),
+            Self::Lengthwise if size.x > size.y => Some(Ways::Horizontal),
+            Self::Lengthwise => (size.x < size.y).then_some(Ways::Vertical),
+        }
+    }
 }
 
 impl Ways {
@@ -86,7 +110,9 @@ impl Piece {
         /// Makes one piece for every cell.
         fn each(self, each: bool) => self.each = each;
         /// Lets it go along one axis only.
-        fn along(self, axis: Axis) => self.moves = if axis == Axis::Vertical { Ways::Vertical } else { Ways::Horizontal };
+        fn along(self, axis: Axis) => self.moves = if axis == Axis::Vertical { Moves::Vertical } else { Moves::Horizontal };
+        /// Lets it go only along the longer side of its box, as a car does.
+        fn lengthwise(self) => self.moves = Moves::Lengthwise;
         /// Lets it go any number of cells up to this, in a straight line.
         fn stride(self, cells: u64) => self.stride = Some(cells);
         /// Makes it go as far as it can.

@@ -8,7 +8,7 @@ use super::terrain::Terrain;
 use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{BitGrid, Cell, Frame, Rect, Region, Union};
 use crate::level::quantity::{Kind, Quantity, approximately, rounded_up};
-use crate::level::{InMetres, Sheet, Where, caps};
+use crate::level::{InMetres, MapObject, Sheet, Where, caps};
 use crate::meter;
 use crate::world::body::compiled::Body;
 
@@ -43,13 +43,18 @@ impl<'a> Places<'a> {
 
     /// The corners of the polyline that a place names, if it names one.
     pub fn line(&self, place: &Where) -> Result<Option<&[Cell]>> {
-        let (Where::Name(name) | Where::Object { object: name }) = place else { return Ok(None) };
+        let Some(name) = place.name() else { return Ok(None) };
         match self.sheet.lines.get(name).map(Vec::as_slice) {
             None => Ok(None),
             Some([corners]) => Ok(Some(corners)),
             Some(lines) => Err(error!("{} lines of the map are called {name:?}", lines.len())
                 .with_help("give each route a name of its own")),
         }
+    }
+
+    /// The objects that a place names, one by one, if the map keeps them so.
+    pub fn objects_apart(&self, place: &Where) -> Option<&[MapObject]> {
+        self.sheet.objects.get(place.name()?).map(Vec::as_slice)
     }
 
     /// The objects of a name, or else those of that class.
