@@ -10,7 +10,8 @@ use crate::status::{Failure, Result};
 #[derive(Args)]
 #[command(next_help_heading = "Playing on from a beginning")]
 pub struct Beginning {
-    /// Make these moves first: names such as "west turn-left wait:3", or LURD letters. Forced moves need not be listed
+    /// Make these moves first: names such as "west turn-left wait:3", a stride as east:3, a piece's shift as A:east or
+    /// A:east:3, or LURD letters. Forced moves need not be listed
     #[arg(long, value_name = "MOVES", conflicts_with_all = ["after", "nearest"])]
     moves: Option<String>,
     /// Play this plan first, as `solve --json` prints it

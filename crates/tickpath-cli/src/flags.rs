@@ -90,6 +90,9 @@ pub struct LevelFlags {
     /// The same for a step to the side, or false for none
     #[arg(long, value_name = "N", value_parser = body_key("sideways"))]
     sideways: Option<Value>,
+    /// The most cells that one step may go
+    #[arg(long, value_name = "N")]
+    stride: Option<u64>,
     /// Ticks for a quarter turn, or a rate such as 45deg/s
     #[arg(long, value_name = "N", value_parser = body_key("turn"))]
     turn: Option<Value>,
@@ -186,7 +189,7 @@ impl LevelFlags {
         all.body = self.body.clone();
         let speeds = json!({
             "margin": self.margin, "step": self.step, "forward": self.forward, "backward": self.backward,
-            "sideways": self.sideways, "turn": self.turn, "diagonal": self.diagonal,
+            "sideways": self.sideways, "stride": self.stride, "turn": self.turn, "diagonal": self.diagonal,
         });
         all.speeds = serde_json::from_value(speeds).expect(CHECKED);
         if self.cell.is_some() || self.tick_length.is_some() {

@@ -9,8 +9,11 @@ use walkdir::{DirEntry, WalkDir};
 use crate::status::{self, printable};
 
 /// A file with any of these is meant as a level.
-const LEVEL_KEYS: [&str; 12] =
-    ["map", "extends", "par", "start", "goal", "body", "legend", "crates", "guard", "gate", "agent", "item"];
+#[rustfmt::skip]
+const LEVEL_KEYS: [&str; 15] = [
+    "map", "extends", "par", "must_use", "start", "goal", "body", "legend", "crates", "piece", "chaser", "guard", "gate",
+    "agent", "item",
+];
 
 /// A folder and all below it that are not hidden, in order. Links are followed, but not round in a circle.
 pub fn below(root: &Path) -> impl Iterator<Item = Result<PathBuf, walkdir::Error>> {
@@ -29,8 +32,11 @@ pub fn level_files(root: &Path) -> Result<Vec<PathBuf>, String> {
         let folder = folder.map_err(|cause| printable(&cause.to_string()))?;
         files.extend(Level::paths_in(folder).unwrap_or_default());
     }
-    let (others, files): (Vec<_>, Vec<_>) =
-        without_bases(files).into_iter().partition(|file| tickpath::is_only_rules(file) || is_something_else(file));
+    // To TOML, the rows of a Sokoban file that begin with a wall are comments.
+    let is_other = |file: &PathBuf| {
+        tickpath::Judge::of_file(file).is_none() && (tickpath::is_only_rules(file) || is_something_else(file))
+    };
+    let (others, files): (Vec<_>, Vec<_>) = without_bases(files).into_iter().partition(is_other);
     for other in others {
         status::warn(&other.display().to_string(), &["passed over: it has no `map`, so it is no level".into()]);
     }
@@ -55,7 +61,5 @@ fn is_something_else(file: &Path) -> bool {
         first_word == Some(key) || line.contains(&format!("\"{key}\""))
     };
     let has_level_key = |line: &str| LEVEL_KEYS.iter().any(|key| has_key(line, key));
-    tickpath::Judge::of_file(file).is_none()
-        && tickpath::read_text(file).is_ok_and(|text| !text.lines().any(has_level_key))
-        && Level::load(file).is_err()
+    tickpath::read_text(file).is_ok_and(|text| !text.lines().any(has_level_key)) && Level::load(file).is_err()
 }

@@ -83,8 +83,21 @@ pub fn levels<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
 }
 
 /// The same with subfolders, and with no word of the other files, which a game's folders are full of.
-pub fn levels_below<'a>(path: &Path, flags: &'a LevelFlags) -> Inputs<'a> {
-    in_file_or_folder(path, flags, crate::folders::level_files)
+pub fn levels_below<'a>(paths: &'a [PathBuf], flags: &'a LevelFlags) -> impl Iterator<Item = Input> + Send + 'a {
+    paths.iter().flat_map(|path| in_file_or_folder(path, flags, crate::folders::level_files))
+}
+
+/// The path, if there is just one and it is no folder.
+pub fn only_file(paths: &[PathBuf]) -> Option<&Path> {
+    if let [path] = paths { Some(path.as_path()).filter(|path| !path.is_dir()) } else { None }
+}
+
+/// Refuses the first that is given of some flags that need one level.
+pub fn refuse_for_several(flags: &[(&str, bool)]) -> Result<()> {
+    let Some((flag, _)) = flags.iter().find(|&&(_, is_given)| is_given) else { return Ok(()) };
+    Err(Failure::BadInput(format!(
+        "{flag} takes one level, and not several, a folder or a judge's input\n  = help: --case N picks one level of a collection"
+    )))
 }
 
 fn in_file_or_folder<'a>(

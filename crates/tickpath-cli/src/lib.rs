@@ -3,6 +3,7 @@
 //! This crate holds no rules and no search. To use those from Rust, depend on the `tickpath` crate.
 
 mod answer;
+mod batch;
 mod beginning;
 mod commands;
 mod flags;
@@ -44,9 +45,9 @@ enum Command {
     Verify(verify::Verify),
     /// Play a plan in the terminal, or write it as HTML, SVG or GIF
     Show(show::Show),
-    /// Hold each level in some folders to its par
+    /// Hold each level in some folders to its par and its must_use
     Check(check::Check),
-    /// Count a level's fastest plans, and find its needless parts and its dead ends
+    /// Count each level's solutions and states, and find its needless parts, bypasses and dead ends
     Analyze(analyze::Analyze),
     /// Print the ticks between each two of some points, as CSV
     Matrix(matrix::Matrix),

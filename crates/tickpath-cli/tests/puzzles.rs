@@ -53,7 +53,7 @@ fn analyze_prints_its_findings_as_json() {
     );
     let open_floor = object("analyze - --json", "@..\n..!");
     assert_eq!([&open_floor["plans"], open_floor.get("dead_end").unwrap()], [&json!(3), &Value::Null]);
-    assert!(tickpath("analyze examples/puzzles/rooms.xsb", "").errors.contains("--case N"));
+    assert!(tickpath("analyze examples/puzzles/rooms.xsb -o target/none.svg", "").errors.contains("--case N"));
     assert_eq!(tickpath(&format!("analyze {ROOM} --time-limit 0"), "").code, 3);
 }
 

@@ -1,5 +1,6 @@
 //! The calls for those who make levels: par, analysis, and playing on from a beginning.
 
+use serde_json::{Map, Value};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::meets_par;
 use tickpath_model::plan::{self, Analysis, Bypass, Outcome, Plan};
@@ -8,15 +9,28 @@ use tickpath_search::{Limits, ask};
 use crate::{Level, World};
 
 impl Level {
-    /// Refuses a level whose `par` has slipped into its `[meta]` table, where no check would hold it to that.
+    /// Refuses a level whose `par` or `must_use` has slipped into its `[meta]` table, where no check would hold it to that.
     pub fn check_par(&self) -> Result<()> {
-        if self.0.spec.par.is_some() || !self.0.spec.meta.as_ref().is_some_and(|meta| meta.contains_key("par")) {
-            return Ok(());
-        }
-        let error = error!("`par` is inside [meta], where it means nothing").at_key("meta.par");
+        let spec = &self.0.spec;
+        let Some(meta) = &spec.meta else { return Ok(()) };
+        // A `par` further in may well be a record of the user's own.
+        let par = (spec.par.is_none() && meta.contains_key("par")).then(|| ("par", "par".into()));
+        let must_use = || key_within(meta, "must_use").filter(|_| spec.must_use.is_none()).map(|key| ("must_use", key));
+        let Some((name, key)) = par.or_else(must_use) else { return Ok(()) };
+        let error = error!("`{name}` is inside [meta], where it means nothing").at_key(format!("meta.{key}"));
         let error = error.with_help("move it above the first [table]; or, if it is your own, rename it");
         Err(tickpath_model::world::located(error, &self.0))
     }
+}
+
+/// The way to a key of some name, in a table or in any that is inside it.
+fn key_within(table: &Map<String, Value>, name: &str) -> Option<String> {
+    let inside = |value: &Value| key_within(value.as_object()?, name);
+    table.iter().find_map(|(key, value)| match value {
+        _ if key == name => Some(key.clone()),
+        Value::Array(tables) => (0..).zip(tables).find_map(|(i, own)| Some(format!("{key}[{i}].{}", inside(own)?))),
+        _ => Some(format!("{key}.{}", inside(value)?)),
+    })
 }
 
 impl World {
@@ -61,6 +75,13 @@ impl World {
     /// ```
     pub fn bypassed(&self, limits: &Limits) -> Result<Vec<Bypass>> {
         Ok(ask::bypassed(self.0.shared(), &self.0.must_use, limits)?)
+    }
+
+    /// For the Python package, whose bypasses are pickled as a part's name and a plan.
+    #[doc(hidden)]
+    pub fn bypass_of(&self, name: &str, plan: Plan) -> Result<Bypass> {
+        let part = self.0.shared().usable_parts().into_iter().find(|part| part.name == name);
+        Ok(Bypass { part: part.ok_or_else(|| error!("the level has no part called {name:?}"))?, plan })
     }
 
     /// Plays a list of moves from the start: names such as `west turn-left wait:3 collect A:east:2`, or LURD letters. Forced moves

@@ -35,6 +35,7 @@ mod plans;
 mod scenario;
 #[cfg(feature = "render")]
 mod scene;
+mod verdict;
 mod world;
 
 #[cfg(test)]
@@ -68,6 +69,8 @@ pub use tickpath_model::plan::{
 pub use tickpath_model::world::Info;
 pub use tickpath_search::ask::Matrix;
 pub use tickpath_search::{Cancel, Field, Limits, Progress};
+#[doc(hidden)]
+pub use verdict::Verdict;
 pub use world::World;
 #[cfg(feature = "render")]
 pub use {

@@ -6,18 +6,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::HumanCount;
-use tickpath::{Limit, Limits, Outcome, Output};
+use tickpath::{Limits, Output};
 
 use crate::answer::{self, Answer};
 use crate::beginning::{self, Beginning};
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::{self, Input};
+use crate::report::table::{self, Row};
 use crate::status::{self, Exit, Failure, Result, printable};
 use crate::watch::{self, Watch};
 use crate::{interrupt, output, progress, report, workers};
-
-/// What the table calls a plan that `--within` or `--any` accepts.
-const NEAR_ENOUGH: &str = "near enough";
 
 #[derive(Args)]
 pub struct Solve {
@@ -71,19 +69,14 @@ impl Solve {
 
     /// Whether there is one level to solve. Some flags need that.
     fn is_one(&self) -> Result<bool> {
-        let is_one_file = matches!(&self.inputs[..], [path] if !path.is_dir());
-        let is_one = is_one_file && (self.case.is_some() || self.level.judge(&self.inputs[0]).is_none());
+        let only_file = inputs::only_file(&self.inputs);
+        let is_one = only_file.is_some_and(|path| self.case.is_some() || self.level.judge(path).is_none());
         let flags = [
             ("--output", self.output.is_some()),
             ("a beginning", self.beginning.is_given()),
             ("--case", self.case.is_some()),
         ];
-        match flags.into_iter().find(|&(_, is_given)| is_given && !is_one) {
-            Some((flag, _)) => Err(Failure::BadInput(format!(
-                "{flag} takes one level, and not several, a folder or a judge's input\n  = help: --case N picks one level of a collection"
-            ))),
-            None => Ok(is_one),
-        }
+        if is_one { Ok(true) } else { inputs::refuse_for_several(&flags).map(|()| false) }
     }
 
     fn solve(&self, input: &Input, limits: Limits, line: &progress::Line) -> Result<Answer> {
@@ -102,7 +95,7 @@ impl Solve {
         let has_folder = self.inputs.iter().any(|path| path.is_dir());
         let limits = self.limits.limits();
         let is_one = self.is_one()?;
-        let (mut exit, mut table, mut count) = (Exit::Success, Vec::new(), 0_u64);
+        let (mut exit, mut rows, mut count) = (Exit::Success, Vec::new(), 0_u64);
         let solve = |input: Input, threads: usize| {
             let threads = if is_one { self.limits.common.threads() } else { threads };
             let solved = interrupt::listening(|| self.solve(&input, limits.clone().threads(threads), &line));
@@ -127,7 +120,7 @@ impl Solve {
                 let mut output = BufWriter::new(io::stdout().lock());
                 match &solved {
                     _ if self.json => write_json(&mut output, &input, &solved)?,
-                    _ if has_folder => table.push(row(&input, &solved)),
+                    _ if has_folder => rows.push(Row::new(&input, solved.as_ref().map(|answer| &answer.outcome))),
                     Ok(answer) => {
                         if !is_one {
                             write!(output, "{}{}: ", if count > 1 { "\n" } else { "" }, printable(&input.label()))?;
@@ -150,7 +143,7 @@ impl Solve {
         let result = workers::in_order(levels, if is_one { 1 } else { self.limits.common.threads() }, solve, report);
         line.finish();
         result?;
-        write_table(&mut io::stdout().lock(), &table)?;
+        table::write(&mut io::stdout().lock(), &[], &rows)?;
         Ok(if interrupt::switch().is_cancelled() { exit.max(Exit::Stopped) } else { exit })
     }
 
@@ -170,44 +163,4 @@ fn write_json(output: &mut impl Write, input: &Input, solved: &Solved) -> io::Re
         Err(message) => report::write_json_error(output, input, message)?,
     }
     writeln!(output)
-}
-
-fn row(input: &Input, solved: &Solved) -> [String; 4] {
-    let (status, ticks, note) = match solved {
-        Err(message) => ("error", None, message.lines().next().unwrap_or_default().into()),
-        Ok(Answer { outcome, .. }) => match outcome {
-            Outcome::Solved(plan) => (outcome.status(), Some(plan.ticks()), String::new()),
-            Outcome::Unreachable(reason) => (outcome.status(), None, reason.to_string()),
-            Outcome::Stopped(stop) if stop.limit() == Limit::Within => {
-                let note = match stop.lower_bound() {
-                    0 => "it may not be the fastest".into(),
-                    bound => format!("no plan takes less than {}", HumanCount(bound)),
-                };
-                (NEAR_ENOUGH, stop.best().map(|plan| plan.ticks()), note)
-            }
-            Outcome::Stopped(stop) => (outcome.status(), None, stop.to_string()),
-        },
-    };
-    let ticks = ticks.map_or_else(String::new, |ticks| HumanCount(ticks).to_string());
-    [printable(&input.label()), status.into(), ticks, note]
-}
-
-fn write_table(output: &mut impl Write, rows: &[[String; 4]]) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let heading = ["level", "status", "ticks", ""].map(String::from);
-    let lines = || [&heading].into_iter().chain(rows);
-    let width = |column: usize| lines().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let [first, second, third] = [0, 1, 2].map(width);
-    for [level, status, ticks, note] in lines() {
-        writeln!(output, "{}", format!("{level:first$}  {status:second$}  {ticks:>third$}  {note}").trim_end())?;
-    }
-    let counted = |status: &str| {
-        let count = rows.iter().filter(|row| row[1] == status).count();
-        (count > 0).then(|| format!("{count} {status}"))
-    };
-    let counts: Vec<_> =
-        ["solved", NEAR_ENOUGH, "unreachable", "stopped", "error"].into_iter().filter_map(counted).collect();
-    writeln!(output, "\n{}", counts.join(", "))
 }

@@ -111,7 +111,7 @@ impl Stress {
         let world = cases[fault.case.min(cases.len() - 1)].level()?.build()?;
         let outcome = world.solve();
         write!(output, "\n{}", Scene::new(&world, &outcome).to_text(status::has_colour()))?;
-        Ok(outcome.plan().map_or(Ok(()), |plan| crate::report::write_steps(&mut output, plan))?)
+        Ok(outcome.plan().map_or(Ok(()), |plan| crate::report::steps::write(&mut output, &world, plan))?)
     }
 
     fn command_line(&self) -> String {

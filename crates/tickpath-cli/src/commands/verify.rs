@@ -20,7 +20,8 @@ pub struct Verify {
     /// A plan as `solve --json` prints it, or - for standard input
     #[arg(required_unless_present = "moves")]
     plan: Option<PathBuf>,
-    /// In place of a plan: names of moves such as "west turn-left wait:3", or LURD letters
+    /// In place of a plan: names of moves such as "west turn-left wait:3", a stride as east:3, a piece's shift as A:east
+    /// or A:east:3, or LURD letters
     #[arg(long, value_name = "MOVES", conflicts_with = "plan")]
     moves: Option<String>,
     /// Which case of a collection or a judge's input the moves are for

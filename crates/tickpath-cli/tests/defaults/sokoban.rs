@@ -65,7 +65,7 @@ fn each_level_has_its_own_name() {
 #[test]
 fn a_bad_level_loses_no_other() {
     for (bad, complaint) in [
-        ("70#|#@$.65*#|70#", "limit of 64"),
+        ("4101#|#@$.4096*#|4101#", "limit of 4,096"),
         ("#####\n#@x.#\n#####", "no Sokoban symbol"),
         ("#####\n#@$.#\nx # #\n#####", "no Sokoban symbol"),
         ("#####\n# $.#\n#####", "0 players"),
