@@ -55,3 +55,78 @@ def test_a_dict_extends_a_file_and_is_pickled_with_its_rules(tmp_path, monkeypat
     assert pickle.loads(sent).ticks() == 1
     with pytest.raises(tickpath.InputError, match="cannot read"):
         tickpath.solve({"extends": "common.toml", "map": "@!"})
+
+
+PORTAL = {"map": "P@....!\n......Q", "portal": [{"from": "P", "to": "Q"}]}
+
+
+def copied(value):
+    return pickle.loads(pickle.dumps(value))
+
+
+def test_a_shift_names_its_piece_and_where_it_goes():
+    result = tickpath.solve({"map": "@A!\n#.#", "piece": [{"at": "A"}]})
+    for shift, walk, _ in (result.steps, copied(result).steps):
+        assert (shift.action, shift.piece, shift.to, walk.piece, walk.to) == ("shift", "A", (1, 1), None, None)
+        assert repr(shift).endswith("piece='A', to=(1, 1))")
+        assert "piece" not in repr(walk)
+    assert result.lurd is None
+    assert tickpath.verify({"map": "@A!\n#.#", "piece": [{"at": "A"}]}, moves=["A:south", "east", "east"])
+
+
+def test_stride_is_a_keyword():
+    assert [tickpath.solve("@......!", stride=cells).ticks for cells in (None, 3, np.int64(7))] == [7, 3, 1]
+    assert tickpath.Planner(np.zeros((1, 8)), stride=4).solve((0, 0), (7, 0)).ticks == 2
+    assert copied(tickpath.Level("@......!", stride=3)).ticks() == 3
+    for wrong in (0, 129, "far", False):
+        with pytest.raises(tickpath.InputError):
+            tickpath.solve("@.!", stride=wrong)
+
+
+@pytest.mark.parametrize(
+    ("tables", "ticks"),
+    [
+        ({"fences": {"east": (0, 0)}}, 4),
+        ({"holes": {"at": np.array([1, 0])}}, 4),
+        ({"holes": {"crumbling": [(0, 1)]}, "goal": {"crumbled": True}}, 4),
+        ({"piece": [{"at": (1, 0), "moves": "vertical"}]}, 3),
+        ({"chaser": [{"at": (2, 1), "steps": 2, "first": "vertical"}]}, None),
+        ({"crates": {"at": (1, 0), "fill": True, "slide": True}, "holes": {"at": (2, 0)}}, 2),
+    ],
+)
+def test_a_dict_takes_each_table_beside_an_array(tables, ticks):
+    level = tickpath.Level({"map": np.zeros((2, 3)), **tables}, start=(0, 0), goal=(2, 0))
+    assert level.ticks() == copied(level).ticks() == ticks
+
+
+def test_an_analysis_has_bypasses_and_counts(tmp_path):
+    found = tickpath.Level(PORTAL).analyze()
+    for analysis in (found, copied(found), copied(copied(found))):
+        (bypass,) = analysis.bypass
+        assert (bypass.part, bypass.ticks, bypass.lurd, len(bypass.steps)) == ("portal[0]", 5, "rrrrr", 5)
+        assert repr(bypass) == "<Bypass: part='portal[0]', ticks=5>"
+        assert (analysis.solutions, analysis.another_solution, analysis.states, analysis.dead_share) == (1, None, 13, 0)
+        assert "bypass=['portal[0]']" in repr(analysis)
+        assert (str(analysis), analysis.to_json(), analysis.to_text()) == (str(found), found.to_json(), found.to_text())
+        assert tickpath.verify(PORTAL, bypass)
+        assert "@ > > > > !" in bypass.to_text()
+        bypass.save(tmp_path / "bypass.svg")
+        assert "portal[0]" in (tmp_path / "bypass.svg").read_text()
+
+
+def test_another_solution():
+    level = tickpath.Level({"map": "@*\n*!", "token": [{"at": "*", "pays": []}]})
+    analysis = copied(level.analyze())
+    assert (analysis.solutions, {analysis.result.lurd, analysis.another_solution.lurd}) == (2, {"rd", "dr"})
+    assert analysis.another_solution.to_text() != analysis.result.to_text()
+
+
+def test_check_holds_a_level_to_must_use():
+    check = copied(tickpath.Level({**PORTAL, "must_use": True}).check())
+    assert (check.passed, [bypass.part for bypass in check.bypass]) == (False, ["portal[0]"])
+    assert check.message.startswith("a bypass of portal[0] in 5 ticks")
+    kept = tickpath.Level({**PORTAL, "map": "P@#Q!", "must_use": True}).check()
+    assert (kept.passed, kept.bypass) == (True, [])
+    assert tickpath.Level({**PORTAL, "must_use": True}).check(time_limit=0).passed is not True
+    with pytest.raises(tickpath.InputError, match="`must_use` is inside"):
+        tickpath.Level({**PORTAL, "meta": {"must_use": True}}).check()

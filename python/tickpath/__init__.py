@@ -8,7 +8,7 @@ Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y
 <Result: solved in 7 ticks (7 steps)>
 """
 
-from ._design import Analysis, Check, DeadEnd
+from ._design import Analysis, Bypass, Check, DeadEnd, Solution
 from ._fleet import Fleet
 from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
 from ._native import VERSION as __version__
@@ -19,6 +19,7 @@ from ._result import AgentPlan, Nearest, Reason, Result, Step
 __all__ = [
     "AgentPlan",
     "Analysis",
+    "Bypass",
     "Check",
     "DeadEnd",
     "Fleet",
@@ -29,6 +30,7 @@ __all__ = [
     "Planner",
     "Reason",
     "Result",
+    "Solution",
     "Step",
     "Stopped",
     "Verdict",

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from . import _convert, _costs, _native, _queries
 from ._convert import Cell, Source
-from ._design import Analysis, Check
+from ._design import Analysis, Check, bypasses
 from ._maps import Origin
 from ._native import InputError
 from ._queries import Spots
@@ -66,6 +66,7 @@ class Level:
         body: The body's shape, such as ``"3x2"`` or ``"1.2m x 0.8m"``.
         margin: Cells, or a length such as ``"10cm"``, to add on every side of the body.
         step, forward, backward, sideways: Ticks for a step, a speed such as ``"1m/s"``, or False for none.
+        stride: The most cells that one step may go.
         turn: Ticks for a quarter turn, or a rate such as ``"45deg/s"``.
         cell, tick_length: The real size of a cell and of a tick, such as ``"5cm"`` and ``"10ms"``.
         keepout, speed_mask: Nav2's filter masks, for a ROS map. The second may be a dict, as in a level.
@@ -97,6 +98,7 @@ class Level:
         forward: int | str | None = None,
         backward: int | str | None = None,
         sideways: int | str | None = None,
+        stride: int | None = None,
         turn: int | str | None = None,
         diagonal: int | bool | str | None = None,
         cell: str | None = None,
@@ -129,6 +131,7 @@ class Level:
             "forward": forward,
             "backward": backward,
             "sideways": sideways,
+            "stride": stride,
             "turn": turn,
             "diagonal": diagonal,
         }
@@ -223,17 +226,19 @@ class Level:
     def check(
         self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
     ) -> Check:
-        """Solves the level and holds it to its par, as ``tickpath check`` does."""
+        """Solves the level and holds it to its ``par`` and its ``must_use``, as ``tickpath check`` does."""
         self._level.check_par()
         limits = _convert.limits(time_limit, memory_limit, threads)
         self._prepare(limits)
         outcome = self._level.solve(False, None, limits)
-        return Check(self._level.meets_par(outcome), self.par, Result(outcome, lambda: self._level, limits))
+        passed, message, found = self._level.verdict(outcome, limits)
+        result = Result(outcome, lambda: self._level, limits)
+        return Check(passed, self.par, result, bypasses(found, self._level), message)
 
     def analyze(
         self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
     ) -> Analysis:
-        """Counts the fastest plans, and finds the needless parts and the quickest dead end."""
+        """Counts the fastest plans, solutions and states, and finds the needless parts, bypasses and a dead end."""
         limits = _convert.limits(time_limit, memory_limit, threads)
         self._prepare(limits)
         return Analysis(self._level.analyze(limits), self._level, limits)

@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -21,6 +21,7 @@ class Step:
 
     With real units it has the body's centre in metres, the clock in seconds, and the yaw in radians. In a level
     that reacts it has the crates that it pushes, from and to; the tolls that it pays; and the flags that are then on.
+    A ``"shift"`` has the name of the ``piece`` that it moves, and in ``to`` the top-left cell of that piece's box.
     """
 
     action: str
@@ -35,6 +36,12 @@ class Step:
     pushed: tuple[tuple[tuple[int, int], tuple[int, int]], ...] = field(default=(), repr=False)
     paid: tuple[tuple[int, int], ...] = field(default=(), repr=False)
     flags: tuple[str, ...] = field(default=(), repr=False)
+    piece: str | None = field(default=None, repr=False)
+    to: tuple[int, int] | None = field(default=None, repr=False)
+
+    def __repr__(self) -> str:
+        shown = [own.name for own in fields(self) if own.repr] + ([] if self.piece is None else ["piece", "to"])
+        return f"Step({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
 @dataclass(frozen=True)
@@ -66,9 +73,9 @@ def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Calla
 
 
 def _step(entry: dict[str, Any]) -> Step:
-    fields: dict[str, Any] = {key: _frozen(value) for key, value in entry.items()}
-    fields.setdefault("action", "start")
-    return Step(**fields)
+    given: dict[str, Any] = {key: _frozen(value) for key, value in entry.items()}
+    given.setdefault("action", "start")
+    return Step(**given)
 
 
 @dataclass(frozen=True)
@@ -119,7 +126,7 @@ class _Route:
 
     @property
     def lurd(self) -> str | None:
-        """The moves in Sokoban's letters, if the level has crates and the plan only steps."""
+        """The key presses in Sokoban's letters, if the plan only steps. Forced moves are left out."""
         return None if self.ticks is None else self._data.get("lurd")
 
     @cached_property

@@ -10,7 +10,7 @@ use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenari
 
 use crate::errors::{InputError, Stopped, exception};
 use crate::limits::{Given, attempt, read, search};
-use crate::outcome::{Analysis, Outcome, Scene};
+use crate::outcome::{Analysis, Bypasses, Outcome, Scene, bypasses};
 use crate::planner::{Planner, Updates};
 use crate::trip::{GivenTrip, Spot, Time, trip};
 
@@ -270,8 +270,11 @@ impl Level {
         self.level.check_par().map_err(exception)
     }
 
-    fn meets_par(&self, py: Python<'_>, outcome: &Outcome) -> PyResult<Option<bool>> {
-        Ok(self.world(py)?.meets_par(&outcome.0))
+    /// Whether it passes a check, why, and the bypasses of its `must_use`.
+    fn verdict(&self, py: Python<'_>, outcome: &Outcome, limits: Given) -> PyResult<(Option<bool>, String, Bypasses)> {
+        let world = self.world(py)?;
+        let verdict = search(py, limits, |limits| world.verdict(&outcome.0, limits))?;
+        Ok((verdict.passed(), verdict.sentence(&outcome.0), bypasses(verdict.bypass.as_deref())))
     }
 
     fn meta(&self) -> Option<String> {
@@ -285,6 +288,12 @@ impl Level {
     fn scene(&self, py: Python<'_>, outcome: &Outcome, picked: Option<&str>, limits: Given) -> PyResult<Scene> {
         attempt(py, limits, |limits| tickpath::Scene::picking(self.build(limits)?, &outcome.0, picked, limits))
             .map(Scene)
+    }
+
+    fn scene_of_bypass(&self, py: Python<'_>, part: &str, plan: &str) -> PyResult<Scene> {
+        let world = self.world(py)?;
+        let bypass = Plan::from_json(plan).and_then(|plan| world.bypass_of(part, plan)).map_err(exception)?;
+        Ok(Scene(tickpath::Scene::of_bypass(world, &bypass)))
     }
 
     fn scene_of_plan(&self, py: Python<'_>, plan: &str, picked: Option<&str>) -> PyResult<Scene> {

@@ -81,7 +81,7 @@ impl Outcome {
     }
 }
 
-/// A plan that is no level's answer: an agent's part, the nearest plan, or the way into a dead end.
+/// A plan that is no level's answer: an agent's part, the nearest plan, or one that an analysis finds.
 #[pyclass(frozen, module = "tickpath._native")]
 pub struct Plan(pub tickpath::Plan);
 
@@ -102,6 +102,13 @@ impl Plan {
     fn poses<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<i64>> {
         poses(py, Some(&self.0))
     }
+}
+
+/// Each part that can be bypassed, with its plan, unless a limit has left that open.
+pub type Bypasses = Option<Vec<(String, Plan)>>;
+
+pub fn bypasses(all: Option<&[tickpath::Bypass]>) -> Bypasses {
+    Some(all?.iter().map(|bypass| (bypass.part().into(), Plan(bypass.plan().clone()))).collect())
 }
 
 /// The x and y at the start and after each step.
@@ -161,6 +168,19 @@ impl Analysis {
     fn findings(&self) -> (Option<u64>, Option<Vec<String>>, Option<String>) {
         let analysis = &self.analysis;
         (analysis.plans(), analysis.needless().map(Vec::from), analysis.limit().map(|limit| limit.to_string()))
+    }
+
+    /// The number of solutions, that of states, and the share of those that are dead.
+    fn counts(&self) -> (Option<u64>, Option<u64>, Option<f64>) {
+        (self.analysis.solutions(), self.analysis.states(), self.analysis.dead_share())
+    }
+
+    fn bypass(&self) -> Bypasses {
+        bypasses(self.analysis.bypass())
+    }
+
+    fn another_solution(&self) -> Option<Plan> {
+        self.analysis.another_solution().cloned().map(Plan)
     }
 
     /// The way into the dead end.
