@@ -15,7 +15,7 @@ use crate::error::{AtKey, Error, Result, error};
 use crate::grid::Region;
 use crate::level::{Amount, Cover, Level, Origin, Par, Spec, caps};
 use crate::rules::clock::timetable::Clock;
-use crate::rules::fences::checked::Fences;
+use crate::rules::fences::checked::fences;
 use crate::rules::holes::checked::Holes;
 use crate::rules::items::checked::Items;
 use crate::rules::mechanisms::Mechanisms;
@@ -82,7 +82,7 @@ pub(super) fn one_body(
     let avoided = avoided(spec, places)?;
     let zones = Zones::new(&spec.zone, &body_table, places)?;
     let terrain = bare_terrain.zoned(&zones.walls, &zones.costs, zones.paces)?;
-    let fences = Fences::new(spec, &body_table, places)?;
+    let fences = fences(spec, &body_table, places)?;
     let (holes, changing_holes) = Holes::new(spec, places, terrain.floor())?;
     let terrain = level.updates.iter().try_fold(terrain, Terrain::updated)?;
 

@@ -19,7 +19,7 @@ use crate::grid::{BitGrid, Region};
 use crate::level::{self, Amount, Level, Spec, caps, first_given};
 use crate::meter;
 use crate::rules::clock::timetable::Clock;
-use crate::rules::fences::checked::Fences;
+use crate::rules::fences::checked::fences;
 use crate::rules::holes::checked::Holes;
 use crate::rules::zones::checked::{Zones, idle_mask};
 use crate::rules::zones::paces::Paces;
@@ -220,7 +220,7 @@ impl Builder<'_, '_> {
             None => {
                 let (shape, avoided) = (shape.clone(), avoided(&alone.spec, self.places)?);
                 let (terrain, lanes) = self.zoned(&table)?;
-                let fences = Fences::new(&self.level.spec, &table, self.places)?;
+                let fences = fences(&self.level.spec, &table, self.places)?;
                 let (holes, _) = Holes::new(&self.level.spec, self.places, terrain.floor())?;
                 let body = draft.finish()?.avoiding(&avoided).among(&fences, &holes);
                 let body = body.zoned(lanes, terrain.paces.as_deref())?;

@@ -21,7 +21,6 @@ pub use crate::rules::clock::gate::{Gate, Hazard, NEVER};
 pub use crate::rules::clock::guard::Guard;
 pub use crate::rules::clock::timetable::{Clock, Doors};
 pub use crate::rules::crates::checked::Pushing;
-pub use crate::rules::fences::checked::Fences;
 pub use crate::rules::holes::checked::Holes;
 pub use crate::rules::items::checked::{Item, Items};
 pub use crate::rules::items::item_set::{FewItems, ItemBits, ItemSet};

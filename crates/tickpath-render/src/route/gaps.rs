@@ -4,10 +4,10 @@ use std::io;
 
 use crate::scene::Scene;
 use tickpath_model::error::{Printable, Result};
-use tickpath_model::grid::{BitGrid, Cell, Region};
+use tickpath_model::grid::{BitGrid, Cell, Edges, Region};
 use tickpath_model::meter;
 use tickpath_model::plan::{Plan, replay_while};
-use tickpath_model::world::{Fences, ItemSet, JUMP, Motion, RIDE, SLIDE, World};
+use tickpath_model::world::{ItemSet, JUMP, Motion, RIDE, SLIDE, World};
 
 /// The first such thing in a scene's legal plan, in words that follow "cannot hold".
 pub fn first_gap(scene: &Scene, plan: &Plan) -> io::Result<Option<String>> {
@@ -81,7 +81,7 @@ fn fence_leapt(world: &World, motion: &Motion, from: Cell) -> Option<Cell> {
     let shape = &world.body.facings[motion.from].shape;
     offsets.windows(2).find_map(|pair| {
         let runs = corners(pair).into_iter().flat_map(|by| shape.runs().iter().map(move |run| run.shifted(from + by)));
-        let Fences { east, south } = Fences::inside(&runs.collect());
+        let Edges { east, south } = Edges::inside(&runs.collect());
         let fenced = east.cells().find(|&cell| fences.east.contains(cell));
         fenced.or_else(|| south.cells().find(|&cell| fences.south.contains(cell)))
     })

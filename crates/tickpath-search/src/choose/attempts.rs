@@ -21,7 +21,7 @@ use super::orders::{
 use super::poses::{direct_trip, search_poses};
 use super::puzzles::{
     add_demands, are_crates_only_in_the_way, are_keys_harmless, blocks_due, by_one_kind, first_bound, first_states,
-    flags_due, strolls_due, walks_due,
+    flags_due, is_small, strolls_due, walks_due,
 };
 use super::tours::{BOUND, has_dear_searches, most_tour_width, solve_by_legs};
 
@@ -98,6 +98,9 @@ const STATES_OF_A_PATIENT_PROOF: u64 = 1 << 22;
 const HASTES: [u64; 3] = [2000, HASTE_FOR_ANY_PLAN, 100];
 const STATES_OF_A_HASTY_PASS: u64 = 1 << 18;
 
+/// A state from which the body strolls takes as long as so many others.
+const STATES_PER_STROLL: u64 = 8;
+
 /// A state of the search takes as long as this many numbers of the graph do in a search for distances.
 const POSES_PER_COARSE_STATE: u64 = 4;
 
@@ -120,13 +123,13 @@ impl<'a> Attempts<'a> {
     fn run(&mut self) -> Result<(), Halt> {
         let job = self.job;
         let errands = &job.request.errands;
-        if let Some(blocks) = &mut blocks_due(job)? {
-            let search = |attempts: &mut Self, _: &mut dyn Guide, states: u64| {
-                let (found, bound) = blocks.go_on(states, attempts.standing.ceiling())?;
+        if let Some(mut exact) = blocks_due(job, 0)? {
+            return self.search_many_states(|attempts, haste, states| {
+                let mut hasty = if haste > 0 { blocks_due(job, haste)? } else { None };
+                let (found, bound) = hasty.as_mut().unwrap_or(&mut exact).go_on(states, attempts.standing.ceiling())?;
                 attempts.standing.offer(found)?;
                 attempts.standing.raise(bound)
-            };
-            return self.search_many_states(&mut ByGeometry::new(job.space, job.request), search);
+            });
         }
         if Engine::TickPlanes.is_chosen(|| is_busy(job, self.clock))
             && let Attempt::Done(found) = TICK_PLANES.run(job, self.clock, &mut self.schedule)?
@@ -270,8 +273,9 @@ impl<'a> Attempts<'a> {
     }
 
     fn search_with(&mut self, guide: &mut dyn Guide, pass: Pass, walks: Option<Walks<'a>>) -> Result<(), Halt> {
-        let pass = Pass { ceiling: self.standing.ceiling(), ..pass };
         let strolls = strolls_due(self.job)?;
+        let states = if strolls.is_some() { pass.states.div_ceil(STATES_PER_STROLL) } else { pass.states };
+        let pass = Pass { ceiling: self.standing.ceiling(), states, ..pass };
         let rim = self.rim.as_ref().filter(|_| walks.is_none() && strolls.is_none());
         let search = |guide: &mut dyn Guide| match rim {
             Some(rim) => IntervalSearch::from_rim(self.job, &mut self.schedule, guide, pass, rim)?.run(),
@@ -340,7 +344,7 @@ impl<'a> Attempts<'a> {
             self.search(guide, Pass { states: first, haste: HASTE_FOR_ANY_PLAN, ..Pass::FULL })?;
         }
         let mut spent = first;
-        if add_demands(job, self.bound.as_mut().expect("the level reacts"))? {
+        if !is_small(job) && add_demands(job, self.bound.as_mut().expect("the level reacts"))? {
             spent = 0;
         }
         if let Some(((flags, states), parts)) = flags_due(job).zip(job.parts()) {
@@ -355,10 +359,9 @@ impl<'a> Attempts<'a> {
             self.leave_the_crates_alone(guide)?;
         }
         let Some((walks, states)) = walks_due(job)? else {
-            let search = |attempts: &mut Self, guide: &mut dyn Guide, states| {
-                attempts.search(guide, Pass { states, ..Pass::FULL })
-            };
-            return self.search_many_states(guide, search);
+            return self.search_many_states(|attempts, haste, states| {
+                attempts.search(guide, Pass { states, haste, ..Pass::FULL })
+            });
         };
         if states > spent {
             self.search(guide, Pass { states, ..Pass::FULL })?;
@@ -367,23 +370,22 @@ impl<'a> Attempts<'a> {
         self.search_with(guide, Pass::FULL, Some(walks))
     }
 
-    /// A plan first, then shorter ones, and then the proof. `prove` searches so many states for that.
+    /// A plan first, then shorter ones, and then the proof. `search` is given its haste, and the states that it may take.
     fn search_many_states(
         &mut self,
-        guide: &mut dyn Guide,
-        mut prove: impl FnMut(&mut Self, &mut dyn Guide, u64) -> Result<(), Halt>,
+        mut search: impl FnMut(&mut Self, u64, u64) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let Job { request, budget, .. } = self.job;
         if request.want != Want::Ticks
             && request.rules.intersects(Rules::CRATES | Rules::PIECES | Rules::CHANGING_HOLES)
         {
             let is_patient = budget.is_open_ended() && request.want == Want::Plan;
-            prove(self, guide, if is_patient { STATES_OF_A_PATIENT_PROOF } else { STATES_OF_A_QUICK_PROOF })?;
+            search(self, 0, if is_patient { STATES_OF_A_PATIENT_PROOF } else { STATES_OF_A_QUICK_PROOF })?;
             for haste in HASTES {
-                self.search(guide, Pass { states: STATES_OF_A_HASTY_PASS, haste, ..Pass::FULL })?;
+                search(self, haste, STATES_OF_A_HASTY_PASS)?;
             }
         }
-        prove(self, guide, u64::MAX)
+        search(self, 0, u64::MAX)
     }
 }
 

@@ -49,6 +49,9 @@ pub(super) fn first_bound<'a>(job: Job<'a>, parts: &'a Parts) -> Result<PartsBou
         Engine::Ground.note_run();
         bound.add_ground()?;
     }
+    if is_small(job) {
+        add_demands(job, &mut bound)?;
+    }
     Ok(bound)
 }
 
@@ -101,9 +104,13 @@ fn floor_poses(job: Job<'_>) -> u64 {
     job.space.terrain.floor().count() * job.space.gait.facings.len() as u64
 }
 
+/// Whether a flood of the map costs next to nothing.
+pub(super) fn is_small(job: Job<'_>) -> bool {
+    floor_poses(job) <= LEAST_FIRST_STATES
+}
+
 pub(super) fn first_states(job: Job<'_>) -> u64 {
-    let is_forced =
-        [Engine::FlagTable, Engine::Walks, Engine::Crateless, Engine::Demands].into_iter().any(Engine::is_forced);
+    let is_forced = [Engine::FlagTable, Engine::Walks, Engine::Crateless].into_iter().any(Engine::is_forced);
     if is_forced { 0 } else { floor_poses(job).max(LEAST_FIRST_STATES) }
 }
 
@@ -116,9 +123,9 @@ pub(super) fn flags_due(job: Job<'_>) -> Option<(Vec<usize>, u64)> {
 }
 
 /// The search of a small board of pieces, if it is valid.
-pub(super) fn blocks_due(job: Job<'_>) -> Result<Option<Box<dyn Blocks + '_>>, Limit> {
+pub(super) fn blocks_due(job: Job<'_>, haste: u64) -> Result<Option<Box<dyn Blocks + '_>>, Limit> {
     let Some(parts) = job.parts().filter(|_| Engine::Blocks.is_on()) else { return Ok(None) };
-    Ok(blocks::search(job, parts)?.inspect(|_| Engine::Blocks.note_run()))
+    Ok(blocks::search(job, parts, haste)?.inspect(|_| Engine::Blocks.note_run()))
 }
 
 /// The strolls, if they are valid. Without crates the walks are quicker.
@@ -151,7 +158,9 @@ fn guided<T>(job: Job<'_>, search: impl FnOnce(&mut dyn Guide) -> Result<T, Limi
     };
     let Some(parts) = job.parts() else { return search(guide).map(Some) };
     let mut bound = first_bound(job, parts)?;
-    add_demands(job, &mut bound)?;
+    if !is_small(job) {
+        add_demands(job, &mut bound)?;
+    }
     bound.flags = flags_due(job).map(|(flags, _)| FlagBound::new(job, parts, flags)).transpose()?;
     search(&mut bound.with(guide)).map(Some)
 }

@@ -27,7 +27,7 @@ pub(super) use clock::zones::ZoneTuning;
 pub(super) use guides::{ByDistances, ByGeometry, Cutoffs, Guide, Unguided};
 pub(super) use nodes::Packed;
 pub(super) use repeats::Repeats;
-pub(super) use safe_intervals::{IntervalSearch, Pass};
+pub(super) use safe_intervals::{IntervalSearch, Pass, hastened};
 pub(super) use schedule::{Schedule, Transit};
 pub(super) use tick::Tick;
 pub(super) use tick_planes::flood::TickPlanes;

@@ -1,68 +1,28 @@
 //! Fences, checked.
 
 use crate::error::{AtKey, Result, error};
-use crate::grid::{Direction, Region, Union};
+use crate::grid::{Direction, Edges, Region, Union};
 use crate::level::{self, Course, Spec, Where};
 use crate::meter;
 use crate::world::ground::places::Places;
 
-/// Some edges between cells. Each is named by the cell to its west or to its north.
-#[derive(Clone, Debug, Default)]
-pub struct Fences {
-    pub east: Region,
-    pub south: Region,
-}
-
-impl Fences {
-    pub(crate) fn new(spec: &Spec, body: &level::Body, places: &Places<'_>) -> Result<Self> {
-        let Some(table) = &spec.fences else { return Ok(Self::default()) };
-        if body.cut_corners == Some(true) {
-            let error = error!("a level with fences cannot have `cut_corners`");
-            return Err(error.with_help("a diagonal step would pass through them").at_key("body.cut_corners"));
+pub(crate) fn fences(spec: &Spec, body: &level::Body, places: &Places<'_>) -> Result<Edges> {
+    let Some(table) = &spec.fences else { return Ok(Edges::default()) };
+    if body.cut_corners == Some(true) {
+        let error = error!("a level with fences cannot have `cut_corners`");
+        return Err(error.with_help("a diagonal step would pass through them").at_key("body.cut_corners"));
+    }
+    let mut lines = Lines::default();
+    let east = lines.side(table.east.as_ref(), Direction::East, places).at_key("fences.east")?;
+    let south = lines.side(table.south.as_ref(), Direction::South, places).at_key("fences.south")?;
+    for (drawn, taken, side) in [(lines.east, &east, "east"), (lines.south, &south, "south")] {
+        if let Some(cell) = drawn.finish().without(taken).first() {
+            let error = error!("a fence is drawn on the {side} side of {cell}, but fences.{side} leaves it out");
+            let help = "name its line in both keys: `east` takes the upright parts, and `south` the level ones";
+            return Err(error.with_help(help).at_key("fences"));
         }
-        let mut lines = Lines::default();
-        let east = lines.side(table.east.as_ref(), Direction::East, places).at_key("fences.east")?;
-        let south = lines.side(table.south.as_ref(), Direction::South, places).at_key("fences.south")?;
-        for (drawn, taken, side) in [(lines.east, &east, "east"), (lines.south, &south, "south")] {
-            if let Some(cell) = drawn.finish().without(taken).first() {
-                let error = error!("a fence is drawn on the {side} side of {cell}, but fences.{side} leaves it out");
-                let help = "name its line in both keys: `east` takes the upright parts, and `south` the level ones";
-                return Err(error.with_help(help).at_key("fences"));
-            }
-        }
-        Ok(Self { east, south })
     }
-
-    /// The edges that have one of some cells on each side.
-    pub fn inside(cells: &Region) -> Self {
-        let before_another = |way: Direction| cells.intersection(&cells.shifted(-way.offset()));
-        Self { east: before_another(Direction::East), south: before_another(Direction::South) }
-    }
-
-    /// The edges that some cells cross as they go one cell along.
-    pub fn crossed_by(cells: &Region, way: Direction) -> Self {
-        let (mut east, mut south) = Default::default();
-        match way {
-            Direction::East => east = cells.clone(),
-            Direction::South => south = cells.clone(),
-            Direction::West => east = cells.shifted(way.offset()),
-            Direction::North => south = cells.shifted(way.offset()),
-        }
-        Self { east, south }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.east.is_empty() && self.south.is_empty()
-    }
-
-    /// The places at which some cells would be on both sides of a fence.
-    pub(crate) fn places_that_divide(&self, cells: &Region) -> Result<Region> {
-        if self.is_empty() {
-            return Ok(Region::default());
-        }
-        let Self { east, south } = Self::inside(cells);
-        Ok(self.east.try_touched_by(&east, meter::fits)?.union(&self.south.try_touched_by(&south, meter::fits)?))
-    }
+    Ok(Edges { east, south })
 }
 
 /// All the edges along which the map has drawn a line that either key names.

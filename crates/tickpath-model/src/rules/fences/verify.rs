@@ -1,9 +1,8 @@
 //! For the verifier: whether a fence is in the way.
 
-use super::checked::Fences;
-use crate::grid::{Cell, Direction, Region};
+use crate::grid::{Cell, Direction, Edges, Region};
 
-impl Fences {
+impl Edges {
     /// Whether there is one between a cell and the next.
     pub(crate) fn is_between(&self, cell: Cell, way: Direction) -> bool {
         match way {

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use super::keys::{self, Ways};
 use crate::error::{AtKey, Result, error};
-use crate::grid::{Cell, Region};
+use crate::grid::{Cell, Edges, Region};
 use crate::level::{Spec, Where, caps};
-use crate::rules::fences::checked::Fences;
 use crate::world::ground::places::Places;
 use crate::world::ground::scale::Rounding;
 
@@ -52,7 +51,7 @@ impl Piece {
     }
 }
 
-pub(crate) fn pieces(spec: &Spec, places: &Places<'_>, fences: &Fences) -> Result<Vec<Piece>> {
+pub(crate) fn pieces(spec: &Spec, places: &Places<'_>, fences: &Edges) -> Result<Vec<Piece>> {
     if let Some(number) = spec.body.moves.iter().position(|own| own.name == SHIFT).filter(|_| !spec.piece.is_empty()) {
         let error = error!("a move cannot be named {SHIFT:?}: this level's pieces use that word");
         return Err(error.at_key(format!("body.move[{number}].name")));

@@ -10,8 +10,7 @@ use super::moves::MoveList;
 use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
-use crate::grid::{Cell, Direction, Region, Union};
-use crate::rules::fences::checked::Fences;
+use crate::grid::{Cell, Direction, Edges, Region, Union};
 use crate::rules::zones::paces::Paces;
 use crate::{level, meter};
 
@@ -24,7 +23,7 @@ pub struct Body {
     pub outline: Option<Vec<Point>>,
     /// For each direction, the cells that are one-way that way.
     pub lanes: [Region; 4],
-    pub fences: Fences,
+    pub fences: Edges,
     /// The holes that stay holes for good.
     pub holes: Region,
     /// The gaits so far, each with the facings that it keeps apart.
@@ -135,7 +134,7 @@ impl Body {
     }
 
     /// The same body, among fences and holes.
-    pub fn among(mut self: Arc<Self>, fences: &Fences, holes: &Region) -> Arc<Self> {
+    pub fn among(mut self: Arc<Self>, fences: &Edges, holes: &Region) -> Arc<Self> {
         if !(fences.is_empty() && holes.is_empty() && self.fences.is_empty() && self.holes.is_empty()) {
             let body = Arc::make_mut(&mut self);
             (body.fences, body.holes, body.gaits) = (fences.clone(), holes.clone(), Mutex::default());

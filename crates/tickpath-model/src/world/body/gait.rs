@@ -9,9 +9,8 @@ use rustc_hash::FxHashMap;
 use super::facing::{Facing, FacingSet};
 use super::motion::Motion;
 use crate::error::Result;
-use crate::grid::{Cell, Direction, Region};
+use crate::grid::{Cell, Direction, Edges, Region};
 use crate::meter;
-use crate::rules::fences::checked::Fences;
 
 #[derive(Default)]
 pub struct Gait {
@@ -54,7 +53,7 @@ pub struct Clearing {
 #[derive(Clone, Copy)]
 pub(crate) struct Bars<'a> {
     pub lanes: &'a [Region; 4],
-    pub fences: &'a Fences,
+    pub fences: &'a Edges,
     pub holes: &'a Region,
 }
 
@@ -164,7 +163,7 @@ impl Gait {
         for (facing, own) in self.facings.iter().enumerate() {
             needs.push(Clearing { facing, cells: own.shape.clone(), barred: Region::default() });
             let on_a_hole = holes.try_touched_by(&own.shape, meter::fits)?;
-            self.unfit.push(on_a_hole.union(&fences.places_that_divide(&own.shape)?));
+            self.unfit.push(on_a_hole.union(&fences.dividing(&own.shape, meter::fits)?));
             meter::keep_for_body(self.unfit[facing].bytes())?;
         }
         for motion in &self.moves {
@@ -175,7 +174,7 @@ impl Gait {
             };
             let mut barred = against_lanes(motion, &self.facings, lanes)?;
             if !fences.is_empty() {
-                barred = barred.union(&fences.places_that_divide(&motion.footprint().shifted(-motion.by))?);
+                barred = barred.union(&fences.dividing(&motion.footprint().shifted(-motion.by), meter::fits)?);
             }
             meter::keep_for_body(cells.bytes() + barred.bytes())?;
             needs.push(Clearing { facing: motion.to, cells, barred });

@@ -32,21 +32,21 @@ const TAKES: Rules = Rules::of(&[
 
 /// A search that can be taken up again.
 pub(crate) trait Blocks {
-    /// Expands at most so many more states. It gives a fastest plan below the ceiling if it finds one, and ticks that no
-    /// such plan is faster than.
+    /// Expands at most so many more states. It gives a plan below the ceiling if it finds one, and ticks that no such
+    /// plan is faster than.
     fn go_on(&mut self, states: u64, ceiling: u64) -> Result<(Option<Found>, u64), Limit>;
 }
 
-/// There is none unless the level is of this kind, and small enough.
-pub(crate) fn search<'a>(job: Job<'a>, parts: &'a Parts) -> Result<Option<Box<dyn Blocks + 'a>>, Limit> {
+/// There is none unless the level is of this kind, and small enough. `haste` is as in a [`Pass`](crate::timed::Pass).
+pub(crate) fn search<'a>(job: Job<'a>, parts: &'a Parts, haste: u64) -> Result<Option<Box<dyn Blocks + 'a>>, Limit> {
     let (rules, floor) = (job.request.rules, job.space.terrain.floor());
     let is_valid = TAKES.contains(rules) && rules.contains(Rules::PIECES) && parts.slots.len() < MOST_MOVERS;
     if !is_valid || floor.count() > MOST_PLACES as u64 {
         return Ok(None);
     }
     Ok(match floor.count() as usize {
-        ..=WORD_BITS => Movers::<1>::new(job, parts)?.map(|movers| Box::new(BlockSearch::new(job, movers)) as _),
+        ..=WORD_BITS => Movers::<1>::new(job, parts)?.map(|movers| Box::new(BlockSearch::new(job, movers, haste)) as _),
         _ => Movers::<{ MOST_PLACES / WORD_BITS }>::new(job, parts)?
-            .map(|movers| Box::new(BlockSearch::new(job, movers)) as _),
+            .map(|movers| Box::new(BlockSearch::new(job, movers, haste)) as _),
     })
 }

@@ -1,5 +1,7 @@
 //! A* over the places of all movers, a byte for each.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::hash::BuildHasher;
 use std::ops::Range;
 
@@ -11,7 +13,7 @@ use super::movers::{Hop, Movers, Place, Standpoint};
 use crate::budget::{Allowance, Limit, bytes_of, bytes_of_table};
 use crate::request::{Act, Found, Job, Route};
 use crate::store::{Bits, Queue};
-use crate::timed::move_within;
+use crate::timed::{hastened, move_within};
 use tickpath_model::grid::Direction;
 use tickpath_model::world::NEVER;
 
@@ -43,15 +45,47 @@ pub(super) struct BlockSearch<'a, const WORDS: usize> {
     known: Known,
     /// A shift that brings no piece nearer home adds at least this to the estimate of a plan. It is 0 if one may.
     shift_delay: u64,
+    haste: u64,
     allowance: Allowance<'a>,
 }
 
 /// The states so far.
-#[derive(Default)]
 struct Known {
     nodes: Vec<Node>,
     table: HashTable<NodeId>,
-    queue: Queue<(NodeId, Turn)>,
+    open: Open,
+}
+
+/// The nodes that are to have a turn, by their keys.
+enum Open {
+    Rising(Box<Queue<(NodeId, Turn)>>),
+    /// In haste, keys can fall.
+    Any(BinaryHeap<(Reverse<u64>, NodeId)>),
+}
+
+impl Open {
+    #[inline(always)]
+    fn push(&mut self, key: u64, node: NodeId, turn: Turn) {
+        match self {
+            Self::Rising(queue) => queue.push(key, (node, turn)),
+            Self::Any(heap) => heap.push((Reverse(key), node)),
+        }
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<(u64, (NodeId, Turn))> {
+        match self {
+            Self::Rising(queue) => queue.pop(),
+            Self::Any(heap) => heap.pop().map(|(Reverse(key), node)| (key, (node, Turn::First))),
+        }
+    }
+
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Rising(queue) => queue.bytes(),
+            Self::Any(heap) => heap.capacity() * size_of::<(u64, NodeId)>(),
+        }
+    }
 }
 
 #[inline(always)]
@@ -62,13 +96,13 @@ fn hash_of(places: &Places) -> u64 {
 impl Known {
     #[inline(always)]
     fn offer(&mut self, node: Node, key: u64) {
-        let Self { nodes, table, queue } = self;
+        let Self { nodes, table, open } = self;
         let hash = hash_of(&node.places);
         match table.find(hash, |&own| nodes[own as usize].places == node.places) {
             Some(&own) if nodes[own as usize].ticks <= node.ticks => {}
             Some(&own) => {
                 nodes[own as usize] = node;
-                queue.push(key, (own, Turn::First));
+                open.push(key, own, Turn::First);
             }
             None => {
                 if table.len() == table.capacity() {
@@ -79,14 +113,14 @@ impl Known {
                     });
                 }
                 table.insert_unique(hash, nodes.len() as NodeId, |_| unreachable!("it has room"));
-                queue.push(key, (nodes.len() as NodeId, Turn::First));
+                open.push(key, nodes.len() as NodeId, Turn::First);
                 nodes.push(node);
             }
         }
     }
 
     fn bytes(&self) -> usize {
-        bytes_of(&self.nodes) + bytes_of_table(&self.table) + self.queue.bytes()
+        bytes_of(&self.nodes) + bytes_of_table(&self.table) + self.open.bytes()
     }
 }
 
@@ -136,22 +170,24 @@ impl<const WORDS: usize> Movers<WORDS> {
 }
 
 impl<'a, const WORDS: usize> BlockSearch<'a, WORDS> {
-    pub fn new(job: Job<'a>, movers: Movers<WORDS>) -> Self {
+    pub fn new(job: Job<'a>, movers: Movers<WORDS>, haste: u64) -> Self {
         let mut places = Places::default();
         places.iter_mut().zip(&movers.all).for_each(|(place, mover)| *place = mover.start);
-        let mut known = Known::default();
+        let open = if haste > 0 { Open::Any(BinaryHeap::new()) } else { Open::Rising(Box::default()) };
+        let mut known = Known { nodes: Vec::new(), table: HashTable::new(), open };
         if let (_, left @ ..NEVER) = movers.survey(&places) {
-            known.offer(Node { places, ticks: 0, parent: 0 }, left);
+            known.offer(Node { places, ticks: 0, parent: 0 }, hastened(left, haste));
         }
         let kinds = job.parts().into_iter().flat_map(|parts| &parts.slots).map(|slot| &slot.kind);
-        let shift_delay = kinds.map(|kind| if kind.goal.is_some() { 0 } else { kind.ticks }).min().unwrap_or(0);
-        Self { job, movers, known, shift_delay, allowance: Allowance::new(job.budget) }
+        let shift_delay = kinds.map(|kind| if kind.goal.is_some() { 0 } else { kind.ticks }).min();
+        let shift_delay = shift_delay.filter(|_| haste == 0).unwrap_or(0);
+        Self { job, movers, known, shift_delay, haste, allowance: Allowance::new(job.budget) }
     }
 
     /// `taken` and `left` are the node's survey.
     #[inline(always)]
     fn expand(&mut self, parent: NodeId, taken: Bits<WORDS>, left: u64, which: Range<usize>, ceiling: u64) {
-        let Self { movers, known, .. } = self;
+        let Self { movers, known, haste, .. } = self;
         let Node { places, ticks, .. } = known.nodes[parent as usize];
         movers.each_move(
             &places,
@@ -164,30 +200,29 @@ impl<'a, const WORDS: usize> BlockSearch<'a, WORDS> {
                 let left = left - movers.standpoint(mover, places[mover]).left + movers.standpoint(mover, to).left;
                 let ticks = ticks + last.ticks;
                 if ticks + left < ceiling {
-                    known.offer(Node { places: after, ticks, parent }, ticks + left);
+                    known.offer(Node { places: after, ticks, parent }, ticks + hastened(left, *haste));
                 }
             },
         );
     }
 
-    fn route_to(&self, end: NodeId) -> Route {
-        let nodes = &self.known.nodes;
+    /// It gives the ticks too. In haste they may be fewer than the node's, if one before it has been reached sooner since.
+    fn route_to(&self, end: NodeId) -> (Route, u64) {
+        let (movers, nodes) = (&self.movers, &self.known.nodes);
         let backwards = std::iter::successors(Some(end), |&own| (own > 0).then(|| nodes[own as usize].parent));
-        let mut route = Route::default();
+        let (mut route, mut ticks) = (Route::default(), 0);
         for pair in backwards.collect::<Vec<_>>().windows(2).rev() {
-            let (from, to) = (&nodes[pair[1] as usize], &nodes[pair[0] as usize]);
-            let mut acts = None;
-            let (taken, _) = self.movers.survey(&from.places);
-            self.movers.each_move(&from.places, taken, 0..self.movers.all.len(), |mover, hops| {
+            let [to, from] = [pair[0], pair[1]].map(|own| nodes[own as usize].places);
+            let mut ways = Vec::new();
+            movers.each_move(&from, movers.survey(&from).0, 0..movers.all.len(), |mover, hops| {
                 let last = &hops[hops.len() - 1];
-                if self.movers.after(from.places, mover, last) == Some(to.places) && from.ticks + last.ticks == to.ticks
-                {
-                    acts.get_or_insert_with(|| acts_of(mover, hops));
-                }
+                ways.extend((movers.after(from, mover, last) == Some(to)).then(|| (last.ticks, acts_of(mover, hops))));
             });
-            route.acts.extend(acts.expect("the search has made that move"));
+            let (duration, acts) = ways.into_iter().min_by_key(|way| way.0).expect("the search has made such a move");
+            route.acts.extend(acts);
+            ticks += duration;
         }
-        route
+        (route, ticks)
     }
 }
 
@@ -203,9 +238,11 @@ fn acts_of<const WORDS: usize>(mover: usize, hops: &[Hop<WORDS>]) -> Vec<Act> {
 impl<const WORDS: usize> Blocks for BlockSearch<'_, WORDS> {
     fn go_on(&mut self, mut states: u64, ceiling: u64) -> Result<(Option<Found>, u64), Limit> {
         let Job { request, budget, .. } = self.job;
-        while let Some((bound, (id, turn))) = self.known.queue.pop().filter(|&(bound, _)| bound < ceiling) {
-            if states == 0 {
-                self.known.queue.push(bound, (id, turn));
+        while let Some((due, (id, turn))) = self.known.open.pop() {
+            // Haste proves nothing, until the states run out.
+            let bound = if self.haste > 0 { 0 } else { due };
+            if states == 0 || bound >= ceiling {
+                self.known.open.push(due, id, turn);
                 return Ok((None, bound));
             }
             states -= 1;
@@ -219,20 +256,21 @@ impl<const WORDS: usize> Blocks for BlockSearch<'_, WORDS> {
             }
             let Node { places, ticks, .. } = self.known.nodes[id as usize];
             let (taken, left) = self.movers.survey(&places);
-            let (key, everyone) = (ticks + left, self.movers.all.len());
+            let (key, everyone) = (ticks + hastened(left, self.haste), self.movers.all.len());
             let is_home = |mover: usize| self.movers.standpoint(mover, places[mover]).is_home;
             let which = match turn {
-                Turn::Pieces if key + self.shift_delay == bound => BODY.end..everyone,
+                Turn::Pieces if key + self.shift_delay == due => BODY.end..everyone,
                 // A quicker way to the node has been found since.
                 Turn::Pieces => continue,
-                Turn::First if key < bound => continue,
+                Turn::First if key < due => continue,
                 Turn::First if left == 0 && (0..everyone).all(is_home) => {
-                    return Ok((Some(Found { ticks, route: self.route_to(id) }), ticks));
+                    let (route, ticks) = self.route_to(id);
+                    return request.check_ticks(ticks).map(|()| (Some(Found { ticks, route }), bound));
                 }
                 Turn::First if self.shift_delay == 0 => 0..everyone,
                 Turn::First => {
                     // The search may well end before any state that a shift leads to is due.
-                    self.known.queue.push(key + self.shift_delay, (id, Turn::Pieces));
+                    self.known.open.push(key + self.shift_delay, id, Turn::Pieces);
                     BODY
                 }
             };

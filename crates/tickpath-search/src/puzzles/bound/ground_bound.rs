@@ -22,6 +22,8 @@ struct Site {
     toll: Option<Bit>,
     /// There is none where a crate could fill it.
     hole: Option<Hole>,
+    /// Its `opened` bit, if it crumbles.
+    crumbles: Option<Bit>,
     is_goal: bool,
     /// The other cells that one move leads to, with its least ticks.
     links: Vec<(Place, u64)>,
@@ -37,8 +39,10 @@ pub(super) struct GroundBound<'a> {
     goal: Vec<Place>,
     /// Each required item, with its places.
     items: Vec<(usize, Vec<Place>)>,
-    /// The cells that must crumble, each with its `opened` bit, if the body is a single cell.
-    to_cover: Vec<(Place, Bit)>,
+    /// Whether all must crumble, under a body that is a single cell.
+    must_cover: bool,
+    /// The colour of all the goal's places, if they have one.
+    goal_colour: Option<usize>,
     /// The ticks of the quickest link, and whether each changes the colour of a chessboard.
     least_ticks: u64,
     alternates: bool,
@@ -51,6 +55,23 @@ pub(super) struct Spread {
     /// For each place, one more than the most tokens with which it has been left.
     most_tokens: Vec<u32>,
     queue: Queue<(u32, u32)>,
+    footing: Vec<Footing>,
+    open: Vec<Place>,
+}
+
+#[derive(Clone, Copy)]
+enum Footing {
+    Fallen,
+    Unseen,
+    Seen,
+}
+
+/// The cells that are still to crumble, and that the body can get to.
+#[derive(Default)]
+struct Survey {
+    /// Those of the colour that the body is on, and of the other.
+    counts: [u64; 2],
+    has_the_goal: bool,
 }
 
 fn colour(cell: Cell) -> usize {
@@ -61,29 +82,26 @@ impl<'a> GroundBound<'a> {
     pub fn new(job: Job<'a>, parts: &'a Parts) -> Result<Self, Limit> {
         let Job { space, request, budget } = job;
         let (board, marks, map) = (space.open_board(budget)?, parts.marks(budget)?, space.bounds());
-        let (sites, goal, items, to_cover) = Default::default();
-        let width = map.size().x as usize;
+        let mechanisms = &parts.mechanisms;
+        let site_on = |cell: Cell| {
+            let (toll, hole) = marks.on(cell).map_or((None, None), |mark| (mark.toll, mark.hole));
+            let crumbles = hole.map(|hole| hole.opened).filter(|opened| marks.crumbling.contains(opened));
+            let hole = hole.filter(|_| !mechanisms.pushing.fills);
+            Site { cell, toll: toll.map(|toll| toll.paid), hole, crumbles, ..Site::default() }
+        };
         let mut bound = Self {
             gait: &space.gait,
             marks,
-            width,
-            sites,
-            goal,
-            items,
-            to_cover,
+            width: map.size().x as usize,
+            sites: Region::from(map).cells().map(site_on).collect(),
+            goal: Vec::new(),
+            items: Vec::new(),
+            must_cover: mechanisms.holes.must_crumble
+                && space.gait.facings.iter().all(|facing| facing.shape.len() == 1),
+            goal_colour: None,
             least_ticks: NEVER,
             alternates: true,
         };
-        let can_fill = parts.mechanisms.pushing.fills;
-        for cell in Region::from(map).cells() {
-            let (toll, hole) = marks.on(cell).map_or((None, None), |mark| (mark.toll, mark.hole));
-            bound.sites.push(Site {
-                cell,
-                toll: toll.map(|own| own.paid),
-                hole: hole.filter(|_| !can_fill),
-                ..Site::default()
-            });
-        }
         let graph = board.graph(budget)?;
         for facing in 0..space.gait.facings.len() {
             budget.check_time()?;
@@ -102,10 +120,8 @@ impl<'a> GroundBound<'a> {
             request.errands.required.iter().map(|item| (item, places(&request.errands.items[item].poses))).collect();
         (bound.goal, bound.items) = (places(&request.goal), items);
         bound.goal.iter().for_each(|&place| bound.sites[place].is_goal = true);
-        if parts.mechanisms.holes.must_crumble && space.gait.facings.iter().all(|facing| facing.shape.len() == 1) {
-            let place_of = |bit: Bit| bound.place_of(marks.cells[usize::from(bit)]);
-            bound.to_cover = marks.crumbling.clone().map(|bit| (place_of(bit), bit)).collect();
-        }
+        let mut colours = bound.goal.iter().map(|&place| colour(bound.sites[place].cell));
+        bound.goal_colour = colours.next().filter(|&first| colours.all(|own| own == first));
         Ok(bound)
     }
 
@@ -141,23 +157,19 @@ impl<'a> GroundBound<'a> {
         if self.marks.on(self.sites[here].cell).is_none_or(|mark| mark.toll.is_none() && mark.hole.is_none()) {
             return 0;
         }
-        let to_cover = self.ticks_to_cover(here, setting);
-        if to_cover == NEVER {
-            return NEVER;
+        let to_cover = if self.must_cover { self.ticks_to_cover(here, setting, spread) } else { 0 };
+        // That has looked for holes in the way.
+        if to_cover == NEVER || (self.must_cover && self.marks.purses.is_empty()) {
+            return to_cover;
         }
         self.spread(pose, setting, spread);
         let nearest = |places: &[Place]| places.iter().map(|&place| spread.ticks[place]).min().unwrap_or(NEVER);
         let of_items = self.items.iter().filter(|(item, _)| !held.contains(*item)).map(|(_, places)| nearest(places));
-        let of_cells = self.uncovered(setting).map(|place| spread.ticks[place]);
-        of_items.chain(of_cells).fold(nearest(&self.goal).max(to_cover), u64::max)
-    }
-
-    fn uncovered(&self, setting: Setting<'_>) -> impl Iterator<Item = Place> {
-        self.to_cover.iter().filter(move |&&(_, opened)| !setting.has(opened)).map(|&(place, _)| place)
+        of_items.fold(nearest(&self.goal).max(to_cover), u64::max)
     }
 
     /// Dijkstra's search, which comes back to a cell only with more tokens left. All kinds of token count as one.
-    fn spread(&self, pose: Pose, setting: Setting<'_>, Spread { ticks, most_tokens, queue }: &mut Spread) {
+    fn spread(&self, pose: Pose, setting: Setting<'_>, Spread { ticks, most_tokens, queue, .. }: &mut Spread) {
         let in_all = |purse: &Purse| purse.held + purse.tokens.len() as u32 - setting.count(&purse.tolls);
         let shape = &self.gait.facings[pose.facing].shape;
         let has_fallen =
@@ -185,26 +197,17 @@ impl<'a> GroundBound<'a> {
         }
     }
 
-    fn ticks_to_cover(&self, here: Place, setting: Setting<'_>) -> u64 {
-        // The cells to come, of the colour that the body is on and of the other.
-        let mut counts = [0_u64; 2];
-        let side_of = |place: Place| colour(self.sites[place].cell) ^ colour(self.sites[here].cell);
-        let (mut blind_alleys, mut is_goal_among_them) = (0, false);
-        for place in self.uncovered(setting) {
-            counts[side_of(place)] += 1;
-            is_goal_among_them |= self.sites[place].is_goal;
-            if self.is_a_blind_alley(place, here, setting) {
-                blind_alleys += 1;
-                if blind_alleys > 1 || !self.sites[place].is_goal {
-                    return NEVER;
-                }
-            }
+    fn ticks_to_cover(&self, here: Place, setting: Setting<'_>, spread: &mut Spread) -> u64 {
+        let left = self.marks.crumbling.len() as u64 - u64::from(setting.count(&self.marks.crumbling));
+        let survey = self.survey(here, setting, spread).filter(|survey| survey.counts[0] + survey.counts[1] == left);
+        let Some(Survey { mut counts, has_the_goal }) = survey else { return NEVER };
+        if left == 0 {
+            return 0;
         }
-        let Some(&goal) = self.goal.first().filter(|_| counts != [0, 0]) else { return 0 };
-        let goal_side = self.goal.iter().all(|&own| side_of(own) == side_of(goal)).then(|| side_of(goal));
-        let ends_elsewhere = u64::from(!is_goal_among_them);
-        let mut moves = counts[0] + counts[1] + ends_elsewhere;
+        let ends_elsewhere = u64::from(!has_the_goal);
+        let mut moves = left + ends_elsewhere;
         if self.alternates {
+            let goal_side = self.goal_colour.map(|own| own ^ colour(self.sites[here].cell));
             goal_side.into_iter().for_each(|side| counts[side] += ends_elsewhere);
             moves = moves.max(2 * counts[0]).max((2 * counts[1]).saturating_sub(1));
             moves += goal_side.map_or(0, |side| (moves + side as u64) % 2);
@@ -212,10 +215,38 @@ impl<'a> GroundBound<'a> {
         NEVER.min(moves.saturating_mul(self.least_ticks))
     }
 
-    /// Whether the only way into a cell crumbles behind the body.
-    fn is_a_blind_alley(&self, place: Place, here: Place, setting: Setting<'_>) -> bool {
-        let stands = |&&own: &&Place| own == here || !self.sites[own].hole.is_some_and(|hole| setting.is_open(hole));
-        let mut ways_in = self.sites[place].neighbours.iter().filter(stands);
-        ways_in.next().is_none_or(|&only| self.sites[only].hole.is_some() && ways_in.next().is_none())
+    /// Floods the cells that still stand. It gives `None` if the goal is cut off, or a blind alley cannot be the end.
+    fn survey(&self, here: Place, setting: Setting<'_>, Spread { footing, open, .. }: &mut Spread) -> Option<Survey> {
+        let has_fallen = |site: &Site| site.hole.is_some_and(|hole| setting.has(hole.opened));
+        footing.clear();
+        footing.extend(self.sites.iter().map(|site| if has_fallen(site) { Footing::Fallen } else { Footing::Unseen }));
+        footing[here] = Footing::Seen;
+        open.clear();
+        open.push(here);
+        let (mut survey, mut meets_the_goal, mut has_a_blind_alley) = (Survey::default(), false, false);
+        while let Some(place) = open.pop() {
+            let site = &self.sites[place];
+            let (mut ways_in, mut last_way_in) = (0, here);
+            for &next in &site.neighbours {
+                match footing[next] {
+                    Footing::Fallen => continue,
+                    Footing::Unseen => open.push(next),
+                    Footing::Seen => {}
+                }
+                footing[next] = Footing::Seen;
+                (ways_in, last_way_in) = (ways_in + 1, next);
+            }
+            meets_the_goal |= site.is_goal;
+            if site.crumbles.is_some_and(|opened| !setting.has(opened)) {
+                survey.counts[colour(site.cell) ^ colour(self.sites[here].cell)] += 1;
+                survey.has_the_goal |= site.is_goal;
+                // The only way in crumbles behind the body.
+                let is_blind = ways_in == 1 && self.sites[last_way_in].hole.is_some();
+                if is_blind && (!site.is_goal || std::mem::replace(&mut has_a_blind_alley, true)) {
+                    return None;
+                }
+            }
+        }
+        meets_the_goal.then_some(survey)
     }
 }

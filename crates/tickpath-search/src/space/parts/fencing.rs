@@ -1,7 +1,7 @@
 //! The fences as bits, for what has no masks of its own: the floor's moves, crates, pieces and chasers.
 
-use tickpath_model::grid::{BitGrid, Cell, Direction, Region};
-use tickpath_model::world::{Fences, World};
+use tickpath_model::grid::{BitGrid, Cell, Direction, Edges, Region};
+use tickpath_model::world::World;
 
 pub(crate) struct Fencing {
     /// The cells with a fence to their east, and to their south, unless there are no fences.
@@ -37,7 +37,7 @@ impl Fencing {
 
     /// Whether there is one on any of some edges, moved by `at`.
     #[inline(always)]
-    pub fn is_on(&self, edges: &Fences, at: Cell) -> bool {
+    pub fn is_on(&self, edges: &Edges, at: Cell) -> bool {
         let Some([east, south]) = &self.grids else { return false };
         east.meets(&edges.east, at) || south.meets(&edges.south, at)
     }

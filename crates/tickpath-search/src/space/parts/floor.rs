@@ -4,9 +4,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::fencing::Fencing;
 use crate::space::moves::act::Act;
-use tickpath_model::grid::{BitGrid, Cell, Direction, Rect, Region};
+use tickpath_model::grid::{BitGrid, Cell, Direction, Edges, Rect, Region};
 use tickpath_model::world::{
-    Body, Fences, Gait, JUMP, Mechanisms, Motion, MovingFloor, Paces, Pose, RIDE, Rules, SLIDE, World,
+    Body, Gait, JUMP, Mechanisms, Motion, MovingFloor, Paces, Pose, RIDE, Rules, SLIDE, World,
 };
 
 pub(crate) struct Floor {
@@ -32,7 +32,7 @@ pub(crate) struct Floor {
 #[derive(Clone)]
 struct Forced {
     motion: Motion,
-    edges: Fences,
+    edges: Edges,
 }
 
 impl Floor {
@@ -139,9 +139,9 @@ impl Floor {
 
     fn with_edges(&self, act: Act, motion: Motion) -> Forced {
         let edges = match act {
-            _ if self.fencing.is_empty() => Fences::default(),
-            Act::Jump(_) => Fences::inside(&self.gait.facings[motion.to].shape.shifted(motion.by)),
-            _ => Fences::inside(&motion.footprint()),
+            _ if self.fencing.is_empty() => Edges::default(),
+            Act::Jump(_) => Edges::inside(&self.gait.facings[motion.to].shape.shifted(motion.by)),
+            _ => Edges::inside(&motion.footprint()),
         };
         Forced { motion, edges }
     }

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use tickpath_model::grid::{Cell, Direction};
-use tickpath_model::world::{Fences, Mechanisms, PieceKind, Usable};
+use tickpath_model::grid::{Cell, Direction, Edges};
+use tickpath_model::world::{Mechanisms, PieceKind, Usable};
 
 pub(crate) struct Slot {
     /// The number in the level of the piece that begins here.
@@ -21,7 +21,7 @@ pub(crate) struct PieceStep {
     pub way: Direction,
     pub entered: Vec<Cell>,
     /// The edges that it crosses, and those that it then has within it.
-    pub edges: Fences,
+    pub edges: Edges,
 }
 
 /// Within a set, the slots are in the reading order of their pieces.
@@ -49,7 +49,7 @@ pub(super) fn slots(mechanisms: &Mechanisms) -> Vec<Slot> {
 
 fn step(kind: &PieceKind, way: Direction) -> PieceStep {
     let after = kind.shape.shifted(way.offset());
-    let (crossed, within) = (Fences::crossed_by(&kind.shape, way), Fences::inside(&after));
-    let edges = Fences { east: crossed.east.union(&within.east), south: crossed.south.union(&within.south) };
+    let (crossed, within) = (Edges::crossed_by(&kind.shape, way), Edges::inside(&after));
+    let edges = Edges { east: crossed.east.union(&within.east), south: crossed.south.union(&within.south) };
     PieceStep { way, entered: after.without(&kind.shape).cells().collect(), edges }
 }

@@ -1,24 +1,11 @@
 //! The parts of a level that an act uses.
 
 use super::setting::cell_of;
-use super::{Actions, Situation, Transition};
+use super::{Actions, Event, Situation, Transition};
 use crate::request::Act;
 use tickpath_model::grid::Cell;
 use tickpath_model::level::Does;
 use tickpath_model::world::{ItemSet, Usable};
-
-/// One use of a part.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Event {
-    /// Of a switch, a token or an optional item.
-    Touch(Usable),
-    /// Through the portal with this number among the floor's.
-    Jump(u16),
-    /// Of the crate on a cell, and where it ends.
-    Push(Cell, Cell),
-    /// Of the piece that is at a cell, among those whose slots begin with this one, and where it ends.
-    Shift(usize, Cell, Cell),
-}
 
 impl Actions<'_> {
     /// What the body uses by being where it starts: what it takes there, and the plates that are down.

@@ -24,12 +24,12 @@ use super::schedule::Transit;
 use crate::budget::{Allowance, Limit, bytes_of, bytes_of_map};
 use crate::request::{Act, Errands, Job};
 use crate::space::{Board, Space, keys_for, opens};
-pub(crate) use events::Event;
 use reactions::Reactions;
 use setting::{Contents, Draft, Sections};
 pub(crate) use setting::{Setting, cell_of, move_within};
 use stages::Task;
 pub(crate) use stages::{Stage, Stages};
+use tickpath_model::grid::Cell;
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::world::{Flags, ItemSet, Pose, Rules, Usable};
 
@@ -47,6 +47,19 @@ pub(crate) struct Situation {
 pub(crate) struct Transition {
     pub transit: Transit,
     pub to: Situation,
+}
+
+/// One use of a part.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Event {
+    /// Of a switch, a token or an optional item.
+    Touch(Usable),
+    /// Through the portal with this number among the floor's.
+    Jump(u16),
+    /// Of the crate on a cell, and where it ends.
+    Push(Cell, Cell),
+    /// Of the piece that is at a cell, among those whose slots begin with this one, and where it ends.
+    Shift(usize, Cell, Cell),
 }
 
 /// The ticks of an act and the moves that it forces. A run that is too long still ends, just after the last tick.

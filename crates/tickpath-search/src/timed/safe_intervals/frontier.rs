@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use fastrand::Rng;
 
-use super::pass::Pass;
+use super::pass::{Pass, hastened};
 use crate::request::Act;
 use crate::store::Queue;
 use crate::timed::actions::Stage;
@@ -78,11 +78,10 @@ impl Frontier {
 
     #[inline(always)]
     pub fn push(&mut self, ticks: u64, estimate: u64, node: QueuedNode) {
-        const PERCENT: u64 = 100;
         if (ticks + estimate > self.earliest_end || self.earliest_end == 0) && self.haste == 0 {
             return self.queue.push(ticks + estimate, node);
         }
-        let rank = self.earliest_end.max(ticks + estimate) + estimate.saturating_mul(self.haste) / PERCENT;
+        let rank = self.earliest_end.max(ticks + estimate) - estimate + hastened(estimate, self.haste);
         let chance = self.random.as_mut().map_or(0, |random| random.u32(..CHANCES));
         let place = self.ranked_nodes.len() as u32;
         self.ranked.push(Ranked { rank: Reverse(rank), estimate: Reverse(estimate), chance, place });

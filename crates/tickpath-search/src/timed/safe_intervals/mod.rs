@@ -35,7 +35,7 @@ use crate::budget::{Lease, Limit};
 use crate::engine::Engine;
 use crate::request::{Act, Found, Job};
 use frontier::{Frontier, QueuedNode};
-pub(crate) use pass::{Pass, PassResult};
+pub(crate) use pass::{Pass, PassResult, hastened};
 use tickpath_model::world::{NEVER, Pose};
 
 const STATES_PER_CHECK: u64 = 1024;

@@ -51,3 +51,10 @@ pub(crate) struct PassResult {
     /// The states that it took.
     pub states: u64,
 }
+
+/// An estimate as it counts in a search with some haste.
+#[inline(always)]
+pub(crate) fn hastened(estimate: u64, haste: u64) -> u64 {
+    const PERCENT: u64 = 100;
+    estimate + estimate.saturating_mul(haste) / PERCENT
+}
