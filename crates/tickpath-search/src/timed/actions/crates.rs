@@ -14,7 +14,7 @@ pub(super) struct Push<'a> {
 }
 
 impl Push<'_> {
-    /// For a move that can push, and sweeps no crate. It gives `None` if one cannot go.
+    /// For a move that can push. It gives `None` if a crate cannot go, or one that it sweeps is in no chain.
     #[inline]
     pub fn make(mut self, motion: &Motion, at: Cell) -> Option<()> {
         let (setting, by) = (self.ground.setting, motion.by);
@@ -30,6 +30,11 @@ impl Push<'_> {
                 }
                 self.can_go_on(cell).then(|| self.pushed.push((cell, cell + by)))?;
             }
+        }
+        let is_left_in_the_way =
+            |cell: Cell| motion.swept.contains(cell - at) && self.pushed.iter().all(|&(from, _)| from != cell);
+        if !motion.swept.is_empty() && setting.crates().any(is_left_in_the_way) {
+            return None;
         }
         // The foremost goes first, and so leaves its cell for the next.
         self.pushed.sort_unstable_by_key(|(from, _)| -from.dot(by));

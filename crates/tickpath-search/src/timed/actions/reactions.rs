@@ -172,7 +172,7 @@ impl<'a> Reactions<'a> {
             pay_the_way(ground, motion, is_own, &mut self.draft)?;
         }
         if meets_things {
-            let is_a_push = is_own && motion.can_push() && !before.has_crate_among(&motion.swept, from.at);
+            let is_a_push = is_own && motion.can_push();
             let way = Direction::of(motion.by).filter(|_| is_a_push && !ground.occupancy.meets(motion, from.at))?;
             Push { ground, way, draft: &mut self.draft, pushed: &mut self.pushed }.make(motion, from.at)?;
         }
