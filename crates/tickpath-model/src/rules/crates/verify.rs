@@ -25,12 +25,13 @@ impl<'a> Workings<'a> {
         is_fixed: Fixed<'_>,
     ) -> Checked {
         let name = &motion.name;
-        let mut pushed: Vec<Cell> = self.crate_cells().filter(|&cell| needed.contains(cell)).collect();
+        let met = self.crate_cells().filter(|&cell| needed.contains(cell));
+        let (mut pushed, swept): (Vec<Cell>, Vec<Cell>) = met.partition(|&cell| motion.entered.contains(cell - at));
+        let cannot_push = |&cell: &Cell| broken(cell, format!("{name} needs {cell}, and cannot push the crate there"));
         let way = Direction::of(motion.by).filter(|_| is_own && motion.from == motion.to && motion.by.manhattan() == 1);
-        if let Some(&cell) = pushed.iter().find(|&&cell| way.is_none() || !motion.entered.contains(cell - at)) {
-            return broken(cell, format!("{name} needs {cell}, and cannot push the crate there"));
-        }
-        let Some(way) = way.filter(|_| !pushed.is_empty()) else { return Ok(()) };
+        let Some(way) = way.filter(|_| !pushed.is_empty()) else {
+            return pushed.iter().chain(&swept).try_for_each(cannot_push);
+        };
         let body = self.body.facings[motion.to].shape.shifted(at + motion.by);
         let push = Push { before, way, body, left: motion.left.shifted(at), is_fixed };
 
@@ -44,6 +45,8 @@ impl<'a> Workings<'a> {
             pushed.extend(is_chained.then_some(beyond));
             checked += 1;
         }
+        // Only a chain takes a crate off a swept cell.
+        swept.iter().filter(|cell| !pushed.contains(cell)).try_for_each(cannot_push)?;
         pushed.sort_by_key(|cell| -cell.dot(motion.by));
         self.move_crates(&pushed, &push);
         Ok(())
