@@ -109,7 +109,8 @@ pub(super) fn one_body(
         let help = "draw ! on the map, set goal.at, pass --goal X,Y, or add an item";
         return Err(error!("the level has nothing to do: no goal and no required item").with_help(help).at_key("map"));
     }
-    let body = draft.finish()?.avoiding(&avoided).among(&fences, &holes);
+    let buried = Holes::buried(spec, places, world.terrain.floor())?;
+    let body = draft.finish()?.avoiding(&avoided).among(&fences, &holes).with_buried_holes(buried);
     world.body = body.zoned(zones.lanes, world.terrain.paces.as_deref())?;
     if sheet.speeds.is_some() && !world.body.is_held_back() {
         return Err(idle_mask());

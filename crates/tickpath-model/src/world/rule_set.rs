@@ -163,7 +163,7 @@ fn has_any(regions: &[Region]) -> bool {
 }
 
 fn of_body(body: &Body) -> Rules {
-    let Body { facings, lanes, fences, holes, moves: _, has_front: _, outline: _, gaits: _ } = body;
+    let Body { facings, lanes, fences, holes, buried_holes: _, moves: _, has_front: _, outline: _, gaits: _ } = body;
     let avoids = facings.iter().any(|facing| !facing.avoid.is_empty());
     Rules::LANES.when(has_any(lanes))
         | Rules::AVOIDED_CELLS.when(avoids)

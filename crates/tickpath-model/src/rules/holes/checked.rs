@@ -21,7 +21,7 @@ impl Holes {
     pub(crate) fn new(spec: &Spec, places: &Places<'_>, floor: &BitGrid) -> Result<(Region, Self)> {
         let table = spec.holes.as_ref();
         let on_floor = |place: Option<&Where>, what: &str, key: &str| -> Result<Region> {
-            Ok(places.if_given(place, what, key)?.runs().iter().flat_map(|&run| floor.runs_in(run)).collect())
+            Ok(floor_among(&places.if_given(place, what, key)?, floor))
         };
         let holes = on_floor(table.and_then(|own| own.at.as_ref()), "the hole", "holes.at")?;
         let crumbling = table.and_then(|own| own.crumbling.as_ref());
@@ -42,7 +42,19 @@ impl Holes {
         Ok((Region::default(), Self { open: holes, ..changing }))
     }
 
+    /// The walls among the cells that the table names.
+    pub(crate) fn buried(spec: &Spec, places: &Places<'_>, floor: &BitGrid) -> Result<Region> {
+        let Some(table) = &spec.holes else { return Ok(Region::default()) };
+        let named = places.if_given(table.at.as_ref(), "the hole", "holes.at")?;
+        let named = named.union(&places.if_given(table.crumbling.as_ref(), "the crumbling cell", "holes.crumbling")?);
+        Ok(named.without(&floor_among(&named, floor)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.open.is_empty() && self.crumbling.is_empty()
     }
+}
+
+fn floor_among(cells: &Region, floor: &BitGrid) -> Region {
+    cells.runs().iter().flat_map(|&run| floor.runs_in(run)).collect()
 }

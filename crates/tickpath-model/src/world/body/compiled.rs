@@ -26,6 +26,8 @@ pub struct Body {
     pub fences: Edges,
     /// The holes that stay holes for good.
     pub holes: Region,
+    /// The walls that the level names as holes or as crumbling. They must stay walls.
+    pub buried_holes: Region,
     /// The gaits so far, each with the facings that it keeps apart.
     pub(crate) gaits: Mutex<Vec<(FacingSet, Arc<Gait>)>>,
 }
@@ -41,6 +43,7 @@ impl Clone for Body {
             lanes: self.lanes.clone(),
             fences: self.fences.clone(),
             holes: self.holes.clone(),
+            buried_holes: self.buried_holes.clone(),
             gaits: Mutex::default(),
         }
     }
@@ -111,8 +114,8 @@ impl Draft {
 
 impl Body {
     fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool, outline: Option<Vec<Point>>) -> Arc<Self> {
-        let (lanes, fences, holes, gaits) = Default::default();
-        Arc::new(Self { facings, moves, has_front, outline, lanes, fences, holes, gaits })
+        let (lanes, fences, holes, buried_holes, gaits) = Default::default();
+        Arc::new(Self { facings, moves, has_front, outline, lanes, fences, holes, buried_holes, gaits })
     }
 
     /// One cell that steps four ways.
@@ -138,6 +141,13 @@ impl Body {
         if !(fences.is_empty() && holes.is_empty() && self.fences.is_empty() && self.holes.is_empty()) {
             let body = Arc::make_mut(&mut self);
             (body.fences, body.holes, body.gaits) = (fences.clone(), holes.clone(), Mutex::default());
+        }
+        self
+    }
+
+    pub(crate) fn with_buried_holes(mut self: Arc<Self>, cells: Region) -> Arc<Self> {
+        if cells != self.buried_holes {
+            Arc::make_mut(&mut self).buried_holes = cells;
         }
         self
     }

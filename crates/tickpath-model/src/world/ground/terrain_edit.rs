@@ -73,9 +73,7 @@ impl Editor {
         if let Some(cell) = new_walls().find(|&cell| walked.contains(cell)) {
             return Err(error!("a guard's route passes through {cell}, so it cannot become a wall"));
         }
-        if let Some(cell) = new_walls().find(|cell| world.mechanisms_or_none().crates.contains(cell)) {
-            return Err(error!("a crate stands on {cell}, so it cannot become a wall"));
-        }
+        edits.iter().try_for_each(|&edit| check_parts_allow(world, edit))?;
         self.pen.check_room(terrain, &edits)?;
         Ok(edits)
     }
@@ -94,6 +92,26 @@ impl Editor {
         if self.updates.len() > SHORT_LOG.max(EDITS_PER_CELL * self.latest.len()) {
             self.updates = Updates::of(self.latest.values().copied().collect());
         }
+    }
+}
+
+/// An update changes the terrain alone, so it may not change what the level's parts are or stand on.
+fn check_parts_allow(world: &World, Edit { cell, is_wall, .. }: Edit) -> Result<()> {
+    let parts = world.mechanisms_or_none();
+    let standing = |thing: &str| Err(error!("a {thing} stands on {cell}, so it cannot become a wall"));
+    match () {
+        () if !is_wall && world.body.buried_holes.contains(cell) => {
+            let error = error!("[holes] names the wall at {cell}, so it cannot become floor");
+            Err(error.with_help("leave it out of [holes], or draw it as floor and make it a wall by an update"))
+        }
+        () if !is_wall => Ok(()),
+        () if parts.crates.contains(&cell) => standing("crate"),
+        () if parts.pieces.iter().any(|piece| piece.covers(cell)) => standing("piece"),
+        () if parts.chasers.on(cell).is_some() => standing("chaser"),
+        () if parts.holes.must_crumble && parts.holes.crumbling.contains(cell) => {
+            Err(error!("{cell} must crumble, so it cannot become a wall"))
+        }
+        () => Ok(()),
     }
 }
 
