@@ -1,31 +1,10 @@
 //! Levels and judge inputs with known answers, from independent solvers.
 
+mod common;
+
+use common::{cases, check_levels};
 use serde_json::Value;
-use tickpath::{Judge, Level, Limits, Outcome, Plan};
-
-fn cases(text: &str) -> impl Iterator<Item = Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap())
-}
-
-fn check_levels(text: &str) {
-    for case in cases(text) {
-        let name = &case["name"];
-        let Ok(world) = Level::from_json(&case["level"].to_string()).and_then(|level| level.build()) else {
-            assert_eq!(case["ticks"], "error", "{name}");
-            continue;
-        };
-        match world.solve() {
-            Outcome::Unreachable(reason) => {
-                assert_eq!(case["ticks"], "unreachable", "{name}");
-                assert!(case["reason"].is_null() || case["reason"] == reason.kind().to_string(), "{name}: {reason}");
-            }
-            outcome => {
-                assert_eq!(case["ticks"], outcome.ticks().unwrap(), "{name}");
-                world.verify(&Plan::from_json(&outcome.to_json()).unwrap()).unwrap();
-            }
-        }
-    }
-}
+use tickpath::{Judge, Level, Limits, Plan};
 
 #[test]
 fn named_levels() {

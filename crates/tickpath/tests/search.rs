@@ -213,6 +213,7 @@ fn rules_added_by(tables: &str) -> Rules {
 #[test]
 fn a_world_says_which_rules_it_uses() {
     let switch = "[[switch]]\nat = [1, 0]\nflag = 'f'\n[[barrier]]\nat = [2, 0]\non = ['f']";
+    let changing_holes = Rules::EFFECTS | Rules::CHANGING_HOLES;
     let cases = [
         ("", Rules::empty()),
         ("[[zone]]\nat = [1, 0]\ncost = 3", Rules::COSTS),
@@ -231,6 +232,15 @@ fn a_world_says_which_rules_it_uses() {
         ("[[token]]\nheld = 1\npays = [2, 0]", Rules::EFFECTS | Rules::TOKENS),
         ("[crates]\nat = [2, 0]", Rules::EFFECTS | Rules::CRATES),
         ("[crates]\nat = [2, 0]\n[goal]\ncrates = [3, 0]", Rules::EFFECTS | Rules::SOKOBAN),
+        ("[body]\nstride = 2", Rules::empty()),
+        ("[fences]\neast = [2, 0]", Rules::FENCES),
+        ("[holes]\nat = [2, 0]", Rules::HOLES),
+        ("[holes]\ncrumbling = [2, 0]", changing_holes),
+        ("[holes]\ncrumbling = [2, 0]\n[goal]\ncrumbled = true", changing_holes | Rules::ALL_CRUMBLED),
+        ("[crates]\nat = [2, 0]\nfill = true\n[holes]\nat = [3, 0]", changing_holes | Rules::CRATES),
+        ("[crates]\nat = [2, 0]\nchain = true\nslide = true", Rules::EFFECTS | Rules::ANY_CRATES),
+        ("[[piece]]\nat = [2, 0]", Rules::EFFECTS | Rules::PIECES),
+        ("[[chaser]]\nat = [2, 0]", Rules::EFFECTS | Rules::CHASERS),
     ];
     for (tables, rules) in cases {
         assert_eq!(rules_added_by(tables), rules, "{tables}");

@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::FxHashSet;
 
-use super::puzzle::{Cover, Guard, OwnMove, Puzzle, Xy, shifted};
+use super::puzzle::{Cover, Guard, OwnMove, Puzzle, Xy, Zone, plus, shifted};
 use super::{geometry, sight};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,7 +72,7 @@ impl<'a> Brute<'a> {
             && way().is_some_and(|way| sight::sees(self.puzzle, own, self.guard_at(guard, tick), way, cell))
     }
 
-    fn are_open(&self, cells: &[Xy], ticks: std::ops::RangeInclusive<u64>) -> bool {
+    pub fn are_open(&self, cells: &[Xy], ticks: std::ops::RangeInclusive<u64>) -> bool {
         ticks.into_iter().all(|tick| cells.iter().all(|&cell| self.is_open(cell, tick)))
     }
 
@@ -142,35 +142,65 @@ impl<'a> Brute<'a> {
     /// The state at the start, unless the start is illegal.
     pub fn start(&self) -> Option<State> {
         let state = State { at: self.puzzle.start.0, facing: self.puzzle.start.1, tick: self.puzzle.start.2, held: 0 };
-        let is_free =
-            self.covered(state).iter().all(|&cell| self.is_passable(cell, 0) && self.is_open(cell, state.tick));
-        (is_free && !self.avoids(state)).then(|| self.take(state))
+        let covered = self.covered(state);
+        let is_free = |&cell: &Xy| {
+            self.is_passable(cell, 0) && self.is_open(cell, state.tick) && !self.puzzle.holes.contains(&cell)
+        };
+        let is_legal = covered.iter().all(is_free) && !self.avoids(state) && !self.puzzle.has_fence_among(&covered);
+        is_legal.then(|| self.take(state))
     }
 
-    /// A jump knows no lanes and no speed limits.
+    /// Where and when a move would end, legal or not. A jump knows no speed limits.
+    pub fn moved(&self, state: State, own: &OwnMove, is_jump: bool) -> State {
+        let moved = State { at: plus(state.at, own.by), facing: own.to, ..state };
+        let after = self.covered(moved);
+        let by_cost = own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max().unwrap();
+        let zones = self.puzzle.zones.iter().filter(|zone| !is_jump && after.iter().any(|cell| zone.at.contains(cell)));
+        let by_pace = zones.filter_map(|zone| zone.pace).map(|pace| {
+            let (dx, dy) = self.travel(state, moved);
+            (pace as f64 * (dx * dx + dy * dy).sqrt()).ceil() as u64
+        });
+        State { tick: state.tick + by_pace.fold(by_cost, u64::max), ..moved }
+    }
+
+    fn travel(&self, from: State, to: State) -> (f64, f64) {
+        let (from, to) = (self.centre(from), self.centre(to));
+        (to.0 - from.0, to.1 - from.1)
+    }
+
+    pub fn meets_a_fence(&self, state: State, own: &OwnMove, is_jump: bool) -> bool {
+        let mut cells = shifted(&self.shapes[own.to], plus(state.at, own.by));
+        if !is_jump {
+            cells.extend(self.covered(state).into_iter().chain(shifted(&own.clear, state.at)));
+        }
+        self.puzzle.has_fence_among(&cells)
+    }
+
     pub fn after_move(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
-        let moved = State { at: (state.at.0 + own.by.0, state.at.1 + own.by.1), facing: own.to, ..state };
+        let is_on_a_hole = |next: &State| self.covered(*next).iter().any(|cell| self.puzzle.holes.contains(cell));
+        self.after_move_but_for_holes(state, own, is_jump).filter(|next| !is_on_a_hole(next))
+    }
+
+    /// A jump knows no lanes.
+    pub fn after_move_but_for_holes(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
+        let moved = self.moved(state, own, is_jump);
         let (before, after, clear) = (self.covered(state), self.covered(moved), shifted(&own.clear, state.at));
-        if self.avoids(moved) || !after.iter().chain(&clear).all(|&cell| self.is_passable(cell, state.held)) {
+        if self.avoids(moved)
+            || !after.iter().chain(&clear).all(|&cell| self.is_passable(cell, state.held))
+            || (!self.puzzle.fences.is_empty() && self.meets_a_fence(state, own, is_jump))
+        {
             return None;
         }
         let (kept, left): (Vec<Xy>, Vec<Xy>) = before.iter().partition(|cell| after.contains(cell));
         let entered: Vec<Xy> = after.iter().copied().filter(|cell| !before.contains(cell)).collect();
         let swept: Vec<Xy> = clear.into_iter().filter(|cell| !before.contains(cell) && !after.contains(cell)).collect();
-        let (t, mut d) = (state.tick, own.ticks * after.iter().map(|&cell| self.puzzle.cost(cell)).max()?);
-        for zone in self.puzzle.zones.iter().filter(|_| !is_jump) {
-            let (dx, dy) = (self.centre(moved).0 - self.centre(state).0, self.centre(moved).1 - self.centre(state).1);
-            let [begins_on, ends_on] = [&before, &after].map(|cells| cells.iter().any(|cell| zone.at.contains(cell)));
-            if (begins_on || ends_on)
-                && zone.oneway.is_some_and(|way| dx * f64::from(way.0) + dy * f64::from(way.1) < 0.0)
-            {
+        let (t, d) = (state.tick, moved.tick - state.tick);
+        let is_met = |zone: &&Zone| !is_jump && before.iter().chain(&after).any(|cell| zone.at.contains(cell));
+        for way in self.puzzle.zones.iter().filter(is_met).filter_map(|zone| zone.oneway) {
+            let (dx, dy) = self.travel(state, moved);
+            if dx * f64::from(way.0) + dy * f64::from(way.1) < 0.0 {
                 return None;
             }
-            d = d.max(
-                zone.pace
-                    .filter(|_| ends_on)
-                    .map_or(0, |pace| (pace as f64 * (dx * dx + dy * dy).sqrt()).ceil() as u64),
-            );
         }
         let passes = |guard: usize| {
             !self.puzzle.guards[guard].swap
@@ -183,7 +213,7 @@ impl<'a> Brute<'a> {
             && self.are_open(&entered, t + 1..=t + d)
             && !(d == 1 && (0..self.rounds.len()).any(passes))
             && left.iter().filter_map(|&cell| self.door(cell, t)).all(obeys);
-        is_legal.then_some(State { tick: t + d, ..moved })
+        is_legal.then_some(moved)
     }
 
     /// Each action's name, its item if it is a collect, and the state after it.

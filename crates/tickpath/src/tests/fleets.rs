@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::fleet_brute::{FleetBrute, TooLarge};
 use super::properties::{runs, seeds};
-use super::random_fleets::{Crew, classic, mixed, nearly_classic};
+use super::random_fleets::{Crew, classic, mixed, nearly_classic, rough};
 use crate::{Level, Limits, Outcome, Percent, Plan, World};
 use tickpath_search::Engine::{self, *};
 use tickpath_search::forcing::ALLOWED;
@@ -85,6 +85,11 @@ fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
 fn mixed_fleets_match_brute_force() {
     match_brute_force(250, mixed);
     assert!(runs(Pairs) > 0);
+}
+
+#[test]
+fn fleets_with_strides_fences_and_holes_match_brute_force() {
+    match_brute_force(30, rough);
 }
 
 #[test]

@@ -41,7 +41,11 @@ pub fn moves(puzzle: &Puzzle) -> Vec<(String, OwnMove)> {
             all.extend(ticks.map(|ticks| (name.into(), OwnMove { from, to, by, ticks, clear })))
         };
         for (way, by) in [(1, 0), (0, 1), (-1, 0), (0, -1)].into_iter().enumerate() {
-            add(COMPASS[way], from, by, body.steps[[0, 1, 2, 1][(4 + way - from) % 4]], Vec::new());
+            let ticks = body.steps[[0, 1, 2, 1][(4 + way - from) % 4]];
+            for cells in 1..=body.stride.unwrap_or(1) {
+                let on_the_way = (1..cells).flat_map(|gone| shifted(&shape, (by.0 * gone, by.1 * gone)));
+                add(COMPASS[way], from, (by.0 * cells, by.1 * cells), ticks, on_the_way.collect());
+            }
         }
         for (name, by) in
             [("northeast", (1, -1)), ("southeast", (1, 1)), ("southwest", (-1, 1)), ("northwest", (-1, -1))]

@@ -11,8 +11,6 @@ mod properties;
 mod puzzle;
 mod random;
 mod random_fleets;
-mod random_parts;
 mod reacting;
-mod reacting_brute;
 mod sight;
 mod vehicles;

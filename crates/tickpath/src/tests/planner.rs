@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::brute::Brute;
-use super::properties::{CHOICES, build, mixed, seeds};
+use super::properties::{CHOICES, build, mixed, octile, seeds};
 use super::puzzle::{Puzzle, Xy};
-use super::random::{Kind, puzzle};
 use crate::{Body, Cell, Change, Doors, Level, Limit, Limits, Outcome, Plan, ReasonKind, Trip};
 use tickpath_search::forcing::ALLOWED;
 
@@ -15,18 +14,13 @@ fn one_thread() -> Limits {
     Limits::new().threads(1)
 }
 
-fn cells_of(puzzle: &Puzzle) -> Vec<Xy> {
-    let (width, height) = puzzle.size();
-    (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect()
-}
-
 #[test]
 fn an_updated_planner_matches_a_rebuilt_level_under_every_engine() {
     let (mut changed_answers, mut refusals) = (0, 0);
-    let octile = seeds(70).map(|seed| puzzle(Kind::Octile, seed));
-    for (number, mut puzzle) in mixed(30).chain(octile).enumerate() {
+    for (number, mut puzzle) in mixed(30).chain(octile(70)).enumerate() {
         // An update replaces what a zone gave a cell, which a change of the drawing does not.
         puzzle.zones.iter_mut().for_each(|zone| (zone.wall, zone.cost) = (false, None));
+        puzzle.drop_buried_holes();
         let mut random = Rng::with_seed(number as u64);
         ALLOWED.set(CHOICES[random.usize(..CHOICES.len())]);
         let mut planner = build(&puzzle).planner().unwrap();
@@ -36,7 +30,7 @@ fn an_updated_planner_matches_a_rebuilt_level_under_every_engine() {
             let mut next = puzzle.clone();
             let mut changes = Vec::new();
             for _ in 0..random.usize(1..4) {
-                let (x, y) = random.choice(cells_of(&puzzle)).unwrap();
+                let (x, y) = random.choice(puzzle.cells()).unwrap();
                 let cost = random.choice([0, 0, 1, 1, 1, 3]).unwrap();
                 next.costs[y as usize][x as usize] = cost;
                 let own = if cost == 0 { vec![Change::Wall] } else { vec![Change::Floor, Change::Cost(cost)] };
@@ -145,7 +139,7 @@ fn trips_with_their_own_start_match_brute_force() {
         puzzle.loosen_goal();
         puzzle.goal = vec![(0, 0)];
         let mut random = Rng::with_seed(number as u64);
-        let (planner, cells) = (build(&puzzle).planner().unwrap(), cells_of(&puzzle));
+        let (planner, cells) = (build(&puzzle).planner().unwrap(), puzzle.cells());
         let facings = if puzzle.facings.is_empty() { 4 } else { puzzle.facings.len() };
         let (mut trips, mut starts, mut least) = (Vec::new(), Vec::new(), BTreeMap::new());
         for _ in 0..12 {
@@ -207,7 +201,7 @@ fn the_nearest_plan_is_the_fastest_to_the_closest_cell() {
         let distance = |(x, y): Xy| puzzle.goal.iter().map(|goal| (goal.0 - x).abs() + (goal.1 - y).abs()).min();
         let (closest, ticks) =
             brute_field(&easier).into_iter().map(|(cell, ticks)| (distance(cell), ticks)).min().unwrap();
-        easier.goal = cells_of(&puzzle).into_iter().filter(|&cell| distance(cell) == closest).collect();
+        easier.goal = puzzle.cells().into_iter().filter(|&cell| distance(cell) == closest).collect();
 
         let by_planner = world.planner().unwrap().plan(&Trip::from(puzzle.start.0).nearest(), &one_thread()).unwrap();
         for plan in [outcome.nearest().unwrap(), by_planner.nearest().unwrap()] {

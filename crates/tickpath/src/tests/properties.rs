@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::brute::Brute;
 use super::puzzle::Puzzle;
-use super::random::{Kind, puzzle};
+use super::random::{Kind, puzzle, rough_puzzle};
 use crate::{Level, Limit, Limits, Outcome, Percent, Plan, Planner, ReasonKind, Trip, World};
 use tickpath_model::grid::{Cell, Region, swept_by_quarter_turn, vector};
 use tickpath_search::Engine::{self, *};
@@ -65,15 +65,15 @@ pub(super) fn runs(engine: Engine) -> u64 {
 }
 
 /// `engines` are those that this kind of level is there to test. One that is passed over proves nothing.
-fn engines_match_brute_force(kind: Kind, count: u64, engines: &[Engine]) {
+fn engines_match_brute_force(level: impl Fn(u64) -> Puzzle, count: u64, engines: &[Engine]) {
     let mut solved = 0;
     for seed in seeds(count) {
-        let puzzle = puzzle(kind, seed);
+        let puzzle = level(seed);
         let (brute, limits) = (Brute::new(&puzzle), Limits::new().time(std::time::Duration::from_secs(60)));
         let expected = brute.answer();
         solved += u64::from(expected.is_some());
         for choice in CHOICES {
-            let context = format!("{kind:?} seed {seed} with {choice:?}\n{}", puzzle.to_json());
+            let context = format!("seed {seed} with {choice:?}\n{}", puzzle.to_json());
             ALLOWED.set(choice);
             let mut results = Vec::new();
             // Each level gets the widest vectors and, for engines that use them, one other width in turn.
@@ -123,7 +123,7 @@ macro_rules! engine_tests {
     ($($name:ident: $kind:ident, $count:expr, $engines:expr;)*) => {$(
         #[test]
         fn $name() {
-            engines_match_brute_force(Kind::$kind, $count, &$engines);
+            engines_match_brute_force(|seed| puzzle(Kind::$kind, seed), $count, &$engines);
         }
     )*};
 }
@@ -139,6 +139,34 @@ engine_tests! {
     engines_agree_on_long_waits: Lulls, 200, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
     engines_agree_on_everything_at_once: Everything, 200, [TickPlanes, Glance, Table, Tree, Orders, Branching, Openings, Intervals];
     engines_agree_on_windows: Windows, 120, [Bypass, Orders, Branching, Openings, Windows, Table, Tree];
+}
+
+/// Also holds the levels to having answers that strides, fences and holes each change.
+fn engines_agree_on_rough_levels(kinds: &[Kind], count: u64, engines: &[Engine]) {
+    let level = |seed: u64| rough_puzzle(kinds[seed as usize % kinds.len()], seed);
+    engines_match_brute_force(level, count, engines);
+    ALLOWED.set(None);
+    let mut mattered = [0; 3];
+    for puzzle in seeds(count).map(level) {
+        let Some(ticks) = answer(&puzzle) else { continue };
+        let mut others = [puzzle.clone(), puzzle.clone(), puzzle];
+        (others[0].body.stride, others[1].fences, others[2].holes) = Default::default();
+        (0..3).for_each(|rule| mattered[rule] += u64::from(answer(&others[rule]) != Some(ticks)));
+    }
+    assert!(mattered.iter().all(|&times| 100 * times > seeds(count).end), "{mattered:?}");
+}
+
+#[test]
+fn engines_agree_on_strides_fences_and_holes() {
+    let kinds = [Kind::Bodies, Kind::Wide, Kind::Octile];
+    engines_agree_on_rough_levels(&kinds, 60, &[Wave, Buckets, BestFirst, Intervals]);
+    assert!([Jump, Trickle, Sweep].into_iter().all(|engine| runs(engine) > 0));
+}
+
+#[test]
+fn engines_agree_on_strides_fences_and_holes_with_items_and_a_clock() {
+    let kinds = [Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Sight, Kind::Lulls, Kind::Everything, Kind::Windows];
+    engines_agree_on_rough_levels(&kinds, 56, &[Legs, Table, Orders, TickPlanes, Bypass, Glance, Intervals]);
 }
 
 /// Brute force is too slow for maps of many blocks each way, so best-first search, which it vouches for, stands in.
@@ -286,9 +314,16 @@ fn landmarks_and_corners_match_best_first_search() {
 
 pub(super) fn mixed(count: u64) -> impl Iterator<Item = Puzzle> {
     seeds(count).flat_map(|seed| {
-        [Kind::Bodies, Kind::Wide, Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Everything]
-            .map(|kind| puzzle(kind, 100_000 + seed))
+        let kinds = [Kind::Bodies, Kind::Wide, Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Everything];
+        let rough = rough_puzzle(kinds[seed as usize % kinds.len()], 300_000 + seed);
+        kinds.map(|kind| puzzle(kind, 100_000 + seed)).into_iter().chain([rough])
     })
+}
+
+/// Every fourth seed also gives one with strides, fences or holes.
+pub(super) fn octile(count: u64) -> impl Iterator<Item = Puzzle> {
+    let rough = seeds(count).step_by(4).map(|seed| rough_puzzle(Kind::Octile, seed));
+    seeds(count).map(|seed| puzzle(Kind::Octile, seed)).chain(rough)
 }
 
 /// A ration of work stops a search at the same point in every run, so a growing one tries each phase in turn.
@@ -413,7 +448,7 @@ fn a_reason_is_the_first_kind_that_is_true() {
     for puzzle in mixed(150) {
         let Outcome::Unreachable(reason) = build(&puzzle).solve() else { continue };
         let is_solvable = |puzzle: &Puzzle| Brute::new(puzzle).answer().is_some();
-        let still = Puzzle { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), ..puzzle.clone() };
+        let still = puzzle.without_clock();
         let mut open = still.clone();
         open.items.iter_mut().for_each(|item| item.opens.clear());
         let mut needed: Vec<bool> = open.items.iter().map(|item| !item.optional).collect();
@@ -452,7 +487,7 @@ fn a_reason_is_the_first_kind_that_is_true() {
 
 #[test]
 fn a_reused_planner_and_its_field_match_brute_force() {
-    for (i, mut puzzle) in mixed(25).chain(seeds(40).map(|seed| puzzle(Kind::Octile, seed))).enumerate() {
+    for (i, mut puzzle) in mixed(25).chain(octile(40)).enumerate() {
         puzzle.loosen_goal();
         puzzle.goal = vec![(0, 0)];
         let (brute, mut times) = (Brute::new(&puzzle), std::collections::BTreeMap::new());
@@ -465,9 +500,7 @@ fn a_reused_planner_and_its_field_match_brute_force() {
             false
         });
         ALLOWED.set(CHOICES[i % 6]);
-        let (planner, (width, height), limits) =
-            (build(&puzzle).planner().unwrap(), puzzle.size(), Limits::new().threads(1));
-        let cells: Vec<(i32, i32)> = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect();
+        let (planner, cells, limits) = (build(&puzzle).planner().unwrap(), puzzle.cells(), Limits::new().threads(1));
         let expected: Vec<Option<u64>> = cells.iter().map(|cell| times.get(cell).copied()).collect();
         let queries: Vec<_> = cells.iter().map(|&goal| query(&planner, puzzle.start.0, goal).unwrap()).collect();
         assert_eq!(answers(&planner, &queries, &limits), expected, "{}", puzzle.to_json());

@@ -1,5 +1,7 @@
 //! A level as plain data, for the brute-force search to read and the library to be given as JSON.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 pub type Xy = (i32, i32);
@@ -28,6 +30,9 @@ pub struct Puzzle {
     pub doors: Vec<(Xy, Xy)>,
     pub every: Option<u64>,
     pub clockwise: bool,
+    /// The cells on the two sides of each fence, the western or northern one first.
+    pub fences: BTreeSet<[Xy; 2]>,
+    pub holes: BTreeSet<Xy>,
     pub parts: Option<Parts>,
 }
 
@@ -36,6 +41,7 @@ pub struct Standard {
     pub shape: Vec<Xy>,
     /// Forward, sideways and backward.
     pub steps: [Option<u64>; 3],
+    pub stride: Option<i32>,
     pub diagonal: Option<u64>,
     pub cut_corners: bool,
     pub turn: Option<u64>,
@@ -113,7 +119,15 @@ pub fn corner(cells: &[Xy]) -> Xy {
 }
 
 pub fn shifted(cells: &[Xy], by: Xy) -> Vec<Xy> {
-    cells.iter().map(|cell| (cell.0 + by.0, cell.1 + by.1)).collect()
+    cells.iter().map(|&cell| plus(cell, by)).collect()
+}
+
+pub fn plus(cell: Xy, by: Xy) -> Xy {
+    (cell.0 + by.0, cell.1 + by.1)
+}
+
+pub fn minus(cell: Xy, other: Xy) -> Xy {
+    (cell.0 - other.0, cell.1 - other.1)
 }
 
 pub fn cornered(cells: &[Xy]) -> Vec<Xy> {
@@ -137,11 +151,43 @@ impl Puzzle {
         (self.costs[0].len() as i32, self.costs.len() as i32)
     }
 
+    /// In reading order.
+    pub fn cells(&self) -> Vec<Xy> {
+        let (width, height) = self.size();
+        (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).collect()
+    }
+
+    pub fn has_clock(&self) -> bool {
+        !self.gates.is_empty() || !self.guards.is_empty() || !self.doors.is_empty()
+    }
+
+    pub fn without_clock(&self) -> Self {
+        Self { gates: Vec::new(), guards: Vec::new(), doors: Vec::new(), every: None, ..self.clone() }
+    }
+
+    pub fn has_fence_among(&self, cells: &[Xy]) -> bool {
+        let mut sides = cells.iter().flat_map(|&cell| [[cell, plus(cell, WAYS[0])], [cell, plus(cell, WAYS[1])]]);
+        sides.any(|sides| self.fences.contains(&sides) && cells.contains(&sides[1]))
+    }
+
+    /// The cells that have a fence on one side.
+    fn fenced(&self, side: Xy) -> Vec<Xy> {
+        let is_fenced = |&cell: &Xy| self.fences.contains(&[cell, plus(cell, side)]);
+        self.cells().into_iter().filter(is_fenced).collect()
+    }
+
     /// 0 for a wall.
     pub fn cost(&self, (x, y): Xy) -> u64 {
         let own = self.costs.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(0);
         let zoned = |cost: u64, zone: &Zone| if cost == 0 || zone.wall { 0 } else { cost.max(zone.cost.unwrap_or(1)) };
         self.zones.iter().filter(|zone| zone.at.contains(&(x, y))).fold(own, zoned)
+    }
+
+    /// An update may not turn a wall that is named as a hole into floor.
+    pub fn drop_buried_holes(&mut self) {
+        let walls: Vec<Xy> = self.cells().into_iter().filter(|&cell| self.cost(cell) == 0).collect();
+        self.holes.retain(|cell| !walls.contains(cell));
+        self.parts.iter_mut().for_each(|parts| parts.crumbling.retain(|cell| !walls.contains(cell)));
     }
 
     /// Makes it enough to cover a goal cell.
@@ -159,12 +205,13 @@ impl Puzzle {
     }
 
     pub fn to_json(&self) -> String {
-        let Standard { shape, steps, diagonal, cut_corners, turn, pivots, clearance } = &self.body;
+        let Standard { shape, steps, stride, diagonal, cut_corners, turn, pivots, clearance } = &self.body;
         let own_facing = |(i, (shape, avoid)): (usize, &(Vec<Xy>, Vec<Xy>))| json!({"name": self.facing_name(i), "shape": draw_shape(shape), "avoid": avoid});
         let mut body = match self.facings.is_empty() {
             true => json!({
                 "shape": draw_shape(shape), "forward": ticks(steps[0]), "sideways": ticks(steps[1]), "backward": ticks(steps[2]),
                 "diagonal": ticks(*diagonal), "cut_corners": cut_corners, "turn": ticks(*turn), "pivot": pivots, "clearance": clearance,
+                "stride": stride.unwrap_or(1),
             }),
             false => json!({"facing": self.facings.iter().enumerate().map(own_facing).collect::<Value>()}),
         };
@@ -211,6 +258,12 @@ impl Puzzle {
             "guard": self.guards.iter().map(guard).collect::<Value>(),
             "doors": (!self.doors.is_empty()).then(|| json!({"map": draw(self.size(), door), "every": ticks(self.every), "spin": spin})),
         });
+        if !self.fences.is_empty() {
+            level["fences"] = json!({"east": self.fenced((1, 0)), "south": self.fenced((0, 1))});
+        }
+        if !self.holes.is_empty() {
+            level["holes"] = json!({"at": self.holes});
+        }
         self.parts.iter().for_each(|parts| parts.add_to(&mut level, self));
         level.to_string()
     }
@@ -270,6 +323,9 @@ impl Puzzle {
         other.gates.iter_mut().for_each(|gate| gate.at = each(&gate.at, &cell));
         other.guards.iter_mut().for_each(|guard| guard.route = each(&guard.route, &cell));
         other.doors.iter_mut().for_each(|door| *door = (cell(door.0), offset(door.1)));
+        let fence = |sides: &[Xy; 2]| [cell(sides[0]).min(cell(sides[1])), cell(sides[0]).max(cell(sides[1]))];
+        other.fences = self.fences.iter().map(fence).collect();
+        other.holes = self.holes.iter().copied().map(cell).collect();
         other
     }
 }
@@ -288,6 +344,33 @@ pub struct Parts {
     pub tokens: Vec<Tokens>,
     pub crates: Vec<Xy>,
     pub targets: Vec<Xy>,
+    pub chain: bool,
+    pub fill: bool,
+    /// Where crates slide.
+    pub slippery: Vec<Xy>,
+    pub crumbling: Vec<Xy>,
+    pub must_crumble: bool,
+    pub pieces: Vec<Piece>,
+    pub chasers: Vec<Chaser>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub name: String,
+    pub at: Vec<Xy>,
+    pub each: bool,
+    pub moves: &'static str,
+    /// It has none if it slides.
+    pub stride: Option<i32>,
+    pub ticks: u64,
+    pub goal: Option<Vec<Xy>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Chaser {
+    pub at: Xy,
+    pub steps: u32,
+    pub first: &'static str,
 }
 
 #[derive(Clone, Debug)]
@@ -339,7 +422,19 @@ impl Parts {
         level["start"]["flags"] = names(&self.first_flags);
         level["token"] =
             self.tokens.iter().map(|own| json!({"at": own.at, "pays": own.pays, "held": own.held})).collect();
-        level["crates"] = json!({"at": self.crates});
+        level["crates"] = json!({"at": self.crates, "chain": self.chain, "fill": self.fill});
+        if !self.slippery.is_empty() {
+            let is_everywhere = self.slippery == puzzle.cells();
+            level["crates"]["slide"] = if is_everywhere { json!(true) } else { json!(self.slippery) };
+        }
         level["goal"]["crates"] = json!(self.targets);
+        if !self.crumbling.is_empty() {
+            level["holes"]["crumbling"] = json!(self.crumbling);
+            level["goal"]["crumbled"] = json!(self.must_crumble);
+        }
+        let piece = |Piece { name, at, each, moves, stride, ticks, goal }: &Piece| json!({"name": name, "at": at, "each": each, "moves": moves, "stride": stride, "slides": stride.is_none(), "ticks": ticks, "goal": goal});
+        level["piece"] = self.pieces.iter().map(piece).collect();
+        let chaser = |Chaser { at, steps, first }: &Chaser| json!({"at": at, "steps": steps, "first": first});
+        level["chaser"] = self.chasers.iter().map(chaser).collect();
     }
 }

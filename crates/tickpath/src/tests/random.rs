@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::brute::{Brute, round};
-use super::puzzle::{Cover, Eyes, Gate, Guard, Item, OwnMove, Puzzle, Standard, Xy, Zone, cornered};
+use super::puzzle::{Cover, Eyes, Gate, Guard, Item, OwnMove, Puzzle, Standard, WAYS, Xy, Zone, cornered, plus};
 use super::sight;
 
 /// What a family of levels is about.
@@ -62,7 +62,7 @@ impl Dice {
         self.pick(&[vec![(x, y)], (0..width).map(|x| (x, y)).collect(), (0..height).map(|y| (x, y)).collect()])
     }
 
-    fn shape(&mut self) -> Vec<Xy> {
+    pub fn shape(&mut self) -> Vec<Xy> {
         let odd = cornered(
             &self
                 .several(1..=4, |dice| dice.offset(1))
@@ -88,8 +88,7 @@ impl Dice {
             let ((x, y), half) = (self.offset(1), self.pick(&[0.0, 0.5]));
             pivots = vec![(f64::from(x) + half, f64::from(y) + half)];
         }
-        let plain =
-            Standard { shape, steps: [Some(1); 3], diagonal: None, cut_corners: false, turn: None, pivots, clearance };
+        let plain = Standard { shape, steps: [Some(1); 3], pivots, clearance, ..Standard::default() };
         let speeds = [None, Some(1), Some(1), Some(2), Some(3)];
         match kind {
             Kind::Octile => {
@@ -261,6 +260,35 @@ impl Dice {
         puzzle
     }
 
+    pub fn add_strides(&mut self, puzzle: &mut Puzzle) {
+        puzzle.body.stride = puzzle.facings.is_empty().then(|| self.pick(&[2, 2, 3, 5]));
+    }
+
+    /// Some are on the edge of the map.
+    pub fn add_fences(&mut self, puzzle: &mut Puzzle) {
+        let share = self.pick(&[4, 10, 20]);
+        let all = puzzle.cells().into_iter().flat_map(|cell| [0, 1].map(|way| [cell, plus(cell, WAYS[way])]));
+        puzzle.fences = all.filter(|_| self.chance(share)).collect();
+        puzzle.body.cut_corners = false;
+    }
+
+    /// Some are in walls.
+    pub fn add_holes(&mut self, puzzle: &mut Puzzle) {
+        let share = self.pick(&[5, 10, 20]);
+        puzzle.holes = puzzle.cells().into_iter().filter(|_| self.chance(share)).collect();
+        puzzle.holes.extend(self.several(0..=1, Self::barrier).concat());
+    }
+
+    /// One or more of the three.
+    pub fn add_strides_fences_or_holes(&mut self, puzzle: &mut Puzzle) {
+        let sure = self.0.usize(..3);
+        for (number, add) in [Self::add_strides, Self::add_fences, Self::add_holes].into_iter().enumerate() {
+            if number == sure || self.chance(25) {
+                add(self, puzzle);
+            }
+        }
+    }
+
     /// A plain level gets only lanes and walls, so that the floods stay at work.
     fn add_zones_and_docks(&mut self, puzzle: &mut Puzzle, is_plain: bool, facings: usize) {
         let walked: Vec<Xy> = puzzle.guards.iter().flat_map(round).collect();
@@ -315,10 +343,24 @@ impl Dice {
 
 /// A valid level, with a clock that is short enough for the brute-force search.
 pub fn puzzle(kind: Kind, seed: u64) -> Puzzle {
+    puzzle_with(kind, seed, |_, _| ())
+}
+
+/// The same with strides, fences or holes.
+pub fn rough_puzzle(kind: Kind, seed: u64) -> Puzzle {
+    puzzle_with(kind, seed, Dice::add_strides_fences_or_holes)
+}
+
+fn puzzle_with(kind: Kind, seed: u64, add: fn(&mut Dice, &mut Puzzle)) -> Puzzle {
     let mut dice = Dice(Rng::with_seed(seed * 16 + kind as u64), (0, 0));
     let longest = if kind == Kind::Lulls { 24 } else { 210 };
     let is_fit = |puzzle: &Puzzle| {
         Some(Brute::new(puzzle)).is_some_and(|brute| brute.start().is_some() && brute.rhythm().1 <= longest)
     };
-    std::iter::repeat_with(|| dice.puzzle(kind)).find(is_fit).unwrap()
+    let draw = || {
+        let mut puzzle = dice.puzzle(kind);
+        add(&mut dice, &mut puzzle);
+        puzzle
+    };
+    std::iter::repeat_with(draw).find(is_fit).unwrap()
 }

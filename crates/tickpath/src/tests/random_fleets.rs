@@ -48,6 +48,7 @@ impl Crew {
 /// The body and task of one level, on the map of another, without what a fleet may not have.
 fn agent_of(mut own: Puzzle, shared: &Puzzle) -> Puzzle {
     (own.start.2, own.body.cut_corners) = (0, false);
+    own.body.stride = shared.body.stride;
     own.items.truncate(2);
     own.items.iter_mut().for_each(|item| item.opens.clear());
     let Puzzle { body, facings, moves, start, goal, goal_facing, cover, stay, items, .. } = own;
@@ -56,10 +57,37 @@ fn agent_of(mut own: Puzzle, shared: &Puzzle) -> Puzzle {
 
 /// Two or three bodies of any kind, on a map and a clock that are small enough for the brute-force search.
 pub fn mixed(seed: u64) -> Crew {
+    mixed_with(seed, |_, _| ())
+}
+
+/// The same with strides, fences or holes, or else single cells with those.
+pub fn rough(seed: u64) -> Crew {
+    if seed.is_multiple_of(3) {
+        return mixed_with(seed, Dice::add_strides_fences_or_holes);
+    }
+    let mut dice = Dice(Rng::with_seed(!seed), (4, 2));
+    loop {
+        let count = dice.pick(&[2, 2, 2, 2, 3]);
+        let plain = classic(dice.0.u64(..), dice.1, count);
+        let mut shared = plain.agents[0].clone();
+        dice.add_strides_fences_or_holes(&mut shared);
+        let mut crew = Crew { agents: Vec::new(), ..plain };
+        plain
+            .agents
+            .into_iter()
+            .for_each(|Puzzle { start, goal, .. }| crew.offer(Puzzle { start, goal, ..shared.clone() }));
+        if crew.agents.len() == count {
+            return crew;
+        }
+    }
+}
+
+fn mixed_with(seed: u64, add: fn(&mut Dice, &mut Puzzle)) -> Crew {
     let mut dice = Dice(Rng::with_seed(seed), (0, 0));
     loop {
         let kind = dice.pick(&[Kind::Bodies, Kind::Errands, Kind::Clocks, Kind::Doors, Kind::Everything, Kind::Sight]);
-        let shared = dice.puzzle(kind);
+        let mut shared = dice.puzzle(kind);
+        add(&mut dice, &mut shared);
         let cells = shared.size().0 * shared.size().1;
         if cells > 16 || Brute::new(&shared).rhythm().1 > 12 {
             continue;

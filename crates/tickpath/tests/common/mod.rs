@@ -1,7 +1,8 @@
 //! What several test files need.
 #![allow(dead_code, reason = "each test file uses a part")]
 
-use tickpath::{Error, Level, Limits};
+use serde_json::Value;
+use tickpath::{Error, Level, Limits, Outcome, Plan};
 
 /// A temporary folder with these files in it.
 pub fn folder(files: &[(&str, &[u8])]) -> tempfile::TempDir {
@@ -36,4 +37,30 @@ pub fn ticks(level: &Level) -> Option<u64> {
 #[track_caller]
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{text:?} does not have {part:?}");
+}
+
+/// One JSON object a line.
+pub fn cases(text: &str) -> impl Iterator<Item = Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap())
+}
+
+/// Holds the `level` of each case to its `ticks`.
+pub fn check_levels(text: &str) {
+    for case in cases(text) {
+        let name = &case["name"];
+        let Ok(world) = Level::from_json(&case["level"].to_string()).and_then(|level| level.build()) else {
+            assert_eq!(case["ticks"], "error", "{name}");
+            continue;
+        };
+        match world.solve() {
+            Outcome::Unreachable(reason) => {
+                assert_eq!(case["ticks"], "unreachable", "{name}");
+                assert!(case["reason"].is_null() || case["reason"] == reason.kind().to_string(), "{name}: {reason}");
+            }
+            outcome => {
+                assert_eq!(case["ticks"], outcome.ticks().unwrap(), "{name}");
+                world.verify(&Plan::from_json(&outcome.to_json()).unwrap()).unwrap();
+            }
+        }
+    }
 }

@@ -2,10 +2,10 @@
 
 use fastrand::Rng;
 
-use super::puzzle::{Barrier, Parts, Portal, Puzzle, Standard, Switch, Tokens, Xy, shifted};
-use super::random::{Dice, Kind, puzzle};
-use super::reacting_brute::Reacting;
+use super::twin::Reacting;
 use crate::Level;
+use crate::tests::puzzle::{Barrier, Parts, Portal, Puzzle, Standard, Switch, Tokens, Xy, shifted};
+use crate::tests::random::{Dice, Kind, puzzle};
 
 /// What a family of such levels is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,7 +21,7 @@ pub enum Theme {
 }
 
 impl Dice {
-    fn patch(&mut self, most: i32) -> Vec<Xy> {
+    pub fn patch(&mut self, most: i32) -> Vec<Xy> {
         let ((x, y), (width, height)) = (self.cell(), self.1);
         let (right, bottom) = (width.min(x + self.0.i32(1..=most)), height.min(y + self.0.i32(1..=most)));
         (x..right).flat_map(|x| (y..bottom).map(move |y| (x, y))).collect()
@@ -34,7 +34,7 @@ impl Dice {
         cells
     }
 
-    fn moving_floor(&mut self, parts: &mut Parts, least_ticks: u64) {
+    pub fn moving_floor(&mut self, parts: &mut Parts, least_ticks: u64) {
         let ticks = |dice: &mut Self| dice.0.u64(least_ticks..3);
         (parts.slide_ticks, parts.ride_ticks) = (ticks(self), ticks(self));
         for _ in 0..self.0.usize(..3) {
@@ -59,7 +59,7 @@ impl Dice {
         }
     }
 
-    fn switches(&mut self, parts: &mut Parts, facing: usize) {
+    pub fn switches(&mut self, parts: &mut Parts, facing: usize) {
         for flag in 0..self.0.usize(1..=3) {
             let kinds: &[&str] = if self.chance(35) { &["hold"] } else { &["toggle", "toggle", "on", "off"] };
             let switch = |dice: &mut Self| Switch {
@@ -79,22 +79,23 @@ impl Dice {
         }
     }
 
+    pub fn tokens(&mut self) -> Tokens {
+        Tokens { at: self.cells(0..=2), pays: self.barrier(), held: self.0.usize(..2) }
+    }
+
     fn parts(&mut self, theme: Theme, puzzle: &Puzzle) -> Parts {
         let mut parts = Parts { slide_ticks: 1, ride_ticks: 1, ..Parts::default() };
         let [has_floor, has_switches, has_tokens, has_crates] =
             [Theme::MovingFloor, Theme::Switches, Theme::Tokens, Theme::Crates]
                 .map(|own| theme == own || (theme == Theme::Mixed && self.chance(60)));
         if has_floor {
-            let has_clock = !puzzle.gates.is_empty() || !puzzle.guards.is_empty() || !puzzle.doors.is_empty();
-            self.moving_floor(&mut parts, has_clock.into());
+            self.moving_floor(&mut parts, puzzle.has_clock().into());
         }
         if has_switches {
             self.switches(&mut parts, puzzle.start.1);
         }
         if has_tokens {
-            let tokens =
-                |dice: &mut Self| Tokens { at: dice.cells(0..=2), pays: dice.barrier(), held: dice.0.usize(..2) };
-            parts.tokens = self.several(1..=2, tokens);
+            parts.tokens = self.several(1..=2, Self::tokens);
         }
         if has_crates {
             parts.crates = self.cells(1..=2);
@@ -115,6 +116,10 @@ impl Dice {
         }
         parts
     }
+}
+
+pub fn is_valid(puzzle: &Puzzle) -> bool {
+    Level::from_json(&puzzle.to_json()).unwrap().build().is_ok()
 }
 
 /// A valid level that is small enough for the brute-force search.
@@ -151,7 +156,7 @@ pub fn reacting_puzzle(theme: Theme, seed: u64) -> Puzzle {
         let is_small = dice.1.0 * dice.1.1 <= most_cells
             && level.items.len() <= 3
             && Reacting::new(&level).brute.rhythm().1 <= LONGEST_PERIOD;
-        if is_small && Level::from_json(&level.to_json()).is_ok_and(|own| own.build().is_ok()) {
+        if is_small && is_valid(&level) {
             return level;
         }
     }
