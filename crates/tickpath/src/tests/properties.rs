@@ -166,7 +166,7 @@ fn engines_agree_on_strides_fences_and_holes() {
 #[test]
 fn engines_agree_on_strides_fences_and_holes_with_items_and_a_clock() {
     let kinds = [Kind::Doors, Kind::Errands, Kind::Clocks, Kind::Sight, Kind::Lulls, Kind::Everything, Kind::Windows];
-    engines_agree_on_rough_levels(&kinds, 56, &[Legs, Table, Orders, TickPlanes, Bypass, Glance, Intervals]);
+    engines_agree_on_rough_levels(&kinds, 105, &[Legs, Table, Orders, TickPlanes, Bypass, Glance, Intervals]);
 }
 
 /// Brute force is too slow for maps of many blocks each way, so best-first search, which it vouches for, stands in.
