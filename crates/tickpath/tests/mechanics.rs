@@ -47,7 +47,7 @@ fn an_error_says_why_and_points_at_its_line() {
         let toml = format!("map = '{map}'\n{tables}");
         let error = build(&toml).expect_err(&toml);
         assert_has(&error.to_string(), words);
-        assert_eq!(error.line().map(|line| line as usize), Some(toml.lines().count()), "{error}");
+        assert_eq!(error.line(), Some(toml.lines().count()), "{error}");
     }
 }
 
