@@ -66,7 +66,7 @@ pub enum Engine {
     Demands,
     /// Lets it see the tolls and the crumbled cells as they stand.
     Ground,
-    /// Tries the level without its crates, and the plans that push none, where crates are only in the way.
+    /// Tries the level without its crates and pieces, and the plans that move none, where those are only in the way.
     Crateless,
     /// Routes a sparse fleet by geometry alone, in case that is enough.
     FleetGlance,

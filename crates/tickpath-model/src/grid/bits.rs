@@ -136,7 +136,7 @@ impl BitGrid {
         false
     }
 
-    fn has_any(&self, run: Run) -> bool {
+    pub fn has_any(&self, run: Run) -> bool {
         run.to > 0 && self.words_in(Run { from: run.from.max(0), ..run }).any(|(_, word)| word != 0)
     }
 

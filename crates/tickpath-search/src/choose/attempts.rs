@@ -319,12 +319,15 @@ impl<'a> Attempts<'a> {
         if job.parts().is_some() { self.search_a_puzzle(guide) } else { self.search(guide, Pass::FULL) }
     }
 
-    /// Each place that a crate can be pushed to multiplies the states. The level with none gives a bound, and often a plan.
+    /// Each place that a crate or a piece can go to multiplies the states. The level with none gives a bound, and often a plan.
     fn leave_the_crates_alone(&mut self, guide: &mut dyn Guide) -> Result<(), Halt> {
         Engine::Crateless.note_run();
         let job = self.job;
-        let request =
-            &Request { want: Want::Plan, rules: job.request.rules - Rules::ANY_CRATES, ..job.request.clone() };
+        let request = &Request {
+            want: Want::Plan,
+            rules: job.request.rules - Rules::ANY_CRATES - Rules::PIECES,
+            ..job.request.clone()
+        };
         let (budget, mut best) = (&job.budget.aside_for(CHECKS_WITHOUT_CRATES), None);
         let (bound, found) = match solve(Job { request, budget, ..job }, self.clock, &mut best) {
             Ok(found) => (found.as_ref().map_or(NEVER, |found| found.ticks), found),

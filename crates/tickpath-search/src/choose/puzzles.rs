@@ -85,7 +85,8 @@ pub(super) fn are_keys_harmless(job: Job<'_>) -> bool {
     !(is_at_stake && job.parts().is_some_and(|parts| parts.floor.can_meet(&job.space.items.locks)))
 }
 
-/// Whether there are crates, and every plan is one without them too: none has a target, holds a plate or stops a slide.
+/// Whether there are crates or pieces, and every plan is one without them too: none has a goal, holds a plate or stops a
+/// slide.
 pub(super) fn are_crates_only_in_the_way(job: Job<'_>) -> bool {
     const TAKES: Rules = Rules::of(&[
         Rules::GROUND,
@@ -95,9 +96,11 @@ pub(super) fn are_crates_only_in_the_way(job: Job<'_>) -> bool {
         Rules::CIRCUIT,
         Rules::TOKENS,
         Rules::ANY_CRATES,
+        Rules::PIECES,
     ]);
-    let has_plates = job.parts().is_some_and(|parts| parts.mechanisms.circuit.held_flags() != 0);
-    job.request.rules.contains(Rules::CRATES) && TAKES.contains(job.request.rules) && !has_plates
+    let matter = |parts: &Parts| parts.mechanisms.circuit.held_flags() != 0 || parts.mechanisms.have_a_goal();
+    let rules = job.request.rules;
+    rules.intersects(Rules::CRATES | Rules::PIECES) && TAKES.contains(rules) && !job.parts().is_some_and(matter)
 }
 
 fn floor_poses(job: Job<'_>) -> u64 {

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-/// The checks of the limits for a look at every state, or at every cell that the body can cover under the clock.
+/// The checks of the limits for a look at every state of a level that reacts: about a tenth of a second.
+pub(crate) const CHECKS_FOR_A_PUZZLE: u64 = 128;
+/// Those for a look at every cell that the body can cover under the clock.
 pub(crate) const CHECKS_FOR_A_SURVEY: u64 = 1024;
 /// Finding the target that the clock keeps the body from only adds a name, so it is not worth a search of a large map.
 pub(crate) const CHECKS_FOR_A_NAME: u64 = 64;

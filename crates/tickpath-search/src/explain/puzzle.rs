@@ -1,7 +1,7 @@
 //! What to say of a level that reacts, and has no plan even without its clock.
 
 use super::target::Target;
-use crate::choose::reasons::{CHECKS_FOR_A_NAME, CHECKS_FOR_A_SURVEY};
+use crate::choose::reasons::{CHECKS_FOR_A_NAME, CHECKS_FOR_A_PUZZLE};
 use crate::puzzles::survey::{self, Survey};
 use crate::request::{Job, Request, Want};
 use crate::{Budget, Space, solving};
@@ -14,7 +14,7 @@ pub(super) fn survey(world: &World, budget: &Budget<'_>) -> Result<Survey, Limit
     let still = &world.without_clock();
     let space = &Space::new(still);
     let request = &Request::new(still, space, Want::Ticks, budget)?;
-    survey::survey(Job { space, request, budget }, CHECKS_FOR_A_SURVEY)
+    survey::survey(Job { space, request, budget }, CHECKS_FOR_A_PUZZLE)
 }
 
 pub(super) fn blame(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {

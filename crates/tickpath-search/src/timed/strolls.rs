@@ -57,7 +57,8 @@ pub(crate) fn strolls<'a>(job: Job<'a>, parts: &'a Parts) -> Result<Option<Box<d
     let Some(steps) = equal_steps(gait, facing).filter(|_| is_valid) else { return Ok(None) };
     Ok(match (map.area() as usize).div_ceil(WORD_BITS) {
         ..=2 => Some(Box::new(Room::<2>::new(job, parts, steps)?)),
-        3..=4 => Some(Box::new(Room::<4>::new(job, parts, steps)?)),
+        3 => Some(Box::new(Room::<3>::new(job, parts, steps)?)),
+        4 => Some(Box::new(Room::<4>::new(job, parts, steps)?)),
         5..=MOST_WORDS => Some(Box::new(Room::<MOST_WORDS>::new(job, parts, steps)?)),
         _ => None,
     })
@@ -72,13 +73,15 @@ struct Room<'a, const WORDS: usize> {
     /// For each way, the cells from which walls allow a step, and those from which they allow a push too.
     can_step: [Bits<WORDS>; 4],
     can_push: [Bits<WORDS>; 4],
+    map: Bits<WORDS>,
     /// The cells that are no lock and do not move the body.
     still: Bits<WORDS>,
     marks: Vec<(usize, &'a Mark)>,
     /// The flags of the plates that no barrier wants off, so that to walk over one does no harm.
     harmless: Flags,
-    /// The flags of all plates.
+    /// The flags of all plates, and their cells.
     plates: Flags,
+    plate_cells: Bits<WORDS>,
     parts: &'a Parts,
     items: Vec<(usize, Bits<WORDS>)>,
     goal: Bits<WORDS>,
@@ -86,6 +89,17 @@ struct Room<'a, const WORDS: usize> {
     first_push: Vec<u32>,
     /// For each crate of such a stage and each way, the earliest tick at which that push has been tried.
     pushes: Vec<Tick>,
+    /// Working memory: the tick at each cell, and the pushes that may be sooner now, by their place, stand and way.
+    arrivals: Vec<Tick>,
+    tried: Vec<(usize, usize, Direction)>,
+}
+
+/// The room in one stage.
+struct Layout<const WORDS: usize> {
+    crates: Bits<WORDS>,
+    /// The holes, and the barriers that are shut unless the body opens them.
+    shut: Bits<WORDS>,
+    quiet: Bits<WORDS>,
 }
 
 impl<'a, const WORDS: usize> Room<'a, WORDS> {
@@ -110,10 +124,12 @@ impl<'a, const WORDS: usize> Room<'a, WORDS> {
             moves,
             can_step,
             can_push: Direction::ALL.map(has_room),
+            map: where_so(&|_| true),
             still: where_so(&|pose| !restless.contains(pose.at)),
             marks: (0..).zip(&poses).filter_map(|(cell, pose)| Some((cell, marks.on(pose.at)?))).collect(),
             harmless: if mechanisms.unused.is_some() { 0 } else { circuit.held_flags() & !wanted_off },
             plates: circuit.held_flags(),
+            plate_cells: where_so(&|pose| marks.on(pose.at).is_some_and(|mark| mark.plates != 0)),
             parts,
             items: errands
                 .relevant
@@ -123,6 +139,8 @@ impl<'a, const WORDS: usize> Room<'a, WORDS> {
             goal: where_so(&|pose| request.goal.contains(pose)),
             first_push: Vec::new(),
             pushes: Vec::new(),
+            arrivals: vec![Tick::NEVER; poses.len()],
+            tried: Vec::new(),
         })
     }
 
@@ -147,28 +165,53 @@ impl<'a, const WORDS: usize> Room<'a, WORDS> {
         stepped(Direction::North) | stepped(Direction::East) | stepped(Direction::South) | stepped(Direction::West)
     }
 
-    /// Whether the body can walk onto a marked cell and off it, and change nothing.
+    /// Whether the body can walk onto a marked cell that is not shut and off it, and change nothing.
     #[inline(always)]
     fn is_spent(&self, mark: &Mark, setting: Setting<'_>) -> bool {
         let is_harmless = |&switch: &usize| self.parts.mechanisms.circuit.switches[switch].flag & self.harmless != 0;
-        !setting.is_shut(mark, setting.flags())
+        mark.toll.is_none_or(|toll| setting.has(toll.paid))
             && mark.needs.off & self.plates == 0
             && mark.switches.iter().all(is_harmless)
             && mark.tokens.iter().all(|&taken| setting.has(taken))
             && mark.hole.is_none_or(|hole| setting.has(hole.filled))
     }
 
-    /// The crates, and the cells that are quiet in a stage.
     #[inline(always)]
-    fn lay_out(&self, stage: Stage, stages: &Stages<'_>) -> (Bits<WORDS>, Bits<WORDS>) {
+    fn lay_out(&self, stage: Stage, stages: &Stages<'_>) -> Layout<WORDS> {
         let setting = stages.setting(stage);
         let crates: Bits<WORDS> = setting.crates().map(|cell| self.number(cell)).collect();
-        let mut quiet = self.still - crates - if stages.is_done(stage) { self.goal } else { Bits::EMPTY };
+        let (mut eventful, mut shut) = (if stages.is_done(stage) { self.goal } else { Bits::EMPTY }, Bits::EMPTY);
         for &(cell, mark) in &self.marks {
-            quiet = if self.is_spent(mark, setting) { quiet } else { quiet.without(cell) };
+            if !mark.needs.are_met(setting.flags()) || mark.hole.is_some_and(|hole| setting.is_open(hole)) {
+                shut = shut.with(cell);
+            } else if !self.is_spent(mark, setting) {
+                eventful = eventful.with(cell);
+            }
         }
         let lying = self.items.iter().filter(|(item, _)| !stages.held_in(stage).contains(*item));
-        (crates, lying.fold(quiet, |quiet, &(_, cells)| quiet - cells))
+        let eventful = lying.fold(eventful, |eventful, &(_, cells)| eventful | cells);
+        Layout { crates, shut, quiet: self.still - crates - shut - eventful }
+    }
+
+    /// Notes when the body can be on each of the wanted cells, before a tick. It gives those that it has reached.
+    #[inline(always)]
+    fn flood(
+        &mut self,
+        from: usize,
+        mut tick: Tick,
+        quiet: Bits<WORDS>,
+        wanted: Bits<WORDS>,
+        until: Tick,
+    ) -> Bits<WORDS> {
+        let mut front = Bits::only(from);
+        let mut unseen = quiet;
+        while tick < until && !front.is_empty() && unseen.meets(wanted) {
+            (front & wanted).cells().for_each(|cell| self.arrivals[cell] = tick);
+            unseen = unseen - front;
+            front = self.around(front) & unseen;
+            tick = tick + self.step_ticks;
+        }
+        wanted - unseen
     }
 
     /// Where a stage's part of `pushes` begins.
@@ -191,42 +234,48 @@ impl<const WORDS: usize> Strolls for Room<'_, WORDS> {
         &mut self,
         from: Pose,
         stage: Stage,
-        mut tick: Tick,
+        tick: Tick,
         stages: &Stages<'_>,
         strolls: &mut Vec<Stroll>,
     ) -> bool {
-        let ((crates, quiet), here) = (self.lay_out(stage, stages), self.number(from.at));
-        // The body may be all that keeps a barrier open over a crate.
-        let is_on_a_plate = || self.marks.iter().any(|&(cell, mark)| cell == here && mark.plates != 0);
-        if !quiet.contains(here) || is_on_a_plate() {
+        let (Layout { crates, shut, quiet }, here) = (self.lay_out(stage, stages), self.number(from.at));
+        // On a plate, the body may be all that keeps a barrier open over a crate.
+        if !(quiet - self.plate_cells).contains(here) {
             return false;
         }
         let first_push = self.pushes_of(stage, crates.len());
-        let stands = Direction::ALL.map(|way| {
-            let before = |cells: Bits<WORDS>| self.shifted(cells, way.turned(2));
-            self.can_step[way as usize] - before(quiet) - (before(crates) - self.can_push[way as usize])
-        });
-        let mut wanted = (stands[0] | stands[1] | stands[2] | stands[3]) & quiet;
-        let mut front = Bits::only(here);
-        let mut unseen = quiet - front;
-        while !front.is_empty() && !wanted.is_empty() {
-            for stand in (front & wanted).cells() {
-                for way in Direction::ALL.into_iter().filter(|&way| stands[way as usize].contains(stand)) {
-                    let ahead = self.step_of(stand as u16, way).0 + way.offset();
-                    if let Some(number) = stages.setting(stage).crate_number(ahead) {
-                        let earliest = &mut self.pushes[first_push + number * Direction::ALL.len() + way as usize];
-                        if *earliest <= tick {
-                            continue;
-                        }
-                        *earliest = tick;
-                    }
-                    strolls.push(Stroll { stand: stand as u16, way, tick });
+        let before = |cells: Bits<WORDS>, way: Direction| {
+            self.shifted(cells, way.turned(2)) & self.can_step[way as usize] & quiet
+        };
+        let pushes = Direction::ALL.map(|way| before(crates, way) & self.can_push[way as usize]);
+        // From a plate, a barrier that is shut may open.
+        let others =
+            Direction::ALL.map(|way| before(self.map - quiet - crates, way) - (before(shut, way) - self.plate_cells));
+        let any_way = |stands: [Bits<WORDS>; 4]| stands[0] | stands[1] | stands[2] | stands[3];
+
+        self.tried.clear();
+        for (number, cell) in crates.cells().enumerate() {
+            let behind = [cell + self.width, cell.wrapping_sub(1), cell.wrapping_sub(self.width), cell + 1];
+            for (way, stand) in Direction::ALL.into_iter().zip(behind) {
+                let place = first_push + number * Direction::ALL.len() + way as usize;
+                if stand < WORDS * WORD_BITS && pushes[way as usize].contains(stand) && self.pushes[place] > tick {
+                    self.tried.push((place, stand, way));
                 }
             }
-            wanted = wanted - front;
-            front = self.around(front) & unseen;
-            unseen = unseen - front;
-            tick = tick + self.step_ticks;
+        }
+        let latest = self.tried.iter().map(|&(place, ..)| self.pushes[place]).max().unwrap_or(tick);
+        let until = if any_way(others).is_empty() { latest } else { Tick::NEVER };
+        let reached = self.flood(here, tick, quiet, any_way(pushes) | any_way(others), until);
+
+        for &(place, stand, way) in self.tried.iter().filter(|&&(_, stand, _)| reached.contains(stand)) {
+            if self.arrivals[stand] < self.pushes[place] {
+                self.pushes[place] = self.arrivals[stand];
+                strolls.push(Stroll { stand: stand as u16, way, tick: self.arrivals[stand] });
+            }
+        }
+        for way in Direction::ALL {
+            let stands = (others[way as usize] & reached).cells();
+            strolls.extend(stands.map(|stand| Stroll { stand: stand as u16, way, tick: self.arrivals[stand] }));
         }
         true
     }
@@ -238,7 +287,7 @@ impl<const WORDS: usize> Strolls for Room<'_, WORDS> {
     }
 
     fn moves(&self, from: Pose, stage: Stage, stages: &Stages<'_>, stand: u16) -> Vec<u16> {
-        let (_, quiet) = self.lay_out(stage, stages);
+        let Layout { quiet, .. } = self.lay_out(stage, stages);
         let mut within = vec![Bits::only(self.number(from.at))];
         while let Some(&last) = within.last().filter(|last| !last.contains(stand.into())) {
             within.push(last | self.around(last) & quiet);

@@ -5,9 +5,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Lease, Limit, bytes_of};
-use crate::puzzles::bound::PieceBound;
 use crate::request::{Act, Job, Request};
-use crate::space::{Distances, Parts, Seed, Slot, UNREACHED};
+use crate::space::{Distances, Links, Parts, PoseId, Seed, Slot, UNREACHED};
 use crate::store::Bits;
 use crate::timed::{Actions, Situation};
 use tickpath_model::grid::{Cell, Region};
@@ -23,13 +22,13 @@ pub(super) struct Standpoint<const WORDS: usize> {
     pub left: u64,
     pub is_home: bool,
     /// Its stretch of the lines.
-    pub lines: Range<u32>,
+    lines: Range<u32>,
 }
 
 /// Steps that follow one another for as long as nothing is in the way.
 pub(super) struct Line {
     /// Its stretch of the hops.
-    pub hops: Range<u32>,
+    hops: Range<u32>,
     /// Whether the mover may end after any of them, and not only after the last that it can make.
     pub stops_anywhere: bool,
 }
@@ -58,11 +57,24 @@ pub(super) struct Movers<const WORDS: usize> {
     /// The body comes first.
     pub all: Vec<Mover>,
     pub standpoints: Vec<Standpoint<WORDS>>,
-    pub lines: Vec<Line>,
-    pub hops: Vec<Hop<WORDS>>,
+    lines: Vec<Line>,
+    hops: Vec<Hop<WORDS>>,
     /// The bit of each cell of floor.
     bits: FxHashMap<Cell, usize>,
     lease: Lease,
+}
+
+/// For each standpoint, those from which a hop leads to it, with its ticks.
+struct Backwards(Vec<Vec<(PoseId, u64)>>);
+
+impl Links for Backwards {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn each(&self, node: PoseId, _: impl Fn(PoseId) -> bool, mut visit: impl FnMut(PoseId, u64)) {
+        self.0[node as usize].iter().for_each(|&(from, ticks)| visit(from, ticks));
+    }
 }
 
 impl<const WORDS: usize> Movers<WORDS> {
@@ -80,12 +92,39 @@ impl<const WORDS: usize> Movers<WORDS> {
         let bits = job.space.terrain.floor().cells().zip(0..).collect();
         let mut movers = Self { all, standpoints, lines, hops, bits, lease: job.budget.empty_lease() };
         movers.add_body(job, &poses)?;
-        let bound = PieceBound::new(job, parts)?;
         for set in parts.slots.chunk_by(|one, other| one.alike == other.alike) {
-            movers.add_pieces(job, parts, set, &bound);
+            movers.add_pieces(job, parts, set);
             movers.lease.resize(bytes_of(&movers.hops))?;
         }
+        movers.measure(job)?;
         Ok(Some(movers))
+    }
+
+    /// Gives each standpoint its least ticks to home. Another mover may cut a line short anywhere.
+    fn measure(&mut self, job: Job<'_>) -> Result<(), Limit> {
+        let mut backwards = Backwards(vec![Vec::new(); self.standpoints.len()]);
+        for (from, here) in (0..).zip(&self.standpoints) {
+            let first = self.all.iter().map(|mover| mover.first).rfind(|&first| first <= from as usize).unwrap_or(0);
+            for hop in self.lines_of(here).iter().flat_map(|line| self.hops_of(line)) {
+                hop.to.into_iter().for_each(|to| backwards.0[first + usize::from(to)].push((from, hop.ticks)));
+            }
+        }
+        let homes = (0..).zip(&self.standpoints).filter(|(_, own)| own.is_home).map(|(number, _)| Seed::at(number));
+        let to_home = Distances::everywhere(&backwards, homes, job.budget)?;
+        for (own, ticks) in self.standpoints.iter_mut().zip(to_home).filter(|&(_, ticks)| ticks != UNREACHED) {
+            own.left = ticks.into();
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn lines_of(&self, here: &Standpoint<WORDS>) -> &[Line] {
+        &self.lines[here.lines.start as usize..here.lines.end as usize]
+    }
+
+    #[inline(always)]
+    pub fn hops_of(&self, line: &Line) -> &[Hop<WORDS>] {
+        &self.hops[line.hops.start as usize..line.hops.end as usize]
     }
 
     fn bits_of(&self, cells: &Region, at: Cell) -> Bits<WORDS> {
@@ -99,11 +138,8 @@ impl<const WORDS: usize> Movers<WORDS> {
     }
 
     fn add_body(&mut self, job: Job<'_>, poses: &[Pose]) -> Result<(), Limit> {
-        let Job { space, request, budget } = job;
+        let Job { space, request, .. } = job;
         let places: FxHashMap<Pose, Place> = (0..=Place::MAX).zip(poses).map(|(place, &pose)| (pose, place)).collect();
-        let graph = space.open_board(budget)?.graph(budget)?;
-        let ends = poses.iter().filter(|&&pose| request.goal.contains(pose)).map(|&pose| Seed::at(graph.id(pose)));
-        let to_goal = Distances::everywhere(&graph.backward(), ends, budget)?;
         let alone = &Request { rules: request.rules - Rules::PIECES, ..request.clone() };
         let (mut actions, mut run) = (Actions::new(Job { request: alone, ..job })?, Vec::new());
         for &pose in poses {
@@ -126,9 +162,7 @@ impl<const WORDS: usize> Movers<WORDS> {
             }
             self.standpoints.push(Standpoint {
                 cells: self.bits_of(&space.gait.facings[pose.facing].shape, pose.at),
-                left: Some(to_goal[graph.id(pose) as usize])
-                    .filter(|&ticks| ticks != UNREACHED)
-                    .map_or(NEVER, u64::from),
+                left: NEVER,
                 is_home: request.goal.contains(pose),
                 lines: first_line..self.lines.len() as u32,
             });
@@ -139,7 +173,7 @@ impl<const WORDS: usize> Movers<WORDS> {
     }
 
     /// For a set of like pieces.
-    fn add_pieces(&mut self, job: Job<'_>, parts: &Parts, set: &[Slot], bound: &PieceBound<'_>) {
+    fn add_pieces(&mut self, job: Job<'_>, parts: &Parts, set: &[Slot]) {
         let (slot, floor, first) = (&set[0], job.space.terrain.floor(), self.standpoints.len());
         let corner = slot.kind.shape.first().unwrap_or_default();
         let spots: Vec<Cell> =
@@ -162,7 +196,7 @@ impl<const WORDS: usize> Movers<WORDS> {
             }
             self.standpoints.push(Standpoint {
                 cells: self.bits_of(&slot.kind.shape, from),
-                left: bound.ticks_from(slot, from),
+                left: NEVER,
                 is_home: slot.kind.is_home(from),
                 lines: first_line..self.lines.len() as u32,
             });

@@ -149,8 +149,8 @@ impl<const WORDS: usize> Movers<WORDS> {
         for mover in movers {
             let here = self.standpoint(mover, places[mover]);
             let others = taken - here.cells;
-            for line in &self.lines[here.lines.start as usize..here.lines.end as usize] {
-                let hops = &self.hops[line.hops.start as usize..line.hops.end as usize];
+            for line in self.lines_of(here) {
+                let hops = self.hops_of(line);
                 let open = hops.iter().position(|hop| hop.needs.meets(others)).unwrap_or(hops.len());
                 let fewest = if line.stops_anywhere { 1 } else { open.max(1) };
                 for count in fewest..open + 1 {

@@ -4,17 +4,24 @@
 //! Where everything must crumble, a single cell's way also has to cover all that is left, which a chessboard's colours
 //! and a blind alley can each rule out.
 
+use super::toll_tree::{self, Tolled};
 use crate::budget::Limit;
 use crate::request::Job;
 use crate::space::pose_graph::SearchDirection::Forward;
-use crate::space::{Bit, Hole, Marks, Parts, PoseSet, Purse};
+use crate::space::{Bit, Hole, Marks, Parts, PoseSet};
 use crate::store::Queue;
 use crate::timed::Setting;
 use tickpath_model::grid::{Cell, Region};
-use tickpath_model::world::{Gait, ItemSet, NEVER, Pose};
+use tickpath_model::world::{Gait, Goal, ItemSet, NEVER, Pose};
 
 /// A cell's number, in reading order.
 type Place = usize;
+
+/// A tree of tolls costs a pass over the map for each way to part its errands in three. It may take so many cells in all
+/// for any state, and more for the first few, which settle whether there is a plan at all.
+const WORK_OF_A_TREE: usize = 1 << 13;
+const WORK_OF_AN_EARLY_TREE: usize = 1 << 19;
+const EARLY_TREES: u32 = 32;
 
 #[derive(Clone, Default)]
 struct Site {
@@ -39,6 +46,8 @@ pub(super) struct GroundBound<'a> {
     goal: Vec<Place>,
     /// Each required item, with its places.
     items: Vec<(usize, Vec<Place>)>,
+    /// The same for each token, by its bit.
+    tokens: Vec<(Bit, Vec<Place>)>,
     /// Whether all must crumble, under a body that is a single cell.
     must_cover: bool,
     /// The colour of all the goal's places, if they have one.
@@ -57,6 +66,24 @@ pub(super) struct Spread {
     queue: Queue<(u32, u32)>,
     footing: Vec<Footing>,
     open: Vec<Place>,
+    trees_so_far: u32,
+}
+
+/// The tolls in one setting.
+struct Unpaid<'a>(&'a [Site], Setting<'a>);
+
+impl Tolled for Unpaid<'_> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn price(&self, place: Place) -> u32 {
+        self.0[place].toll.is_some_and(|paid| !self.1.has(paid)).into()
+    }
+
+    fn neighbours(&self, place: Place) -> &[Place] {
+        &self.0[place].neighbours
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -96,6 +123,7 @@ impl<'a> GroundBound<'a> {
             sites: Region::from(map).cells().map(site_on).collect(),
             goal: Vec::new(),
             items: Vec::new(),
+            tokens: Vec::new(),
             must_cover: mechanisms.holes.must_crumble
                 && space.gait.facings.iter().all(|facing| facing.shape.len() == 1),
             goal_colour: None,
@@ -118,7 +146,13 @@ impl<'a> GroundBound<'a> {
             |poses: &PoseSet| poses.poses().filter(|&pose| board.fits(pose)).map(|pose| bound.place(pose)).collect();
         let items =
             request.errands.required.iter().map(|item| (item, places(&request.errands.items[item].poses))).collect();
-        (bound.goal, bound.items) = (places(&request.goal), items);
+        let mut tokens = Vec::new();
+        for taken in marks.purses.iter().flat_map(|purse| purse.tokens.clone()) {
+            let on_it = Goal::on(marks.cells[usize::from(taken)].into());
+            tokens
+                .push((taken, places(&PoseSet::meeting(&on_it, &space.gait, map, |bytes| budget.check_room(bytes))?)));
+        }
+        (bound.goal, bound.items, bound.tokens) = (places(&request.goal), items, tokens);
         bound.goal.iter().for_each(|&place| bound.sites[place].is_goal = true);
         let mut colours = bound.goal.iter().map(|&place| colour(bound.sites[place].cell));
         bound.goal_colour = colours.next().filter(|&first| colours.all(|own| own == first));
@@ -165,12 +199,40 @@ impl<'a> GroundBound<'a> {
         self.spread(pose, setting, spread);
         let nearest = |places: &[Place]| places.iter().map(|&place| spread.ticks[place]).min().unwrap_or(NEVER);
         let of_items = self.items.iter().filter(|(item, _)| !held.contains(*item)).map(|(_, places)| nearest(places));
-        of_items.fold(nearest(&self.goal).max(to_cover), u64::max)
+        let ticks = of_items.fold(nearest(&self.goal).max(to_cover), u64::max);
+        if ticks == NEVER || self.can_pay(here, setting, held, spread) { ticks } else { NEVER }
     }
 
-    /// Dijkstra's search, which comes back to a cell only with more tokens left. All kinds of token count as one.
+    /// Whether one tree of tolls can be paid for that has the goal and the items. It may err towards yes.
+    fn can_pay(&self, here: Place, setting: Setting<'_>, held: &ItemSet, spread: &mut Spread) -> bool {
+        let work = if spread.trees_so_far < EARLY_TREES { WORK_OF_AN_EARLY_TREE } else { WORK_OF_A_TREE };
+        let most_errands = (work / self.sites.len()).ilog(3) as usize;
+        let items = self.items.iter().filter(|(item, _)| !held.contains(*item)).map(|(_, places)| &places[..]);
+        let mut errands: Vec<&[Place]> = [&self.goal[..]].into_iter().chain(items).take(most_errands).collect();
+        let lying = || self.tokens.iter().filter(|(taken, _)| !setting.has(*taken)).map(|(_, places)| &places[..]);
+        let tokens = lying().count().min(most_errands - errands.len());
+        errands.extend(lying().take(tokens));
+        // The search for the way to one errand has counted its tolls already.
+        if errands.len() < 2 || self.marks.purses.is_empty() {
+            return true;
+        }
+        spread.trees_so_far = spread.trees_so_far.saturating_add(1);
+        toll_tree::can_pay(
+            &Unpaid(&self.sites, setting),
+            here,
+            &errands,
+            tokens,
+            self.tokens_left(setting) - tokens as u32,
+        )
+    }
+
+    /// Those that are held, and those on the map. All kinds count as one.
+    fn tokens_left(&self, setting: Setting<'_>) -> u32 {
+        self.marks.purses.iter().map(|purse| purse.held + purse.tokens.len() as u32 - setting.count(&purse.tolls)).sum()
+    }
+
+    /// Dijkstra's search, which comes back to a cell only with more tokens left.
     fn spread(&self, pose: Pose, setting: Setting<'_>, Spread { ticks, most_tokens, queue, .. }: &mut Spread) {
-        let in_all = |purse: &Purse| purse.held + purse.tokens.len() as u32 - setting.count(&purse.tolls);
         let shape = &self.gait.facings[pose.facing].shape;
         let has_fallen =
             |site: &Site| site.hole.is_some_and(|hole| setting.is_open(hole) && !shape.contains(site.cell - pose.at));
@@ -179,7 +241,7 @@ impl<'a> GroundBound<'a> {
         most_tokens.clear();
         most_tokens.resize(self.sites.len(), 0);
         queue.clear();
-        queue.push(0, (self.place(pose) as u32, self.marks.purses.iter().map(in_all).sum()));
+        queue.push(0, (self.place(pose) as u32, self.tokens_left(setting)));
         while let Some((now, (place, tokens))) = queue.pop() {
             let place = place as Place;
             if tokens < most_tokens[place] {

@@ -6,6 +6,7 @@ mod flag_bound;
 mod ground_bound;
 mod lines;
 mod piece_bound;
+mod toll_tree;
 
 use crate::budget::{Lease, bytes_of};
 use crate::request::Job;
@@ -15,7 +16,7 @@ use crate_bound::{CrateBound, CrateLists, Demand, MOST_MATCHED};
 use demands::{Doorway, doorways, moats};
 pub(crate) use flag_bound::{FlagBound, known_flags};
 use ground_bound::{GroundBound, Spread};
-pub(super) use piece_bound::PieceBound;
+use piece_bound::PieceBound;
 use tickpath_model::grid::Region;
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};

@@ -8,7 +8,7 @@ use crate::timed::{Setting, cell_of};
 use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::world::NEVER;
 
-pub(crate) struct PieceBound<'a> {
+pub(super) struct PieceBound<'a> {
     /// The first slot of each set of pieces that has a goal.
     sets: Vec<(&'a Slot, FewestMoves)>,
 }
@@ -31,12 +31,6 @@ impl<'a> PieceBound<'a> {
             sets.push((slot, FewestMoves::to(homes.cells().filter(|&at| fits(at)), space.bounds(), look, budget)?));
         }
         Ok(Self { sets })
-    }
-
-    /// For one piece at a place.
-    pub fn ticks_from(&self, slot: &Slot, at: Cell) -> u64 {
-        let Some((_, to_goal)) = self.sets.iter().find(|(first, _)| first.alike == slot.alike) else { return 0 };
-        to_goal.from(at).map_or(NEVER, |shifts| u64::from(shifts) * slot.kind.ticks)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Lease, Limit, bytes_of, bytes_of_map};
-use tickpath_model::grid::{BitGrid, Cell, Rect, Region};
+use tickpath_model::grid::{BitGrid, Cell, Rect, Region, Run};
 use tickpath_model::level::Does;
 use tickpath_model::world::{Flags, Gait, Mechanisms, Motion, Pose};
 
@@ -189,7 +189,23 @@ impl Marks {
     /// The marks on some cells, which are moved by `at` and then lie on the map.
     #[inline(always)]
     pub fn among<'a>(&'a self, offsets: &'a Region, at: Cell) -> impl Iterator<Item = &'a Mark> {
-        offsets.runs().iter().flat_map(move |run| self.marked.cells_in(run.shifted(at))).map(|cell| &self.marks[&cell])
+        let (mut runs, mut rest) = (offsets.runs().iter(), Run { y: 0, from: 0, to: 0 });
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    while rest.from == rest.to {
+                        // A large body has long runs, and nearly all of them are bare.
+                        let run = runs.next()?.shifted(at);
+                        rest = if run.len() == 1 || self.marked.has_any(run) { run } else { rest };
+                    }
+                    rest.from += 1;
+                    if let Some(mark) = self.on(Cell::new(rest.from - 1, rest.y)) {
+                        return Some(mark);
+                    }
+                }
+            },
+        )
     }
 
     /// The marks that a move from a place enters or sweeps.

@@ -155,15 +155,14 @@ impl<'a> Setting<'a> {
         self.crate_spots().iter().take_while(|&&own| own != GONE).map(|&own| cell_of(own))
     }
 
-    /// The place among the crates of the one on a cell.
-    #[inline(always)]
-    pub fn crate_number(self, cell: Cell) -> Option<usize> {
-        self.crate_spots().binary_search(&spot(cell)).ok()
-    }
-
     #[inline(always)]
     pub fn has_crate(self, cell: Cell) -> bool {
-        self.crate_number(cell).is_some()
+        self.crate_spots().binary_search(&spot(cell)).is_ok()
+    }
+
+    /// Those of the crates, and then those of the pieces.
+    pub(super) fn things(self) -> &'a [Spot] {
+        &self.words[between(self.sections.crates, self.sections.chasers)]
     }
 
     /// Whether there is a crate on any of some cells, which are moved by `at` and then lie on the map.

@@ -113,10 +113,10 @@ impl<'a> Stages<'a> {
         &self.held[self.words[stage.0 as usize * self.sections.len()]]
     }
 
-    /// Whether every crate is where it began.
+    /// Whether every crate and piece is where it began.
     #[inline(always)]
-    pub fn has_first_crates(&self, stage: Stage) -> bool {
-        self.setting(stage).crate_spots() == self.setting(Stage(0)).crate_spots()
+    pub fn has_first_things(&self, stage: Stage) -> bool {
+        self.setting(stage).things() == self.setting(Stage(0)).things()
     }
 
     /// Whether a plan may end in a stage.

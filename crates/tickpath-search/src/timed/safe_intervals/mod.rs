@@ -212,7 +212,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     #[inline(always)]
     fn follows(&mut self, stage: Stage) -> bool {
         let stages = &self.actions.stages;
-        if !self.pass.may_push && !stages.has_first_crates(stage) {
+        if !self.pass.may_push && !stages.has_first_things(stage) {
             return false;
         }
         if self.pass.lag.is_none() && self.pass.sets.is_none() {

@@ -11,7 +11,7 @@ pub(crate) struct Pass {
     pub sets: Option<usize>,
     /// It drops the states that hold more than this many items fewer than the foremost.
     pub lag: Option<usize>,
-    /// Without this, it drops the states in which a crate has moved.
+    /// Without this, it drops the states in which a crate or a piece has moved.
     pub may_push: bool,
     /// Only plans faster than this are of interest.
     pub ceiling: u64,

@@ -18,8 +18,8 @@ const CHOICES: [Option<&[Engine]>; 6] = [
     Some(&[Walks, FlagTable, Wave]),
     Some(&[Glides, Rim, Orders, Branching, Openings]),
     Some(&[Bypass, Crateless, Coarse, Table]),
-    Some(&[Demands, FlagTable]),
-    Some(&[Ground, Walks, Table]),
+    Some(&[Demands, FlagTable, Strolls]),
+    Some(&[Ground, Walks, Table, Blocks]),
 ];
 
 /// Gives the answer.
@@ -83,6 +83,8 @@ mechanic_tests! {
     pieces: Pieces, 48, [Intervals];
     chasers: Chasers, 60, [Intervals];
     plates_that_hold_a_doorway: Doorway, 24, [Demands];
+    boards_of_pieces: Board, 48, [Blocks];
+    rooms_with_crates: Room, 48, [Strolls];
     moats: Moat, 24, [Demands];
     maps_thick_with_tolls: Tolls, 30, [Ground];
     maps_that_mostly_crumble: ThinIce, 36, [Ground];

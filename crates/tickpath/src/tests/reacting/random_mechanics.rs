@@ -34,6 +34,10 @@ pub enum Mechanic {
     Tolls,
     /// A map that is thick with crumbling cells.
     ThinIce,
+    /// Pieces, with nothing else that changes.
+    Board,
+    /// A single cell among crates, with no clock.
+    Room,
 }
 
 use Mechanic::*;
@@ -53,7 +57,8 @@ impl Mechanic {
             Chain => parts.chain = false,
             Fill | Moat => parts.fill = false,
             Slide => parts.slippery.clear(),
-            Pieces => parts.pieces.clear(),
+            Pieces | Board => parts.pieces.clear(),
+            Room => parts.crates.clear(),
             Chasers => parts.chasers.clear(),
             Doorway => parts.barriers.clear(),
             Tolls => parts.tokens.clear(),
@@ -84,12 +89,20 @@ impl<'a> Draft<'a> {
             Kind::Sight,
             Kind::Everything,
         ]);
+        let kind = match main {
+            Board => Kind::Bodies,
+            Room => dice.pick(&[Kind::Bodies, Kind::Errands]),
+            _ => kind,
+        };
         let is_fit = |puzzle: &Puzzle| (8..=MOST_CELLS).contains(&(puzzle.size().0 * puzzle.size().1));
         let mut puzzle = std::iter::repeat_with(|| dice.puzzle(kind)).find(is_fit).unwrap();
-        puzzle.items.truncate(2);
+        puzzle.items.truncate(if main == Board { 0 } else { 2 });
+        if main == Room {
+            puzzle.costs.iter_mut().flatten().for_each(|cost| *cost = u64::from(*cost > 0));
+        }
         puzzle.items.iter_mut().for_each(|item| item.optional |= dice.chance(40));
         // Few of the random bodies have room to push.
-        let needs_pushes = matches!(main, Chain | Fill | Slide | Doorway | Moat);
+        let needs_pushes = matches!(main, Chain | Fill | Slide | Doorway | Moat | Room);
         if puzzle.facings.is_empty() && dice.chance(if needs_pushes { 85 } else { 50 }) {
             let shape = dice
                 .pick(&[&[(0, 0)][..], &[(0, 0)], &[(0, 0)], &[(0, 0)], &[(0, 0), (0, 1)], &[(0, 0), (2, 0)]])
@@ -197,7 +210,8 @@ impl<'a> Draft<'a> {
                 let percent = self.dice.pick(&[60, 100]);
                 self.parts.slippery = self.some_cells(percent);
             }
-            Pieces => self.add_pieces(if is_main { 3 } else { 1 }),
+            Pieces | Board => self.add_pieces(if is_main { 3 } else { 1 }),
+            Room => self.add_crates(2),
             Chasers => {
                 for at in self.scatter(1..=2) {
                     let (steps, first) = (self.dice.pick(&[1, 1, 1, 2]), self.dice.pick(&["horizontal", "vertical"]));
@@ -223,7 +237,10 @@ impl<'a> Draft<'a> {
     /// A level about strides, fences or holes needs one of these in order to react.
     fn add_older_parts(&mut self, main: Mechanic) {
         let sure = matches!(main, Strides | Fences | Holes).then(|| self.dice.pick(&[0, 0, 1, 2, 3]));
-        let [floor, switches, tokens, crates] = [0, 1, 2, 3].map(|kind| sure == Some(kind) || self.dice.chance(25));
+        let is_added = |kind: u8| {
+            (main != Board || kind == 0) && (sure == Some(kind) || self.dice.chance(if main == Room { 45 } else { 25 }))
+        };
+        let [floor, switches, tokens, crates] = [0, 1, 2, 3].map(is_added);
         if floor {
             self.dice.moving_floor(&mut self.parts, self.puzzle.has_clock().into());
         }
@@ -240,7 +257,12 @@ impl<'a> Draft<'a> {
 
     fn finish(mut self, main: Mechanic) -> Puzzle {
         self.add(main, true);
-        for extra in EXTRAS.into_iter().filter(|&extra| extra != main) {
+        let suits = |&extra: &Mechanic| match main {
+            Board => matches!(extra, Strides | Fences | Holes),
+            Room => !matches!(extra, Strides | Pieces | Chasers),
+            _ => extra != main,
+        };
+        for extra in EXTRAS.into_iter().filter(suits) {
             if self.dice.chance(15) {
                 self.add(extra, false);
             }
