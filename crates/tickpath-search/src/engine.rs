@@ -52,6 +52,10 @@ pub enum Engine {
     Intervals,
     /// Bit boards, for one cell that pushes crates and does nothing else.
     Pushes,
+    /// Greedy searches for a first plan, where its exact search takes long. It is part of `Pushes`.
+    Packing,
+    /// Shortens that plan, by searches of what is near it. It is part of `Packing`.
+    Vicinity,
     /// Scans of bits, for a body that steps on ice and does nothing else.
     Glides,
     /// Tables of moves, for a small board of pieces.

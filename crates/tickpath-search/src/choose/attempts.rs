@@ -35,7 +35,7 @@ pub(crate) fn solve(job: Job<'_>, clock: &Clock, best: &mut Option<Found>) -> Re
     {
         return Ok(found);
     }
-    if let Attempt::Done(found) = by_one_kind(job)? {
+    if let Attempt::Done(found) = by_one_kind(job, best)? {
         return Ok(found);
     }
     let schedule = ClockSchedule::new(clock, job.space, &ZONES, job.budget)?;

@@ -12,6 +12,8 @@ mod clock;
 
 mod orders;
 
+mod pushes;
+
 mod attempts;
 mod puzzles;
 

@@ -64,14 +64,14 @@ pub(super) fn add_demands(job: Job<'_>, bound: &mut PartsBound<'_>) -> Result<bo
 }
 
 /// The answer from a search that takes only one kind of part, and little else.
-pub(super) fn by_one_kind(job: Job<'_>) -> Result<Attempt<Option<Found>>, Limit> {
+pub(super) fn by_one_kind(job: Job<'_>, best: &mut Option<Found>) -> Result<Attempt<Option<Found>>, Limit> {
     let Some(parts) = job.parts() else { return Ok(Attempt::NotForMe) };
     // Elsewhere the floods and the estimates spare a search most of the map.
     let is_a_rink = || parts.floor.rules().ice.len() * CELLS_PER_ICE_OF_A_RINK >= job.space.terrain.floor().count();
     if job.request.rules.contains(Rules::ICE) && Engine::Glides.is_chosen(is_a_rink) {
         return glides::solve(job, parts);
     }
-    pushes::solve(job, parts)
+    pushes::solve(job, parts, &super::pushes::tuning(), best)
 }
 
 /// Whether holding more never does harm. A lock can be what stops a slide, a crate, a piece or a chaser.

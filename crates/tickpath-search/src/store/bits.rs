@@ -3,7 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, Sub};
 
-use crate::store::WORD_BITS;
+use super::aligned::WORD_BITS;
+use tickpath_model::grid::Direction::{self, East, North, South, West};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Bits<const WORDS: usize>([u64; WORDS]);
@@ -81,6 +82,24 @@ impl<const WORDS: usize> Bits<WORDS> {
     pub fn earlier(self, by: usize) -> Self {
         let carried = |word: usize| self.0.get(word + 1).map_or(0, |higher| higher << (WORD_BITS - by));
         Self(std::array::from_fn(|word| self.0[word] >> by | carried(word)))
+    }
+
+    /// Each cell one step on, on a board so wide. One at the end of a row wraps round, so the caller masks one side.
+    #[inline(always)]
+    pub fn shifted(self, way: Direction, width: usize) -> Self {
+        match way {
+            North => self.earlier(width),
+            East => self.later(1),
+            South => self.later(width),
+            West => self.earlier(1),
+        }
+    }
+
+    /// The cells that are one step from these. `can_step` has, for each way, the cells from which a step can be made.
+    #[inline(always)]
+    pub fn around(self, can_step: &[Self; 4], width: usize) -> Self {
+        let stepped = |way: Direction| (self & can_step[way as usize]).shifted(way, width);
+        stepped(North) | stepped(East) | stepped(South) | stepped(West)
     }
 
     #[inline(always)]

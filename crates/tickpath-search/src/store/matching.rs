@@ -6,84 +6,88 @@
 /// The cost of a pair that cannot be matched. No sum of real costs comes near it.
 pub(crate) const UNMATCHABLE: u32 = u32::MAX;
 
-/// Column 0 stands for the row that is joining.
-const MOST_COLUMNS: usize = 65;
-/// Tables that fit in so many columns are worth arrays of their own size.
+/// Tables with fewer columns than these are worked out in arrays of that size, and not on the heap.
 const FEW_COLUMNS: usize = 8;
-/// The most columns of an [`assignment`].
+const SOME_COLUMNS: usize = 32;
+/// The most columns that an [`assignment`] is worth its time for.
 pub(crate) const MOST_ASSIGNED: usize = 1023;
-const NO_ROW: u16 = u16::MAX;
+const NO_ROW: u32 = u32::MAX;
+
+/// Column 0 stands for the row that is joining.
+#[derive(Clone, Copy)]
+struct Column {
+    price: i64,
+    row: u32,
+    row_price: i64,
+    /// The cheapest chain to it so far, and the column before it on that chain.
+    least: i64,
+    came_from: u32,
+    is_in_chain: bool,
+}
+
+const UNTAKEN: Column = Column { price: 0, row: NO_ROW, row_price: 0, least: 0, came_from: 0, is_in_chain: false };
 
 /// There are no more rows than columns. It gives `None` if no matching avoids [`UNMATCHABLE`].
 #[inline]
 pub(crate) fn cheapest(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> u32) -> Option<u64> {
-    debug_assert!(rows <= columns && columns < MOST_COLUMNS);
-    if columns < FEW_COLUMNS {
-        in_arrays::<FEW_COLUMNS>(rows, columns, cost).map(|(total, _)| total)
-    } else {
-        in_arrays::<MOST_COLUMNS>(rows, columns, cost).map(|(total, _)| total)
+    debug_assert!(rows <= columns);
+    match columns {
+        ..FEW_COLUMNS => match_rows(rows, &mut [UNTAKEN; FEW_COLUMNS][..=columns], cost),
+        FEW_COLUMNS..SOME_COLUMNS => match_rows(rows, &mut [UNTAKEN; SOME_COLUMNS][..=columns], cost),
+        _ => match_rows(rows, &mut vec![UNTAKEN; columns + 1], cost),
     }
 }
 
-/// The same for a larger table, with the row that each column is given to.
+/// The same, with the row that each column is given to.
 pub(crate) fn assignment(
     rows: usize,
     columns: usize,
     cost: impl Fn(usize, usize) -> u32,
 ) -> Option<(u64, Vec<Option<usize>>)> {
-    let (total, row_in) = in_arrays::<{ MOST_ASSIGNED + 1 }>(rows, columns, cost)?;
-    Some((total, row_in[1..=columns].iter().map(|&row| (row != NO_ROW).then_some(row.into())).collect()))
+    let mut columns = vec![UNTAKEN; columns + 1];
+    let total = match_rows(rows, &mut columns, cost)?;
+    Some((total, columns[1..].iter().map(|column| (column.row != NO_ROW).then_some(column.row as usize)).collect()))
 }
 
-fn in_arrays<const SIZE: usize>(
-    rows: usize,
-    columns: usize,
-    cost: impl Fn(usize, usize) -> u32,
-) -> Option<(u64, [u16; SIZE])> {
-    let mut row_price = [0_i64; SIZE];
-    let mut column_price = [0_i64; SIZE];
-    let mut row_in = [NO_ROW; SIZE];
+fn match_rows(rows: usize, columns: &mut [Column], cost: impl Fn(usize, usize) -> u32) -> Option<u64> {
     let mut total = 0;
     for joining in 0..rows {
-        row_in[0] = joining as u16;
-        let mut least = [i64::MAX; SIZE];
-        let mut came_from = [0_u16; SIZE];
-        let mut is_in_chain = [false; SIZE];
-        let mut column = 0;
-        while row_in[column] != NO_ROW {
-            is_in_chain[column] = true;
-            let row = usize::from(row_in[column]);
+        columns[0] = Column { row: joining as u32, ..UNTAKEN };
+        columns.iter_mut().for_each(|column| (column.least, column.is_in_chain) = (i64::MAX, false));
+        let mut last = 0;
+        while columns[last].row != NO_ROW {
+            columns[last].is_in_chain = true;
+            let Column { row, row_price, .. } = columns[last];
             let mut nearest = (i64::MAX, 0);
-            for other in (1..=columns).filter(|&other| !is_in_chain[other]) {
-                let reduced = i64::from(cost(row, other - 1)) - row_price[row] - column_price[other];
-                if reduced < least[other] {
-                    least[other] = reduced;
-                    came_from[other] = column as u16;
+            for (index, other) in columns.iter_mut().enumerate().filter(|(_, other)| !other.is_in_chain) {
+                let reduced = i64::from(cost(row as usize, index - 1)) - row_price - other.price;
+                if reduced < other.least {
+                    (other.least, other.came_from) = (reduced, last as u32);
                 }
-                nearest = nearest.min((least[other], other));
+                nearest = nearest.min((other.least, index));
             }
             let rise = nearest.0;
             total += rise;
             if total >= i64::from(UNMATCHABLE) {
                 return None;
             }
-            for other in 0..=columns {
-                if is_in_chain[other] {
-                    row_price[usize::from(row_in[other])] += rise;
-                    column_price[other] -= rise;
+            for column in &mut *columns {
+                if column.is_in_chain {
+                    column.row_price += rise;
+                    column.price -= rise;
                 } else {
-                    least[other] -= rise;
+                    column.least -= rise;
                 }
             }
-            column = nearest.1;
+            last = nearest.1;
         }
-        while column != 0 {
-            let before = usize::from(came_from[column]);
-            row_in[column] = row_in[before];
-            column = before;
+        while last != 0 {
+            let before = columns[last].came_from as usize;
+            (columns[last].row, columns[last].row_price) = (columns[before].row, columns[before].row_price);
+            last = before;
         }
     }
-    Some((total as u64, row_in))
+    Some(total as u64)
 }
 
 #[cfg(test)]
@@ -105,6 +109,14 @@ mod tests {
             let mut cost = || if random.bool() { UNMATCHABLE } else { random.u32(0..20) };
             let table: Vec<Vec<u32>> = (0..rows).map(|_| (0..columns).map(|_| cost()).collect()).collect();
             assert_eq!(cheapest(rows, columns, |row, column| table[row][column]), by_trying_all(&table, 0));
+        }
+    }
+
+    #[test]
+    fn it_takes_any_number_of_columns() {
+        // Both rows want the last column, and the one before it costs the first row less.
+        for columns in [7, 8, 31, 32, 5000] {
+            assert_eq!(cheapest(2, columns, |row, column| ((row + 1) * (columns - column)) as u32), Some(4));
         }
     }
 }

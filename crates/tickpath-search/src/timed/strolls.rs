@@ -149,20 +149,10 @@ impl<'a, const WORDS: usize> Room<'a, WORDS> {
         cell.y as usize * self.width + cell.x as usize
     }
 
+    /// The cells from which a step that way leads to one of these.
     #[inline(always)]
-    fn shifted(&self, cells: Bits<WORDS>, way: Direction) -> Bits<WORDS> {
-        match way {
-            Direction::North => cells.earlier(self.width),
-            Direction::East => cells.later(1),
-            Direction::South => cells.later(self.width),
-            Direction::West => cells.earlier(1),
-        }
-    }
-
-    #[inline(always)]
-    fn around(&self, cells: Bits<WORDS>) -> Bits<WORDS> {
-        let stepped = |way: Direction| self.shifted(cells & self.can_step[way as usize], way);
-        stepped(Direction::North) | stepped(Direction::East) | stepped(Direction::South) | stepped(Direction::West)
+    fn before(&self, cells: Bits<WORDS>, way: Direction) -> Bits<WORDS> {
+        cells.shifted(way.turned(2), self.width) & self.can_step[way as usize]
     }
 
     /// Whether the body can walk onto a marked cell that is not shut and off it, and change nothing.
@@ -208,7 +198,7 @@ impl<'a, const WORDS: usize> Room<'a, WORDS> {
         while tick < until && !front.is_empty() && unseen.meets(wanted) {
             (front & wanted).cells().for_each(|cell| self.arrivals[cell] = tick);
             unseen = unseen - front;
-            front = self.around(front) & unseen;
+            front = front.around(&self.can_step, self.width) & unseen;
             tick = tick + self.step_ticks;
         }
         wanted - unseen
@@ -244,9 +234,7 @@ impl<const WORDS: usize> Strolls for Room<'_, WORDS> {
             return false;
         }
         let first_push = self.pushes_of(stage, crates.len());
-        let before = |cells: Bits<WORDS>, way: Direction| {
-            self.shifted(cells, way.turned(2)) & self.can_step[way as usize] & quiet
-        };
+        let before = |cells: Bits<WORDS>, way: Direction| self.before(cells, way) & quiet;
         let pushes = Direction::ALL.map(|way| before(crates, way) & self.can_push[way as usize]);
         // From a plate, a barrier that is shut may open.
         let others =
@@ -290,11 +278,11 @@ impl<const WORDS: usize> Strolls for Room<'_, WORDS> {
         let Layout { quiet, .. } = self.lay_out(stage, stages);
         let mut within = vec![Bits::only(self.number(from.at))];
         while let Some(&last) = within.last().filter(|last| !last.contains(stand.into())) {
-            within.push(last | self.around(last) & quiet);
+            within.push(last | last.around(&self.can_step, self.width) & quiet);
         }
         let (mut cell, mut way, mut moves) = (Bits::only(stand.into()), Direction::North, Vec::new());
         for &nearer in within.iter().rev().skip(1) {
-            let before = |way: Direction| self.shifted(cell, way.turned(2)) & self.can_step[way as usize] & nearer;
+            let before = |way: Direction| self.before(cell, way) & nearer;
             // The way that it goes on is tried first, which keeps the walk straight.
             way = (0..4).map(|turns| way.turned(turns)).find(|&way| !before(way).is_empty()).expect("a step led there");
             cell = before(way);

@@ -13,4 +13,5 @@ mod random;
 mod random_fleets;
 mod reacting;
 mod sight;
+mod sokoban;
 mod vehicles;
