@@ -35,7 +35,9 @@ def test_every_level_file_fits():
     paths = files("*.toml")
     assert paths
     for path in paths:
-        assert not complaints(tomli.loads(path.read_text(encoding="utf-8"))), path
+        # A base leaves the map to the levels that extend it.
+        of_a_level = {"map": ""} if path.name == "rules.toml" else {}
+        assert not complaints(of_a_level | tomli.loads(path.read_text(encoding="utf-8"))), path
 
 
 def test_every_level_and_part_of_one_in_the_docs_fits():

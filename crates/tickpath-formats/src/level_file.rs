@@ -170,6 +170,10 @@ fn explain(message: &str, path: &serde_path_to_error::Path) -> Error {
     if let Some((_, name @ ("par" | "must_use"))) = key.rsplit_once('.') {
         return error!("`{name}` is inside a table").with_help("move it above the first [table]").at_key(key);
     }
+    if let Some(side @ ("west" | "north")) = key.strip_prefix("fences.") {
+        let other = if side == "west" { "`east` of the cell to the left" } else { "`south` of the cell above" };
+        return error!("unknown key `{side}`").with_help(format!("such a fence is {other}")).at_key(key);
+    }
     for (prefix, noun) in [("unknown field `", "key"), ("unknown variant `", "value")] {
         if let Some((word, expected)) = message.strip_prefix(prefix).and_then(|rest| rest.rsplit_once("`, expected ")) {
             let known = expected.split('`').skip(1).step_by(2).filter(|&name| name != "$schema");

@@ -74,7 +74,8 @@ impl World {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn bypassed(&self, limits: &Limits) -> Result<Vec<Bypass>> {
-        Ok(ask::bypassed(self.0.shared(), &self.0.must_use, limits)?)
+        let bypasses = ask::bypassed(self.0.shared(), &self.0.must_use, limits);
+        bypasses.limit.map_or(Ok(bypasses.found), |limit| Err(limit.into()))
     }
 
     /// For the Python package, whose bypasses are pickled as a part's name and a plan.

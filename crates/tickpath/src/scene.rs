@@ -78,7 +78,7 @@ impl Scene {
         let Bodies::One(world) = &world.0.bodies else { return Self::new_with(world, analysis.outcome(), limits) };
         let remarks = analysis.findings().map(|(label, text)| format!("; {label}: {text}")).concat();
         let summary = format!("{}{remarks}", analysis.outcome());
-        let bypasses = analysis.bypass().unwrap_or_default();
+        let bypasses = &analysis.bypass.found;
         let bypassable: Region = bypasses.iter().flat_map(|bypass| bypass.part.cells.runs()).copied().collect();
         let dead = analysis.census().map(Findings::dead_by_percent).unwrap_or_default();
         let scene_of = |(agent, own): (Role<'_>, Findings)| {

@@ -2,7 +2,7 @@
 
 use tickpath_model::level::Par;
 use tickpath_model::level::caps::grouped;
-use tickpath_model::plan::{Bypass, Limit, Outcome, Plan};
+use tickpath_model::plan::{Bypass, Bypasses, Limit, Outcome, Plan};
 use tickpath_search::{Limits, ask};
 
 use crate::World;
@@ -14,10 +14,12 @@ pub struct Verdict {
     pub par: Option<Par>,
     /// As [`World::meets_par`].
     pub meets_par: Option<bool>,
-    /// The parts in `must_use` that a plan can do without, if that is known.
+    /// The parts in `must_use` that a plan can do without, if that is known. After a limit, those found by then.
     pub bypass: Option<Vec<Bypass>>,
     /// The limit that has ended the search for those.
     pub limit: Option<Limit>,
+    /// The names of the parts that it has left open.
+    unsettled: String,
     has_parts_to_use: bool,
 }
 
@@ -28,13 +30,15 @@ impl World {
         let meets_par = self.meets_par(outcome);
         let has_parts_to_use = !self.0.must_use.is_empty() && outcome.reason().is_none();
         let search = match outcome {
-            _ if !has_parts_to_use => Some(Ok(Vec::new())),
+            _ if !has_parts_to_use => Some(Bypasses::default()),
             // The search for bypasses begins with the one that has just been given up.
             Outcome::Stopped(_) if meets_par != Some(true) => None,
             _ => Some(ask::bypassed(self.0.shared(), &self.0.must_use, limits)),
         };
-        let (bypass, limit) = search.transpose().map_or_else(|limit| (None, Some(limit)), |found| (found, None));
-        Verdict { par: self.par(), meets_par, bypass, limit, has_parts_to_use }
+        let limit = search.as_ref().and_then(|search| search.limit);
+        let unsettled = search.as_ref().map(Bypasses::names_of_unsettled).unwrap_or_default();
+        let bypass = search.map(|search| search.found).filter(|found| limit.is_none() || !found.is_empty());
+        Verdict { par: self.par(), meets_par, bypass, limit, unsettled, has_parts_to_use }
     }
 }
 
@@ -51,14 +55,17 @@ impl Verdict {
     /// What is wrong with the level, or else its answer.
     pub fn sentence(&self, outcome: &Outcome) -> String {
         let of_par = self.sentence_of_par(outcome);
-        match (self.bypass.as_deref(), self.limit) {
-            (Some([]), _) if self.has_parts_to_use => format!("{of_par}; nothing in must_use can be bypassed"),
-            (Some(all @ [_, ..]), _) => {
+        let known = match self.bypass.as_deref() {
+            Some([]) if self.has_parts_to_use => format!("{of_par}; nothing in must_use can be bypassed"),
+            Some(all @ [_, ..]) => {
                 let all: Vec<String> = all.iter().map(Bypass::to_string).collect();
                 format!("a bypass of {}; {of_par}", all.join(", of "))
             }
-            (_, Some(limit)) => format!("{of_par}; stopped before must_use was checked ({limit})"),
             _ => of_par,
+        };
+        match self.limit {
+            Some(limit) => format!("{known}; stopped before must_use was checked ({limit}) for {}", self.unsettled),
+            None => known,
         }
     }
 

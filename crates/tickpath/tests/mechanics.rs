@@ -157,3 +157,26 @@ fn the_last_part_within_a_limit_still_acts() {
         outcome.plan().into_iter().for_each(|plan| world.verify(plan).unwrap());
     }
 }
+
+#[test]
+fn a_part_that_is_slow_to_settle_hides_no_bypass_of_another() {
+    // The lever is the only way in, but to prove that takes a look at every place of the loose pieces.
+    let map = "@............\n.............\n..S...T...U..\n.............\n.............\nl....#D######\n.....#.....!#";
+    let tables = "piece = [{ at = 'S' }, { at = 'T' }, { at = 'U' }]\nswitch = [{ at = 'l', flag = 'f', name = 'lever' }]\n\
+        barrier = [{ at = 'D', on = ['f'] }]\nmust_use = ['lever', 'U']";
+    let world = build(&format!("map = '''\n{map}'''\n{tables}")).unwrap();
+    let limits = tickpath::Limits::new().work(400);
+    let outcome = world.solve();
+    let verdict = world.verdict(&outcome, &limits);
+    assert_eq!(verdict.passed(), Some(false));
+    assert_has(&verdict.sentence(&outcome), "a bypass of U in 19 ticks");
+    assert_has(&verdict.sentence(&outcome), "(work) for lever");
+}
+
+#[test]
+fn likely_slips_are_pointed_out() {
+    let two_cars = build("map = '''\n@...!\nHH.HH'''\npiece = [{ at = 'H' }]").unwrap();
+    assert_has(&two_cars.warnings()[0], "\"H\" is in several parts");
+    let west = build("map = '@.!'\nfences.west = [1, 0]").unwrap_err();
+    assert_eq!(west.help(), Some("such a fence is `east` of the cell to the left"));
+}

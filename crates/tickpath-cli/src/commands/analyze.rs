@@ -26,7 +26,7 @@ pub struct Analyze {
     /// Print one JSON object a line, for each level
     #[arg(long)]
     json: bool,
-    /// Also write a .html, .svg or .gif picture of the dead end, or else of the fastest plan
+    /// Also write a .html, .svg or .gif picture of the first bypass, or else the dead end, or else the fastest plan
     #[arg(short, long, value_name = "FILE", value_parser = output::picture_name)]
     output: Option<Output>,
     /// Draw every bypass, and not only the first three

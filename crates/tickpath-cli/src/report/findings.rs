@@ -38,7 +38,7 @@ pub fn write_analysis(
         }
         write_plan(output, "Another solution", world, another, || Scene::of_plan(world, another))?;
     }
-    write_bypasses(output, world, analysis.bypass().unwrap_or_default(), most_bypasses)
+    write_bypasses(output, world, &analysis.bypass.found, most_bypasses)
 }
 
 pub fn write_bypasses(output: &mut impl Write, world: &World, all: &[Bypass], most: usize) -> Result<()> {

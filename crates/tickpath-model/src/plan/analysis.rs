@@ -23,7 +23,7 @@ pub struct Analysis {
     #[doc(hidden)]
     pub dead_end: Option<Option<Plan>>,
     #[doc(hidden)]
-    pub bypass: Option<Vec<Bypass>>,
+    pub bypass: Bypasses,
     #[doc(hidden)]
     pub solutions: Option<Solutions>,
     /// It is `Some(None)` if there are too many states to count.
@@ -60,6 +60,41 @@ impl Bypass {
 impl fmt::Display for Bypass {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} in {}", Printable(self.part()), counted(self.plan.ticks(), "tick"))
+    }
+}
+
+/// How far a search for the bypasses of some parts has come.
+#[derive(Clone, Debug, Default)]
+pub struct Bypasses {
+    pub found: Vec<Bypass>,
+    /// The parts that may or may not have one.
+    pub unsettled: Vec<Part>,
+    pub limit: Option<Limit>,
+}
+
+impl Bypasses {
+    pub fn of(parts: &[Part]) -> Self {
+        Self { unsettled: parts.into(), ..Self::default() }
+    }
+
+    /// Those that there are, if that is known.
+    pub fn all(&self) -> Option<&[Bypass]> {
+        self.limit.is_none().then_some(&self.found)
+    }
+
+    pub fn names_of_unsettled(&self) -> String {
+        self.unsettled.iter().map(|part| Printable(&part.name).to_string()).collect::<Vec<_>>().join(", ")
+    }
+
+    /// There are none if nothing is known.
+    fn in_words(&self) -> Option<String> {
+        let found = self.found.iter().map(Bypass::to_string).collect::<Vec<_>>().join(", ");
+        match (self.limit, found.is_empty()) {
+            (None, true) => Some("nothing".into()),
+            (None, false) => Some(found),
+            (Some(_), true) => None,
+            (Some(_), false) => Some(format!("{found}; not known for {}", self.names_of_unsettled())),
+        }
     }
 }
 
@@ -113,7 +148,7 @@ impl Analysis {
 
     /// Each switch, crate, piece, portal, token and optional item that some plan does not use, however slow that is.
     pub fn bypass(&self) -> Option<&[Bypass]> {
-        self.bypass.as_deref()
+        self.bypass.all()
     }
 
     /// How many fastest plans there are that differ in their events or in the order of them, whatever the walking between.
@@ -172,10 +207,7 @@ impl Analysis {
             Self::MOST_SOLUTIONS => format!("at least {}", grouped(count)),
             _ => format!("{count} differ in what they use, or in its order"),
         });
-        let bypass = self.bypass().map(|all| match all {
-            [] => "nothing".into(),
-            _ => all.iter().map(Bypass::to_string).collect::<Vec<_>>().join(", "),
-        });
+        let bypass = self.bypass.in_words();
         let states = self.census.as_ref().map(|census| match census {
             Some(census) => census.to_string(),
             None => format!("more than {}", grouped(Self::MOST_STATES)),

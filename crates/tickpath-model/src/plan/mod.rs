@@ -11,7 +11,7 @@ mod reason;
 mod steps;
 pub(crate) mod verify;
 
-pub use analysis::{Analysis, Bypass, Census, Solutions};
+pub use analysis::{Analysis, Bypass, Bypasses, Census, Solutions};
 pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::RealPose;

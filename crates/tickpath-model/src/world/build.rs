@@ -64,6 +64,9 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<Built> {
         true => fleet(level, &mut places, &bare_terrain)?,
         false => one_body(level, purpose, symbols, &mut places, &bare_terrain)?,
     };
+    if let Pass::Done(Bodies::One(world), _) = &attempt {
+        warnings.extend(crate::rules::pieces::checked::warnings(&world.mechanisms_or_none().pieces));
+    }
     match attempt {
         Pass::Done(bodies, par) => Ok(Built {
             must_use: match (&bodies, &spec.must_use) {

@@ -2,10 +2,11 @@
 //! states.
 
 use tickpath_model::grid::Region;
-use tickpath_model::plan::{Analysis, Bypass, Census, Limit, Plan, Solutions};
+use tickpath_model::plan::{Analysis, Bypass, Bypasses, Census, Limit, Plan, Solutions};
 use tickpath_model::world::{FacingSet, Part, World};
 
 use super::outcome::outcome_of;
+use crate::choose::reasons::CHECKS_FOR_A_QUICK_FINDING;
 use crate::explain::{explain, needless};
 use crate::puzzles::{Usage, census};
 use crate::request::{Job, Request, Route, Want};
@@ -31,66 +32,116 @@ pub fn analyze(world: &World, limits: &Limits) -> Analysis {
         needless: None,
         needless_cells: Region::default(),
         dead_end: None,
-        bypass: None,
+        bypass: Bypasses { limit: found.as_ref().err().map(|stop| stop.limit), ..Bypasses::default() },
         solutions: None,
         census: None,
         has_clock: !world.clock.is_empty(),
     };
     let Ok(fastest) = &found else { return analysis };
-    let (fastest, answer) = (fastest.as_ref(), analysis.outcome.ticks());
-    // One finding may run out of memory and the next not, so each is tried. Those that go through every state come last.
-    let limit = &mut analysis.limit;
-    analysis.plans = noted(answer.map_or(Ok(0), |ticks| count_plans(world, ticks, &budget.aside())), limit);
-    analysis.solutions =
-        noted(fastest.map_or(Ok(Solutions::default()), |own| solutions(world, own, &budget.aside())), limit);
-    analysis.bypass =
-        noted(fastest.map_or(Ok(Vec::new()), |own| bypass(world, &world.usable_parts(), own, budget)), limit);
-    if let Some(parts) = noted(needless(world, answer, budget), limit) {
-        analysis.needless_cells = parts.iter().flat_map(|part| part.cells.runs()).copied().collect();
-        analysis.needless = Some(parts.into_iter().map(|part| part.name).collect());
+    if let Some(fastest) = fastest {
+        analysis.bypass = Bypasses::of(&world.usable_parts());
+        // Under a limit, one slow finding must not cost all those that come after it.
+        if !budget.is_open_ended() {
+            find_the_rest(world, Some(fastest), &mut analysis, &budget.aside_for(CHECKS_FOR_A_QUICK_FINDING));
+        }
     }
-    analysis.dead_end = noted(dead_end(world, answer, budget), limit);
-    analysis.census = noted(count_states(world, &budget.aside()), limit);
+    find_the_rest(world, fastest.as_ref(), &mut analysis, budget);
     analysis
 }
 
-/// Keeps the first limit that comes.
-fn noted<T>(finding: Result<T, Limit>, first_limit: &mut Option<Limit>) -> Option<T> {
-    finding.map_err(|limit| *first_limit.get_or_insert(limit)).ok()
+/// One finding may run out of memory and the next not, so each is tried. Those that go through every state come last.
+fn find_the_rest(world: &World, fastest: Option<&Fastest>, analysis: &mut Analysis, budget: &Budget<'_>) {
+    let answer = analysis.outcome.ticks();
+    let Analysis { limit, needless_cells, .. } = analysis;
+    *limit = None;
+    fill(&mut analysis.plans, limit, || answer.map_or(Ok(0), |ticks| count_plans(world, ticks, &budget.aside())));
+    fill(&mut analysis.solutions, limit, || {
+        fastest.map_or(Ok(Solutions::default()), |own| solutions(world, own, &budget.aside()))
+    });
+    fastest.inspect(|own| settle(world, own, &mut analysis.bypass, budget));
+    *limit = limit.or(analysis.bypass.limit);
+    fill(&mut analysis.needless, limit, || {
+        let parts = needless(world, answer, budget)?;
+        *needless_cells = parts.iter().flat_map(|part| part.cells.runs()).copied().collect();
+        Ok(parts.into_iter().map(|part| part.name).collect())
+    });
+    fill(&mut analysis.dead_end, limit, || dead_end(world, answer, budget));
+    fill(&mut analysis.census, limit, || count_states(world, &budget.aside()));
+}
+
+/// Looks for a finding that is still missing, and keeps the first limit that comes.
+fn fill<T>(finding: &mut Option<T>, first_limit: &mut Option<Limit>, find: impl FnOnce() -> Result<T, Limit>) {
+    if finding.is_none() {
+        *finding = find().map_err(|limit| *first_limit.get_or_insert(limit)).ok();
+    }
 }
 
 /// Those of some parts that a plan can do without.
-pub fn bypassed(world: &World, parts: &[Part], limits: &Limits) -> Result<Vec<Bypass>, Limit> {
+pub fn bypassed(world: &World, parts: &[Part], limits: &Limits) -> Bypasses {
+    let mut bypasses = Bypasses::of(parts);
     if parts.is_empty() {
-        return Ok(Vec::new());
+        return bypasses;
     }
     let limits = exact(limits);
     let budget = &Budget::new(&limits);
-    let fastest = solving::plan_and_route(world, &Space::new(world), budget).map_err(|stop| stop.limit)?;
-    fastest.map_or(Ok(Vec::new()), |own| bypass(world, parts, &own, budget))
+    match solving::plan_and_route(world, &Space::new(world), budget) {
+        Err(stop) => bypasses.limit = Some(stop.limit),
+        Ok(None) => bypasses.unsettled.clear(),
+        Ok(Some(fastest)) => {
+            if !budget.is_open_ended() {
+                settle(world, &fastest, &mut bypasses, &budget.aside_for(CHECKS_FOR_A_QUICK_FINDING));
+            }
+            settle(world, &fastest, &mut bypasses, budget);
+        }
+    }
+    bypasses
 }
 
-fn bypass(world: &World, parts: &[Part], (plan, route): &Fastest, budget: &Budget<'_>) -> Result<Vec<Bypass>, Limit> {
-    let space = &Space::new(world);
-    let request = &Request::heeding_all(world, space, budget)?;
-    let usage = Usage::of(Job { space, request, budget }, route)?;
-    let avoidable =
-        parts.iter().filter_map(|part| Some((part, part.usable().filter(|&own| !usage.is_used_at_the_start(own))?)));
-    let avoidable: Vec<_> = avoidable.map(|(part, usable)| (part, usable, usage.is_used_later(usable))).collect();
-    let without = |index: usize| {
-        let (_, usable, is_used) = avoidable[index];
-        if !is_used {
-            return budget.check_room(size_of_val(&*plan.rows) * (index + 1)).map(|()| Some(plan.clone()));
-        }
-        let other = &world.without_using(usable);
-        solving::plan(other, &Space::new(other), &budget.aside()).map_err(|stop| stop.limit)
+/// Looks for a bypass of each part that is still unsettled.
+fn settle(world: &World, fastest: &Fastest, bypasses: &mut Bypasses, budget: &Budget<'_>) {
+    let answers = match plans_without(world, &bypasses.unsettled, fastest, budget) {
+        Ok(answers) => answers,
+        Err(limit) => return bypasses.limit = Some(limit),
     };
-    let plans = budget.map(avoidable.len(), choose::is_long_batch(world, avoidable.len()), without)?;
-    Ok(avoidable
-        .iter()
-        .zip(plans)
-        .filter_map(|(&(part, ..), plan)| Some(Bypass { part: part.clone(), plan: plan? }))
-        .collect())
+    bypasses.limit = None;
+    for (part, answer) in std::mem::take(&mut bypasses.unsettled).into_iter().zip(answers) {
+        match answer {
+            Ok(plan) => bypasses.found.extend(plan.map(|plan| Bypass { part, plan })),
+            Err(limit) => {
+                bypasses.limit.get_or_insert(limit);
+                bypasses.unsettled.push(part);
+            }
+        }
+    }
+    let in_order = world.usable_parts();
+    bypasses.found.sort_by_cached_key(|bypass| in_order.iter().position(|part| part.name == bypass.part.name));
+}
+
+/// For each part, the fastest plan that does not use it, if there is one.
+fn plans_without(
+    world: &World,
+    parts: &[Part],
+    (plan, route): &Fastest,
+    budget: &Budget<'_>,
+) -> Result<Vec<Result<Option<Plan>, Limit>>, Limit> {
+    if parts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (space, side) = (&Space::new(world), &budget.aside());
+    let request = &Request::heeding_all(world, space, side)?;
+    let usage = Usage::of(Job { space, request, budget: side }, route)?;
+    let avoidable = |part: &Part| part.usable().filter(|&own| !usage.is_used_at_the_start(own));
+    let uses: Vec<_> = parts.iter().map(|part| avoidable(part).map(|own| (own, usage.is_used_later(own)))).collect();
+    let without = |index: usize| match uses[index] {
+        None => Ok(None),
+        Some((_, false)) => budget.check_room(size_of_val(&*plan.rows) * (index + 1)).map(|()| Some(plan.clone())),
+        Some((usable, true)) => {
+            budget.check_time()?;
+            let other = &world.without_using(usable);
+            solving::plan(other, &Space::new(other), &budget.aside()).map_err(|stop| stop.limit)
+        }
+    };
+    budget.map(parts.len(), choose::is_long_batch(world, parts.len()), |index| Ok(without(index)))
 }
 
 fn solutions(world: &World, (plan, route): &Fastest, budget: &Budget<'_>) -> Result<Solutions, Limit> {

@@ -34,6 +34,11 @@ impl<'a> Allowance<'a> {
         self.look(bytes())
     }
 
+    /// What it has leased so far.
+    pub fn bytes(&self) -> usize {
+        self.lease.bytes()
+    }
+
     #[cold]
     fn look(&mut self, bytes: usize) -> Result<(), Limit> {
         self.steps_left = STEPS_BETWEEN_GLANCES;

@@ -38,6 +38,8 @@ const MOST_DOORWAYS: usize = 8;
 /// A look at the whole map for each state pays only on a small one, of which a good part is tolls or crumbles.
 const MOST_GROUND_CELLS: u64 = 1 << 12;
 const CELLS_PER_CHANGING_CELL: u64 = 8;
+/// It lists each move from each cell.
+const MOST_GROUND_LINKS: u64 = 1 << 17;
 
 /// The bounds that are worth having from the first state.
 pub(super) fn first_bound<'a>(job: Job<'a>, parts: &'a Parts) -> Result<PartsBound<'a>, Limit> {
@@ -45,7 +47,9 @@ pub(super) fn first_bound<'a>(job: Job<'a>, parts: &'a Parts) -> Result<PartsBou
     let Mechanisms { tokens, holes, .. } = &*parts.mechanisms;
     let changing = holes.crumbling.len() + tokens.iter().map(|own| own.tolls.len()).sum::<u64>();
     let is_thick = || changing * CELLS_PER_CHANGING_CELL >= job.space.terrain.floor().count();
-    if changing > 0 && job.space.bounds().area() <= MOST_GROUND_CELLS && Engine::Ground.is_chosen(is_thick) {
+    let cells = job.space.bounds().area();
+    let fits = cells <= MOST_GROUND_CELLS && cells * job.space.gait.moves.len() as u64 <= MOST_GROUND_LINKS;
+    if changing > 0 && fits && Engine::Ground.is_chosen(is_thick) {
         Engine::Ground.note_run();
         bound.add_ground()?;
     }

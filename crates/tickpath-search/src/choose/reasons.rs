@@ -12,3 +12,6 @@ pub(crate) const CHECKS_FOR_A_NAME: u64 = 64;
 pub(crate) const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// The whole hunt may take as long as so many such searches.
 pub(crate) const MOST_SLOW_SEARCHES: u32 = 6;
+
+/// Each search of an analysis first gets so many checks, which take about a tenth of a second.
+pub(crate) const CHECKS_FOR_A_QUICK_FINDING: u64 = 256;

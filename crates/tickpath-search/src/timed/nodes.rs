@@ -157,6 +157,10 @@ impl Nodes {
         first
     }
 
+    pub fn slots(&self) -> usize {
+        self.used
+    }
+
     pub fn is_full(&self) -> bool {
         self.used > MOST_SLOTS
     }

@@ -91,6 +91,13 @@ pub(crate) fn pieces(spec: &Spec, places: &Places<'_>, fences: &Edges) -> Result
     Ok(all)
 }
 
+/// Two cars that are drawn with one letter would move as one.
+pub(crate) fn warnings(pieces: &[Piece]) -> impl Iterator<Item = String> {
+    pieces.iter().filter(|piece| !piece.kind.shape.is_connected()).map(|piece| {
+        format!("the piece {:?} is in several parts, which move as one; to part them, give each a table", piece.name)
+    })
+}
+
 /// The cells of each object, if the place is a class of several: each is a thing of its own. Objects of one name are not.
 fn objects_of_class(place: &Where, places: &Places<'_>) -> Result<Vec<Region>> {
     let class = |part| {

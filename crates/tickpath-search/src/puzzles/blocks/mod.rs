@@ -12,10 +12,11 @@ mod movers;
 mod search;
 
 use crate::budget::Limit;
-use crate::request::{Found, Job};
+use crate::request::Job;
 use crate::space::Parts;
 use crate::store::WORD_BITS;
 use movers::{MOST_PLACES, Movers};
+pub(crate) use search::Blocks;
 use search::{BlockSearch, MOST_MOVERS};
 use tickpath_model::world::Rules;
 
@@ -29,13 +30,6 @@ const TAKES: Rules = Rules::of(&[
     Rules::PORTALS,
     Rules::UNUSED_PART,
 ]);
-
-/// A search that can be taken up again.
-pub(crate) trait Blocks {
-    /// Expands at most so many more states. It gives a plan below the ceiling if it finds one, and ticks that no such
-    /// plan is faster than.
-    fn go_on(&mut self, states: u64, ceiling: u64) -> Result<(Option<Found>, u64), Limit>;
-}
 
 /// There is none unless the level is of this kind, and small enough. `haste` is as in a [`Pass`](crate::timed::Pass).
 pub(crate) fn search<'a>(job: Job<'a>, parts: &'a Parts, haste: u64) -> Result<Option<Box<dyn Blocks + 'a>>, Limit> {

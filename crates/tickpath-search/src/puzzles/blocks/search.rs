@@ -8,9 +8,8 @@ use std::ops::Range;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 
-use super::Blocks;
 use super::movers::{Hop, Movers, Place, Standpoint};
-use crate::budget::{Allowance, Limit, bytes_of, bytes_of_table};
+use crate::budget::{Allowance, Budget, Limit, bytes_of};
 use crate::request::{Act, Found, Job, Route};
 use crate::store::{Bits, Queue};
 use crate::timed::{hastened, move_within};
@@ -23,6 +22,18 @@ type Places = [Place; MOST_MOVERS];
 
 type NodeId = u32;
 const BODY: Range<usize> = 0..1;
+
+/// The table grows so many times over, once less than one part in so many is empty.
+const GROWTH: usize = 4;
+const SPARE_PART: usize = 16;
+const NODES_BETWEEN_CHECKS: NodeId = 1 << 16;
+
+/// A search that can be taken up again.
+pub(crate) trait Blocks {
+    /// Expands at most so many more states. It gives a plan below the ceiling if it finds one, and ticks that no such
+    /// plan is faster than.
+    fn go_on(&mut self, states: u64, ceiling: u64) -> Result<(Option<Found>, u64), Limit>;
+}
 
 struct Node {
     places: Places,
@@ -105,22 +116,34 @@ impl Known {
                 open.push(key, own, Turn::First);
             }
             None => {
-                if table.len() == table.capacity() {
-                    // In the order of the nodes, their places are read far sooner than in that of the table.
-                    *table = HashTable::with_capacity(4 * nodes.len() + 1);
-                    (0..).zip(&*nodes).for_each(|(own, node)| {
-                        _ = table.insert_unique(hash_of(&node.places), own, |_| unreachable!())
-                    });
-                }
-                table.insert_unique(hash, nodes.len() as NodeId, |_| unreachable!("it has room"));
+                table.insert_unique(hash, nodes.len() as NodeId, |&own| hash_of(&nodes[own as usize].places));
                 open.push(key, nodes.len() as NodeId, Turn::First);
                 nodes.push(node);
             }
         }
     }
 
+    fn is_nearly_full(&self) -> bool {
+        self.table.len() + self.table.capacity() / SPARE_PART > self.table.capacity()
+    }
+
+    /// It is quicker than the table's own growth, since it reads the nodes in their order.
+    #[cold]
+    fn grow(&mut self, budget: &Budget<'_>) -> Result<(), Limit> {
+        budget.check_room(GROWTH * self.table.allocation_size())?;
+        let mut table = HashTable::with_capacity(GROWTH * self.table.capacity());
+        for (id, node) in (0..).zip(&self.nodes) {
+            if id % NODES_BETWEEN_CHECKS == 0 {
+                budget.check_time()?;
+            }
+            table.insert_unique(hash_of(&node.places), id, |_| unreachable!("it has room"));
+        }
+        self.table = table;
+        Ok(())
+    }
+
     fn bytes(&self) -> usize {
-        bytes_of(&self.nodes) + bytes_of_table(&self.table) + self.open.bytes()
+        bytes_of(&self.nodes) + self.table.allocation_size() + self.open.bytes()
     }
 }
 
@@ -253,6 +276,9 @@ impl<const WORDS: usize> Blocks for BlockSearch<'_, WORDS> {
             request.check_ticks(bound)?;
             if self.known.nodes.len() > NodeId::MAX as usize / 2 {
                 return Err(Limit::Memory);
+            }
+            if self.known.is_nearly_full() {
+                self.known.grow(budget)?;
             }
             let Node { places, ticks, .. } = self.known.nodes[id as usize];
             let (taken, left) = self.movers.survey(&places);

@@ -22,6 +22,8 @@ type Place = usize;
 const WORK_OF_A_TREE: usize = 1 << 13;
 const WORK_OF_AN_EARLY_TREE: usize = 1 << 19;
 const EARLY_TREES: u32 = 32;
+/// One estimate follows no more links than this.
+const WORK_OF_A_SPREAD: usize = 1 << 15;
 
 #[derive(Clone, Default)]
 struct Site {
@@ -187,7 +189,7 @@ impl<'a> GroundBound<'a> {
 
     pub fn ticks(&self, pose: Pose, setting: Setting<'_>, held: &ItemSet, spread: &mut Spread) -> u64 {
         let here = self.place(pose);
-        // Elsewhere the ground has not changed since the last look.
+        // Elsewhere the ground has seldom changed since the last look.
         if self.marks.on(self.sites[here].cell).is_none_or(|mark| mark.toll.is_none() && mark.hole.is_none()) {
             return 0;
         }
@@ -242,10 +244,16 @@ impl<'a> GroundBound<'a> {
         most_tokens.resize(self.sites.len(), 0);
         queue.clear();
         queue.push(0, (self.place(pose) as u32, self.tokens_left(setting)));
+        let mut work = 0;
         while let Some((now, (place, tokens))) = queue.pop() {
             let place = place as Place;
             if tokens < most_tokens[place] {
                 continue;
+            }
+            work += self.sites[place].links.len();
+            if work > WORK_OF_A_SPREAD {
+                // Whatever has not been reached is at least this far.
+                return ticks.iter_mut().for_each(|own| *own = now.min(*own));
             }
             most_tokens[place] = tokens + 1;
             ticks[place] = ticks[place].min(now);

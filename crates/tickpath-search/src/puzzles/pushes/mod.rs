@@ -32,7 +32,7 @@ use turns::take_turns;
 use crate::engine::Engine;
 use crate::request::{Attempt, Found, Halt, Job, Standing};
 use crate::space::{Parts, equal_steps};
-use crate::store::Bits;
+use crate::store::{Bits, WORD_BITS};
 use tickpath_model::grid::{BitGrid, Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
 use tickpath_model::world::{Mechanisms, Rules};
@@ -47,7 +47,6 @@ const TAKES: Rules = Rules::of(&[
     Rules::AVOIDED_CELLS,
 ]);
 
-const WORD_BITS: u64 = u64::BITS as u64;
 /// The largest board, in words.
 const MOST_WORDS: usize = 16;
 /// A matching takes the cube of their number, and scores count them in a byte.
@@ -79,7 +78,7 @@ pub(crate) fn solve(
         return Ok(Attempt::Done(None));
     }
     let report = &mut Report::new(Standing { job, best }, step_ticks * space.terrain.least_cost, moves);
-    let halt = match bounds.area().div_ceil(WORD_BITS) {
+    let halt = match bounds.area().div_ceil(WORD_BITS as u64) {
         1 => take_turns(&site.room::<1>(), tuning, budget, report),
         2 => take_turns(&site.room::<2>(), tuning, budget, report),
         3..=4 => take_turns(&site.room::<4>(), tuning, budget, report),
@@ -130,7 +129,7 @@ fn enclosure(map: &BitGrid, start: Cell) -> Option<(BitGrid, Rect)> {
     floor.set(start, true);
     while let Some(cell) = open.pop() {
         bounds = bounds.join(cell.into());
-        if bounds.area() > MOST_WORDS as u64 * WORD_BITS || bounds.size().x as u64 >= WORD_BITS {
+        if bounds.area() > (MOST_WORDS * WORD_BITS) as u64 || bounds.size().x as usize >= WORD_BITS {
             return None;
         }
         for next in Direction::ALL.map(|way| cell + way.offset()) {

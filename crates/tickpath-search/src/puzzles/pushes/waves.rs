@@ -19,7 +19,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::course::{Course, Courses, Sense};
 use super::plan::{Push, Turn, joined};
-use crate::budget::{Allowance, Budget, Limit, bytes_of};
+use crate::budget::{Allowance, Budget, Limit, bytes_of, bytes_of_table};
 use crate::store::Bits;
 use tickpath_model::grid::Direction::{self, East, North, South, West};
 
@@ -29,8 +29,6 @@ const FIRST_CAPACITY: usize = 1 << 11;
 const MOST_ARRIVALS: usize = u32::MAX as usize / 2;
 /// The arrival that both sides begin with.
 const OUTSET: u32 = 0;
-/// A slot of the table is a number and a byte, and while the table grows there are three for each one.
-const BYTES_PER_SLOT: usize = 16;
 
 /// Chooses the layouts that a search goes through. It may keep a note on each.
 pub(super) trait Sieve<const WORDS: usize> {
@@ -126,7 +124,7 @@ impl<'a, const WORDS: usize, S: Sieve<WORDS>> Waves<'a, WORDS, S> {
         for &ripple in &ripples {
             self.allowance.step(|| {
                 let lists = bytes_of(&ripples) + self.ripples.iter().map(bytes_of).sum::<usize>();
-                lists + bytes_of(&self.layouts) + bytes_of(&self.arrivals) + self.numbers.capacity() * BYTES_PER_SLOT
+                lists + bytes_of(&self.layouts) + bytes_of(&self.arrivals) + bytes_of_table(&self.numbers)
             })?;
             if self.arrivals.len() > MOST_ARRIVALS {
                 return Err(Limit::Memory);

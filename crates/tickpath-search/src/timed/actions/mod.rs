@@ -271,9 +271,9 @@ impl<'a> Actions<'a> {
                 mark = Some(now);
             }
             next = now.due;
-            // For a large body on many parts, one act can take as long as hundreds of states.
+            // On many parts, one act can take as long as hundreds of states, and one state can make thousands of stages.
             if self.reactions.is_some() {
-                self.allowance.step(|| bytes_of(run))?;
+                self.allowance.step(|| bytes_of(run) + self.stages.bytes())?;
             }
         }
         Ok(Some(now))
@@ -325,7 +325,9 @@ impl<'a> Actions<'a> {
         self.stages.setting(stage).flags() | plates
     }
 
+    /// Those that it has not leased for itself.
     pub fn bytes(&self) -> usize {
-        self.stages.bytes() + bytes_of(&self.on_items) + bytes_of_map(&self.items_at) + bytes_of_map(&self.keys)
+        let of_stages = self.stages.bytes().saturating_sub(self.allowance.bytes());
+        of_stages + bytes_of(&self.on_items) + bytes_of_map(&self.items_at) + bytes_of_map(&self.keys)
     }
 }

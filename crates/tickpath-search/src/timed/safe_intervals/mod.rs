@@ -39,6 +39,8 @@ pub(crate) use pass::{Pass, PassResult, hastened};
 use tickpath_model::world::{NEVER, Pose};
 
 const STATES_PER_CHECK: u64 = 1024;
+/// Among many pieces, far fewer states than that fill so many slots.
+const SLOTS_PER_CHECK: usize = 1 << 17;
 
 pub(crate) struct IntervalSearch<'a, S> {
     job: Job<'a>,
@@ -68,6 +70,7 @@ pub(crate) struct IntervalSearch<'a, S> {
     key: u64,
     /// The key of the first state that a narrow pass left out. It has ruled out only plans faster than that.
     first_skipped: u64,
+    slots_at_last_check: usize,
     lease: Lease,
 }
 
@@ -118,6 +121,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             states: 0,
             key: 0,
             first_skipped: if pass.haste > 0 { 0 } else { NEVER },
+            slots_at_last_check: 0,
             lease: job.budget.empty_lease(),
         };
         (0..starts.len()).try_for_each(|place| search.begin(place))?;
@@ -173,7 +177,8 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             if self.states == self.pass.states {
                 return Ok(None);
             }
-            if self.states.is_multiple_of(STATES_PER_CHECK) || self.job.request.tick + key > Tick::LAST.0 {
+            let has_grown = self.nodes.slots() > self.slots_at_last_check + SLOTS_PER_CHECK;
+            if self.states.is_multiple_of(STATES_PER_CHECK) || has_grown || self.job.request.tick + key > Tick::LAST.0 {
                 self.check_limits()?;
             }
             self.states += 1;
@@ -194,6 +199,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     }
 
     fn check_limits(&mut self) -> Result<(), Limit> {
+        self.slots_at_last_check = self.nodes.slots();
         if self.pass.is_whole {
             self.job.budget.score.raise_bound(self.key.min(self.first_skipped));
         }
