@@ -1,21 +1,36 @@
-//! The disk and standard input. Nothing else in the readers touches either.
+//! The disk and standard input, or the files that are [`Given`] in their place. Nothing else in the readers touches them.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use crate::given::{Given, tidied};
 use crate::text;
 use tickpath_model::error::{Error, Result, error};
 use tickpath_model::meter;
 
 const STANDARD_INPUT: &str = "-";
 
+fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
+    if let Some(given) = Given::in_use() {
+        let (_, bytes) = given.find(path).ok_or_else(not_given)?;
+        return Ok((Box::new(io::Cursor::new(bytes.clone())), bytes.len() as u64));
+    }
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    Ok((Box::new(file), size))
+}
+
+fn not_given() -> io::Error {
+    io::Error::new(io::ErrorKind::NotFound, "it is not among the files that were given")
+}
+
 /// Reads a whole file, within the limits.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || {
-        let file = File::open(path)?;
+        let (file, size) = open(path)?;
         let mut bytes = Vec::new();
-        bytes.try_reserve_exact(file.metadata()?.len().try_into().unwrap_or(usize::MAX))?;
+        bytes.try_reserve_exact(size.try_into().unwrap_or(usize::MAX))?;
         meter::read_to_end(file, bytes)
     };
     read().map_err(|cause| unreadable(path, &cause))
@@ -33,11 +48,14 @@ pub fn read(path: &Path) -> Result<String> {
 
 /// Opens a file for a look at its beginning. A pipe can be read only once, so it is left for its reader.
 pub fn peek(path: &Path) -> Option<impl Read + Send> {
-    is_file(path).then(|| File::open(path).ok())?
+    is_file(path).then(|| Some(open(path).ok()?.0))?
 }
 
 /// All that a folder holds, sorted.
 pub fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    if let Some(given) = Given::in_use() {
+        return Ok(given.in_folder(folder));
+    }
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<PathBuf> = entries.map_err(|cause| unreadable(folder, &cause))?;
     paths.sort();
@@ -45,15 +63,16 @@ pub fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn exists(path: &Path) -> Result<()> {
-    fs::metadata(path).map(drop).map_err(|cause| unreadable(path, &cause))
+    let found = if Given::in_use().is_some() { open(path).map(drop) } else { fs::metadata(path).map(drop) };
+    found.map_err(|cause| unreadable(path, &cause))
 }
 
 pub fn is_file(path: &Path) -> bool {
-    path.is_file()
+    Given::in_use().map_or_else(|| path.is_file(), |given| given.find(path).is_some())
 }
 
 pub fn is_folder(path: &Path) -> bool {
-    path.is_dir()
+    Given::in_use().is_none() && path.is_dir()
 }
 
 /// A path that holds in any working directory.
@@ -63,14 +82,15 @@ pub fn absolute(path: &Path) -> Option<PathBuf> {
 
 /// The one path of a file that exists, with every link followed.
 pub fn canonical(path: &Path) -> Option<PathBuf> {
-    path.canonicalize().ok()
+    let Some(given) = Given::in_use() else { return path.canonicalize().ok() };
+    Some(given.find(path).map_or_else(|| tidied(path), |(name, _)| name.clone()))
 }
 
 /// The file that `name` means in `folder`, also when it was written on Windows.
 pub fn beside(folder: &Path, name: &Path) -> PathBuf {
     let path = folder.join(name);
     match name.to_str() {
-        Some(name) if name.contains('\\') && !path.exists() => folder.join(name.replace('\\', "/")),
+        Some(name) if name.contains('\\') && exists(&path).is_err() => folder.join(name.replace('\\', "/")),
         _ => path,
     }
 }

@@ -9,6 +9,7 @@ pub mod extends;
 pub mod files;
 mod foreign;
 mod format;
+mod given;
 pub mod lattice;
 pub mod level_file;
 mod lists;
@@ -19,6 +20,7 @@ mod problems;
 pub mod text;
 
 pub use attachments::read_in;
+pub use given::Given;
 pub use lists::points::Point;
 pub use lists::scenario;
 pub use load::{from_text, level_paths, load};

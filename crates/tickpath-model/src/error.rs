@@ -168,12 +168,18 @@ impl Error {
         self
     }
 
-    pub(crate) fn key(&self) -> Option<&str> {
+    #[doc(hidden)]
+    pub fn key(&self) -> Option<&str> {
         self.0.key.as_deref()
     }
 
     pub(crate) fn symbol(&self) -> Option<char> {
         self.0.symbol
+    }
+
+    #[doc(hidden)]
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
     }
 
     pub(crate) fn has_file(&self) -> bool {

@@ -81,6 +81,14 @@ impl Scene {
         self.to_bytes(Format::Animation)
     }
 
+    /// For the studio: JSON with the name and the display list of each play, the one that tells most first.
+    #[doc(hidden)]
+    pub fn to_plays(&self) -> String {
+        let named = |play| Ok((Scene::name_of_play(play), display_list(play, Medium::Page)?));
+        let plays: io::Result<Vec<_>> = meter::run(None, || self.plays().into_iter().map(named).collect());
+        serde_json::to_string(&plays.expect("there is no limit")).expect("a display list has no map")
+    }
+
     fn to_bytes(&self, format: Format) -> Vec<u8> {
         let mut bytes = Vec::new();
         let written = meter::run(None, || format.write(&mut bytes, self, self.refreshes));

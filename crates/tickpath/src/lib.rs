@@ -17,7 +17,7 @@
 //! ```
 //!
 //! A level with [`Agent`]s is a fleet, and is built, solved and verified by the same calls. A [`Planner`] answers many
-//! queries on one map. Cells are always `[x, y]`, from the top-left.
+//! queries on one map, and a [`Game`] is played a move at a time. Cells are always `[x, y]`, from the top-left.
 //!
 //! | feature | adds |
 //! |---|---|
@@ -28,6 +28,7 @@
 //! | `full` | all of these |
 
 mod design;
+mod game;
 mod judge;
 mod level;
 mod planner;
@@ -41,11 +42,15 @@ mod world;
 #[cfg(test)]
 mod tests;
 
+pub use game::Game;
 pub use judge::{Cases, Judge};
 pub use level::Level;
 pub use planner::Planner;
 pub use plans::load_plans;
 pub use scenario::Scenario;
+// For a host that has no disk.
+#[doc(hidden)]
+pub use tickpath_formats::Given;
 pub use tickpath_formats::Point;
 // For the command, which tells a folder's levels from their bases.
 #[doc(hidden)]

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, Region};
 use tickpath_model::plan::{self, Analysis, Bypass, Limit, Outcome, Plan, ReasonKind};
-use tickpath_model::world::{Bodies, Built, World};
+use tickpath_model::world::{Bodies, Built, Purpose, World};
 use tickpath_render::{self as render, Findings, Play, Role};
 use tickpath_search::{Budget, Limits, explain};
 
@@ -108,6 +108,21 @@ impl Scene {
     /// The scene of a bypass: its plan, with the part that it does not use marked and named.
     pub fn of_bypass(world: &crate::World, bypass: &Bypass) -> Self {
         Self(render::Scene::new(&agents_of(&world.0, Some(bypass.plan())), of_bypass(bypass)))
+    }
+
+    /// The scene of a game so far. Its last moment is how things stand.
+    pub fn of_game(game: &crate::Game) -> Self {
+        let (world, plan) = (game.world(), game.plan());
+        let verdict = if game.won() { format!("won in {}", plan.length()) } else { String::new() };
+        let findings = Findings { is_under_way: !game.won(), ..Findings::of(verdict) };
+        Self(render::Scene::new(&agents_of(&world.0, Some(&plan)), findings))
+    }
+
+    /// For the studio: a level that is being drawn, and may have no start or goal yet.
+    #[doc(hidden)]
+    pub fn of_draft(level: &crate::Level) -> Result<Self> {
+        let built = level.checked(Purpose::Describing)?;
+        Ok(Self::within(&agents_of(&built, None), Findings::default(), &Limits::new()))
     }
 
     /// The scene of any plan. An illegal one plays up to the tick at which it breaks a rule, and marks the cell to blame.

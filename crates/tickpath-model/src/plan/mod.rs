@@ -17,6 +17,6 @@ pub use percent::Percent;
 pub use real::RealPose;
 pub use reason::{Cause, Inquiry, Reason, ReasonKind};
 pub use steps::{Effects, Name, Plan, Real, Row, Step};
-pub use verify::{Resumed, Violation, Workings, play, replay, replay_while, verify};
+pub use verify::{Position, Resumed, Violation, Workings, play, replay, replay_while, spelled, verify};
 
 pub use crate::limit::Limit;

@@ -155,22 +155,28 @@ impl Plan {
     #[doc(hidden)]
     pub fn followed_by(&self, rest: &Self) -> Self {
         let mut whole = self.clone();
+        whole.append(rest);
+        whole
+    }
+
+    /// The same, in place.
+    #[doc(hidden)]
+    pub fn append(&mut self, rest: &Self) {
         for step in rest.steps() {
             for name in step.collected() {
-                let name = whole.intern(name);
-                whole.collected.push((whole.rows.len(), name));
+                let name = self.intern(name);
+                self.collected.push((self.rows.len(), name));
             }
             let row = Row {
                 tick: step.tick(),
                 at: step.at(),
-                facing: whole.intern(step.facing()),
-                action: whole.intern(step.action()),
-                item: step.item().map(|item| whole.intern(item)),
+                facing: self.intern(step.facing()),
+                action: self.intern(step.action()),
+                item: step.item().map(|item| self.intern(item)),
             };
-            whole.rows.push(row);
-            whole.effects.extend(step.effects().cloned());
+            self.rows.push(row);
+            self.effects.extend(step.effects().cloned());
         }
-        whole
     }
 
     /// The index of a name, which is added if it is new. The caller keeps their number within a [`Name`].

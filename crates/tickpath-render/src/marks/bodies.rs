@@ -31,9 +31,12 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
         }
         let phrases = if sketch.medium == Medium::Page { phrases(actor, sketch) } else { Track::empty() };
         sketch.list.movers.push(mover(actor, number, phrases));
+        goal(actor, number, sketch);
+        if !actor.world.has_start {
+            continue;
+        }
         body(actor, number, sketch);
         trail(actor, number, sketch);
-        goal(actor, number, sketch);
         if !sketch.is_still() {
             step_under_way(actor, number, sketch);
         } else if scene.actors.len() <= MOST_TRAILS {

@@ -90,7 +90,8 @@ impl Actor {
                 self.items[item].taken = Some((number, held.len()));
             }
             if let Some((props, workings)) = props.as_mut().zip(state.workings.as_ref()) {
-                props.note(number, world, workings);
+                let after_the_chase = props.chasers_go_at_once.then(|| state.workings_after_the_chase()).flatten();
+                props.note(number, world, after_the_chase.as_ref().unwrap_or(workings));
             }
             let motion = state.motion.as_deref();
             let (turn, curve) = match motion.filter(|motion| motion.pivot.is_some() || motion.curve.is_some()) {

@@ -62,6 +62,8 @@ pub struct Findings {
     pub verdict: String,
     pub play: Play,
     pub has_failed: bool,
+    /// Whether the plan is that of a game which goes on.
+    pub is_under_way: bool,
     /// The number of the agent to pick out.
     pub picked: usize,
     /// For an unreachable level, the cells that the body can cover.
@@ -89,9 +91,9 @@ pub fn stopped(limit: Limit) -> String {
 }
 
 impl Findings {
-    /// Whether the level cannot be solved, so that a plan only leads to the nearest place.
+    /// Whether the level cannot be solved, so that a plan only leads to the nearest place, or it is still being played.
     pub(crate) fn falls_short(&self) -> bool {
-        self.has_failed && self.misleads.is_none()
+        self.is_under_way || (self.has_failed && self.misleads.is_none())
     }
 
     /// The cells of a census, as [`Findings::dead`] has them. Only all is rounded to 100%, and nothing to 0%.

@@ -59,6 +59,7 @@ impl Scene {
     pub fn new(agents: &[Role<'_>], mut findings: Findings) -> Self {
         let world = agents[findings.picked].world;
         let mut props = Props::new(world);
+        props.chasers_go_at_once = findings.is_under_way;
         let mut actors = Vec::new();
         for (number, &agent) in agents.iter().enumerate() {
             let props = (number == findings.picked).then_some(&mut props);

@@ -56,6 +56,8 @@ pub struct Props {
     pub pursuers: Vec<Pursuer>,
     pub crates_slide_everywhere: bool,
     pub is_all_ice: bool,
+    /// Whether the chasers' turn is shown with the step before it, as a player has to see it.
+    pub chasers_go_at_once: bool,
     /// The props before this one change only with the flags.
     first_toll: usize,
     noted_flags: Option<Flags>,
@@ -130,6 +132,7 @@ impl Props {
             pursuers: mechanisms.chasers.all.iter().map(Pursuer::new).collect(),
             crates_slide_everywhere: is_everywhere(&mechanisms.pushing.slippery, floor),
             is_all_ice: is_everywhere(&mechanisms.floor.ice, floor),
+            chasers_go_at_once: false,
             first_toll,
             noted_flags: None,
             noted_tokens: None,

@@ -15,12 +15,8 @@ use crate::{Budget, Limits, Space, choose, solving};
 /// A level's fastest plan, with its route.
 type Fastest = (Plan, Route);
 
-fn exact(limits: &Limits) -> Limits {
-    Limits { within: None, any: false, par: None, ..limits.clone() }
-}
-
 pub fn analyze(world: &World, limits: &Limits) -> Analysis {
-    let limits = exact(limits);
+    let limits = limits.exact();
     let budget = &Budget::new(&limits);
     let found = solving::plan_and_route(world, &Space::new(world), budget);
     let plan = found.as_ref().map(|found| found.as_ref().map(|(plan, _)| plan.clone())).map_err(Clone::clone);
@@ -82,7 +78,7 @@ pub fn bypassed(world: &World, parts: &[Part], limits: &Limits) -> Bypasses {
     if parts.is_empty() {
         return bypasses;
     }
-    let limits = exact(limits);
+    let limits = limits.exact();
     let budget = &Budget::new(&limits);
     match solving::plan_and_route(world, &Space::new(world), budget) {
         Err(stop) => bypasses.limit = Some(stop.limit),

@@ -10,5 +10,5 @@ mod spaces;
 
 pub use analysis::{analyze, bypassed};
 pub use many::Matrix;
-pub use outcome::{solve, solve_after, solve_body, ticks};
+pub use outcome::{finish, solve, solve_after, solve_body, ticks};
 pub use planner::Planner;

@@ -20,14 +20,20 @@ pub fn solve(built: &Built, budget: &Budget<'_>) -> Outcome {
 pub fn ticks(built: &Built, limits: &Limits) -> Result<Option<u64>, Stop> {
     match &built.bodies {
         Bodies::One(world) => solving::ticks(world, &Space::new(world), &Budget::new(limits)),
-        Bodies::Fleet(fleet) => {
-            let exact = Limits { within: None, any: false, par: None, ..limits.clone() };
-            match solve_fleet(fleet, &Budget::new(&exact)) {
-                Outcome::Stopped(stop) => Err(stop),
-                proved => Ok(proved.ticks()),
-            }
-        }
+        Bodies::Fleet(fleet) => match solve_fleet(fleet, &Budget::new(&limits.exact())) {
+            Outcome::Stopped(stop) => Err(stop),
+            proved => Ok(proved.ticks()),
+        },
     }
+}
+
+/// A fastest plan or any, with no reason if there is none.
+pub fn finish(world: &World, is_fastest: bool, limits: &Limits) -> Result<Option<Plan>, Limit> {
+    let limits = Limits { any: !is_fastest, ..limits.exact() };
+    solving::plan(world, &Space::new(world), &Budget::new(&limits)).or_else(|stop| match stop.best() {
+        Some(plan) if !is_fastest => Ok(Some(plan.clone())),
+        _ => Err(stop.limit),
+    })
 }
 
 pub fn solve_body(world: &World, wants_nearest: bool, budget: &Budget<'_>) -> Outcome {

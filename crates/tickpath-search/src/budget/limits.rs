@@ -137,6 +137,11 @@ impl Limits {
         Self { cancel: Some(cancel.clone()), ..self }
     }
 
+    /// The same limits, under which only the fastest plan will do.
+    pub(crate) fn exact(&self) -> Self {
+        Self { within: None, any: false, par: None, ..self.clone() }
+    }
+
     /// Calls back about ten times a second, on the thread that began the search.
     #[must_use]
     pub fn progress(self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {

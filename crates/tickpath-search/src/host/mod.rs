@@ -5,7 +5,8 @@
 pub mod address_space;
 pub mod threads;
 
-pub use std::time::Instant;
+// In a browser the standard one panics. Elsewhere this is the standard one.
+pub use web_time::Instant;
 
 /// The bytes that the process may use: the least of the machine's memory, its container's, and `ulimit -v`.
 pub fn memory_size() -> u64 {

@@ -15,6 +15,9 @@ pub const REPORT_EVERY: Duration = Duration::from_millis(100);
 /// Fewer allocations than this are freed in a few milliseconds.
 const MANY_ALLOCATIONS: usize = 1 << 15;
 
+/// It is known at compile time, so that a browser's build has no code for them.
+const HAS_THREADS: bool = !cfg!(target_family = "wasm");
+
 static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 /// A call borrows a whole pool, so that its limits never wait on another call's work.
@@ -47,7 +50,7 @@ impl Pool {
 /// Millions of small allocations take seconds to free, which would come on top of a time limit. Where no thread can be
 /// started, they are freed here.
 pub fn drop_in_background(allocations: usize, value: impl Send + 'static) {
-    if allocations >= MANY_ALLOCATIONS {
+    if HAS_THREADS && allocations >= MANY_ALLOCATIONS {
         _ = std::thread::Builder::new().spawn(move || drop(value));
     }
 }
@@ -55,7 +58,7 @@ pub fn drop_in_background(allocations: usize, value: impl Send + 'static) {
 /// The threads that a call may use, given its limit, in which 0 stands for all cores.
 pub fn allowed(limit: usize) -> usize {
     // A caller that is already on a pool's thread has its other threads busy.
-    if rayon::current_thread_index().is_some() {
+    if !HAS_THREADS || rayon::current_thread_index().is_some() {
         return 1;
     }
     let wanted = if limit == 0 { *CORES } else { limit };
@@ -71,7 +74,7 @@ pub fn map<T: Send>(
     meanwhile: impl Fn(),
 ) -> Result<Vec<T>, Limit> {
     let workers = threads.min(count);
-    let pool = if workers > 1 { Pool::borrow(workers.max(threads.min(*CORES))) } else { None };
+    let pool = if HAS_THREADS && workers > 1 { Pool::borrow(workers.max(threads.min(*CORES))) } else { None };
     let Some(pool) = pool else { return (0..count).map(work).collect() };
 
     let next = AtomicUsize::new(0);

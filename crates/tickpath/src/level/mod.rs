@@ -3,6 +3,7 @@
 mod array;
 mod builder;
 mod bytes;
+mod keys;
 
 use std::path::Path;
 
@@ -88,7 +89,7 @@ impl Level {
         limits.apply(|| self.build())
     }
 
-    fn checked(&self, purpose: Purpose) -> Result<Built> {
+    pub(crate) fn checked(&self, purpose: Purpose) -> Result<Built> {
         Built::new(&*formats::read_in(&self.0)?, purpose)
     }
 

@@ -2,13 +2,15 @@
 
 mod fleet;
 mod moves;
+mod position;
 mod recorder;
 mod replay;
 pub(crate) mod violation;
 
 use fleet::verify_fleet;
 pub(super) use moves::LURD;
-pub use moves::play;
+pub use moves::{play, spelled};
+pub use position::Position;
 pub use recorder::Resumed;
 use replay::{Replay, STEPS_BETWEEN_CHECKS};
 pub use violation::Violation;

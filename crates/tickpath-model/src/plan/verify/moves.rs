@@ -18,8 +18,8 @@ const ARROW_KEYS: [&str; 4] = ["up", "right", "down", "left"];
 enum Order<'a> {
     Wait(u64),
     Collect(Option<&'a str>),
-    /// A move's name, and where it is to end.
-    Named(&'a str, Option<Cell>),
+    /// A move's name, and perhaps the cell and the facing in which it is to end.
+    Named(&'a str, Option<Cell>, Option<&'a str>),
     Letter(Direction),
     /// A step of so many cells.
     Stride(Direction, i32),
@@ -36,6 +36,25 @@ pub fn play(world: &World, moves: &str) -> Result<Plan> {
     }
     recorder.yield_to_the_floor().map_err(|violation| violation.at_step(recorder.plan.rows.len()))?;
     Ok(recorder.plan)
+}
+
+/// Obeys one entry of a list, and leaves what it forces undone.
+pub(super) fn make_one(recorder: &mut Recorder<'_>, word: &str) -> Result<()> {
+    let word = &spelled(word);
+    match orders(recorder.state.world, word) {
+        Ok(orders) if orders.len() == 1 => obey(recorder, orders[0], 1),
+        Ok(orders) => Err(error!("{word:?} is {} moves, and a step takes one", orders.len())),
+        Err(error) => Err(error),
+    }
+}
+
+/// A name as a list of moves has it, since a space would end it there.
+pub fn spelled(name: &str) -> String {
+    name.replace(char::is_whitespace, "_")
+}
+
+fn is_spelled(name: &str, word: &str) -> bool {
+    name == word || (name.len() >= word.len() && name.contains(char::is_whitespace) && spelled(name) == word)
 }
 
 /// Forced moves are steps too, so the number of a step may not be that of the move in the list.
@@ -91,14 +110,15 @@ fn way_and_cells(word: &str) -> Option<(Direction, Option<i32>)> {
 
 fn shift<'a>(word: &str, world: &'a World) -> Option<Order<'a>> {
     world.mechanisms_or_none().pieces.iter().find_map(|piece| {
-        let (way, cells) = way_and_cells(word.strip_prefix(&*piece.name)?.strip_prefix(':')?)?;
+        let (way, cells) = way_and_cells(word.strip_prefix(&spelled(&piece.name))?.strip_prefix(':')?)?;
         Some(Order::Shift(&piece.name, way, cells))
     })
 }
 
-fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
-    if names.contains(&word) {
-        return Some(Order::Named(word, None));
+fn order<'a>(word: &'a str, names: &[&'a str]) -> Option<Order<'a>> {
+    let named = |word: &str| names.iter().copied().find(|name| is_spelled(name, word));
+    if let Some(name) = named(word) {
+        return Some(Order::Named(name, None, None));
     }
     if let Some(way) = ARROW_KEYS.iter().position(|&key| key == word) {
         return Some(Order::Letter(Direction::ALL[way]));
@@ -111,9 +131,10 @@ fn order<'a>(word: &'a str, names: &[&str]) -> Option<Order<'a>> {
         ("wait", Some(ticks)) => ticks.parse().ok().filter(|ticks| caps::TICK.contains(ticks)).map(Order::Wait),
         ("collect", item) => Some(Order::Collect(item)),
         _ => {
-            let (name, cell) = word.rsplit_once('@').filter(|(name, _)| names.contains(name))?;
-            let (x, y) = cell.split_once(',')?;
-            Some(Order::Named(name, Some(Cell::new(x.parse().ok()?, y.parse().ok()?))))
+            let (name, end) = word.rsplit_once('@')?;
+            let mut parts = end.splitn(3, ',');
+            let cell = Cell::new(parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+            Some(Order::Named(named(name)?, Some(cell), parts.next()))
         }
     }
 }
@@ -135,7 +156,7 @@ fn letters(word: &str) -> Option<Vec<Order<'static>>> {
 }
 
 fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<()> {
-    if let Order::Named(name, _) = order
+    if let Order::Named(name, ..) = order
         && recorder.state.forced.as_ref().is_some_and(|forced| *forced.name == *name)
     {
         return Ok(recorder.yield_once().map(drop)?);
@@ -154,10 +175,11 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
             choose(recorder, &format!("{}:{cells}", way.name()), is_meant, number)
         }
         Order::Collect(item) => collect(recorder, item, number),
-        Order::Named(name, end) => {
-            let at = recorder.state.pose.at;
+        Order::Named(name, end, facing) => {
+            let (at, facings) = (recorder.state.pose.at, &recorder.state.world.body.facings);
+            let faces_well = |motion: &Motion| facing.is_none_or(|word| is_spelled(&facings[motion.to].name, word));
             let ends_well = |motion: &Motion| end.map_or(!motion.is_stride, |end| end == at + motion.by);
-            let is_meant = |motion: &Motion| *motion.name == *name && ends_well(motion);
+            let is_meant = |motion: &Motion| *motion.name == *name && ends_well(motion) && faces_well(motion);
             choose(recorder, name, is_meant, number)
         }
         Order::Letter(way) => {
@@ -186,11 +208,12 @@ fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Re
     let at = recorder.state.pose.at;
     let at_hand: Vec<&str> = recorder.state.collectable().collect();
     let name = match (item, &at_hand[..]) {
-        (Some(name), _) | (None, &[name]) => name,
+        (Some(word), _) => at_hand.iter().copied().find(|name| is_spelled(name, word)).unwrap_or(word),
+        (None, &[name]) => name,
         (None, []) => return Err(Violation::new(at, "there is nothing to collect here".into()).into()),
         (None, [first, ..]) => {
             let error = error!("move {number} could collect any of {} items", at_hand.len());
-            return Err(error.with_help(format!("say which, as in collect:{first}")));
+            return Err(error.with_help(format!("say which, as in collect:{}", spelled(first))));
         }
     };
     Ok(recorder.state.collect(name, None).map(|()| recorder.note("collect", Some(name)))?)

@@ -102,15 +102,16 @@ impl Resumed {
 }
 
 /// The level that starts as things stand.
-fn rest_of(state: &Replay<'_>) -> World {
+pub(super) fn rest_of(state: &Replay<'_>) -> World {
     let world = state.world;
     let left = |(index, item): (usize, &Item)| match state.held.contains(index) {
         true => Item { after: ItemSet::EMPTY, opens: Region::default(), ..item.taken_away() },
         false => Item { after: item.after - state.held, opens: item.opens.intersection(&state.shut), ..item.clone() },
     };
-    let all = world.items.all.iter().enumerate().map(left).collect();
+    let items_left =
+        || Items { all: world.items.all.iter().enumerate().map(left).collect(), locks: state.shut.clone() };
     World {
-        items: Arc::new(Items { all, locks: state.shut.clone() }),
+        items: if state.held.is_empty() { world.items.clone() } else { Arc::new(items_left()) },
         mechanisms: state.workings.as_ref().map(|workings| Arc::new(workings.as_mechanisms())),
         start: state.pose,
         start_tick: state.tick,

@@ -147,6 +147,15 @@ impl<'a> Replay<'a> {
         workings.chase(self.pose, &is_wall_or_lock(self.world, &self.shut))
     }
 
+    /// The workings as a player sees them, who chooses the next action once the chasers have had their turn.
+    pub fn workings_after_the_chase(&self) -> Option<Workings<'a>> {
+        let mut workings = self.workings.clone()?;
+        if workings.chasers.are_due {
+            workings.chase(self.pose, &is_wall_or_lock(self.world, &self.shut)).ok()?;
+        }
+        Some(workings)
+    }
+
     fn shift_as_stated(&mut self, step: Step<'_>, pose: Pose) -> Checked {
         let (Some((name, to)), Some(workings)) = (step.shifted(), &self.workings) else {
             return broken(None, "a shift must name its `piece`, and where it goes `to`".into());

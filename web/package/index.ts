@@ -1,0 +1,9 @@
+// The package's public names.
+import "./binary.js";
+
+export { InputError, Stopped } from "./errors.js";
+export { Game } from "./game.js";
+export { Level, type PictureOptions, type Played } from "./level.js";
+export { Planner } from "./planner.js";
+export type * from "./options.js";
+export type * from "./results.js";
