@@ -1,5 +1,5 @@
 // Drives the page in headless Chromium. TICKPATH names the binary, and CHROMIUM the browser.
-/* global view, list */
+/* global replay */
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -69,7 +69,7 @@ function colourAt(page, [x, y], [across, down] = [0.3, 0.3]) {
   return page.evaluate((point) => {
     // Chromium logs a warning when the page's own canvas is read often.
     const pen = new OffscreenCanvas(1, 1).getContext("2d");
-    const [left, top] = view.pixelOf(point).map(Math.floor);
+    const [left, top] = replay.view.pixelOf(point).map(Math.floor);
     pen.drawImage(document.querySelector("canvas"), -left, -top);
     return pen.getImageData(0, 0, 1, 1).data.slice(0, 3).join();
   }, [x + across, y + down]);
@@ -116,7 +116,7 @@ test("hovering names a cell after zooming and panning, and names stay text", asy
   await page.mouse.down();
   await page.mouse.move(340, 280);
   await page.mouse.up();
-  const [x, y] = await page.evaluate(() => [view.left + 0.5 * view.scale, view.top + 3.5 * view.scale]);
+  const [x, y] = await page.evaluate(() => [replay.view.left + 0.5 * replay.view.scale, replay.view.top + 3.5 * replay.view.scale]);
   await page.hover("canvas", { position: { x, y } });
   await page.getByText("[0, 3] · <b>parcel</b>").waitFor();
   assert.equal(await page.textContent("h1"), patrol.name);
@@ -181,8 +181,8 @@ test("at Fit, a large map shows every thin wall, across and down", async (contex
     const { width, height } = document.querySelector("canvas");
     const pen = new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true });
     pen.drawImage(document.querySelector("canvas"), 0, 0);
-    const [left, top] = view.pixelOf([50, 50]).map(Math.floor);
-    const length = Math.floor(1920 * view.scale);
+    const [left, top] = replay.view.pixelOf([50, 50]).map(Math.floor);
+    const length = Math.floor(1920 * replay.view.scale);
     return [pen.getImageData(left, top, length, 1), pen.getImageData(left, top, 1, length)].map(
       ({ data }) => Array.from({ length }, (_, i) => data.slice(4 * i, 4 * i + 3).join()).filter((colour) => colour === wall).length,
     );
@@ -242,10 +242,10 @@ test("the keyboard reaches Play before the steps, and works what has the focus",
 
 test("zooming in keeps the body where it is", async (context) => {
   const page = await open(context, corridor);
-  const bodyPixel = () => page.evaluate(() => view.pixelOf(list.movers[0].keyframes[0][1]).map((part) => part.toFixed(3)));
+  const bodyPixel = () => page.evaluate(() => replay.view.pixelOf(replay.player.shown.mover.keyframes[0][1]).map((part) => part.toFixed(3)));
   const before = await bodyPixel();
   for (let times = 0; times < 5; times++) await page.keyboard.press("+");
-  assert.ok(await page.evaluate(() => view.scale > 30));
+  assert.ok(await page.evaluate(() => replay.view.scale > 30));
   assert.deepEqual(await bodyPixel(), before);
 });
 
@@ -270,7 +270,7 @@ test("the footer keeps still as the clock's text grows", async (context) => {
 test("hovering on a ROS map gives metres", async (context) => {
   const flags = ["--start", "2,2", "--goal", "3,2"];
   const page = await open(context, example("maps/office.yaml"), { flags });
-  const [x, y] = await page.evaluate(() => view.pixelOf([2.5, list.ground.size[1] - 0.5]));
+  const [x, y] = await page.evaluate(() => replay.view.pixelOf([2.5, replay.view.size[1] - 0.5]));
   await page.hover("canvas", { position: { x, y } });
   await page.getByText("(0.25, -0.75) m").waitFor();
 });
@@ -295,7 +295,7 @@ test("lanes and speed limits are drawn, listed and named", async (context) => {
   assert.deepEqual([await stripesIn([2, 1]), await stripesIn([3, 1]), await stripesIn([4, 1])], [1, 3, 0]);
   assert.match(await page.textContent("#legend"), /speed limit.*one-way lane/);
   for (const [cell, words] of [[[1.5, 1.5], "one-way to the west"], [[3.5, 1.5], "speed limit: 8 ticks a cell"]]) {
-    const [x, y] = await page.evaluate((point) => view.pixelOf(point), cell);
+    const [x, y] = await page.evaluate((point) => replay.view.pixelOf(point), cell);
     await page.hover("canvas", { position: { x, y } });
     await page.getByText(words).waitFor();
   }
@@ -337,10 +337,10 @@ test("a fleet moves together, and a click picks an agent out", async (context) =
     ],
   });
   const colours = (...cells) => Promise.all(cells.map((cell) => colourAt(page, cell, [0.15, 0.15])));
-  assert.deepEqual(await page.locator("#agent option").allTextContents(), ["agent <b>a</b>", "agent b"]);
+  assert.deepEqual(await page.locator("#agent option").allTextContents(), ["<b>a</b>", "b"]);
   await page.click("#forward");
   assert.deepEqual(await colours([1, 0], [3, 1]), [BODY, OTHER]);
-  const [x, y] = await page.evaluate(() => view.pixelOf([3.5, 1.5]));
+  const [x, y] = await page.evaluate(() => replay.view.pixelOf([3.5, 1.5]));
   await page.click("canvas", { position: { x, y } });
   assert.deepEqual(await colours([3, 1]), [BODY]);
   assert.equal(await page.locator("#rows li").count(), 5);
@@ -393,18 +393,18 @@ test("a save keeps the zoom, tick, speed, theme and agent, also by way of an err
   const row = (name, y, x) => ({ name, start: { at: [0, y] }, goal: { at: [x, y] } });
   const fleet = (...agent) => ({ map: "......\n......\n......", agent });
   const page = await watch(context, fleet(row("a", 0, 4), row("b", 1, 4)));
-  await page.selectOption("#agent", "agent b");
+  await page.selectOption("#agent", "b");
   await page.selectOption("#speed", "4");
   for (const id of ["#forward", "#forward", "#zoom-in", "#theme"]) await page.click(id);
   const choices = async () => [
-    await page.evaluate(() => [view.scale, view.left, view.top, document.documentElement.className]),
+    await page.evaluate(() => [replay.view.scale, replay.view.left, replay.view.top, document.documentElement.className]),
     (await page.textContent("#clock")).split(" of ")[0],
     await page.inputValue("#speed"),
     await page.inputValue("#agent"),
-    await page.evaluate(() => list.movers[list.picked].name),
+    await page.evaluate(() => replay.player.shown.mover.name),
   ];
   const before = await choices();
-  assert.deepEqual(before.slice(1), ["tick 2", "4", "agent b", "b"]);
+  assert.deepEqual(before.slice(1), ["tick 2", "4", "b", "b"]);
 
   saved("watched.json", fleet(row("a", 0, 5), row("b", 1, 4)));
   await page.getByText("of 5").waitFor();
@@ -452,7 +452,7 @@ test("a piece glides while the body stands, and hovering names it on each of its
   };
   const page = await open(context, level, { isFrozen: true });
   const covered = () => Promise.all([0, 1, 2, 3].map(async (y) => (await colourAt(page, [1, y], [0.15, 0.5])) === PIECE));
-  const [x, y] = await page.evaluate(() => view.pixelOf([1.5, 1.5]));
+  const [x, y] = await page.evaluate(() => replay.view.pixelOf([1.5, 1.5]));
   await page.hover("canvas", { position: { x, y } });
   await page.clock.runFor(50);
   assert.equal(await page.textContent("#hover"), "[1, 1] · fence to the east · piece <b>van</b>, vertical, slides");

@@ -1,4 +1,4 @@
-//! The colours. `page/style.css` has them under the same names, for a light and a dark page.
+//! The colours. `page/style/inks.css` has them under the same names, for a light and a dark page.
 
 use serde::Serialize;
 

@@ -11,10 +11,12 @@ use crate::list::DisplayList;
 /// The page's Content Security Policy.
 pub const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
-/// In the order in which they depend on each other.
-const SCRIPTS: [&str; 13] = [
+/// Each comes after those that it imports. They are joined into one, so no two may have a top-level name in common.
+const MODULES: [&str; 18] = [
+    include_str!("../page/script/dom.js"),
     include_str!("../page/script/list.js"),
     include_str!("../page/script/view.js"),
+    include_str!("../page/script/gestures.js"),
     include_str!("../page/script/movers.js"),
     include_str!("../page/script/ground.js"),
     include_str!("../page/script/stamps.js"),
@@ -22,11 +24,20 @@ const SCRIPTS: [&str; 13] = [
     include_str!("../page/script/draw.js"),
     include_str!("../page/script/hover.js"),
     include_str!("../page/script/steps.js"),
-    include_str!("../page/script/legend.js"),
+    include_str!("../page/script/captions.js"),
+    include_str!("../page/script/agents.js"),
     include_str!("../page/script/player.js"),
-    include_str!("../page/script/resume.js"),
-    include_str!("../page/script/plays.js"),
+    include_str!("../page/script/replay.js"),
+    include_str!("../page/standalone/plays.js"),
+    include_str!("../page/standalone/resume.js"),
+    include_str!("../page/standalone/main.js"),
 ];
+
+const STYLE: &str = concat!(
+    include_str!("../page/style/inks.css"),
+    include_str!("../page/style/controls.css"),
+    include_str!("../page/style/page.css"),
+);
 
 /// JSON with no `<` in it, so that no name can end the script element that holds it.
 struct WithinScript;
@@ -56,13 +67,13 @@ pub fn write_frame<W: Write>(
 ) -> io::Result<()> {
     write_filled(output, include_str!("../page/head.html"), |output, slot| match slot {
         "title" => write!(output, "{}", escaped(if title.is_empty() { "tickpath" } else { title })),
-        "style" => write!(output, "{}", include_str!("../page/style.css")),
+        "style" => write!(output, "{STYLE}"),
         "policy" => write!(output, "{POLICY}"),
         "frames" if refreshes => write!(output, "; frame-src 'self' file:"),
         "refresh" if refreshes => {
             // A random number tells one writing of the page from the next.
             let version = RandomState::new().hash_one(());
-            let script = include_str!("../page/script/refresh.js");
+            let script = include_str!("../page/standalone/refresh.js");
             writeln!(output, "<script data-version=\"{version:x}\">\n{script}</script>")
         }
         _ => Ok(()),
@@ -81,9 +92,15 @@ pub fn write<'a>(
     write_frame(output, title, refreshes, |output| {
         write_filled(output, include_str!("../page/page.html"), |output, slot| match slot {
             "plays" => plays.try_for_each(|play| play.and_then(|(name, list)| write_play(output, &name, &list))),
-            _ => write!(output, "{}", SCRIPTS.join("\n")),
+            _ => write_script(output),
         })
     })
+}
+
+/// Joins the modules with no bundler. For that, an `import` statement must take one line and rename nothing.
+fn write_script(output: &mut impl Write) -> io::Result<()> {
+    let lines = MODULES.iter().flat_map(|module| module.lines());
+    lines.filter(|line| !line.starts_with("import ")).try_for_each(|line| writeln!(output, "{line}"))
 }
 
 fn write_play(output: &mut impl Write, name: &str, list: &DisplayList<'_>) -> io::Result<()> {

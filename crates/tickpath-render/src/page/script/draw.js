@@ -1,6 +1,10 @@
 // Paints the display list at an instant. Lengths are in cells.
-/* global list, moments, canvas, view, ink, inks, paintGround, batchesOf, isDrawn, forgetStamps */
-/* exported draw */
+import { groundImage } from "./ground.js";
+import { batchesOf } from "./placing.js";
+import { isDrawn, Stamps } from "./stamps.js";
+/** @import { Shown } from "./list.js" */
+/** @import { Batch, Instant, Point, Region, Stance, Stroke } from "./types.js" */
+/** @import { View } from "./view.js" */
 
 /** A symbol is at least so many pixels wide, and a name so many tall. */
 const SYMBOL_PIXELS = 12;
@@ -11,18 +15,10 @@ const BASELINE = 4.5;
 const MOST_NAMES = 300;
 /** The same where a cell has fewer pixels than a name is tall. */
 const MOST_NAMES_BESIDE = 30;
+const BORDER_PIXELS = 1.5;
 
-const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-/** The ground is the dearest part to paint, so it is kept until the view or the colours change. */
-const ground = { canvas: document.createElement("canvas"), paintedFor: "" };
 /** The paths of regions, which are traced once. */
 const traced = { fill: new WeakMap(), outline: new WeakMap() };
-
-/** The cells that a symbol takes up. */
-const symbolSize = () => Math.max(SYMBOL_PIXELS / view.scale, 1);
-
-/** @type {(stroke: Stroke) => number} */
-const scaleOf = ({ scale }) => ({ symbols: symbolSize(), cells: 1, pixels: 1 / view.scale })[scale];
 
 /** @type {(stance: Stance, point: Point) => Point} Where on the map a point is that is given about a stance. */
 function placed({ centre: [x, y], yaw }, [right, down]) {
@@ -73,25 +69,10 @@ function addAreas(path, kind, { look, areas, spots }) {
   }
 }
 
-/** @type {(text: string, middle: Point, height: number) => void} Tiny fonts are drawn badly, so the text is scaled instead. */
-function writeLabel(text, [x, y], height) {
-  pen.save();
-  pen.transform(height / FONT_PIXELS, 0, 0, height / FONT_PIXELS, x, y);
-  pen.fillText(text, 0, BASELINE);
-  pen.restore();
-}
-
-/** @type {(stroke: Stroke, batch: Batch) => void} */
-function paintStroke(stroke, batch) {
-  pen.fillStyle = pen.strokeStyle = ink(stroke.ink === "own" ? batch.ownInk : stroke.ink);
-  const scale = scaleOf(stroke);
-  const origins = batch.spots.map((spot) => ({ centre: placed(spot, stroke.at), yaw: spot.yaw }));
+/** @type {(stroke: Stroke, batch: Batch, origins: Stance[], scale: number) => Path2D} Text has no path. */
+function pathOfStroke(stroke, batch, origins, scale) {
   const path = new Path2D();
   switch (stroke.kind) {
-    case "name":
-      return;
-    case "label":
-      return origins.forEach(({ centre }) => writeLabel(stroke.text, centre, stroke.height * scale));
     case "fill":
     case "outline":
       addAreas(path, stroke.kind, batch);
@@ -108,52 +89,115 @@ function paintStroke(stroke, batch) {
       for (const origin of origins) addLine(path, stroke.points.map(([x, y]) => placed(origin, [x * scale, y * scale])));
       batch.trails.forEach((trail) => path.addPath(trail));
   }
-  if (!("width" in stroke)) return pen.fill(path);
-  pen.lineWidth = stroke.width * symbolSize();
-  pen.stroke(path);
+  return path;
 }
 
-/** @type {(batches: Batch[]) => void} A name that is too long for its cells goes above them. */
-function writeNames(batches) {
-  const named = batches.flatMap(({ look: { strokes: [stroke] }, spots }) => (stroke.kind === "name" ? spots.map((spot) => ({ ...spot, size: stroke.size })) : []));
-  const inSight = named.filter(({ centre }) => view.shows(centre));
-  const isCrowd = inSight.length > (view.scale >= SYMBOL_PIXELS ? MOST_NAMES : MOST_NAMES_BESIDE);
-  const height = SYMBOL_PIXELS / view.scale;
-  for (const { mover = 0, size, centre: [x, y] } of inSight.filter(({ mover }) => !isCrowd || mover === list.picked)) {
-    const name = list.movers[mover].name ?? "";
-    const fits = pen.measureText(name).width < view.scale * size[0];
-    const onCells = mover === list.picked ? "floor" : "letter";
-    pen.fillStyle = ink(fits ? onCells : "text");
-    writeLabel(name, [x, fits ? y : y - (size[1] + height) / 2], height);
+export class Painter {
+  /** The ground is the dearest part to paint, so it is kept until the list, the view or the colours change. */
+  #ground = document.createElement("canvas");
+  #paintedFor = "";
+  /** @type {Stamps | null} These last as long as the ground. */
+  #stamps = null;
+  /** @type {Map<string, string>} */
+  #colours = new Map();
+
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    this.pen = /** @type {CanvasRenderingContext2D} */ (view.canvas.getContext("2d"));
+  }
+
+  /** @type {(shown: Shown, instant: Instant) => void} It leaves the pen measuring in cells. */
+  paint(shown, instant) {
+    const stamps = this.#prepare(shown);
+    this.#beginFrame();
+    const batches = batchesOf(stamps, instant);
+    for (const batch of batches) {
+      for (const stroke of batch.look.strokes) if (isDrawn(this.view, stroke)) this.#paintStroke(stroke, batch);
+    }
+    this.#writeNames(shown, batches);
+  }
+
+  /** @param {string} ink */
+  #colourOf(ink) {
+    const colour = this.#colours.get(ink) ?? getComputedStyle(this.view.canvas).getPropertyValue(`--${ink}`).trim();
+    this.#colours.set(ink, colour);
+    return colour;
+  }
+
+  /** @type {(shown: Shown) => Stamps} Makes what is kept from frame to frame, if it is out of date. */
+  #prepare(shown) {
+    const { view } = this;
+    const theme = document.documentElement.className;
+    const paintedFor = String([view.scale, view.left, view.top, view.width, view.height, theme]);
+    if (this.#stamps?.shown === shown && this.#paintedFor === paintedFor) return this.#stamps;
+    this.#paintedFor = paintedFor;
+    this.#colours.clear();
+    const image = groundImage(shown, view, (ink) => this.#colourOf(ink));
+    resize(this.#ground, image.width, image.height);
+    this.#ground.getContext("2d")?.putImageData(image, 0, 0);
+    this.#stamps = new Stamps(shown, view);
+    return this.#stamps;
+  }
+
+  #beginFrame() {
+    const { pen, view } = this;
+    const ratio = devicePixelRatio;
+    resize(view.canvas, Math.round(view.width * ratio), Math.round(view.height * ratio));
+    pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+    Object.assign(pen, { imageSmoothingEnabled: false, lineCap: "round", lineJoin: "round", textAlign: "center" });
+    pen.font = `bold ${FONT_PIXELS}px system-ui, sans-serif`;
+    pen.clearRect(0, 0, view.width, view.height);
+    pen.drawImage(this.#ground, 0, 0);
+    pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
+    Object.assign(pen, { strokeStyle: this.#colourOf("wall"), lineWidth: BORDER_PIXELS / view.scale });
+    pen.strokeRect(0, 0, ...view.size);
+  }
+
+  /** @type {(stroke: Stroke, batch: Batch) => void} */
+  #paintStroke(stroke, batch) {
+    const { pen, view } = this;
+    if (stroke.kind === "name") return;
+    pen.fillStyle = pen.strokeStyle = this.#colourOf(stroke.ink === "own" ? batch.ownInk : stroke.ink);
+    const symbolSize = Math.max(SYMBOL_PIXELS / view.scale, 1);
+    const scale = { symbols: symbolSize, cells: 1, pixels: 1 / view.scale }[stroke.scale];
+    const origins = batch.spots.map((spot) => ({ centre: placed(spot, stroke.at), yaw: spot.yaw }));
+    if (stroke.kind === "label") {
+      return origins.forEach(({ centre }) => this.#writeLabel(stroke.text, centre, stroke.height * scale));
+    }
+    const path = pathOfStroke(stroke, batch, origins, scale);
+    if (!("width" in stroke)) return pen.fill(path);
+    pen.lineWidth = stroke.width * symbolSize;
+    pen.stroke(path);
+  }
+
+  /** @type {(text: string, middle: Point, height: number) => void} Tiny fonts are drawn badly, so the text is scaled instead. */
+  #writeLabel(text, [x, y], height) {
+    const { pen } = this;
+    pen.save();
+    pen.transform(height / FONT_PIXELS, 0, 0, height / FONT_PIXELS, x, y);
+    pen.fillText(text, 0, BASELINE);
+    pen.restore();
+  }
+
+  /** @type {(shown: Shown, batches: Batch[]) => void} A name that is too long for its cells goes above them. */
+  #writeNames({ list, picked }, batches) {
+    const { pen, view } = this;
+    const named = batches.flatMap(({ look: { strokes: [stroke] }, spots }) => (stroke.kind === "name" ? spots.map((spot) => ({ ...spot, size: stroke.size })) : []));
+    const inSight = named.filter(({ centre }) => view.shows(centre));
+    const isCrowd = inSight.length > (view.scale >= SYMBOL_PIXELS ? MOST_NAMES : MOST_NAMES_BESIDE);
+    const height = SYMBOL_PIXELS / view.scale;
+    for (const { mover = 0, size, centre: [x, y] } of inSight.filter(({ mover }) => !isCrowd || mover === picked)) {
+      const name = list.movers[mover].name ?? "";
+      const fits = pen.measureText(name).width < view.scale * size[0];
+      const onCells = mover === picked ? "floor" : "letter";
+      pen.fillStyle = this.#colourOf(fits ? onCells : "text");
+      this.#writeLabel(name, [x, fits ? y : y - (size[1] + height) / 2], height);
+    }
   }
 }
 
-/** Paints the ground, and leaves the pen measuring in cells. */
-function beginFrame() {
-  const BORDER_PIXELS = 1.5;
-  const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
-  const paintedFor = String([view.scale, view.left, view.top, width, height, ratio, document.documentElement.className]);
-  if (ground.paintedFor !== paintedFor) {
-    ground.paintedFor = paintedFor;
-    inks.clear();
-    forgetStamps();
-    Object.assign(canvas, { width: width * ratio, height: height * ratio });
-    paintGround(ground.canvas);
-  }
-  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  Object.assign(pen, { imageSmoothingEnabled: false, lineCap: "round", lineJoin: "round", textAlign: "center" });
-  pen.font = `bold ${FONT_PIXELS}px system-ui, sans-serif`;
-  pen.clearRect(0, 0, width, height);
-  pen.drawImage(ground.canvas, 0, 0);
-  pen.transform(view.scale, 0, 0, view.scale, view.left, view.top);
-  Object.assign(pen, { strokeStyle: ink("wall"), lineWidth: BORDER_PIXELS / view.scale });
-  pen.strokeRect(0, 0, ...list.ground.size);
-}
-
-/** @type {(index: number, part: number) => void} Paints a moment, and `part` of the way on to the next. */
-function draw(index, part) {
-  beginFrame();
-  const batches = batchesOf({ moment: moments[index], next: moments[index + 1] ?? moments[index], part });
-  for (const batch of batches) batch.look.strokes.filter(isDrawn).forEach((stroke) => paintStroke(stroke, batch));
-  writeNames(batches);
+/** @type {(canvas: HTMLCanvasElement, width: number, height: number) => void} Even the same size would make it anew. */
+function resize(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
 }

@@ -1,43 +1,26 @@
 // Paints the ground and its stripes, pixel by pixel.
-/* global list, canvas, view, pitch, bytesOf, bitAt */
-/* exported ink, inks, tintAt, paintGround */
+import { clamped } from "./list.js";
+/** @import { Shown } from "./list.js" */
+/** @import { View } from "./view.js" */
 
 /** A smaller cell has no line round it. */
 const SMALLEST_LINED_CELL = 8;
-const style = getComputedStyle(document.documentElement);
-/** @type {Map<string, string>} */
-const inks = new Map();
-const floorBytes = bytesOf(list.ground.floor);
-const coverings = list.ground.covers.map(([tint, grid]) => ({ tint, bytes: bytesOf(grid) }));
-const planes = list.ground.planes.map(([weight, grid]) => ({ weight, bytes: bytesOf(grid) }));
 
-/** @param {string} name */
-function ink(name) {
-  if (!inks.has(name)) inks.set(name, style.getPropertyValue(`--${name}`).trim());
-  return inks.get(name) ?? "";
-}
-
-/** @type {(name: string) => number} An ink as the four bytes of a pixel. */
-function pixelOf(name) {
-  const channels = [1, 3, 5].map((i) => parseInt(ink(name).slice(i, i + 2), 16));
-  return new Uint32Array(new Uint8Array([...channels, 255]).buffer)[0];
-}
-
-/** @type {(x: number, y: number) => number} The number of a floor cell's tint. */
-function tintAt(x, y) {
-  for (const { tint, bytes } of coverings) if (bitAt(bytes, x, y)) return tint;
-  let sum = 0;
-  for (const { weight, bytes } of planes) sum += weight * bitAt(bytes, x, y);
-  return sum;
+/** @type {(colour: string) => number} A colour such as `#0072b2`, as the four bytes of a pixel. */
+function packedColour(colour) {
+  const OPAQUE = 255;
+  const channels = [1, 3, 5].map((i) => parseInt(colour.slice(i, i + 2), 16));
+  return new Uint32Array(new Uint8Array([...channels, OPAQUE]).buffer)[0];
 }
 
 /**
  * Lays the rows from `top` to before `bottom` on each other, to tell whether the columns from `from` to before `to` have a wall.
+ * @param {Shown} shown
  * @param {number} top
  * @param {number} bottom
  * @returns {(from: number, to: number) => boolean}
  */
-function wallsAcross(top, bottom) {
+function wallsAcross({ pitch, floorBytes }, top, bottom) {
   const allFloor = new Uint8Array(pitch).fill(0xff);
   for (let y = top; y < bottom; y++) {
     for (let i = 0; i < pitch; i++) allFloor[i] &= floorBytes.charCodeAt(y * pitch + i);
@@ -53,45 +36,58 @@ function wallsAcross(top, bottom) {
  * @param {number} pixels
  * @param {number} edge The pixel at which the map begins.
  * @param {number} cells
+ * @param {number} scale
  */
-function cellSpans(pixels, edge, cells) {
+function cellSpans(pixels, edge, cells, scale) {
   return Array.from({ length: pixels }, (_, pixel) => {
-    const first = Math.floor((pixel - edge) / view.scale);
-    const end = Math.max(Math.floor((pixel + 1 - edge) / view.scale), first + 1);
-    return [first, end].map((cell) => Math.min(Math.max(cell, 0), cells));
+    const first = Math.floor((pixel - edge) / scale);
+    const end = Math.max(Math.floor((pixel + 1 - edge) / scale), first + 1);
+    return [first, end].map((cell) => clamped(cell, 0, cells));
   });
 }
 
-/** @type {(target: HTMLCanvasElement) => void} A wall wins any pixel that it shares, so no thin wall is lost. */
-function paintGround(target) {
-  const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+/**
+ * A wall wins any pixel that it shares, so no thin wall is lost.
+ * @param {Shown} shown
+ * @param {View} view
+ * @param {(ink: string) => string} colourOf
+ */
+export function groundImage(shown, view, colourOf) {
+  const { ground } = shown.list;
+  const pixelOf = (/** @type {string} */ ink) => packedColour(colourOf(ink));
+  const [width, height] = [Math.max(view.width, 1), Math.max(view.height, 1)];
   const image = new ImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
-  const tints = list.ground.tints.map(([name]) => pixelOf(name));
+  const tints = ground.tints.map(([name]) => pixelOf(name));
   const [wall, gridLine] = ["wall", "grid"].map(pixelOf);
-  const columns = cellSpans(width, view.left, list.ground.size[0]);
-  const rows = cellSpans(height, view.top, list.ground.size[1]);
+  const columns = cellSpans(width, view.left, ground.size[0], view.scale);
+  const rows = cellSpans(height, view.top, ground.size[1], view.scale);
   const hasGrid = view.scale >= SMALLEST_LINED_CELL;
   rows.forEach(([top, bottom], y) => {
     if (top === bottom) return;
     const startsRow = bottom !== rows[y - 1]?.[1];
     if (!startsRow && bottom === rows[y - 2]?.[1]) return void pixels.copyWithin(y * width, (y - 1) * width, y * width);
-    const hasWall = wallsAcross(top, bottom);
+    const hasWall = wallsAcross(shown, top, bottom);
     for (let x = 0; x < width; x++) {
       const [from, to] = columns[x];
       if (from === to) continue;
       const isLine = hasGrid && (startsRow || to !== columns[x - 1]?.[1]);
-      pixels[y * width + x] = hasWall(from, to) ? wall : isLine ? gridLine : tints[tintAt(from, top)];
+      pixels[y * width + x] = hasWall(from, to) ? wall : isLine ? gridLine : tints[shown.tintAt(from, top)];
     }
   });
-  paintHatches(pixels, width);
-  Object.assign(target, { width, height });
-  target.getContext("2d")?.putImageData(image, 0, 0);
+  paintHatches(shown, view, pixelOf, image);
+  return image;
 }
 
-/** @type {(pixels: Uint32Array, rowLength: number) => void} Lays stripes over the ground, but for its walls. */
-function paintHatches(pixels, rowLength) {
-  const height = pixels.length / rowLength;
+/**
+ * Lays stripes over the ground, but for its walls.
+ * @param {Shown} shown
+ * @param {View} view
+ * @param {(ink: string) => number} pixelOf
+ * @param {ImageData} image
+ */
+function paintHatches({ list }, view, pixelOf, { data, width: rowLength, height }) {
+  const pixels = new Uint32Array(data.buffer);
   for (const { cells, ink, spacing, width } of list.hatches) {
     const [stripe, wall] = [ink, "wall"].map(pixelOf);
     for (const run of cells.runs) {

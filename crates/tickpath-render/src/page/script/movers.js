@@ -1,21 +1,23 @@
 // Where a mover is at an instant, and the way that it has come.
-/* global list, lastBegun */
-/* exported picked, progressOf, currentStep, stanceOf, trailOf, atRest, between */
+import { lastBegun } from "./list.js";
+/** @import { Shown } from "./list.js" */
+/** @import { Instant, Moment, Mover, Point, Progress, Stance } from "./types.js" */
 
 /** To keep the playing smooth, a long trail is thinned to so many keyframes, and only its latest steps have their curves. */
 const MOST_TRAIL_POINTS = 20000;
 const MOST_TRAIL_CURVES = 2000;
 
-const picked = () => list.movers[list.picked];
+/** @type {(moment: Moment) => Instant} */
+export const exactly = (moment) => ({ moment, next: moment, part: 0 });
 
 /** @type {(centre: Point) => Stance} */
-const atRest = (centre) => ({ centre, yaw: 0 });
+export const atRest = (centre) => ({ centre, yaw: 0 });
 
 /** @type {(from: Point, to: Point, part: number) => Point} */
-const between = ([x, y], [toX, toY], part) => [x + (toX - x) * part, y + (toY - y) * part];
+export const between = ([x, y], [toX, toY], part) => [x + (toX - x) * part, y + (toY - y) * part];
 
-/** @type {(mover: Mover, instant: Instant) => Progress} */
-function progressOf({ keyframes, isSmooth }, { moment, next, part }) {
+/** @type {(shown: Shown, mover: Mover, instant: Instant) => Progress} */
+export function progressOf({ list }, { keyframes, isSmooth }, { moment, next, part }) {
   // Only a lone mover has steps that share a tick.
   const ended = list.movers.length === 1 ? moment[1] : lastBegun(keyframes.length, (step) => keyframes[step][0] <= moment[0]);
   const [begins] = keyframes[ended];
@@ -26,8 +28,8 @@ function progressOf({ keyframes, isSmooth }, { moment, next, part }) {
   return { ended, ahead: ended + 1, part: part > 0 || isSmooth ? done : 0 };
 }
 
-/** @type {(moment: Moment) => number} The picked mover's step that is under way, or else the one that has just ended. */
-const currentStep = (moment) => progressOf(picked(), { moment, next: moment, part: 0 }).ahead;
+/** @type {(shown: Shown, moment: Moment) => number} The picked mover's step that is under way, or else the one that has just ended. */
+export const currentStep = (shown, moment) => progressOf(shown, shown.mover, exactly(moment)).ahead;
 
 /** @type {(mover: Mover, step: number, part: number) => Stance[]} The stances along a step, up to a part of the way. */
 function stancesAlong({ keyframes, curves }, step, part) {
@@ -41,12 +43,12 @@ function stancesAlong({ keyframes, curves }, step, part) {
 }
 
 /** @type {(mover: Mover, progress: Progress) => Stance} */
-function stanceOf(mover, { ended, ahead, part }) {
+export function stanceOf(mover, { ended, ahead, part }) {
   return (part > 0 && stancesAlong(mover, ahead, part).pop()) || atRest(mover.keyframes[ended][1]);
 }
 
 /** @type {(mover: Mover, progress: Progress) => Path2D} */
-function trailOf(mover, { ended, ahead, part }) {
+export function trailOf(mover, { ended, ahead, part }) {
   const path = new Path2D();
   /** @type {(step: number, part: number) => void} */
   const follow = (step, part) => stancesAlong(mover, step, part).forEach(({ centre }) => path.lineTo(...centre));

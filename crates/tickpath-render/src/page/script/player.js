@@ -1,197 +1,113 @@
-// The controls, and the clock that plays the moments.
-/* global element, grouped, list, moments, tickLength, picked, view, draw, stepList, currentStep, inSeconds, describeCell, canvas, moverAt */
+// The clock that plays the moments of a list. It touches no element.
+import { grouped } from "./dom.js";
+import { clamped } from "./list.js";
+import { currentStep } from "./movers.js";
+/** @import { Shown } from "./list.js" */
+/** @import { Instant } from "./types.js" */
 
 const MOMENTS_A_SECOND = 4;
 /** In seconds. */
 const LONGEST_PAUSE = 1;
-const scrub = /** @type {HTMLInputElement} */ (element("scrub"));
-const speed = /** @type {HTMLSelectElement} */ (element("speed"));
-const lastMoment = moments.length - 1;
+/** After a slow frame the play goes on by no more seconds than this, so that nothing is missed. */
+const LONGEST_FRAME = 0.1;
+const MILLISECONDS_A_SECOND = 1000;
 
-/** In moments. It is a whole number unless the plan is playing. */
-let position = 0;
-/** @type {number | null} While playing, the time of the last frame. */
-let playedAt = null;
-let isFrameDue = false;
+export class Player {
+  /** In moments, and parts of the way between them. */
+  position = 0;
+  /** @type {number | null} While playing, the time of the last frame. */
+  #playedAt = null;
+  /** The speed that it takes to end in the time that was allowed. */
+  #leastSpeed = 0;
 
-/** @param {number} tick */
-function clockText(tick) {
-  const ticks = `tick ${grouped(tick)} of ${grouped(moments[lastMoment][0])}`;
-  return tickLength ? `${ticks} (${inSeconds(tick)})` : ticks;
-}
-
-/**
- * How long it takes to play from a moment to the next. A smooth mover goes in real time, and its waits are cut short.
- * @param {number} index
- */
-function secondsToPlay(index) {
-  if (!picked().isSmooth || !tickLength) return 1 / MOMENTS_A_SECOND;
-  const [tick] = moments[index];
-  const seconds = (moments[index + 1][0] - tick) * tickLength.seconds;
-  const isDriving = typeof picked().keyframes[currentStep(moments[index + 1])][2] === "number";
-  return isDriving ? seconds : Math.min(seconds, LONGEST_PAUSE);
-}
-
-/**
- * The position after playing on for a time.
- * @param {number} seconds
- */
-function positionAfter(seconds) {
-  let index = Math.floor(position);
-  if (index === lastMoment) return lastMoment;
-  let played = (position - index) * secondsToPlay(index) + seconds;
-  for (; index < lastMoment; index++) {
-    if (played < secondsToPlay(index)) return index + played / secondsToPlay(index);
-    played -= secondsToPlay(index);
+  /** @param {Shown} shown */
+  constructor(shown) {
+    this.shown = shown;
+    this.last = shown.moments.length - 1;
   }
-  return lastMoment;
-}
 
-/** For a smooth mover, the clock runs on between the moments. */
-function shownTick() {
-  const index = Math.floor(position);
-  const [tick] = moments[index];
-  if (!picked().isSmooth || index === lastMoment) return tick;
-  return tick + Math.floor((moments[index + 1][0] - tick) * (position - index));
-}
+  get isPlaying() {
+    return this.#playedAt !== null;
+  }
 
-/**
- * Leaves a text alone if it is right already: replacing it under the pointer can lose a click.
- * @param {string} id
- * @param {string} text
- */
-function write(id, text) {
-  if (element(id).textContent !== text) element(id).textContent = text;
-}
+  /** The number of the moment that has been reached. */
+  get index() {
+    return Math.floor(this.position);
+  }
 
-const pickedCentre = () => picked().keyframes[currentStep(moments[Math.floor(position)])][1];
+  /** @returns {Instant} */
+  get instant() {
+    const { moments } = this.shown;
+    const moment = moments[this.index];
+    return { moment, next: moments[this.index + 1] ?? moment, part: this.position - this.index };
+  }
 
-/** @param {number} factor */
-function zoomOnBody(factor) {
-  const centre = pickedCentre();
-  view.follow(centre);
-  view.zoom(factor, view.pixelOf(centre));
-}
+  /** @param {number} position */
+  pauseAt(position) {
+    this.#playedAt = null;
+    this.position = clamped(position, 0, this.last);
+  }
 
-function show() {
-  const index = Math.floor(position);
-  const [moment, cell] = [moments[index], view.hoveredCell()];
-  draw(index, position - index);
-  stepList.show(index);
-  scrub.value = String(index);
-  write("play", playedAt === null ? "Play" : "Pause");
-  write("clock", clockText(shownTick()));
-  write("hover", cell ? describeCell(cell, moment) : "");
-}
+  /** A smooth mover stays where it is. Any other goes back to its cell. */
+  pause() {
+    const isSmooth = this.shown.list.movers.some((mover) => mover.isSmooth);
+    this.pauseAt(isSmooth ? this.position : this.index);
+  }
 
-function requestFrame() {
-  if (isFrameDue) return;
-  isFrameDue = true;
-  requestAnimationFrame((now) => {
-    isFrameDue = false;
-    if (playedAt !== null) {
-      const seconds = Math.min(Math.max(now - playedAt, 0) / 1000, 0.1);
-      playedAt = now;
-      seek(positionAfter(seconds * Number(speed.value)));
+  /** @type {(position: number, seconds?: number) => void} Plays on to the end, in no more than so many seconds. */
+  playFrom(position, seconds = Infinity) {
+    this.pauseAt(position);
+    if (this.position === this.last) return;
+    let whole = 0;
+    for (let index = this.index; index < this.last && seconds < Infinity; index++) whole += this.#secondsToPlay(index);
+    this.#leastSpeed = whole / seconds;
+    this.#playedAt = performance.now();
+  }
+
+  /** @type {(now: number, speed: number) => void} Plays on until a time in milliseconds. */
+  advance(now, speed) {
+    if (this.#playedAt === null) return;
+    const longest = this.#leastSpeed > 0 ? Infinity : LONGEST_FRAME;
+    const seconds = clamped((now - this.#playedAt) / MILLISECONDS_A_SECOND, 0, longest);
+    this.#playedAt = now;
+    this.position = this.#positionAfter(seconds * Math.max(speed, this.#leastSpeed));
+    if (this.position === this.last) this.#playedAt = null;
+  }
+
+  /** For a smooth mover, the clock runs on between the moments. */
+  get tick() {
+    const { moment: [tick], next: [nextTick], part } = this.instant;
+    return this.shown.mover.isSmooth ? tick + Math.floor((nextTick - tick) * part) : tick;
+  }
+
+  /** @type {(tick: number) => string} As in `tick 12 of 75 (0.12 s)`. */
+  clockText(tick) {
+    const ticks = `tick ${grouped(tick)} of ${grouped(this.shown.moments[this.last][0])}`;
+    const seconds = this.shown.inSeconds(tick);
+    return seconds ? `${ticks} (${seconds})` : ticks;
+  }
+
+  /**
+   * How long it takes to play from a moment to the next. A smooth mover goes in real time, and its waits are cut short.
+   * @param {number} index
+   */
+  #secondsToPlay(index) {
+    const { list, moments, mover } = this.shown;
+    const { tickLength } = list.timeline;
+    if (!mover.isSmooth || !tickLength) return 1 / MOMENTS_A_SECOND;
+    const seconds = (moments[index + 1][0] - moments[index][0]) * tickLength.seconds;
+    const isDriving = typeof mover.keyframes[currentStep(this.shown, moments[index + 1])][2] === "number";
+    return isDriving ? seconds : Math.min(seconds, LONGEST_PAUSE);
+  }
+
+  /** @type {(seconds: number) => number} The position after playing on for a time. */
+  #positionAfter(seconds) {
+    let played = (this.position - this.index) * this.#secondsToPlay(this.index) + seconds;
+    for (let index = this.index; index < this.last; index++) {
+      const length = this.#secondsToPlay(index);
+      if (played < length) return index + played / length;
+      played -= length;
     }
-    show();
-  });
+    return this.last;
+  }
 }
-
-/** @param {number} moment */
-function seek(moment) {
-  position = Math.min(Math.max(moment, 0), lastMoment);
-  if (position === lastMoment) playedAt = null;
-  view.follow(pickedCentre());
-  requestFrame();
-}
-
-/** @param {number} moment */
-function pauseAt(moment) {
-  playedAt = null;
-  stepList.follow();
-  seek(Math.floor(moment));
-  show();
-}
-
-function playOrPause() {
-  if (playedAt !== null) return pauseAt(position);
-  playedAt = performance.now();
-  stepList.follow();
-  seek(position === lastMoment ? 0 : position);
-}
-
-/** @param {number} by */
-function changeSpeed(by) {
-  speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1);
-}
-
-/** @param {boolean} [isDark] */
-function setTheme(isDark) {
-  document.documentElement.classList.toggle("dark", isDark);
-  requestFrame();
-}
-
-/** @type {[string, string[], () => void][]} Each button, its keys, and what they do. */
-const commands = [
-  ["play", [" ", "k"], playOrPause],
-  ["back", ["ArrowLeft"], () => pauseAt(position - 1)],
-  ["forward", ["ArrowRight"], () => pauseAt(position + 1)],
-  ["", ["Home"], () => pauseAt(0)],
-  ["", ["End"], () => pauseAt(lastMoment)],
-  ["", ["ArrowUp"], () => changeSpeed(1)],
-  ["", ["ArrowDown"], () => changeSpeed(-1)],
-  ["zoom-in", ["+", "="], () => zoomOnBody(1.5)],
-  ["zoom-out", ["-"], () => zoomOnBody(1 / 1.5)],
-  ["fit", ["0"], view.fit],
-  ["", ["w"], () => view.pan(0, 60)],
-  ["", ["a"], () => view.pan(60, 0)],
-  ["", ["s"], () => view.pan(0, -60)],
-  ["", ["d"], () => view.pan(-60, 0)],
-  ["theme", ["t"], () => setTheme()],
-];
-
-commands.filter(([id]) => id).forEach(([id, , run]) => element(id).addEventListener("click", run));
-addEventListener("keydown", (event) => {
-  const command = commands.find(([, keys]) => keys.includes(event.key));
-  if (!command || event.ctrlKey || event.metaKey || event.altKey) return;
-  const isControlFocused = event.target instanceof HTMLButtonElement || event.target instanceof HTMLSelectElement;
-  if (event.key === " " && isControlFocused) return;
-  event.preventDefault();
-  command[2]();
-});
-scrub.addEventListener("input", () => pauseAt(Number(scrub.value)));
-stepList.onPick = pauseAt;
-
-function offerAgents() {
-  const choice = /** @type {HTMLSelectElement} */ (element("agent"));
-  const pick = (/** @type {number} */ number) => {
-    choice.selectedIndex = number;
-    list.picked = number;
-    stepList.reset();
-    stepList.follow();
-    requestFrame();
-  };
-  choice.append(...list.movers.map(({ name }) => new Option(`agent ${name}`)));
-  Object.assign(choice, { hidden: false, selectedIndex: list.picked });
-  choice.addEventListener("change", () => pick(choice.selectedIndex));
-  canvas.addEventListener("click", () => {
-    const cell = view.hoveredCell();
-    const number = cell ? moverAt(cell, moments[Math.floor(position)]) : undefined;
-    if (number !== undefined) pick(number);
-  });
-}
-if (picked().name !== null) offerAgents();
-
-element("title").textContent = list.title;
-element("verdict").textContent = list.verdict;
-element("verdict").classList.toggle("failed", list.hasFailed);
-// Room for the longest reading, so that the controls stay put.
-element("clock").style.setProperty("--longest", `${clockText(moments[lastMoment][0]).length}ch`);
-scrub.max = String(lastMoment);
-const darkness = matchMedia("(prefers-color-scheme: dark)");
-darkness.addEventListener("change", () => setTheme(darkness.matches));
-setTheme(darkness.matches);
-view.onChange = requestFrame;
-view.fit();
-show();

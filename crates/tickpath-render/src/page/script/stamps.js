@@ -1,27 +1,25 @@
 // Which cells of a place get its symbol, in the present view.
-/* global list, canvas, view, covers, bytesOf, bitAt */
-/* exported isDrawn, stampsOf, forgetStamps */
+import { contains } from "./list.js";
+/** @import { Shown } from "./list.js" */
+/** @import { Look, Point, Region, Stroke } from "./types.js" */
+/** @import { View } from "./view.js" */
 
-/** @type {Map<Look["stamps"], Map<Region | string, Point[]>>} */
-const knownStamps = new Map();
-const forgetStamps = () => knownStamps.clear();
+/** @type {(view: View, stroke: Stroke) => boolean} */
+export const isDrawn = (view, { zooms: [least, beyond] }) => least <= view.scale && view.scale < beyond;
 
-/** @type {(stroke: Stroke) => boolean} */
-const isDrawn = ({ zooms: [least, beyond] }) => least <= view.scale && view.scale < beyond;
-
-/** @type {(cells: Region | string, most: number) => Point[]} */
-function cellsInSight(cells, most) {
+/** @type {(shown: Shown, view: View, cells: Region | string, most: number) => Point[]} */
+function cellsInSight(shown, view, cells, most) {
   const [left, top] = [view.left, view.top].map((edge) => Math.max(Math.floor(-edge / view.scale), 0));
-  const right = Math.min(left + canvas.clientWidth / view.scale + 1, list.ground.size[0]);
-  const bottom = Math.min(top + canvas.clientHeight / view.scale + 1, list.ground.size[1]);
-  const bytes = typeof cells === "string" ? bytesOf(cells) : null;
+  const right = Math.min(left + view.width / view.scale + 1, view.size[0]);
+  const bottom = Math.min(top + view.height / view.scale + 1, view.size[1]);
+  const bytes = typeof cells === "string" ? shown.bytesOf(cells) : null;
   const wholeRows = () => Array.from({ length: Math.ceil(bottom - top) }, (_, row) => ({ y: top + row, from: left, to: right }));
   const runs = typeof cells === "string" ? wholeRows() : cells.runs.filter(({ y }) => top <= y && y < bottom);
   /** @type {Point[]} */
   const found = [];
   for (const { y, from, to } of runs) {
     for (let x = Math.max(from, left); x < Math.min(to, right) && found.length < most; x++) {
-      if (bytes === null || bitAt(bytes, x, y)) found.push([x, y]);
+      if (bytes === null || shown.bitAt(bytes, x, y)) found.push([x, y]);
     }
   }
   return found;
@@ -29,19 +27,20 @@ function cellsInSight(cells, most) {
 
 /**
  * The parts of a place in each square of `spacing` cells a side that is in sight.
+ * @param {View} view
  * @param {Region} place
  * @param {number} spacing
  */
-function patchesOf(place, spacing) {
+function patchesOf(view, place, spacing) {
   /** @type {(pixels: number) => number} */
   const squareAt = (pixels) => Math.floor(pixels / view.scale / spacing);
   /** @type {Map<string, { column: number, row: number, first: Point, count: number, sum: Point }>} */
   const patches = new Map();
   for (const run of place.runs) {
     const row = Math.floor(run.y / spacing);
-    if (row < squareAt(-view.top) || row > squareAt(canvas.clientHeight - view.top)) continue;
+    if (row < squareAt(-view.top) || row > squareAt(view.height - view.top)) continue;
     const firstColumn = Math.max(Math.floor(run.from / spacing), squareAt(-view.left));
-    const lastColumn = Math.min(Math.floor((run.to - 1) / spacing), squareAt(canvas.clientWidth - view.left));
+    const lastColumn = Math.min(Math.floor((run.to - 1) / spacing), squareAt(view.width - view.left));
     for (let column = firstColumn; column <= lastColumn; column++) {
       const from = Math.max(run.from, column * spacing);
       const to = Math.min(run.to, (column + 1) * spacing);
@@ -57,16 +56,17 @@ function patchesOf(place, spacing) {
 
 /**
  * The cells of a place that get a stamp, chosen as in `list/stamps.rs`.
+ * @param {View} view
  * @param {Region} place
  * @param {number} spacing
  */
-function spacedCells(place, spacing) {
+function spacedCells(view, place, spacing) {
   /** @type {Map<string, Point>} */
   const stamps = new Map();
-  for (const { column, row, first, count, sum } of patchesOf(place, spacing).sort((a, b) => b.count - a.count)) {
+  for (const { column, row, first, count, sum } of patchesOf(view, place, spacing).sort((a, b) => b.count - a.count)) {
     /** @type {Point} */
     const centre = [Math.floor(sum[0] / count), Math.floor(sum[1] / count)];
-    const [x, y] = count === spacing ** 2 || covers(place, centre) ? centre : first;
+    const [x, y] = count === spacing ** 2 || contains(place, centre) ? centre : first;
     const around = [-1, 0, 1].flatMap((right) => [-1, 0, 1].map((down) => stamps.get(`${column + right},${row + down}`)));
     const collides = around.some((other) => other && 2 * Math.max(Math.abs(other[0] - x), Math.abs(other[1] - y)) <= spacing);
     if (!collides) stamps.set(`${column},${row}`, [x, y]);
@@ -74,18 +74,36 @@ function spacedCells(place, spacing) {
   return [...stamps.values()];
 }
 
-/** @type {(cells: Region | string, stamps: Look["stamps"]) => Point[]} */
-function chooseStamps(cells, stamps) {
-  if ("first" in stamps) return cellsInSight(cells, stamps.first);
-  const spacing = Math.ceil(stamps.apart / view.scale);
-  return spacing === 1 || typeof cells === "string" ? cellsInSight(cells, Infinity) : spacedCells(cells, spacing);
-}
+/** The stamps of one list in one view. Each place's are chosen once. */
+export class Stamps {
+  /** @type {Map<Look["stamps"], Map<Region | string, Point[]>>} */
+  #known = new Map();
 
-/** @type {(cells: Region | string, look: Look) => Point[]} */
-function stampsOf(cells, { strokes, stamps }) {
-  if (strokes.filter(isDrawn).every(({ kind }) => kind === "fill" || kind === "outline")) return [];
-  const known = knownStamps.get(stamps) ?? new Map();
-  knownStamps.set(stamps, known);
-  if (!known.has(cells)) known.set(cells, chooseStamps(cells, stamps));
-  return known.get(cells);
+  /**
+   * @param {Shown} shown
+   * @param {View} view
+   */
+  constructor(shown, view) {
+    this.shown = shown;
+    this.view = view;
+  }
+
+  /** @type {(cells: Region | string, look: Look) => Point[]} */
+  of(cells, { strokes, stamps }) {
+    const drawn = strokes.filter((stroke) => isDrawn(this.view, stroke));
+    if (drawn.every(({ kind }) => kind === "fill" || kind === "outline")) return [];
+    const known = this.#known.get(stamps) ?? new Map();
+    this.#known.set(stamps, known);
+    if (!known.has(cells)) known.set(cells, this.#choose(cells, stamps));
+    return known.get(cells);
+  }
+
+  /** @type {(cells: Region | string, stamps: Look["stamps"]) => Point[]} */
+  #choose(cells, stamps) {
+    const { shown, view } = this;
+    if ("first" in stamps) return cellsInSight(shown, view, cells, stamps.first);
+    const spacing = Math.ceil(stamps.apart / view.scale);
+    if (spacing === 1 || typeof cells === "string") return cellsInSight(shown, view, cells, Infinity);
+    return spacedCells(view, cells, spacing);
+  }
 }

@@ -1,14 +1,14 @@
 // The display list, as `list/` defines and explains it.
 
-type Point = [number, number];
-type Moment = [tick: number, ended: number];
-type Keyframed = [tick: number, centre: Point, way: "line" | "jump" | number];
+export type Point = [number, number];
+export type Moment = [tick: number, ended: number];
+export type Keyframed = [tick: number, centre: Point, way: "line" | "jump" | number];
 
-interface Region {
+export interface Region {
   runs: { y: number; from: number; to: number }[];
 }
 
-interface Track<T> {
+export interface Track<T> {
   offset?: number;
   period?: number;
   starts?: number[];
@@ -16,12 +16,12 @@ interface Track<T> {
   before?: [end: number, value: T];
 }
 
-interface Stance {
+export interface Stance {
   centre: Point;
   yaw: number;
 }
 
-type Shape =
+export type Shape =
   | { kind: "fill" }
   | { kind: "outline"; width: number }
   | { kind: "disc"; radius: number }
@@ -31,9 +31,9 @@ type Shape =
   | { kind: "label"; height: number; text: string }
   | { kind: "name"; size: Point };
 
-type Stroke = Shape & { ink: string; at: Point; scale: "symbols" | "cells" | "pixels"; zooms: Point };
+export type Stroke = Shape & { ink: string; at: Point; scale: "symbols" | "cells" | "pixels"; zooms: Point };
 
-interface Look {
+export interface Look {
   strokes: Stroke[];
   hover: string;
   stamps: { first: number } | { apart: number };
@@ -41,7 +41,7 @@ interface Look {
   covered?: number;
 }
 
-type Anchor =
+export type Anchor =
   | { kind: "cells"; at: Region }
   | { kind: "grid"; at: string }
   | { kind: "stances"; at: Stance[] }
@@ -49,14 +49,14 @@ type Anchor =
   | { kind: "dash"; at: [way: Point[], reached: Track<number>] }
   | { kind: "mover" | "ahead" | "trail" };
 
-interface Mark {
+export interface Mark {
   place: Anchor;
   looks: Track<number>;
   mover?: number;
   ifPicked?: boolean;
 }
 
-interface Mover {
+export interface Mover {
   name: string | null;
   ink: string;
   keyframes: Keyframed[];
@@ -65,7 +65,7 @@ interface Mover {
   phrases: Track<number>;
 }
 
-interface DisplayList {
+export interface DisplayList {
   title: string;
   verdict: string;
   hasFailed: boolean;
@@ -94,24 +94,34 @@ interface DisplayList {
 // What the script works out for itself.
 
 /** A moment, and a part of the way on to the next one. */
-interface Instant {
+export interface Instant {
   moment: Moment;
   next: Moment;
   part: number;
 }
 
 /** Where a mover is at an instant: the step that has ended, the one under way, and how much of that is shown. */
-interface Progress {
+export interface Progress {
   ended: number;
   ahead: number;
   part: number;
 }
 
 /** All that has one look and one colour of its own, in one layer. */
-interface Batch {
+export interface Batch {
   look: Look;
   ownInk: string;
   areas: Region[];
   spots: (Stance & { mover?: number })[];
   trails: Path2D[];
+}
+
+/** Where `Replay.show` puts the clock. */
+export interface ShowOptions {
+  /** The moment to pause at. It is the start by default. */
+  at?: "start" | "end" | number;
+  /** A moment from which to play on to the end at once. */
+  playFrom?: number;
+  /** The longest that this may take. */
+  seconds?: number;
 }

@@ -1,114 +1,108 @@
-// Which part of the map is on the canvas: zooming and panning, by mouse, keys and touch.
-/* global element, list */
-/* exported canvas, view */
+// Which part of the map is on the canvas.
+import { clamped } from "./list.js";
+/** @import { Point } from "./types.js" */
 
-const canvas = /** @type {HTMLCanvasElement} */ (element("map"));
+/** In pixels: what a fitted map leaves free all round, and above that for the zoom buttons. */
+const FIT_MARGIN = 12;
+const BUTTONS_HEIGHT = 40;
+/** The pixels to a cell of a fitted map. Beyond the last they are a whole number, so that all cells are alike. */
+const FITTED_SCALE = { least: 0.001, most: 72, mostFractional: 6 };
+const MOST_SCALE = 160;
+/** Zooming out ends once the map and its cells both have no more pixels than this. */
+const SMALLEST = { map: 100, cell: 4 };
 
-const view = {
+export class View {
   /** Pixels to a cell, and the pixel of the map's corner. */
-  scale: 1,
-  left: 0,
-  top: 0,
-  isFitted: true,
+  scale = 1;
+  left = 0;
+  top = 0;
+  isFitted = true;
+  /** @type {Point} The map's columns and rows. */
+  size = [1, 1];
   /** @type {Point | null} The pixel under the pointer. */
-  pointer: null,
-  onChange() {},
+  pointer = null;
+  /** @type {(event: PointerEvent) => boolean} Whether a drag that begins with this event pans the map. */
+  pansWith = () => true;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} onChange
+   */
+  constructor(canvas, onChange) {
+    this.canvas = canvas;
+    this.onChange = onChange;
+    new ResizeObserver(() => this.refit()).observe(canvas);
+  }
+
+  get width() {
+    return this.canvas.clientWidth;
+  }
+
+  get height() {
+    return this.canvas.clientHeight;
+  }
 
   fit() {
-    const [columns, rows] = list.ground.size;
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight - 40];
-    const scale = Math.max(Math.min((width - 24) / columns, (height - 24) / rows, 72), 0.001);
-    view.scale = scale > 6 ? Math.floor(scale) : scale;
-    view.left = Math.round((width - columns * view.scale) / 2);
-    view.top = Math.round((height - rows * view.scale) / 2) + 40;
-    view.isFitted = true;
-    view.onChange();
-  },
+    const [columns, rows] = this.size;
+    const [width, height] = [this.width, this.height - BUTTONS_HEIGHT];
+    const room = Math.min((width - 2 * FIT_MARGIN) / columns, (height - 2 * FIT_MARGIN) / rows);
+    const scale = clamped(room, FITTED_SCALE.least, FITTED_SCALE.most);
+    this.scale = scale > FITTED_SCALE.mostFractional ? Math.floor(scale) : scale;
+    this.left = Math.round((width - columns * this.scale) / 2);
+    this.top = Math.round((height - rows * this.scale) / 2) + BUTTONS_HEIGHT;
+    this.isFitted = true;
+    this.onChange();
+  }
 
-  /**
-   * @param {number} factor
-   * @param {Point} about The pixel that stays put.
-   */
+  /** For when the map or the canvas has a new size. A view that the reader has chosen is kept. */
+  refit() {
+    if (this.isFitted) this.fit();
+    else this.onChange();
+  }
+
+  /** @type {(factor: number, about: Point) => void} The pixel `about` stays put. */
   zoom(factor, [x, y]) {
-    const least = Math.min(100 / Math.max(...list.ground.size), 4);
-    const change = Math.min(Math.max(view.scale * factor, least), 160) / view.scale;
-    view.scale *= change;
-    view.pan((x - view.left) * (1 - change), (y - view.top) * (1 - change));
-  },
+    const least = Math.min(SMALLEST.map / Math.max(...this.size), SMALLEST.cell);
+    const change = clamped(this.scale * factor, least, MOST_SCALE) / this.scale;
+    this.scale *= change;
+    this.pan((x - this.left) * (1 - change), (y - this.top) * (1 - change));
+  }
 
-  /**
-   * @param {number} right
-   * @param {number} down
-   */
+  /** @type {(right: number, down: number) => void} */
   pan(right, down) {
-    view.left += right;
-    view.top += down;
-    view.isFitted = false;
-    view.onChange();
-  },
+    this.left += right;
+    this.top += down;
+    this.isFitted = false;
+    this.onChange();
+  }
 
   /** @type {(point: Point) => Point} */
-  pixelOf: ([x, y]) => [view.left + x * view.scale, view.top + y * view.scale],
+  pixelOf([x, y]) {
+    return [this.left + x * this.scale, this.top + y * this.scale];
+  }
+
+  /** @type {(pixel: Point) => Point} In cells and parts of them, also off the map. */
+  pointAt([across, down]) {
+    return [(across - this.left) / this.scale, (down - this.top) / this.scale];
+  }
 
   /** @type {(point: Point) => boolean} */
   shows(point) {
-    const [across, down] = view.pixelOf(point);
-    return across >= 0 && down >= 0 && across <= canvas.clientWidth && down <= canvas.clientHeight;
-  },
+    const [across, down] = this.pixelOf(point);
+    return across >= 0 && down >= 0 && across <= this.width && down <= this.height;
+  }
 
   /** @type {(point: Point) => void} Brings a point of the map back to the middle if it has left the canvas. */
   follow(point) {
-    const [across, down] = view.pixelOf(point);
-    if (!view.shows(point)) view.pan(canvas.clientWidth / 2 - across, canvas.clientHeight / 2 - down);
-  },
+    if (this.isFitted || this.shows(point)) return;
+    const [across, down] = this.pixelOf(point);
+    this.pan(this.width / 2 - across, this.height / 2 - down);
+  }
 
   /** @returns {Point | null} */
   hoveredCell() {
-    if (!view.pointer) return null;
-    const x = Math.floor((view.pointer[0] - view.left) / view.scale);
-    const y = Math.floor((view.pointer[1] - view.top) / view.scale);
-    return x >= 0 && y >= 0 && x < list.ground.size[0] && y < list.ground.size[1] ? [x, y] : null;
-  },
-};
-
-/** @type {Map<number, Point>} The pointers that are down. */
-const touches = new Map();
-
-canvas.addEventListener("pointerdown", (event) => {
-  view.pointer = [event.offsetX, event.offsetY];
-  touches.set(event.pointerId, view.pointer);
-  canvas.setPointerCapture(event.pointerId);
-  view.onChange();
-});
-
-canvas.addEventListener("pointermove", (event) => {
-  const [x, y] = (view.pointer = [event.offsetX, event.offsetY]);
-  const before = touches.get(event.pointerId);
-  const other = [...touches.values()].find((touch) => touch !== before);
-  if (before && other) {
-    const apart = Math.hypot(before[0] - other[0], before[1] - other[1]);
-    view.zoom(Math.hypot(x - other[0], y - other[1]) / Math.max(apart, 1), other);
-  } else if (before) {
-    view.pan(x - before[0], y - before[1]);
+    if (!this.pointer) return null;
+    const [x, y] = this.pointAt(this.pointer).map(Math.floor);
+    return x >= 0 && y >= 0 && x < this.size[0] && y < this.size[1] ? [x, y] : null;
   }
-  if (before) touches.set(event.pointerId, [x, y]);
-  view.onChange();
-});
-
-canvas.addEventListener("pointerup", (event) => touches.delete(event.pointerId));
-canvas.addEventListener("pointercancel", (event) => touches.delete(event.pointerId));
-canvas.addEventListener("mouseleave", () => {
-  view.pointer = null;
-  view.onChange();
-});
-
-canvas.addEventListener(
-  "wheel",
-  (event) => {
-    event.preventDefault();
-    view.zoom(Math.exp(-event.deltaY * (event.deltaMode ? 0.05 : 0.002)), [event.offsetX, event.offsetY]);
-  },
-  { passive: false },
-);
-
-new ResizeObserver(() => (view.isFitted ? view.fit() : view.onChange())).observe(canvas);
+}
