@@ -7,7 +7,7 @@ export function offerPlays(replay) {
   const plays = /** @type {HTMLElement[]} */ (Array.from(document.querySelectorAll("script[data-name]")));
   const choice = control(document, "plays", "select");
   choice.append(...plays.map((play) => new Option(play.dataset.name)));
-  choice.hidden = plays.every((play) => !play.dataset.name);
+  choice.hidden = plays.length === 1;
 
   function showAddressed() {
     choice.selectedIndex = Math.max(plays.findIndex((_, number) => location.hash === `#${number}`), 0);
