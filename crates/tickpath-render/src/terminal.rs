@@ -137,6 +137,7 @@ impl<'a> Canvas<'a> {
             let limits = scene.speed_limits.iter().filter(|limit| limit.grade >= grade);
             limits.flat_map(|limit| limit.cells.runs()).copied().collect()
         };
+        let avoided = scene.actor().avoided();
         let limits = limits_from(1);
         let low_limits = limits_from(TOP_GRADE);
         let ground = |cell: Cell| match scene.door(cell, tick).filter(|_| shows_doors) {
@@ -144,7 +145,7 @@ impl<'a> Canvas<'a> {
             _ if scene.ground.is_hole(cell) => HOLE,
             Some(way) => DOOR.pointing(way.offset()),
             None if scene.ground.is_highlighted(cell) => REACHABLE,
-            None if scene.avoided.contains(cell) => AVOIDED,
+            None if avoided.contains(cell) => AVOIDED,
             None if low_limits.contains(cell) => LOW_LIMIT,
             None if limits.contains(cell) => LIMIT,
             None if scene.ground.shade(cell) > 0 => SLOW,
@@ -155,7 +156,7 @@ impl<'a> Canvas<'a> {
         let row = |y: i32| steps(window.min.x, window.max.x).map(|x| glyph(x, y)).collect();
         let rows = steps(window.min.y, window.max.y).map(row).collect();
         let mut canvas = Self { scene, window, shrink, rows, hidden: BTreeMap::new() };
-        if scene.guards.len() <= Patrol::MOST_ROUTES && scene.ground.highlight.is_none() {
+        if scene.guards.len() <= Patrol::MOST_ROUTES && !scene.ground.shows_highlight() {
             scene.guards.iter().flat_map(|guard| &guard.at.values).for_each(|&cell| canvas.put(cell, BEAT));
         }
         for gate in &scene.gates {
@@ -186,7 +187,7 @@ impl<'a> Canvas<'a> {
     /// Ice is left out where it would hide the area that the body can reach, or be taken for fences.
     fn shown_props(&self, step: usize) -> impl Iterator<Item = (&'a Region, Glyph)> + use<'a> {
         let scene = self.scene;
-        let shows_ice = scene.ground.highlight.is_none() && !self.is_fenced_rink();
+        let shows_ice = !scene.ground.shows_highlight() && !self.is_fenced_rink();
         let is_shown = move |prop: &&Prop| prop.kind != PropKind::Ice || shows_ice;
         scene.props.fixed.iter().filter(is_shown).filter_map(move |prop| Some((&prop.cells, prop_glyph(prop, step)?)))
     }
@@ -345,7 +346,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn locks(&mut self, ended: usize) {
-        for lock in self.scene.locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
+        for lock in self.scene.actor().locks.iter().filter(|lock| lock.opened.is_none_or(|step| step > ended)) {
             let letter = lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase());
             self.fill(&lock.cells, LOCK.showing(letter));
         }
@@ -507,7 +508,7 @@ impl Scene {
         const MOST_VERDICT_LINES: usize = 3;
         /// The clock, a blank line and the legend.
         const OTHER_LINES: usize = 3;
-        let bad_step = self.timeline.bad_step.as_ref().filter(|step| moment >= step.first_moment);
+        let bad_step = self.actor().bad_step.as_ref().filter(|step| moment >= step.first_moment);
         let moment = self.timeline.moments[moment.min(self.timeline.moments.len() - 1)];
         let verdict: Vec<String> =
             wrapped(&self.findings.verdict, columns).into_iter().take(MOST_VERDICT_LINES).collect();

@@ -61,8 +61,9 @@ impl Scene {
         let blamed = outcome.reason().and_then(|reason| number_of(built, reason.agents().first()?));
         let mut findings = Findings { picked: picked.or(blamed).unwrap_or(0), ..Findings::of(outcome) };
         if let Some(reason) = outcome.reason() {
-            if reason.kind() != ReasonKind::Fleet && blamed == Some(findings.picked) {
-                findings.reachable = reachable(agents[findings.picked].world, limits);
+            if let Some(blamed) = blamed.filter(|_| reason.kind() != ReasonKind::Fleet) {
+                findings.reachable = reachable(agents[blamed].world, limits);
+                findings.culprits = vec![blamed];
             }
             findings.blame = reason.cell();
             findings.has_failed = true;
@@ -83,8 +84,10 @@ impl Scene {
         let dead = analysis.census().map(Findings::dead_by_percent).unwrap_or_default();
         let scene_of = |(agent, own): (Role<'_>, Findings)| {
             let verdict = match own.play {
-                Play::Answer | Play::DeadEnd => summary.clone(),
-                Play::Bypass(_) | Play::AnotherSolution => format!("shown: {}; the answer: {summary}", own.play),
+                Play::Answer => summary.clone(),
+                Play::DeadEnd | Play::Bypass(_) | Play::AnotherSolution => {
+                    format!("shown: {}; the answer: {summary}", own.play)
+                }
             };
             let (needless, bypassable) = (analysis.needless_cells.clone(), bypassable.clone());
             Self::within(&[agent], Findings { verdict, needless, bypassable, dead: dead.clone(), ..own }, limits).0
@@ -139,14 +142,13 @@ impl Scene {
         // The advice on an earlier release's defaults is left to `verify`.
         let built = Built { earlier: None, ..world.0.timed_as(plan).clone() };
         let world = crate::World(built);
-        let verdict = world.verify(plan);
-        let findings = match &verdict {
+        let agents = agents_of(&world.0, Some(plan));
+        let findings = match world.verify(plan) {
             Ok(()) => Findings::of(format!("legal: {}", world.length_of(plan))),
-            Err(violation) => of_violation(violation),
+            Err(violation) => of_violation(&violation, &world.0, &agents),
         };
-        let blamed = verdict.err().and_then(|violation| number_of(&world.0, violation.agents().first()?));
-        let picked = picked.or(blamed).unwrap_or(0);
-        Self(render::Scene::new(&agents_of(&world.0, Some(plan)), Findings { picked, ..findings }))
+        let picked = picked.or(findings.culprits.first().copied()).unwrap_or(0);
+        Self(render::Scene::new(&agents, Findings { picked, ..findings }))
     }
 
     fn within(agents: &[Role<'_>], findings: Findings, limits: &Limits) -> Self {
@@ -210,10 +212,19 @@ fn of_bypass(bypass: &Bypass) -> Findings {
     Findings { unused: bypass.part.cells.clone(), verdict: play.to_string(), play, ..Findings::default() }
 }
 
-fn of_violation(violation: &plan::Violation) -> Findings {
+fn of_violation(violation: &plan::Violation, built: &Built, agents: &[Role<'_>]) -> Findings {
+    let culprits: Vec<usize> = violation.agents().iter().filter_map(|name| number_of(built, name)).collect();
+    let bad_step_begins = || {
+        let agent = agents[*culprits.first()?];
+        match violation.step()? {
+            0 => Some(agent.world.start_tick),
+            step => Some(agent.plan?.step(step - 1).tick()),
+        }
+    };
     Findings {
         blame: violation.cell(),
-        last_tick: violation.tick(),
+        last_tick: violation.tick().or_else(bad_step_begins),
+        culprits,
         has_failed: true,
         misleads: Some(ILLEGAL),
         ..Findings::of(format!("illegal: {violation}"))

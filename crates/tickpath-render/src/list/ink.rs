@@ -41,9 +41,21 @@ pub const COLOURS: [u32; 22] = [
 ];
 
 impl Ink {
+    /// After so many groups, their colours repeat.
+    pub const GROUPS: usize = 4;
+
     /// The colour of things that belong together.
     pub fn of_group(group: usize) -> Self {
-        const INKS: [Ink; 4] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4];
+        const INKS: [Ink; Ink::GROUPS] = [Ink::Key1, Ink::Key2, Ink::Key3, Ink::Key4];
         INKS[group % INKS.len()]
+    }
+
+    /// An ink that can be read on this one, on a light page and on a dark one.
+    pub fn lettering(self) -> Self {
+        match self {
+            // These are dark on a dark page.
+            Self::Cost3 | Self::Limit | Self::Sight => Self::Text,
+            _ => Self::Letter,
+        }
     }
 }

@@ -31,6 +31,12 @@ impl Look {
         Self { hover: hover.into(), ..self }
     }
 
+    /// Puts the name that the level gives a part, if it gives one, before the hover text.
+    pub fn called(self, name: Option<&str>) -> Self {
+        let Some(name) = name else { return self };
+        Self { hover: format!("{name}: {}", self.hover), ..self }
+    }
+
     pub fn stamped(self, stamps: Stamps) -> Self {
         Self { stamps, ..self }
     }
@@ -97,10 +103,18 @@ pub enum Shape {
         height: f64,
         text: String,
     },
-    /// The mover's name, on cells of this size or beside them. It is left out in a crowd.
+    /// The mover's name, on cells of this size or beside them. It is left out in a crowd, unless it is given a side.
     Name {
         size: Cell,
+        side: Option<Side>,
     },
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Above,
+    Below,
 }
 
 /// What a shape's lengths are in.

@@ -14,12 +14,12 @@ use tickpath_model::grid::{BitGrid, Cell, Region};
 use tickpath_model::level::caps::grouped;
 
 pub use ink::{COLOURS, Ink};
-pub use look::{Look, LookId, Shape, Sizing, Stamps, Stroke};
-pub use mover::{Curve, Keyframe, Mover, Passage, Phrase, Stance, shortest_turn};
+pub use look::{Look, LookId, Shape, Side, Sizing, Stamps, Stroke};
+pub use mover::{BadStep, Curve, Keyframe, Mover, Passage, Phrase, Stance, shortest_turn};
 pub use stamps::spaced_cells;
 pub use tickpath_model::grid::polygon::Point;
 pub use track::Track;
-pub use underlay::{Hatch, Underlay};
+pub use underlay::{Hatch, Highlight, Underlay};
 
 /// A symbol is drawn at least so many pixels wide, however small the cells are.
 pub const SYMBOL_PIXELS: f64 = 12.0;
@@ -90,6 +90,8 @@ pub enum Anchor {
     Ahead,
     /// The way that the mover has come.
     Trail,
+    /// All of its way, from its start to its end.
+    Route,
 }
 
 /// An entry of the legend.
@@ -112,20 +114,11 @@ pub struct Moment(pub u64, pub usize);
 pub struct Timeline {
     /// What to play: every tick, but for those in which nothing can change and the middle of a long wait.
     pub moments: Vec<Moment>,
-    pub bad_step: Option<BadStep>,
+    /// When a step breaks a rule, and the play ends.
+    #[serde(skip)]
+    pub broken_at: Option<u64>,
     /// Only a level with real times has one.
     pub tick_length: Option<RealTick>,
-}
-
-/// The illegal step, which follows the legal ones.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct BadStep {
-    /// When the rule is broken.
-    pub tick: u64,
-    pub phrase: String,
-    /// It is under way from this moment to the last.
-    pub first_moment: usize,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -150,7 +143,7 @@ impl Timeline {
 
     /// What a still shows: nothing taken yet, and the clock as at the start, or as when a step breaks a rule.
     pub fn still_moment(&self) -> Moment {
-        Moment(self.bad_step.as_ref().map_or(self.moments[0].0, |step| step.tick), 0)
+        Moment(self.broken_at.unwrap_or(self.moments[0].0), 0)
     }
 
     /// What follows a number of ticks: ` (0.12 s)`, or nothing unless the level has real times.

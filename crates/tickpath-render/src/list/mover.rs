@@ -13,6 +13,8 @@ use super::track::Track;
 pub struct Mover {
     pub name: Option<String>,
     pub ink: Ink,
+    /// An ink that can be read on that one.
+    pub lettering: Ink,
     /// The start, and then the end of each step.
     pub keyframes: Vec<Keyframe>,
     pub curves: Vec<Curve>,
@@ -20,6 +22,20 @@ pub struct Mover {
     pub is_smooth: bool,
     /// Which of the list's phrases tells each step. Only the page has them.
     pub phrases: Track<usize>,
+    pub bad_step: Option<BadStep>,
+}
+
+/// A step that breaks a rule.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct BadStep {
+    /// Its number. One that collides has a keyframe, and one that cannot be made follows the last.
+    pub step: usize,
+    /// When the rule is broken.
+    pub tick: u64,
+    pub phrase: String,
+    /// It is the current step from this moment to the last.
+    pub first_moment: usize,
 }
 
 /// A step in words. The cell that it names is left out, so that alike steps share one: these are the words before the

@@ -27,10 +27,18 @@ const HOLE: usize = 5;
 
 pub struct Underlay {
     pub terrain: Terrain,
-    pub highlight: Option<BitGrid>,
+    pub highlight: Option<Highlight>,
     /// Those that never change.
     pub holes: Option<BitGrid>,
     pub frame: Option<Frame>,
+}
+
+/// Cells that are tinted while some mover is picked out.
+pub struct Highlight {
+    pub cells: BitGrid,
+    pub mover: usize,
+    /// Whether it is so now. On the page, that can change.
+    pub is_shown: bool,
 }
 
 /// Stripes that fall to the right, and leave walls alone. They are measured in pixels along a row.
@@ -64,8 +72,12 @@ impl Underlay {
         self.holes.as_ref().is_some_and(|cells| cells.get(cell))
     }
 
+    pub fn shows_highlight(&self) -> bool {
+        self.highlight.as_ref().is_some_and(|highlight| highlight.is_shown)
+    }
+
     pub fn is_highlighted(&self, cell: Cell) -> bool {
-        self.highlight.as_ref().is_some_and(|cells| cells.get(cell))
+        self.highlight.as_ref().is_some_and(|highlight| highlight.is_shown && highlight.cells.get(cell))
     }
 
     /// How dear a floor cell is, from 0 for the cheapest.
@@ -120,14 +132,16 @@ impl Serialize for Underlay {
             floor: Packed<'a>,
             /// A cell's tint is the sum of the weights of the `planes` that have it, unless one of the `covers` has it.
             planes: Vec<(usize, Packed<'a>)>,
-            covers: Vec<(usize, Packed<'a>)>,
+            /// One that names a mover holds only while that is picked out.
+            covers: Vec<(usize, Packed<'a>, Option<usize>)>,
             tints: [(Ink, &'a str); 6],
         }
         let is_shaded = self.terrain.even_cost().is_none();
         let shades = is_shaded.then(|| self.shade_bits()).transpose().map_err(S::Error::custom)?;
         let planes = [1, 2].into_iter().zip(shades.iter().flatten().map(Packed)).collect();
-        let others = [(HOLE, &self.holes), (HIGHLIGHT, &self.highlight)].into_iter();
-        let covers = others.filter_map(|(tint, cells)| Some((tint, Packed(cells.as_ref()?)))).collect();
+        let holes = self.holes.iter().map(|cells| (HOLE, Packed(cells), None));
+        let highlight = self.highlight.iter().map(|own| (HIGHLIGHT, Packed(&own.cells), Some(own.mover)));
+        let covers = holes.chain(highlight).collect();
         let floor = Packed(self.terrain.floor());
         Written { size: self.size(), frame: self.frame, floor, planes, covers, tints: TINTS }.serialize(serializer)
     }

@@ -5,10 +5,11 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use tickpath_model::level::caps::grouped;
 
+use super::collision::side_of_name;
 use super::sketch::{Follows, Medium, Sketch, Tier};
 use crate::list::{
-    Anchor, Curve, Ink, Keyframe, Look, LookId, Mover, Passage, Phrase, Point, SYMBOL_PIXELS, Shape, Sizing, Stance,
-    Stroke, Track, middle, shortest_turn,
+    Anchor, Curve, Ink, Keyframe, Look, LookId, Mover, Passage, Phrase, Point, SYMBOL_PIXELS, Shape, Side, Sizing,
+    Stance, Stroke, Track, middle, shortest_turn,
 };
 use crate::scene::{Actor, Chassis, Keypose, Scene, Turn};
 
@@ -31,12 +32,19 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
         }
         let phrases = if sketch.medium == Medium::Page { phrases(actor, sketch) } else { Track::empty() };
         sketch.list.movers.push(mover(actor, number, phrases));
-        goal(actor, number, sketch);
+        goal(scene, number, sketch);
         if !actor.world.has_start {
             continue;
         }
         body(actor, number, sketch);
         trail(actor, number, sketch);
+        if scene.is_fleet() {
+            name(actor, number, side_of_name(scene, number), sketch);
+        }
+        if scene.is_fleet() && !sketch.is_still() {
+            let route = Look::of([Stroke::line(Ink::Trail, [], 0.06)]);
+            sketch.add_steady(Tier::Floor, Anchor::Route, Follows::Picked(number), route);
+        }
         if !sketch.is_still() {
             step_under_way(actor, number, sketch);
         } else if scene.actors.len() <= MOST_TRAILS {
@@ -53,13 +61,20 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
 }
 
 fn explain(scene: &Scene, sketch: &mut Sketch) {
-    let has_moved = scene.actor().steps.len() > 1 && (sketch.shows_ways() || !sketch.is_still());
+    let has_steps = |actor: &Actor| actor.steps.len() > 1;
+    let has_moved = match sketch.medium {
+        Medium::Still(_) => sketch.shows_ways() && has_steps(scene.actor()),
+        Medium::Animation | Medium::Page => scene.actors.iter().any(has_steps),
+    };
     sketch.explain(Ink::Body, "■", "solid blue", if sketch.is_still() && has_moved { "end" } else { "body" });
     if sketch.list.shows_start {
         sketch.list.notes.push("all is as at the start".into());
     }
     if has_moved {
         sketch.explain(Ink::Trail, "□━", "outline and line", "start and trail");
+    }
+    if has_moved && scene.is_fleet() && !sketch.is_still() {
+        sketch.explain(Ink::Trail, "─", "thin line", "the route ahead");
     }
     if scene.is_fleet() {
         let text = match sketch.medium {
@@ -80,13 +95,16 @@ fn mover(actor: &Actor, number: usize, phrases: Track<usize>) -> Mover {
         };
         Keyframe(step.tick, actor.centre(step), way)
     });
+    let ink = INKS[number % INKS.len()];
     Mover {
         name: actor.name.clone(),
-        ink: INKS[number % INKS.len()],
+        ink,
+        lettering: ink.lettering(),
         keyframes: keyframes.collect(),
         curves: actor.curves.iter().cloned().chain(actor.turns.iter().map(|turn| arc(actor, turn))).collect(),
         is_smooth: actor.vehicle.is_some(),
         phrases,
+        bad_step: actor.bad_step.clone(),
     }
 }
 
@@ -145,11 +163,13 @@ fn body(actor: &Actor, number: usize, sketch: &mut Sketch) {
         Look::of(strokes).named(format!("body, facing {}", actor.facing(step).name))
     });
     sketch.add(Tier::Bodies, Anchor::Mover, Follows::Steps(number), looks);
-    if actor.name.is_some() {
-        let name = |step| Look::of([Stroke::new(Ink::Text, Shape::Name { size: actor.facing(step).size })]);
-        let names = by_facing(actor, sketch, name);
-        sketch.add(Tier::Items, Anchor::Mover, Follows::Steps(number), names);
-    }
+}
+
+/// It lies over all else, so that it can be read.
+fn name(actor: &Actor, number: usize, side: Option<Side>, sketch: &mut Sketch) {
+    let name = |step| Look::of([Stroke::new(Ink::Text, Shape::Name { size: actor.facing(step).size, side })]);
+    let names = by_facing(actor, sketch, name);
+    sketch.add(Tier::Names, Anchor::Mover, Follows::Steps(number), names);
 }
 
 fn turned(ink: Ink, corners: &[Point], yaw: f64) -> Stroke {
@@ -187,7 +207,8 @@ fn trail(actor: &Actor, number: usize, sketch: &mut Sketch) {
     sketch.add_steady(Tier::Trails, Anchor::Trail, Follows::Picked(number), line);
 }
 
-fn goal(actor: &Actor, number: usize, sketch: &mut Sketch) {
+fn goal(scene: &Scene, number: usize, sketch: &mut Sketch) {
+    let actor = &scene.actors[number];
     if actor.goal.is_empty() {
         return;
     }
@@ -202,7 +223,9 @@ fn goal(actor: &Actor, number: usize, sketch: &mut Sketch) {
     sketch.add_steady(Tier::Goals, place(), Follows::Picked(number), own);
     sketch.explain(Ink::Goal, "◯", "green", "goal");
     if actor.name.is_some() {
-        let other = Look::of([edge(Ink::Own, 0.1).scaled(Sizing::Cells)]);
+        // In a crowd, rings that are larger than cells would hide the floor.
+        let scale = if scene.actors.len() > MOST_TRAILS { Sizing::Cells } else { Sizing::Symbols };
+        let other = Look::of([edge(Ink::Own, 0.16).scaled(scale)]).named("goal");
         sketch.add_steady(Tier::Floor, place(), Follows::Unpicked(number), other);
     }
 }

@@ -18,12 +18,12 @@ fn gates(scene: &Scene, sketch: &mut Sketch) {
         return;
     }
     let edge = || Stroke::outline(Ink::Gate, 0.07);
-    let bar = Stroke::line(Ink::Floor, [[-0.25, 0.0], [0.25, 0.0]], 0.14).fine();
-    let shut = Look::of([edge(), Stroke::fill(Ink::Gate), bar]).named("shut gate");
-    let shut = sketch.look(shut.stamped(Stamps::Apart(SYMBOL_PIXELS)));
-    let open = sketch.look(Look::of([edge()]).named("open gate"));
+    let bar = || Stroke::line(Ink::Floor, [[-0.25, 0.0], [0.25, 0.0]], 0.14).fine();
     for gate in &scene.gates {
-        let looks = gate.shut.map(|is_shut| if is_shut { shut } else { open });
+        let open = Look::of([edge()]).named("open gate");
+        let shut = Look::of([edge(), Stroke::fill(Ink::Gate), bar()]).named("shut gate");
+        let looks = [open, shut.stamped(Stamps::Apart(SYMBOL_PIXELS))].map(|look| look.called(gate.name.as_deref()));
+        let looks = sketch.either(&gate.shut, looks);
         sketch.add(Tier::Fixtures, Anchor::Cells(gate.cells.clone()), Follows::Ticks, looks);
     }
     let text = if sketch.is_still() { sketch.timed("gates") } else { "gate, shut and open".into() };
@@ -34,8 +34,8 @@ fn guards(scene: &Scene, sketch: &mut Sketch) {
     // In a crowd, routes and symbols that are larger than cells would hide the floor.
     let is_crowd = scene.guards.len() > Patrol::MOST_ROUTES;
     let disc = Stroke::disc(Ink::Guard, 0.36).scaled(if is_crowd { Sizing::Cells } else { Sizing::Symbols });
-    let look = sketch.look(Look::of([disc]).named("guard"));
     for guard in &scene.guards {
+        let look = sketch.look(Look::of([disc.clone()]).named("guard").called(guard.name.as_deref()));
         sketch.add(Tier::Guards, Anchor::Walk(guard.at.clone()), Follows::Ticks, look.into());
         sketch.explain(Ink::Guard, "●", "orange discs", &sketch.timed("guards"));
         if !is_crowd && guard.at.values.len() > 1 {

@@ -18,16 +18,16 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             let looks = item_looks(item, sketch);
             sketch.add(Tier::Items, place(), Follows::Picked(number), looks);
             if scene.is_fleet() {
-                let look = Look::of([Stroke::diamond(Ink::Own, 0.3)]).stamped(Stamps::First(1));
+                let look = Look::of([Stroke::diamond(Ink::Own, 0.3)]).named(&*item.name).stamped(Stamps::First(1));
                 sketch.add_steady(Tier::Floor, place(), Follows::Unpicked(number), look);
             }
         }
-    }
-    for lock in &scene.locks {
-        let [shut, open] = lock_looks(lock).map(|look| sketch.look(look));
-        let looks = Track::changing(shut, lock.opened.map(|step| (step, open)));
-        sketch.add(Tier::Fixtures, Anchor::Cells(lock.cells.clone()), Follows::Steps(scene.findings.picked), looks);
-        sketch.explain(Ink::Key1, "●■", "letters", "keys and their locks");
+        for lock in &actor.locks {
+            let [shut, open] = lock_looks(lock).map(|look| sketch.look(look));
+            let looks = Track::changing(shut, lock.opened.map(|step| (step, open)));
+            sketch.add(Tier::Fixtures, Anchor::Cells(lock.cells.clone()), Follows::Picked(number), looks);
+            sketch.explain(Ink::Key1, "●■", "letters", "keys and their locks");
+        }
     }
     if let Medium::Still(pixels) = sketch.medium {
         number_pick_ups(scene, pixels, sketch);
@@ -38,7 +38,7 @@ fn key_ink(key: Option<(char, usize)>) -> Ink {
     key.map_or(Ink::Faint, |(_, group)| Ink::of_group(group))
 }
 
-/// An item leaves its number behind, after the step that takes it.
+/// An item leaves its number behind, as the step that takes it ends.
 fn item_looks(item: &Pickup, sketch: &mut Sketch) -> Track<LookId> {
     if item.key.is_none() {
         sketch.explain(Ink::Treasure, "◆", "diamond", "item");
@@ -54,7 +54,7 @@ fn item_looks(item: &Pickup, sketch: &mut Sketch) -> Track<LookId> {
         let number = Stroke::label(Ink::Faint, 0.55 * size, order);
         Look::of(disc.into_iter().chain([number])).named(format!("{} (taken)", item.name))
     });
-    Track::changing(lying, Some((step + 1, gone)))
+    Track::changing(lying, Some((step, gone)))
 }
 
 fn shrinking(sketch: &mut Sketch, look_of_size: impl Fn(f64) -> Look) -> LookId {
@@ -70,15 +70,17 @@ fn lying(item: &Pickup, size: f64) -> Look {
         }
         None => [Stroke::diamond(Ink::Text, 0.432 * size), Stroke::diamond(filling, 0.36 * size)],
     };
-    Look::of(strokes).named(&*item.name)
+    Look::of(strokes).named(format!("{} (not taken)", item.name))
 }
 
 /// Shut, and open.
 fn lock_looks(lock: &Lock) -> [Look; 2] {
     let ink = key_ink(lock.key);
     let letter = lock.key.map_or('?', |(letter, _)| letter.to_ascii_uppercase());
+    let needs = if lock.openers.is_empty() { "a key that the level lacks".into() } else { lock.openers.join(" or ") };
     let edge = || Stroke::outline(ink, 0.07);
-    let shut = Look::of([edge(), Stroke::fill(ink), Stroke::label(Ink::Letter, 0.6, letter)]).named("lock");
+    let shut = Look::of([edge(), Stroke::fill(ink), Stroke::label(Ink::Letter, 0.6, letter)])
+        .named(format!("shut lock: needs {needs}"));
     let open = Look::of([edge(), Stroke::label(Ink::Faint, 0.6, letter)]).named("open lock");
     [shut, open].map(|look| look.stamped(Stamps::Apart(SYMBOL_PIXELS)))
 }

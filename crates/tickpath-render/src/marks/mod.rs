@@ -5,9 +5,11 @@ mod analysis;
 mod bodies;
 mod chasers;
 mod clock;
+mod collision;
 mod crates;
 mod failure;
 mod fences;
+mod flags;
 mod holes;
 mod items;
 mod pieces;
@@ -25,9 +27,10 @@ use crate::list::DisplayList;
 use crate::scene::Scene;
 
 /// In the order of the legend, and within a tier from the bottom to the top.
-const PICTURES: [fn(&Scene, &mut Sketch); 13] = [
+const PICTURES: [fn(&Scene, &mut Sketch); 14] = [
     analysis::draw_dead_states,
     bodies::draw,
+    collision::draw,
     items::draw,
     clock::draw,
     props::draw,

@@ -9,17 +9,8 @@ use super::sketch::{Follows, Sketch, Tier};
 use crate::list::{Anchor, Ink, Look, Point, Sizing, Stamps, Stance, Stroke, middle};
 use crate::scene::{Block, Scene};
 
-/// The pieces take these in turn. Each has an ink that can be read on it, on a light page and a dark one.
-const INKS: [[Ink; 2]; 8] = [
-    [Ink::Key3, Ink::Letter],
-    [Ink::Key2, Ink::Letter],
-    [Ink::Key4, Ink::Letter],
-    [Ink::Sight, Ink::Text],
-    [Ink::Key1, Ink::Letter],
-    [Ink::Limit, Ink::Text],
-    [Ink::Cost3, Ink::Text],
-    [Ink::Treasure, Ink::Letter],
-];
+/// The pieces take these in turn.
+const INKS: [Ink; 8] = [Ink::Key3, Ink::Key2, Ink::Key4, Ink::Sight, Ink::Key1, Ink::Limit, Ink::Cost3, Ink::Treasure];
 /// Between a piece and the edge of its cells, so that two neighbours are seen to be two.
 const GAP: f64 = 0.06;
 
@@ -42,8 +33,10 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     }
 }
 
+/// Its own, and one that can be read on that.
 fn inks(block: &Block) -> [Ink; 2] {
-    INKS[block.colour % INKS.len()]
+    let ink = INKS[block.colour % INKS.len()];
+    [ink, ink.lettering()]
 }
 
 /// East or south, if it goes only that way and back.

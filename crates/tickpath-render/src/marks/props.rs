@@ -1,22 +1,28 @@
 //! Ice, belts, portals, switches, barriers, tokens and the crates' targets.
 
+use super::flags::FlagMarks;
 use super::sketch::{Follows, Sketch, Tier};
 use crate::list::{Anchor, Hatch, Ink, Look, Point, SYMBOL_PIXELS, Stamps, Stroke};
 use crate::scene::{Prop, PropKind, Scene};
 
 pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     let follows = Follows::Steps(scene.findings.picked);
+    let flags = FlagMarks::explained(scene, sketch);
     for prop in &scene.props.fixed {
         explain(prop.kind, sketch);
         let cells = prop.cells.clone();
         match prop.kind {
             PropKind::Ice => {
-                sketch.list.hatches.push(Hatch { cells, ink: Ink::Swept, spacing: 6, width: 4, hover: "ice".into() })
+                // The usual stripes have the colour of what can be reached.
+                let (ink, width) = if scene.ground.highlight.is_some() { (Ink::Trail, 1) } else { (Ink::Swept, 4) };
+                sketch.list.hatches.push(Hatch { cells, ink, spacing: 6, width, hover: "ice".into() });
             }
-            PropKind::Belt => sketch.put(Tier::Floor, &cells, look(prop, true)),
+            PropKind::Belt => sketch.put(Tier::Floor, &cells, look(prop, flags, true)),
             _ => {
-                let looks = sketch.either(&prop.active, [look(prop, false), look(prop, true)]);
-                sketch.add(Tier::Fixtures, Anchor::Cells(cells), follows, looks);
+                let looks = sketch.either(&prop.active, [look(prop, flags, false), look(prop, flags, true)]);
+                // A token is taken under the body, and is to be seen there.
+                let tier = if prop.kind == PropKind::Token { Tier::Items } else { Tier::Fixtures };
+                sketch.add(tier, Anchor::Cells(cells), follows, looks);
             }
         }
     }
@@ -38,13 +44,15 @@ fn explain(kind: PropKind, sketch: &mut Sketch) {
     sketch.explain(ink, symbol, appearance, &text);
 }
 
-fn look(prop: &Prop, is_active: bool) -> Look {
+fn look(prop: &Prop, flags: FlagMarks, is_active: bool) -> Look {
     const CHEVRON: [Point; 6] = [[0.2, 0.0], [-0.06, 0.3], [-0.22, 0.3], [0.04, 0.0], [-0.22, -0.3], [-0.06, -0.3]];
+    const CHECK: [Point; 3] = [[-0.1, 0.0], [-0.03, 0.08], [0.1, -0.08]];
+    const SWITCH_REACH: f64 = 0.26;
+    const PLATE_REACH: f64 = 0.44;
     let ink = Ink::of_group(prop.group);
     let portal = |width| vec![Stroke::ring(ink, 0.38, width), Stroke::label(Ink::Text, 0.4, prop.group)];
-    let empty_square = |reach| vec![Stroke::square(ink, reach), Stroke::square(Ink::Floor, reach - 0.1)];
     let coin = |face| vec![Stroke::disc(Ink::Text, 0.26), Stroke::disc(face, 0.2)];
-    let bars = [-0.22, 0.0, 0.22].map(|x| Stroke::line(Ink::Letter, [[x, -0.34], [x, 0.34]], 0.06).fine());
+    let check = Stroke::line(Ink::Text, CHECK, 0.05);
     let open = vec![Stroke::outline(ink, 0.07)];
     let shut = vec![Stroke::outline(ink, 0.07), Stroke::fill(ink)];
     let (name, strokes) = match (prop.kind, is_active) {
@@ -52,18 +60,20 @@ fn look(prop: &Prop, is_active: bool) -> Look {
         (PropKind::Belt, _) => ("belt", vec![Stroke::pointing(Ink::Lane, prop.way, &CHEVRON)]),
         (PropKind::Portal, _) => ("portal", portal(0.16)),
         (PropKind::Exit, _) => ("portal's end", portal(0.05)),
-        (PropKind::Switch, true) => ("switch, on:", vec![Stroke::square(ink, 0.26)]),
-        (PropKind::Switch, false) => ("switch, off:", empty_square(0.26)),
-        (PropKind::Plate, true) => ("plate, on:", vec![Stroke::square(ink, 0.44)]),
-        (PropKind::Plate, false) => ("plate, off:", empty_square(0.44)),
-        (PropKind::Barrier, true) => ("shut barrier:", [shut, bars.into()].concat()),
-        (PropKind::Barrier, false) => ("open barrier:", open),
-        (PropKind::Token, true) => ("token", coin(ink)),
-        (PropKind::Token, false) => ("token (taken)", Vec::new()),
-        (PropKind::Toll, true) => ("toll", [shut, coin(Ink::Floor)].concat()),
+        (PropKind::Switch, true) => ("switch, on:", flags.switch(prop, SWITCH_REACH, true)),
+        (PropKind::Switch, false) => ("switch, off:", flags.switch(prop, SWITCH_REACH, false)),
+        (PropKind::Plate, true) => ("plate, on:", flags.switch(prop, PLATE_REACH, true)),
+        (PropKind::Plate, false) => ("plate, off:", flags.switch(prop, PLATE_REACH, false)),
+        (PropKind::Barrier, true) => ("shut barrier:", flags.barrier(prop, true)),
+        (PropKind::Barrier, false) => ("open barrier:", flags.barrier(prop, false)),
+        (PropKind::Token, true) => ("token (not taken)", coin(ink)),
+        (PropKind::Token, false) => {
+            ("token (taken)", vec![Stroke::disc(ink, 0.24), Stroke::disc(Ink::Floor, 0.19), check])
+        }
+        (PropKind::Toll, true) => ("unpaid toll", [shut, coin(Ink::Floor)].concat()),
         (PropKind::Toll, false) => ("paid toll", open),
         (PropKind::Target, _) => ("crate's target", vec![Stroke::cross(Ink::Goal, 0.2, 0.12)]),
     };
     let stamps = if prop.kind == PropKind::Belt { Stamps::Apart(SYMBOL_PIXELS) } else { Stamps::default() };
-    Look::of(strokes).named(format!("{name} {}", prop.detail).trim_end()).stamped(stamps)
+    Look::of(strokes).named(format!("{name} {}", prop.detail).trim_end()).called(prop.name.as_deref()).stamped(stamps)
 }

@@ -31,6 +31,7 @@ pub enum Tier {
     Guards,
     Doors,
     Remarks,
+    Names,
 }
 
 /// Whose steps a mark's tracks count, and when it is shown.
@@ -61,7 +62,7 @@ impl<'a> Sketch<'a> {
             ground: &scene.ground,
             hatches: Vec::new(),
             looks: Vec::new(),
-            layers: (0..=Tier::Remarks as usize).map(|_| Vec::new()).collect(),
+            layers: (0..=Tier::Names as usize).map(|_| Vec::new()).collect(),
             movers: Vec::new(),
             phrases: Vec::new(),
             picked: scene.findings.picked,
@@ -121,7 +122,7 @@ impl<'a> Sketch<'a> {
             Anchor::Grid(cells) => size_of_val(cells.words()),
             Anchor::Walk(cells) => cells.bytes(),
             Anchor::Dash(way, reached) => size_of_val(&way[..]) + reached.bytes(),
-            Anchor::Stances(_) | Anchor::Mover | Anchor::Ahead | Anchor::Trail => 0,
+            Anchor::Stances(_) | Anchor::Mover | Anchor::Ahead | Anchor::Trail | Anchor::Route => 0,
         };
         if self.has_room(size_of::<Mark>() + place_bytes + looks.bytes()) {
             self.list.layers[layer as usize].push(Mark { place, looks, mover, if_picked });
@@ -163,9 +164,9 @@ impl<'a> Sketch<'a> {
 
     /// The name of things that change, and in a still the time at which they are shown.
     pub fn timed(&self, things: &str) -> String {
-        match &self.list.timeline.bad_step {
+        match self.list.timeline.broken_at {
             _ if !self.is_still() => things.into(),
-            Some(step) => format!("{things} at tick {}", grouped(step.tick)),
+            Some(tick) => format!("{things} at tick {}", grouped(tick)),
             None => format!("{things} at the start"),
         }
     }

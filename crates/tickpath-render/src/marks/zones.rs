@@ -2,8 +2,8 @@
 
 use tickpath_model::level::caps::counted;
 
-use super::sketch::{Sketch, Tier};
-use crate::list::{Hatch, Ink, Look, Point, Stamps, Stroke};
+use super::sketch::{Follows, Sketch, Tier};
+use crate::list::{Anchor, Hatch, Ink, Look, Point, Stamps, Stroke};
 use crate::scene::Scene;
 
 const STRIPE_PIXELS_APART: u8 = 8;
@@ -29,10 +29,14 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
         sketch.put(Tier::Floor, &lane.cells, look);
         sketch.explain(Ink::Lane, "→", "long arrows", "one-way lane");
     }
-    if !scene.avoided.is_empty() {
+    for (number, actor) in scene.actors.iter().enumerate() {
         const MEANING: &str = "barred to some facings";
+        let avoided = actor.avoided();
+        if avoided.is_empty() {
+            continue;
+        }
         let look = Look::of([Stroke::slash(Ink::Faint, 0.3, 0.06).fine()]).named(MEANING).stamped(Stamps::ALL);
-        sketch.put(Tier::Floor, &scene.avoided, look);
+        sketch.add_steady(Tier::Floor, Anchor::Cells(avoided), Follows::Picked(number), look);
         sketch.explain(Ink::Faint, "╱", "slash", MEANING);
     }
 }

@@ -9,7 +9,7 @@ use tickpath_model::meter;
 
 use super::frames::Shot;
 use crate::list::{
-    Anchor, DisplayList, Ink, Keyframe, Look, Mark, Passage, Point, SYMBOL_PIXELS, Shape, Sizing, Stamps, Stance,
+    Anchor, DisplayList, Ink, Keyframe, Look, Mark, Passage, Point, SYMBOL_PIXELS, Shape, Side, Sizing, Stamps, Stance,
     Stroke, middle, spaced_cells,
 };
 
@@ -120,6 +120,7 @@ impl<'a> Figures<'a> {
             }
             Anchor::Ahead => self.add_about(look, mover.keyframes[ahead].1.into()),
             Anchor::Trail => self.add_trail(look, trail_from..=ended, shown_part),
+            Anchor::Route => self.add_trail(look, 0..=mover.keyframes.len() - 1, 0.0),
             Anchor::Mover => {
                 let at_keyframe = Stance::from(mover.keyframes[ended].1);
                 if let Some(cells) = cells_about(look, at_keyframe).filter(|_| is_picked) {
@@ -200,7 +201,7 @@ impl<'a> Figures<'a> {
         let placed = |point: &Point| origin.place(point.map(|part| part * scale));
         let figure = match &stroke.shape {
             Shape::Fill | Shape::Outline { .. } => return Ok(()),
-            Shape::Name { size } => return self.add_name(origin.centre, *size),
+            Shape::Name { size, side } => return self.add_name(origin.centre, *size, *side),
             Shape::Disc { radius } => Figure::Disc(origin.centre, radius * scale),
             Shape::Ring { radius, width } => {
                 let angles = (0..=RING_PIECES).map(|piece| TAU * f64::from(piece) / f64::from(RING_PIECES));
@@ -217,7 +218,7 @@ impl<'a> Figures<'a> {
     }
 
     /// A name that is too long for its cells goes above them, or below at the top of the map.
-    fn add_name(&mut self, [x, y]: Point, size: Cell) -> io::Result<()> {
+    fn add_name(&mut self, [x, y]: Point, size: Cell, side: Option<Side>) -> io::Result<()> {
         const LONGEST: usize = 10;
         /// As a part of its height, in the widest of the fonts.
         const LETTER_WIDTH: f64 = 0.88;
@@ -227,18 +228,22 @@ impl<'a> Figures<'a> {
         let is_picked = self.mover == self.list.picked;
         let height = SYMBOL_PIXELS / self.pixels;
         let most_names = if f64::from(size.y) >= height { MOST_NAMES } else { MOST_NAMES_BESIDE };
-        if !is_picked && self.list.movers.len() > most_names {
+        if !is_picked && side.is_none() && self.list.movers.len() > most_names {
             return Ok(());
         }
         let text: String =
             self.list.movers[self.mover].name.iter().flat_map(|name| name.chars()).take(LONGEST).collect();
         let width = LETTER_WIDTH * height * text.chars().count() as f64;
-        if width <= f64::from(size.x) {
+        if side.is_none() && width <= f64::from(size.x) {
             let ink = if is_picked { Ink::Floor } else { Ink::Text };
             return self.add(ink, Figure::Label([x, y], height, text, false));
         }
         let aside = (f64::from(size.y) + height) / 2.0;
-        let y = if y - aside >= height / 2.0 { y - aside } else { y + aside };
+        let has_room_above = y - aside >= height / 2.0;
+        let y = match side.unwrap_or(if has_room_above { Side::Above } else { Side::Below }) {
+            Side::Above => y - aside,
+            Side::Below => y + aside,
+        };
         let x = x.min(f64::from(self.list.ground.size().x) - width / 2.0).max(width / 2.0);
         self.add(Ink::Text, Figure::Label([x, y], height, text, true))
     }

@@ -7,24 +7,29 @@ use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::plan::{Plan, Violation, replay};
 use tickpath_model::world::{Body, Facing, HEADINGS, ItemSet, JUMP, Motion, World};
 
-use super::findings::Role;
-use super::parts::{self, Pickup};
+use super::collision::{Collision, Impact};
+use super::findings::{Findings, Role};
+use super::parts::{self, Lock, Pickup};
 use super::props::Props;
 use super::vehicle::{self, Chassis};
-use crate::list::{Curve, Moment, Point, Stance};
+use crate::list::{BadStep, Curve, Moment, Point, Stance};
 
 pub struct Actor {
     pub name: Option<String>,
     pub world: World,
     pub plan: Option<Plan>,
     pub violation: Option<Violation>,
+    pub impact: Option<Impact>,
+    /// The scene fills it in, once it has chosen its moments.
+    pub bad_step: Option<BadStep>,
     /// Only a body on a lattice is one.
     pub vehicle: Option<Chassis>,
     pub curves: Vec<Curve>,
     pub turns: Vec<Turn>,
-    /// The start, then each legal step.
+    /// The start, then each legal step that begins before the play ends.
     pub steps: Vec<Keypose>,
     pub items: Vec<Pickup>,
+    pub locks: Vec<Lock>,
     pub goal: Region,
 }
 
@@ -52,26 +57,45 @@ pub struct Keypose {
     pub strides: bool,
 }
 
+/// How the play of a fleet's illegal plan ends for one agent.
+#[derive(Clone, Copy)]
+struct Ending {
+    last_tick: Option<u64>,
+    /// Only if this agent has a part in it.
+    collision: Option<Collision>,
+}
+
 impl Actor {
-    /// A plan that `falls_short` is not held to the goal. What the plan does to the level is noted in `props`.
-    pub fn new(Role { name, world, plan }: Role<'_>, falls_short: bool, props: Option<&mut Props>) -> Self {
+    /// It is the agent of that `number`. What its plan does to the level is noted in `props`.
+    pub fn new(
+        Role { name, world, plan }: Role<'_>,
+        number: usize,
+        findings: &Findings,
+        props: Option<&mut Props>,
+    ) -> Self {
         let mut actor = Self {
             name: name.map(String::from),
             world: world.clone(),
             plan: plan.map(|plan| plan.clone().in_world(world)),
             violation: None,
+            impact: None,
+            bad_step: None,
             vehicle: world.body.outline.as_deref().map(Chassis::new),
             curves: Vec::new(),
             turns: Vec::new(),
             steps: Vec::new(),
             items: parts::items(world),
+            locks: Vec::new(),
             goal: world.goal.cells.as_deref().cloned().unwrap_or_default(),
         };
-        match plan {
-            Some(plan) if falls_short => actor.follow(&world.with_nothing_to_do(), plan, props),
-            Some(plan) => actor.follow(world, plan, props),
-            None => {}
+        if let Some(plan) = plan {
+            // A plan that falls short is not held to the goal.
+            let lenient = findings.falls_short().then(|| world.with_nothing_to_do());
+            let collision = findings.collision().filter(|(pair, _)| pair.contains(&number)).map(|(_, own)| own);
+            let ending = Ending { last_tick: findings.last_tick.filter(|_| name.is_some()), collision };
+            actor.follow(lenient.as_ref().unwrap_or(world), plan, ending, props);
         }
+        actor.locks = parts::locks(world, &actor.items);
         if actor.steps.is_empty() {
             let facing = world.start.facing as u8;
             actor.steps.push(Keypose { tick: world.start_tick, at: world.start.at, facing, ..Keypose::default() });
@@ -79,12 +103,18 @@ impl Actor {
         actor
     }
 
-    fn follow(&mut self, world: &World, plan: &Plan, mut props: Option<&mut Props>) {
+    fn follow(&mut self, world: &World, plan: &Plan, ending: Ending, mut props: Option<&mut Props>) {
         let mechanisms = world.mechanisms_or_none();
         let mut held = ItemSet::EMPTY;
         let mut known_ways = BTreeMap::new();
+        let mut has_ended = false;
         let verdict = replay(world, plan, |state| {
             let number = self.steps.len();
+            let motion = state.motion.as_deref();
+            has_ended = has_ended || !self.note_ending(motion, ending);
+            if has_ended {
+                return;
+            }
             for item in (state.held - held).iter() {
                 held = held.with(item);
                 self.items[item].taken = Some((number, held.len()));
@@ -93,7 +123,6 @@ impl Actor {
                 let after_the_chase = props.chasers_go_at_once.then(|| state.workings_after_the_chase()).flatten();
                 props.note(number, world, after_the_chase.as_ref().unwrap_or(workings));
             }
-            let motion = state.motion.as_deref();
             let (turn, curve) = match motion.filter(|motion| motion.pivot.is_some() || motion.curve.is_some()) {
                 Some(motion) => *known_ways
                     .entry(std::ptr::from_ref(motion))
@@ -107,6 +136,25 @@ impl Actor {
             self.steps.push(Keypose { tick, at, facing, turn, curve, jumps, strides });
         });
         self.violation = verdict.err();
+    }
+
+    /// Notes whether the next step, which may be a move, has a part in a collision. False if the play ends before it.
+    fn note_ending(&mut self, motion: Option<&Motion>, Ending { last_tick, collision }: Ending) -> bool {
+        let step = self.steps.len();
+        let Some(&before) = self.steps.last() else {
+            self.impact = collision.map(|_| Impact { step, swept: Region::default() });
+            return true;
+        };
+        let is_played = last_tick.is_none_or(|last| before.tick < last);
+        let swept = collision.and_then(|collision| match motion {
+            Some(motion) => {
+                collision.involves(motion, before.at, before.tick).then(|| motion.footprint().shifted(before.at))
+            }
+            None => (is_played && self.is_under_body(collision.cell, step - 1)).then(Region::default),
+        });
+        let Some(swept) = swept else { return is_played };
+        self.impact = Some(Impact { step, swept });
+        true
     }
 
     fn add_turn(&mut self, motion: &Motion) -> Option<u16> {
@@ -126,6 +174,11 @@ impl Actor {
 
     pub fn facing(&self, step: Keypose) -> &Facing {
         &self.world.body.facings[usize::from(step.facing)]
+    }
+
+    /// The cells that some facing may not cover.
+    pub fn avoided(&self) -> Region {
+        self.world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect()
     }
 
     /// The centre of the body, in cells from the map's corner.
@@ -197,6 +250,11 @@ impl Actor {
         let by = to.at - from;
         let length = if to.strides { by.manhattan() } else { 0 };
         (1..length).map(move |cells| from + Cell::new(by.x.signum(), by.y.signum()).times(cells))
+    }
+
+    /// The tick at which its last step ends.
+    pub fn last_tick(&self) -> u64 {
+        self.steps[self.steps.len() - 1].tick
     }
 
     /// A step in words.

@@ -7,6 +7,8 @@ use tickpath_model::grid::{BitGrid, Cell, Region};
 use tickpath_model::plan::{Census, Limit, Plan};
 use tickpath_model::world::World;
 
+use super::collision::Collision;
+
 /// A body in its own world. A level with no fleet has one, with no name.
 #[derive(Clone, Copy)]
 pub struct Role<'a> {
@@ -66,7 +68,9 @@ pub struct Findings {
     pub is_under_way: bool,
     /// The number of the agent to pick out.
     pub picked: usize,
-    /// For an unreachable level, the cells that the body can cover.
+    /// The numbers of the agents to blame: one, or the two that collide.
+    pub culprits: Vec<usize>,
+    /// For an unreachable level, the cells that the body can cover. In a fleet it is the first culprit.
     pub reachable: Option<BitGrid>,
     /// What cannot be reached.
     pub target: Region,
@@ -94,6 +98,12 @@ impl Findings {
     /// Whether the level cannot be solved, so that a plan only leads to the nearest place, or it is still being played.
     pub(crate) fn falls_short(&self) -> bool {
         self.is_under_way || (self.has_failed && self.misleads.is_none())
+    }
+
+    /// The two agents that collide, if that is what is wrong.
+    pub(crate) fn collision(&self) -> Option<([usize; 2], Collision)> {
+        let pair = self.culprits[..].try_into().ok()?;
+        Some((pair, Collision { cell: self.blame?, tick: self.last_tick? }))
     }
 
     /// The cells of a census, as [`Findings::dead`] has them. Only all is rounded to 100%, and nothing to 0%.

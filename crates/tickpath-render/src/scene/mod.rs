@@ -1,7 +1,9 @@
 //! What there is to see, and where it is at each moment. This is the only part of the drawing that consults the rules.
 
 mod actor;
+mod bad_steps;
 mod chasers;
+mod collision;
 mod crates;
 mod findings;
 mod holes;
@@ -27,7 +29,7 @@ pub use props::{Prop, PropKind, Props};
 pub use vehicle::Chassis;
 pub use zones::{Lane, SlowArea, TOP_GRADE};
 
-use crate::list::{RealTick, Timeline, Underlay};
+use crate::list::{Highlight, RealTick, Timeline, Underlay};
 
 /// A world and its plans, ready to be drawn.
 pub struct Scene {
@@ -36,11 +38,8 @@ pub struct Scene {
     pub(crate) timeline: Timeline,
     /// The agents of a fleet, or the one body.
     pub(crate) actors: Vec<Actor>,
-    /// The cells that some facing may not cover.
-    pub(crate) avoided: Region,
     pub(crate) lanes: Vec<Lane>,
     pub(crate) speed_limits: Vec<SlowArea>,
-    pub(crate) locks: Vec<Lock>,
     pub(crate) gates: Vec<Shutter>,
     pub(crate) guards: Vec<Patrol>,
     /// What they see, each while it is shut.
@@ -63,26 +62,28 @@ impl Scene {
         let mut actors = Vec::new();
         for (number, &agent) in agents.iter().enumerate() {
             let props = (number == findings.picked).then_some(&mut props);
-            actors.push(Actor::new(agent, findings.falls_short(), props));
+            actors.push(Actor::new(agent, number, &findings, props));
         }
-        let actor = &actors[findings.picked];
-        let (moments, bad_step) = moments::of_actors(&actors, &findings);
+        let mut moments = moments::of_actors(&actors, &findings);
+        bad_steps::note(&mut actors, &findings, &mut moments);
+        let culprit = findings.culprits.first().copied().unwrap_or(findings.picked);
+        let actor = &actors[culprit];
+        let broken_at = actor.bad_step.as_ref().map(|step| step.tick);
         // A fault that is no cell's, such as a wrong duration, is marked on the body.
-        if actor.name.is_none() && actor.violation.is_some() {
+        if actor.violation.is_some() && (actor.name.is_none() || !findings.culprits.is_empty()) {
             findings.blame = findings.blame.or(actor.cells_at(u64::MAX).first());
         }
         if let Some(violation) = &actor.violation {
             props.pursuers.iter_mut().for_each(|pursuer| pursuer.note_catch(violation, world));
         }
         let holes = (!world.body.holes.is_empty()).then(|| as_grid(&world.body.holes, world));
-        let highlight = findings.reachable.take();
+        let is_shown = culprit == findings.picked;
+        let highlight = findings.reachable.take().map(|cells| Highlight { cells, mover: culprit, is_shown });
         Self {
             ground: Underlay { terrain: world.terrain.clone(), highlight, holes, frame: world.scale.frame },
-            timeline: Timeline { moments, bad_step, tick_length: world.scale.seconds(1).map(RealTick::new) },
-            avoided: world.body.facings.iter().flat_map(|facing| facing.avoid.runs()).copied().collect(),
+            timeline: Timeline { moments, broken_at, tick_length: world.scale.seconds(1).map(RealTick::new) },
             lanes: zones::lanes(&world.body.lanes, world.terrain.floor()),
             speed_limits: world.terrain.paces.iter().flat_map(|paces| zones::speed_limits(&paces.by_pace())).collect(),
-            locks: parts::locks(world, &actor.items),
             gates: world.clock.own_gates().map(parts::gate).collect(),
             guards: world.clock.guards.iter().map(parts::guard).collect(),
             views: world.clock.gates.iter().filter(|gate| gate.is_sight()).map(parts::gate).collect(),

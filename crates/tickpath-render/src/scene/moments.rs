@@ -4,7 +4,7 @@ use tickpath_model::world::Clock;
 
 use super::actor::Actor;
 use super::findings::Findings;
-use crate::list::{BadStep, Moment};
+use crate::list::Moment;
 
 /// Of a stretch that is cut short, so many ticks are played at its beginning and at its end.
 const LEAD_IN: u64 = 4;
@@ -16,39 +16,26 @@ const SHARED_MOMENTS: u64 = 1_000_000;
 /// With no plan to play, the clock repeats for one period, or for so many ticks if that is less.
 const LONGEST_IDLE: u64 = 240;
 
-/// The moments to play, and the illegal step of a single body.
-pub fn of_actors(actors: &[Actor], findings: &Findings) -> (Vec<Moment>, Option<BadStep>) {
+/// The moments to play. In a fleet they have the same ticks whoever is picked out.
+pub fn of_actors(actors: &[Actor], findings: &Findings) -> Vec<Moment> {
     let actor = &actors[findings.picked];
     let clock = &actor.world.clock;
-    if actor.plan.is_none() && findings.last_tick.is_none() && (findings.has_failed || actor.name.is_some()) {
-        let start = actor.steps[0].tick;
-        return (moments(clock, &[start], end_of_idling(clock, start)), None);
+    let mut ticks: Vec<u64> = actors.iter().flat_map(|actor| &actor.steps).map(|step| step.tick).collect();
+    ticks.sort_unstable();
+    let has_no_plan = actors.iter().all(|actor| actor.plan.is_none());
+    if has_no_plan && findings.last_tick.is_none() && (findings.has_failed || actor.name.is_some()) {
+        return moments(clock, &ticks[..1], end_of_idling(clock, ticks[0]));
     }
     if actor.name.is_none() {
-        return of_one(actor);
+        let broken_at = actor.violation.as_ref().and_then(|violation| violation.tick());
+        return moments(clock, &ticks, broken_at.unwrap_or(actor.last_tick()));
     }
     // Every tick at which some agent ends a step is played.
-    let mut ticks: Vec<u64> = actors.iter().flat_map(|actor| &actor.steps).map(|step| step.tick).collect();
-    ticks.retain(|&tick| findings.last_tick.is_none_or(|last| tick <= last));
-    ticks.sort_unstable();
+    let last_tick = findings.last_tick.unwrap_or(ticks[ticks.len() - 1]).max(ticks[0]);
+    ticks.retain(|&tick| tick <= last_tick);
     ticks.dedup();
-    let all = moments(clock, &ticks, findings.last_tick.unwrap_or(ticks[ticks.len() - 1]));
-    (all.into_iter().map(|Moment(tick, _)| Moment(tick, actor.ended_by(tick))).collect(), None)
-}
-
-fn of_one(actor: &Actor) -> (Vec<Moment>, Option<BadStep>) {
-    let ticks: Vec<u64> = actor.steps.iter().map(|step| step.tick).collect();
-    let last_legal = ticks[ticks.len() - 1];
-    let violation = actor.violation.as_ref();
-    let last_tick = violation.and_then(|violation| violation.tick()).unwrap_or(last_legal);
-    let mut moments = moments(&actor.world.clock, &ticks, last_tick);
-    let Some(bad @ 1..) = violation.and_then(|violation| violation.step()) else { return (moments, None) };
-    let first_moment = moments.partition_point(|moment| moment.0 <= last_legal);
-    // A step that is wrong from its outset still gets a moment of its own.
-    if first_moment == moments.len() {
-        moments.push(Moment(last_legal, bad - 1));
-    }
-    (moments, Some(BadStep { tick: last_tick, phrase: format!("illegal: {}", actor.phrase(bad)), first_moment }))
+    let all = moments(clock, &ticks, last_tick);
+    all.into_iter().map(|Moment(tick, _)| Moment(tick, actor.ended_by(tick))).collect()
 }
 
 /// The moments of steps that end at these ticks, and then those up to `last_tick`, in which the body stays put.

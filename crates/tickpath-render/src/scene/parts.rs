@@ -21,16 +21,20 @@ pub struct Pickup {
 pub struct Lock {
     pub cells: Region,
     pub key: Option<(char, usize)>,
+    /// The names of the items that open it.
+    pub openers: Vec<Arc<str>>,
     /// The step after which it is open.
     pub opened: Option<usize>,
 }
 
 pub struct Shutter {
+    pub name: Option<Arc<str>>,
     pub cells: Region,
     pub shut: Track<bool>,
 }
 
 pub struct Patrol {
+    pub name: Option<Arc<str>>,
     /// The corners of the route.
     pub route: Vec<Cell>,
     pub at: Track<Cell>,
@@ -84,6 +88,7 @@ pub fn locks(world: &World, items: &[Pickup]) -> Vec<Lock> {
     let lock = |(keys, cells): (ItemSet, Vec<Run>)| Lock {
         cells: cells.into_iter().collect(),
         key: keys.iter().find_map(|key| items[key].key),
+        openers: keys.iter().map(|key| items[key].name.clone()).collect(),
         opened: keys.iter().filter_map(|key| Some(items[key].taken?.0)).min(),
     };
     by_keys.into_iter().map(lock).collect()
@@ -98,7 +103,7 @@ pub fn gate(gate: &world::Gate) -> Shutter {
     let values = starts.iter().map(|&tick| unshifted.is_shut(tick)).collect();
     let before = (gate.since > 0).then_some((gate.since, false));
     let shut = Track { offset: gate.phase, period: gate.period, starts, values, before };
-    Shutter { cells: gate.cells.clone(), shut }
+    Shutter { name: gate.name.clone(), cells: gate.cells.clone(), shut }
 }
 
 pub fn guard(guard: &world::Guard) -> Patrol {
@@ -111,5 +116,6 @@ pub fn guard(guard: &world::Guard) -> Patrol {
     let mut route = at.values.clone();
     route.extend((guard.repeats && (first - last).manhattan() == 1).then_some(first));
     let is_corner = |i: usize| i == 0 || i + 1 == route.len() || route[i] - route[i - 1] != route[i + 1] - route[i];
-    Patrol { route: (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]).collect(), at }
+    let corners = (0..route.len()).filter(|&i| is_corner(i)).map(|i| route[i]);
+    Patrol { name: guard.name.clone(), route: corners.collect(), at }
 }

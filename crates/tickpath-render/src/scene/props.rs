@@ -1,5 +1,7 @@
 //! The parts of a level that reacts, and how each stands after each step.
 
+use std::sync::Arc;
+
 use tickpath_model::grid::{Cell, Direction, Region};
 use tickpath_model::level::Does;
 use tickpath_model::plan::Workings;
@@ -27,9 +29,12 @@ pub enum PropKind {
 
 pub struct Prop {
     pub kind: PropKind,
+    pub name: Option<Arc<str>>,
     pub cells: Region,
     /// The same for the parts that belong together: a portal's ends, a flag's switches and barriers, a table's tokens.
     pub group: usize,
+    /// The numbers of the flags that it is wired to.
+    pub flags: Vec<usize>,
     /// That of a belt.
     pub way: Cell,
     /// What else there is to say of it, such as the name of a flag.
@@ -67,7 +72,17 @@ pub struct Props {
 impl Prop {
     fn new(kind: PropKind, cells: Region) -> Self {
         let way = Direction::East.offset();
-        Self { kind, cells, group: 0, way, detail: String::new(), active: Track::empty(), follows: Follows::Nothing }
+        Self {
+            kind,
+            name: None,
+            cells,
+            group: 0,
+            flags: Vec::new(),
+            way,
+            detail: String::new(),
+            active: Track::empty(),
+            follows: Follows::Nothing,
+        }
     }
 }
 
@@ -82,28 +97,38 @@ fn of_floor(Mechanisms { floor, .. }: &Mechanisms) -> Vec<Prop> {
         for portal in ends {
             let (group, end) = (portal.number, portal.from.shifted(portal.by));
             let detail = format!("to {}", end.first().unwrap_or_default());
-            props.push(Prop { group, detail, ..Prop::new(PropKind::Portal, portal.from.clone()) });
+            props.push(Prop {
+                name: portal.name.clone(),
+                group,
+                detail,
+                ..Prop::new(PropKind::Portal, portal.from.clone())
+            });
             if ends.len() == 1 {
-                props.push(Prop { group, ..Prop::new(PropKind::Exit, end) });
+                props.push(Prop { name: portal.name.clone(), group, ..Prop::new(PropKind::Exit, end) });
             }
         }
     }
     props
 }
 
-/// Barriers and switches. Each has the colour of its first flag.
+/// Barriers and switches. Each is in the group of its first flag.
 fn of_circuit(Mechanisms { circuit, .. }: &Mechanisms) -> Vec<Prop> {
-    let wired = |kind, cells: &Region, flags: Flags, follows| {
-        let detail = circuit.names_of(flags).collect::<Vec<_>>().join(", ");
-        Prop { group: flags.trailing_zeros() as usize, detail, follows, ..Prop::new(kind, cells.clone()) }
+    let wired = |kind, cells: &Region, bits: Flags, follows| {
+        let flags = (0..circuit.names.len()).filter(|flag| bits >> flag & 1 == 1).collect();
+        Prop { group: bits.trailing_zeros() as usize, flags, follows, ..Prop::new(kind, cells.clone()) }
     };
     let mut props = Vec::new();
     for (number, barrier) in circuit.barriers.iter().enumerate() {
-        props.push(wired(PropKind::Barrier, &barrier.cells, barrier.on | barrier.off, Follows::Barrier(number)));
+        let on = circuit.names_of(barrier.on).map(|name| format!("{name} on"));
+        let off = circuit.names_of(barrier.off).map(|name| format!("{name} off"));
+        let detail = format!("needs {}", on.chain(off).collect::<Vec<_>>().join(", "));
+        let flags = barrier.on | barrier.off;
+        props.push(Prop { detail, ..wired(PropKind::Barrier, &barrier.cells, flags, Follows::Barrier(number)) });
     }
     for switch in &circuit.switches {
         let kind = if switch.does == Does::Hold { PropKind::Plate } else { PropKind::Switch };
-        props.push(wired(kind, &switch.cells, switch.flag, Follows::Flag(switch.flag)));
+        let (name, detail) = (switch.name.clone(), circuit.names_of(switch.flag).collect());
+        props.push(Prop { name, detail, ..wired(kind, &switch.cells, switch.flag, Follows::Flag(switch.flag)) });
     }
     props
 }

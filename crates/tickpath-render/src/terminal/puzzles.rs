@@ -37,7 +37,7 @@ impl Canvas<'_> {
     pub(super) fn flat_things(&self, step: usize) -> Vec<(Region, Glyph)> {
         let (scene, props) = (self.scene, &self.scene.props);
         let mut things = Vec::new();
-        if !props.crates_slide_everywhere && scene.ground.highlight.is_none() {
+        if !props.crates_slide_everywhere && !scene.ground.shows_highlight() {
             let slippery = &scene.world().mechanisms_or_none().pushing.slippery;
             let is_plain = |&cell: &_| !scene.ground.terrain.is_wall(cell) && !scene.ground.is_hole(cell);
             things.push((slippery.clone().clipped(self.window).cells().filter(is_plain).collect(), SLIPPERY));

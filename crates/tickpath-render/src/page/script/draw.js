@@ -16,6 +16,7 @@ const MOST_NAMES = 300;
 /** The same where a cell has fewer pixels than a name is tall. */
 const MOST_NAMES_BESIDE = 30;
 const BORDER_PIXELS = 1.5;
+const HALO_PIXELS = 4;
 
 /** The paths of regions, which are traced once. */
 const traced = { fill: new WeakMap(), outline: new WeakMap() };
@@ -129,7 +130,7 @@ export class Painter {
   #prepare(shown) {
     const { view } = this;
     const theme = document.documentElement.className;
-    const paintedFor = String([view.scale, view.left, view.top, view.width, view.height, theme]);
+    const paintedFor = String([view.scale, view.left, view.top, view.width, view.height, theme, shown.picked]);
     if (this.#stamps?.shown === shown && this.#paintedFor === paintedFor) return this.#stamps;
     this.#paintedFor = paintedFor;
     this.#colours.clear();
@@ -171,11 +172,21 @@ export class Painter {
     pen.stroke(path);
   }
 
-  /** @type {(text: string, middle: Point, height: number) => void} Tiny fonts are drawn badly, so the text is scaled instead. */
-  #writeLabel(text, [x, y], height) {
+  /**
+   * Tiny fonts are drawn badly, so the text is scaled instead.
+   * @param {string} text
+   * @param {Point} middle
+   * @param {number} height
+   * @param {boolean} [hasHalo] Whether a rim sets it off from whatever it lies on.
+   */
+  #writeLabel(text, [x, y], height, hasHalo) {
     const { pen } = this;
     pen.save();
     pen.transform(height / FONT_PIXELS, 0, 0, height / FONT_PIXELS, x, y);
+    if (hasHalo) {
+      Object.assign(pen, { strokeStyle: this.#colourOf("floor"), lineWidth: HALO_PIXELS });
+      pen.strokeText(text, 0, BASELINE);
+    }
     pen.fillText(text, 0, BASELINE);
     pen.restore();
   }
@@ -183,18 +194,29 @@ export class Painter {
   /** @type {(shown: Shown, batches: Batch[]) => void} A name that is too long for its cells goes above them. */
   #writeNames({ list, picked }, batches) {
     const { pen, view } = this;
-    const named = batches.flatMap(({ look: { strokes: [stroke] }, spots }) => (stroke.kind === "name" ? spots.map((spot) => ({ ...spot, size: stroke.size })) : []));
-    const inSight = named.filter(({ centre }) => view.shows(centre));
+    const inSight = batches.flatMap(namesIn).filter(({ centre }) => view.shows(centre));
     const isCrowd = inSight.length > (view.scale >= SYMBOL_PIXELS ? MOST_NAMES : MOST_NAMES_BESIDE);
     const height = SYMBOL_PIXELS / view.scale;
-    for (const { mover = 0, size, centre: [x, y] } of inSight.filter(({ mover }) => !isCrowd || mover === picked)) {
-      const name = list.movers[mover].name ?? "";
-      const fits = pen.measureText(name).width < view.scale * size[0];
-      const onCells = mover === picked ? "floor" : "letter";
-      pen.fillStyle = this.#colourOf(fits ? onCells : "text");
-      this.#writeLabel(name, [x, fits ? y : y - (size[1] + height) / 2], height);
+    for (const { mover, size, side, centre: [x, y] } of inSight) {
+      if (isCrowd && mover !== picked && !side) continue;
+      const { name, lettering } = list.movers[mover];
+      const text = name ?? "";
+      if (!side && pen.measureText(text).width < view.scale * size[0]) {
+        pen.fillStyle = this.#colourOf(mover === picked ? "floor" : lettering);
+        this.#writeLabel(text, [x, y], height);
+      } else {
+        const aside = (size[1] + height) / 2;
+        pen.fillStyle = this.#colourOf("text");
+        this.#writeLabel(text, [x, side === "below" ? y + aside : y - aside], height, true);
+      }
     }
   }
+}
+
+/** @param {Batch} batch */
+function namesIn({ look: { strokes: [stroke] }, spots }) {
+  if (stroke?.kind !== "name") return [];
+  return spots.map(({ centre, mover = 0 }) => ({ centre, mover, size: stroke.size, side: stroke.side }));
 }
 
 /** @type {(canvas: HTMLCanvasElement, width: number, height: number) => void} Even the same size would make it anew. */

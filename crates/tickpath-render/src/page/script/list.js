@@ -41,7 +41,7 @@ export class Shown {
     /** The bytes in a row of a packed grid. */
     this.pitch = BYTES_IN_A_WORD * Math.ceil(list.ground.size[0] / CELLS_IN_A_WORD);
     this.floorBytes = this.bytesOf(list.ground.floor);
-    this.coverings = list.ground.covers.map(([tint, grid]) => ({ tint, bytes: this.bytesOf(grid) }));
+    this.coverings = list.ground.covers.map(([tint, grid, mover]) => ({ tint, mover, bytes: this.bytesOf(grid) }));
     this.planes = list.ground.planes.map(([weight, grid]) => ({ weight, bytes: this.bytesOf(grid) }));
   }
 
@@ -69,7 +69,9 @@ export class Shown {
 
   /** @type {(x: number, y: number) => number} The number of a floor cell's tint. */
   tintAt(x, y) {
-    for (const { tint, bytes } of this.coverings) if (this.bitAt(bytes, x, y)) return tint;
+    for (const { tint, mover, bytes } of this.coverings) {
+      if ((mover === null || mover === this.picked) && this.bitAt(bytes, x, y)) return tint;
+    }
     let sum = 0;
     for (const { weight, bytes } of this.planes) sum += weight * this.bitAt(bytes, x, y);
     return sum;

@@ -47,6 +47,17 @@ export function stanceOf(mover, { ended, ahead, part }) {
   return (part > 0 && stancesAlong(mover, ahead, part).pop()) || atRest(mover.keyframes[ended][1]);
 }
 
+/** @type {WeakMap<Mover, Path2D>} */
+const knownRoutes = new WeakMap();
+
+/** @type {(mover: Mover) => Path2D} All of its way, which is traced once. */
+export function routeOf(mover) {
+  const last = mover.keyframes.length - 1;
+  const route = knownRoutes.get(mover) ?? trailOf(mover, { ended: last, ahead: last, part: 0 });
+  knownRoutes.set(mover, route);
+  return route;
+}
+
 /** @type {(mover: Mover, progress: Progress) => Path2D} */
 export function trailOf(mover, { ended, ahead, part }) {
   const path = new Path2D();

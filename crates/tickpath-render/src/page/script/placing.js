@@ -1,6 +1,6 @@
 // How each mark looks at an instant, and where it is.
 import { contains, middle, valueAt } from "./list.js";
-import { atRest, between, exactly, progressOf, stanceOf, trailOf } from "./movers.js";
+import { atRest, between, exactly, progressOf, routeOf, stanceOf, trailOf } from "./movers.js";
 import { isDrawn } from "./stamps.js";
 /** @import { Shown } from "./list.js" */
 /** @import { Stamps } from "./stamps.js" */
@@ -83,6 +83,7 @@ function batchesOfLayer(stamps, marks, instant, isCovered) {
     if (place.kind === "mover") batch.spots.push({ ...stanceOf(mover, progress), mover: mark.mover });
     if (place.kind === "ahead") batch.spots.push(atRest(mover.keyframes[progress.ahead][1]));
     if (place.kind === "trail") batch.trails.push(trailOf(mover, progress));
+    if (place.kind === "route") batch.trails.push(routeOf(mover));
   }
   return [...batches.values()];
 }

@@ -1,13 +1,14 @@
 // The clock that plays the moments of a list. It touches no element.
 import { grouped } from "./dom.js";
 import { clamped } from "./list.js";
-import { currentStep } from "./movers.js";
+import { exactly, progressOf } from "./movers.js";
 /** @import { Shown } from "./list.js" */
 /** @import { Instant } from "./types.js" */
 
 const MOMENTS_A_SECOND = 4;
-/** In seconds. */
-const LONGEST_PAUSE = 1;
+/** In real time, a standstill of more seconds than the first is played in the second. */
+const LONGEST_STANDSTILL = 10;
+const SHORTENED_STANDSTILL = 1;
 /** After a slow frame the play goes on by no more seconds than this, so that nothing is missed. */
 const LONGEST_FRAME = 0.1;
 const MILLISECONDS_A_SECOND = 1000;
@@ -48,10 +49,14 @@ export class Player {
     this.position = clamped(position, 0, this.last);
   }
 
-  /** A smooth mover stays where it is. Any other goes back to its cell. */
+  /** Whether the time between two moments means something. If not, the movers only glide there for the eye's sake. */
+  get #isContinuous() {
+    const { timeline, movers } = this.shown.list;
+    return timeline.tickLength !== null || movers.some((mover) => mover.isSmooth);
+  }
+
   pause() {
-    const isSmooth = this.shown.list.movers.some((mover) => mover.isSmooth);
-    this.pauseAt(isSmooth ? this.position : this.index);
+    this.pauseAt(this.#isContinuous ? this.position : this.index);
   }
 
   /** @type {(position: number, seconds?: number) => void} Plays on to the end, in no more than so many seconds. */
@@ -74,10 +79,10 @@ export class Player {
     if (this.position === this.last) this.#playedAt = null;
   }
 
-  /** For a smooth mover, the clock runs on between the moments. */
+  /** The clock may run on between the moments. */
   get tick() {
     const { moment: [tick], next: [nextTick], part } = this.instant;
-    return this.shown.mover.isSmooth ? tick + Math.floor((nextTick - tick) * part) : tick;
+    return this.#isContinuous ? tick + Math.floor((nextTick - tick) * part) : tick;
   }
 
   /** @type {(tick: number) => string} As in `tick 12 of 75 (0.12 s)`. */
@@ -87,17 +92,24 @@ export class Player {
     return seconds ? `${ticks} (${seconds})` : ticks;
   }
 
-  /**
-   * How long it takes to play from a moment to the next. A smooth mover goes in real time, and its waits are cut short.
-   * @param {number} index
-   */
+  /** @type {(index: number) => number} How long it takes to play from a moment to the next: the real time, if there is one. */
   #secondsToPlay(index) {
-    const { list, moments, mover } = this.shown;
-    const { tickLength } = list.timeline;
-    if (!mover.isSmooth || !tickLength) return 1 / MOMENTS_A_SECOND;
-    const seconds = (moments[index + 1][0] - moments[index][0]) * tickLength.seconds;
-    const isDriving = typeof mover.keyframes[currentStep(this.shown, moments[index + 1])][2] === "number";
-    return isDriving ? seconds : Math.min(seconds, LONGEST_PAUSE);
+    const { list, moments } = this.shown;
+    const ticks = moments[index + 1][0] - moments[index][0];
+    // A step that takes no time is still to be seen.
+    if (!list.timeline.tickLength || ticks === 0) return 1 / MOMENTS_A_SECOND;
+    const seconds = ticks * list.timeline.tickLength.seconds;
+    return seconds > LONGEST_STANDSTILL && this.#standsStillAfter(index) ? SHORTENED_STANDSTILL : seconds;
+  }
+
+  /** @type {(index: number) => boolean} Whether no mover goes anywhere from a moment to the next. */
+  #standsStillAfter(index) {
+    const { shown } = this;
+    return shown.list.movers.every((mover) => {
+      const { ended } = progressOf(shown, mover, exactly(shown.moments[index]));
+      const [now, next] = [mover.keyframes[ended], mover.keyframes[ended + 1]];
+      return !next || (next[2] === "line" && String(next[1]) === String(now[1]));
+    });
   }
 
   /** @type {(seconds: number) => number} The position after playing on for a time. */

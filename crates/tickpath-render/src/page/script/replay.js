@@ -186,8 +186,8 @@ export class Replay {
     }
     scrub.addEventListener("input", () => this.pauseAt(Number(scrub.value)));
     agent.addEventListener("change", () => this.choose(agent.value));
-    // Going Back, a browser would put the old choice in the list, and tell nobody.
-    agent.autocomplete = "off";
+    // Going Back, a browser would put their old values in them, and tell nobody.
+    agent.autocomplete = scrub.autocomplete = "off";
     listenForGestures(this.view, () => this.#chooseHovered());
     const darkness = matchMedia("(prefers-color-scheme: dark)");
     darkness.addEventListener("change", () => this.setTheme(darkness.matches));

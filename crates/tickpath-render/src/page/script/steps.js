@@ -4,12 +4,13 @@ import { lastBegun, valueAt } from "./list.js";
 import { currentStep, exactly, progressOf } from "./movers.js";
 /** @import { Shown } from "./list.js" */
 
-const ROW_HEIGHT = 28;
+/** In pixels. It stands in while the list is hidden, and its rows cannot be measured. */
+const LEAST_ROW_HEIGHT = 28;
 /** How far down the list the current row is put, when it has gone out of sight. */
 const CURRENT_ROW_PLACE = 1 / 3;
 
 /** @type {(shown: Shown) => number} */
-const rowCount = ({ mover, list }) => mover.keyframes.length + (list.timeline.badStep ? 1 : 0);
+const rowCount = ({ mover: { keyframes, badStep } }) => Math.max(keyframes.length, badStep ? badStep.step + 1 : 0);
 
 /** @type {(shown: Shown, step: number) => number} The first moment by which a step has ended, or else the last. */
 function momentOfEnd(shown, step) {
@@ -28,16 +29,28 @@ function phraseOf({ list, mover }, step) {
 
 /** @type {(shown: Shown, index: number) => HTMLElement} */
 function makeRow(shown, index) {
-  const { keyframes } = shown.mover;
-  const bad = index === keyframes.length ? shown.list.timeline.badStep : null;
+  const { keyframes, badStep } = shown.mover;
+  const bad = index === badStep?.step ? badStep : null;
   const phrase = bad?.phrase ?? phraseOf(shown, index);
   const tick = bad?.tick ?? keyframes[index][0];
-  const times = [grouped(tick), shown.inSeconds(tick)].filter(Boolean).map((time) => make("span", time));
-  const button = make("button", ...times, phrase);
+  const place = index < keyframes.length ? shown.inMetres(keyframes[index][1]) : "";
+  const measures = [shown.inSeconds(tick), place].filter(Boolean).join(" · ");
+  const button = make("button", make("span", grouped(tick)), make("div", phrase, make("small", measures)));
   button.title = phrase;
   button.dataset.step = String(index);
   button.classList.toggle("failed", bad !== null);
   return make("li", button);
+}
+
+/** @type {(shown: Shown) => number[]} The rows that may need the most room: the wordiest, the last and the bad one. */
+function tallRows(shown) {
+  const { phrases: { values, starts }, badStep } = shown.mover;
+  const lengthOf = (/** @type {number} */ change) => {
+    const [before, rest] = shown.list.phrases[values[change]];
+    return before.length + (rest ? `[x, y]${rest[1]}`.length : 0);
+  };
+  const wordiest = values.reduce((best, _, change) => (lengthOf(change) > lengthOf(best) ? change : best), 0);
+  return [starts?.[wordiest] ?? wordiest, rowCount(shown) - 1, badStep?.step ?? 0];
 }
 
 export class StepList {
@@ -46,6 +59,10 @@ export class StepList {
   /** @type {Map<number, HTMLElement>} A row is kept while it is in sight: replacing it would lose a click or the focus. */
   #listed = new Map();
   #current = 0;
+  /** All rows are as tall as the tallest, so that each has all its words and a place that is known. */
+  #rowHeight = LEAST_ROW_HEIGHT;
+  /** The width of the list when that was measured. */
+  #measuredAt = NaN;
   /** Whether the list scrolls to the current row. It stops once the reader takes hold of it. */
   #isFollowing = true;
   /** Where the list was last left. If it is elsewhere, the reader has scrolled it. */
@@ -68,9 +85,7 @@ export class StepList {
   /** @type {(shown: Shown) => void} Forgets the rows, for the steps of another list or another mover. */
   reset(shown) {
     this.#shown = shown;
-    this.#listed.clear();
-    this.rows.replaceChildren();
-    this.rows.style.height = `${rowCount(shown) * ROW_HEIGHT}px`;
+    this.#measuredAt = NaN;
     this.follow();
   }
 
@@ -83,12 +98,13 @@ export class StepList {
   show(moment) {
     const [shown, scroller] = [this.#shown, this.scroller];
     if (!shown) return;
-    const { badStep } = shown.list.timeline;
+    if (this.#measuredAt !== scroller.offsetWidth) this.#layOut(shown);
+    const { badStep } = shown.mover;
     const isBad = badStep && moment >= badStep.firstMoment;
-    this.#current = isBad ? shown.mover.keyframes.length : currentStep(shown, shown.moments[moment]);
+    this.#current = isBad ? badStep.step : currentStep(shown, shown.moments[moment]);
     this.#isFollowing &&= scroller.scrollTop === this.#scrolledTo;
-    const top = this.#current * ROW_HEIGHT;
-    const isInSight = top >= scroller.scrollTop && top + ROW_HEIGHT <= scroller.scrollTop + scroller.clientHeight;
+    const top = this.#current * this.#rowHeight;
+    const isInSight = top >= scroller.scrollTop && top + this.#rowHeight <= scroller.scrollTop + scroller.clientHeight;
     if (this.#isFollowing && !isInSight) {
       scroller.scrollTop = top - scroller.clientHeight * CURRENT_ROW_PLACE;
       this.#scrolledTo = scroller.scrollTop;
@@ -96,13 +112,28 @@ export class StepList {
     this.#fill();
   }
 
+  /** @type {(shown: Shown) => void} Makes room for all the rows, and lists none. */
+  #layOut(shown) {
+    const { rows, scroller } = this;
+    const lastTick = shown.moments[shown.moments.length - 1][0];
+    const probes = tallRows(shown).map((index) => Object.assign(makeRow(shown, index), { className: "probe" }));
+    rows.style.setProperty("--tick-width", `${grouped(lastTick).length}ch`);
+    rows.replaceChildren(...probes);
+    this.#rowHeight = Math.max(LEAST_ROW_HEIGHT, ...probes.map((probe) => probe.offsetHeight));
+    this.#measuredAt = scroller.offsetWidth;
+    this.#listed.clear();
+    rows.replaceChildren();
+    rows.style.height = `${rowCount(shown) * this.#rowHeight}px`;
+    if (this.#isFollowing) this.follow();
+  }
+
   /** Lists the rows in sight, and one more each way for Tab to move to. */
   #fill() {
     const [shown, listed] = [this.#shown, this.#listed];
     if (!shown) return;
     const { scrollTop, clientHeight } = this.scroller;
-    const first = Math.max(Math.floor(scrollTop / ROW_HEIGHT) - 1, 0);
-    const end = Math.min(Math.ceil((scrollTop + clientHeight) / ROW_HEIGHT) + 1, rowCount(shown));
+    const first = Math.max(Math.floor(scrollTop / this.#rowHeight) - 1, 0);
+    const end = Math.min(Math.ceil((scrollTop + clientHeight) / this.#rowHeight) + 1, rowCount(shown));
     for (const [index, row] of listed) {
       if ((index >= first && index < end) || row.contains(document.activeElement)) continue;
       row.remove();
@@ -118,8 +149,10 @@ export class StepList {
   /** @type {(shown: Shown, index: number) => void} The rows are kept in order, for Tab. */
   #add(shown, index) {
     const row = makeRow(shown, index);
-    row.style.top = `${index * ROW_HEIGHT}px`;
-    row.addEventListener("click", () => this.onPick(momentOfEnd(shown, index)));
+    row.style.top = `${index * this.#rowHeight}px`;
+    row.style.height = `${this.#rowHeight}px`;
+    const isBad = index === shown.mover.badStep?.step;
+    row.addEventListener("click", () => this.onPick(isBad ? shown.moments.length - 1 : momentOfEnd(shown, index)));
     const next = Math.min(...[...this.#listed.keys()].filter((other) => other > index));
     this.#listed.set(index, this.rows.insertBefore(row, this.#listed.get(next) ?? null));
   }

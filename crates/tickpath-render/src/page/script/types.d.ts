@@ -29,7 +29,7 @@ export type Shape =
   | { kind: "polygon"; points: Point[] }
   | { kind: "line"; points: Point[]; width: number }
   | { kind: "label"; height: number; text: string }
-  | { kind: "name"; size: Point };
+  | { kind: "name"; size: Point; side: "above" | "below" | null };
 
 export type Stroke = Shape & { ink: string; at: Point; scale: "symbols" | "cells" | "pixels"; zooms: Point };
 
@@ -47,7 +47,7 @@ export type Anchor =
   | { kind: "stances"; at: Stance[] }
   | { kind: "walk"; at: Track<Point> }
   | { kind: "dash"; at: [way: Point[], reached: Track<number>] }
-  | { kind: "mover" | "ahead" | "trail" };
+  | { kind: "mover" | "ahead" | "trail" | "route" };
 
 export interface Mark {
   place: Anchor;
@@ -59,10 +59,12 @@ export interface Mark {
 export interface Mover {
   name: string | null;
   ink: string;
+  lettering: string;
   keyframes: Keyframed[];
   curves: Stance[][];
   isSmooth: boolean;
   phrases: Track<number>;
+  badStep: { step: number; tick: number; phrase: string; firstMoment: number } | null;
 }
 
 export interface DisplayList {
@@ -74,7 +76,7 @@ export interface DisplayList {
     frame: { resolution: number; origin: [x: number, y: number, yaw: number]; rows: number } | null;
     floor: string;
     planes: [weight: number, cells: string][];
-    covers: [tint: number, cells: string][];
+    covers: [tint: number, cells: string, ifPicked: number | null][];
     tints: [ink: string, hover: string][];
   };
   hatches: { cells: Region; ink: string; spacing: number; width: number; hover: string }[];
@@ -85,7 +87,6 @@ export interface DisplayList {
   picked: number;
   timeline: {
     moments: Moment[];
-    badStep: { tick: number; phrase: string; firstMoment: number } | null;
     tickLength: { seconds: number; decimals: number } | null;
   };
   legend: { ink: string; symbol: string; text: string }[];
