@@ -529,3 +529,39 @@ fn each_finding_of_an_analysis_is_drawn() {
     assert!(bypass.to_text(false).starts_with("@ (?"), "{}", bypass.to_text(false));
     assert_has(&svg_of(&bypass), "purple frame: not used");
 }
+
+const CROSSING: &str = "map = '''\n...\n...\n...'''
+    agent = [{ name = 'al', start.at = [0, 1], goal.at = [2, 1] }, { name = 'bo', start.at = [1, 2], goal.at = [1, 0] }]";
+
+/// Each agent of [`CROSSING`] goes straight on.
+fn heedless_plan() -> Plan {
+    let own = |name: &str, action: &str, cells: [[i32; 2]; 3]| {
+        let pose =
+            |tick: usize| serde_json::json!({ "action": action, "tick": tick, "at": cells[tick], "facing": "east" });
+        let start = serde_json::json!({ "tick": 0, "at": cells[0], "facing": "east" });
+        serde_json::json!({ "name": name, "start": start, "steps": [pose(1), pose(2)] })
+    };
+    let agents = [own("al", "east", [[0, 1], [1, 1], [2, 1]]), own("bo", "north", [[1, 2], [1, 1], [1, 0]])];
+    Plan::from_json(&serde_json::json!({ "agents": agents }).to_string()).unwrap()
+}
+
+#[test]
+fn every_picture_of_a_collision_has_both_agents() {
+    let scene = Scene::of_plan(&world_of(CROSSING), &heedless_plan());
+    assert_eq!(lines_at(&scene, 1)[1], "tick 1 of 1: collides with bo: east to [1, 1]");
+    let frames = gif_frames(&scene);
+    assert_eq!([1.4, 1.6].map(|along| colour_at(&frames[1], 3, [along; 2])), [0x0072b2, 0xcc79a7]);
+    let svg = svg_of(&scene);
+    assert_has(&svg, "swept by a step that collides");
+    let last_two: Vec<&str> = svg.lines().rev().skip(2).take(2).collect();
+    assert!(last_two[1].ends_with(">al</text>") && last_two[0].ends_with(">bo</text>"), "names lie over all else");
+}
+
+#[test]
+fn a_fleet_s_play_ends_at_the_bad_step_whoever_is_picked() {
+    let world = world_of(&CROSSING.replacen("...\n...", "...\n.#.", 1));
+    for (picked, phrase) in [("al", "illegal: east to [1, 1]"), ("bo", "illegal: north to [1, 1]")] {
+        let scene = Scene::of_plan_picking(&world, &heedless_plan(), Some(picked)).unwrap();
+        assert_eq!((scene.moments(), &lines_at(&scene, 1)[1]), (2, &format!("tick 0 of 0: {phrase}")));
+    }
+}

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 
 use tickpath_model::level::caps::grouped;
+use tickpath_model::world::Facing;
 
 use super::collision::side_of_name;
 use super::sketch::{Follows, Medium, Sketch, Tier};
@@ -42,7 +43,7 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             name(actor, number, side_of_name(scene, number), sketch);
         }
         if scene.is_fleet() && !sketch.is_still() {
-            let route = Look::of([Stroke::line(Ink::Trail, [], 0.06)]);
+            let route = Look::of([Stroke::line(Ink::Trail, [], 0.08)]);
             sketch.add_steady(Tier::Floor, Anchor::Route, Follows::Picked(number), route);
         }
         if !sketch.is_still() {
@@ -79,7 +80,7 @@ fn explain(scene: &Scene, sketch: &mut Sketch) {
     if scene.is_fleet() {
         let text = match sketch.medium {
             Medium::Still(_) => "other agents at the end, and their goals",
-            _ => "another agent and its goal; click one to pick it out",
+            _ => "another agent and its goal; click to pick it",
         };
         sketch.explain(Ink::Key2, "■◯", "other colours", text);
     }
@@ -183,7 +184,23 @@ fn front(actor: &Actor, step: Keypose) -> Option<Stroke> {
     const TO_TIP: f64 = 0.4;
     let (cell, way) = actor.front(step)?;
     let [x, y] = Stance::from(actor.own_centre(step)).offset_to(middle(cell).into());
-    Some(Stroke::pointing(Ink::Floor, way, &ARROW).at([x + TO_TIP * f64::from(way.x), y + TO_TIP * f64::from(way.y)]))
+    let arrow = match room_for_front(actor.facing(step)) {
+        Some(side) => {
+            Stroke::pointing(Ink::Floor, way, &ARROW.map(|corner| corner.map(|part| part * side))).scaled(Sizing::Cells)
+        }
+        None => Stroke::pointing(Ink::Floor, way, &ARROW),
+    };
+    Some(arrow.at([x + TO_TIP * f64::from(way.x), y + TO_TIP * f64::from(way.y)]))
+}
+
+/// The shorter side of a large and solid body. On that, an arrow of one cell would be lost.
+fn room_for_front(facing: &Facing) -> Option<f64> {
+    const LEAST_SIDE: f64 = 4.0;
+    /// Of its box. A disc fills more than this.
+    const LEAST_SHARE: f64 = 0.7;
+    let [width, height] = [facing.size.x, facing.size.y].map(f64::from);
+    let is_solid = facing.shape.len() as f64 >= LEAST_SHARE * width * height;
+    Some(width.min(height)).filter(|&side| side >= LEAST_SIDE && is_solid)
 }
 
 /// A vehicle as an outline, with its front marked.
