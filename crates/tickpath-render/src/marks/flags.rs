@@ -11,7 +11,7 @@ const COLOUR_NAMES: [&str; Ink::GROUPS] = ["orange", "pink", "mint", "olive"];
 #[derive(Clone, Copy)]
 pub struct FlagMarks {
     /// With more flags than colours, each has a number too.
-    are_numbered: bool,
+    pub are_numbered: bool,
 }
 
 impl FlagMarks {

@@ -20,11 +20,19 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             PropKind::Belt => sketch.put(Tier::Floor, &cells, look(prop, flags, true)),
             _ => {
                 let looks = sketch.either(&prop.active, [look(prop, flags, false), look(prop, flags, true)]);
-                // A token is taken under the body, and is to be seen there.
-                let tier = if prop.kind == PropKind::Token { Tier::Items } else { Tier::Fixtures };
-                sketch.add(tier, Anchor::Cells(cells), follows, looks);
+                sketch.add(tier(prop, flags), Anchor::Cells(cells), follows, looks);
             }
         }
+    }
+}
+
+fn tier(prop: &Prop, flags: FlagMarks) -> Tier {
+    match prop.kind {
+        // It is taken under the body, and is to be seen there.
+        PropKind::Token => Tier::Items,
+        // A trail over them would hide their numbers.
+        PropKind::Switch | PropKind::Plate | PropKind::Barrier if flags.are_numbered => Tier::Trails,
+        _ => Tier::Fixtures,
     }
 }
 
