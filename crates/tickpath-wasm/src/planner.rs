@@ -1,7 +1,7 @@
 //! The prepared planner. Its answers go back as flat arrays, with -1 for no way.
 
 use serde_json::json;
-use tickpath::{Change, Limits, Outcome, Plan};
+use tickpath::{Change, Limits};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::Result;
@@ -15,16 +15,12 @@ const NUMBERS_IN_A_CHANGE: usize = 4;
 pub struct Planner {
     planner: tickpath::Planner,
     limits: Limits,
-    path: Vec<i32>,
+    path: Vec<[i32; 2]>,
 }
 
 impl Planner {
     pub fn new(planner: tickpath::Planner, limits: Limits) -> Self {
         Self { planner, limits, path: Vec::new() }
-    }
-
-    fn outcome(&self, trip: &str) -> Result<Outcome> {
-        Ok(self.planner.plan(&Options::read(trip, Options::trip)?, &self.limits)?)
     }
 }
 
@@ -57,19 +53,17 @@ impl Planner {
 
     /// The status, the ticks and the limit. The path is left for [`Planner::take_path`].
     pub fn solve(&mut self, trip: &str) -> Result<String> {
-        let outcome = self.outcome(trip)?;
-        let steps = outcome.best().or(outcome.nearest()).into_iter().flat_map(Plan::start_and_steps);
-        self.path = steps.flat_map(|step| [step.at().x, step.at().y]).collect();
-        let limit = outcome.limit().map(|limit| limit.to_string());
-        Ok(json!((outcome.status(), outcome.best().map(Plan::ticks), limit)).to_string())
+        let path = self.planner.path(&Options::read(trip, Options::trip)?, &self.limits)?;
+        self.path = path.cells.into_iter().map(<[i32; 2]>::from).collect();
+        Ok(json!((path.status, path.ticks, path.limit.map(|limit| limit.to_string()))).to_string())
     }
 
     pub fn take_path(&mut self) -> Vec<i32> {
-        std::mem::take(&mut self.path)
+        std::mem::take(&mut self.path).into_flattened()
     }
 
     pub fn plan(&self, trip: &str) -> Result<String> {
-        Ok(self.outcome(trip)?.to_json())
+        Ok(self.planner.plan(&Options::read(trip, Options::trip)?, &self.limits)?.to_json())
     }
 
     pub fn field(&self, trip: &str) -> Result<Vec<f64>> {

@@ -5,10 +5,12 @@ mod batch;
 mod late_reason;
 mod many;
 mod outcome;
+mod path;
 mod planner;
 mod spaces;
 
 pub use analysis::{analyze, bypassed};
 pub use many::Matrix;
 pub use outcome::{finish, solve, solve_after, solve_body, ticks};
+pub use path::Path;
 pub use planner::Planner;

@@ -3,7 +3,7 @@
 use super::late_reason::LateReason;
 use super::outcome::outcome_of;
 use super::spaces::Spaces;
-use crate::{Budget, Limits, solving};
+use crate::{Budget, Limits, Space, solving};
 use tickpath_model::error::Result;
 use tickpath_model::grid::Cell;
 use tickpath_model::level::{Change, Edit, Trip, Updates};
@@ -98,11 +98,20 @@ impl Planner {
     /// A fastest plan for a trip. The error is for a trip that is bad input, such as one that starts in a wall.
     pub fn plan(&self, trip: &Trip, limits: &Limits) -> Result<Outcome> {
         let world = &self.world_of(trip)?;
-        let space = &*self.spaces.of(world);
-        let budget = &Budget::new(limits);
+        Ok(self.outcome_in(world, &self.spaces.of(world), trip.nearest, limits, &Budget::new(limits)))
+    }
+
+    pub(super) fn outcome_in(
+        &self,
+        world: &World,
+        space: &Space,
+        nearest: bool,
+        limits: &Limits,
+        budget: &Budget<'_>,
+    ) -> Outcome {
         let found = solving::plan_again(world, space, budget);
         let reason = || Reason::on_demand(LateReason::new(world, &self.editor, limits));
-        Ok(outcome_of(found, reason, trip.nearest.then_some((world, space)), budget))
+        outcome_of(found, reason, nearest.then_some((world, space)), budget)
     }
 }
 

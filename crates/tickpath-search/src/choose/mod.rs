@@ -31,7 +31,7 @@ pub(super) use attempts::solve;
 pub(super) use batches::{BATCH, is_long_batch, time_of_a_field};
 pub(super) use fields::{fill, visit};
 pub(super) use fleets::FLEETS;
-pub(super) use poses::is_cut_off;
+pub(super) use poses::{is_cut_off, note_way, way_by_corners};
 pub(super) use puzzles::{count_plans, dead_end, fastest_plans};
 pub(super) use tidying::tidy;
 

@@ -3,11 +3,13 @@
 use crate::engine::Engine;
 use crate::pose::{
     Arrivals, AtlasTuning, BestFirst, BucketTuning, Buckets, ByCorners, Jump, Leg, Patience, Pocket, PoseSearch,
-    RoundSlowCells, Sweep, Trickle, Wave, cells_to_goal,
+    RoundSlowCells, Sweep, Trickle, Wave, Way, cells_to_goal, note_work_without_corners,
 };
 use crate::request::{Attempt, Field, Found, Job, Route};
 use crate::space::{Board, Usage};
+use tickpath_model::grid::Cell;
 use tickpath_model::plan::Limit;
+use tickpath_model::world::Rules;
 
 /// An atlas takes a pass over the map, which costs as much as taking one jump point for every so many cells.
 const CELLS_PER_JUMP_POINT: u64 = 64;
@@ -192,6 +194,47 @@ pub(super) fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Resu
 pub(super) fn direct_trip(job: Job<'_>, board: &Board) -> Result<Option<Found>, Limit> {
     let arrivals = search_poses(&Leg::whole(job, board), None)?;
     Ok(arrivals.at_goal().map(|ticks| Found { ticks, route: Route::of_moves(&arrivals.moves) }))
+}
+
+/// With no diagonals a flood is quick, and among more corners than one in so many cells it is the quicker.
+const CELLS_PER_CORNER: u64 = 8;
+/// A flood's work goes by its way's length times its detour. So much of that takes as long as a jump point.
+const AREA_PER_JUMP_POINT: u64 = 8;
+
+const WAYS_BY_CORNERS: ByCorners = ByCorners {
+    atlas: AtlasTuning {
+        is_due: |usage| {
+            Engine::Landmarks.is_chosen(|| is_atlas_due(usage) && (usage.corners)() * CELLS_PER_CORNER <= usage.cells)
+        },
+        ..ATLAS
+    },
+    ..BY_CORNERS
+};
+
+/// The leg of a job that is only a trip among walls.
+fn plain_trip(job: Job<'_>) -> Result<Option<Leg<'_>>, Limit> {
+    if !Rules::TRIP.contains(job.request.rules) {
+        return Ok(None);
+    }
+    let board = job.space.open_board(job.budget)?;
+    Ok(board.rules().is_empty().then(|| Leg::whole(job, board)))
+}
+
+pub(crate) fn way_by_corners(job: Job<'_>) -> Result<Attempt<Option<Way>>, Limit> {
+    let Some(leg) = plain_trip(job)? else { return Ok(Attempt::NotForMe) };
+    let attempt = WAYS_BY_CORNERS.way(&leg)?;
+    if matches!(attempt, Attempt::Done(_)) {
+        Engine::Corners.note_run();
+    }
+    Ok(attempt)
+}
+
+/// Counts a way that was found otherwise towards making the graph of corners.
+pub(crate) fn note_way(job: Job<'_>, cells: &[Cell]) -> Result<(), Limit> {
+    let (Some(leg), [first, .., last]) = (plain_trip(job)?, cells) else { return Ok(()) };
+    let steps = cells.len() as u64 - 1;
+    let detour = steps.saturating_sub((*last - *first).manhattan() as u64);
+    note_work_without_corners(&leg, (steps * detour).min(job.space.bounds().area()) / AREA_PER_JUMP_POINT)
 }
 
 /// A planner looks further than a single search would: it is asked for goals in closed rooms again and again.

@@ -63,17 +63,22 @@ impl PoseSearch for Jump {
 /// A leg on which a search may skip from bend to bend.
 #[derive(Clone, Copy)]
 pub(super) struct Course<'a> {
-    lanes: &'a Lanes,
+    pub lanes: &'a Lanes,
     /// A whole rectangle of places. A jump can look out for no other kind of goal.
     pub goal: Rect,
 }
 
 impl<'a> Course<'a> {
     pub fn of(leg: &Leg<'a>, field: Option<&Field>) -> Result<Option<Self>, Limit> {
-        let board = leg.board;
         // Such a search skips most cells, so it can time neither a field nor sites.
         let is_goal_alone = field.is_none() && leg.sites.is_empty();
-        if !is_goal_alone || board.terrain.least_cost > MOST_FLOOR_COST {
+        let has_diagonals = || leg.board.octile().is_some_and(|octile| octile.has_diagonals());
+        if is_goal_alone && has_diagonals() { Self::with_or_without_diagonals(leg) } else { Ok(None) }
+    }
+
+    pub fn with_or_without_diagonals(leg: &Leg<'a>) -> Result<Option<Self>, Limit> {
+        let board = leg.board;
+        if board.terrain.least_cost > MOST_FLOOR_COST {
             return Ok(None);
         }
         let Some(octile) = board.octile() else { return Ok(None) };

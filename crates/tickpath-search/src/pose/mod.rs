@@ -3,6 +3,7 @@
 mod best_first;
 mod buckets;
 mod by_corners;
+mod corner_paths;
 mod flood;
 mod jump;
 mod leg;
@@ -12,7 +13,8 @@ mod round_slow_cells;
 
 pub(super) use best_first::{BestFirst, Patience, cells_to_goal};
 pub(super) use buckets::{BucketTuning, Buckets};
-pub(super) use by_corners::ByCorners;
+pub(super) use by_corners::{ByCorners, Way};
+pub(super) use corner_paths::note_work_without_corners;
 pub(super) use flood::by_detour::Sweep;
 pub(super) use flood::by_tick::Wave;
 pub(super) use flood::by_window::Trickle;

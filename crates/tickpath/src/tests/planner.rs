@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 
 use super::brute::Brute;
-use super::properties::{CHOICES, build, mixed, octile, seeds};
+use super::properties::{CHOICES, build, mixed, octile, runs, seeds};
 use super::puzzle::{Puzzle, Xy};
 use crate::{Body, Cell, Change, Doors, Level, Limit, Limits, Outcome, Plan, ReasonKind, Trip};
+use tickpath_search::Engine;
 use tickpath_search::forcing::ALLOWED;
 
 fn one_thread() -> Limits {
@@ -268,4 +269,36 @@ fn a_second_unreachable_query_takes_no_work_and_a_limit_on_work_repeats() {
     let plan = planner.plan(&across(0), &one_thread()).unwrap().plan().cloned().unwrap();
     let copy: Plan = serde_json::from_str(&serde_json::to_string(&plan).unwrap()).unwrap();
     assert_eq!((copy.ticks(), world.verify(&copy).is_ok()), (599 * 3, true));
+}
+
+#[test]
+fn a_path_from_the_corners_is_legal_and_as_fast_as_a_plan() {
+    const SIDE: i32 = 24;
+
+    let mut by_corners = 0;
+    for seed in seeds(60) {
+        let mut random = Rng::with_seed(seed);
+        let share = random.f64() * 0.35;
+        let walls: Vec<u8> = (0..SIDE * SIDE).map(|_| (random.f64() < share).into()).collect();
+        let body = [Body::new().step(2), Body::new().step(2).diagonal(3)][seed as usize % 2].clone();
+        let planner = Level::from_grid(SIDE as usize, &walls, None).unwrap().body(body).planner().unwrap();
+        for _ in 0..30 {
+            let [start, goal] = [(); 2].map(|()| Cell::new(random.i32(0..SIDE), random.i32(0..SIDE)));
+            let trip = Trip::from(start).to(goal);
+            ALLOWED.set(None);
+            let Ok(outcome) = planner.plan(&trip, &one_thread()) else { continue };
+            ALLOWED.set(Some(&[Engine::Legs, Engine::Corners, Engine::Landmarks]));
+            let before = runs(Engine::Corners);
+            let path = planner.path(&trip, &one_thread()).unwrap();
+            by_corners += runs(Engine::Corners) - before;
+            assert_eq!((path.status, path.ticks), (outcome.status(), outcome.ticks()), "{seed}: {trip:?}");
+            let name =
+                |by: Cell| [["north", "", "south"][(by.y + 1) as usize], ["west", "", "east"][(by.x + 1) as usize]];
+            let moves: Vec<String> = path.cells.windows(2).map(|pair| name(pair[1] - pair[0]).concat()).collect();
+            let world = planner.world(&trip).unwrap();
+            let plan = world.play(&moves.join(" ")).unwrap();
+            assert_eq!(world.verify(&plan).ok().map(|()| plan.ticks()), path.ticks, "{seed}: {trip:?}");
+        }
+    }
+    assert!(by_corners > 1000, "{by_corners}");
 }

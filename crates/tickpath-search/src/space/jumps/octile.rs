@@ -1,7 +1,8 @@
 //! The one kind of gait that jump-point search takes: a single facing, four equal steps and four equal diagonals.
 //!
 //! A diagonal must take more than one step and less than two. Then a fastest way across open floor is diagonals of one
-//! direction and steps of one direction, which is what lets the search skip every other way.
+//! direction and steps of one direction, which is what lets the search skip every other way. The graph of corners also takes
+//! a gait with no diagonals, in which two steps stand in for one.
 
 use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::world::Gait;
@@ -23,16 +24,23 @@ impl Octile {
     /// The gait's description, if it is of this kind.
     pub fn of(gait: &Gait) -> Option<Self> {
         let [facing] = &gait.facings[..] else { return None };
-        if gait.moves.len() != MOVES || !facing.avoid.is_empty() || gait.has_bars() {
+        if ![MOVES, Direction::ALL.len()].contains(&gait.moves.len()) || !facing.avoid.is_empty() || gait.has_bars() {
             return None;
         }
         let steps = Direction::ALL.map(Direction::offset);
+        if gait.moves.len() == steps.len() {
+            return common_ticks(gait, steps, false).map(|step| Self { step, diagonal: 2 * step, cuts_corners: false });
+        }
         let diagonals = steps.map(|step| step + step.turned());
         [false, true].into_iter().find_map(|cuts_corners| {
             let step = common_ticks(gait, steps, cuts_corners)?;
             let diagonal = common_ticks(gait, diagonals, cuts_corners)?;
             (step < diagonal && diagonal < 2 * step).then_some(Self { step, diagonal, cuts_corners })
         })
+    }
+
+    pub fn has_diagonals(&self) -> bool {
+        self.diagonal < 2 * self.step
     }
 
     /// The ticks for an offset on open floor.
