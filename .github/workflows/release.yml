@@ -1,4 +1,5 @@
-# Builds the sdist, wheels and binaries. For a version tag, it attaches them to a draft release.
+# Builds the sdist, wheels, binaries, npm package and studio. For a version tag, it attaches them to a draft release, and
+# publishes the studio as the repository's page.
 name: release
 
 on:
@@ -80,9 +81,50 @@ jobs:
           name: sdist
           path: dist
 
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: "22"
+      - uses: dtolnay/rust-toolchain@stable
+        with:
+          targets: wasm32-unknown-unknown
+      - name: Build the package and the studio
+        run: |
+          scripts/web
+          mkdir dist site
+          cp target/web/tickpath.tgz target/web/studio.html dist
+          cp target/web/studio.html site/index.html
+      - name: Try the package
+        run: node --test web/tests/package/level.test.js
+      - uses: actions/upload-artifact@v6
+        with:
+          name: web
+          path: dist
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: site
+
+  # The repository's Pages must be set to deploy from Actions, and its github-pages environment to allow the tags.
+  page:
+    if: startsWith(github.ref, 'refs/tags/')
+    needs: web
+    runs-on: ubuntu-latest
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v4
+
   draft:
     if: startsWith(github.ref, 'refs/tags/')
-    needs: [build, sdist]
+    needs: [build, sdist, web]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -90,6 +132,7 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           path: dist
+          pattern: "!github-pages"
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" dist/* --draft --generate-notes --repo "$GITHUB_REPOSITORY"
         env:

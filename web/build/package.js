@@ -27,8 +27,7 @@ await build({
   bundle: true,
   format: "esm",
   target: "es2022",
-  loader: { ".deflated": "binary" },
-  banner: { js: `/*! It holds a part of fflate.\n${readFileSync(inRepository("web/node_modules/fflate/LICENSE"), "utf8")}\n*/` },
+  banner: { js: `/*! It holds a part of fzstd.\n${readFileSync(inRepository("web/node_modules/fzstd/LICENSE"), "utf8")}\n*/` },
 });
 const compiler = inRepository("web/node_modules/typescript/bin/tsc");
 const types = ["--project", inRepository("web/package"), "--noEmit", "false", "--declarationDir", `${folder}/types`];

@@ -1,7 +1,14 @@
 // The WebAssembly code travels inside the module, so that no loader or bundler has a second file to find.
-import { inflateSync } from "fflate";
-import deflated from "#built/native.deflated";
+import { decompress } from "fzstd";
+import base64 from "#built/packed.js";
 
 import { provide } from "./instance.js";
 
-provide(() => new WebAssembly.Module(inflateSync(deflated) as Uint8Array<ArrayBuffer>));
+function packedBytes(): Uint8Array {
+  const letters = atob(base64);
+  const bytes = new Uint8Array(letters.length);
+  for (let index = 0; index < bytes.length; index++) bytes[index] = letters.charCodeAt(index);
+  return bytes;
+}
+
+provide(() => new WebAssembly.Module(decompress(packedBytes()) as Uint8Array<ArrayBuffer>));

@@ -20,10 +20,14 @@ export function code(): WebAssembly.Module {
   return (compiled ??= compile());
 }
 
-/** Does some work with the native code, and turns what that throws into the package's errors. */
-export function call<T>(work: () => T): T {
+export function start(): void {
   if (!isStarted) initSync({ module: code() });
   isStarted = true;
+}
+
+/** Does some work with the native code, and turns what that throws into the package's errors. */
+export function call<T>(work: () => T): T {
+  start();
   try {
     return work();
   } catch (thrown) {

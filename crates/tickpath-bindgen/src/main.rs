@@ -8,6 +8,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [module, folder] = &arguments[..] else { return Err("usage: tickpath-bindgen MODULE FOLDER".into()) };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
     bindgen.input_path(module).out_name("native").web(true)?.typescript(true);
-    bindgen.omit_default_module_path(true).reset_state_function(true);
+    bindgen.omit_default_module_path(true).reset_state_function(true).remove_name_section(true);
     Ok(bindgen.generate(folder)?)
 }

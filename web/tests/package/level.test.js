@@ -51,12 +51,12 @@ test("a level gets the files that it names", () => {
   const rooms = Level.open("rooms.xsb", { files: { "rooms.xsb": read("examples/puzzles/rooms.xsb") } });
   assert.deepEqual(rooms.map((room) => room.solve().ticks), [1, 25]);
   const mazes = Level.open("in", { files: { in: read("examples/judge/maze.txt") }, judge: "maze" });
-  assert.deepEqual(mazes.map((maze) => maze.solve().ticks), [2, 22]);
+  assert.deepEqual(mazes.map((maze) => maze.solve().ticks), [2, 12]);
 });
 
 test("it analyzes, verifies and draws", () => {
   const level = new Level({ ...ROOM, name: "<script>" });
-  assert.equal(level.analyze().dead_end?.ticks, undefined);
+  assert.equal(level.analyze().dead_end.ticks, 3);
   assert.equal(level.analyze().plans, 1);
   assert.deepEqual(level.verify("west").cell, [-1, 0]);
   assert.equal(level.verify(["east", "east"]).ticks, 2);

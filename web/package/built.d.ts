@@ -1,5 +1,0 @@
-// The bundler makes bytes of these.
-declare module "*.deflated" {
-  const bytes: Uint8Array;
-  export default bytes;
-}
