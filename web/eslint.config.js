@@ -6,7 +6,7 @@ import typescript from "typescript-eslint";
 export default [
   { ignores: ["**/target/", "**/node_modules/"] },
   js.configs.recommended,
-  ...typescript.configs.recommended.map((rules) => ({ ...rules, files: ["**/*.ts"] })),
+  ...typescript.configs.recommended.map((rules) => ({ ...rules, files: ["**/*.ts", "**/*.tsx"] })),
   { files: ["crates/tickpath-render/**"], languageOptions: { globals: globals.browser } },
   { files: ["crates/tickpath-cli/**", "crates/tickpath-contest/**"], languageOptions: { sourceType: "script", globals: globals.node } },
   { files: ["web/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
