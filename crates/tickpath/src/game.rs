@@ -68,7 +68,8 @@ impl Game {
     }
 
     /// Makes one move and all that it forces, and returns those steps. Unless it wins, the chasers then take their turn.
-    /// An illegal move changes nothing, and its error has a [`violation`](crate::Error::violation).
+    /// After an error nothing has changed. That for a move which breaks a rule has a
+    /// [`violation`](crate::Error::violation).
     pub fn step(&mut self, word: &str) -> Result<&Plan> {
         let word = word.trim();
         let position = self.now().position.after(word)?;

@@ -41,20 +41,41 @@ pub fn play(world: &World, moves: &str) -> Result<Plan> {
 /// Obeys one entry of a list, and leaves what it forces undone.
 pub(super) fn make_one(recorder: &mut Recorder<'_>, word: &str) -> Result<()> {
     let word = &spelled(word);
-    match orders(recorder.state.world, word) {
-        Ok(orders) if orders.len() == 1 => obey(recorder, orders[0], 1),
-        Ok(orders) => Err(error!("{word:?} is {} moves, and a step takes one", orders.len())),
-        Err(error) => Err(error),
+    match orders(recorder.state.world, word)?[..] {
+        [] | [Order::Wait(0)] => Err(error!("{word:?} is no move, and a step takes one")),
+        [order] => obey(recorder, order, 1),
+        ref all => Err(error!("{word:?} is {} moves, and a step takes one", all.len())),
     }
 }
 
 /// A name as a list of moves has it, since a space would end it there.
 pub fn spelled(name: &str) -> String {
-    name.replace(char::is_whitespace, "_")
+    letters_of(name).collect()
+}
+
+fn letters_of(name: &str) -> impl Iterator<Item = char> {
+    name.chars().map(|letter| if letter.is_whitespace() { '_' } else { letter })
 }
 
 fn is_spelled(name: &str, word: &str) -> bool {
-    name == word || (name.len() >= word.len() && name.contains(char::is_whitespace) && spelled(name) == word)
+    letters_of(name).eq(word.chars())
+}
+
+/// The shortest word that tells a move from all the others.
+pub(super) fn word_of_move(Made { motion, to, .. }: &Made<'_>, all: &[Made<'_>], world: &World) -> String {
+    let name = spelled(&motion.name);
+    if motion.is_stride {
+        return format!("{name}:{}", motion.by.manhattan());
+    }
+    let is_rival = |other: &&Made<'_>| other.motion.name == motion.name && !other.motion.is_stride && other.to != *to;
+    let rivals: Vec<&Made<'_>> = all.iter().filter(is_rival).collect();
+    if rivals.is_empty() {
+        name
+    } else if rivals.iter().all(|other| other.to.at != to.at) {
+        format!("{name}@{},{}", to.at.x, to.at.y)
+    } else {
+        format!("{name}@{},{},{}", to.at.x, to.at.y, spelled(&world.body.facings[to.facing].name))
+    }
 }
 
 /// Forced moves are steps too, so the number of a step may not be that of the move in the list.
@@ -76,7 +97,7 @@ fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
     let mut orders = Vec::new();
     for word in moves.split_whitespace().map(|word| word.trim_matches(',')) {
         // The comma of a cell, or of an item's name, divides nothing.
-        let is_whole = word.contains(['@', ':']) || names.contains(&word);
+        let is_whole = word.contains(['@', ':']) || names.iter().any(|name| is_spelled(name, word));
         for part in word.split(|letter| letter == ',' && !is_whole).filter(|part| !part.is_empty()) {
             match shift(part, world).or_else(|| order(part, &names)) {
                 Some(order) => orders.push(order),
@@ -92,7 +113,7 @@ fn unknown(word: &str, names: &[&str], world: &World) -> Error {
     let error = error!("{word:?} is no move of this body, and is not in LURD letters");
     match world.mechanisms_or_none().pieces.first().filter(|_| word.contains(':')) {
         Some(piece) => {
-            error.with_help(format!("a shift is a piece and a way, as in {0}:east or {0}:east:2", piece.name))
+            error.with_help(format!("a shift is a piece and a way, as in {0}:east or {0}:east:2", spelled(&piece.name)))
         }
         None => error.suggest(word, names.iter().copied().chain(["wait", "collect"])),
     }
@@ -230,7 +251,7 @@ fn choose(recorder: &mut Recorder<'_>, name: &str, is_meant: impl Fn(&Motion) ->
         }
     }
     if let Some(other) = legal.iter().find(|made| made.to != legal[0].to) {
-        let written = |Made { motion, to, .. }: &Made<'_>| format!("{}@{},{}", motion.name, to.at.x, to.at.y);
+        let written = |made| word_of_move(made, &legal, recorder.state.world);
         let help = format!("write {} or {}", written(&legal[0]), written(other));
         return Err(error!("move {number}, {name}, could end in several poses").with_help(help));
     }

@@ -1,6 +1,6 @@
 //! How a level stands when its player has a choice, and the moves that lead on from there.
 
-use super::moves::{make_one, spelled};
+use super::moves::{make_one, spelled, word_of_move};
 use super::recorder::{Recorder, rest_of};
 use super::replay::{Made, Replay};
 use crate::error::{Result, error};
@@ -89,23 +89,6 @@ impl Position {
 /// The body's moves that are legal in themselves, whatever follows them.
 fn unhindered<'a>(state: &mut Replay<'a>) -> Vec<Made<'a>> {
     state.choices().into_iter().filter_map(|motion| state.try_chosen(motion, None).ok()).collect()
-}
-
-/// The shortest that tells it from all the others.
-fn word_of_move(Made { motion, to, .. }: &Made<'_>, all: &[Made<'_>], world: &World) -> String {
-    let name = spelled(&motion.name);
-    if motion.is_stride {
-        return format!("{name}:{}", motion.by.manhattan());
-    }
-    let is_rival = |other: &&Made<'_>| other.motion.name == motion.name && !other.motion.is_stride && other.to != *to;
-    let rivals: Vec<&Made<'_>> = all.iter().filter(is_rival).collect();
-    if rivals.is_empty() {
-        name
-    } else if rivals.iter().all(|other| other.to.at != to.at) {
-        format!("{name}@{},{}", to.at.x, to.at.y)
-    } else {
-        format!("{name}@{},{},{}", to.at.x, to.at.y, spelled(&world.body.facings[to.facing].name))
-    }
 }
 
 fn words_of_shifts(piece: &Piece) -> impl Iterator<Item = String> {
