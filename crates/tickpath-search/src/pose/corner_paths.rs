@@ -32,7 +32,9 @@ pub(crate) fn note_work_without_corners(leg: &Leg<'_>, work: u64) -> Result<(), 
 
 /// `bends` begins with the start. With more than that, its last is linked from the goal, and not to it.
 fn cells_through(bends: &[Cell], goal: Cell, lanes: &Lanes) -> Vec<Cell> {
-    let mut cells = vec![bends[0]];
+    let most_moves: i32 = bends.iter().zip(bends[1..].iter().chain([&goal])).map(|(&a, &b)| (b - a).manhattan()).sum();
+    let mut cells = Vec::with_capacity(1 + most_moves as usize);
+    cells.push(bends[0]);
     for pair in bends.windows(2) {
         add_link(pair[0], pair[1], lanes, &mut cells);
     }
@@ -48,24 +50,26 @@ fn cells_through(bends: &[Cell], goal: Cell, lanes: &Lanes) -> Vec<Cell> {
 
 /// Adds the cells after `from`. The way that goes diagonally first is free.
 fn add_link(from: Cell, to: Cell, lanes: &Lanes, cells: &mut Vec<Cell>) {
-    let has_diagonals = lanes.octile.has_diagonals();
-    // One bend looks better than a staircase.
-    let is_free = |&bend: &Cell| line(from, bend).chain(line(bend, to)).all(|cell| lanes.is_free(cell));
-    let bends = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)];
-    if let Some(bend) = bends.into_iter().filter(|_| !has_diagonals).find(is_free) {
-        return cells.extend(line(from, bend).chain(line(bend, to)));
-    }
-    let mut last = from;
-    for cell in line(from, to) {
-        if !has_diagonals && (cell - last).manhattan() > 1 {
-            cells.push(Cell::new(cell.x, last.y));
+    let (by, way) = (to - from, (to - from).signum());
+    let diagonals = by.x.abs().min(by.y.abs());
+    let mut bend = from + way.times(diagonals);
+    let is_free = |&square: &Cell| lanes.is_line_free(from, square) && lanes.is_line_free(square, to);
+    if lanes.octile.has_diagonals() || diagonals == 0 {
+        add_line(from, bend, cells);
+    } else if let Some(square) = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)].into_iter().find(is_free) {
+        // One bend looks better than a staircase.
+        bend = square;
+        add_line(from, bend, cells);
+    } else {
+        for stair in (0..diagonals).map(|count| from + way.times(count)) {
+            cells.extend([stair + Cell::new(way.x, 0), stair + way]);
         }
-        cells.push(cell);
-        last = cell;
     }
+    add_line(bend, to, cells);
 }
 
-/// The cells after one, up to another: diagonally, and then straight.
-fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
-    std::iter::successors(Some(from), move |&at| (at != to).then(|| at + (to - at).signum())).skip(1)
+/// Adds the cells after one, up to another that is straight or diagonally ahead.
+fn add_line(from: Cell, to: Cell, cells: &mut Vec<Cell>) {
+    let way = (to - from).signum();
+    cells.extend((1..(to - from).chebyshev() + 1).map(|count| from + way.times(count)));
 }

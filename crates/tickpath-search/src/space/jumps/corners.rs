@@ -147,6 +147,9 @@ impl FloorCorners {
     /// Links the first stop in a straight line, if it is a corner and nearer than `reach`. Gives the new reach.
     #[inline(always)]
     fn look(&self, at: Cell, way: Cell, diagonals: u16, reach: i32, links: &mut Vec<CornerLink>) -> i32 {
+        if reach == 1 {
+            return reach;
+        }
         let steps = self.steps_to_stop(at, way);
         if steps < reach
             && let Some(to) = self.corner_at(at + way.times(steps))

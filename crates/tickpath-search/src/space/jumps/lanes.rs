@@ -19,7 +19,7 @@ use super::octile::Octile;
 use crate::budget::{Budget, Lease, Limit};
 use crate::space::layout::Layout;
 use crate::store::WORD_BITS;
-use tickpath_model::grid::{BitGrid, Cell, Rect, low_bits};
+use tickpath_model::grid::{BitGrid, Cell, Rect, Run, low_bits};
 
 /// The floor, its transpose, and the stops of four directions. Each is about the size of a plane.
 const GRIDS: usize = 6;
@@ -76,6 +76,16 @@ impl Lanes {
     #[inline(always)]
     pub fn is_free(&self, cell: Cell) -> bool {
         self.free.get(cell + SHIFT)
+    }
+
+    /// The same for all cells from one to another of its row or column.
+    pub fn is_line_free(&self, from: Cell, to: Cell) -> bool {
+        let (grid, from, to) = if from.y == to.y {
+            (&self.free, from, to)
+        } else {
+            (&self.free_transposed, transposed(from), transposed(to))
+        };
+        grid.has_all(Run { y: from.y, from: from.x.min(to.x), to: from.x.max(to.x) + 1 }.shifted(SHIFT))
     }
 
     /// The first jump point or goal cell in a straight line, unless a wall comes first.
