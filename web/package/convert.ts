@@ -5,6 +5,8 @@ import type { Contents, Grid } from "./options.js";
 /** The native code refuses it as a cost, and names its cell. */
 const NO_COST = 0;
 const MOST_COST = 2 ** 31 - 1;
+/** That of the native code. A larger map is refused before it is copied. */
+const MOST_CELLS = 2 ** 28;
 
 /** JSON would make an object of a typed array, and null of a number that is not finite. */
 function plain(key: string, value: unknown): unknown {
@@ -44,9 +46,8 @@ export const costOf = (cost: number): number => (Number.isInteger(cost) && cost 
 
 /** Copies, with a byte for each wall. */
 export function arraysOf({ width, height, walls, costs }: Grid): [walls: Uint8Array, costs: Uint32Array | undefined] {
-  const MOST_CELLS = 2 ** 30;
   if (![width, height].every((side) => Number.isInteger(side) && side > 0) || width * height > MOST_CELLS) {
-    throw new InputError(`a grid cannot be ${width} wide and ${height} high`);
+    throw new InputError(`a grid cannot be ${width} wide and ${height} high: it has from 1 to 2^28 cells`);
   }
   for (const [name, array] of Object.entries({ walls, costs })) {
     if (array && array.length !== width * height) {

@@ -80,7 +80,7 @@ export interface Keywords {
 
 export interface LevelOptions extends Keywords {
   /** The files that the level names. One that is given with no folder is found in any. */
-  files?: Readonly<Record<string, Contents>>;
+  files?: Readonly<Record<string, Contents>> | ReadonlyMap<string, Contents>;
   /** What errors call the level's text. Other files are looked for beside it. */
   name?: string;
   /** Reads the text as the input of a judge's problem. */

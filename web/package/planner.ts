@@ -4,7 +4,7 @@ import { costOf, optionsJson } from "./convert.js";
 import { InputError } from "./errors.js";
 import { Kept } from "./kept.js";
 import { Level } from "./level.js";
-import type { Changes, Keywords, LevelOptions, Limits, Place, Source, TripOptions } from "./options.js";
+import type { Changes, LevelOptions, Limits, Place, Source, TripOptions } from "./options.js";
 import type { Cell, Result, Route } from "./results.js";
 
 /** As the native code takes it: 1 for wall or 0 for floor, and a cost. */
@@ -39,9 +39,9 @@ export class Planner {
   readonly width: number;
   readonly height: number;
 
-  constructor(source: Source | Level, options: LevelOptions & Keywords & Limits = {}) {
-    const { files, name, judge, ...rest } = options;
-    const level = source instanceof Level ? source : new Level(source, { files, name, judge });
+  constructor(source: Source | Level, options: LevelOptions & Limits = {}) {
+    const { files, name, judge, agents, ...rest } = options;
+    const level = source instanceof Level ? source : new Level(source, { files, name, judge, agents });
     const json = optionsJson(rest);
     this.#kept = new Kept(() => {
       const planner = level.kept.use((own) => own.planner(json));

@@ -9,6 +9,8 @@ import type { Contents, Grid, LevelOptions, Source } from "./options.js";
 
 type Files = [name: string, bytes: Uint8Array][];
 
+const entriesOf = (files: LevelOptions["files"] = {}): [string, Contents][] => (files instanceof Map ? [...files] : Object.entries(files));
+
 function withFiles<T>(files: Files, work: (given: native.Files) => T): T {
   return using(
     () => new native.Files(),
@@ -25,8 +27,8 @@ export function textOf(name: string, contents: Contents): string {
 }
 
 /** The levels of the file that is called `name`. */
-export function levelsOfFile(name: string, { files = {}, ...options }: LevelOptions): Kept<native.Level>[] {
-  const copies: Files = Object.entries(files).map(([own, contents]) => [own, bytesOf(contents, own)]);
+export function levelsOfFile(name: string, { files, ...options }: LevelOptions): Kept<native.Level>[] {
+  const copies: Files = entriesOf(files).map(([own, contents]) => [own, bytesOf(contents, own)]);
   const json = optionsJson(options);
   const open = (): native.Level[] => withFiles(copies, (given) => given.open(name, json));
   const openOnly = (index: number): native.Level => {
@@ -52,7 +54,7 @@ export function levelOf(source: Source, { name, ...options }: LevelOptions): Kep
   }
   if (!isText && !("map" in source) && isGrid(source)) return levelOfGrid(source, options);
   name ??= isText ? "level" : "level.json";
-  const files = { ...options.files, [name]: isText ? source : toJson(source) };
+  const files = new Map(entriesOf(options.files)).set(name, isText ? source : toJson(source));
   const levels = levelsOfFile(name, { ...options, files });
   if (levels.length !== 1) throw new InputError(`the text has ${levels.length} levels\n  = help: Level.open gives them all`);
   return levels[0];

@@ -128,6 +128,14 @@ test("3,000 large planners need no freeing, and what is still held keeps its sta
   assert.deepEqual([held.solve([0, 0], [2, 0]).ticks, held.isWall([1, 1]), game.at, game.history], [3, true, [1, 0], ["east"]]);
 });
 
+test("after a crash the module starts afresh, and what is held keeps its state", () => {
+  const game = new Level(ROOM).play();
+  game.step("east");
+  // No input is known to crash it, so this asks the native code for a verdict on no outcome.
+  assert.throws(() => new Level("@.!").kept.use((level) => level.verdict("{}")), /has crashed/);
+  assert.deepEqual([game.at, game.hint(), new Level("@.!").solve().ticks], [[1, 0], "east", 2]);
+});
+
 test("the examples of the documentation run", async () => {
   const blocks = [...String(read("docs/javascript.md")).matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code.replace(/^import .*/m, ""));
   assert.ok(blocks.length > 0);
