@@ -79,6 +79,7 @@ fn end_once_idle() {
 }
 
 fn end() -> ! {
+    crate::screen::leave_in_haste();
     std::process::exit(Exit::Stopped.code().into())
 }
 

@@ -9,11 +9,12 @@ mod commands;
 mod flags;
 mod folders;
 mod inputs;
+mod interactive;
 mod interrupt;
 mod output;
-mod player;
 mod progress;
 mod report;
+mod screen;
 mod status;
 mod watch;
 mod watchdog;
@@ -23,7 +24,7 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands::{analyze, check, generate, info, judge, manual, matrix, scen, show, solve, stress, verify};
+use crate::commands::{analyze, check, generate, info, judge, manual, matrix, play, scen, show, solve, stress, verify};
 use crate::status::{Exit, Failure};
 
 /// The provably fastest way across a grid, for a body with a shape, in a world that runs on a clock.
@@ -45,6 +46,8 @@ enum Command {
     Verify(verify::Verify),
     /// Play a plan in the terminal, or write it as HTML, SVG or GIF
     Show(show::Show),
+    /// Play levels yourself in the terminal, with undo and hints
+    Play(play::Play),
     /// Hold each level in some folders to its par and its must_use
     Check(check::Check),
     /// Count each level's solutions and states, and find its needless parts, bypasses and dead ends
@@ -98,6 +101,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Show(command) => command.run(),
+        Command::Play(command) => command.run(),
         Command::Check(command) => command.run(),
         Command::Analyze(command) => command.run(),
         Command::Matrix(command) => command.run(),

@@ -191,6 +191,7 @@ fn end(limit: Limit, owed: Option<Name>) -> ! {
         std::thread::sleep(TIME_TO_REPORT);
         exit()
     });
+    crate::screen::leave_in_haste();
     if owed.is_some() {
         withdraw_older_plan();
     }

@@ -105,6 +105,12 @@ fn an_illegal_plan_fails_verify_and_show() {
 }
 
 #[test]
+fn play_needs_a_terminal() {
+    let run = tickpath("play examples/robot.toml", "q");
+    assert!(run.code == 2 && run.output.is_empty() && run.errors.contains("needs a terminal"), "{run:?}");
+}
+
+#[test]
 fn show_does_not_write_over_its_input() {
     let folder = tempfile::tempdir().unwrap();
     let (level, link) = (folder.path().join("level.svg"), folder.path().join("link.svg"));

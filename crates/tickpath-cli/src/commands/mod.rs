@@ -7,6 +7,7 @@ pub mod info;
 pub mod judge;
 pub mod manual;
 pub mod matrix;
+pub mod play;
 pub mod scen;
 pub mod show;
 pub mod solve;

@@ -1,6 +1,6 @@
 //! `tickpath show`
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -10,9 +10,11 @@ use tickpath::{Output, Scene};
 use crate::answer::Answer;
 use crate::flags::{LevelFlags, PlanFlags};
 use crate::inputs::Input;
+use crate::interactive::player;
+use crate::screen::Screen;
 use crate::status::{self, Exit, Result};
 use crate::watch::{self, Watch};
-use crate::{inputs, interrupt, output, player, progress, watchdog};
+use crate::{inputs, interrupt, output, progress, watchdog};
 
 #[derive(Args)]
 pub struct Show {
@@ -85,8 +87,8 @@ impl Show {
             let wrote = output::save(scene, output, &self.limits.common.drawing_limits())?;
             return Ok(writeln!(io::stdout(), "{verdict}\n{wrote}")?);
         }
-        let can_play = io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
-        if can_play && !self.watch.is_on && scene.moments() > 1 && player::play(scene, status::has_colour()).is_ok() {
+        let can_play = Screen::is_there() && !self.watch.is_on && scene.moments() > 1;
+        if can_play && player::play(scene, status::has_colour()).is_ok() {
             return Ok(writeln!(io::stdout(), "{verdict}")?);
         }
         Ok(write!(io::stdout(), "{verdict}\n\n{}", scene.to_text(status::has_colour()))?)
