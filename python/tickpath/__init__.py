@@ -10,6 +10,7 @@ Cells are ``(x, y)``: the column, then the row. The cell ``(x, y)`` is ``board[y
 
 from ._design import Analysis, Bypass, Check, DeadEnd, Solution
 from ._fleet import Fleet
+from ._game import Game
 from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, verify
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
@@ -23,6 +24,7 @@ __all__ = [
     "Check",
     "DeadEnd",
     "Fleet",
+    "Game",
     "InputError",
     "Level",
     "LevelWarning",

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from . import _convert, _costs, _native, _queries
 from ._convert import Cell, Source
 from ._design import Analysis, Check, bypasses
+from ._game import Game
 from ._maps import Origin
 from ._native import InputError
 from ._queries import Spots
@@ -262,6 +263,14 @@ class Level:
             return Verdict(True)
         step, cell, message, agents, tick = violation
         return Verdict(False, step, cell, message, tuple(agents), tick)
+
+    def play(
+        self, *, time_limit: float | None = None, memory_limit: int | None = None, threads: int | None = None
+    ) -> Game:
+        """A game of this level, to be played a move at a time. Each of its searches has the whole of the limits."""
+        limits = _convert.limits(time_limit, memory_limit, threads)
+        self._prepare(limits)
+        return Game(self._level, limits)
 
     def info(self) -> str:
         """What was read, as ``tickpath info`` prints it."""

@@ -9,6 +9,7 @@ use pythonize::depythonize;
 use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenario, World};
 
 use crate::errors::{InputError, Stopped, exception};
+use crate::game::Game;
 use crate::limits::{Given, attempt, read, search};
 use crate::outcome::{Analysis, Bypasses, Outcome, Scene, bypasses};
 use crate::planner::{Planner, Updates};
@@ -279,6 +280,10 @@ impl Level {
 
     fn meta(&self) -> Option<String> {
         self.level.meta()
+    }
+
+    fn game(&self, py: Python<'_>) -> PyResult<Game> {
+        self.world(py)?.game().map(Game).map_err(exception)
     }
 
     fn planner(&self, py: Python<'_>, limits: Given) -> PyResult<Planner> {

@@ -1,6 +1,7 @@
 //! Bindings only. The package's public face, with its types and documentation, is the Python code around this module.
 
 mod errors;
+mod game;
 mod level;
 mod limits;
 mod outcome;
@@ -30,8 +31,8 @@ fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
 mod _native {
     #[pymodule_export]
     use super::{
-        InputError, Stopped, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Plan, outcome::Scene,
-        planner::Planner, planner::Updates, read_text,
+        InputError, Stopped, game::Game, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Plan,
+        outcome::Scene, planner::Planner, planner::Updates, read_text,
     };
 
     #[pymodule_export]
