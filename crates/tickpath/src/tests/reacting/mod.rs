@@ -2,6 +2,7 @@
 
 mod engines;
 mod findings;
+mod games;
 mod plays;
 mod random_mechanics;
 mod random_parts;
