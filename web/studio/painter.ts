@@ -1,0 +1,3 @@
+// The replay page's painter, which is the studio's too.
+export { describeCell, moversAt } from "../../crates/tickpath-render/src/page/script/hover.js";
+export { Replay } from "../../crates/tickpath-render/src/page/script/replay.js";

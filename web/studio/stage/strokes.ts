@@ -1,0 +1,89 @@
+// Turns drags on the map into strokes of the brush.
+import { batch, signal } from "@preact/signals";
+
+import type { Brush, Sequel, Stroke } from "../brushes/brush.js";
+import { eraser } from "../brushes/ground.js";
+import { hasHandle, resizer, selector, wire } from "../brushes/pointing.js";
+import { type Box, boxBetween, type Cell, cellsIn, sizeOf, walk } from "../level/cells.js";
+import { moversAt, type Replay } from "../painter.js";
+import { confirm, draft, keys, preview, revert } from "../state/level.js";
+import { tell } from "../state/notices.js";
+import { brush, chosenPlay, fillsRectangles, goOnWith, isAimed, mode, openForm, options, select, selected } from "../state/tools.js";
+import { cellOf, type Drag, listenForDrags } from "./drags.js";
+
+const BUTTONS = { main: 0, erasing: 2 };
+/** More at once would hold up the page. */
+const MOST_CELLS = 100_000;
+
+/** What a drag shows before it ends: a rectangle, or a wire. */
+export const band = signal<{ box: Box } | { line: [Cell, Cell] } | null>(null);
+
+function follow(used: Brush, sequel: Sequel | void): void {
+  const table = sequel?.select;
+  batch(() => {
+    chosenPlay.value = null;
+    if (used === selector && table) openForm(table);
+    else if (used === selector) select(null);
+    else if (table && !isAimed.peek()) select(table.length > 0 ? table : null);
+    if (sequel?.brush) goOnWith(sequel.brush);
+  });
+}
+
+function strokeWith(used: Brush, first: Cell, isRectangle: boolean): Drag {
+  const before = keys.peek()!;
+  const [width, height] = draft.peek()!.size;
+  const onMap = ([x, y]: Cell): Cell => [Math.min(Math.max(x, 0), width - 1), Math.min(Math.max(y, 0), height - 1)];
+  const stroke: Stroke = { cells: [onMap(cellOf(first))], points: [first], selected: selected.peek(), isAimed: isAimed.peek(), options: options.peek() };
+  const paint = (): Sequel | void => preview(before, (own) => used.paint(own, stroke));
+  const boxTo = (point: Cell): Box => boxBetween(stroke.cells[0], onMap(cellOf(point)));
+
+  function move(point: Cell): void {
+    if (isRectangle) return void (band.value = { box: boxTo(point) });
+    const fresh = walk(stroke.cells[stroke.cells.length - 1], onMap(cellOf(point)));
+    stroke.cells.push(...fresh);
+    stroke.points.push(point);
+    if (used === wire) band.value = { line: [first, point] };
+    else if (fresh.length > 0 || used.isForEdges) paint();
+  }
+
+  function end(point: Cell): void {
+    const [columns, rows] = sizeOf(boxTo(point));
+    band.value = null;
+    if (isRectangle && columns * rows > MOST_CELLS) return tell("That is too many cells to fill at once. Write the rectangle in the text.");
+    if (isRectangle) stroke.cells = cellsIn(boxTo(point));
+    follow(used, paint());
+    confirm();
+  }
+
+  function cancel(): void {
+    band.value = null;
+    revert();
+  }
+
+  if (used !== wire && !isRectangle) paint();
+  return { move, end, cancel };
+}
+
+/** An agent's body is larger than its start, and may be on its way. */
+function selectAgentAt({ player }: Replay, cell: Cell): void {
+  const [number] = player && draft.peek()?.isFleet ? moversAt(player.shown, cell, player.instant.moment) : [];
+  if (number !== undefined) openForm(["agent", number]);
+  else select(null);
+}
+
+export function listenForStrokes(replay: Replay): void {
+  replay.view.canvas.addEventListener("contextmenu", (event) => event.preventDefault());
+  listenForDrags(replay, (point, { button, shiftKey }) => {
+    const level = draft.peek();
+    const used = button === BUTTONS.erasing ? eraser : brush.peek();
+    const cell = cellOf(point);
+    if (mode.peek() !== "draw" || !Object.values(BUTTONS).includes(button) || used === resizer) return null;
+    if (!level && used !== selector) tell("Mend the text first, or undo.");
+    if (!level?.has(cell)) return null;
+    if (used === selector && !hasHandle(level, cell)) {
+      selectAgentAt(replay, cell);
+      return null;
+    }
+    return strokeWith(used, point, Boolean(used.fills) && (shiftKey || fillsRectangles.peek()));
+  });
+}
