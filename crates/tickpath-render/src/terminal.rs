@@ -521,7 +521,10 @@ impl Scene {
         let actor = self.actor();
         let phrase = bad_step.map_or_else(|| actor.phrase(actor.current(moment)), |step| step.phrase.clone());
         let mut lines = verdict;
-        lines.extend(wrapped(&format!("{}: {phrase}", self.timeline.clock(moment)), columns).into_iter().take(1));
+        // A game's end is not known, and its host has a clock of its own.
+        let caption =
+            if self.findings.is_under_way { phrase } else { format!("{}: {phrase}", self.timeline.clock(moment)) };
+        lines.extend(wrapped(&caption, columns).into_iter().take(1));
         lines.extend(canvas.lines(colour));
         lines.extend([String::new(), canvas.legend().chars().take(columns).collect()]);
         lines.truncate(rows);

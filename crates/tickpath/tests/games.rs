@@ -106,3 +106,14 @@ fn a_game_learns_nothing_from_a_search_that_was_stopped() {
     assert_eq!(game.hint(&no_search).unwrap_err().limit(), Some(Limit::Work));
     assert_eq!((game.winnable(&no_search), game.winnable(&Limits::new())), (None, Some(true)));
 }
+
+#[test]
+fn the_slower_of_two_like_moves_is_told_by_its_ticks() {
+    let moves = "move = [{ name = 'hop', by = [1, 0] }, { name = 'hop', by = [1, 0], ticks = 5 }]";
+    let level = format!("map = '@.!'\nbody = {{ step = false, {moves} }}");
+    let mut game = Level::from_toml(&level).unwrap().build().unwrap().game().unwrap();
+    assert_eq!(game.moves(), ["hop", "hop/5", "wait"]);
+    assert!(game.step("hop/4").is_err());
+    game.step("hop/5").unwrap();
+    assert_eq!(game.tick(), 5);
+}

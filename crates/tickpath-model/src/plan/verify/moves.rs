@@ -1,7 +1,7 @@
 //! Turns a list of moves, such as `west west east` or `llR`, into a plan.
 
 use super::recorder::Recorder;
-use super::replay::Made;
+use super::replay::{Made, Replay};
 use super::violation::Violation;
 use crate::error::{Error, Result, error};
 use crate::grid::{Cell, Direction};
@@ -27,11 +27,14 @@ enum Order<'a> {
     Shift(&'a str, Direction, Option<i32>),
 }
 
+/// An order and, where a move can be made at several speeds, the ticks that it is to take.
+type Entry<'a> = (Order<'a>, Option<u64>);
+
 /// The error for a move that breaks a rule has a violation.
 pub fn play(world: &World, moves: &str) -> Result<Plan> {
     let mut recorder = Recorder::new(world);
-    for (number, order) in (1..).zip(orders(world, moves)?) {
-        let obeyed = obey(&mut recorder, order, number);
+    for (number, entry) in (1..).zip(entries(world, moves)?) {
+        let obeyed = obey(&mut recorder, entry, number);
         obeyed.map_err(|error| error.map_violation(|violation| blamed(violation, &recorder.plan, number)))?;
     }
     recorder.yield_to_the_floor().map_err(|violation| violation.at_step(recorder.plan.rows.len()))?;
@@ -41,9 +44,9 @@ pub fn play(world: &World, moves: &str) -> Result<Plan> {
 /// Obeys one entry of a list, and leaves what it forces undone.
 pub(super) fn make_one(recorder: &mut Recorder<'_>, word: &str) -> Result<()> {
     let word = &spelled(word);
-    match orders(recorder.state.world, word)?[..] {
-        [] | [Order::Wait(0)] => Err(error!("{word:?} is no move, and a step takes one")),
-        [order] => obey(recorder, order, 1),
+    match entries(recorder.state.world, word)?[..] {
+        [] | [(Order::Wait(0), _)] => Err(error!("{word:?} is no move, and a step takes one")),
+        [entry] => obey(recorder, entry, 1),
         ref all => Err(error!("{word:?} is {} moves, and a step takes one", all.len())),
     }
 }
@@ -62,7 +65,14 @@ fn is_spelled(name: &str, word: &str) -> bool {
 }
 
 /// The shortest word that tells a move from all the others.
-pub(super) fn word_of_move(Made { motion, to, .. }: &Made<'_>, all: &[Made<'_>], world: &World) -> String {
+pub(super) fn word_of_move(made: &Made<'_>, all: &[Made<'_>], state: &Replay<'_>) -> String {
+    let word = word_of_end(made, all, state.world);
+    let is_quicker =
+        |other: &Made<'_>| other.motion.name == made.motion.name && other.to == made.to && other.ends < made.ends;
+    if all.iter().any(is_quicker) { format!("{word}/{}", made.ends - state.tick) } else { word }
+}
+
+fn word_of_end(Made { motion, to, .. }: &Made<'_>, all: &[Made<'_>], world: &World) -> String {
     let name = spelled(&motion.name);
     if motion.is_stride {
         return format!("{name}:{}", motion.by.manhattan());
@@ -86,7 +96,7 @@ fn blamed(mut violation: Violation, so_far: &Plan, number: usize) -> Violation {
     violation.at_step(so_far.rows.len())
 }
 
-fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
+fn entries<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Entry<'a>>> {
     let mut names: Vec<&str> = world.body.moves.iter().map(|motion| &*motion.name).collect();
     let floor = &world.mechanisms_or_none().floor;
     let has_belts = floor.belts.iter().any(|cells| !cells.is_empty());
@@ -94,19 +104,29 @@ fn orders<'a>(world: &'a World, moves: &'a str) -> Result<Vec<Order<'a>>> {
     names.extend(of_floor.into_iter().filter_map(|(name, is_there)| is_there.then_some(name)));
     names.sort_unstable();
     names.dedup();
-    let mut orders = Vec::new();
+    let mut entries = Vec::new();
     for word in moves.split_whitespace().map(|word| word.trim_matches(',')) {
         // The comma of a cell, or of an item's name, divides nothing.
-        let is_whole = word.contains(['@', ':']) || names.iter().any(|name| is_spelled(name, word));
+        let is_whole = word.contains(['@', ':', '/']) || names.iter().any(|name| is_spelled(name, word));
         for part in word.split(|letter| letter == ',' && !is_whole).filter(|part| !part.is_empty()) {
-            match shift(part, world).or_else(|| order(part, &names)) {
-                Some(order) => orders.push(order),
-                None => orders.extend(letters(part).ok_or_else(|| unknown(part, &names, world))?),
+            let untimed = |order| (order, None);
+            match timed(part, &names).or_else(|| shift(part, world).or_else(|| order(part, &names)).map(untimed)) {
+                Some(entry) => entries.push(entry),
+                None => {
+                    entries.extend(letters(part).ok_or_else(|| unknown(part, &names, world))?.into_iter().map(untimed))
+                }
             }
-            caps::count(orders.len() as u64, caps::LISTED_MOVES, "moves")?;
+            caps::count(entries.len() as u64, caps::LISTED_MOVES, "moves")?;
         }
     }
-    Ok(orders)
+    Ok(entries)
+}
+
+/// Reads `hop/5`, unless that is a name.
+fn timed<'a>(word: &'a str, names: &[&'a str]) -> Option<Entry<'a>> {
+    let (first, ticks) = word.rsplit_once('/').filter(|_| !names.iter().any(|name| is_spelled(name, word)))?;
+    let order = order(first, names).filter(|order| matches!(order, Order::Named(..) | Order::Stride(..)))?;
+    Some((order, Some(ticks.parse().ok().filter(|ticks| caps::TICK.contains(ticks))?)))
 }
 
 fn unknown(word: &str, names: &[&str], world: &World) -> Error {
@@ -176,7 +196,7 @@ fn letters(word: &str) -> Option<Vec<Order<'static>>> {
     Some(orders)
 }
 
-fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<()> {
+fn obey(recorder: &mut Recorder<'_>, (order, ticks): Entry<'_>, number: usize) -> Result<()> {
     if let Order::Named(name, ..) = order
         && recorder.state.forced.as_ref().is_some_and(|forced| *forced.name == *name)
     {
@@ -193,7 +213,7 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
         }
         Order::Stride(way, cells) => {
             let is_meant = |motion: &Motion| *motion.name == *way.name() && motion.by == way.offset().times(cells);
-            choose(recorder, &format!("{}:{cells}", way.name()), is_meant, number)
+            choose(recorder, &format!("{}:{cells}", way.name()), is_meant, ticks, number)
         }
         Order::Collect(item) => collect(recorder, item, number),
         Order::Named(name, end, facing) => {
@@ -201,7 +221,7 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
             let faces_well = |motion: &Motion| facing.is_none_or(|word| is_spelled(&facings[motion.to].name, word));
             let ends_well = |motion: &Motion| end.map_or(!motion.is_stride, |end| end == at + motion.by);
             let is_meant = |motion: &Motion| *motion.name == *name && ends_well(motion) && faces_well(motion);
-            choose(recorder, name, is_meant, number)
+            choose(recorder, name, is_meant, ticks, number)
         }
         Order::Letter(way) => {
             let body = &recorder.state.world.body;
@@ -212,7 +232,7 @@ fn obey(recorder: &mut Recorder<'_>, order: Order<'_>, number: usize) -> Result<
                 true => *motion.name == *way.name() && !motion.is_stride,
                 false => motion.pivot.is_none() && Direction::of(motion.travel(&body.facings)) == Some(way),
             };
-            choose(recorder, way.name(), is_meant, number)
+            choose(recorder, way.name(), is_meant, ticks, number)
         }
     }
 }
@@ -241,17 +261,23 @@ fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Re
 }
 
 /// Makes the quickest legal move among those that are meant, if they all end in one pose.
-fn choose(recorder: &mut Recorder<'_>, name: &str, is_meant: impl Fn(&Motion) -> bool, number: usize) -> Result<()> {
+fn choose(
+    recorder: &mut Recorder<'_>,
+    name: &str,
+    is_meant: impl Fn(&Motion) -> bool,
+    ticks: Option<u64>,
+    number: usize,
+) -> Result<()> {
     let mut legal: Vec<Made<'_>> = Vec::new();
     let mut first_fault = None;
     for motion in recorder.state.choices().into_iter().filter(|motion| is_meant(motion)) {
-        match recorder.state.try_chosen(motion, None) {
+        match recorder.state.try_chosen(motion, ticks.map(|ticks| recorder.state.tick + ticks)) {
             Ok(made) => legal.push(made),
             Err(violation) => _ = first_fault.get_or_insert(violation),
         }
     }
     if let Some(other) = legal.iter().find(|made| made.to != legal[0].to) {
-        let written = |made| word_of_move(made, &legal, recorder.state.world);
+        let written = |made| word_of_move(made, &legal, &recorder.state);
         let help = format!("write {} or {}", written(&legal[0]), written(other));
         return Err(error!("move {number}, {name}, could end in several poses").with_help(help));
     }

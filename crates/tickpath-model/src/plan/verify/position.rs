@@ -50,7 +50,7 @@ impl Position {
         let state = &mut Replay::new(&self.rest);
         let of_body = unhindered(state);
         let mut words: Vec<String> = Vec::new();
-        for word in of_body.iter().map(|made| word_of_move(made, &of_body, &self.rest)) {
+        for word in of_body.iter().map(|made| word_of_move(made, &of_body, state)) {
             // Moves of one name may differ only in what they sweep.
             if !words.contains(&word) {
                 words.push(word);
@@ -79,8 +79,10 @@ impl Position {
             (name, None) => {
                 let end = self.rest.body.facing_named(step.facing()).ok().map(|facing| Pose { at: step.at(), facing });
                 let all = unhindered(state);
-                let made = all.iter().find(|made| *made.motion.name == *name && Some(made.to) == end);
-                made.map_or_else(|| spelled(name), |made| word_of_move(made, &all, &self.rest))
+                let is_it =
+                    |made: &&Made<'_>| *made.motion.name == *name && (Some(made.to), made.ends) == (end, step.tick());
+                let made = all.iter().find(is_it);
+                made.map_or_else(|| spelled(name), |made| word_of_move(made, &all, state))
             }
         }
     }

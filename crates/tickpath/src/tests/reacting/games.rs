@@ -8,7 +8,6 @@ use serde_json::json;
 
 use super::random_mechanics::assorted;
 use super::twin::{Position, Reacting};
-use crate::tests::brute::Brute;
 use crate::tests::properties::{build, mixed};
 use crate::tests::puzzle::{COMPASS, Puzzle, Xy, plus};
 use crate::{Cell, Game, Limits};
@@ -84,18 +83,11 @@ fn settled(rules: &Reacting<'_>, mut now: Position) -> Option<Position> {
     if rules.is_end(&now) { Some(now) } else { rules.after_the_chasers(&now) }
 }
 
-/// A list of moves cannot tell apart two of one name that end in one pose.
-fn has_moves_alike(puzzle: &Puzzle) -> bool {
-    let moves = Brute::new(puzzle).moves;
-    let kinds: BTreeSet<_> = moves.iter().map(|(name, own)| (name, own.from, own.to, own.by)).collect();
-    kinds.len() < moves.len()
-}
-
 /// Levels of every kind. Drawing them takes as long as playing them, so the tests share them.
 static PUZZLES: LazyLock<Vec<Puzzle>> = LazyLock::new(|| {
     let is_small =
         |puzzle: &Puzzle| puzzle.size().0 * puzzle.size().1 <= MOST_CELLS && puzzle.items.len() <= MOST_ITEMS;
-    assorted(60).chain(mixed(4)).filter(is_small).filter(|puzzle| !has_moves_alike(puzzle)).collect()
+    assorted(60).chain(mixed(4)).filter(is_small).collect()
 });
 
 /// Each level with its game and its dice.
