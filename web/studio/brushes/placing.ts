@@ -10,7 +10,7 @@ import { EACH, type Field, fieldAt, idOf, type PlaceKey } from "../level/schema.
 import { isSame, type Path, setAt } from "../text/keys.js";
 import { type Brush, offWalls, type Stroke } from "./brush.js";
 import { KNOWN } from "./known.js";
-import { slotFor } from "./tables.js";
+import { isFirstPlace, slotFor } from "./tables.js";
 
 /** With one of these keys a body has its own shape, and starts on one cell. */
 const SHAPING_KEYS = ["shape", "facing", "lattice"];
@@ -93,7 +93,7 @@ export function placeBrush(schema: Field, { id, pattern, field }: PlaceKey): Bru
   /** A key deep within a list, such as that of an agent's item, is of use only once the list has a table. */
   function isOffered(draft: Draft): boolean {
     const outermost = pattern.slice(0, pattern.indexOf(EACH) + 1);
-    const isDeep = outermost.length > 0 && pattern.length > SHALLOW_PATH && !(id in KNOWN);
+    const isDeep = outermost.length > 0 && pattern.length > SHALLOW_PATH && !(id in KNOWN && isFirstPlace(draft, pattern));
     return !known.drawnWith && (!isDeep || pathsOf(draft.keys, outermost).length > 0);
   }
 

@@ -7,7 +7,7 @@ import type { Stroke } from "./brush.js";
 import { KNOWN } from "./known.js";
 
 /** The first place of a table says where the thing is. Any other adds to one that is there. */
-function isFirstPlace(draft: Draft, pattern: Path): boolean {
+export function isFirstPlace(draft: Draft, pattern: Path): boolean {
   const table = fieldAt(draft.setting.schema, ownerOf(pattern))!;
   return idOf([...ownerOf(pattern), ...placeKeysOf(table)[0].pattern]) === idOf(pattern);
 }
@@ -63,6 +63,7 @@ function chosenNumber(draft: Draft, pattern: Path, index: number, { selected, is
 /** Puts a number in for each list of a pattern. */
 export function slotFor(draft: Draft, pattern: Path, stroke: Stroke): Path {
   const index = pattern.indexOf(EACH);
+  if (pattern[0] === "agent" && !draft.isFleet) beginFleet(draft);
   if (index >= 0) {
     const number = chosenNumber(draft, pattern, index, stroke) ?? addTable(draft, pattern.slice(0, index))[index];
     return slotFor(draft, pattern.with(index, number), stroke);

@@ -26,7 +26,7 @@ function missingPlaces(draft: Draft): Want[] {
   const needed = placeKeysOf(draft.setting.schema).filter(({ id, field }) => field.isRequired || id === "agent.start.at");
   return needed.flatMap(({ id, pattern, field }) => {
     const slots = pathsOf(draft.keys, pattern).filter((slot) => valueAt(draft.keys, ownerOf(slot)) && draft.inherited(slot) === undefined);
-    const what = ["at", "from"].includes(field.key) ? "a place on the map" : `its ${(KNOWN[id]?.label ?? field.key).toLowerCase()}`;
+    const what = ["at", "from"].includes(field.key) ? "a place on the map" : `its ${(KNOWN[id]?.label ?? field.key).split(" ").at(-1)!.toLowerCase()}`;
     return slots.map(ownerOf).map((table) => ({ sentence: `${nameOfTable(draft.keys, table)} needs ${what}.`, brush: id, table }));
   });
 }
@@ -49,6 +49,6 @@ export function wantsOf(draft: Draft, { message, path }: Problem): Want[] {
     const table = ownerOf(path);
     return [{ sentence: `${nameOfTable(draft.keys, table)} needs a goal.`, brush: "agent.goal.at", table }];
   }
-  if (/missing key/.test(message)) return missingPlaces(draft);
+  if (/missing key/.test(message) && missingPlaces(draft).length > 0) return [...missingPlaces(draft), ...missingWires(draft)];
   return /names no flag|no switch has/.test(message) ? missingWires(draft) : [];
 }

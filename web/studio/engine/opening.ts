@@ -3,6 +3,7 @@ import { Level } from "../../package/level.js";
 import type { LevelOptions } from "../../package/options.js";
 import { textOf } from "../../package/sources.js";
 import { put } from "../brushes/placing.js";
+import { basesOf, keysOfFile, withoutFolders } from "../level/bases.js";
 import { cellsIn } from "../level/cells.js";
 import { Draft } from "../level/draft.js";
 import { Drawing } from "../level/drawing.js";
@@ -21,10 +22,12 @@ const MAP_FILE = /\.(csv|tsv|png|bmp|jpe?g|p[gbpn]m|ya?ml|tmx|tmj|map)$/i;
 const SOKOBAN_FILE = /\.(xsb|sok|slc)$/i;
 const JUDGES = { robot: "the 2x1 robot", maze: "the maze of doors", sokoban: "Sokoban" } as const;
 const FLEET_SIZES = [1, 5, 10, 20, 50, 100];
+/** A row of a scenario ends in its start, its goal and its length. */
+const ENDS_AND_LENGTH = 5;
 /** What the objects of a Tiled map tend to be called. */
 const ENDS = { start: /^(start|spawn|player)/i, goal: /^(goal|exit|end|finish)/i };
 /** The places of a judge's case that read better as symbols. */
-const DRAWN_SLOTS = [["crates", "at"], ["goal", "crates"], ["goal", "at"]];
+const DRAWN_SLOTS = [["start", "at"], ["crates", "at"], ["goal", "crates"], ["goal", "at"]];
 
 let schema: Field | undefined;
 
@@ -32,7 +35,7 @@ const stemOf = (name: string): string => name.replace(/\.[^.]*$/, "");
 
 const open = (name: string, files: Files, options: LevelOptions = {}): Level[] => Level.open(name, { ...options, files: Object.fromEntries(files) });
 
-const namesNeededBy = (level: Level): string[] => level.kept.use((native) => native.files()).map((path) => path.replace(/.*[/\\]/, ""));
+const namesNeededBy = (level: Level): string[] => level.kept.use((native) => native.files()).map(withoutFolders);
 
 function kindOf(name: string): number {
   const kind = KINDS.findIndex((pattern) => pattern?.test(name));
@@ -43,7 +46,8 @@ function kindOf(name: string): number {
 function mainFiles(files: Files): string[] {
   const first = Math.min(...[...files.keys()].map(kindOf));
   const names = [...files.keys()].filter((name) => kindOf(name) === first);
-  const needed = names.length === 1 ? [] : names.flatMap((name) => orElse(() => namesNeededBy(open(name, files)[0]), []).filter((own) => own !== name));
+  const companionsOf = (name: string): string[] => [...orElse(() => namesNeededBy(open(name, files)[0]), []), ...basesOf(keysOfFile(name, files), files).keys()];
+  const needed = names.length === 1 ? [] : names.flatMap((name) => companionsOf(name).filter((own) => own !== name));
   const main = names.filter((name) => !needed.includes(name));
   return main.length > 0 ? main : names;
 }
@@ -53,7 +57,7 @@ function textOfCase(keys: Table): string {
   schema ??= levelField(Level.schema());
   const { name, map, ...rest } = keys;
   const draft = new Draft({ ...(name ? { name } : {}), map, ...rest }, { schema, bases: [], size: [0, 0], frame: null });
-  for (const slot of [["start", "at"], ...DRAWN_SLOTS]) {
+  for (const slot of DRAWN_SLOTS) {
     const cells = draft.boxes(slot).flatMap(cellsIn);
     if (cells.length === 0) continue;
     draft.setTerms(slot, []);
@@ -74,7 +78,6 @@ function fleets(name: string, files: Files): Opening[] {
   // The engine says what is wrong with it, and which map it is for.
   const [file] = namesNeededBy(open(name, files, { agents: 1 })[0]);
   const rows = textOf(name, files.get(name)!).split(/[\r\n]+/).map((line) => line.trim().split(/\s+/));
-  const ENDS_AND_LENGTH = 5;
   const queries = rows.filter((row) => row.length > ENDS_AND_LENGTH).map((row) => row.slice(-ENDS_AND_LENGTH).map(Number));
   const tasks = queries.map(([x, y, goalX, goalY]) => ({ start: { at: [x, y] }, goal: { at: [goalX, goalY] } }));
   return [...new Set(FLEET_SIZES.map((size) => Math.min(size, tasks.length)))].map((count) => {
@@ -126,5 +129,6 @@ export function openings(files: Files): Opening[] {
 
 /** Those of a level's files that it reads. If that cannot be told, all. */
 export function neededFiles(source: Source): string[] {
-  return orElse(() => namesNeededBy(newLevel(source)), [...source.files.keys()]);
+  const bases = basesOf(keysIn(source.text), source.files);
+  return orElse(() => [...namesNeededBy(newLevel(source)), ...bases.keys()], [...source.files.keys()]);
 }

@@ -1,5 +1,6 @@
 // Boils the level's JSON Schema down to what the forms and the palette need.
 import type { Path, Table, Value } from "../text/keys.js";
+import { FIRST_KEYS } from "../text/toml-values.js";
 
 export interface SchemaNode {
   $ref?: string;
@@ -46,8 +47,6 @@ export interface PlaceKey {
 }
 
 const PLACE = "#/definitions/Place";
-/** These say what a table is and where, so they come first. */
-const FIRST_KEYS = ["name", "start", "at", "from", "route"];
 
 const isOfType = (node: SchemaNode, type: string): boolean => [node.type].flat().includes(type);
 

@@ -10,6 +10,8 @@ interface Manner {
 
 /** In pixels. */
 const LINE = { width: 2, dash: 5, corner: 4, plug: 3.5 };
+/** A dot is so much of a cell, within bounds. The dots are so many of their widths apart. */
+const ROUTE = { dot: 0.14, leastPixels: 3.5, mostPixels: 8, spacing: 1.8 };
 const TINT = 0.14;
 /** An icon is drawn on a square of so many units, and fills so much of a cell. */
 const ICON = { units: 24, share: 0.6, line: 2 };
@@ -53,6 +55,15 @@ export class Marker {
     const pen = this.#begin(ink, manner);
     points.forEach((point) => pen.lineTo(...point));
     pen.stroke();
+  }
+
+  /** Dotted, since it is yet to be walked. */
+  route(path: Path2D, ink: string): void {
+    const pen = this.#begin(ink, {});
+    const dot = Math.min(Math.max(ROUTE.dot, ROUTE.leastPixels * this.#pixel), ROUTE.mostPixels * this.#pixel);
+    pen.lineWidth = dot;
+    pen.setLineDash([0, ROUTE.spacing * dot]);
+    pen.stroke(path);
   }
 
   wire(from: Cell, to: Cell, ink: string, isDashed: boolean): void {

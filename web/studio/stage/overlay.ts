@@ -1,4 +1,4 @@
-// What the editor lays over the painter's map: wires, the selection, the brush, and the parts that are still half made.
+// What the editor lays over the painter's map: the plan ahead, wires, the selection, the brush, and what is half made.
 import { computed, effect } from "@preact/signals";
 
 import { nearestEdge } from "../brushes/directed.js";
@@ -6,7 +6,7 @@ import { type Box, boxOfCell, boxOfSize, type Cell, cellsIn, overlap, packed, pl
 import type { Draft } from "../level/draft.js";
 import { idOf } from "../level/schema.js";
 import { wiresOf } from "../level/wires.js";
-import type { Replay } from "../painter.js";
+import { type Replay, routeOf } from "../painter.js";
 import { heldPiece, standing } from "../state/game.js";
 import { draft, sketch } from "../state/level.js";
 import { isDark } from "../state/theme.js";
@@ -89,6 +89,8 @@ export function overlayOf(replay: Replay): (pen: CanvasRenderingContext2D) => vo
   });
   return (pen) => {
     const marker = new Marker(pen, replay.view.scale);
+    const { player } = replay;
+    if (player && !standing.peek()) marker.route(routeOf(player.shown.mover), "body");
     markLevel(marker);
     if (mode.peek() === "draw") markPointer(marker, replay);
     else if (!replay.player?.isPlaying) heldCells.peek().forEach((box) => marker.outline(box, "text"));

@@ -7,7 +7,7 @@ import { answer } from "../state/answer.js";
 import { isFleet, standing } from "../state/game.js";
 import { session, sketch } from "../state/level.js";
 import { applyTheme } from "../state/theme.js";
-import { chosenPlay, mode, select, selected } from "../state/tools.js";
+import { chosenPlay, marksFindings, mode, select, selected } from "../state/tools.js";
 import { listenForKeys } from "./keyboard.js";
 import { overlayOf } from "./overlay.js";
 import { listenForStrokes } from "./strokes.js";
@@ -23,7 +23,8 @@ export const isWatching = signal(false);
 
 const answerList = computed((): DisplayList | undefined => {
   const plays = new Map(answer.value?.findings?.plays);
-  return plays.get(chosenPlay.value ?? THE_ANSWER) ?? plays.get(THE_ANSWER) ?? answer.value?.solution?.list;
+  const marked = marksFindings.value ? plays.get(THE_ANSWER) : undefined;
+  return plays.get(chosenPlay.value ?? "") ?? marked ?? answer.value?.solution?.list;
 });
 
 /** A game must not give its answer away. A fleet is only watched. */
@@ -47,7 +48,7 @@ function followTheLists(own: Replay): void {
       const now = { list, session: session.value, plan: answer.value?.solution, play: chosenPlay.value };
       // The findings only add marks to the plan, so whoever is watching it is not sent back.
       const { position = 0, isPlaying = false } = now.plan && now.plan === shown.plan && now.play === shown.play ? (own.player ?? {}) : {};
-      const isToBeWatched = now.play !== null || mode.value === "play";
+      const isToBeWatched = (now.play !== null && now.play !== shown.play) || mode.value === "play";
       if (now.session !== shown.session) own.view.isFitted = true;
       if (game) showGame(own, list, game.newFrom);
       else own.show(list, isPlaying || (isToBeWatched && list === answerList.value) ? { playFrom: position } : { at: position });

@@ -7,7 +7,7 @@ import { Lane } from "../engine/lane.js";
 import type { Source } from "../engine/protocol.js";
 import { keysIn } from "../text/syntax.js";
 import { edited, load, titleOf } from "./level.js";
-import { entryOf, isAtRisk, keep, libraryVersion, newId, sourceOf } from "./library.js";
+import { entryOf, isAtRisk, keep, libraryVersion, newId, sourceOf, writes } from "./library.js";
 import { fromBase64, unpacked } from "./link.js";
 import { dismiss, warn, warnOf } from "./notices.js";
 import { remember, remembered } from "./storage.js";
@@ -83,7 +83,7 @@ async function follow(): Promise<void> {
 export function followTheAddress(): void {
   addEventListener("hashchange", follow);
   addEventListener("storage", () => libraryVersion.value++);
-  addEventListener("beforeunload", (event) => isAtRisk.peek() && event.preventDefault());
+  addEventListener("beforeunload", (event) => (isAtRisk.peek() || writes.peek() > 0) && event.preventDefault());
   effect(() => {
     const source = edited.value;
     if (source) untracked(() => keepEdit(source));

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 
 import { Lane } from "../engine/lane.js";
 import type { Files, Opening } from "../engine/protocol.js";
+import { withoutFolders } from "../level/bases.js";
 import { orElse } from "../or-else.js";
 import { syntaxOf } from "../text/syntax.js";
 import { addressOf, openAsOwn, screen } from "./address.js";
@@ -34,7 +35,7 @@ export async function receive(given: Iterable<File>): Promise<void> {
   const files = await contentsOf(given);
   if (files.size === 0) return;
   const missing = screen.peek() === "level" ? answer.peek()?.problem?.missingFile : undefined;
-  if (missing && files.has(missing.replace(/.*[/\\]/, ""))) return attach(files);
+  if (missing && files.has(withoutFolders(missing))) return attach(files);
   const openings = await reader.run("openings", [files]);
   if (openings.length === 0) throw new Error("None of these files is a level or a map.");
   if (openings.length === 1) openAsOwn(openings[0].source);

@@ -2,17 +2,14 @@
 import { batch, computed, signal } from "@preact/signals";
 
 import { Level } from "../../package/level.js";
-import { textOf } from "../../package/sources.js";
 import type { Files, Sketch, Source } from "../engine/protocol.js";
+import { basesOf } from "../level/bases.js";
 import { Draft, type Setting } from "../level/draft.js";
 import { levelField } from "../level/schema.js";
 import type { Table } from "../text/keys.js";
 import { keysIn, rewritten } from "../text/syntax.js";
 import { Editor } from "./editor.js";
 import { warnOf } from "./notices.js";
-
-/** The engine's own limit. */
-const MOST_BASES = 16;
 
 /** What is on show. During a stroke it is ahead of the editor. */
 export const source = signal<Source | null>(null);
@@ -28,20 +25,10 @@ export const keys = computed(() => source.value && keysIn(source.value.text));
 
 export const editor = new Editor((text) => commit({ text }));
 
-function basesOf(own: Table, files: Files): Table[] {
-  const bases: Table[] = [];
-  for (let name = own.extends; typeof name === "string" && bases.length < MOST_BASES; name = bases.at(-1)!.extends) {
-    const bytes = files.get(name.replace(/.*[/\\]/, ""));
-    const base = bytes && keysIn(textOf(name, bytes));
-    if (!base) break;
-    bases.push(base);
-  }
-  return bases;
-}
-
 export const setting = computed((): Setting => {
   const { size = [0, 0], frame = null } = sketch.value?.list.ground ?? {};
-  return { schema: schema.value, bases: basesOf(keys.value ?? {}, source.value?.files ?? new Map()), size, frame };
+  const bases = basesOf(keys.value, source.value?.files ?? new Map());
+  return { schema: schema.value, bases: [...bases.values()], size, frame };
 });
 
 /** The level as it is, only to be read. There is none while the text breaks its syntax. */

@@ -29,6 +29,8 @@ let database: UseStore | undefined;
 
 /** Changes whenever the list may have. */
 export const libraryVersion = signal(0);
+/** How many lots of files are on their way to the database. */
+export const writes = signal(0);
 /** Whether something would be lost with the page. */
 export const isAtRisk = signal(false);
 
@@ -56,7 +58,13 @@ export function entries(): Entry[] {
 async function keepFiles(files: Files): Promise<void> {
   const fresh = [...files.values()].filter((bytes) => !keysOfFiles.has(bytes));
   fresh.forEach((bytes) => keysOfFiles.set(bytes, newId()));
-  if (fresh.length > 0) await setMany(fresh.map((bytes) => [keysOfFiles.get(bytes)!, bytes]), filesStore());
+  if (fresh.length === 0) return;
+  writes.value = writes.peek() + 1;
+  try {
+    await setMany(fresh.map((bytes) => [keysOfFiles.get(bytes)!, bytes]), filesStore());
+  } finally {
+    writes.value = writes.peek() - 1;
+  }
 }
 
 /** It gives the new revision. */

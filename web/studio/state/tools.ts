@@ -20,6 +20,7 @@ export const fillsRectangles = signal(false);
 export const isAimed = signal(false);
 /** The name of the play of the analysis that is on show, if it is not the answer. */
 export const chosenPlay = signal<string | null>(null);
+export const marksFindings = signal(true);
 
 const brushId = signal(selector.id);
 const chosenTable = signal<Path | null>(null);

@@ -1,6 +1,9 @@
 // Writes values as TOML, the way the examples do.
 import { isTable, type Path, type Table, type Value } from "./keys.js";
 
+/** These say what a table is and where, so they come first. */
+export const FIRST_KEYS = ["name", "start", "at", "from", "route"];
+
 export const isListOfTables = (value: Value): value is Table[] => Array.isArray(value) && value.length > 0 && value.every(isTable);
 
 const quoted = (text: string): string => JSON.stringify(text).replaceAll("\x7f", "\\u007f");
@@ -28,7 +31,9 @@ export function inline(value: Value): string {
 export const pair = (path: Path, value: Value): string => `${dotted(path)} = ${inline(value)}`;
 
 function pairsOf(table: Table): string[] {
-  return Object.entries(table).flatMap(([key, value]) => (value === null ? [] : pair([key], value)));
+  const rankOf = (key: string): number => (FIRST_KEYS.includes(key) ? FIRST_KEYS.indexOf(key) : FIRST_KEYS.length);
+  const entries = Object.entries(table).sort(([one], [other]) => rankOf(one) - rankOf(other));
+  return entries.flatMap(([key, value]) => (value === null ? [] : pair([key], value)));
 }
 
 /** A table under its header, or each of a list of tables under theirs. */

@@ -6,7 +6,7 @@ import { THE_ANSWER } from "../stage/stage.js";
 import { type Answer, answer, keepSearching } from "../state/answer.js";
 import { edit, keys } from "../state/level.js";
 import { asSentence } from "../state/notices.js";
-import { chosenPlay } from "../state/tools.js";
+import { chosenPlay, marksFindings } from "../state/tools.js";
 import { Button } from "./controls.js";
 import { ProblemStatus } from "./problem.js";
 import { counted, Status } from "./status.js";
@@ -44,7 +44,17 @@ function PlayButton({ name }: { name: string }) {
   return <Button class="quiet" icon={Eye} label={`Watch ${name}`} aria-pressed={isOn} onClick={() => (chosenPlay.value = isOn ? null : name)} />;
 }
 
+function MarksSwitch() {
+  return (
+    <label>
+      <input type="checkbox" checked={marksFindings.value} onChange={({ currentTarget }) => (marksFindings.value = currentTarget.checked)} />
+      Mark these on the map
+    </label>
+  );
+}
+
 function FindingsList({ findings: { lines, plays, verdict, isCutShort } }: { findings: Findings }) {
+  const chosen = chosenPlay.value;
   const names = plays.map(([name]) => name).filter((name) => name !== THE_ANSWER);
   const playsOf = (label: string): string[] => names.filter((name) => PLAYS_OF_FINDINGS[label] && name.startsWith(PLAYS_OF_FINDINGS[label]));
   return (
@@ -58,7 +68,7 @@ function FindingsList({ findings: { lines, plays, verdict, isCutShort } }: { fin
           </div>
         ))}
       </dl>
-      {chosenPlay.value && names.includes(chosenPlay.value) && <p class="faint">On the map: {chosenPlay.value}.</p>}
+      {chosen && names.includes(chosen) ? <p class="faint">On the map: {chosen}.</p> : <MarksSwitch />}
       {isCutShort && <KeepSearching />}
     </>
   );

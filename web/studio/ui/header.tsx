@@ -6,7 +6,7 @@ import { isOwn } from "../state/address.js";
 import { download, receive, saveLevel, savePicture, shareLink } from "../state/files.js";
 import { isFleet } from "../state/game.js";
 import { editor, keys, source, titleOf } from "../state/level.js";
-import { isAtRisk } from "../state/library.js";
+import { isAtRisk, writes } from "../state/library.js";
 import { tell, warnOf } from "../state/notices.js";
 import { isDark, switchTheme } from "../state/theme.js";
 import { mode } from "../state/tools.js";
@@ -70,7 +70,8 @@ function ShareButton() {
 }
 
 function Title() {
-  const kept = isAtRisk.value ? "Not kept" : "Kept in this browser";
+  const progress = writes.value > 0 ? "Keeping its files…" : "Kept in this browser";
+  const kept = isAtRisk.value ? "Not kept" : progress;
   return (
     <div class="title">
       <h1>{titleOf(source.value!, keys.value)}</h1>

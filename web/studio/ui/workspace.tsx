@@ -27,6 +27,7 @@ function Stage() {
   return (
     <main id="stage" data-look={look.value} data-tool={mode.value === "draw" ? brush.value.id : "game"}>
       <canvas id="map" role="img" aria-label="The map" />
+      <ul id="legend" aria-label="Legend" />
       <div id="zoom">
         <Button id="zoom-out" icon={Minus} label="Zoom out (-)" />
         <Button id="zoom-in" icon={Plus} label="Zoom in (+)" />
@@ -68,7 +69,6 @@ function Tabs() {
       {open === "parts" && <Parts />}
       <div role="tabpanel" class="steps" hidden={open !== "steps"}>
         <div id="steps" aria-label="Steps"><ol id="rows" /></div>
-        <ul id="legend" />
       </div>
     </section>
   );

@@ -2,11 +2,30 @@
 /* global replay */
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { deflateRawSync } from "node:zlib";
 
 import { inRepository } from "../../build/paths.js";
 import { STUDIO } from "./browsers.js";
 
 export const exampleFile = (path) => [basename(path), readFileSync(inRepository(`examples/${path}`))];
+
+export const linkOf = (text) => `#play=${deflateRawSync(JSON.stringify(["level", text, []])).toString("base64url")}`;
+
+/** It has far too many crates for a proof. */
+export const HARD_LEVEL = `crates.at = "o"
+goal.crates = "x"
+map = '''
+################
+#@.....#.......#
+#.o.o..#..x.x..#
+#..o.o....x.x..#
+#.o..#.#..x.x..#
+#..o.o....x.x..#
+#.o..o.#..x.x..#
+#...o..#.......#
+################
+'''
+`;
 
 export class User {
   /** The page's errors, alerts and requests. There should be none. */
@@ -60,6 +79,16 @@ export class User {
     await mouse.down();
     for (const pixel of rest) await mouse.move(...pixel);
     await mouse.up();
+  }
+
+  /** With a finger. It needs Chromium. */
+  async swipe(...cells) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const touch = (type, ...pixels) => session.send("Input.dispatchTouchEvent", { type, touchPoints: pixels.map(([x, y]) => ({ x, y })) });
+    const [first, ...rest] = await this.pixelsOf(cells);
+    await touch("touchStart", first);
+    for (const pixel of rest) await touch("touchMove", pixel);
+    await touch("touchEnd");
   }
 
   async draw(brush, ...strokes) {
