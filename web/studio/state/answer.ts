@@ -41,21 +41,25 @@ export const answer = computed(() => (latest.value?.of === source.value ? latest
 /** Whether the text is so broken that the map is still that of an earlier one. */
 export const isUndrawable = signal(false);
 
-export const isProved = (solution: Solution): boolean => solution.result.status !== "stopped";
+const isProved = ({ result }: Solution): boolean => result.status !== "stopped";
+
+/** It may be proved that there is no plan before it is known why. */
+const isSettled = (solution: Solution): boolean => isProved(solution) && solution.result.reason?.kind !== "unknown";
 
 export const proofLimits = (): Limits => limitsOf(TIME_LIMITS.proof, patience);
 
 /** A later search that was cut off may know less than an earlier one. */
 function better(old: Solution | undefined, fresh: Solution): Solution {
   const ticksOf = ({ result }: Solution): number => result.ticks ?? Infinity;
-  return old && !isProved(fresh) && ticksOf(old) < ticksOf(fresh) ? old : fresh;
+  return old && !isProved(fresh) && (isProved(old) || ticksOf(old) < ticksOf(fresh)) ? old : fresh;
 }
 
 async function search(of: Source, known?: Solution): Promise<void> {
   const isChecked = ["par", "must_use"].some((key) => keys.peek()?.[key] !== undefined);
   let solution = known ?? (await searcher.run("solve", [of, limitsOf(TIME_LIMITS.glance)], GRACE.glance));
   for (const limits of [{ ...limitsOf(TIME_LIMITS.firstPlan), any: true }, proofLimits()]) {
-    if (isProved(solution) || ("any" in limits && solution.result.ticks !== undefined)) continue;
+    const isWithoutPlan = !isProved(solution) && solution.result.ticks === undefined;
+    if ("any" in limits ? !isWithoutPlan : isSettled(solution)) continue;
     latest.value = { of, work: "solving", solution };
     await searcher.pause(LULL);
     solution = better(solution, await searcher.run("solve", [of, limits]));

@@ -28,7 +28,9 @@ function Par({ ticks }: { ticks: number }) {
 function Outcome({ solution: { result, isFleet }, work }: { solution: Solution; work: Answer["work"] }) {
   const { status, ticks, seconds, metres, reason, limit, lower_bound: least } = result;
   const real = [seconds && `${seconds} s`, metres && `${Number(metres.toFixed(1))} m`].filter(Boolean).join(", ");
-  if (status === "unreachable") return <Status kind="unreachable" headline="No solution" detail={asSentence(reason?.message ?? "")} />;
+  if (status === "unreachable") {
+    return <Status kind="unreachable" headline="No solution" detail={work === "solving" ? "Finding out why…" : asSentence(reason?.message ?? "")} />;
+  }
   if (status === "solved") {
     const detail = `${real && `${real}. `}${isFleet ? "No plan for the whole fleet is better." : "Proved: no plan is faster."}`;
     return <Status kind="solved" headline={counted(ticks!, "tick")} aside={<Par ticks={ticks!} />} detail={detail} />;

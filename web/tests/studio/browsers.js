@@ -1,17 +1,16 @@
-// Starts the two browsers. CHROMIUM and FIREFOX name their programs.
+// Starts the two browsers. CHROMIUM and FIREFOX name their programs. Playwright cannot drive a stock Firefox, and Puppeteer can.
 import { pathToFileURL } from "node:url";
 
-import { chromium, firefox } from "playwright-core";
+import { launch } from "puppeteer-core";
 
 import { built } from "../../build/paths.js";
 
 export const STUDIO = pathToFileURL(built("studio.html")).href;
 
+/** Chromium's sandbox does not work for root. */
+const SANDBOX_FLAGS = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+
 export const BROWSERS = {
-  Chromium: () => {
-    const isRoot = process.getuid?.() === 0;
-    return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: !isRoot, args: ["--disable-background-networking"] });
-  },
-  // This channel drives a stock Firefox, by WebDriver BiDi.
-  Firefox: () => firefox.launch({ channel: "moz-firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" }),
+  Chromium: () => launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", args: ["--disable-gpu", ...SANDBOX_FLAGS] }),
+  Firefox: () => launch({ browser: "firefox", executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr" }),
 };

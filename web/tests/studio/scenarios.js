@@ -7,10 +7,8 @@ import { constants, deflateRawSync } from "node:zlib";
 import { BROWSERS } from "./browsers.js";
 import { exampleFile, HARD_LEVEL, linkOf, User } from "./user.js";
 
-const DESKTOP = { width: 1280, height: 800 };
+const PHONE = { width: 390, height: 800, hasTouch: true, isMobile: true };
 const HOSTILE = "</script><img src=x onerror=alert(1)>";
-/** In milliseconds. It is only ever waited out by a test that fails. */
-const PATIENCE = 12_000;
 
 /** Each piece is a mebibyte of zeros, and ends on a whole byte. */
 function gigabyteLink() {
@@ -21,20 +19,13 @@ function gigabyteLink() {
 export function tryIn(name) {
   let browser;
 
-  async function newUser(context) {
-    const page = await context.newPage();
-    page.setDefaultTimeout(PATIENCE);
-    await page.setViewportSize(DESKTOP);
-    return new User(page);
-  }
-
   /** Each has a browser's storage to itself. `another` opens a second tab. */
-  function scenario(title, work, options = {}) {
+  function scenario(title, work, viewport) {
     test(title, async () => {
-      const context = await browser.newContext(options);
-      const user = await newUser(context);
+      const context = await browser.createBrowserContext();
+      const user = await User.of(context, viewport);
       try {
-        await work(user, () => newUser(context));
+        await work(user, () => User.of(context));
         assert.deepEqual(user.mishaps, []);
       } finally {
         await context.close();
@@ -74,14 +65,14 @@ export function tryIn(name) {
       await user.sees(/Won in 9 ticks/);
 
       await user.press("Share");
-      const link = await user.page.locator("dialog input").inputValue();
+      const link = await (await user.until(() => document.querySelector("dialog input")?.value)).jsonValue();
       const visitor = await another();
       await visitor.page.goto(link);
       await visitor.sees(/Tick 0\s+Par 9/);
       await visitor.press("Draw");
       assert.equal(await visitor.text(), text);
       await visitor.draw("Wall", [[0, 0]]);
-      await visitor.page.click('[aria-label="All levels"]');
+      await visitor.press("All levels");
       await visitor.sees(/Your levels(\s+Untitled\s+.+){2}/, ".shelf");
     });
 
@@ -95,9 +86,10 @@ export function tryIn(name) {
 
       await user.press("Select");
       await user.drag([4, 3]);
-      await user.page.getByLabel("does").selectOption("on");
+      await user.sees(/Switch 1/, ".parts h2");
+      await user.page.select(".parts select", "on");
       assert.equal(await user.text(), drawn.replace('"hold"', '"on"'));
-      await user.page.click(".cm-line");
+      await user.click(".cm-line");
       await user.keys("End", "x");
       await user.sees(/Something to mend/);
       await user.sees(/Crate and plate"x/, ".cm-line:has(.cm-lintRange)");
@@ -110,12 +102,12 @@ export function tryIn(name) {
       // Two tabs that change one level each keep their own.
       const second = await another();
       await second.page.goto(user.page.url());
-      await second.page.click(".cm-line");
+      await second.click(".cm-line");
       await second.keys("End", "Backspace");
       await second.sees(/ticks/);
       await user.page.bringToFront();
-      await user.page.waitForFunction(() => !Object.values(localStorage).join().includes('plate\\"x'));
-      await user.page.click(".cm-line");
+      await user.until(() => !Object.values(localStorage).join().includes('plate\\"x'));
+      await user.click(".cm-line");
       await user.keys("End", "y");
       await user.sees(/Both are kept/, ".notice");
       await Promise.all([user.page.reload(), second.page.reload()]);
@@ -159,8 +151,8 @@ export function tryIn(name) {
       await user.sees(/onerror/, ".game .chip");
       await user.press("Draw");
       await user.press("Parts");
-      assert.equal(await user.page.locator(".title h1").textContent(), HOSTILE);
-      assert.equal(await user.page.locator("body img[src=x]").count(), 0);
+      assert.deepEqual(await user.textsOf(".title h1"), [HOSTILE]);
+      assert.deepEqual(await user.textsOf("img[src=x]"), []);
 
       // Firefox has no room for the whole of such an address.
       await user.page.evaluate((end) => (location.hash = end), gigabyteLink().slice(0, name === "Firefox" ? 900_000 : Infinity));
@@ -172,9 +164,11 @@ export function tryIn(name) {
       await user.visit();
       await user.drop(["hard.toml", HARD_LEVEL]);
       await user.sees(/Searching|Looking for a faster/);
-      await user.page.click(".cm-line");
-      await user.keys("Control+a");
-      await user.page.keyboard.insertText("@......!");
+      await user.click(".cm-line");
+      await user.page.keyboard.down("Control");
+      await user.keys("a");
+      await user.page.keyboard.up("Control");
+      await user.page.keyboard.type("@......!");
       await user.sees(/7 ticks/);
 
       await user.page.evaluate(() => {
@@ -192,11 +186,10 @@ export function tryIn(name) {
       assert.deepEqual(await user.page.evaluate(() => globalThis.stale), []);
     });
 
-    // Only Chromium can be made to touch, or to hand over its downloads.
+    // Only Chromium can be made to act as a phone, and the rest does not depend on the browser.
     if (name !== "Chromium") return;
 
     scenario("a phone draws and plays by touch", async (user) => {
-      await user.page.setViewportSize({ width: 390, height: 800 });
       await user.visit("#example=easy.toml");
       await user.sees(/5 ticks/);
       await user.press("Wall");
@@ -208,16 +201,20 @@ export function tryIn(name) {
       await user.sees(/Tick 1/);
       await user.sees(/A.*\[0, 3\]/, "#rows");
       assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 390);
-    }, { hasTouch: true });
+    }, PHONE);
 
     scenario("the level and its pictures are saved, and storage that is full is told of", async (user) => {
       await user.visit("#example=robot.toml");
       await user.sees(/7 ticks/);
+      await user.page.evaluate(() => {
+        const { createObjectURL } = URL;
+        URL.createObjectURL = (blob) => createObjectURL((globalThis.saved = blob));
+        HTMLAnchorElement.prototype.click = () => undefined;
+      });
       for (const [label, beginning] of [["The level", "# Prog"], ["An animation, as GIF", "GIF89a"], ["A still, as SVG", "<svg"]]) {
         await user.press("Save");
-        const [download] = await Promise.all([user.page.waitForEvent("download"), user.press(label)]);
-        const contents = Buffer.concat(await (await download.createReadStream()).toArray());
-        assert.ok(contents.toString("latin1").startsWith(beginning), label);
+        await user.press(label);
+        await user.until(async (own) => (await globalThis.saved?.text())?.startsWith(own), beginning);
       }
       await user.page.evaluate(() => {
         Storage.prototype.setItem = () => {

@@ -7,6 +7,12 @@ import { deflateRawSync } from "node:zlib";
 import { inRepository } from "../../build/paths.js";
 import { STUDIO } from "./browsers.js";
 
+const DESKTOP = { width: 1280, height: 800 };
+/** In milliseconds. It is only ever waited out by a test that fails. */
+const PATIENCE = Number(process.env.PATIENCE ?? 60_000);
+/** A tab in the background has no frames to poll by. */
+const POLLING = { polling: 30 };
+
 export const exampleFile = (path) => [basename(path), readFileSync(inRepository(`examples/${path}`))];
 
 export const linkOf = (text) => `#play=${deflateRawSync(JSON.stringify(["level", text, []])).toString("base64url")}`;
@@ -21,8 +27,8 @@ map = '''
 #..o.o....x.x..#
 #.o..#.#..x.x..#
 #..o.o....x.x..#
-#.o..o.#..x.x..#
-#...o..#.......#
+#.o.o.o#..x.x..#
+#......#.......#
 ################
 '''
 `;
@@ -41,20 +47,48 @@ export class User {
     page.on("request", (request) => /^(file|blob|data):/.test(request.url()) || this.mishaps.push(`a request: ${request.url()}`));
   }
 
+  /** In a new tab. */
+  static async of(context, viewport = DESKTOP) {
+    const page = await context.newPage();
+    page.setDefaultTimeout(PATIENCE);
+    await page.setViewport(viewport);
+    return new User(page);
+  }
+
   visit(end = "") {
     return this.page.goto(STUDIO + end);
   }
 
+  until(condition, ...inputs) {
+    return this.page.waitForFunction(condition, POLLING, ...inputs);
+  }
+
   /** Waits until the text of some element matches. */
   async sees(pattern, selector = ".status") {
-    const matches = ([source, own]) => [...document.querySelectorAll(own)].some(({ innerText }) => new RegExp(source).test(innerText));
-    await this.page.waitForFunction(matches, [pattern.source, selector]).catch(async (cause) => {
-      throw new Error(`expected ${pattern} in ${selector}, and saw ${await this.page.locator(selector).allInnerTexts()}`, { cause });
+    const matches = (source, own) => [...document.querySelectorAll(own)].some(({ innerText }) => new RegExp(source).test(innerText));
+    await this.until(matches, pattern.source, selector).catch(async (cause) => {
+      throw new Error(`expected ${pattern} in ${selector}, and saw ${await this.textsOf(selector)}`, { cause });
     });
   }
 
+  textsOf(selector) {
+    return this.page.$$eval(selector, (all) => all.map(({ textContent }) => textContent));
+  }
+
+  /** Clicks the first element in sight that has a label, or any if none is given. */
+  async click(selector, label) {
+    function pixelOf(own, words) {
+      const isMeant = (element) => !words || [element.ariaLabel, element.textContent].includes(words);
+      const element = [...document.querySelectorAll(own)].find((any) => isMeant(any) && any.checkVisibility() && !any.disabled);
+      element?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      const box = element?.getBoundingClientRect();
+      return box && [Math.round(box.left + Math.min(box.width, innerWidth - box.left) / 2), Math.round(box.top + box.height / 2)];
+    }
+    await this.page.mouse.click(...(await (await this.until(pixelOf, selector, label)).jsonValue()));
+  }
+
   press(label, within = "body") {
-    return this.page.locator(`${within} button:is([aria-label="${label}"], :has(> span:text-is("${label}")))`).filter({ visible: true }).first().click();
+    return this.click(`${within} :is(button, a)`, label);
   }
 
   async keys(...keys) {
@@ -63,7 +97,7 @@ export class User {
 
   /** The pixel of the middle of each cell, once the map is on show. */
   async pixelsOf(cells) {
-    await this.page.waitForSelector('#stage[data-look="current"]');
+    await this.until(() => document.querySelector("#stage")?.dataset.look === "current");
     return this.page.evaluate((own) => {
       replay.view.refit();
       const { left, top } = replay.view.canvas.getBoundingClientRect();
@@ -81,14 +115,12 @@ export class User {
     await mouse.up();
   }
 
-  /** With a finger. It needs Chromium. */
+  /** With a finger. */
   async swipe(...cells) {
-    const session = await this.page.context().newCDPSession(this.page);
-    const touch = (type, ...pixels) => session.send("Input.dispatchTouchEvent", { type, touchPoints: pixels.map(([x, y]) => ({ x, y })) });
     const [first, ...rest] = await this.pixelsOf(cells);
-    await touch("touchStart", first);
-    for (const pixel of rest) await touch("touchMove", pixel);
-    await touch("touchEnd");
+    const finger = await this.page.touchscreen.touchStart(...first);
+    for (const pixel of rest) await finger.move(...pixel);
+    await finger.end();
   }
 
   async draw(brush, ...strokes) {
@@ -99,7 +131,8 @@ export class User {
   /** What the editor shows. It has only the lines in sight, which are all those of a small level. */
   async text() {
     await this.press("Text", "[role=tablist]");
-    return (await this.page.locator(".cm-line").allTextContents()).join("\n");
+    await this.until(() => document.querySelector(".cm-content").checkVisibility());
+    return (await this.textsOf(".cm-line")).join("\n");
   }
 
   drop(...files) {
@@ -111,15 +144,15 @@ export class User {
     }, encoded);
   }
 
-  /** Waits until the map has one of the painter's inks near the corner of a cell's middle. */
+  /** Waits until the map has one of the painter's inks on a cell, off its middle. */
   seesInk(ink, cell) {
-    const hasInk = ([name, [x, y]]) => {
+    const hasInk = (name, [x, y]) => {
       const OFF_CENTRE = 0.3;
       const { canvas } = replay.view;
       const pixel = replay.view.pixelOf([x + OFF_CENTRE, y + OFF_CENTRE]).map((part) => part * devicePixelRatio);
       const channels = [...canvas.getContext("2d").getImageData(...pixel, 1, 1).data.slice(0, 3)];
       return getComputedStyle(canvas).getPropertyValue(`--${name}`).trim() === `#${channels.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
     };
-    return this.page.waitForFunction(hasInk, [ink, cell]);
+    return this.until(hasInk, ink, cell);
   }
 }
