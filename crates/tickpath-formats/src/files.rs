@@ -77,7 +77,7 @@ pub fn is_folder(path: &Path) -> bool {
 
 /// A path that holds in any working directory.
 pub fn absolute(path: &Path) -> Option<PathBuf> {
-    std::path::absolute(path).ok()
+    if Given::in_use().is_some() { Some(tidied(path)) } else { std::path::absolute(path).ok() }
 }
 
 /// The one path of a file that exists, with every link followed.
