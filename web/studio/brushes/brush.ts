@@ -22,6 +22,8 @@ export interface Stroke {
   selected: Path | null;
   /** Whether it must go into that table, as when it is begun from a form. */
   isAimed: boolean;
+  /** The number of the agent that is picked out, in a fleet. */
+  agent: number;
   options: Options;
 }
 

@@ -14,8 +14,11 @@ export interface Known {
   symbols?: string;
   /** A cell has only one place of each layer. */
   layer?: "floor" | "thing";
-  /** Where a stroke must begin to go on with the selected table, and not to make a new one. By default, beside it. */
-  joins?: "never" | "on" | "beside" | "anywhere";
+  /**
+   * Where a stroke must begin to go on with the selected table, and not to make a new one. By default, beside it. With
+   * `always` it goes on with the latest, even if none is selected.
+   */
+  joins?: "never" | "on" | "beside" | "anywhere" | "always";
   /** Whether a stroke replaces the place: with all its cells, or with the last. */
   replaces?: "cells" | "cell";
   /** Whether a drag moves only the cell that it begins on. */
@@ -90,7 +93,7 @@ export const KNOWN: Record<string, Known | undefined> = {
     label: "Barrier", group: "Locks", icon: icons.Construction, ink: "key3", symbols: "|IJ",
     hint: "Draw a barrier. Then wire a switch to it.",
   },
-  "token.at": { label: "Token", group: "Locks", icon: icons.Coins, ink: "key1", symbols: "*", joins: "anywhere", isLoose: true },
+  "token.at": { label: "Token", group: "Locks", icon: icons.Coins, ink: "key1", symbols: "*", joins: "always", isLoose: true },
   "token.pays": { label: "Toll", group: "Locks", icon: icons.Ticket, ink: "key1", symbols: "=", isLoose: true },
   "guard.route": {
     label: "Guard", group: "Others", icon: icons.Eye, ink: "guard", joins: "anywhere",

@@ -2,7 +2,7 @@
 import { Shapes } from "lucide";
 
 import { type Cell, distance, minus, walk } from "../level/cells.js";
-import { type Draft, ownerOf, pathsOf, USUAL_SYMBOLS } from "../level/draft.js";
+import { type Draft, GOAL, ownerOf, pathsOf, START, USUAL_SYMBOLS } from "../level/draft.js";
 import { drawCells, listCells, removeCells, stamp } from "../level/paint.js";
 import { inMetres } from "../level/places.js";
 import { emptyPlace } from "../level/reshape.js";
@@ -20,17 +20,19 @@ const SHALLOW_PATH = 3;
 /** As in `Cut corners`. */
 export const inWords = (key: string): string => key.replace(/[._]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 
+export const slotsOfLayer = (draft: Draft, layer: string | undefined): Path[] => draft.slots().filter((slot) => layer && KNOWN[idOf(slot)]?.layer === layer);
+
 export function clearLayer(draft: Draft, layer: string | undefined, cells: Cell[], spared: Path = []): void {
-  const rivals = draft.slots().filter((slot) => layer && KNOWN[idOf(slot)]?.layer === layer && !isSame(slot, spared));
+  const rivals = slotsOfLayer(draft, layer).filter((slot) => !isSame(slot, spared));
   rivals.forEach((slot) => removeCells(draft, slot, cells));
 }
 
 /** A drawing may begin at `S` and end at `E` or `G`, but only while it has no `@`. */
 function spellOutEnds(draft: Draft): void {
   const cellsOf = (symbol: string): Cell[] => draft.drawing?.cellsOf(symbol) ?? [];
-  if (cellsOf("S").length === 0 || draft.terms(["start", "at"]).length > 0 || draft.inherited(["start", "at"])) return;
+  if (cellsOf("S").length === 0 || draft.terms(START).length > 0 || draft.inherited(START)) return;
   stamp(draft, cellsOf("S"), "@");
-  if (draft.terms(["goal", "at"]).length === 0) stamp(draft, cellsOf(cellsOf("E").length > 0 ? "E" : "G"), "!");
+  if (draft.terms(GOAL).length === 0) stamp(draft, cellsOf(cellsOf("E").length > 0 ? "E" : "G"), "!");
 }
 
 function addCells(draft: Draft, slot: Path, cells: Cell[]): void {
@@ -39,8 +41,11 @@ function addCells(draft: Draft, slot: Path, cells: Cell[]): void {
   const { frame } = draft.setting;
   clearLayer(draft, layer, cells, slot);
   if (usual && draft.drawing) {
-    stamp(draft, cells, usual);
-    draft.setTerms(slot, [usual]);
+    // The start keeps its symbol, even on the goal.
+    const free = cells.filter((cell) => !draft.covers(START, cell));
+    stamp(draft, free, usual);
+    if (free.length > 0) draft.setTerms(slot, [usual]);
+    listCells(draft, slot, cells);
   } else if (replaces && frame && !draft.drawing && cells.length === 1) {
     // A robot is placed by its centre, which is what a point in metres means.
     draft.setTerms(slot, [inMetres(cells[0], frame)]);
@@ -81,12 +86,12 @@ export function placeBrush(schema: Field, { id, pattern, field }: PlaceKey): Bru
   const isEnd = id in USUAL_SYMBOLS;
 
   function paint(draft: Draft, stroke: Stroke): ReturnType<Brush["paint"]> {
-    const isOfAgent = isEnd && draft.isFleet;
-    const selectsAgent = stroke.selected?.[0] === "agent";
-    const aimed = { ...stroke, isAimed: true, selected: selectsAgent ? stroke.selected : ["agent", 0] };
-    const slot = isOfAgent ? slotFor(draft, ["agent", EACH, ...pattern], aimed) : slotFor(draft, pattern, stroke);
+    const isOnBody = (cell: Cell): boolean => known.layer === "thing" && !isEnd && draft.covers(START, cell);
+    const cells = offWalls(draft, stroke).filter((cell) => !isOnBody(cell));
+    if (cells.length === 0) return;
+    const slot = isEnd && draft.isFleet ? ["agent", stroke.agent, ...pattern] : slotFor(draft, pattern, stroke);
     if (isRoute) extendRoute(draft, slot, stroke.cells);
-    else put(draft, slot, offWalls(draft, stroke));
+    else put(draft, slot, cells);
     return { select: ownerOf(slot), brush: stroke.isAimed ? undefined : known.next };
   }
 

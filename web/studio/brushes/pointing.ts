@@ -1,7 +1,7 @@
 // The tools that work on what is already there: to select and move, to wire, and to resize.
 import { Cable, MousePointer2, Scaling } from "lucide";
 
-import { type Cell, cellsIn, distance, minus, plus } from "../level/cells.js";
+import { areaOf, boxOfCell, type Cell, cellsIn, distance, holds, minus, MOST_CELLS_AT_ONCE, plus } from "../level/cells.js";
 import { doorsOf } from "../level/doors.js";
 import { type Draft, ownerOf } from "../level/draft.js";
 import { FLOOR, isPlainSymbol } from "../level/drawing.js";
@@ -12,7 +12,7 @@ import { terminalAt, toggleWire } from "../level/wires.js";
 import { isSame, type Path } from "../text/keys.js";
 import { type Brush, hasDrawing, type Sequel } from "./brush.js";
 import { KNOWN } from "./known.js";
-import { put } from "./placing.js";
+import { put, slotsOfLayer } from "./placing.js";
 
 /** From the top to the bottom. */
 const LAYERS = ["thing", undefined, "floor"];
@@ -41,10 +41,14 @@ function moveSymbol(draft: Draft, from: Cell, to: Cell): void {
 function move(draft: Draft, from: Cell, to: Cell): Sequel | void {
   const [slot] = slotsAt(draft, from);
   if (!slot) return moveSymbol(draft, from, to);
-  const isLoose = KNOWN[idOf(slot)]?.isLoose;
-  const cells = isLoose ? [from] : draft.boxes(slot).flatMap(cellsIn);
+  const { isLoose, layer } = KNOWN[idOf(slot)] ?? {};
+  const boxes = isLoose ? [boxOfCell(from)] : draft.boxes(slot);
+  if (boxes.some((box) => areaOf(box) > MOST_CELLS_AT_ONCE)) return;
+  const cells = boxes.flatMap(cellsIn);
   const moved = cells.map((cell) => plus(cell, minus(to, from)));
-  if (moved.every((cell) => draft.has(cell) && !draft.isWall(cell))) {
+  const things = layer === "thing" ? slotsOfLayer(draft, layer) : [];
+  const isTaken = (cell: Cell): boolean => things.some((thing) => draft.covers(thing, cell)) && !boxes.some((box) => holds(box, cell));
+  if (moved.every((cell) => draft.has(cell) && !draft.isWall(cell) && !isTaken(cell))) {
     if (isLoose) removeCells(draft, slot, cells);
     else emptyPlace(draft, slot);
     if (draft.isRoute(slot)) draft.setTerms(slot, moved);

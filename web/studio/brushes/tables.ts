@@ -1,6 +1,6 @@
 // Finds the table that a stroke goes into, and makes it if there is none.
 import { type Cell, holds, plus, WAYS } from "../level/cells.js";
-import { type Draft, ownerOf } from "../level/draft.js";
+import { type Draft, GOAL, ownerOf, START } from "../level/draft.js";
 import { EACH, fieldAt, idOf, placeKeysOf, requiredKeys } from "../level/schema.js";
 import { listOf, type Path, removeAt, setAt, startsWith, type Table, valueAt } from "../text/keys.js";
 import type { Stroke } from "./brush.js";
@@ -22,7 +22,7 @@ function joins(draft: Draft, slot: Path, cell: Cell): boolean {
 
 /** The body that a level has becomes the first agent of its fleet. */
 function beginFleet(draft: Draft): void {
-  const [start, goal] = [draft.terms(["start", "at"]), draft.terms(["goal", "at"])];
+  const [start, goal] = [draft.terms(START), draft.terms(GOAL)];
   const agent: Table = {};
   for (const key of ["start", "goal", "item"].filter((own) => own in draft.keys)) {
     agent[key] = draft.keys[key];
@@ -30,8 +30,8 @@ function beginFleet(draft: Draft): void {
   }
   if (start.length === 0) return;
   draft.keys.agent = [agent];
-  draft.setTerms(["agent", 0, "start", "at"], start);
-  if (goal.length > 0) draft.setTerms(["agent", 0, "goal", "at"], goal);
+  draft.setTerms(["agent", 0, ...START], start);
+  if (goal.length > 0) draft.setTerms(["agent", 0, ...GOAL], goal);
 }
 
 /** Adds a table to a list, with the keys that it must have, and gives its path. */
@@ -50,14 +50,15 @@ function chosenNumber(draft: Draft, pattern: Path, index: number, { selected, is
   const count = listOf(valueAt(draft.keys, list)).length;
   const number = selected && startsWith(selected, list) ? selected[index] : undefined;
   const isSelected = typeof number === "number" && number < count;
-  const mayBeNew = index === pattern.lastIndexOf(EACH) && isFirstPlace(draft, pattern);
+  const habit = KNOWN[idOf(pattern)]?.joins;
+  const mayBeNew = index === pattern.lastIndexOf(EACH) && isFirstPlace(draft, pattern) && habit !== "always";
   if (isSelected && (isAimed || !mayBeNew || joins(draft, pattern.with(index, number), cells[0]))) return number;
-  // One that waits for this place comes before the latest.
-  const waiting = Array.from({ length: count }, (_, own) => own).findLast((own) => {
-    const hasFileInstead = mayBeNew && valueAt(draft.keys, [...list, own, "file"]) !== undefined;
-    return !hasFileInstead && draft.terms(pattern.with(index, own)).length === 0;
-  });
-  return waiting ?? (mayBeNew || count === 0 ? undefined : count - 1);
+
+  const numbers = Array.from({ length: count }, (_, own) => own);
+  const isUnderPointer = (own: number): boolean => habit !== "never" && draft.covers(pattern.with(index, own), cells[0]);
+  const hasFileInstead = (own: number): boolean => mayBeNew && valueAt(draft.keys, [...list, own, "file"]) !== undefined;
+  const waitsForIt = (own: number): boolean => draft.terms(pattern.with(index, own)).length === 0 && !hasFileInstead(own);
+  return numbers.findLast(isUnderPointer) ?? numbers.findLast(waitsForIt) ?? (mayBeNew ? undefined : numbers.at(-1));
 }
 
 /** Puts a number in for each list of a pattern. */

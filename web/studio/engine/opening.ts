@@ -5,8 +5,8 @@ import { textOf } from "../../package/sources.js";
 import { put } from "../brushes/placing.js";
 import { basesOf, keysOfFile, withoutFolders } from "../level/bases.js";
 import { cellsIn } from "../level/cells.js";
-import { Draft } from "../level/draft.js";
-import { Drawing } from "../level/drawing.js";
+import { Draft, GOAL, START } from "../level/draft.js";
+import { Drawing, LONGEST_SIDE } from "../level/drawing.js";
 import { type Field, levelField } from "../level/schema.js";
 import { orElse } from "../or-else.js";
 import { isSame, setAt, type Table } from "../text/keys.js";
@@ -27,7 +27,7 @@ const ENDS_AND_LENGTH = 5;
 /** What the objects of a Tiled map tend to be called. */
 const ENDS = { start: /^(start|spawn|player)/i, goal: /^(goal|exit|end|finish)/i };
 /** The places of a judge's case that read better as symbols. */
-const DRAWN_SLOTS = [["start", "at"], ["crates", "at"], ["goal", "crates"], ["goal", "at"]];
+const DRAWN_SLOTS = [START, GOAL, ["crates", "at"], ["goal", "crates"]];
 
 let schema: Field | undefined;
 
@@ -102,9 +102,13 @@ function plainly(name: string, files: Files): Source {
   if (MAP_FILE.test(name)) return onMap(name, files);
   const text = textOf(name, files.get(name)!).replace(/\r\n?/g, "\n");
   const source = { stem: stemOf(name), text, files: new Map([...files].filter(([own]) => own !== name)) };
-  if (syntaxOf(text) !== "txt") return keysIn(text)?.layers ? onMap(name, files) : source;
-  const { size } = sketch(onMap(name, files)).list.ground;
-  return isSame(size, new Drawing(text).size) ? source : onMap(name, files);
+  const isJsonMap = /^\s*\[\s*\[\s*(true|false)\b/.test(text) || (syntaxOf(text) === "json" && keysIn(text)?.layers !== undefined);
+  if (isJsonMap) return onMap(name, files);
+  if (syntaxOf(text) !== "txt") return source;
+  // A drawing that the engine refuses is shown as text too, where it can be mended.
+  const size = orElse(() => sketch(onMap(name, files)).list.ground.size, null);
+  const isDrawing = !size || (Math.max(...size) <= LONGEST_SIDE && isSame(size, new Drawing(text).size));
+  return isDrawing && !text.includes("\0") ? source : onMap(name, files);
 }
 
 function openingsOfFile(name: string, files: Files): Opening[] {

@@ -5,6 +5,9 @@ export type Cell = [x: number, y: number];
 /** Both corners are included. */
 export type Box = { from: Cell; to: Cell };
 
+/** To edit more in one stroke would hold up the page. */
+export const MOST_CELLS_AT_ONCE = 100_000;
+
 export const WAYS = { north: [0, -1], east: [1, 0], south: [0, 1], west: [-1, 0] } satisfies Record<string, Cell>;
 
 export type Way = keyof typeof WAYS;
@@ -20,6 +23,8 @@ export const boxOfCell = (cell: Cell): Box => ({ from: cell, to: cell });
 export const boxOfSize = (size: Cell): Box => ({ from: [0, 0], to: minus(size, [1, 1]) });
 
 export const sizeOf = ({ from, to }: Box): Cell => plus(minus(to, from), [1, 1]);
+
+export const areaOf = (box: Box): number => sizeOf(box)[0] * sizeOf(box)[1];
 
 export const holds = ({ from, to }: Box, [x, y]: Cell): boolean => x >= from[0] && x <= to[0] && y >= from[1] && y <= to[1];
 

@@ -15,6 +15,9 @@ export interface Setting {
   frame: Frame;
 }
 
+export const START = ["start", "at"];
+export const GOAL = ["goal", "at"];
+
 /** These places need no key while they are drawn with their usual symbols. */
 export const USUAL_SYMBOLS: Record<string, string | undefined> = { "start.at": "@", "goal.at": "!" };
 

@@ -4,6 +4,9 @@ import { type Box, type Cell, sizeOf } from "./cells.js";
 export const WALL = "#";
 export const FLOOR = ".";
 
+/** A larger drawing is slow to edit, and is better kept as a file. */
+export const LONGEST_SIDE = 512;
+
 export const isWallSymbol = (symbol: string): boolean => symbol === WALL || symbol === "1";
 
 export const isPlainSymbol = (symbol: string): boolean => "#1.0 ".includes(symbol);

@@ -1,7 +1,7 @@
 // Puts cells into places, and takes them out. It draws a symbol where it can, and lists coordinates where it cannot.
 import { isSame, type Path, type Value } from "../text/keys.js";
 import { around, type Box, type Cell, holds, overlap, packed } from "./cells.js";
-import type { Draft } from "./draft.js";
+import { type Draft, USUAL_SYMBOLS } from "./draft.js";
 import { FLOOR, isPlainSymbol } from "./drawing.js";
 import { isSymbol, termsOfBox } from "./places.js";
 import { freeSymbol, slotsNaming, standsForOnePlace } from "./symbols.js";
@@ -73,7 +73,7 @@ export function stamp(draft: Draft, cells: Cell[], symbol: string): void {
   if (!drawing) return;
   for (const hidden of new Set(cells.map((cell) => drawing.at(cell)))) {
     const own = cells.filter((cell) => drawing.at(cell) === hidden);
-    const keepers = standsForOnePlace(draft, hidden) ? slotsNaming(draft, hidden) : [];
+    const keepers = hidden === USUAL_SYMBOLS["goal.at"] || standsForOnePlace(draft, hidden) ? slotsNaming(draft, hidden) : [];
     own.forEach((cell) => drawing.set(cell, symbol));
     for (const slot of keepers) {
       if (draft.isRoute(slot)) draft.setTerms(slot, draft.terms(slot).map((term) => (term === hidden ? own[0] : term)));

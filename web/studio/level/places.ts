@@ -1,7 +1,7 @@
 // A place is a list of terms: symbols, cells, rectangles, and shapes in metres. This reads and writes those.
 import type { DisplayList } from "../engine/protocol.js";
 import { isTable, type Value } from "../text/keys.js";
-import { type Box, boxBetween, boxOfCell, type Cell, cellsIn, sizeOf } from "./cells.js";
+import { areaOf, type Box, boxBetween, boxOfCell, type Cell, cellsIn } from "./cells.js";
 
 /** Where a map with a scale lies in the world. */
 export type Frame = DisplayList["ground"]["frame"];
@@ -45,6 +45,5 @@ export function boxOfTerm(term: Value, frame: Frame): Box | null {
 }
 
 export function termsOfBox(box: Box): Value[] {
-  const [width, height] = sizeOf(box);
-  return width * height < FEWEST_IN_A_RECTANGLE ? cellsIn(box) : [box];
+  return areaOf(box) < FEWEST_IN_A_RECTANGLE ? cellsIn(box) : [box];
 }

@@ -1,5 +1,5 @@
 // Changes that touch every place at once: to clear cells, to drop a part, and to resize the map.
-import { type Path, removeAt, type Value } from "../text/keys.js";
+import { isSame, type Path, removeAt, type Value } from "../text/keys.js";
 import { type Box, boxOfSize, type Cell, holds, minus, overlap, packed, sizeOf } from "./cells.js";
 import { changeDoors, doorsOf } from "./doors.js";
 import { type Draft, USUAL_SYMBOLS } from "./draft.js";
@@ -43,9 +43,13 @@ export function resize(draft: Draft, box: Box): void {
     const [own] = isSymbol(term) ? [] : draft.boxesOfTerm(term);
     if (!own) return [term];
     const kept = overlap({ from: minus(own.from, box.from), to: minus(own.to, box.from) }, whole);
+    if (isSame(kept, own)) return [term];
     return kept ? termsOfBox(kept) : [];
   };
-  for (const slot of draft.slots()) draft.setTerms(slot, draft.terms(slot).flatMap(moved));
+  for (const slot of draft.slots()) {
+    const terms = draft.terms(slot).flatMap(moved);
+    if (!isSame(terms, draft.terms(slot))) draft.setTerms(slot, terms);
+  }
   if (doorsOf(draft)) changeDoors(draft, (doors) => doors.reframe(box));
   draft.drawing?.reframe(box);
 }

@@ -2,7 +2,8 @@
 import { computed, effect } from "@preact/signals";
 
 import { nearestEdge } from "../brushes/directed.js";
-import { type Box, boxOfCell, boxOfSize, type Cell, cellsIn, overlap, packed, plus, sizeOf } from "../level/cells.js";
+import { selector } from "../brushes/pointing.js";
+import { areaOf, type Box, boxOfCell, boxOfSize, type Cell, cellsIn, overlap, packed, plus, sizeOf } from "../level/cells.js";
 import type { Draft } from "../level/draft.js";
 import { idOf } from "../level/schema.js";
 import { wiresOf } from "../level/wires.js";
@@ -26,7 +27,7 @@ const middleOf = (box: Box): Cell => plus(box.from, sizeOf(box).map((side) => si
 /** Joined into as few boxes as will do, if they are cells. */
 function boxesOf(level: Draft, slot: Path): Box[] {
   const boxes = level.boxes(slot).slice(0, MOST_MARKS);
-  const areCells = boxes.every((box) => String(sizeOf(box)) === "1,1");
+  const areCells = boxes.every((box) => areaOf(box) === 1);
   return areCells ? packed(boxes.map(({ from }) => from)) : boxes.flatMap((box) => overlap(box, boxOfSize(level.size)) ?? []);
 }
 
@@ -39,7 +40,9 @@ const marks = computed(() => {
   const iconOf = (slot: Path) => brushes.value.find(({ id }) => id === idOf(slot))?.icon;
   const ends = (table: string, number: number): Cell[] => boxesOf(level, [table, number, "at"]).map(middleOf);
   const isSelected = (table: string, number: number): boolean => startsWith(selected.value ?? [], [table, number]);
-  const chosen = slotsUnder(selected.value ?? []);
+  // To outline all the ice after each stroke of it would be only noise.
+  const isWorthOutlining = brush.value === selector || typeof selected.value?.[1] === "number";
+  const chosen = isWorthOutlining ? slotsUnder(selected.value ?? []) : [];
   return {
     halfMade: tables.flatMap(slotsUnder).flatMap((slot) => boxesOf(level, slot).map((box) => ({ box, icon: iconOf(slot) }))),
     unread: symbols.flatMap((symbol) => (level.drawing?.cellsOf(symbol) ?? []).map((cell) => ({ cell, symbol }))).slice(0, MOST_MARKS),
@@ -79,9 +82,9 @@ function markPointer(marker: Marker, { view }: Replay): void {
 
 export function overlayOf(replay: Replay): (pen: CanvasRenderingContext2D) => void {
   const heldCells = computed(() => {
-    const [columns, rows] = replay.view.size;
-    if (!standing.value || heldPiece.value === null || columns * rows > MOST_CELLS_TO_SEARCH) return [];
-    return packed(cellsIn(boxOfSize(replay.view.size)).filter((cell) => pieceAt(replay, cell) === heldPiece.value));
+    const whole = boxOfSize(replay.view.size);
+    if (!standing.value || heldPiece.value === null || areaOf(whole) > MOST_CELLS_TO_SEARCH) return [];
+    return packed(cellsIn(whole).filter((cell) => pieceAt(replay, cell) === heldPiece.value));
   });
   effect(() => {
     [marks, band, brush, heldPiece, isDark].forEach((watched) => watched.value);

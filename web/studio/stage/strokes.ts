@@ -4,7 +4,8 @@ import { batch, signal } from "@preact/signals";
 import type { Brush, Sequel, Stroke } from "../brushes/brush.js";
 import { eraser } from "../brushes/ground.js";
 import { hasHandle, resizer, selector, wire } from "../brushes/pointing.js";
-import { type Box, boxBetween, type Cell, cellsIn, sizeOf, walk } from "../level/cells.js";
+import { areaOf, type Box, boxBetween, type Cell, cellsIn, minus, MOST_CELLS_AT_ONCE, plus, walk } from "../level/cells.js";
+import { type Draft, START } from "../level/draft.js";
 import { moversAt, type Replay } from "../painter.js";
 import { confirm, draft, keys, preview, revert } from "../state/level.js";
 import { tell } from "../state/notices.js";
@@ -12,8 +13,6 @@ import { brush, chosenPlay, fillsRectangles, goOnWith, isAimed, mode, openForm, 
 import { cellOf, type Drag, listenForDrags } from "./drags.js";
 
 const BUTTONS = { main: 0, erasing: 2 };
-/** More at once would hold up the page. */
-const MOST_CELLS = 100_000;
 
 /** What a drag shows before it ends: a rectangle, or a wire. */
 export const band = signal<{ box: Box } | { line: [Cell, Cell] } | null>(null);
@@ -29,11 +28,12 @@ function follow(used: Brush, sequel: Sequel | void): void {
   });
 }
 
-function strokeWith(used: Brush, first: Cell, isRectangle: boolean): Drag {
+function strokeWith(used: Brush, first: Cell, isRectangle: boolean, agent: number): Drag {
   const before = keys.peek()!;
   const [width, height] = draft.peek()!.size;
   const onMap = ([x, y]: Cell): Cell => [Math.min(Math.max(x, 0), width - 1), Math.min(Math.max(y, 0), height - 1)];
-  const stroke: Stroke = { cells: [onMap(cellOf(first))], points: [first], selected: selected.peek(), isAimed: isAimed.peek(), options: options.peek() };
+  const inHand = { selected: selected.peek(), isAimed: isAimed.peek(), options: options.peek() };
+  const stroke: Stroke = { cells: [onMap(cellOf(first))], points: [first], agent, ...inHand };
   const paint = (): Sequel | void => preview(before, (own) => used.paint(own, stroke));
   const boxTo = (point: Cell): Box => boxBetween(stroke.cells[0], onMap(cellOf(point)));
 
@@ -47,9 +47,8 @@ function strokeWith(used: Brush, first: Cell, isRectangle: boolean): Drag {
   }
 
   function end(point: Cell): void {
-    const [columns, rows] = sizeOf(boxTo(point));
     band.value = null;
-    if (isRectangle && columns * rows > MOST_CELLS) return tell("That is too many cells to fill at once. Write the rectangle in the text.");
+    if (isRectangle && areaOf(boxTo(point)) > MOST_CELLS_AT_ONCE) return tell("That is too many cells to fill at once. Write the rectangle in the text.");
     if (isRectangle) stroke.cells = cellsIn(boxTo(point));
     follow(used, paint());
     confirm();
@@ -64,11 +63,15 @@ function strokeWith(used: Brush, first: Cell, isRectangle: boolean): Drag {
   return { move, end, cancel };
 }
 
-/** An agent's body is larger than its start, and may be on its way. */
-function selectAgentAt({ player }: Replay, cell: Cell): void {
-  const [number] = player && draft.peek()?.isFleet ? moversAt(player.shown, cell, player.instant.moment) : [];
-  if (number !== undefined) openForm(["agent", number]);
-  else select(null);
+/** A body may be far larger than the cell that its start names, and can be taken hold of anywhere. */
+function dragOfBody({ player }: Replay, level: Draft, point: Cell): Drag | null {
+  const [agent] = player ? moversAt(player.shown, cellOf(point), player.instant.moment) : [];
+  const [start] = agent === undefined ? [] : level.boxes(level.isFleet ? ["agent", agent, ...START] : START);
+  select(null);
+  if (!start) return null;
+  const grip = minus(start.from, cellOf(point));
+  const { move, end, cancel } = strokeWith(selector, plus(point, grip), false, agent);
+  return { move: (to) => move(plus(to, grip)), end: (to) => end(plus(to, grip)), cancel };
 }
 
 export function listenForStrokes(replay: Replay): void {
@@ -80,10 +83,8 @@ export function listenForStrokes(replay: Replay): void {
     if (mode.peek() !== "draw" || !Object.values(BUTTONS).includes(button) || used === resizer) return null;
     if (!level && used !== selector) tell("Mend the text first, or undo.");
     if (!level?.has(cell)) return null;
-    if (used === selector && !hasHandle(level, cell)) {
-      selectAgentAt(replay, cell);
-      return null;
-    }
-    return strokeWith(used, point, Boolean(used.fills) && (shiftKey || fillsRectangles.peek()));
+    if (used === selector && !hasHandle(level, cell)) return dragOfBody(replay, level, point);
+    const agent = Math.min(replay.player?.shown.picked ?? 0, level.tables("agent").length - 1);
+    return strokeWith(used, point, Boolean(used.fills) && (shiftKey || fillsRectangles.peek()), agent);
   });
 }

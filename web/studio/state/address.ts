@@ -62,22 +62,29 @@ async function find(kind: string, what: string): Promise<{ source: Source; entry
   throw new Error("This browser has no such level. To pass a level on, use Share.");
 }
 
+function showGallery(): void {
+  screen.value = "gallery";
+  mode.value = "draw";
+}
+
 async function follow(): Promise<void> {
   const address = location.hash;
   const [, kind, what] = /^#(\w+)=(.*)/.exec(address) ?? [];
   const found = kind ? await find(kind, what).catch(warnOf) : undefined;
   if (location.hash !== address) return;
-  if (!found) return void batch(() => ((screen.value = "gallery"), (mode.value = "draw")));
+  if (!found) return showGallery();
   const [modeAddress, lastMode] = JSON.parse(remembered("tab", KEY_OF_MODE) ?? "[]");
   const isReload = screen.peek() === null && modeAddress === address;
+  const firstMode = kind === "play" ? "play" : "draw";
   own = found.entry ?? null;
   batch(() => {
     load(found.source);
     putToolsDown();
     isOwn.value = own !== null;
-    mode.value = isReload ? lastMode : kind === "play" ? "play" : "draw";
+    mode.value = isReload ? lastMode : firstMode;
     screen.value = "level";
   });
+  scrollTo(0, 0);
 }
 
 export function followTheAddress(): void {

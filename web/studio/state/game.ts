@@ -6,8 +6,8 @@ import type { Position, Problem, Source } from "../engine/protocol.js";
 import type { Way } from "../level/cells.js";
 import { limitsOf } from "./answer.js";
 import { keys, source } from "./level.js";
-import { wordOfWay } from "./moves.js";
-import { remember, remembered } from "./storage.js";
+import { isOfPiece, wordOfWay } from "./moves.js";
+import { forget, remember, remembered } from "./storage.js";
 import { mode } from "./tools.js";
 
 export interface Standing extends Position {
@@ -80,9 +80,11 @@ export const undoMove = (): void => enqueue(({ of, history }) => reach(of, histo
 
 export const restart = (): void => enqueue(({ of }) => reach(of, []));
 
-async function findHint({ of, history }: Standing): Promise<void> {
+async function findHint({ of, history, pieces }: Standing): Promise<void> {
   advice.value = { kind: "thinking" };
   const word = await adviser.run("hint", [of, history, limitsOf(TIME_LIMITS.hint)], GRACE);
+  // Its button must be among those on show.
+  if (word) heldPiece.value = pieces.find((piece) => isOfPiece(word, piece)) ?? null;
   advice.value = word ? { kind: "hint", word } : { kind: word === null ? "lost" : "unknown" };
 }
 
@@ -105,6 +107,7 @@ export function followTheMode(): void {
     const of = source.value;
     mover.drop();
     adviser.drop();
+    if (of && mode.value === "draw") forget("tab", KEY_OF_MOVES);
     if (of && mode.value === "play" && !isFleet.value) untracked(() => begin(of));
   });
 }

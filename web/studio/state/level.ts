@@ -6,6 +6,7 @@ import type { Files, Sketch, Source } from "../engine/protocol.js";
 import { basesOf } from "../level/bases.js";
 import { Draft, type Setting } from "../level/draft.js";
 import { levelField } from "../level/schema.js";
+import { orElse } from "../or-else.js";
 import type { Table } from "../text/keys.js";
 import { keysIn, rewritten } from "../text/syntax.js";
 import { Editor } from "./editor.js";
@@ -32,7 +33,7 @@ export const setting = computed((): Setting => {
 });
 
 /** The level as it is, only to be read. There is none while the text breaks its syntax. */
-export const draft = computed(() => keys.value && new Draft(keys.value, setting.value));
+export const draft = computed(() => orElse(() => keys.value && new Draft(keys.value, setting.value), null));
 
 export const titleOf = ({ stem }: Source, own: Table | null): string => (typeof own?.name === "string" && own.name) || stem;
 

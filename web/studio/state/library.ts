@@ -55,9 +55,10 @@ export function entries(): Entry[] {
   return all.sort((one, other) => other.savedAt - one.savedAt);
 }
 
-async function keepFiles(files: Files): Promise<void> {
-  const fresh = [...files.values()].filter((bytes) => !keysOfFiles.has(bytes));
-  fresh.forEach((bytes) => keysOfFiles.set(bytes, newId()));
+/** A file is written unless the entry has it already. Another tab may have deleted the entry, and its files too. */
+async function keepFiles(files: Files, old: Entry | null): Promise<void> {
+  for (const bytes of files.values()) keysOfFiles.set(bytes, keysOfFiles.get(bytes) ?? newId());
+  const fresh = [...files.values()].filter((bytes) => !old?.files.some(([, key]) => key === keysOfFiles.get(bytes)));
   if (fresh.length === 0) return;
   writes.value = writes.peek() + 1;
   try {
@@ -69,7 +70,7 @@ async function keepFiles(files: Files): Promise<void> {
 
 /** It gives the new revision. */
 export function keep(id: string, title: string, { stem, text, files }: Source): string {
-  keepFiles(files).catch(() => {
+  keepFiles(files, entryOf(id)).catch(() => {
     hasUnkeptFiles = true;
     noteChange();
   });

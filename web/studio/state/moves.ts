@@ -27,7 +27,7 @@ export function wordNamed({ moves }: Position, name: string): string {
   return moves.find(({ word }) => nameIn(word).split(":")[0] === name)?.word ?? name;
 }
 
-const isOfPiece = (word: string, piece: string): boolean => word.startsWith(`${spelled(piece)}:`);
+export const isOfPiece = (word: string, piece: string): boolean => word.startsWith(`${spelled(piece)}:`);
 
 function arrowOf([right, down]: Cell): string {
   const eighths = Math.round((Math.atan2(down, right) / (2 * Math.PI)) * ARROWS.length);

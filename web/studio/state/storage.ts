@@ -11,7 +11,12 @@ const storageOf = (store: Store): Storage => (store === "tab" ? sessionStorage :
 export const remembered = (store: Store, key: string): string | null => orElse(() => storageOf(store).getItem(PREFIX + key), null);
 
 /** False if it could not be kept. */
-export const remember = (store: Store, key: string, value: string): boolean => orElse(() => (storageOf(store).setItem(PREFIX + key, value), true), false);
+export function remember(store: Store, key: string, value: string): boolean {
+  return orElse(() => {
+    storageOf(store).setItem(PREFIX + key, value);
+    return true;
+  }, false);
+}
 
 export const forget = (store: Store, key: string): void => orElse(() => storageOf(store).removeItem(PREFIX + key), undefined);
 

@@ -6,6 +6,7 @@ import { brushesOfBases } from "../brushes/ground.js";
 import { KNOWN } from "../brushes/known.js";
 import { brushesOf } from "../brushes/palette.js";
 import { selector } from "../brushes/pointing.js";
+import { ownerOf } from "../level/draft.js";
 import { idOf } from "../level/schema.js";
 import { keyLetters } from "../level/symbols.js";
 import { type Path, valueAt } from "../text/keys.js";
@@ -62,7 +63,7 @@ export function goOnWith(id: string): void {
   brushId.value = id;
 }
 
-/** A brush from the palette begins something new, unless it adds to a table, as a portal's exit or an agent's goal does. */
+/** The selection stays, so that a piece can be given its goal. But a wire and a guard begin anew. */
 export function pick(id: string): void {
   const beginsAnew = id === "wire" || id === "guard.route";
   batch(() => {
@@ -80,7 +81,7 @@ export function aimAt(table: Path, id: string): void {
   });
 }
 
-export const aimAtSlot = (slot: Path): void => aimAt(slot.slice(0, -1), idOf(slot));
+export const aimAtSlot = (slot: Path): void => aimAt(ownerOf(slot), idOf(slot));
 
 export function openForm(table: Path): void {
   batch(() => {

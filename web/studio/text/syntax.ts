@@ -1,4 +1,5 @@
 // Reads a level's text in any of its three syntaxes, and writes changed keys back into it.
+import { orElse } from "../or-else.js";
 import { firstChange, type Reading } from "./changes.js";
 import { readJson } from "./json.js";
 import type { Table, Value } from "./keys.js";
@@ -28,11 +29,7 @@ const readers: Record<Syntax, (text: string) => Reading> = {
 
 /** There are none while the text breaks its syntax. */
 export function keysIn(text: string): Table | null {
-  try {
-    return readers[syntaxOf(text)](text).keys;
-  } catch {
-    return null;
-  }
+  return orElse(() => readers[syntaxOf(text)](text).keys, null);
 }
 
 /** The text, changed as little as it takes to hold these keys. It is read again after each change, and so is checked. */

@@ -4,6 +4,7 @@ import { Eye, Hourglass } from "lucide";
 import type { Findings, Solution } from "../engine/protocol.js";
 import { THE_ANSWER } from "../stage/stage.js";
 import { type Answer, answer, keepSearching } from "../state/answer.js";
+import { isFleet } from "../state/game.js";
 import { edit, keys } from "../state/level.js";
 import { asSentence } from "../state/notices.js";
 import { chosenPlay, marksFindings } from "../state/tools.js";
@@ -25,14 +26,14 @@ function Par({ ticks }: { ticks: number }) {
   return <Button class={par === undefined ? "chip" : "chip bad"} onClick={() => edit((own) => (own.keys.par = ticks))}>{label}</Button>;
 }
 
-function Outcome({ solution: { result, isFleet }, work }: { solution: Solution; work: Answer["work"] }) {
+function Outcome({ solution: { result }, work }: { solution: Solution; work: Answer["work"] }) {
   const { status, ticks, seconds, metres, reason, limit, lower_bound: least } = result;
   const real = [seconds && `${seconds} s`, metres && `${Number(metres.toFixed(1))} m`].filter(Boolean).join(", ");
   if (status === "unreachable") {
     return <Status kind="unreachable" headline="No solution" detail={work === "solving" ? "Finding out why…" : asSentence(reason?.message ?? "")} />;
   }
   if (status === "solved") {
-    const detail = `${real && `${real}. `}${isFleet ? "No plan for the whole fleet is better." : "Proved: no plan is faster."}`;
+    const detail = `${real && `${real}. `}${isFleet.value ? "No plan for the whole fleet is better." : "Proved: no plan is faster."}`;
     return <Status kind="solved" headline={counted(ticks!, "tick")} aside={<Par ticks={ticks!} />} detail={detail} />;
   }
   const bound = least ? ` No plan takes fewer than ${counted(least, "tick")}.` : "";
@@ -79,7 +80,7 @@ function FindingsList({ findings: { lines, plays, verdict, isCutShort } }: { fin
 export function AnswerPanel() {
   const { solution, findings, problem, work = null } = answer.value ?? {};
   return (
-    <section class="answer" aria-label="The answer">
+    <section class={isFleet.value ? "answer of-fleet" : "answer"} aria-label="The answer">
       {solution && <Outcome solution={solution} work={work} />}
       {problem && <ProblemStatus problem={problem} />}
       {!solution && !problem && <Status kind="searching" headline="Solving…" />}

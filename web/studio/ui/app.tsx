@@ -3,6 +3,7 @@ import { useComputed, useSignal, useSignalEffect } from "@preact/signals";
 import { FolderOpen, TriangleAlert, X } from "lucide";
 import { useEffect } from "preact/hooks";
 
+import type { Source } from "../engine/protocol.js";
 import { openAsOwn, screen } from "../state/address.js";
 import { choices, receive } from "../state/files.js";
 import { keys, source, titleOf } from "../state/level.js";
@@ -36,10 +37,16 @@ function DropZone() {
 
 function Chooser() {
   const close = (): void => void (choices.value = null);
+
+  function take(chosen: Source): void {
+    close();
+    openAsOwn(chosen);
+  }
+
   return choices.value && (
     <Dialog title="Which level?" onClose={close}>
       <div class="choices">
-        {choices.value.map((choice) => <Button onClick={() => [close(), openAsOwn(choice.source)]}>{choice.label}</Button>)}
+        {choices.value.map((choice) => <Button onClick={() => take(choice.source)}>{choice.label}</Button>)}
       </div>
     </Dialog>
   );

@@ -6,17 +6,17 @@ import { KNOWN } from "../brushes/known.js";
 import { resizer } from "../brushes/pointing.js";
 import { nameOfTable } from "../brushes/wants.js";
 import { type Box, boxOfSize, type Cell, sizeOf, type Way } from "../level/cells.js";
+import { LONGEST_SIDE } from "../level/drawing.js";
 import { resize } from "../level/reshape.js";
 import { keyLetters } from "../level/symbols.js";
 import { draft, edit, keys } from "../state/level.js";
 import { tell } from "../state/notices.js";
-import { brush, choose, fillsRectangles, openForm, options, select, selected } from "../state/tools.js";
+import { brush, choose, fillsRectangles, options, select, selected } from "../state/tools.js";
 import { Button } from "./controls.js";
+import { revealForm } from "./parts.js";
 
 export const ARROWS = { north: ArrowUp, west: ArrowLeft, east: ArrowRight, south: ArrowDown };
 const COSTS = [2, 3, 4, 5, 9];
-/** A larger drawing is slow to edit, and better kept as an image. */
-const LONGEST_SIDE = 512;
 /** The corner and the axis of each side, and the way in which it grows. */
 const SIDES = { Left: ["from", 0, -1], Right: ["to", 0, 1], Top: ["from", 1, -1], Bottom: ["to", 1, 1] } as const;
 
@@ -66,7 +66,7 @@ function Selection() {
   const goesOn = KNOWN[brush.value.id]?.joins === "anywhere" && brush.value.id.startsWith(`${table[0]}.`);
   return (
     <>
-      <Button icon={SlidersHorizontal} title="Open its form" onClick={() => openForm(table)}>{nameOfTable(keys.value, table)}</Button>
+      <Button icon={SlidersHorizontal} title="Open its form" onClick={() => revealForm(table)}>{nameOfTable(keys.value, table)}</Button>
       {goesOn && <Button icon={Plus} title="Begin another (Escape)" onClick={() => select(null)}>Another</Button>}
     </>
   );

@@ -11,6 +11,7 @@ import { tell, warnOf } from "../state/notices.js";
 import { isDark, switchTheme } from "../state/theme.js";
 import { mode } from "../state/tools.js";
 import { Button, Dialog, FilePicker, Icon } from "./controls.js";
+import { revealForm } from "./parts.js";
 
 export const ThemeButton = () => <Button class="quiet" icon={isDark.value ? Sun : Moon} label="Light or dark" onClick={switchTheme} />;
 
@@ -74,7 +75,7 @@ function Title() {
   const kept = isAtRisk.value ? "Not kept" : progress;
   return (
     <div class="title">
-      <h1>{titleOf(source.value!, keys.value)}</h1>
+      <h1><Button class="quiet" title="Its name and its par" onClick={() => revealForm([])}>{titleOf(source.value!, keys.value)}</Button></h1>
       <span class="faint">{isOwn.value ? kept : "A change makes it your own copy"}</span>
     </div>
   );

@@ -1,5 +1,5 @@
 // The brushes, in their groups.
-import { computed } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 
 import type { Brush } from "../brushes/brush.js";
 import { GROUPS } from "../brushes/palette.js";
@@ -8,12 +8,13 @@ import { draft } from "../state/level.js";
 import { brush, brushes, pick } from "../state/tools.js";
 import { Button } from "./controls.js";
 
-/** As text, so that a stroke which changes nothing here renders nothing here. While the text is broken, the palette stays as it was. */
-let lastOffered = "";
-const offeredIds = computed(() => {
+/** As one text, so that a stroke which changes nothing here renders nothing here. */
+const offeredIds = signal("");
+
+// While the level's text is broken, the palette stays as it was.
+effect(() => {
   const level = draft.value;
-  const ids = brushes.value.filter((own) => (level ? (own.isOffered?.(level) ?? true) : !own.isOffered)).map(({ id }) => id);
-  return (lastOffered = level || !lastOffered ? ids.join("\n") : lastOffered);
+  if (level) offeredIds.value = brushes.value.filter((own) => own.isOffered?.(level) ?? true).map(({ id }) => id).join("\n");
 });
 
 const heldId = computed(() => brush.value.id);
@@ -29,7 +30,7 @@ function Tool({ of: { id, label, icon, ink, hint }, isHeld }: { of: Brush; isHel
 
 export function Palette() {
   const ids = offeredIds.value.split("\n");
-  const offered = brushes.peek().filter(({ id }) => ids.includes(id));
+  const offered = brushes.peek().filter(({ id, isOffered }) => !isOffered || ids.includes(id));
   return (
     <nav class="palette" aria-label="Brushes">
       {GROUPS.map((group) => {

@@ -10,7 +10,7 @@ import { type Field, fieldAt, placeKeysOf } from "../level/schema.js";
 import { contentsOf } from "../state/files.js";
 import { attach, edit, keys, schema, source } from "../state/level.js";
 import { warnOf } from "../state/notices.js";
-import { aimAt, brushes, openForm, select, selected } from "../state/tools.js";
+import { aimAt, brushes, mode, openForm, select, selected } from "../state/tools.js";
 import { listOf, type Path, type Table, valueAt } from "../text/keys.js";
 import { Button, FilePicker, Icon } from "./controls.js";
 import { Fields } from "./form.js";
@@ -21,6 +21,13 @@ const ALWAYS_LISTED = ["body", "start", "goal"];
 const MOST_OF_A_LIST = 200;
 
 const isPart = ({ kind }: Field): boolean => kind === "table" || kind === "tables";
+
+/** On a phone the forms are below the fold. */
+export function revealForm(table: Path): void {
+  mode.value = "draw";
+  openForm(table);
+  document.querySelector(".tabs")?.scrollIntoView({ behavior: "smooth", block: "nearest" });
+}
 
 function tablesOf(own: Table): Path[] {
   const parts = schema.value.fields.filter((field) => isPart(field) && !ALWAYS_LISTED.includes(field.key));

@@ -34,7 +34,7 @@ class Sheet {
   stroke(id, ...points) {
     const cells = points.map((point) => point.map(Math.floor));
     const brush = brushesOf(this.schema).find((own) => own.id === id);
-    return this.change((draft) => brush.paint(draft, { cells, points, selected: this.selected, isAimed: false, options: OPTIONS }));
+    return this.change((draft) => brush.paint(draft, { cells, points, selected: this.selected, isAimed: false, agent: 1, options: OPTIONS }));
   }
 
   get keys() {
@@ -151,6 +151,17 @@ describe("the brushes", () => {
   test("one floor replaces another, and the start keeps what is under it", () => {
     const { keys } = new Sheet().stroke("ice.at", [1, 1], [2, 1]).stroke("holes.at", [2, 1]).stroke("start.at", [1, 1]);
     assert.deepEqual([keys.ice, keys.holes, keys.map.split("\n")[1]], [{ at: [1, 1] }, { at: "_" }, ".@_..."]);
+  });
+
+  test("the start and the goal may share a cell, and no crate goes under the body", () => {
+    assert.equal(new Sheet().stroke("start.at", [5, 3]).ticks, 0);
+    assert.equal(new Sheet().stroke("goal.at", [0, 0]).ticks, 0);
+    assert.equal(new Sheet().stroke("crates.at", [0, 0]).text, ROOM);
+  });
+
+  test("a stroke that begins on a piece adds to it, and a token joins those that are there", () => {
+    const { keys } = new Sheet().stroke("piece.at", [1, 1]).stroke("token.at", [1, 0]).stroke("piece.at", [1, 1], [2, 1]).stroke("token.at", [4, 2]);
+    assert.deepEqual([keys.piece, keys.token], [[{ at: "H" }], [{ at: "*" }]]);
   });
 
   test("to erase what was drawn gives the first text back", () => {
