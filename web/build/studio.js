@@ -28,7 +28,7 @@ async function bundle(entry, made = {}) {
     bundle: true,
     write: false,
     metafile: true,
-    minify: !process.argv.includes("--readable"),
+    minify: true,
     format: "iife",
     target: "es2022",
     // The licences are at the end of the page, in full.

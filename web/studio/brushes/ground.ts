@@ -15,6 +15,9 @@ import { clearLayer, inWords } from "./placing.js";
 /** A fence is on an edge, so a wall beside it leaves it be. */
 const isFence = (slot: Path): boolean => slot[0] === "fences";
 
+/** On a fleet's drawing, `$` and the letters are only places. */
+const readsSymbols = (draft: Draft): boolean => hasDrawing(draft) && !draft.isFleet;
+
 /** The slots of the zones that say just this. A map that is a file gets its walls and costs from such zones. */
 function zonesWith(draft: Draft, key: string, value?: number | boolean): Path[] {
   return draft.tables("zone").flatMap((zone, number) => {
@@ -29,7 +32,9 @@ function addToZone(draft: Draft, key: string, value: number | boolean, cells: Ce
   setAt(draft.keys, [...slot.slice(0, -1), key], value);
 }
 
-const takeFromZones = (draft: Draft, key: string, cells: Cell[]): void => zonesWith(draft, key).forEach((slot) => unlistCells(draft, slot, packed(cells)));
+function takeFromZones(draft: Draft, key: string, cells: Cell[]): void {
+  zonesWith(draft, key).forEach((slot) => unlistCells(draft, slot, packed(cells)));
+}
 
 /** Whether a cell shows nothing but its ground. */
 function isBare(draft: Draft, cell: Cell): boolean {
@@ -86,19 +91,19 @@ export const eraser: Brush = {
 };
 
 const treasure: Brush = {
-  id: "treasure", label: "Treasure", group: "Task", icon: Gem, ink: "key1", fills: true, isOffered: hasDrawing,
+  id: "treasure", label: "Treasure", group: "Task", icon: Gem, ink: "key1", fills: true, isOffered: readsSymbols,
   hint: "Every treasure must be collected.",
   paint: (draft, stroke) => stamp(draft, offWalls(draft, stroke), "$"),
 };
 
 const key: Brush = {
-  id: "key", label: "Key", group: "Locks", icon: KeyRound, ink: "key1", option: "letter", isOffered: hasDrawing,
+  id: "key", label: "Key", group: "Locks", icon: KeyRound, ink: "key1", option: "letter", isOffered: readsSymbols,
   hint: "A key opens all the locks of its letter.",
   paint: (draft, { cells, options }) => stamp(draft, cells.slice(-1), options.letter),
 };
 
 const lock: Brush = {
-  id: "lock", label: "Lock", group: "Locks", icon: Lock, ink: "key1", option: "letter", fills: true, isOffered: hasDrawing,
+  id: "lock", label: "Lock", group: "Locks", icon: Lock, ink: "key1", option: "letter", fills: true, isOffered: readsSymbols,
   hint: "A lock is solid until the key of its letter is held.",
   paint: (draft, stroke) => stamp(draft, offWalls(draft, stroke), stroke.options.letter.toUpperCase()),
 };

@@ -58,6 +58,7 @@ export const KNOWN: Record<string, Known | undefined> = {
   "belts.east": belt("east", ">"),
   "belts.south": belt("south", "v"),
   "belts.west": belt("west", "<"),
+  doors: { drawnWith: "door" },
   "fences.east": { drawnWith: "fence", isLoose: true },
   "fences.south": { drawnWith: "fence", isLoose: true },
   "zone.at": {

@@ -20,7 +20,9 @@ const SHALLOW_PATH = 3;
 /** As in `Cut corners`. */
 export const inWords = (key: string): string => key.replace(/[._]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
 
-export const slotsOfLayer = (draft: Draft, layer: string | undefined): Path[] => draft.slots().filter((slot) => layer && KNOWN[idOf(slot)]?.layer === layer);
+export function slotsOfLayer(draft: Draft, layer: string | undefined): Path[] {
+  return layer ? draft.slots().filter((slot) => KNOWN[idOf(slot)]?.layer === layer) : [];
+}
 
 export function clearLayer(draft: Draft, layer: string | undefined, cells: Cell[], spared: Path = []): void {
   const rivals = slotsOfLayer(draft, layer).filter((slot) => !isSame(slot, spared));

@@ -13,20 +13,21 @@ export interface Want {
   table?: Path;
 }
 
-/** As in `Portal 2`, or by its own name. */
+/** By its own name, or else as in `Portal 0`: the map and the findings count from 0 too. */
 export function nameOfTable(keys: Table, table: Path): string {
   if (table.length === 0) return "Level";
   const name = valueAt(keys, [...table, "name"]);
   const last = table[table.length - 1];
   if (typeof last === "string") return inWords(last);
-  return `${inWords(String(table.at(-2)))} ${typeof name === "string" ? `“${name}”` : last + 1}`;
+  return `${inWords(String(table.at(-2)))} ${typeof name === "string" ? `“${name}”` : last}`;
 }
 
 function missingPlaces(draft: Draft): Want[] {
   const needed = placeKeysOf(draft.setting.schema).filter(({ id, field }) => field.isRequired || id === "agent.start.at");
   return needed.flatMap(({ id, pattern, field }) => {
     const slots = pathsOf(draft.keys, pattern).filter((slot) => valueAt(draft.keys, ownerOf(slot)) && draft.inherited(slot) === undefined);
-    const what = ["at", "from"].includes(field.key) ? "a place on the map" : `its ${(KNOWN[id]?.label ?? field.key).split(" ").at(-1)!.toLowerCase()}`;
+    const noun = (KNOWN[id]?.label ?? field.key).split(" ").at(-1)!.toLowerCase();
+    const what = ["at", "from"].includes(field.key) ? "a place on the map" : `its ${noun}`;
     return slots.map(ownerOf).map((table) => ({ sentence: `${nameOfTable(draft.keys, table)} needs ${what}.`, brush: id, table }));
   });
 }

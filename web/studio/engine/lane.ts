@@ -51,7 +51,10 @@ export class Refusal extends Error {
   }
 }
 
-export const problemIn = (error: unknown): Problem => (error instanceof Refusal ? error.problem : { message: error instanceof Error ? error.message : String(error), help: "", path: [] });
+export function problemIn(error: unknown): Problem {
+  if (error instanceof Refusal) return error.problem;
+  return { message: error instanceof Error ? error.message : String(error), help: "", path: [] };
+}
 
 /** Does one job at a time, and only the latest. A job that is dropped never answers, so whatever awaits it goes no further. */
 export class Lane {
@@ -66,7 +69,10 @@ export class Lane {
   run<Name extends keyof Jobs>(name: Name, inputs: Parameters<Jobs[Name]>, grace = 0): Promise<ReturnType<Jobs[Name]>> {
     this.drop();
     return new Promise((resolve, reject) => {
-      const settle = (reply: Reply): void => ("output" in reply ? resolve(reply.output as ReturnType<Jobs[Name]>) : reject(new Refusal(reply.problem)));
+      function settle(reply: Reply): void {
+        if ("output" in reply) resolve(reply.output as ReturnType<Jobs[Name]>);
+        else reject(new Refusal(reply.problem));
+      }
       this.#waiting = { name, inputs, grace, settle };
       this.#startNext();
     });

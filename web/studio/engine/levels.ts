@@ -13,7 +13,9 @@ const OWN_STEM = "(this level)";
 
 let latest: { source: Source; level: Level } | undefined;
 
-export const newLevel = ({ text, files }: Source): Level => new Level(text, { name: `${OWN_STEM}.${syntaxOf(text)}`, files: Object.fromEntries(files) });
+export function newLevel({ text, files }: Source): Level {
+  return new Level(text, { name: `${OWN_STEM}.${syntaxOf(text)}`, files: Object.fromEntries(files) });
+}
 
 /** The same level as last time, if it is the same source: it keeps its world and its latest answer. */
 export function levelOf(source: Source): Level {

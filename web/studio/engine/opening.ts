@@ -46,7 +46,8 @@ function kindOf(name: string): number {
 function mainFiles(files: Files): string[] {
   const first = Math.min(...[...files.keys()].map(kindOf));
   const names = [...files.keys()].filter((name) => kindOf(name) === first);
-  const companionsOf = (name: string): string[] => [...orElse(() => namesNeededBy(open(name, files)[0]), []), ...basesOf(keysOfFile(name, files), files).keys()];
+  const basesOfFile = (name: string): string[] => [...basesOf(keysOfFile(name, files), files).keys()];
+  const companionsOf = (name: string): string[] => [...orElse(() => namesNeededBy(open(name, files)[0]), []), ...basesOfFile(name)];
   const needed = names.length === 1 ? [] : names.flatMap((name) => companionsOf(name).filter((own) => own !== name));
   const main = names.filter((name) => !needed.includes(name));
   return main.length > 0 ? main : names;
@@ -82,7 +83,8 @@ function fleets(name: string, files: Files): Opening[] {
   const tasks = queries.map(([x, y, goalX, goalY]) => ({ start: { at: [x, y] }, goal: { at: [goalX, goalY] } }));
   return [...new Set(FLEET_SIZES.map((size) => Math.min(size, tasks.length)))].map((count) => {
     const keys: Table = count === 1 ? { map: { file }, ...tasks[0] } : { map: { file }, agent: tasks.slice(0, count) };
-    return { label: count === 1 ? "The first query" : `A fleet of the first ${count} queries`, source: { stem: stemOf(name), text: tomlOf(keys), files } };
+    const label = count === 1 ? "The first query" : `A fleet of the first ${count} queries`;
+    return { label, source: { stem: stemOf(name), text: tomlOf(keys), files } };
   });
 }
 

@@ -10,7 +10,9 @@ export type Frame = DisplayList["ground"]["frame"];
 const FEWEST_IN_A_RECTANGLE = 3;
 const DECIMALS_OF_METRES = 4;
 
-const isCell = (value: Value | undefined): value is Cell => Array.isArray(value) && value.length === 2 && value.every((part) => typeof part === "number");
+function isCell(value: Value | undefined): value is Cell {
+  return Array.isArray(value) && value.length === 2 && value.every((part) => typeof part === "number");
+}
 
 export const isSymbol = (term: Value): term is string => typeof term === "string" && Array.from(term).length === 1;
 

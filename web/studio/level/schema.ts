@@ -47,14 +47,20 @@ export interface PlaceKey {
 }
 
 const PLACE = "#/definitions/Place";
+/** The schema has its keys in the order of the alphabet. */
+const COMMON_KEYS = [
+  "par", "must_use", "map", "goal", "shape", "step", "turn", "diagonal", "stride", "forward", "backward", "sideways", "does", "on", "period", "sight",
+];
 
 const isOfType = (node: SchemaNode, type: string): boolean => [node.type].flat().includes(type);
 
 const isOnly = (node: SchemaNode, type: string): boolean => [node.type].flat().every((own) => own === type || own === "null") && isOfType(node, type);
 
+/** What a table must have comes first, and then what it is most often given. */
 function rankOf({ key, isRequired }: Field): number {
-  const rank = FIRST_KEYS.indexOf(key);
-  return rank >= 0 ? rank : FIRST_KEYS.length + (isRequired ? 0 : 1);
+  if (FIRST_KEYS.includes(key)) return FIRST_KEYS.indexOf(key) - FIRST_KEYS.length;
+  if (isRequired) return 0;
+  return 1 + (COMMON_KEYS.includes(key) ? COMMON_KEYS.indexOf(key) : COMMON_KEYS.length);
 }
 
 /** The field of the whole level. */

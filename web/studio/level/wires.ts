@@ -1,5 +1,5 @@
 // A wire runs from a switch to each barrier that heeds its flag.
-import { listOf, type Path, removeAt, setAt } from "../text/keys.js";
+import { listOf, type Path, removeAt, setAt, type Value } from "../text/keys.js";
 import type { Cell } from "./cells.js";
 import type { Draft } from "./draft.js";
 
@@ -15,8 +15,9 @@ export interface Wire {
 
 export function wiresOf(draft: Draft): Wire[] {
   const switches = draft.tables("switch");
+  const switchesOf = (flags: Value[]): number[] => switches.flatMap(({ flag }, number) => (flags.includes(flag) ? number : []));
   return draft.tables("barrier").flatMap((table, barrier) =>
-    SENSES.flatMap((sense) => switches.flatMap(({ flag }, number) => (listOf(table[sense]).includes(flag) ? { switch: number, barrier, sense } : []))),
+    SENSES.flatMap((sense) => switchesOf(listOf(table[sense])).map((number) => ({ switch: number, barrier, sense }))),
   );
 }
 

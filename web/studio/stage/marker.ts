@@ -22,7 +22,8 @@ const SAG = 0.18;
 function pathOfIcon(icon: IconNode): Path2D {
   const path = new Path2D();
   for (const [tag, attributes] of icon) {
-    const { cx, cy, r, x = 0, y = 0, width, height, rx = 0 } = Object.fromEntries(Object.entries(attributes).map(([name, value]) => [name, Number(value)]));
+    const numbers = Object.entries(attributes).map(([name, value]) => [name, Number(value)] as const);
+    const { cx, cy, r, x = 0, y = 0, width, height, rx = 0 } = Object.fromEntries(numbers);
     const part = new Path2D(tag === "path" ? String(attributes.d) : undefined);
     if (tag === "circle") part.arc(cx, cy, r, 0, 2 * Math.PI);
     if (tag === "rect") part.roundRect(x, y, width, height, rx);
@@ -62,7 +63,9 @@ export class Marker {
     const pen = this.#begin(ink, {});
     const dot = Math.min(Math.max(ROUTE.dot, ROUTE.leastPixels * this.#pixel), ROUTE.mostPixels * this.#pixel);
     pen.lineWidth = dot;
-    pen.setLineDash([0, ROUTE.spacing * dot]);
+    // With a whole number of dots to a cell, those of a way that is walked twice fall on each other.
+    const spacing = ROUTE.spacing * dot;
+    pen.setLineDash([0, spacing < 1 ? 1 / Math.round(1 / spacing) : Math.round(spacing)]);
     pen.stroke(path);
   }
 

@@ -48,7 +48,8 @@ const marks = computed(() => {
     unread: symbols.flatMap((symbol) => (level.drawing?.cellsOf(symbol) ?? []).map((cell) => ({ cell, symbol }))).slice(0, MOST_MARKS),
     wires: wiresOf(level).slice(0, MOST_MARKS).flatMap((wire) => {
       const isLit = isSelected("switch", wire.switch) || isSelected("barrier", wire.barrier);
-      return ends("switch", wire.switch).slice(0, 1).flatMap((from) => ends("barrier", wire.barrier).map((to) => ({ from, to, isLit, sense: wire.sense })));
+      const [from] = ends("switch", wire.switch);
+      return from ? ends("barrier", wire.barrier).map((to) => ({ from, to, isLit, sense: wire.sense })) : [];
     }),
     selection: chosen.flatMap((slot) => boxesOf(level, slot)),
     routes: chosen.filter((slot) => level.isRoute(slot)).map((slot) => level.boxes(slot).map(middleOf)),

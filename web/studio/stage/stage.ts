@@ -1,7 +1,7 @@
 // Puts the right display list on the map: a game, an answer, or the bare drawing.
 import { computed, effect, signal, untracked } from "@preact/signals";
 
-import type { DisplayList } from "../engine/protocol.js";
+import type { DisplayList, Solution } from "../engine/protocol.js";
 import { Replay } from "../painter.js";
 import { answer } from "../state/answer.js";
 import { isFleet, standing } from "../state/game.js";
@@ -39,21 +39,25 @@ function showGame(own: Replay, list: DisplayList, playFrom: number | undefined):
 }
 
 function followTheLists(own: Replay): void {
-  let shown: { list?: DisplayList; session?: number; plan?: unknown; play?: string | null } = {};
+  let last: { session?: number; solution?: Solution; play?: string | null } = {};
+
+  function show(list: DisplayList, isPlayMode: boolean): void {
+    const now = { session: session.value, solution: answer.value?.solution, play: chosenPlay.value };
+    const isSamePlay = now.solution !== undefined && now.solution === last.solution && now.play === last.play;
+    const isAskedFor = list === answerList.value && (isPlayMode || (now.play !== null && !isSamePlay));
+    if (now.session !== last.session) own.view.isFitted = true;
+    last = standing.value ? { session: now.session } : now;
+
+    if (standing.value) return showGame(own, list, standing.value.newFrom);
+    if (isAskedFor) return own.show(list, { playFrom: 0 });
+    // The findings only add marks to the plan, so whoever is watching it is not sent back.
+    const { position = 0, isPlaying = false } = (isSamePlay && own.player) || {};
+    own.show(list, isPlaying ? { playFrom: position } : { at: position });
+  }
+
   effect(() => {
-    const list = shownList.value;
-    if (!list) return;
-    untracked(() => {
-      const game = standing.value;
-      const now = { list, session: session.value, plan: answer.value?.solution, play: chosenPlay.value };
-      // The findings only add marks to the plan, so whoever is watching it is not sent back.
-      const { position = 0, isPlaying = false } = now.plan && now.plan === shown.plan && now.play === shown.play ? (own.player ?? {}) : {};
-      const isToBeWatched = (now.play !== null && now.play !== shown.play) || mode.value === "play";
-      if (now.session !== shown.session) own.view.isFitted = true;
-      if (game) showGame(own, list, game.newFrom);
-      else own.show(list, isPlaying || (isToBeWatched && list === answerList.value) ? { playFrom: position } : { at: position });
-      shown = game ? { session: now.session } : now;
-    });
+    const [list, isPlayMode] = [shownList.value, mode.value === "play"];
+    if (list) untracked(() => show(list, isPlayMode));
   });
 }
 

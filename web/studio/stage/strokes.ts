@@ -13,6 +13,7 @@ import { brush, chosenPlay, fillsRectangles, goOnWith, isAimed, mode, openForm, 
 import { cellOf, type Drag, listenForDrags } from "./drags.js";
 
 const BUTTONS = { main: 0, erasing: 2 };
+const TOO_MANY_CELLS = "That is too many cells to fill at once. Write the rectangle in the text.";
 
 /** What a drag shows before it ends: a rectangle, or a wire. */
 export const band = signal<{ box: Box } | { line: [Cell, Cell] } | null>(null);
@@ -48,7 +49,7 @@ function strokeWith(used: Brush, first: Cell, isRectangle: boolean, agent: numbe
 
   function end(point: Cell): void {
     band.value = null;
-    if (isRectangle && areaOf(boxTo(point)) > MOST_CELLS_AT_ONCE) return tell("That is too many cells to fill at once. Write the rectangle in the text.");
+    if (isRectangle && areaOf(boxTo(point)) > MOST_CELLS_AT_ONCE) return tell(TOO_MANY_CELLS);
     if (isRectangle) stroke.cells = cellsIn(boxTo(point));
     follow(used, paint());
     confirm();
@@ -74,6 +75,12 @@ function dragOfBody({ player }: Replay, level: Draft, point: Cell): Drag | null 
   return { move: (to) => move(plus(to, grip)), end: (to) => end(plus(to, grip)), cancel };
 }
 
+/** One that is half made can be selected, but is not on the map to be picked out. */
+function agentInHand({ player }: Replay, level: Draft): number {
+  const [table, number] = selected.peek() ?? [];
+  return table === "agent" ? Number(number) : Math.min(player?.shown.picked ?? 0, level.tables("agent").length - 1);
+}
+
 export function listenForStrokes(replay: Replay): void {
   replay.view.canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   listenForDrags(replay, (point, { button, shiftKey }) => {
@@ -84,7 +91,6 @@ export function listenForStrokes(replay: Replay): void {
     if (!level && used !== selector) tell("Mend the text first, or undo.");
     if (!level?.has(cell)) return null;
     if (used === selector && !hasHandle(level, cell)) return dragOfBody(replay, level, point);
-    const agent = Math.min(replay.player?.shown.picked ?? 0, level.tables("agent").length - 1);
-    return strokeWith(used, point, Boolean(used.fills) && (shiftKey || fillsRectangles.peek()), agent);
+    return strokeWith(used, point, Boolean(used.fills) && (shiftKey || fillsRectangles.peek()), agentInHand(replay, level));
   });
 }

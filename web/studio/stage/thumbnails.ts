@@ -36,7 +36,8 @@ function paint(list: DisplayList, target: HTMLCanvasElement): void {
   const [columns, rows] = list.ground.size;
   const room = Math.min((width - 2 * margin) / columns, (height - 2 * margin) / rows);
   const scale = Math.floor(room) || room;
-  Object.assign(easel.view, { scale, left: Math.round((width - columns * scale) / 2), top: Math.round((height - rows * scale) / 2), isFitted: false });
+  const [left, top] = [width - columns * scale, height - rows * scale].map((spare) => Math.round(spare / 2));
+  Object.assign(easel.view, { scale, left, top, isFitted: false });
   easel.paintNow();
   const { canvas } = easel.view;
   Object.assign(target, { width: canvas.width, height: canvas.height }).getContext("2d")?.drawImage(canvas, 0, 0);

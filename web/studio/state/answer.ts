@@ -64,7 +64,8 @@ async function search(of: Source, known?: Solution): Promise<void> {
     await searcher.pause(LULL);
     solution = better(solution, await searcher.run("solve", [of, limits]));
   }
-  const canAnalyse = isProved(solution) && !solution.isFleet;
+  // With no plan every state is dead and every part needless, which would only hide the reason.
+  const canAnalyse = solution.result.status === "solved" && !solution.isFleet;
   latest.value = { of, work: canAnalyse ? "analysing" : null, solution };
   if (!canAnalyse) return;
   await searcher.pause(LULL);

@@ -13,7 +13,9 @@ export function isTable(value: Value | undefined): value is Table {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }
 
-const inOrder = (_: string, value: Value): Value => (isTable(value) ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => one.localeCompare(other))) : value);
+function inOrder(_: string, value: Value): Value {
+  return isTable(value) ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => one.localeCompare(other))) : value;
+}
 
 /** The order of a table's keys does not count. */
 export const isSame = (one: unknown, other: unknown): boolean => one === other || JSON.stringify(one, inOrder) === JSON.stringify(other, inOrder);

@@ -17,9 +17,11 @@ const PLAYS_OF_FINDINGS: Record<string, string | undefined> = { bypass: "a bypas
 
 const KeepSearching = () => <Button icon={Hourglass} onClick={keepSearching}>Keep searching</Button>;
 
+const OnPar = () => <span class="chip good">On par</span>;
+
 function Par({ ticks }: { ticks: number }) {
   const par = keys.value?.par;
-  if (par === ticks) return <span class="chip good">On par</span>;
+  if (par === ticks) return <OnPar />;
   // A par in seconds is left to the verdict.
   if (typeof par === "string" && par !== "unreachable") return null;
   const label = par === undefined ? "Set as par" : `Par is ${par}: update`;
@@ -30,7 +32,8 @@ function Outcome({ solution: { result }, work }: { solution: Solution; work: Ans
   const { status, ticks, seconds, metres, reason, limit, lower_bound: least } = result;
   const real = [seconds && `${seconds} s`, metres && `${Number(metres.toFixed(1))} m`].filter(Boolean).join(", ");
   if (status === "unreachable") {
-    return <Status kind="unreachable" headline="No solution" detail={work === "solving" ? "Finding out why…" : asSentence(reason?.message ?? "")} />;
+    const why = work === "solving" ? "Finding out why…" : asSentence(reason?.message ?? "");
+    return <Status kind="unreachable" headline="No solution" aside={keys.value?.par === status && <OnPar />} detail={why} />;
   }
   if (status === "solved") {
     const detail = `${real && `${real}. `}${isFleet.value ? "No plan for the whole fleet is better." : "Proved: no plan is faster."}`;
@@ -38,8 +41,10 @@ function Outcome({ solution: { result }, work }: { solution: Solution; work: Ans
   }
   const bound = least ? ` No plan takes fewer than ${counted(least, "tick")}.` : "";
   const headline = ticks === undefined ? "No plan yet" : `${counted(ticks, "tick")} so far`;
-  if (work) return <Status kind="searching" headline={headline} detail={`${ticks === undefined ? "Searching…" : "Looking for a faster plan, or a proof…"}${bound}`} />;
-  return <Status kind="stopped" headline={headline} detail={`The search has reached its ${limit} limit.${bound}`}><KeepSearching /></Status>;
+  const doing = ticks === undefined ? "Searching…" : "Looking for a faster plan, or a proof…";
+  if (work) return <Status kind="searching" headline={headline} detail={doing + bound} />;
+  const detail = `The search has reached its ${limit} limit.${bound}`;
+  return <Status kind="stopped" headline={headline} detail={detail}><KeepSearching /></Status>;
 }
 
 function PlayButton({ name }: { name: string }) {
@@ -80,7 +85,7 @@ function FindingsList({ findings: { lines, plays, verdict, isCutShort } }: { fin
 export function AnswerPanel() {
   const { solution, findings, problem, work = null } = answer.value ?? {};
   return (
-    <section class={isFleet.value ? "answer of-fleet" : "answer"} aria-label="The answer">
+    <section class={isFleet.value && !problem ? "answer of-fleet" : "answer"} aria-label="The answer">
       {solution && <Outcome solution={solution} work={work} />}
       {problem && <ProblemStatus problem={problem} />}
       {!solution && !problem && <Status kind="searching" headline="Solving…" />}

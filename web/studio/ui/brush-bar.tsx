@@ -25,7 +25,12 @@ function OptionChoice({ option }: { option: keyof Options }) {
   return (
     <div class="segments" role="group" aria-label={option}>
       {values.map((value) => (
-        <Button icon={option === "way" ? ARROWS[value as Way] : undefined} label={String(value)} aria-pressed={options.value[option] === value} onClick={() => choose({ [option]: value })}>
+        <Button
+          icon={option === "way" ? ARROWS[value as Way] : undefined}
+          label={String(value)}
+          aria-pressed={options.value[option] === value}
+          onClick={() => choose({ [option]: value })}
+        >
           {option === "way" ? undefined : value}
         </Button>
       ))}
@@ -43,7 +48,13 @@ function Resizer({ size }: { size: Cell }) {
   }
 
   const length = (label: string, axis: number) => (
-    <input type="number" aria-label={label} min={1} value={size[axis]} onChange={({ currentTarget }) => reframe("to", axis, currentTarget.valueAsNumber - size[axis])} />
+    <input
+      type="number"
+      aria-label={label}
+      min={1}
+      value={size[axis]}
+      onChange={({ currentTarget }) => reframe("to", axis, currentTarget.valueAsNumber - size[axis])}
+    />
   );
   return (
     <>
@@ -82,7 +93,12 @@ export function BrushBar() {
       {held.option && <OptionChoice option={held.option} />}
       <Selection />
       {held.fills && (
-        <Button icon={RectangleHorizontal} label="Fill rectangles (Shift)" aria-pressed={fillsRectangles.value} onClick={() => (fillsRectangles.value = !fillsRectangles.peek())} />
+        <Button
+          icon={RectangleHorizontal}
+          label="Fill rectangles (Shift)"
+          aria-pressed={fillsRectangles.value}
+          onClick={() => (fillsRectangles.value = !fillsRectangles.peek())}
+        />
       )}
     </div>
   );

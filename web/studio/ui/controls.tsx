@@ -7,6 +7,9 @@ export function Icon({ of }: { of: IconNode }) {
   return <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">{of.map(([tag, attributes]) => h(tag, attributes as object))}</svg>;
 }
 
+/** The style that gives an icon one of the painter's colours. */
+export const inked = (ink: string) => ({ "--ink": `var(--${ink})` });
+
 interface ButtonProps extends Omit<ButtonHTMLAttributes<HTMLButtonElement>, "icon"> {
   icon?: IconNode;
   /** For a button with no words of its own, or whose words a phone hides. */

@@ -34,10 +34,11 @@ function typedOf({ kind }: Field, value: Value | undefined): string {
   return typeof value === "string" && (kind === "text" || valueOfTyped(value) === value) ? value : inline(value);
 }
 
-function valueOf({ kind, key }: Field, typed: string): Value | undefined {
+function valueIn({ kind, key }: Field, typed: string): Value | undefined {
   if (typed.trim() === "") return undefined;
   if (kind === "words") return typed.split(",").map((word) => word.trim()).filter(Boolean);
-  return kind === "text" || DRAWN_KEYS.includes(key) && typed.includes("\n") ? typed : valueOfTyped(typed.trim());
+  const isDrawing = DRAWN_KEYS.includes(key) && typed.includes("\n");
+  return kind === "text" || isDrawing ? typed : valueOfTyped(typed.trim());
 }
 
 function Input({ path, field, value, id }: Props & { id: string }) {
@@ -62,9 +63,10 @@ function Input({ path, field, value, id }: Props & { id: string }) {
     placeholder: typeof field.default === "object" ? "" : typedOf(field, field.default),
     spellcheck: false,
     autocapitalize: "off" as const,
-    onChange: ({ currentTarget }: { currentTarget: { value: string } }) => set(path, valueOf(field, currentTarget.value)),
+    onChange: ({ currentTarget }: { currentTarget: { value: string } }) => set(path, valueIn(field, currentTarget.value)),
   };
-  return DRAWN_KEYS.includes(field.key) ? <textarea {...shared} rows={Math.min(typed.split("\n").length, MOST_ROWS)} wrap="off" /> : <input {...shared} />;
+  if (!DRAWN_KEYS.includes(field.key)) return <input {...shared} />;
+  return <textarea {...shared} rows={Math.min(typed.split("\n").length, MOST_ROWS)} wrap="off" />;
 }
 
 /** The schema puts the names of keys between backticks. */
@@ -116,5 +118,6 @@ function FieldRow(props: Props) {
 }
 
 export function Fields({ path, fields }: { path: Path; fields: Field[] }) {
-  return <>{fields.map((field) => <FieldRow key={field.key} path={[...path, field.key]} field={field} value={valueAt(keys.value ?? {}, [...path, field.key])} />)}</>;
+  const table = valueAt(keys.value ?? {}, path);
+  return <>{fields.map((field) => <FieldRow key={field.key} path={[...path, field.key]} field={field} value={valueAt(table, [field.key])} />)}</>;
 }

@@ -51,12 +51,13 @@ function GameStatus({ game }: { game: Standing }) {
 
 function Pad({ game }: { game: Standing }) {
   const legal = game.moves.map(({ word }) => word);
+  const wordOf = (way: Way): string => wordOfWay(legal, way, 1, heldPiece.value);
   const look = (word: string): string => `${word === hinted() ? "hinted" : ""} ${legal.includes(word) ? "" : "illegal"}`;
   return (
     <div class="moves">
       <div class="pad">
         {(Object.keys(ARROWS) as Way[]).map((way) => (
-          <Button class={look(wordOfWay(legal, way, 1, heldPiece.value))} style={{ gridArea: way }} icon={ARROWS[way]} label={way} onClick={() => go(way)} />
+          <Button class={look(wordOf(way))} style={{ gridArea: way }} icon={ARROWS[way]} label={way} onClick={() => go(way)} />
         ))}
       </div>
       <div class="others">
@@ -74,7 +75,9 @@ function Pad({ game }: { game: Standing }) {
 function Movers({ pieces }: { pieces: string[] }) {
   return (
     <div class="segments movers" role="group" aria-label="What the arrows move" title="What the arrows move (N)">
-      {[null, ...pieces].map((piece) => <Button aria-pressed={heldPiece.value === piece} onClick={() => (heldPiece.value = piece)}>{piece ?? "Body"}</Button>)}
+      {[null, ...pieces].map((piece) => (
+        <Button aria-pressed={heldPiece.value === piece} onClick={() => (heldPiece.value = piece)}>{piece ?? "Body"}</Button>
+      ))}
     </div>
   );
 }

@@ -13,6 +13,8 @@ import { mode } from "../state/tools.js";
 import { Button, Dialog, FilePicker, Icon } from "./controls.js";
 import { revealForm } from "./parts.js";
 
+const ONLY_HERE = "This studio is a file on your computer, so its links work only here. For others, put it on any web server.";
+
 export const ThemeButton = () => <Button class="quiet" icon={isDark.value ? Sun : Moon} label="Light or dark" onClick={switchTheme} />;
 
 export function OpenButton({ look }: { look?: string }) {
@@ -63,7 +65,7 @@ function ShareButton() {
             <Button class="primary" icon={Copy} onClick={() => copy(link).catch(() => tell("Select the link, and copy it by hand."))}>Copy</Button>
           </div>
           {leftOut.length > 0 && <p class="bad">These files are too large for a link, so send them with it: {leftOut.join(", ")}.</p>}
-          {location.protocol === "file:" && <p class="faint">This studio is a file on your computer. Others put all from the # on after the address of their own.</p>}
+          {location.protocol === "file:" && <p class="faint">{ONLY_HERE}</p>}
         </Dialog>
       )}
     </>
@@ -89,7 +91,9 @@ export function Header() {
       <Title />
       <div class="segments modes" role="group" aria-label="Mode">
         <Button icon={Pencil} aria-pressed={isDrawing} title="Draw (P)" onClick={() => (mode.value = "draw")}>Draw</Button>
-        <Button icon={Gamepad2} aria-pressed={!isDrawing} title="Play (P)" onClick={() => (mode.value = "play")}>{isFleet.value ? "Watch" : "Play"}</Button>
+        <Button icon={Gamepad2} aria-pressed={!isDrawing} title="Play (P)" onClick={() => (mode.value = "play")}>
+          {isFleet.value ? "Watch" : "Play"}
+        </Button>
       </div>
       <div class="actions">
         <Button class="quiet" icon={Undo2} label="Undo" hidden={!isDrawing} disabled={!editor.canUndo.value} onClick={() => editor.undo()} />

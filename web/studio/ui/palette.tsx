@@ -6,7 +6,7 @@ import { GROUPS } from "../brushes/palette.js";
 import { KEYS_OF_BRUSHES } from "../stage/keyboard.js";
 import { draft } from "../state/level.js";
 import { brush, brushes, pick } from "../state/tools.js";
-import { Button } from "./controls.js";
+import { Button, inked } from "./controls.js";
 
 /** As one text, so that a stroke which changes nothing here renders nothing here. */
 const offeredIds = signal("");
@@ -22,7 +22,7 @@ const heldId = computed(() => brush.value.id);
 function Tool({ of: { id, label, icon, ink, hint }, isHeld }: { of: Brush; isHeld: boolean }) {
   const key = KEYS_OF_BRUSHES[id] ? ` (${KEYS_OF_BRUSHES[id].toUpperCase()})` : "";
   return (
-    <Button class="tool" icon={icon} style={{ "--ink": `var(--${ink})` }} title={(hint || label) + key} aria-pressed={isHeld} onClick={() => pick(id)}>
+    <Button class="tool" icon={icon} style={inked(ink)} title={(hint || label) + key} aria-pressed={isHeld} onClick={() => pick(id)}>
       {label}
     </Button>
   );

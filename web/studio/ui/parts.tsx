@@ -6,13 +6,13 @@ import { inWords } from "../brushes/placing.js";
 import { addTable } from "../brushes/tables.js";
 import { nameOfTable } from "../brushes/wants.js";
 import { removeTable } from "../level/reshape.js";
-import { type Field, fieldAt, placeKeysOf } from "../level/schema.js";
+import { type Field, fieldAt, idOf, placeKeysOf } from "../level/schema.js";
 import { contentsOf } from "../state/files.js";
 import { attach, edit, keys, schema, source } from "../state/level.js";
 import { warnOf } from "../state/notices.js";
 import { aimAt, brushes, mode, openForm, select, selected } from "../state/tools.js";
 import { listOf, type Path, type Table, valueAt } from "../text/keys.js";
-import { Button, FilePicker, Icon } from "./controls.js";
+import { Button, FilePicker, Icon, inked } from "./controls.js";
 import { Fields } from "./form.js";
 
 /** Every level has these, whether or not its text says so. */
@@ -35,15 +35,23 @@ function tablesOf(own: Table): Path[] {
     if (kind === "tables") return listOf(own[key]).slice(0, MOST_OF_A_LIST).map((_, number) => [key, number]);
     return own[key] === undefined ? [] : [[key]];
   });
-  return [[], ...ALWAYS_LISTED.map((key) => [key]), ...present];
+  // In a fleet, each agent has its own start and goal.
+  const usual = ALWAYS_LISTED.filter((key) => key === "body" || key in own || !("agent" in own));
+  return [[], ...usual.map((key) => [key]), ...present];
+}
+
+/** The id of the brush that a table is drawn with, if any. */
+function brushOfTable(table: Path): string | undefined {
+  if (table.length === 0 || table[0] === "body") return undefined;
+  const id = placeKeysOf(fieldAt(schema.value, table)!, table).at(0)?.id ?? idOf(table);
+  return KNOWN[id]?.drawnWith ?? brushes.value.find((brush) => brush.id === id)?.id;
 }
 
 function PartRow({ table, own }: { table: Path; own: Table }) {
-  const [first] = table.length > 0 && table[0] !== "body" ? placeKeysOf(fieldAt(schema.value, table)!, table) : [];
-  const id = KNOWN[first?.id]?.drawnWith ?? first?.id;
+  const id = brushOfTable(table);
   const { icon = Settings2, ink = "faint" } = brushes.value.find((brush) => brush.id === id) ?? {};
   return (
-    <button class="part" style={{ "--ink": `var(--${ink})` }} onClick={() => openForm(table)}>
+    <button class="part" style={inked(ink)} onClick={() => openForm(table)}>
       <Icon of={icon} /><span>{nameOfTable(own, table)}</span><Icon of={ChevronRight} />
     </button>
   );
@@ -53,13 +61,14 @@ function PartRow({ table, own }: { table: Path; own: Table }) {
 function add(key: string): void {
   const field = fieldAt(schema.value, [key])!;
   const table = field.kind === "tables" ? edit((own) => addTable(own, [key])) : [key];
-  const [first] = placeKeysOf(field, [key]);
+  const brush = brushOfTable([key]);
   if (table) openForm(table);
-  if (table && first) aimAt(table, first.id);
+  if (table && brush) aimAt(table, brush);
 }
 
 function PartList({ own }: { own: Table }) {
-  const more = schema.value.fields.filter((field) => field.kind === "tables" || (isPart(field) && !(field.key in own) && !ALWAYS_LISTED.includes(field.key)));
+  const isListed = ({ key }: Field): boolean => key in own || ALWAYS_LISTED.includes(key);
+  const more = schema.value.fields.filter((field) => field.kind === "tables" || (isPart(field) && !isListed(field)));
   return (
     <>
       <div class="part-list">{tablesOf(own).map((table) => <PartRow key={String(table)} table={table} own={own} />)}</div>

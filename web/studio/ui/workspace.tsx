@@ -63,7 +63,9 @@ function Tabs() {
   return (
     <section class="tabs">
       <div role="tablist" hidden={mode.value !== "draw"}>
-        {(Object.keys(TABS) as Tab[]).map((name) => <Button role="tab" aria-selected={open === name} onClick={() => (tab.value = name)}>{TABS[name]}</Button>)}
+        {(Object.keys(TABS) as Tab[]).map((name) => (
+          <Button role="tab" aria-selected={open === name} onClick={() => (tab.value = name)}>{TABS[name]}</Button>
+        ))}
       </div>
       <div role="tabpanel" class="text" ref={text} hidden={open !== "text"} />
       {open === "parts" && <Parts />}

@@ -1,6 +1,6 @@
 // What strokes and forms do to a level's text, and what files open as. No browser is needed.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { describe, test } from "node:test";
 
 import { inRepository } from "../../build/paths.js";
@@ -83,7 +83,7 @@ describe("the text", () => {
 
   test("every example keeps its comments under every brush, and is still drawn", () => {
     const names = readdirSync(inRepository("examples"), { recursive: true }).filter((name) => name.endsWith(".toml"));
-    const texts = names.map((name) => readFileSync(inRepository(`examples/${name}`), "utf8")).filter((text) => /^map = '/m.test(text) && !/^extends/m.test(text));
+    const texts = names.map((name) => String(exampleFile(name)[1])).filter((text) => /^map = '/m.test(text) && !/^extends/m.test(text));
     for (const text of texts) {
       const sheet = new Sheet(text);
       for (const { id } of brushesOf(schema)) sheet.stroke(id, [1, 1], [2, 1]);

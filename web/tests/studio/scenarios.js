@@ -44,7 +44,7 @@ export function tryIn(name) {
       await user.draw("Wall", [[5, 0], [5, 6]]);
       await user.sees(/No solution/);
       await user.draw("Barrier", [[5, 3]]);
-      await user.sees(/Barrier 1 needs a switch/);
+      await user.sees(/Barrier 0 needs a switch/);
       await user.draw("Switch", [[2, 2]]);
       await user.draw("Wire", [[2, 2], [5, 3]]);
       await user.sees(/9 ticks/);
@@ -86,7 +86,7 @@ export function tryIn(name) {
 
       await user.press("Select");
       await user.drag([4, 3]);
-      await user.sees(/Switch 1/, ".parts h2");
+      await user.sees(/Switch 0/, ".parts h2");
       await user.page.select(".parts select", "on");
       assert.equal(await user.text(), drawn.replace('"hold"', '"on"'));
       await user.click(".cm-line");
@@ -153,6 +153,7 @@ export function tryIn(name) {
       await user.press("Parts");
       assert.deepEqual(await user.textsOf(".title h1"), [HOSTILE]);
       assert.deepEqual(await user.textsOf("img[src=x]"), []);
+      assert.equal(await user.page.evaluate(() => fetch("data:,").then(() => "fetched", () => "refused")), "refused");
 
       // Firefox has no room for the whole of such an address.
       await user.page.evaluate((end) => (location.hash = end), gigabyteLink().slice(0, name === "Firefox" ? 900_000 : Infinity));

@@ -101,7 +101,8 @@ export class User {
     return this.page.evaluate((own) => {
       replay.view.refit();
       const { left, top } = replay.view.canvas.getBoundingClientRect();
-      return own.map(([x, y]) => replay.view.pixelOf([x + 0.5, y + 0.5])).map(([across, down]) => [Math.round(left + across), Math.round(top + down)]);
+      const pixels = own.map(([x, y]) => replay.view.pixelOf([x + 0.5, y + 0.5]));
+      return pixels.map(([across, down]) => [Math.round(left + across), Math.round(top + down)]);
     }, cells);
   }
 
@@ -151,7 +152,8 @@ export class User {
       const { canvas } = replay.view;
       const pixel = replay.view.pixelOf([x + OFF_CENTRE, y + OFF_CENTRE]).map((part) => part * devicePixelRatio);
       const channels = [...canvas.getContext("2d").getImageData(...pixel, 1, 1).data.slice(0, 3)];
-      return getComputedStyle(canvas).getPropertyValue(`--${name}`).trim() === `#${channels.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+      const colour = `#${channels.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+      return getComputedStyle(canvas).getPropertyValue(`--${name}`).trim() === colour;
     };
     return this.until(hasInk, ink, cell);
   }
