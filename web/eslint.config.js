@@ -4,7 +4,8 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["**/target/", "**/node_modules/"] },
+  // Tiled names its tilesets .tsx too.
+  { ignores: ["**/target/", "**/node_modules/", "**/tests/maps/"] },
   js.configs.recommended,
   ...typescript.configs.recommended.map((rules) => ({ ...rules, files: ["**/*.ts", "**/*.tsx"] })),
   { files: ["crates/tickpath-render/**"], languageOptions: { globals: globals.browser } },
