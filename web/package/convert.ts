@@ -3,10 +3,29 @@ import { InputError } from "./errors.js";
 import type { Contents, Grid } from "./options.js";
 
 /** The native code refuses it as a cost, and names its cell. */
-const NO_COST = 0;
+export const NO_COST = 0;
 const MOST_COST = 2 ** 31 - 1;
 /** That of the native code. A larger map is refused before it is copied. */
 const MOST_CELLS = 2 ** 28;
+
+const isCount = (value: unknown): boolean => typeof value === "bigint" || (Number.isInteger(value) && Number(value) >= 0);
+
+/** The native code would refuse these in the words of Rust's types. */
+const NUMERIC_LIMITS = new Map([
+  ["time_limit", { fits: (value: unknown) => typeof value === "number" || isCount(value), kind: "a number of seconds, such as 2 or 0.5" }],
+  ["memory_limit", { fits: isCount, kind: "a whole number of bytes" }],
+  ["work", { fits: isCount, kind: "a whole number, 0 or more" }],
+]);
+
+const asKeyword = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+
+export const isLimit = (name: string): boolean => [...NUMERIC_LIMITS.keys(), "within", "any"].includes(asKeyword(name));
+
+/** A value as it is written in code. JSON would show NaN as null. */
+export function shown(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(shown).join(", ")}]`;
+  return typeof value === "string" || typeof value === "object" ? JSON.stringify(value) : String(value);
+}
 
 /** JSON would make an object of a typed array, and null of a number that is not finite. */
 function plain(key: string, value: unknown): unknown {
@@ -15,15 +34,32 @@ function plain(key: string, value: unknown): unknown {
   return ArrayBuffer.isView(value) ? Array.from(value as Uint8Array) : value;
 }
 
+/** A member of a list is blamed by the list's name, as in `start[0]`. */
+function jsonOf(keys: object, indent?: number): string {
+  const namesOfLists = new Map<unknown, string>();
+  function replace(this: unknown, key: string, value: unknown): unknown {
+    const name = Array.isArray(this) ? `${namesOfLists.get(this) ?? ""}[${key}]` : key;
+    const replacement = plain(name, value);
+    if (Array.isArray(replacement)) namesOfLists.set(replacement, name);
+    return replacement;
+  }
+  return JSON.stringify(keys, replace, indent);
+}
+
+function checkLimit(name: string, value: unknown): void {
+  const limit = NUMERIC_LIMITS.get(asKeyword(name));
+  const isGiven = value !== undefined && value !== null;
+  if (limit && isGiven && !limit.fits(value)) throw new InputError(`${name} must be ${limit.kind}, not ${shown(value)}`);
+}
+
 /** With a line for each key, so that an error quotes the part that it is about. */
-export const toJson = (keys: object): string => JSON.stringify(keys, plain, 1);
+export const toJson = (keys: object): string => jsonOf(keys, 1);
 
 export function optionsJson(options: object): string {
   if (typeof options !== "object" || options === null) throw new InputError(`the options must be an object, not ${options}`);
-  const asKeyword = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
-  const given = Object.entries(options).map(([name, value]) => [asKeyword(name), value]);
-  const limited = given.filter(([name, value]) => !(name.endsWith("_limit") && value === Infinity));
-  return JSON.stringify(Object.fromEntries(limited), plain);
+  const given = Object.entries(options).filter(([name, value]) => !(asKeyword(name).endsWith("_limit") && value === Infinity));
+  given.forEach(([name, value]) => checkLimit(name, value));
+  return jsonOf(Object.fromEntries(given.map(([name, value]) => [asKeyword(name), value])));
 }
 
 export function movesText(moves: string | readonly string[]): string {

@@ -1,6 +1,6 @@
 import type * as native from "#built/native.js";
 
-import { costOf, optionsJson } from "./convert.js";
+import { costOf, isLimit, NO_COST, optionsJson, shown } from "./convert.js";
 import { InputError } from "./errors.js";
 import { Kept } from "./kept.js";
 import { Level } from "./level.js";
@@ -13,8 +13,19 @@ const UNCHANGED = -1;
 
 function checked(cell: Readonly<Cell>): Cell {
   const isCell = cell?.length === 2 && cell.every((part) => part === (part | 0));
-  if (!isCell) throw new InputError(`a cell is two whole numbers, [x, y], not ${JSON.stringify(cell)}`);
+  if (!isCell) throw new InputError(`a cell is two whole numbers, [x, y], not ${shown(cell)}`);
   return [cell[0], cell[1]];
+}
+
+function checkedCost(cost: number, cell: Readonly<Cell>): number {
+  if (costOf(cost) !== NO_COST) return cost;
+  throw new InputError(`the cost of ${shown(cell)} must be a whole number from 1 to 1,000,000, not ${shown(cost)}`);
+}
+
+function tripJson(options: TripOptions, ends: { start: Place; goal?: Place | readonly Place[] }): string {
+  const limit = Object.keys(options ?? {}).find(isLimit);
+  if (!limit) return optionsJson({ ...options, ...ends });
+  throw new InputError(`a planner's limits go in its constructor, and hold for each call\n  = help: new Planner(source, { ${limit}: … })`);
 }
 
 function changesOf(cells: readonly Readonly<Cell>[], { wall, cost, ...others }: Changes): Change[] {
@@ -27,7 +38,7 @@ function changesOf(cells: readonly Readonly<Cell>[], { wall, cost, ...others }: 
   return cells.map((cell, index) => [
     ...checked(cell),
     wall === undefined ? UNCHANGED : Number(Boolean(own(wall, index))),
-    cost === undefined ? UNCHANGED : costOf(own(cost, index)),
+    cost === undefined ? UNCHANGED : checkedCost(own(cost, index), cell),
   ]);
 }
 
@@ -54,19 +65,19 @@ export class Planner {
   /** A fastest way to a goal, or to the first that can be reached of several. */
   solve(start: Place, goal: Place | readonly Place[], options: TripOptions = {}): Route {
     return this.#kept.use((planner) => {
-      const [status, ticks, limit] = JSON.parse(planner.solve(optionsJson({ ...options, start, goal: goal ?? [] })));
+      const [status, ticks, limit] = JSON.parse(planner.solve(tripJson(options, { start, goal: goal ?? [] })));
       return { status, ticks, path: planner.take_path(), limit };
     });
   }
 
   /** The same with every step, or with the reason why there is no plan. */
   plan(start: Place, goal: Place | readonly Place[], options: TripOptions = {}): Result {
-    return JSON.parse(this.#kept.use((planner) => planner.plan(optionsJson({ ...options, start, goal: goal ?? [] }))));
+    return JSON.parse(this.#kept.use((planner) => planner.plan(tripJson(options, { start, goal: goal ?? [] }))));
   }
 
   /** The ticks until the body covers each cell, or -1. It goes row by row. */
   field(start: Place, options: Omit<TripOptions, "nearest"> = {}): Float64Array {
-    return this.#kept.use((planner) => planner.field(optionsJson({ ...options, start })));
+    return this.#kept.use((planner) => planner.field(tripJson(options, { start })));
   }
 
   /** Changes the map, in time that follows the change. After an error, nothing has changed. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
+import { format } from "node:util";
 
 import { inRepository } from "../../build/paths.js";
 import { InputError, Level, Planner, Stopped } from "./installed.js";
@@ -81,6 +82,27 @@ test("bad input throws the command's message, and the module still works", () =>
   assert.equal(level.solve({ timeLimit: Infinity }).ticks, 2);
 });
 
+test("a wrong number, a misplaced limit and a file's name are each called what they are", () => {
+  const planner = new Planner("...");
+  for (const [work, message] of [
+    [() => planner.update([1, 0], { cost: 1.5 }), /cost of \[1, 0\] must be a whole number .*, not 1\.5/],
+    [() => planner.update([1, 0], { cost: -1 }), /not -1/],
+    [() => planner.isWall([NaN, 0]), /not \[NaN, 0\]/],
+    [() => planner.solve([NaN, 0], [2, 0]), /start\[0\] must be a finite number/],
+    [() => planner.solve([0, 0], [2, 0], { timeLimit: 1 }), /limits go in its constructor/],
+    [() => new Level("@.!").solve({ timeLimit: "2s" }), /timeLimit must be a number of seconds.*not "2s"/],
+    [() => new Level("@.!").solve({ memoryLimit: "1GB" }), /whole number of bytes/],
+    [() => new Level("levels/level.toml"), /Level\.open/],
+  ]) {
+    assert.throws(work, { name: "InputError", message });
+  }
+});
+
+test("a map may be a list of rows", () => {
+  assert.equal(new Level({ map: ["@..", ".#!"] }).solve().ticks, 3);
+  assert.throws(() => new Level({ map: [[0, 1]] }), /each row of a map must be a string/);
+});
+
 test("a limit gives stopped, and the module still works", () => {
   const level = new Level(HARD);
   assert.equal(level.solve({ timeLimit: 0.05 }).limit, "time");
@@ -141,7 +163,7 @@ test("the examples of the documentation run", async () => {
   assert.ok(blocks.length > 0);
   const printed = [];
   const expected = blocks.flatMap((code) => [...code.matchAll(/console\.log.*\/\/ (.*)/g)].map(([, text]) => text));
-  const console = { log: (...values) => printed.push(values.join(" ")) };
+  const console = { log: (...values) => printed.push(format(...values)) };
   blocks.forEach((code) => new Function("Level", "Planner", "console", code)(Level, Planner, console));
   assert.deepEqual(printed, expected);
 });
