@@ -15,6 +15,8 @@ export interface Edge {
 
 /** In cells. A shorter drag is a click. */
 const SHORTEST_DRAG = 0.6;
+/** In cells. A drag that ends so near a corner is meant to end there. */
+const REACH_OF_A_CORNER = 0.25;
 
 /** Each cell points to the next. A click points the way that is chosen. */
 function wayAt({ cells, options }: Stroke, cell: Cell): Way {
@@ -22,19 +24,32 @@ function wayAt({ cells, options }: Stroke, cell: Cell): Way {
   return index < 0 ? options.way : wayOf(minus(cells[index + 1], cells[index]));
 }
 
+const cornerNear = ([x, y]: Cell): Cell => [Math.round(x), Math.round(y)];
+
 export function nearestEdge([x, y]: Cell): Edge {
   const [column, row] = [Math.round(x), Math.round(y)];
   if (Math.abs(x - column) < Math.abs(y - row)) return { cell: [column - 1, Math.floor(y)], side: "east" };
   return { cell: [Math.floor(x), row - 1], side: "south" };
 }
 
-/** A drag runs from corner to corner of the cells. */
+/** The edge that a drag begins on, in line with its heading. There is none if it begins at a corner. */
+function edgeAtStart(points: Cell[]): Edge[] {
+  const [first] = points;
+  const ahead = points.find((point) => distance(point, first) > SHORTEST_DRAG);
+  if (!ahead) return [];
+  const [across, down] = minus(ahead, first).map(Math.abs);
+  const onLine: Cell = across > down ? [first[0], Math.round(first[1])] : [Math.round(first[0]), first[1]];
+  return distance(onLine, cornerNear(first)) > REACH_OF_A_CORNER ? [nearestEdge(onLine)] : [];
+}
+
+/** A drag runs from corner to corner of the cells, and takes in the edges that it begins and ends on. */
 function edgesAlong(points: Cell[]): Edge[] {
-  const corners = points.map(([x, y]): Cell => [Math.round(x), Math.round(y)]);
+  const corners = points.map(cornerNear);
   const way = corners.flatMap((corner, index) => (index === 0 ? [corner] : walk(corners[index - 1], corner)));
-  const isDrag = way.length > 1 && points.some((point) => distance(point, points[0]) > SHORTEST_DRAG);
+  const isDrag = points.some((point) => distance(point, points[0]) > SHORTEST_DRAG);
   if (!isDrag) return [nearestEdge(points[0])];
-  return way.slice(1).map((corner, index) => nearestEdge(plus(corner, way[index]).map((sum) => sum / 2) as Cell));
+  const passed = way.slice(1).map((corner, index) => nearestEdge(plus(corner, way[index]).map((sum) => sum / 2) as Cell));
+  return [...edgeAtStart(points), ...passed, ...edgeAtStart(points.toReversed())];
 }
 
 const belt: Brush = {

@@ -3,7 +3,7 @@ import { Level } from "../../package/level.js";
 import type { LevelOptions } from "../../package/options.js";
 import { textOf } from "../../package/sources.js";
 import { put } from "../brushes/placing.js";
-import { basesOf, keysOfFile, withoutFolders } from "../level/bases.js";
+import { withoutFolders } from "../level/bases.js";
 import { cellsIn } from "../level/cells.js";
 import { Draft, GOAL, START } from "../level/draft.js";
 import { Drawing, LONGEST_SIDE } from "../level/drawing.js";
@@ -46,8 +46,7 @@ function kindOf(name: string): number {
 function mainFiles(files: Files): string[] {
   const first = Math.min(...[...files.keys()].map(kindOf));
   const names = [...files.keys()].filter((name) => kindOf(name) === first);
-  const basesOfFile = (name: string): string[] => [...basesOf(keysOfFile(name, files), files).keys()];
-  const companionsOf = (name: string): string[] => [...orElse(() => namesNeededBy(open(name, files)[0]), []), ...basesOfFile(name)];
+  const companionsOf = (name: string): string[] => orElse(() => namesNeededBy(open(name, files)[0]), []);
   const needed = names.length === 1 ? [] : names.flatMap((name) => companionsOf(name).filter((own) => own !== name));
   const main = names.filter((name) => !needed.includes(name));
   return main.length > 0 ? main : names;
@@ -135,6 +134,5 @@ export function openings(files: Files): Opening[] {
 
 /** Those of a level's files that it reads. If that cannot be told, all. */
 export function neededFiles(source: Source): string[] {
-  const bases = basesOf(keysIn(source.text), source.files);
-  return orElse(() => [...namesNeededBy(newLevel(source)), ...bases.keys()], [...source.files.keys()]);
+  return orElse(() => namesNeededBy(newLevel(source)), [...source.files.keys()]);
 }

@@ -11,7 +11,7 @@ const MOST_BASES = 16;
 /** Files that are dropped on a page lose their folders. */
 export const withoutFolders = (path: string): string => path.replace(/.*[/\\]/, "");
 
-export const keysOfFile = (name: string, files: Files): Table | null => orElse(() => keysIn(textOf(name, files.get(name)!)), null);
+const keysOfFile = (name: string, files: Files): Table | null => orElse(() => keysIn(textOf(name, files.get(name)!)), null);
 
 /** The keys of each, by its name. The nearest comes first. */
 export function basesOf(keys: Table | null, files: Files): Map<string, Table> {

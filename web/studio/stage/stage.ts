@@ -7,7 +7,8 @@ import { answer } from "../state/answer.js";
 import { isFleet, standing } from "../state/game.js";
 import { session, sketch } from "../state/level.js";
 import { applyTheme } from "../state/theme.js";
-import { chosenPlay, marksFindings, mode, select, selected } from "../state/tools.js";
+import { chosenPlay, marksDeadStates, marksFindings, mode, select, selected } from "../state/tools.js";
+import { withoutDeadStates } from "./dead-states.js";
 import { listenForKeys } from "./keyboard.js";
 import { overlayOf } from "./overlay.js";
 import { listenForStrokes } from "./strokes.js";
@@ -24,7 +25,8 @@ export const isWatching = signal(false);
 const answerList = computed((): DisplayList | undefined => {
   const plays = new Map(answer.value?.findings?.plays);
   const marked = marksFindings.value ? plays.get(THE_ANSWER) : undefined;
-  return plays.get(chosenPlay.value ?? "") ?? marked ?? answer.value?.solution?.list;
+  const list = plays.get(chosenPlay.value ?? "") ?? marked ?? answer.value?.solution?.list;
+  return list && !marksDeadStates.value ? withoutDeadStates(list) : list;
 });
 
 /** A game must not give its answer away. A fleet is only watched. */

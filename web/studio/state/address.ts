@@ -6,8 +6,8 @@ import examples, { type Example } from "studio:examples";
 import { Lane } from "../engine/lane.js";
 import type { Source } from "../engine/protocol.js";
 import { keysIn } from "../text/syntax.js";
-import { edited, load, titleOf } from "./level.js";
-import { entryOf, isAtRisk, keep, libraryVersion, newId, sourceOf, writes } from "./library.js";
+import { edited, load, title, titleOf } from "./level.js";
+import { type Entry, entryOf, isAtRisk, keep, libraryVersion, newId, sourceOf, writes } from "./library.js";
 import { fromBase64, unpacked } from "./link.js";
 import { dismiss, warn, warnOf } from "./notices.js";
 import { remember, remembered } from "./storage.js";
@@ -34,7 +34,7 @@ export async function sourceOfExample({ id, files, opening }: Example, lane: Lan
   return { stem: id.replace(/\.toml$/, ""), text, files: contents };
 }
 
-const keepAs = (id: string, source: Source): string => keep(id, titleOf(source, keysIn(source.text)), source);
+const keepAs = (id: string, source: Source, earlierTitle?: string): string => keep(id, titleOf(source, keysIn(source.text), earlierTitle), source);
 
 /** Adds a level to the user's own, and goes to it. */
 export function openAsOwn(source: Source): void {
@@ -49,11 +49,11 @@ function keepEdit(source: Source): void {
   if (isOvertaken) warn("Another tab has changed this level. Both are kept: this one is now a copy.");
   const id = own && !isOvertaken ? own.id : newId();
   if (id !== own?.id) history.replaceState(null, "", addressOf("level", id));
-  own = { id, revision: keepAs(id, source) };
+  own = { id, revision: keepAs(id, source, title.peek()) };
   isOwn.value = true;
 }
 
-async function find(kind: string, what: string): Promise<{ source: Source; entry?: typeof own }> {
+async function find(kind: string, what: string): Promise<{ source: Source; entry?: Entry }> {
   if (kind === "play") return { source: unpacked(what) };
   const example = kind === "example" && examples.find(({ id }) => id === what);
   if (example) return { source: await sourceOfExample(example, opener) };
@@ -78,7 +78,7 @@ async function follow(): Promise<void> {
   const firstMode = kind === "play" ? "play" : "draw";
   own = found.entry ?? null;
   batch(() => {
-    load(found.source);
+    load(found.source, found.entry?.title);
     putToolsDown();
     isOwn.value = own !== null;
     mode.value = isReload ? lastMode : firstMode;

@@ -2,9 +2,10 @@
 import { computed, effect, signal, untracked } from "@preact/signals";
 
 import type { Limits } from "../../package/options.js";
+import { wantsOf } from "../brushes/wants.js";
 import { Lane, problemIn } from "../engine/lane.js";
 import type { Findings, Problem, Solution, Source } from "../engine/protocol.js";
-import { editor, keys, session, sketch, source } from "./level.js";
+import { draft, editor, keys, session, sketch, source } from "./level.js";
 
 export interface Answer {
   of: Source;
@@ -99,6 +100,13 @@ async function redraw(): Promise<void> {
   if (source.peek() !== of) await redraw();
 }
 
+/** What a half-made level still wants is no mistake in its text. */
+const mistake = computed(() => {
+  const problem = answer.value?.problem;
+  const isWant = problem && draft.value && wantsOf(draft.value, problem).length > 0;
+  return problem && !isWant ? problem : null;
+});
+
 export function followTheText(): void {
   effect(() => {
     const of = source.value;
@@ -109,9 +117,8 @@ export function followTheText(): void {
       begin(of);
     });
   });
-  const problem = computed(() => answer.value?.problem ?? null);
   effect(() => {
-    const current = problem.value;
+    const current = mistake.value;
     // The editor takes no change while it is telling of one.
     if (source.peek()) queueMicrotask(() => editor.mark(current));
   });

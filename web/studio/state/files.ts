@@ -11,7 +11,7 @@ import { answer, proofLimits } from "./answer.js";
 import { standing } from "./game.js";
 import { attach, source } from "./level.js";
 import { packed } from "./link.js";
-import { tell } from "./notices.js";
+import { dismiss, tell } from "./notices.js";
 
 /** A longer link is apt to be cut off on its way. */
 const LONGEST_LINK_WITH_FILES = 60_000;
@@ -57,8 +57,10 @@ export function saveLevel(): void {
 export async function savePicture(format: keyof typeof MEDIA_TYPES): Promise<void> {
   const of = source.peek()!;
   const game = standing.peek();
-  tell(`Making the ${format.toUpperCase()}…`);
-  const contents = await writer.run("picture", [of, format, proofLimits(), game?.won ? game.history : undefined]);
+  const notice = `Making the ${format.toUpperCase()}…`;
+  tell(notice);
+  const making = writer.run("picture", [of, format, proofLimits(), game?.won ? game.history : undefined]);
+  const contents = await making.finally(() => dismiss(notice));
   download(`${of.stem}.${format}`, contents, MEDIA_TYPES[format]);
 }
 

@@ -80,7 +80,10 @@ export const undoMove = (): void => enqueue(({ of, history }) => reach(of, histo
 
 export const restart = (): void => enqueue(({ of }) => reach(of, []));
 
-async function findHint({ of, history, pieces }: Standing): Promise<void> {
+async function findHint(now: Standing): Promise<void> {
+  const { of, history, pieces } = now;
+  // An earlier refusal would be read as the hint.
+  latest.value = { ...now, refusal: null };
   advice.value = { kind: "thinking" };
   const word = await adviser.run("hint", [of, history, limitsOf(TIME_LIMITS.hint)], GRACE);
   // Its button must be among those on show.

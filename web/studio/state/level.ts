@@ -1,5 +1,5 @@
 // The level that is open. Its text is the one truth, and all else is worked out from that.
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 
 import { Level } from "../../package/level.js";
 import type { Files, Sketch, Source } from "../engine/protocol.js";
@@ -35,7 +35,17 @@ export const setting = computed((): Setting => {
 /** The level as it is, only to be read. There is none while the text breaks its syntax. */
 export const draft = computed(() => orElse(() => keys.value && new Draft(keys.value, setting.value), null));
 
-export const titleOf = ({ stem }: Source, own: Table | null): string => (typeof own?.name === "string" && own.name) || stem;
+/** A text that breaks its syntax has no keys, and keeps the title that it had. */
+export function titleOf({ stem }: Source, own: Table | null, earlier = stem): string {
+  if (!own) return earlier;
+  return (typeof own.name === "string" && own.name) || stem;
+}
+
+export const title = signal("");
+
+effect(() => {
+  if (source.value) title.value = titleOf(source.value, keys.value, title.peek());
+});
 
 function show(change: Partial<Source>): Source {
   const [old, next] = [source.peek()!, { ...source.peek()!, ...change }];
@@ -47,10 +57,11 @@ function commit(change: Partial<Source>): void {
   batch(() => (edited.value = show(change)));
 }
 
-export function load(opened: Source): void {
+export function load(opened: Source, keptTitle = opened.stem): void {
   editor.load(opened.text);
   batch(() => {
     session.value++;
+    title.value = keptTitle;
     edited.value = sketch.value = null;
     source.value = { ...opened, text: editor.text };
   });

@@ -22,6 +22,8 @@ export const isAimed = signal(false);
 /** The name of the play of the analysis that is on show, if it is not the answer. */
 export const chosenPlay = signal<string | null>(null);
 export const marksFindings = signal(true);
+/** They cover most of a map, so they are marked only on request. */
+export const marksDeadStates = signal(false);
 
 const brushId = signal(selector.id);
 const chosenTable = signal<Path | null>(null);

@@ -2,12 +2,13 @@
 import { Eye, Hourglass } from "lucide";
 
 import type { Findings, Solution } from "../engine/protocol.js";
+import { hasDeadStates } from "../stage/dead-states.js";
 import { THE_ANSWER } from "../stage/stage.js";
 import { type Answer, answer, keepSearching } from "../state/answer.js";
 import { isFleet } from "../state/game.js";
 import { edit, keys } from "../state/level.js";
 import { asSentence } from "../state/notices.js";
-import { chosenPlay, marksFindings } from "../state/tools.js";
+import { chosenPlay, marksDeadStates, marksFindings } from "../state/tools.js";
 import { Button } from "./controls.js";
 import { ProblemStatus } from "./problem.js";
 import { counted, Status } from "./status.js";
@@ -52,6 +53,17 @@ function PlayButton({ name }: { name: string }) {
   return <Button class="quiet" icon={Eye} label={`Watch ${name}`} aria-pressed={isOn} onClick={() => (chosenPlay.value = isOn ? null : name)} />;
 }
 
+function DeadStatesButton() {
+  const isOn = marksFindings.value && marksDeadStates.value;
+
+  function toggle(): void {
+    marksDeadStates.value = !isOn;
+    if (!isOn) marksFindings.value = true;
+  }
+
+  return <Button class="quiet" icon={Eye} label="Mark the dead states" aria-pressed={isOn} onClick={toggle} />;
+}
+
 function MarksSwitch() {
   return (
     <label>
@@ -72,7 +84,11 @@ function FindingsList({ findings: { lines, plays, verdict, isCutShort } }: { fin
         {lines.map(([label, sentence]) => (
           <div key={label}>
             <dt>{label}</dt>
-            <dd><span>{sentence}</span>{playsOf(label).map((name) => <PlayButton name={name} />)}</dd>
+            <dd>
+              <span>{sentence}</span>
+              {playsOf(label).map((name) => <PlayButton name={name} />)}
+              {label === "states" && plays.some(([, list]) => hasDeadStates(list)) && <DeadStatesButton />}
+            </dd>
           </div>
         ))}
       </dl>

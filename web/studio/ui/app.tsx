@@ -6,7 +6,7 @@ import { useEffect } from "preact/hooks";
 import type { Source } from "../engine/protocol.js";
 import { openAsOwn, screen } from "../state/address.js";
 import { choices, receive } from "../state/files.js";
-import { keys, source, titleOf } from "../state/level.js";
+import { source, title } from "../state/level.js";
 import { dismiss, notices, warnOf } from "../state/notices.js";
 import { Button, Dialog, Icon } from "./controls.js";
 import { Gallery } from "./gallery.js";
@@ -69,7 +69,7 @@ function Notices() {
 export function App() {
   const hasLevel = useComputed(() => source.value !== null);
   useSignalEffect(() => {
-    document.title = screen.value === "level" && source.value ? `${titleOf(source.value, keys.value)} · ${NAME}` : NAME;
+    document.title = screen.value === "level" && source.value ? `${title.value} · ${NAME}` : NAME;
   });
   return (
     <>

@@ -14,6 +14,7 @@ import { tell } from "../state/notices.js";
 import { brush, choose, fillsRectangles, options, select, selected } from "../state/tools.js";
 import { Button } from "./controls.js";
 import { revealForm } from "./parts.js";
+import { forThePointer } from "./touch.js";
 
 export const ARROWS = { north: ArrowUp, west: ArrowLeft, east: ArrowRight, south: ArrowDown };
 const COSTS = [2, 3, 4, 5, 9];
@@ -89,7 +90,7 @@ export function BrushBar() {
   if (held === resizer && size) return <div class="brush-bar"><Resizer size={size} /></div>;
   return (
     <div class="brush-bar">
-      <p><strong>{held.label}</strong> {held.hint}</p>
+      <p><strong>{held.label}</strong> {forThePointer(held.hint)}</p>
       {held.option && <OptionChoice option={held.option} />}
       <Selection />
       {held.fills && (

@@ -12,6 +12,7 @@ import { ARROWS } from "./brush-bar.js";
 import { Button } from "./controls.js";
 import { ProblemStatus } from "./problem.js";
 import { counted, Status } from "./status.js";
+import { isTouched } from "./touch.js";
 
 /** So many of the other moves have a digit for a key. */
 const NUMBERED_MOVES = 9;
@@ -37,7 +38,8 @@ function remarkOn({ refusal, moves, pieces }: Standing): string {
   if (refusal) return asSentence(refusal);
   if (now?.kind === "hint") return `Hint: ${labelOf(moves.find(({ word }) => word === now.word) ?? now)}`;
   if (now) return WORDS_OF_ADVICE[now.kind];
-  return pieces.length > 0 ? "Drag a piece or the body, or use the arrows." : "Move with the arrows or WASD, or swipe.";
+  if (pieces.length > 0) return "Drag a piece or the body, or use the arrows.";
+  return isTouched() ? "Swipe on the map, or tap the arrows." : "Move with the arrows or WASD, or swipe.";
 }
 
 function GameStatus({ game }: { game: Standing }) {

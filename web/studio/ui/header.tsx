@@ -5,7 +5,7 @@ import { Copy, Download, FileText, Film, FolderOpen, Gamepad2, Image, LayoutGrid
 import { isOwn } from "../state/address.js";
 import { download, receive, saveLevel, savePicture, shareLink } from "../state/files.js";
 import { isFleet } from "../state/game.js";
-import { editor, keys, source, titleOf } from "../state/level.js";
+import { editor, source, title } from "../state/level.js";
 import { isAtRisk, writes } from "../state/library.js";
 import { tell, warnOf } from "../state/notices.js";
 import { isDark, switchTheme } from "../state/theme.js";
@@ -77,7 +77,7 @@ function Title() {
   const kept = isAtRisk.value ? "Not kept" : progress;
   return (
     <div class="title">
-      <h1><Button class="quiet" title="Its name and its par" onClick={() => revealForm([])}>{titleOf(source.value!, keys.value)}</Button></h1>
+      <h1><Button class="quiet" title="Its name and its par" onClick={() => revealForm([])}>{title.value}</Button></h1>
       <span class="faint">{isOwn.value ? kept : "A change makes it your own copy"}</span>
     </div>
   );

@@ -3,17 +3,22 @@ import { computed, effect, signal } from "@preact/signals";
 
 import type { Brush } from "../brushes/brush.js";
 import { GROUPS } from "../brushes/palette.js";
+import { Draft } from "../level/draft.js";
 import { KEYS_OF_BRUSHES } from "../stage/keyboard.js";
-import { draft } from "../state/level.js";
+import { draft, setting, source } from "../state/level.js";
 import { brush, brushes, pick } from "../state/tools.js";
 import { Button, inked } from "./controls.js";
+
+/** These come first in a phone's strip, which has room for only so many. */
+const COMMONEST = ["select", "erase", "wall", "floor", "start.at", "goal.at"];
 
 /** As one text, so that a stroke which changes nothing here renders nothing here. */
 const offeredIds = signal("");
 
-// While the level's text is broken, the palette stays as it was.
+// While the level's text is broken, the palette stays as it was. If there was none, it is that of a bare drawing.
 effect(() => {
-  const level = draft.value;
+  const needsStandIn = source.value !== null && offeredIds.peek() === "";
+  const level = draft.value ?? (needsStandIn ? new Draft({ map: "." }, setting.value) : null);
   if (level) offeredIds.value = brushes.value.filter((own) => own.isOffered?.(level) ?? true).map(({ id }) => id).join("\n");
 });
 
@@ -21,8 +26,9 @@ const heldId = computed(() => brush.value.id);
 
 function Tool({ of: { id, label, icon, ink, hint }, isHeld }: { of: Brush; isHeld: boolean }) {
   const key = KEYS_OF_BRUSHES[id] ? ` (${KEYS_OF_BRUSHES[id].toUpperCase()})` : "";
+  const look = COMMONEST.includes(id) ? "tool common" : "tool";
   return (
-    <Button class="tool" icon={icon} style={inked(ink)} title={(hint || label) + key} aria-pressed={isHeld} onClick={() => pick(id)}>
+    <Button class={look} icon={icon} style={inked(ink)} title={(hint || label) + key} aria-pressed={isHeld} onClick={() => pick(id)}>
       {label}
     </Button>
   );

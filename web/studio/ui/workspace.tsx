@@ -5,7 +5,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { isWatching, replay, setStage, shownList, showsAnswer } from "../stage/stage.js";
 import { screen } from "../state/address.js";
-import { isUndrawable } from "../state/answer.js";
+import { answer, isUndrawable } from "../state/answer.js";
 import { editor } from "../state/level.js";
 import { brush, mode, type Tab, tab } from "../state/tools.js";
 import { AnswerPanel } from "./answer.js";
@@ -13,11 +13,21 @@ import { BrushBar } from "./brush-bar.js";
 import { Button } from "./controls.js";
 import { GamePanel } from "./game.js";
 import { Header } from "./header.js";
+import { Legend } from "./legend.js";
 import { Palette } from "./palette.js";
 import { Parts } from "./parts.js";
 
 const SPEEDS = [[0.25, "¼"], [0.5, "½"], [1, "1"], [2, "2"], [4, "4"], [16, "16"], [64, "64"]] as const;
 const TABS: Record<Tab, string> = { text: "Text", parts: "Parts", steps: "Steps" };
+
+/** An empty stage would look as if the level were lost. */
+function WhyNoMap() {
+  const problem = answer.value?.problem;
+  if (!problem) return null;
+  if (problem.missingFile) return <p class="no-map">The map will show once {problem.missingFile} is added.</p>;
+  const where = problem.line ? ` on line ${problem.line}` : "";
+  return <p class="no-map">{problem.otherFile ?? "The text"} has an error{where}. The map comes back once it is mended.</p>;
+}
 
 function Stage() {
   const look = useComputed(() => {
@@ -27,7 +37,8 @@ function Stage() {
   return (
     <main id="stage" data-look={look.value} data-tool={mode.value === "draw" ? brush.value.id : "game"}>
       <canvas id="map" role="img" aria-label="The map" />
-      <ul id="legend" aria-label="Legend" />
+      {look.value === "empty" && <WhyNoMap />}
+      <Legend />
       <div id="zoom">
         <Button id="zoom-out" icon={Minus} label="Zoom out (-)" />
         <Button id="zoom-in" icon={Plus} label="Zoom in (+)" />

@@ -182,6 +182,22 @@ describe("the brushes", () => {
     assert.equal(sheet.stroke("fence", [2.1, 0.5]).keys.fences.east, undefined);
   });
 
+  test("a fence takes in the edges that its drag begins and ends on", () => {
+    const drag = [[2.1, 0.5], [1.9, 2.4]];
+    for (const points of [drag, drag.toReversed()]) {
+      const sheet = new Sheet().stroke("fence", ...points);
+      assert.deepEqual(sheet.keys.fences.east.sort(), [[1, 0], [1, 1], [1, 2]]);
+      assert.equal(sheet.stroke("fence", ...points).text, ROOM);
+    }
+    assert.deepEqual(new Sheet().stroke("fence", [1.6, 2], [2.4, 2]).keys.fences, { south: [[1, 1], [2, 1]] });
+  });
+
+  test("a plate is a switch that holds, and takes a wire", () => {
+    const sheet = new Sheet().stroke("switch.at", [1, 2]).stroke("plate", [1, 1]).stroke("barrier.at", [4, 1]).stroke("wire", [1, 1], [4, 1]);
+    assert.deepEqual(sheet.keys.switch.map(({ does }) => does), [undefined, "hold"]);
+    assert.deepEqual([sheet.keys.barrier[0].on, sheet.ticks], [[sheet.keys.switch[1].flag], 8]);
+  });
+
   test("a wire is laid, and cut again", () => {
     const sheet = new Sheet().stroke("switch.at", [1, 1]).stroke("barrier.at", [4, 1]).stroke("wire", [1, 1], [4, 1]);
     assert.deepEqual(sheet.keys.barrier[0].on, [sheet.keys.switch[0].flag]);
@@ -265,6 +281,13 @@ test("a level needs its base and its map's image, and no other file", () => {
   const files = new Map(["classics/jams/rules.toml", "maps/office.yaml", "maps/office.pgm", "maps/floor.csv"].map(exampleFile));
   const text = 'extends = "../rules.toml"\nmap = { file = "maps/office.yaml" }';
   assert.deepEqual(studio.neededFiles({ text, files }).sort(), ["office.pgm", "office.yaml", "rules.toml"]);
+});
+
+test("the marks of dead states are told from the others", () => {
+  const [[, list]] = studio.analyze(sourceOf(String(exampleFile("puzzles/crate-and-plate.toml")[1])), {}, false).plays;
+  const inksOf = ({ layers, looks }) => layers.flat().flatMap((mark) => mark.looks.values.flatMap((look) => looks[look]?.strokes[0]?.ink ?? []));
+  assert.ok(inksOf(list).includes("limit"));
+  assert.deepEqual(inksOf(studio.withoutDeadStates(list)), inksOf(list).filter((ink) => ink !== "limit"));
 });
 
 test("a link gives back what went into it, and a cut one is refused", () => {

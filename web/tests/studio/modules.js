@@ -6,7 +6,8 @@ import { build } from "esbuild";
 import { built, inRepository } from "../../build/paths.js";
 
 const MODULES = [
-  "../package/index", "brushes/palette", "engine/jobs", "level/draft", "level/reshape", "level/schema", "state/link", "state/moves", "text/syntax",
+  "../package/index", "brushes/palette", "engine/jobs", "level/draft", "level/reshape", "level/schema",
+  "stage/dead-states", "state/link", "state/moves", "text/syntax",
 ];
 
 const outfile = built("studio-modules.mjs");

@@ -53,7 +53,7 @@ export function tryIn(name) {
 
       await user.press("Play");
       await user.sees(/Tick 0\s+Par 9/);
-      await user.keys("ArrowRight", "h");
+      await user.keys("ArrowRight", "j", "h");
       await user.sees(/Hint: north/);
       await user.keys("ArrowUp", "ArrowDown", "ArrowDown", "z");
       await user.sees(/Tick 3/);
@@ -98,6 +98,10 @@ export function tryIn(name) {
       for (const label of ["Redo", "Redo", "Redo"]) await user.press(label);
       await user.page.reload();
       await user.sees(/Go to line 1/);
+      await user.sees(/error on line 1\. The map comes back/, "#stage");
+      await user.sees(/Crate and plate/, ".title");
+      await user.sees(/Start/, ".palette");
+      assert.equal(await user.page.$eval("#agent", (own) => own.checkVisibility()), false);
 
       // Two tabs that change one level each keep their own.
       const second = await another();
@@ -136,6 +140,7 @@ export function tryIn(name) {
       await user.sees(/needs office\.pgm/);
       await user.drop(exampleFile("maps/office.pgm"));
       await user.sees(/needs a start/);
+      assert.deepEqual(await user.textsOf(".cm-lintRange"), []);
       await user.draw("Start", [[1, 1]]);
       await user.draw("Goal", [[3, 1]]);
       await user.sees(/2 ticks/);
@@ -159,6 +164,8 @@ export function tryIn(name) {
       await user.page.evaluate((end) => (location.hash = end), gigabyteLink().slice(0, name === "Firefox" ? 900_000 : Infinity));
       await user.sees(/link is refused/, ".notice");
       await user.sees(/Start here/, ".shelf");
+      // Firefox may report the refused fetch as an error of the page.
+      user.mishaps = user.mishaps.filter((mishap) => !/^Content-Security-Policy: .* at data:,/.test(mishap));
     });
 
     scenario("an answer is never shown for another drawing, and a hard search holds nothing up", async (user) => {
@@ -193,6 +200,9 @@ export function tryIn(name) {
     scenario("a phone draws and plays by touch", async (user) => {
       await user.visit("#example=easy.toml");
       await user.sees(/5 ticks/);
+      await user.sees(/Tap a part/, ".brush-bar");
+      const inSight = (tools) => tools.filter((own) => own.getBoundingClientRect().right <= innerWidth).map(({ textContent }) => textContent);
+      assert.deepEqual(await user.page.$$eval(".tool", inSight), ["Select", "Erase", "Wall", "Floor", "Start", "Goal"]);
       await user.press("Wall");
       await user.swipe([0, 5], [1, 5]);
       await user.sees(/##CCC\./, ".cm-line");
@@ -202,6 +212,17 @@ export function tryIn(name) {
       await user.sees(/Tick 1/);
       await user.sees(/A.*\[0, 3\]/, "#rows");
       assert.equal(await user.page.evaluate(() => document.documentElement.scrollWidth), 390);
+    }, PHONE);
+
+    scenario("dead states are marked on request, and a long legend opens", async (user) => {
+      await user.visit("#example=crate-and-plate.toml");
+      await user.sees(/Dead end/i, ".findings");
+      assert.doesNotMatch(String(await user.textsOf("#legend")), /dead states/);
+      await user.press("Mark the dead states");
+      await user.sees(/dead states/, "#legend");
+      await user.press("More", ".legend");
+      await user.sees(/Less/, ".legend");
+      assert.ok(await user.page.$eval("#legend", (own) => own.lastChild.getBoundingClientRect().bottom <= own.getBoundingClientRect().bottom));
     }, PHONE);
 
     scenario("the level and its pictures are saved, and storage that is full is told of", async (user) => {
@@ -216,6 +237,7 @@ export function tryIn(name) {
         await user.press("Save");
         await user.press(label);
         await user.until(async (own) => (await globalThis.saved?.text())?.startsWith(own), beginning);
+        assert.deepEqual(await user.textsOf(".notice"), []);
       }
       await user.page.evaluate(() => {
         Storage.prototype.setItem = () => {
