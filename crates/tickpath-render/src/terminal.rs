@@ -11,6 +11,7 @@ use crate::list::{Moment, spaced_cells};
 use crate::paint::words::wrapped;
 use crate::scene::{Patrol, Pickup, Prop, PropKind, Scene, TOP_GRADE, stopped};
 
+const LEGEND_GAP: &str = "   ";
 /// A still of a larger map is cut to the route, and then shrunk.
 const LARGEST_STILL: Cell = Cell::new(125, 125);
 
@@ -418,7 +419,7 @@ impl<'a> Canvas<'a> {
     }
 
     /// The meaning of each kind of glyph that is to be seen.
-    fn legend(&self) -> String {
+    fn legend(&self) -> Vec<String> {
         let mut kinds: Vec<Glyph> = Vec::new();
         let shown = || self.rows.iter().flatten().chain(self.hidden.values());
         for &glyph in shown().filter(|glyph| !glyph.meaning.is_empty()) {
@@ -441,8 +442,23 @@ impl<'a> Canvas<'a> {
         entries.extend(self.legend_of_fences());
         entries.extend(self.is_fenced_rink().then(|| "all the floor is ice".into()));
         entries.extend(self.scene.props.crates_slide_everywhere.then(|| "crates slide everywhere".into()));
-        entries.join("   ")
+        entries
     }
+}
+
+/// As many of a legend's entries to a line as fit, and one line at least.
+fn legend_lines(entries: &[String], columns: usize) -> Vec<String> {
+    let mut lines = vec![String::new()];
+    for entry in entries.iter().map(|entry| entry.chars().take(columns).collect::<String>()) {
+        match lines.last_mut() {
+            Some(line) if line.is_empty() => *line = entry,
+            Some(line) if line.chars().count() + LEGEND_GAP.len() + entry.chars().count() <= columns => {
+                *line = format!("{line}{LEGEND_GAP}{entry}");
+            }
+            _ => lines.push(entry),
+        }
+    }
+    lines
 }
 
 impl Scene {
@@ -469,7 +485,7 @@ impl Scene {
         canvas.reveal_catch();
 
         let mut lines = canvas.lines(colour);
-        lines.extend([String::new(), canvas.legend()]);
+        lines.extend([String::new(), canvas.legend().join(LEGEND_GAP)]);
         lines.extend(self.actor().name.iter().map(|name| format!("the route is that of the agent {name:?}")));
         lines.extend(self.shows_start().then(|| "all is as at the start".into()));
         lines.extend(self.stopped_at.map(stopped));
@@ -526,7 +542,8 @@ impl Scene {
             if self.findings.is_under_way { phrase } else { format!("{}: {phrase}", self.timeline.clock(moment)) };
         lines.extend(wrapped(&caption, columns).into_iter().take(1));
         lines.extend(canvas.lines(colour));
-        lines.extend([String::new(), canvas.legend().chars().take(columns).collect()]);
+        lines.push(String::new());
+        lines.extend(legend_lines(&canvas.legend(), columns));
         lines.truncate(rows);
         lines
     }

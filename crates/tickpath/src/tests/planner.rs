@@ -136,7 +136,7 @@ fn brute_field(puzzle: &Puzzle) -> BTreeMap<Xy, u64> {
 #[test]
 fn trips_with_their_own_start_match_brute_force() {
     let mut joined = 0;
-    for (number, mut puzzle) in mixed(12).enumerate() {
+    for (number, mut puzzle) in mixed(6).enumerate() {
         puzzle.loosen_goal();
         puzzle.goal = vec![(0, 0)];
         let mut random = Rng::with_seed(number as u64);

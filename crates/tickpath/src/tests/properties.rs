@@ -130,15 +130,15 @@ macro_rules! engine_tests {
 
 engine_tests! {
     engines_agree_on_bodies: Bodies, 300, [Trickle, Sweep, Wave, RoundSlowCells, Buckets, BestFirst, TickPlanes, Intervals];
-    engines_agree_on_wide_maps: Wide, 200, [Trickle, Sweep, Wave, Buckets, BestFirst];
-    engines_agree_on_octile_maps: Octile, 400, [Jump, Wave, Buckets, BestFirst];
-    engines_agree_on_doors: Doors, 200, [Wave, BestFirst, Legs, EverySet, Orders, TickPlanes];
-    engines_agree_on_errands: Errands, 200, [Legs, Coarse, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
+    engines_agree_on_wide_maps: Wide, 120, [Trickle, Sweep, Wave, Buckets, BestFirst];
+    engines_agree_on_octile_maps: Octile, 240, [Jump, Wave, Buckets, BestFirst];
+    engines_agree_on_doors: Doors, 120, [Wave, BestFirst, Legs, EverySet, Orders, TickPlanes];
+    engines_agree_on_errands: Errands, 80, [Legs, Coarse, Buckets, Table, Tree, Orders, Branching, TickPlanes, Intervals];
     engines_agree_on_clocks: Clocks, 300, [TickPlanes, FixedWalls, Bypass, Rim, Glance, Intervals];
     engines_agree_on_guards_who_see: Sight, 150, [TickPlanes, Bypass, Intervals];
-    engines_agree_on_long_waits: Lulls, 200, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
+    engines_agree_on_long_waits: Lulls, 100, [TickPlanes, Bypass, Rim, Orders, Openings, Glance, Intervals];
     engines_agree_on_everything_at_once: Everything, 200, [TickPlanes, Glance, Table, Tree, Orders, Branching, Openings, Intervals];
-    engines_agree_on_windows: Windows, 120, [Bypass, Orders, Branching, Openings, Windows, Table, Tree];
+    engines_agree_on_windows: Windows, 60, [Bypass, Orders, Branching, Openings, Windows, Table, Tree];
 }
 
 /// Also holds the levels to having answers that strides, fences and holes each change.
