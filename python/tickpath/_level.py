@@ -68,6 +68,8 @@ class Level:
         margin: Cells, or a length such as ``"10cm"``, to add on every side of the body.
         step, forward, backward, sideways: Ticks for a step, a speed such as ``"1m/s"``, or False for none.
         stride: The most cells that one step may go.
+        accel: How hard the body speeds up and brakes, such as ``"0.5m/s2"``.
+        ramp: Or the ticks, or the time, that it loses each time that it starts, and again as it stops.
         turn: Ticks for a quarter turn, or a rate such as ``"45deg/s"``.
         cell, tick_length: The real size of a cell and of a tick, such as ``"5cm"`` and ``"10ms"``.
         keepout, speed_mask: Nav2's filter masks, for a ROS map. The second may be a dict, as in a level.
@@ -100,6 +102,8 @@ class Level:
         backward: int | str | None = None,
         sideways: int | str | None = None,
         stride: int | None = None,
+        accel: str | None = None,
+        ramp: int | str | None = None,
         turn: int | str | None = None,
         diagonal: int | bool | str | None = None,
         cell: str | None = None,
@@ -133,6 +137,8 @@ class Level:
             "backward": backward,
             "sideways": sideways,
             "stride": stride,
+            "accel": accel,
+            "ramp": ramp,
             "turn": turn,
             "diagonal": diagonal,
         }

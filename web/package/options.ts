@@ -60,6 +60,9 @@ export interface Keywords {
   stride?: number;
   turn?: Amount | false;
   diagonal?: Amount | boolean;
+  /** How hard the body speeds up and brakes, such as `"0.5m/s2"`; or the time that each start and each stop loses. */
+  accel?: string;
+  ramp?: Amount;
   /** The real size of a cell and of a tick, such as `"5cm"` and `"10ms"`. */
   cell?: string;
   tickLength?: string;

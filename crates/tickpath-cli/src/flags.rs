@@ -99,6 +99,12 @@ pub struct LevelFlags {
     /// Ticks or a speed for a diagonal step; true for the same as a step, or false for none
     #[arg(long, value_name = "N", value_parser = body_key("diagonal"))]
     diagonal: Option<Value>,
+    /// How hard the body speeds up and brakes, such as 0.5m/s2
+    #[arg(long, value_name = "RATE", conflicts_with = "ramp")]
+    accel: Option<String>,
+    /// Or the ticks, or the time, that it loses each time that it starts, and again as it stops
+    #[arg(long, value_name = "N", value_parser = body_key("ramp"))]
+    ramp: Option<Value>,
     /// The side of a cell, such as 5cm [default: a ROS map's resolution]
     #[arg(long, value_name = "LENGTH")]
     cell: Option<String>,
@@ -190,6 +196,7 @@ impl LevelFlags {
         let speeds = json!({
             "margin": self.margin, "step": self.step, "forward": self.forward, "backward": self.backward,
             "sideways": self.sideways, "stride": self.stride, "turn": self.turn, "diagonal": self.diagonal,
+            "accel": self.accel, "ramp": self.ramp,
         });
         all.speeds = serde_json::from_value(speeds).expect(CHECKED);
         if self.cell.is_some() || self.tick_length.is_some() {

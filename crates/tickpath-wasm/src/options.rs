@@ -6,7 +6,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use tickpath::{Error, Level, Limits, Overrides, Place, Trip};
 
-const SPEEDS: [&str; 8] = ["margin", "step", "forward", "backward", "sideways", "stride", "turn", "diagonal"];
+const SPEEDS: [&str; 10] =
+    ["margin", "step", "forward", "backward", "sideways", "stride", "turn", "diagonal", "accel", "ramp"];
 #[rustfmt::skip]
 const OF_THE_MAP: [&str; 11] = [
     "negate", "unknown", "free_thresh", "occupied_thresh", "keepout", "keepout_from", "rotate", "wall_layers",

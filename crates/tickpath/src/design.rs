@@ -59,7 +59,7 @@ impl World {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn analyze(&self, limits: &Limits) -> Result<Analysis> {
-        Ok(ask::analyze(self.0.one_body("an analysis")?, limits))
+        Ok(ask::analyze(self.0.one_body_without_ramps("an analysis")?, limits))
     }
 
     /// Those of the parts in the level's `must_use` that some plan does without, each with the fastest such plan. The
@@ -103,7 +103,7 @@ impl World {
     /// a beginning from a longer plan. The error for an illegal one has a [`violation`](crate::Error::violation). A fleet
     /// is refused.
     pub fn solve_after(&self, beginning: &Plan, limits: &Limits) -> Result<Outcome> {
-        let world = self.0.timed_as(beginning).one_body("a beginning")?;
+        let world = self.0.timed_as(beginning).one_body_without_ramps("a beginning")?;
         Ok(ask::solve_after(world, beginning, limits)?)
     }
 }

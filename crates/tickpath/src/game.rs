@@ -55,7 +55,7 @@ enum Outlook {
 impl World {
     /// A game of this level, after whatever the floor forces at the start. A fleet is refused.
     pub fn game(&self) -> Result<Game> {
-        let position = Position::first(self.0.one_body("a game")?)?;
+        let position = Position::first(self.0.one_body_without_ramps("a game")?)?;
         let start = Turn { word: String::new(), position, outlook: Outlook::Unknown };
         Ok(Game { world: self.clone(), turns: vec![start] })
     }

@@ -9,6 +9,8 @@ pub const SIDE: u64 = 32_768;
 pub const CELLS: u64 = 1 << 28;
 pub const SHAPE_SIDE: u64 = 128;
 pub const FACINGS: u64 = 64;
+/// Each way in which a facing can be driven counts as one more.
+pub const FACINGS_WITH_RAMPS: u64 = 128;
 pub const MOVES: u64 = 4096;
 pub const OFFSET: u64 = 128;
 pub const ITEMS: u64 = 1000;

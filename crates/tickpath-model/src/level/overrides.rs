@@ -26,7 +26,7 @@ pub struct Overrides {
     pub facing: Option<String>,
     /// Replaces `body.shape`. The start then keeps only its top-left cell.
     pub body: Option<String>,
-    /// Replaces the margin, the stride and those speeds of the body that it sets, which may have units.
+    /// Replaces the margin, the stride, the ramps and those speeds of the body that it sets, which may have units.
     pub speeds: Body,
     /// Replaces those keys of `[units]` that it sets.
     pub units: Option<Units>,
@@ -62,7 +62,8 @@ impl Overrides {
             Some(("start", "facing")) => self.facing.is_some(),
             Some(("body", "shape")) => self.body.is_some(),
             Some(("body", key)) => {
-                given!(speeds: margin, step, forward, backward, sideways, stride, diagonal, turn).any(|own| own == key)
+                given!(speeds: margin, step, forward, backward, sideways, stride, diagonal, turn, ramp, accel)
+                    .any(|own| own == key)
             }
             Some(("units", key)) => self.units.iter().flat_map(|units| given!(units: cell, tick)).any(|own| own == key),
             Some(("map", key)) => given!(map: keepout, keepout_from, speed).any(|own| own == key),

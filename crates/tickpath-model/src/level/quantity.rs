@@ -21,6 +21,8 @@ pub enum Kind {
     Time,
     /// In metres a second.
     Speed,
+    /// In metres a second, each second.
+    Acceleration,
     /// In quarter turns.
     Angle,
     /// In quarter turns a second.
@@ -33,6 +35,7 @@ impl Kind {
             Self::Length => "a length",
             Self::Time => "a time",
             Self::Speed => "a speed",
+            Self::Acceleration => "an acceleration",
             Self::Angle => "an angle",
             Self::TurnRate => "a rate of turning",
         }
@@ -43,6 +46,7 @@ impl Kind {
             Self::Length => "10cm",
             Self::Time => "5s",
             Self::Speed => "1.5m/s",
+            Self::Acceleration => "0.5m/s2",
             Self::Angle => "90deg",
             Self::TurnRate => "45deg/s",
         }
@@ -67,6 +71,9 @@ const UNITS: [(&str, Kind, u64, u64); 13] = [
     ("rad", Kind::Angle, 636_619_772_367_581_343, 1_000_000_000_000_000_000),
 ];
 
+/// The ways to write that a time is squared.
+const SQUARES: [&str; 3] = ["^2", "2", "²"];
+
 #[derive(Clone, Debug)]
 pub struct Quantity {
     pub value: Exact,
@@ -89,7 +96,10 @@ impl Quantity {
         }
         let Some(size) = Self::of_unit(unit) else {
             let names: Vec<&str> = UNITS.iter().map(|unit| unit.0).collect();
-            let help = format!("the units are {}; and a length or an angle over a time, such as m/s", names.join(", "));
+            let help = format!(
+                "the units are {}; and a length or an angle over a time, such as m/s or m/s2",
+                names.join(", ")
+            );
             return Err(error!("{text:?} has the unknown unit {unit:?}").with_help(help));
         };
         if !kinds.contains(&size.kind) {
@@ -117,7 +127,12 @@ impl Quantity {
         };
         let Some((amount, time)) = unit.split_once('/') else { return plain(unit) };
         let amount = plain(amount)?;
-        let time = plain(time).filter(|time| time.kind == Kind::Time)?;
+        let squared = SQUARES.into_iter().find_map(|square| time.strip_suffix(square));
+        let time = plain(squared.unwrap_or(time)).filter(|time| time.kind == Kind::Time)?;
+        if squared.is_some() {
+            let value = amount.value / &time.value / &time.value;
+            return (amount.kind == Kind::Length).then_some(Self { value, kind: Kind::Acceleration });
+        }
         let kind = match amount.kind {
             Kind::Length => Kind::Speed,
             Kind::Angle => Kind::TurnRate,

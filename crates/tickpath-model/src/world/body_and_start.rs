@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::body::compiled::Draft;
 use super::body::facing::HEADINGS;
+use super::body::ramps::Ramps;
 use super::body::units::{drawing_of, has_real_speeds, in_cells_and_ticks, note_bare_speeds, with_plain_moves};
 use super::body::vehicle::Vehicle;
 use super::checked_level::World;
@@ -48,10 +49,10 @@ fn draft(spec: &level::Body, drawn: Option<Region>, places: &Places<'_>) -> Resu
     note_bare_speeds(spec, &places.ruler);
     if let Some(lattice) = &spec.decoded {
         let vehicle = Vehicle::new(spec, lattice, &places.ruler).at_key("body.lattice")?;
-        return Draft::of_vehicle(&*with_plain_moves(spec, &places.ruler)?, vehicle);
+        return Draft::of_vehicle(&*with_plain_moves(spec, &places.ruler)?, vehicle, Ramps::new(spec, &places.ruler)?);
     }
     let plain = in_cells_and_ticks(spec, drawn.as_ref(), &places.ruler)?;
-    Draft::new(&plain, drawn)
+    Draft::new(&plain, drawn, Ramps::new(spec, &places.ruler)?)
 }
 
 /// Where the body starts, unless the drawing says.

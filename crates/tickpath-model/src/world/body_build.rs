@@ -90,6 +90,11 @@ pub(super) fn one_body(
     world.clock = Clock::new(spec, places, &world.terrain)?;
     world.mechanisms =
         Mechanisms::new(spec, &world.body, changing_holes, places, !world.clock.is_empty())?.map(Arc::new);
+    if world.reacts() && draft.ramps.are_any() {
+        let key = if body_table.accel.is_some() { "body.accel" } else { "body.ramp" };
+        let help = "of the rules of puzzles, ramps go only with fences and holes that stay";
+        return Err(error!("a body with ramps cannot be in a level that reacts").with_help(help).at_key(key));
+    }
     let par = stated_par(level, places)?;
     let start_tick = places.ruler.time(&spec.start.tick, Rounding::None, "start.tick")?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {

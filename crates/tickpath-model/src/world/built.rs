@@ -62,6 +62,15 @@ impl Built {
         }
     }
 
+    /// The same, for a call that takes a move at a time. How long one with ramps lasts depends on the next.
+    pub fn one_body_without_ramps(&self, what: &str) -> Result<&World> {
+        let world = self.one_body(what)?;
+        if world.body.has_ramps {
+            return Err(error!("{what} is for a body with no ramps").with_help("leave out `accel` or `ramp`"));
+        }
+        Ok(world)
+    }
+
     /// A world in which to read only what all bodies share: the title, the walls, the clock and the scale.
     pub fn shared(&self) -> &World {
         match &self.bodies {

@@ -33,7 +33,7 @@ pub use crate::rules::zones::paces::{FULL_SPEED, Paces, SpeedLimit};
 pub use body::compiled::Body;
 pub use body::facing::{Facing, FacingSet, HEADINGS};
 pub use body::gait::{Clearing, Gait};
-pub use body::motion::{Motion, Waypoint};
+pub use body::motion::{Motion, Way, Waypoint};
 pub use body_build::Purpose;
 pub use build::located;
 pub use built::{Bodies, Built, Fleet};

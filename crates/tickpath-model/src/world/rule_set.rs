@@ -61,6 +61,8 @@ bitflags::bitflags! {
         /// An item that no plan may take, and any other part that none may use.
         const UNUSED_ITEM = 1 << 30;
         const UNUSED_PART = 1 << 31;
+        /// A search that takes them never waits in the middle of a run.
+        const RAMPS = 1 << 32;
     }
 }
 
@@ -98,7 +100,7 @@ impl Rules {
     ]);
 
     /// What the searches and the verifier of fleets take. A fleet with any other rule is refused when it is built.
-    pub const OF_FLEETS: Self = Self::of(&[Self::GROUND, Self::TRIP, Self::REQUIRED_ITEMS, Self::CLOCK]);
+    pub const OF_FLEETS: Self = Self::of(&[Self::GROUND, Self::TRIP, Self::REQUIRED_ITEMS, Self::CLOCK, Self::RAMPS]);
 
     /// The union, for constants, in which `|` cannot be used.
     pub const fn of(sets: &[Self]) -> Self {
@@ -163,12 +165,17 @@ fn has_any(regions: &[Region]) -> bool {
 }
 
 fn of_body(body: &Body) -> Rules {
-    let Body { facings, lanes, fences, holes, buried_holes: _, moves: _, has_front: _, outline: _, gaits: _ } = body;
+    #[rustfmt::skip]
+    let Body {
+        facings, lanes, fences, holes, has_ramps,
+        buried_holes: _, moves: _, has_front: _, outline: _, gaits: _,
+    } = body;
     let avoids = facings.iter().any(|facing| !facing.avoid.is_empty());
     Rules::LANES.when(has_any(lanes))
         | Rules::AVOIDED_CELLS.when(avoids)
         | Rules::FENCES.when(!fences.is_empty())
         | Rules::HOLES.when(!holes.is_empty())
+        | Rules::RAMPS.when(*has_ramps)
 }
 
 fn of_goal(goal: &Goal) -> Rules {

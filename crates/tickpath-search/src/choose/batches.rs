@@ -22,7 +22,7 @@ const NANOSECONDS_SEARCHED: u64 = 15;
 pub fn time_of_a_field(world: &World) -> Duration {
     let gait = world.gait();
     let poses = world.terrain.floor().bounds().area() * gait.facings.len() as u64;
-    let has_equal_moves = gait.moves.iter().all(|motion| motion.ticks == gait.moves[0].ticks);
+    let has_equal_moves = gait.moves.iter().all(|motion| motion.ticks_on(1) == gait.moves[0].ticks);
     let is_flooded = has_equal_moves && world.terrain.even_cost().is_some() && !world.clock.has_hazards();
     Duration::from_nanos(poses * if is_flooded { NANOSECONDS_FLOODED } else { NANOSECONDS_SEARCHED })
 }

@@ -40,7 +40,7 @@ pub(crate) fn fill(job: Job<'_>, clock: &Clock, starts: &[Pose], field: &mut Fie
         let poses = job.parts().map(|_| within_reach(job)).transpose()?;
         let mut missing = poses.map(FxHashSet::from_iter);
         roam(job, clock, &mut |pose, ticks| {
-            field.cover(&job.space.gait.facings[pose.facing].shape, pose.at, ticks);
+            field.cover(&job.space.gait, pose, ticks);
             missing.as_mut().is_some_and(|missing| missing.remove(&pose) && missing.is_empty())
         })?;
     }

@@ -133,7 +133,7 @@ fn details(job: Job<'_>, places: &Whereabouts<'_>, is_refined: bool) -> Result<V
 
 /// Whether, but for gates and guards, the time of a leg is its distance: there are no locks, and no doors turn.
 pub(super) fn is_distance_all(job: Job<'_>) -> bool {
-    const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::REQUIRED_ITEMS, Rules::CLOCK]);
+    const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::REQUIRED_ITEMS, Rules::CLOCK, Rules::RAMPS]);
     TAKES.contains(job.request.rules) && job.space.door_period() == 1
 }
 

@@ -144,7 +144,7 @@ pub(super) const FACINGS_OF_A_VEHICLE: usize = 8;
 fn head_start(leg: &Leg<'_>) -> Option<Patience> {
     let Board { gait, terrain, .. } = leg.board;
     let distance = cells_to_goal(leg).filter(|_| !Engine::Buckets.is_forced())?;
-    if gait.facings.len() >= FACINGS_OF_A_VEHICLE {
+    if gait.standing_facings() >= FACINGS_OF_A_VEHICLE {
         return Some(Patience { poses: u64::from(u32::MAX), poses_per_cell: POSES_PER_CELL_GAINED });
     }
     let area = terrain.floor().bounds().area();

@@ -36,8 +36,9 @@ const STRAIGHT: StraightTuning = StraightTuning {
 const MOST_STRAIGHTENED_IN_A_MAZE: usize = 512;
 
 /// Takes aimless moves and needless bends out of a route. It ends at the same tick. A puzzle keeps its own.
+/// With ramps each bend takes time, so there are none to spare.
 pub(crate) fn tidy(job: Job<'_>, clock: &Clock, route: &mut Route) -> Result<(), Limit> {
-    if job.parts().is_some() {
+    if job.parts().is_some() || job.space.gait.has_ramps {
         return Ok(());
     }
     if clock.is_empty() {

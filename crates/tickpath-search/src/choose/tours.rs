@@ -61,7 +61,7 @@ const POSES_OF_A_DEAR_SEARCH: u64 = 1 << 17;
 /// Whether a search from each pose of each item would take too long. One search for each item is then tried first.
 pub(super) fn has_dear_searches(job: Job<'_>) -> bool {
     let gait = &job.space.gait;
-    gait.facings.len() >= FACINGS_OF_A_VEHICLE
+    gait.standing_facings() >= FACINGS_OF_A_VEHICLE
         && PoseGraph::size_for(gait, job.space.bounds().size()) >= POSES_OF_A_DEAR_SEARCH
 }
 

@@ -9,7 +9,7 @@ use tickpath_model::world::{Ban, Body, Goal, ItemSet, Pose, Rules, World};
 
 /// Under these rules, the cause is a wall, a lock, the clock or the order of the items, and a field has every cell that
 /// the body covers. Under any other, only a look at the states can tell.
-pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::RAMPS]);
 
 /// A message names no more of a lock's keys than this.
 const MOST_KEYS_NAMED: usize = 8;

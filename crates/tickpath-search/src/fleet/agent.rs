@@ -11,6 +11,7 @@ use crate::budget::{Budget, Limit};
 use crate::request::{Act, Found, Job, Request, Route};
 use crate::space::PoseId;
 use crate::timed::{ClockSchedule, Schedule, Tick, in_order};
+use tickpath_model::world::Way;
 
 /// How much of the map an agent's estimate may measure.
 #[derive(Clone, Copy, PartialEq)]
@@ -92,21 +93,24 @@ impl<'a> PreparedAgent<'a> {
         }
     }
 
-    /// The same after a step, with a wait of so many ticks if that is any, and with only what the clock allows.
+    /// The same after a step, with a wait of so many ticks if that is any, and with only what the clock and the ramps allow.
+    /// `halted` is the way of the run that the agent has just ended.
     #[inline(always)]
     pub fn each_legal_step(
         &self,
         last: PathStep,
+        halted: Option<Way>,
         wait: u64,
         schedule: &mut ClockSchedule<'_>,
         mut visit: impl FnMut(PathStep),
     ) {
         let mut if_legal = |step: PathStep| {
-            if self.roads.allow(schedule, last.pose, step) {
+            let goes_on = || matches!(step.act, PathAct::Move(own) if self.roads.stride(own).motion.way == halted);
+            if !(halted.is_some() && goes_on()) && self.roads.allow(schedule, last.pose, step) {
                 visit(step);
             }
         };
-        if wait > 0 {
+        if wait > 0 && !self.roads.space.gait.is_rolling(self.roads.graph.facing(last.pose)) {
             if_legal(PathStep { act: PathAct::Wait, begins: last.ends, ends: last.ends + wait, ..last });
         }
         self.each_step(last.pose, last.stage, last.ends, if_legal);

@@ -148,6 +148,19 @@ impl Schedule for AmongOthers<'_, '_> {
         if later > tick { later } else { Tick(self.postponed_by_others(transit, tick.0)) }
     }
 
+    fn sweep_safe_until(&mut self, transit: &Transit, tick: Tick) -> Tick {
+        let Act::Move(motion) = transit.act else { return Tick::NEVER };
+        let swept = self.roads.cells(self.roads.graph.id(transit.from), &self.roads.stride(motion).swept);
+        let Outlook::Open(until) = self.reservations.outlook(swept, tick.0, tick.0) else {
+            unreachable!("the cells are safe at that tick")
+        };
+        Tick(until).min(self.clock.as_mut().map_or(Tick::NEVER, |clock| clock.sweep_safe_until(transit, tick)))
+    }
+
+    fn whole_period(&self) -> u64 {
+        self.clock.as_ref().map_or(self.door_period, |clock| clock.whole_period())
+    }
+
     #[inline(always)]
     fn period(&mut self, pose: Pose) -> Option<u64> {
         self.clock.as_mut()?.period(pose)

@@ -12,7 +12,7 @@ use crate::space::pose_graph::{PoseGraph, PoseId, SearchDirection::Forward};
 use crate::space::{Board, Space};
 use crate::timed::{ClockSchedule, Schedule, Tick, Transit};
 use tickpath_model::grid::{Cell, Region};
-use tickpath_model::world::{Clock, Fleet, Motion, World};
+use tickpath_model::world::{Clock, Fleet, Motion, Way, World};
 
 /// A cell's place in reading order, in rows as wide as the graph's.
 pub(super) type CellId = u32;
@@ -109,6 +109,13 @@ impl<'a> Roads<'a> {
         &self.strides[usize::from(motion)]
     }
 
+    /// The way of the run that an act ends, if it takes a ramp to do so.
+    #[inline(always)]
+    pub fn halted_by(&self, act: PathAct) -> Option<Way> {
+        let PathAct::Move(motion) = act else { return None };
+        if self.space.gait.has_ramps { self.space.gait.halted_by(motion.into()) } else { None }
+    }
+
     /// The cells that the body covers, in order.
     #[inline(always)]
     pub fn covered(&self, pose: PoseId) -> impl ExactSizeIterator<Item = CellId> + Clone {
@@ -142,8 +149,9 @@ impl<'a> Roads<'a> {
 
     /// Whether the body is one cell in one facing, whose every move is a step of one tick on plain floor.
     pub fn only_steps(&self) -> bool {
-        let is_a_step =
-            |Stride { motion, swept, .. }: &Stride<'_>| motion.ticks == 1 && motion.can_push() && swept.is_empty();
+        let is_a_step = |Stride { motion, swept, .. }: &Stride<'_>| {
+            motion.ticks_on(1) == 1 && motion.can_push() && swept.is_empty()
+        };
         self.shapes.len() == 1
             && self.most_cells() == 1
             && self.strides.iter().all(is_a_step)

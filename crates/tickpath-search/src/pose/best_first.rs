@@ -82,7 +82,9 @@ struct Label {
 }
 
 const SETTLED: u16 = 1 << 15;
-const _: () = assert!(caps::MOVES <= SETTLED as u64, "no move's number has that bit");
+/// With ramps, a move has a number for each place in a run.
+const PLACES_IN_A_RUN: u64 = 4;
+const _: () = assert!(caps::MOVES * PLACES_IN_A_RUN <= SETTLED as u64, "no move's number has that bit");
 
 impl Default for Label {
     fn default() -> Self {
@@ -99,7 +101,7 @@ struct PackedPose {
 }
 
 const _: () = assert!(caps::SIDE <= u16::MAX as u64, "every cell can be packed");
-const _: () = assert!(caps::FACINGS <= u16::MAX as u64, "every facing can be packed");
+const _: () = assert!(caps::FACINGS_WITH_RAMPS <= u16::MAX as u64, "every facing can be packed");
 
 impl PackedPose {
     #[inline(always)]
@@ -176,7 +178,7 @@ impl Search<'_> {
 
             // Its ticks are final, so they are the answer for whatever it covers or meets.
             if let Some(field) = &mut field {
-                field.cover(&self.gait.facings[pose.facing].shape, pose.at, ticks);
+                field.cover(self.gait, pose, ticks);
             }
             if let Some(&site) = site_numbers.get(&pose) {
                 arrivals.note(site, ticks);

@@ -20,8 +20,7 @@ pub(crate) fn fill(
         if ticks == FARTHEST {
             return ControlFlow::Break(());
         }
-        let pose = graph.pose(id);
-        field.cover(&board.gait.facings[pose.facing].shape, pose.at, ticks.into());
+        field.cover(&board.gait, graph.pose(id), ticks.into());
         ControlFlow::Continue(())
     };
     let horizon = Distances::default().search(&graph.forward(), sources, budget, cover)?;

@@ -43,7 +43,7 @@ struct MayBeOpen;
 
 impl PoseSearch for Pocket {
     fn takes(&self) -> Rules {
-        Rules::SLOW_FLOOR | Rules::DOORS
+        Rules::SLOW_FLOOR | Rules::DOORS | Rules::RAMPS
     }
 
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {

@@ -16,7 +16,7 @@ pub(crate) struct RoundSlowCells {
 
 impl PoseSearch for RoundSlowCells {
     fn takes(&self) -> Rules {
-        Rules::SLOW_FLOOR | Rules::DOORS
+        Rules::SLOW_FLOOR | Rules::DOORS | Rules::RAMPS
     }
 
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {

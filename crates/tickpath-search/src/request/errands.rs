@@ -46,6 +46,7 @@ impl Errands {
         for item in &items.all {
             budget.check_time()?;
             let poses = PoseSet::meeting(&item.goal(), &space.gait, space.bounds(), |bytes| budget.check_room(bytes))?;
+            let poses = if item.dwell == 0 { poses.or_rolling(&space.gait) } else { poses };
             bytes += poses.bytes();
             lease.resize(bytes)?;
             errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });

@@ -1,7 +1,7 @@
 //! The time from a start to every cell.
 
-use tickpath_model::grid::{BitGrid, Cell, Region};
-use tickpath_model::world::NEVER;
+use tickpath_model::grid::{BitGrid, Cell};
+use tickpath_model::world::{Gait, NEVER, Pose};
 
 /// For each cell, the fewest ticks until the body covers it. See `Planner::field`.
 #[derive(Clone, Debug)]
@@ -18,9 +18,13 @@ impl Field {
     }
 
     /// Notes that the body, which is wholly on the map, is here after `ticks`. A cell keeps its earliest time.
+    /// No plan can end in a pose that rolls, so that counts for nothing.
     #[inline]
-    pub(crate) fn cover(&mut self, shape: &Region, at: Cell, ticks: u64) {
-        for run in shape.runs() {
+    pub(crate) fn cover(&mut self, gait: &Gait, Pose { at, facing }: Pose, ticks: u64) {
+        if gait.is_rolling(facing) {
+            return;
+        }
+        for run in gait.facings[facing].shape.runs() {
             debug_assert!(run.from + at.x >= 0 && (run.to + at.x) as usize <= self.width, "the run is within a row");
             let first = (run.y + at.y) as usize * self.width + (run.from + at.x) as usize;
             self.ticks[first..][..run.len() as usize].iter_mut().for_each(|known| *known = ticks.min(*known));

@@ -68,8 +68,11 @@ impl Request {
     }
 
     /// Its rules, with an easier clock in place of the world's.
+    ///
+    /// Ramps are only facings and moves where nothing has to wait, and where one leg meets the next only at a collect.
     pub fn rules_under(&self, clock: &Clock) -> Rules {
-        (self.rules - Rules::CLOCK) | clock.rules()
+        let are_ramps_plain = clock.is_empty() && self.errands.instant.is_empty() && !self.rules.contains(Rules::LOCKS);
+        (self.rules - Rules::CLOCK - Rules::RAMPS.when(are_ramps_plain)) | clock.rules()
     }
 
     /// The same question in the world without its parts. That is an easier one, unless the floor has shortcuts.

@@ -54,11 +54,11 @@ impl Board {
     pub fn rules(&self) -> Rules {
         #[rustfmt::skip]
         let Self {
-            terrain, doors,
-            gait: _, parts: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
+            terrain, doors, gait,
+            parts: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
             even_boards: _, door_masks: _, floor_plan: _, octile: _, lanes: _, graph: _,
         } = self;
-        terrain.rules() | Rules::DOORS.when(doors.is_some())
+        terrain.rules() | Rules::DOORS.when(doors.is_some()) | Rules::RAMPS.when(gait.has_ramps)
     }
 
     /// The board on which the cells of `blocked` are walls too.
@@ -171,7 +171,7 @@ impl Board {
         self.terrain.floor().bounds().contains(pose.at) && self.layout.get(self.fit(pose.facing), pose.at)
     }
 
-    /// Whether every move lasts its ticks times the highest cost under the pose that it ends in.
+    /// Whether every move lasts its ticks times the highest cost under the pose that it ends in, and then its ramps.
     #[inline(always)]
     pub fn is_timed_by_ends(&self) -> bool {
         self.terrain.paces.is_none() && !(self.gait.sweeps_zones && self.terrain.costs().grid().is_some())

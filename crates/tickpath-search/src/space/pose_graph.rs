@@ -59,7 +59,7 @@ pub(crate) struct PoseGraph {
     planes_added: usize,
     /// For each pose, the highest cost under it. It is empty if all floor costs the same.
     costs: Vec<u32>,
-    /// The terrain, if it has costs that moves meet along their way. `costs` is then empty.
+    /// The terrain, if it has costs that moves meet along their way, or that their ramps do not. `costs` is then empty.
     swept_floor: Option<Terrain>,
     /// The gait, if there is that, or the floor has speed limits.
     paced: Option<Arc<Gait>>,
@@ -99,7 +99,7 @@ impl PoseGraph {
         }
         let plane_words = layout.strips * layout.size.y as usize;
         let has_costs = terrain.costs().grid().is_some();
-        let is_swept = has_costs && gait.sweeps_zones;
+        let is_swept = has_costs && (gait.sweeps_zones || gait.has_ramps);
         let cost_count = if has_costs && !is_swept { len as usize } else { 0 };
         let shortcuts = planes.parts.filter(|parts| parts.floor.has_shortcuts());
         let of_the_floor = shortcuts.map_or(0, |parts| parts.floor.quick_moves.len() + 2 * gait.facings.len());
@@ -137,7 +137,7 @@ impl PoseGraph {
     fn add_link(&mut self, act: Act, motion: &Motion, cost: u64, mut ends: Vec<u64>, planes: &BoardPlanes<'_>) {
         let from = self.id(Pose { at: Cell::default(), facing: motion.from });
         let shift = self.id(Pose { at: motion.by, facing: motion.to }).wrapping_sub(from);
-        let link = Link { shift, plane: self.planes_added, ticks: motion.ticks * cost, act };
+        let link = Link { shift, plane: self.planes_added, ticks: motion.ticks_on(cost), act };
         self.leaving[motion.from].push(link);
         self.entering[motion.to].push(Link { shift: shift.wrapping_neg(), ..link });
 

@@ -21,14 +21,14 @@ struct FacingCells {
 }
 
 impl PoseSet {
-    /// The poses in which the body is at the goal. Where that takes long, `check` is called with the bytes held.
+    /// The poses in which the body stands at the goal. Where that takes long, `check` is called with the bytes held.
     pub fn meeting<E>(goal: &Goal, gait: &Gait, map: Rect, check: impl Fn(usize) -> Result<(), E>) -> Result<Self, E> {
         let mut set = Self { by_facing: Vec::with_capacity(gait.facings.len()) };
         for (facing, own) in gait.facings.iter().enumerate() {
             let faces_wrong_way = goal.facing.is_some_and(|named| gait.merged[named] != facing);
             let check = |bytes: usize| check(set.bytes() + bytes);
             let cells = match (&goal.cells, goal.cover) {
-                _ if faces_wrong_way => Region::default(),
+                _ if faces_wrong_way || gait.is_rolling(facing) => Region::default(),
                 (Some(cells), Cover::Any) => cells.try_touched_by(&own.shape, check)?,
                 (Some(cells), Cover::All) => cells.try_holding(&own.shape, check)?,
                 (Some(cells), Cover::Center) => cells.try_touched_by(&own.middle().into(), check)?,
@@ -38,6 +38,14 @@ impl PoseSet {
             set.by_facing.push(FacingCells { bounds: cells.bounds(), cells });
         }
         Ok(set)
+    }
+
+    /// The same with the poses in which the body rolls through those.
+    pub fn or_rolling(mut self, gait: &Gait) -> Self {
+        for facing in gait.standing_facings()..gait.facings.len() {
+            self.by_facing[facing] = self.by_facing[gait.at_rest(facing)].clone();
+        }
+        self
     }
 
     pub fn none(gait: &Gait) -> Self {

@@ -60,11 +60,11 @@ impl Node {
 pub(crate) struct Packed(u64);
 
 impl Packed {
-    pub const MOST_STAGES: u64 = u64::MAX / (caps::FACINGS * caps::SIDE * caps::SIDE);
+    pub const MOST_STAGES: u64 = u64::MAX / (caps::FACINGS_WITH_RAMPS * caps::SIDE * caps::SIDE);
 
     #[inline(always)]
     pub fn of(Pose { at, facing }: Pose, stage: Stage) -> Self {
-        let plane = u64::from(stage.0) * caps::FACINGS + facing as u64;
+        let plane = u64::from(stage.0) * caps::FACINGS_WITH_RAMPS + facing as u64;
         Self((plane * caps::SIDE + at.y as u64) * caps::SIDE + at.x as u64)
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Within one safe interval, the earliest arrival is the best. Where the schedule repeats, intervals that are whole
 //! periods apart count as one, and an arrival is beaten by one that is no later and has no less of its interval left.
+//! One that has just halted cannot go on the same way at once, so it beats no other of the same tick but its like.
 
 use rustc_hash::FxHashMap;
 
@@ -10,9 +11,10 @@ use super::nodes::Packed;
 use super::repeats::Phase;
 use super::tick::Tick;
 use crate::budget::bytes_of_map;
-use tickpath_model::world::Pose;
+use tickpath_model::world::{Pose, Way};
 
-/// The body's being in a pose from one tick, with the right to stay until another.
+/// The body's being in a pose from one tick, with the right to stay until another. In a pose that rolls, it can
+/// come by at any of those ticks, and stay for none.
 #[derive(Clone, Copy)]
 pub(crate) struct Stay {
     pub pose: Pose,
@@ -21,6 +23,8 @@ pub(crate) struct Stay {
     pub until: Tick,
     /// Whether its way has stood on a haven during the present lull, and so can be delayed.
     pub is_anchored: bool,
+    /// The way of the run that it has ended by arriving, if it has ramps.
+    pub halted: Option<Way>,
 }
 
 /// What repeats around a stay.
@@ -43,14 +47,16 @@ struct SafeInterval {
 struct Rival {
     tick: Tick,
     time_left: u64,
+    halted: Option<Way>,
 }
 
 impl Rival {
-    const NONE: Self = Self { tick: Tick(u64::MAX), time_left: 0 };
+    const NONE: Self = Self { tick: Tick(u64::MAX), time_left: 0, halted: None };
 
     #[inline(always)]
     fn matches(&self, stay: &Stay) -> bool {
-        self.tick <= stay.tick && self.time_left >= stay.time_left()
+        let is_less_free = self.halted.is_some() && self.halted != stay.halted;
+        self.tick <= stay.tick && self.time_left >= stay.time_left() + u64::from(is_less_free)
     }
 }
 
@@ -95,7 +101,12 @@ impl Rivals {
         let best = self.0.entry((Packed::of(stay.pose, stay.stage), own)).or_insert(Rival::NONE);
         let is_admitted = !best.matches(stay);
         if is_admitted && stay.time_left() >= best.time_left {
-            *best = Rival { tick: stay.tick, time_left: stay.time_left() };
+            // Between them, two that tie can go every way.
+            let is_a_tie = stay.time_left() == best.time_left && best.halted.is_some() && best.halted != stay.halted;
+            *best = match is_a_tie {
+                true => Rival { tick: stay.tick.max(best.tick), halted: None, ..*best },
+                false => Rival { tick: stay.tick, time_left: stay.time_left(), halted: stay.halted },
+            };
         }
         is_admitted
     }

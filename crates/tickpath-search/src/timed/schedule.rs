@@ -48,6 +48,12 @@ pub(crate) trait Schedule {
     /// which they do not. The caller sees to the old pose, with [`Transit::leaves_in_time`].
     fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick;
 
+    /// The last tick until which the cells that a move sweeps stay safe, given one at which they are.
+    fn sweep_safe_until(&mut self, transit: &Transit, tick: Tick) -> Tick;
+
+    /// The period of all that goes on anywhere.
+    fn whole_period(&self) -> u64;
+
     /// The period of all that goes on around a pose. With none it is a haven: only one-off events can make it unsafe.
     fn period(&mut self, pose: Pose) -> Option<u64>;
 
@@ -125,6 +131,11 @@ impl Transit {
     #[inline(always)]
     pub fn after_doors(&self, tick: Tick) -> Tick {
         Tick(self.exit.next(tick.0))
+    }
+
+    /// The last tick until which they go on doing so.
+    pub fn last_by_doors(&self, tick: Tick) -> Tick {
+        Tick(self.exit.last(tick.0))
     }
 
     /// Whether, begun at `begins`, it is out of an old pose that is safe only until `until`.

@@ -13,6 +13,11 @@ impl Tick {
     pub const NEVER: Self = Self(NEVER);
     /// A search that would pass this tick is stopped.
     pub const LAST: Self = Self(LAST_TICK);
+
+    /// So many ticks before it, unless it never comes.
+    pub fn less(self, ticks: u64) -> Self {
+        if self >= Self::NEVER { Self::NEVER } else { self - ticks }
+    }
 }
 
 impl Add<u64> for Tick {

@@ -78,6 +78,13 @@ pub struct Body {
     /// Ticks for a quarter turn either way, or a rate such as "45deg/s". By default false.
     #[doc(hidden)]
     pub turn: Option<Ticks>,
+    /// Ticks, or a time, by which the first move of each run lasts longer, and so does the last. By default 0.
+    #[doc(hidden)]
+    #[schemars(range(min = *caps::DWELL.start(), max = *caps::DWELL.end()))]
+    pub ramp: Option<Amount>,
+    /// How hard the body speeds up and brakes, such as "0.5m/s2". It sets the ramp of each way of driving.
+    #[doc(hidden)]
+    pub accel: Option<String>,
     #[doc(hidden)]
     pub pivot: Option<Pivot>,
     #[doc(hidden)]
@@ -125,6 +132,10 @@ impl Body {
         fn turn_speed(self, speed: impl Into<String>) => self.turn = Some(Ticks::text(speed));
         /// As [`Body::diagonal`], with a speed.
         fn diagonal_speed(self, speed: impl Into<String>) => self.diagonal = Some(Diagonal::Own(Ticks::text(speed)));
+        /// Makes the first move of each run last so many ticks longer, and the last one too.
+        fn ramp(self, ticks: u64) => self.ramp = Some(Amount::Count(ticks));
+        /// Sets the ramp of each way of driving from an acceleration, such as `"0.5m/s2"`.
+        fn accel(self, acceleration: impl Into<String>) => self.accel = Some(acceleration.into());
         /// Adds so many cells on every side of the shape.
         fn margin(self, cells: u64) => self.margin = Some(Amount::Count(cells));
         /// The same with a length, such as `"10cm"`.
@@ -166,24 +177,34 @@ impl Body {
         Self { lattice: Some(file.into()), decoded: None, ..self }
     }
 
-    /// Takes the speeds, the stride and the margin that `other` sets.
+    /// Takes the speeds, the ramps, the stride and the margin that `other` sets.
     pub(crate) fn take_speeds(&mut self, other: &Self) {
         take_given!(self from other: margin, step, forward, backward, sideways, stride, diagonal, turn);
+        (self.ramp, self.accel) = other.ramps_over(self);
+    }
+
+    /// Its `ramp` and `accel`, or else another's. They are two ways to say one thing, so they are never mixed.
+    fn ramps_over(&self, other: &Self) -> (Option<Amount>, Option<String>) {
+        let stating = if self.ramp.is_some() || self.accel.is_some() { self } else { other };
+        (stating.ramp.clone(), stating.accel.clone())
     }
 
     pub(crate) fn has_shape(&self) -> bool {
         self.shape.is_some() || self.footprint.is_some() || self.radius.is_some() || !self.facings.is_empty()
     }
 
-    /// An agent's body, given the level's. One with a shape of its own takes only the margin.
+    /// An agent's body, given the level's. One with a shape of its own takes only the margin and the ramps.
     pub(crate) fn laid_over(&self, shared: &Self) -> Self {
+        let (ramp, accel) = self.ramps_over(shared);
         let (own, shared) = (self.clone(), shared.clone());
         let margin = own.margin.clone().or(shared.margin);
         if own.has_shape() {
-            return Self { margin, ..own };
+            return Self { margin, ramp, accel, ..own };
         }
         Self {
             margin,
+            ramp,
+            accel,
             shape: shared.shape,
             footprint: shared.footprint,
             radius: shared.radius,

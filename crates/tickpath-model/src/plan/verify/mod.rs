@@ -5,6 +5,7 @@ mod moves;
 mod position;
 mod recorder;
 mod replay;
+mod runs;
 pub(crate) mod violation;
 
 use fleet::verify_fleet;

@@ -7,7 +7,7 @@ use crate::error::{Error, Result, error};
 use crate::grid::{Cell, Direction};
 use crate::level::caps;
 use crate::plan::Plan;
-use crate::world::{JUMP, Motion, RIDE, SHIFT, SLIDE, World};
+use crate::world::{JUMP, Motion, Pose, RIDE, SHIFT, SLIDE, World};
 
 /// The letters of north, east, south and west.
 pub(in crate::plan) const LURD: [char; 4] = ['u', 'r', 'd', 'l'];
@@ -33,8 +33,10 @@ type Entry<'a> = (Order<'a>, Option<u64>);
 /// The error for a move that breaks a rule has a violation.
 pub fn play(world: &World, moves: &str) -> Result<Plan> {
     let mut recorder = Recorder::new(world);
-    for (number, entry) in (1..).zip(entries(world, moves)?) {
-        let obeyed = obey(&mut recorder, entry, number);
+    let entries = entries(world, moves)?;
+    for (number, &entry) in (1..).zip(&entries) {
+        let next = entries.get(number).map(|&(order, _)| order);
+        let obeyed = obey(&mut recorder, entry, next, number);
         obeyed.map_err(|error| error.map_violation(|violation| blamed(violation, &recorder.plan, number)))?;
     }
     recorder.yield_to_the_floor().map_err(|violation| violation.at_step(recorder.plan.rows.len()))?;
@@ -46,7 +48,7 @@ pub(super) fn make_one(recorder: &mut Recorder<'_>, word: &str) -> Result<()> {
     let word = &spelled(word);
     match entries(recorder.state.world, word)?[..] {
         [] | [(Order::Wait(0), _)] => Err(error!("{word:?} is no move, and a step takes one")),
-        [entry] => obey(recorder, entry, 1),
+        [entry] => obey(recorder, entry, None, 1),
         ref all => Err(error!("{word:?} is {} moves, and a step takes one", all.len())),
     }
 }
@@ -196,7 +198,9 @@ fn letters(word: &str) -> Option<Vec<Order<'static>>> {
     Some(orders)
 }
 
-fn obey(recorder: &mut Recorder<'_>, (order, ticks): Entry<'_>, number: usize) -> Result<()> {
+/// `next` is the order that follows in the list.
+fn obey(recorder: &mut Recorder<'_>, entry: Entry<'_>, next: Option<Order<'_>>, number: usize) -> Result<()> {
+    let (order, _) = entry;
     if let Order::Named(name, ..) = order
         && recorder.state.forced.as_ref().is_some_and(|forced| *forced.name == *name)
     {
@@ -211,30 +215,37 @@ fn obey(recorder: &mut Recorder<'_>, (order, ticks): Entry<'_>, number: usize) -
         Order::Shift(piece, way, cells) => {
             Ok(recorder.state.shift(piece, way, cells).map(|()| recorder.note(SHIFT, None))?)
         }
-        Order::Stride(way, cells) => {
-            let is_meant = |motion: &Motion| *motion.name == *way.name() && motion.by == way.offset().times(cells);
-            choose(recorder, &format!("{}:{cells}", way.name()), is_meant, ticks, number)
-        }
         Order::Collect(item) => collect(recorder, item, number),
-        Order::Named(name, end, facing) => {
-            let (at, facings) = (recorder.state.pose.at, &recorder.state.world.body.facings);
-            let faces_well = |motion: &Motion| facing.is_none_or(|word| is_spelled(&facings[motion.to].name, word));
-            let ends_well = |motion: &Motion| end.map_or(!motion.is_stride, |end| end == at + motion.by);
-            let is_meant = |motion: &Motion| *motion.name == *name && ends_well(motion) && faces_well(motion);
-            choose(recorder, name, is_meant, ticks, number)
-        }
-        Order::Letter(way) => {
-            let body = &recorder.state.world.body;
-            let facing = recorder.state.pose.facing;
-            let has_name = body.moves.iter().any(|own| own.from == facing && *own.name == *way.name());
-            // A block that rolls has moves of its own, under any names.
-            let is_meant = |motion: &Motion| match has_name {
-                true => *motion.name == *way.name() && !motion.is_stride,
-                false => motion.pivot.is_none() && Direction::of(motion.travel(&body.facings)) == Some(way),
-            };
-            choose(recorder, way.name(), is_meant, ticks, number)
-        }
+        Order::Stride(way, cells) => choose(recorder, &format!("{}:{cells}", way.name()), entry, next, number),
+        Order::Named(name, ..) => choose(recorder, name, entry, next, number),
+        Order::Letter(way) => choose(recorder, way.name(), entry, next, number),
     }
+}
+
+/// Whether an order could mean a move that is made from a pose.
+fn means(order: Order<'_>, motion: &Motion, from: Pose, world: &World) -> bool {
+    let body = &world.body;
+    match order {
+        Order::Wait(_) | Order::Collect(_) | Order::Shift(..) => false,
+        Order::Stride(way, cells) => *motion.name == *way.name() && motion.by == way.offset().times(cells),
+        Order::Named(name, end, facing) => {
+            let faces_well = facing.is_none_or(|word| is_spelled(&body.facings[motion.to].name, word));
+            let ends_well = end.map_or(!motion.is_stride, |end| end == from.at + motion.by);
+            *motion.name == *name && ends_well && faces_well
+        }
+        Order::Letter(way) if body.moves.iter().any(|own| own.from == from.facing && *own.name == *way.name()) => {
+            *motion.name == *way.name() && !motion.is_stride
+        }
+        // A block that rolls has moves of its own, under any names.
+        Order::Letter(way) => motion.pivot.is_none() && Direction::of(motion.travel(&body.facings)) == Some(way),
+    }
+}
+
+/// Whether an order goes on with the run of a move that has a ramp.
+fn goes_on(next: Order<'_>, motion: &Motion, state: &Replay<'_>) -> bool {
+    let from = Pose { at: state.pose.at + motion.by, facing: motion.to };
+    let mut of_the_run = state.world.body.moves.iter().filter(|own| (own.from, own.way) == (motion.to, motion.way));
+    motion.ramp > 0 && of_the_run.any(|own| means(next, own, from, state.world))
 }
 
 fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Result<()> {
@@ -264,14 +275,19 @@ fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Re
 fn choose(
     recorder: &mut Recorder<'_>,
     name: &str,
-    is_meant: impl Fn(&Motion) -> bool,
-    ticks: Option<u64>,
+    (order, ticks): Entry<'_>,
+    next: Option<Order<'_>>,
     number: usize,
 ) -> Result<()> {
     let mut legal: Vec<Made<'_>> = Vec::new();
     let mut first_fault = None;
-    for motion in recorder.state.choices().into_iter().filter(|motion| is_meant(motion)) {
-        match recorder.state.try_chosen(motion, ticks.map(|ticks| recorder.state.tick + ticks)) {
+    let state = &mut recorder.state;
+    let (from, world) = (state.pose, state.world);
+    for motion in state.choices().into_iter().filter(|motion| means(order, motion, from, world)) {
+        let rolls_on = next.is_some_and(|next| goes_on(next, &motion, state));
+        let rolling_end = if rolls_on { state.rolls_until(&motion).ok() } else { None };
+        let end = ticks.map(|ticks| state.tick + ticks).or(rolling_end);
+        match state.try_chosen(motion, end) {
             Ok(made) => legal.push(made),
             Err(violation) => _ = first_fault.get_or_insert(violation),
         }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::runs::Run;
 use super::violation::{Checked, broken};
 use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::caps::LAST_TICK;
@@ -22,6 +23,7 @@ pub struct Replay<'a> {
     pub held: ItemSet,
     /// The latest action, if it was a move.
     pub motion: Option<Cow<'a, Motion>>,
+    run: Run,
     /// There are none unless the level reacts.
     pub workings: Option<Workings<'a>>,
     /// The move that must come next.
@@ -37,6 +39,7 @@ pub(super) struct Made<'a> {
     pub motion: Cow<'a, Motion>,
     pub to: Pose,
     pub ends: u64,
+    run: Run,
     workings: Option<Workings<'a>>,
 }
 
@@ -50,6 +53,7 @@ impl<'a> Replay<'a> {
             tick: world.start_tick,
             held: ItemSet::EMPTY,
             motion: None,
+            run: Run::Standing,
             workings: world.mechanisms.as_ref().map(|own| Workings::new(own, &world.body, world.start)),
             forced: None,
             shut: world.items.locks.clone(),
@@ -136,6 +140,7 @@ impl<'a> Replay<'a> {
     fn stand_until(&mut self, tick: u64) {
         self.tick = tick;
         self.motion = None;
+        self.run = Run::Standing;
         self.workings.iter_mut().for_each(Workings::begin_step);
         self.end_action();
     }
@@ -196,6 +201,7 @@ impl<'a> Replay<'a> {
         if tick > LAST_TICK {
             return broken(None, format!("it begins at tick {}, so it cannot end at tick {tick}", self.tick));
         }
+        self.run.check_stands("a wait")?;
         self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick + 1, tick)?;
         // Each tick of a wait is an action, but once the chasers have come to rest, more turns change nothing.
         self.let_chasers_go()?;
@@ -257,6 +263,7 @@ impl<'a> Replay<'a> {
             let from = if item.goal().is_plain() { self.pose.at.to_string() } else { self.describe(self.pose) };
             return broken(item.at.first(), format!("{name:?} is out of reach from {from}"));
         }
+        self.run.check_stands("a collect")?;
         let ticks = end.map_or(item.dwell, |end| end - self.tick);
         if ticks != item.dwell {
             return broken(None, format!("collecting {name:?} takes {} ticks, not {ticks}", item.dwell));
@@ -335,17 +342,30 @@ impl<'a> Replay<'a> {
         self.pose = made.to;
         self.tick = made.ends;
         self.motion = Some(made.motion);
+        self.run = made.run;
         self.workings = made.workings;
         self.end_action();
     }
 
-    /// `end` is the tick at which a plan says that it ends.
+    /// The tick at which a move ends, if it is not the last of its run.
+    pub(super) fn rolls_until(&self, motion: &Motion) -> Checked<u64> {
+        let driving = zones::verify::duration(self.world, motion, self.pose, self.is_jump(motion))?;
+        Ok(self.tick + self.run.starting(motion)? + driving)
+    }
+
+    /// `end` is the tick at which a plan says that it ends. With none, it is the last of its run.
     fn try_move(&mut self, motion: Cow<'a, Motion>, is_own: bool, end: Option<u64>) -> Checked<Made<'a>> {
         let to = Pose { at: self.pose.at + motion.by, facing: motion.to };
         let mut workings = self.check_unblocked(&motion, is_own)?;
-        let ends = self.tick + zones::verify::duration(self.world, &motion, self.pose, self.is_jump(&motion))?;
+        let rolls_until = self.rolls_until(&motion)?;
+        let rolls_on = motion.ramp > 0 && end == Some(rolls_until);
+        let ends = if rolls_on { rolls_until } else { rolls_until + motion.ramp };
         if let Some(end) = end.filter(|&end| end != ends) {
-            return broken(None, format!("{} from tick {} ends at tick {ends}, not {end}", motion.name, self.tick));
+            let truth = match motion.ramp {
+                0 => ends.to_string(),
+                _ => format!("{rolls_until}, or at {ends} as the last of its run"),
+            };
+            return broken(None, format!("{} from tick {} ends at tick {truth}, not {end}", motion.name, self.tick));
         }
         // Only a level with no clock has moves that take no time.
         if ends > self.tick {
@@ -358,7 +378,7 @@ impl<'a> Replay<'a> {
             }
         }
         workings.iter_mut().try_for_each(|own| own.arrive(Attempt { motion: &motion, at: self.pose.at, is_own }))?;
-        Ok(Made { motion, to, ends, workings })
+        Ok(Made { run: Run::after(&motion, rolls_on), motion, to, ends, workings })
     }
 
     /// Rule 1. It gives the workings with the move's tolls paid and its crates pushed.
@@ -450,6 +470,7 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn check_end(&mut self) -> Checked {
+        self.run.check_stands("the end of the plan")?;
         self.forced.iter().try_for_each(|forced| self.forced_move_comes_first(forced))?;
         self.workings.iter().try_for_each(|workings| workings.check_end(self.pose))?;
         if let Some((_, item)) = self.unheld().find(|(_, item)| item.required) {

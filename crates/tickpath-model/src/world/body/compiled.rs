@@ -7,6 +7,7 @@ use super::facing::{Facing, FacingSet, facing_named, four_facings, own_facings};
 use super::gait::{Bars, Gait};
 use super::motion::Motion;
 use super::moves::MoveList;
+use super::ramps::Ramps;
 use super::vehicle::Vehicle;
 use crate::error::Result;
 use crate::grid::polygon::Point;
@@ -19,6 +20,8 @@ pub struct Body {
     pub moves: Vec<Motion>,
     /// Whether the facings are the four compass points, and not the user's own.
     pub has_front: bool,
+    /// Whether it takes time to start and to stop.
+    pub has_ramps: bool,
     /// A vehicle's true footprint, in cells about its centre, with x ahead and y to the left.
     pub outline: Option<Vec<Point>>,
     /// For each direction, the cells that are one-way that way.
@@ -39,6 +42,7 @@ impl Clone for Body {
             facings: self.facings.clone(),
             moves: self.moves.clone(),
             has_front: self.has_front,
+            has_ramps: self.has_ramps,
             outline: self.outline.clone(),
             lanes: self.lanes.clone(),
             fences: self.fences.clone(),
@@ -61,6 +65,7 @@ thread_local! {
 pub(crate) struct Draft {
     /// It may have no moves yet.
     pub body: Arc<Body>,
+    pub ramps: Ramps,
     to_do: ToDo,
 }
 
@@ -74,48 +79,49 @@ enum ToDo {
 
 impl Draft {
     /// The table is in cells and ticks. `drawn` is the east-facing shape, should the table not give one.
-    pub fn new(spec: &level::Body, drawn: Option<Region>) -> Result<Self> {
+    pub fn new(spec: &level::Body, drawn: Option<Region>, ramps: Ramps) -> Result<Self> {
         let cached = LAST.with_borrow(|last| {
             last.as_ref().filter(|last| (&last.0, &last.1) == (spec, &drawn)).map(|last| last.2.clone())
         });
         if let Some(body) = cached {
-            return Ok(Self { body, to_do: ToDo::Nothing });
+            return Ok(Self { body, ramps, to_do: ToDo::Nothing });
         }
         let has_front = spec.facings.is_empty();
         let facings = if has_front { four_facings(spec, drawn.as_ref())? } else { own_facings(spec)? };
         let moves = MoveList::new(spec, &facings, 0)?;
         let to_do = ToDo::Table(Box::new(spec.clone()), drawn, moves);
-        Ok(Self { body: Body::new(facings, Vec::new(), has_front, None), to_do })
+        Ok(Self { body: Body::new(facings, Vec::new(), has_front, None), ramps, to_do })
     }
 
     /// The table's own moves are in ticks.
-    pub fn of_vehicle(spec: &level::Body, vehicle: Vehicle) -> Result<Self> {
+    pub fn of_vehicle(spec: &level::Body, vehicle: Vehicle, ramps: Ramps) -> Result<Self> {
         let own = MoveList::new(spec, &vehicle.facings, vehicle.move_count())?;
         let body = Body::new(vehicle.facings.clone(), Vec::new(), false, Some(vehicle.outline()));
-        Ok(Self { body, to_do: ToDo::Lattice(vehicle, own) })
+        Ok(Self { body, ramps, to_do: ToDo::Lattice(vehicle, own) })
     }
 
     pub fn finish(self) -> Result<Arc<Body>> {
         let Body { facings, has_front, outline, .. } = &*self.body;
         let with = |moves: Vec<Motion>| Body::new(facings.clone(), moves, *has_front, outline.clone());
-        match self.to_do {
-            ToDo::Nothing => Ok(self.body.clone()),
-            ToDo::Lattice(vehicle, own) => Ok(with([vehicle.moves()?, own.expand(facings)?].concat())),
+        let body = match self.to_do {
+            ToDo::Nothing => self.body.clone(),
+            ToDo::Lattice(vehicle, own) => with([vehicle.moves()?, own.expand(facings)?].concat()),
             ToDo::Table(spec, drawn, moves) => {
                 let body = with(moves.expand(facings)?);
                 if body.moves.iter().map(Motion::bytes).sum::<usize>() < meter::SMALL_BODY_BYTES {
                     LAST.set(Some((*spec, drawn, body.clone())));
                 }
-                Ok(body)
+                body
             }
-        }
+        };
+        body.ramped(&self.ramps)
     }
 }
 
 impl Body {
     fn new(facings: Vec<Facing>, moves: Vec<Motion>, has_front: bool, outline: Option<Vec<Point>>) -> Arc<Self> {
-        let (lanes, fences, holes, buried_holes, gaits) = Default::default();
-        Arc::new(Self { facings, moves, has_front, outline, lanes, fences, holes, buried_holes, gaits })
+        let (has_ramps, lanes, fences, holes, buried_holes, gaits) = Default::default();
+        Arc::new(Self { facings, moves, has_front, has_ramps, outline, lanes, fences, holes, buried_holes, gaits })
     }
 
     /// One cell that steps four ways.
@@ -124,6 +130,19 @@ impl Body {
         let step = |way: Direction| Motion::new(way.name(), &facings, (0, 0), way.offset(), 1, &Region::default());
         let moves = Direction::ALL.map(step).into();
         Self::new(facings, moves, false, None)
+    }
+
+    /// The same body, taking time to start and to stop.
+    fn ramped(mut self: Arc<Self>, ramps: &Ramps) -> Result<Arc<Self>> {
+        if ramps.are_any() {
+            let body = Arc::make_mut(&mut self);
+            (body.has_ramps, body.gaits) = (true, Mutex::default());
+            for motion in &mut body.moves {
+                motion.ramp = ramps.of(motion, body.has_front)?;
+            }
+            Gait::check_room_to_roll(&body.facings, &body.moves)?;
+        }
+        Ok(self)
     }
 
     /// The same body, with the cells that some of its facings may not cover.

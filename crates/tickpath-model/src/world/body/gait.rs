@@ -1,4 +1,15 @@
 //! A body as the engines see it: facings that no rule can tell apart are merged, so a 2x1 robot has two, not four.
+//!
+//! Ramps are compiled away too. A body that is in the middle of a run is in a facing of its own, which is **rolling**,
+//! and each move of a run comes in four:
+//!
+//! ```text
+//!     standing --first: one ramp--> rolling --no ramp--> rolling --last: one ramp--> standing
+//!     standing --------------------------the only one: two ramps-------------------> standing
+//! ```
+//!
+//! Two rules are left to any search that waits. A body cannot wait while it rolls, and one that has just halted cannot
+//! set off the same way at once, for that would be the same run.
 
 use std::collections::BTreeSet;
 use std::hash::Hash;
@@ -7,14 +18,19 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::facing::{Facing, FacingSet};
-use super::motion::Motion;
-use crate::error::Result;
+use super::motion::{Motion, Way};
+use crate::error::{AtKey, Result};
 use crate::grid::{Cell, Direction, Edges, Region};
+use crate::level::caps;
 use crate::meter;
 
 #[derive(Default)]
 pub struct Gait {
+    /// Those that roll come last.
     pub facings: Vec<Facing>,
+    /// For each facing that rolls, the one in which the body stands there.
+    at_rest: Vec<usize>,
+    pub has_ramps: bool,
     /// Grouped by the facing that they start from.
     pub moves: Vec<Motion>,
     /// For each facing, its stretch of `moves`.
@@ -67,13 +83,22 @@ fn against_lanes(motion: &Motion, facings: &[Facing], lanes: &[Region; 4]) -> Re
 }
 
 /// All that the rules can see of a move, given which facings count as one.
-type Effect<'a> = (usize, [i32; 2], u64, bool, &'a Region, Option<(&'a [Vec<u64>], [bool; 4])>);
+type Effect<'a> = (usize, [i32; 2], u64, bool, &'a Region, Option<(&'a [Vec<u64>], [bool; 4])>, Option<(Way, u64)>);
 
 fn effect<'a>(motion: &'a Motion, facings: &[Facing], merged: &[usize]) -> Effect<'a> {
     // Two curves that sweep the same cells may differ in their length, and in the ways that they go.
     let of_curve = || (&*motion.paced, Direction::ALL.map(|way| motion.goes_against(way, facings)));
     let curve = motion.passed.is_some().then(of_curve);
-    (merged[motion.to], motion.by.into(), motion.ticks, motion.keeps_facing, &motion.swept, curve)
+    let ramp = motion.way.filter(|_| motion.ramp > 0).map(|way| (way, motion.ramp));
+    (merged[motion.to], motion.by.into(), motion.ticks, motion.keeps_facing, &motion.swept, curve, ramp)
+}
+
+/// Each facing in which a run can go on, with the way of that run, in order.
+fn ways_to_roll(moves: &[Motion]) -> Vec<(usize, Way)> {
+    let ramped = || moves.iter().filter(|motion| motion.ramp > 0).filter_map(|motion| Some((motion, motion.way?)));
+    let entered: BTreeSet<_> = ramped().map(|(motion, way)| (motion.to, way)).collect();
+    let left: BTreeSet<_> = ramped().map(|(motion, way)| (motion.from, way)).collect();
+    entered.intersection(&left).copied().collect()
 }
 
 /// Numbers the distinct values in the order that they first appear.
@@ -112,6 +137,10 @@ impl Gait {
                 gait.facings.push(facing.clone());
             }
         }
+        gait.has_ramps = gait.moves.iter().any(|motion| motion.ramp > 0);
+        if gait.has_ramps {
+            gait.add_rolling()?;
+        }
         gait.list_entering();
         gait.list_clearings(bars)?;
         gait.measure();
@@ -148,6 +177,64 @@ impl Gait {
         Ok(())
     }
 
+    /// Refuses a body that would have too many facings with those that roll, even if none are merged.
+    pub(crate) fn check_room_to_roll(facings: &[Facing], moves: &[Motion]) -> Result<()> {
+        let count = facings.len() + ways_to_roll(moves).len();
+        caps::count(count as u64, caps::FACINGS_WITH_RAMPS, "facings and ways to drive in them").at_key("body")
+    }
+
+    /// Adds the facings that roll, and replaces each move of a run by one for each place in it.
+    fn add_rolling(&mut self) -> Result<()> {
+        let (moves, originals) = (std::mem::take(&mut self.moves), std::mem::take(&mut self.originals));
+        let (leaving, rolling) = (std::mem::take(&mut self.leaving), ways_to_roll(&moves));
+        let standing = (0..leaving.len()).map(|facing| (facing, None));
+        let all = standing.chain(rolling.iter().map(|&(facing, way)| (facing, Some(way))));
+        for (from, (at_rest, way)) in all.enumerate() {
+            let first = self.moves.len();
+            for number in leaving[at_rest].clone().filter(|&number| way.is_none() || moves[number].way == way) {
+                let motion = &moves[number];
+                let starting = if way.is_none() { motion.ramp } else { 0 };
+                let place = motion.way.and_then(|way| rolling.binary_search(&(motion.to, way)).ok());
+                let rolls_on = place.map(|place| (leaving.len() + place, starting));
+                for (to, ramping) in rolls_on.into_iter().chain([(motion.to, starting + motion.ramp)]) {
+                    meter::keep_for_body(motion.bytes())?;
+                    self.moves.push(Motion { from, to, ramping, ..motion.clone() });
+                    self.originals.push(originals[number].clone());
+                }
+            }
+            self.leaving.push(first..self.moves.len());
+        }
+        for (at_rest, _) in rolling {
+            self.facings.push(self.facings[at_rest].clone());
+            self.at_rest.push(at_rest);
+        }
+        Ok(())
+    }
+
+    /// How many of the facings do not roll.
+    #[inline(always)]
+    pub fn standing_facings(&self) -> usize {
+        self.facings.len() - self.at_rest.len()
+    }
+
+    /// Whether a body in this facing is in the middle of a run.
+    #[inline(always)]
+    pub fn is_rolling(&self, facing: usize) -> bool {
+        facing >= self.standing_facings()
+    }
+
+    /// The facing in which the body stands where it would be in this one.
+    pub fn at_rest(&self, facing: usize) -> usize {
+        facing.checked_sub(self.standing_facings()).map_or(facing, |rolling| self.at_rest[rolling])
+    }
+
+    /// The way of the run that a move ends, if it takes a ramp to do so. The next move may not go that way at once.
+    #[inline(always)]
+    pub fn halted_by(&self, motion: usize) -> Option<Way> {
+        let motion = &self.moves[motion];
+        motion.way.filter(|_| motion.ramp > 0 && !self.is_rolling(motion.to))
+    }
+
     fn list_entering(&mut self) {
         self.entering = vec![Vec::new(); self.facings.len()];
         for (index, motion) in self.moves.iter().enumerate() {
@@ -177,7 +264,7 @@ impl Gait {
                 barred = barred.union(&fences.dividing(&motion.footprint().shifted(-motion.by), meter::fits)?);
             }
             meter::keep_for_body(cells.bytes() + barred.bytes())?;
-            needs.push(Clearing { facing: motion.to, cells, barred });
+            needs.push(Clearing { facing: self.at_rest(motion.to), cells, barred });
         }
         let mut numbers = classes(&needs);
         for (need, &number) in needs.into_iter().zip(&numbers) {

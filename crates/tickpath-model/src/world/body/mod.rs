@@ -6,5 +6,6 @@ pub(crate) mod footprint;
 pub(crate) mod gait;
 pub(crate) mod motion;
 pub(crate) mod moves;
+pub(crate) mod ramps;
 pub(crate) mod units;
 pub(crate) mod vehicle;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::facing::Facing;
-use crate::grid::{Cell, Direction, Region};
+use crate::grid::{Cell, Direction, Region, gcd};
 use crate::rules::zones::paces::{Paces, Travel};
 use crate::world::ground::terrain::Costs;
 
@@ -22,6 +22,12 @@ pub struct Motion {
     pub entered: Region,
     pub kept: Region,
     pub swept: Region,
+    /// Moves of one way that follow one another are a run. One that turns a body on the grid, or on the spot, has none.
+    pub way: Option<Way>,
+    /// The ticks that it lasts longer as the first move of a run, and again as the last.
+    pub ramp: u64,
+    /// In a gait, which has a move for each place in a run: the ticks of the ramps that this one has.
+    pub ramping: u64,
     /// Whether the body's own facing stays as it is. In a gait, `from` and `to` can be equal though it does not.
     pub keeps_facing: bool,
     /// Whether it is a step that `stride` has made longer.
@@ -36,6 +42,24 @@ pub struct Motion {
     pub passed: Option<Arc<Region>>,
     /// For each layer of speed limits, its least ticks for each value of a `PacePlane`.
     pub paced: Arc<[Vec<u64>]>,
+}
+
+/// A way of driving. The first four are those of a vehicle's primitives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Way {
+    Forward,
+    Backward,
+    Left,
+    Right,
+    /// In a direction on the map, which is given as the shortest offset that has it.
+    Along(i16, i16),
+}
+
+impl Way {
+    fn along(by: Cell) -> Option<Self> {
+        let times = gcd(by.x.unsigned_abs().into(), by.y.unsigned_abs().into()) as i32;
+        (times > 0).then(|| Self::Along((by.x / times) as i16, (by.y / times) as i16))
+    }
 }
 
 /// A pose on a curve.
@@ -67,6 +91,9 @@ impl Motion {
             entered: after.without(before),
             kept: after.intersection(before),
             swept: clear.without(before).without(&after),
+            way: Way::along(by).filter(|_| from == to),
+            ramp: 0,
+            ramping: 0,
             keeps_facing: from == to,
             is_stride: false,
             heading: Direction::of(by).filter(|_| from == to),
@@ -126,13 +153,19 @@ impl Motion {
     #[inline(always)]
     pub fn least_ticks(&self, facing: &Facing, at: Cell) -> u64 {
         let layers = facing.paces.iter().zip(self.paced.iter());
-        layers.map(|(plane, ticks)| ticks[plane.under(self.timed_cells(facing), at)]).max().unwrap_or(0)
+        layers.map(|(plane, ticks)| ticks[plane.under(self.timed_cells(facing), at)]).max().unwrap_or(0) + self.ramping
     }
 
-    /// Its ticks, times the highest cost that it meets, unless a speed limit makes it longer.
+    /// Its ticks on floor of some cost, where there is no speed limit.
+    #[inline(always)]
+    pub fn ticks_on(&self, cost: u64) -> u64 {
+        self.ticks * cost + self.ramping
+    }
+
+    /// Its ticks, times the highest cost that it meets, unless a speed limit makes it longer; and then its ramps.
     #[inline(always)]
     pub fn duration(&self, facing: &Facing, at: Cell, costs: Costs<'_>) -> u64 {
-        let on_floor = self.ticks * costs.under(self.timed_cells(facing).runs(), at);
+        let on_floor = self.ticks_on(costs.under(self.timed_cells(facing).runs(), at));
         on_floor.max(self.least_ticks(facing, at))
     }
 

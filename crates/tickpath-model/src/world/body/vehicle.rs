@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::facing::{Facing, HEADINGS, yaw_of};
 use super::footprint::Footprint;
-use super::motion::{Motion, Waypoint};
+use super::motion::{Motion, Way, Waypoint};
 use super::units::forward_pace;
 use crate::error::{Result, error};
 use crate::grid::polygon::Point;
@@ -36,6 +36,7 @@ struct Drive {
     from: usize,
     to: usize,
     ticks: u64,
+    way: Option<Way>,
     curve: Arc<[Waypoint]>,
 }
 
@@ -114,7 +115,7 @@ impl Vehicle {
 
     pub fn moves(&self) -> Result<Vec<Motion>> {
         let mut moves = Vec::new();
-        for Drive { name, from, to, ticks, curve } in &self.drives {
+        for Drive { name, from, to, ticks, way, curve } in &self.drives {
             let [before, after] = [*from, *to].map(|facing| centre_cell(&self.facings[facing]));
             let [x, y] = curve[curve.len() - 1].by;
             let by = before + Cell::new(x as i32, y as i32) - after;
@@ -123,7 +124,7 @@ impl Vehicle {
             let motion = Motion::new(name, &self.facings, (*from, *to), by, *ticks, &clear);
             meter::keep_for_body(motion.bytes())?;
             let passed = self.sweeps_zones.then(|| Arc::new(motion.footprint().shifted(-by)));
-            moves.push(Motion { curve: Some(curve.clone()), passed, ..motion });
+            moves.push(Motion { way: *way, curve: Some(curve.clone()), passed, ..motion });
         }
         Ok(moves)
     }
@@ -201,6 +202,15 @@ fn name(gear: Gear, leftwards: f64) -> String {
     }
 }
 
+fn way(gear: Gear, leftwards: f64) -> Option<Way> {
+    match gear {
+        Gear::Forward => Some(Way::Forward),
+        Gear::Backward => Some(Way::Backward),
+        Gear::Sideways => Some(if leftwards > 0.0 { Way::Left } else { Way::Right }),
+        Gear::OnTheSpot => None,
+    }
+}
+
 /// The heading that points the other way.
 fn opposite(lattice: &Lattice, heading: usize) -> Result<usize> {
     let yaw = lattice.headings[heading];
@@ -272,7 +282,8 @@ fn drives(body: &Body, lattice: &Lattice, ruler: &Ruler) -> Result<Vec<Drive>> {
         let exact = pace * length(&curve, yaw, gear);
         ruler.rounds(exact);
         let ticks = caps::range(whole_ticks(exact).max(1.0) as u64, caps::SPAN, "body.lattice")?;
-        drives.push(Drive { name: name(gear, leftwards), from, to, ticks, curve: curve.into() });
+        let way = way(gear, leftwards);
+        drives.push(Drive { name: name(gear, leftwards), from, to, ticks, way, curve: curve.into() });
     }
     Ok(drives)
 }

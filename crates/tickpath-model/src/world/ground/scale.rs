@@ -197,7 +197,8 @@ impl Ruler {
         })
     }
 
-    fn in_ticks(&self, seconds: Exact) -> Exact {
+    /// Some seconds in ticks, not yet rounded.
+    pub fn in_ticks(&self, seconds: Exact) -> Exact {
         self.demands.borrow_mut().has_units = true;
         seconds / self.scale.tick.seconds()
     }

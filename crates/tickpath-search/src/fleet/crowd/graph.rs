@@ -33,12 +33,12 @@ pub(in crate::fleet) struct CrowdGraph<'a> {
 }
 
 impl<'a> CrowdGraph<'a> {
-    /// Each agent calls where it would alone. There is none if a body is larger than a cell.
+    /// Each agent calls where it would alone. There is none if a body is larger than a cell, or has ramps.
     pub fn new(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Option<Self>, Limit> {
         let mut kinds: Vec<&Roads<'_>> = problem.agents.iter().map(|agent| agent.roads).collect();
         kinds.sort_by_key(|roads| roads.kind);
         kinds.dedup_by_key(|roads| roads.kind);
-        if kinds.iter().any(|roads| roads.most_cells() > 1) {
+        if kinds.iter().any(|roads| roads.most_cells() > 1 || roads.space.gait.has_ramps) {
             return Ok(None);
         }
         let shifts = Direction::ALL.map(|way| way.offset().y * kinds[0].graph.width() as i32 + way.offset().x);

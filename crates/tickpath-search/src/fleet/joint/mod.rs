@@ -4,6 +4,7 @@
 //!
 //! Any plan can be made to begin each act as early as the same order of passing allows. So away from gates and guards,
 //! an agent waits only until the next tick at which another can set a cell free, and a finer tick adds no states.
+//! One with ramps must wait before its run and not where it meets the other, so it tries every tick.
 
 mod state;
 
@@ -72,9 +73,9 @@ impl<'a> Joint<'a> {
     /// The agents' tasks have every order.
     pub fn new(problem: &'a Problem<'a>, members: &[usize], budget: &'a Budget<'a>) -> Self {
         let agents: Vec<&PreparedAgent<'_>> = members.iter().map(|&number| &problem.agents[number]).collect();
-        let members =
-            agents.iter().map(|agent| Member { pose: agent.start, stage: agent.first_stage, busy: 0 }).collect();
-        let start = JointState { members, ..JointState::default() };
+        let member =
+            |agent: &&PreparedAgent<'_>| Member { pose: agent.start, stage: agent.first_stage, busy: 0, halting: None };
+        let start = JointState { members: agents.iter().map(member).collect(), ..JointState::default() };
         let moves_of = |agent: &'a PreparedAgent<'a>| agent.roads.space.gait.moves.iter();
         let least_cost = agents[0].roads.space.terrain.least_cost;
         let quickest_of = |agent| moves_of(agent).map(|motion| motion.ticks * least_cost).min().unwrap_or(NEVER);
@@ -131,10 +132,12 @@ impl<'a> Joint<'a> {
         let (state, agent) = (std::mem::take(&mut self.state), self.agents[actor]);
         let here = PathStep::standing(state.members[actor].pose, state.members[actor].stage, now);
         let from = agent.roads.graph.pose(here.pose);
-        let wait = if self.is_near_the_clock(agent, from)? { 1 } else { self.useful_wait(&state, actor) };
+        let tries_every_tick = agent.roads.space.gait.has_ramps || self.is_near_the_clock(agent, from)?;
+        let wait = if tries_every_tick { 1 } else { self.useful_wait(&state, actor) };
+        let halted = state.members[actor].halting.and_then(|motion| agent.roads.halted_by(PathAct::Move(motion)));
         let schedule = self.clocks.of(agent.roads)?;
         let mut steps = std::mem::take(&mut self.steps);
-        agent.each_legal_step(here, wait, schedule, |step| steps.push(step));
+        agent.each_legal_step(here, halted, wait, schedule, |step| steps.push(step));
         steps.extend(agent.may_end(here, schedule).then_some(PathStep { ends: NEVER, ..here }));
         self.surroundings.gather(&state, now, actor, &self.agents);
         for step in steps.drain(..) {
@@ -144,8 +147,9 @@ impl<'a> Joint<'a> {
             self.next.members.clone_from(&state.members);
             self.next.recent.clone_from(&state.recent);
             let (ticks, busy) = if step.ends == NEVER { (0, NEVER) } else { (step.ends - now, step.ends - now) };
-            self.next.members[actor] = Member { pose: step.pose, stage: step.stage, busy };
+            self.next.members[actor] = Member { pose: step.pose, stage: step.stage, busy, halting: None };
             if let PathAct::Move(motion) = step.act {
+                self.next.members[actor].halting = agent.roads.halted_by(step.act).map(|_| motion);
                 self.next.recent.push(Recent { member: actor as u16, age: 0, ticks, from: here.pose, motion });
             }
             let spent = if self.problem.minimize == Minimize::Sum { spent + ticks } else { spent.max(now + ticks) };
@@ -257,7 +261,7 @@ impl<'a> Joint<'a> {
             self.state.unpack(&self.packed[before.packed.clone()]);
             self.next.unpack(&self.packed[node.packed.clone()]);
             let actor = self.state.actor().expect("a parent has an actor");
-            let Member { pose, stage, busy } = self.next.members[actor];
+            let Member { pose, stage, busy, .. } = self.next.members[actor];
             steps[actor].push(PathStep { act: node.act, pose, stage, begins: before.now, ends: node.now + busy });
             id = node.parent;
         }

@@ -12,6 +12,8 @@ pub(super) struct Member {
     pub stage: StageId,
     /// The ticks until it is free, or `NEVER` once its plan has ended.
     pub busy: u64,
+    /// Its latest move, if that ends a run with a ramp.
+    pub halting: Option<u16>,
 }
 
 /// A move that may still be in another's way.
@@ -53,8 +55,10 @@ impl JointState {
             bytes.push(number as u8);
         };
         write(self.phase);
-        for &Member { pose, stage, busy } in &self.members {
-            [pose.into(), stage.into(), if busy == NEVER { 0 } else { busy + 1 }].into_iter().for_each(&mut write);
+        for &Member { pose, stage, busy, halting } in &self.members {
+            // Only a fleet with ramps pays any bytes for that move.
+            let stage = u64::from(stage) | halting.map_or(0, |motion| u64::from(motion) + 1) << StageId::BITS;
+            [pose.into(), stage, if busy == NEVER { 0 } else { busy + 1 }].into_iter().for_each(&mut write);
         }
         for &Recent { member, age, ticks, from, motion } in &self.recent {
             [member.into(), age, ticks, from.into(), motion.into()].into_iter().for_each(&mut write);
@@ -69,8 +73,9 @@ impl JointState {
         self.phase = numbers.next().unwrap_or(0);
         for member in &mut self.members {
             let [pose, stage, busy] = std::array::from_fn(|_| numbers.next().unwrap_or(0));
-            *member =
-                Member { pose: pose as PoseId, stage: stage as StageId, busy: busy.checked_sub(1).unwrap_or(NEVER) };
+            let (busy, halting) =
+                (busy.checked_sub(1).unwrap_or(NEVER), ((stage >> StageId::BITS) as u16).checked_sub(1));
+            *member = Member { pose: pose as PoseId, stage: stage as StageId, busy, halting };
         }
         self.recent.clear();
         while numbers.peek().is_some() {

@@ -17,7 +17,7 @@ use crate::fleet::step::StageId;
 use crate::space::PoseId;
 use crate::store::Queue;
 use crate::timed::ClockSchedule;
-use tickpath_model::world::NEVER;
+use tickpath_model::world::{NEVER, Way};
 
 pub(super) type MddNodeId = u32;
 
@@ -26,6 +26,8 @@ pub(super) struct MddNode {
     pub tick: u64,
     pub pose: PoseId,
     stage: StageId,
+    /// The way of the run that has just ended here.
+    halted: Option<Way>,
 }
 
 impl MddNode {
@@ -105,7 +107,7 @@ impl<'a> MddBuilder<'a> {
             Length::Exactly(ticks) => ticks,
         };
         let earliest_end = table.earliest_end.max(table.free_from(&agent.task.parking)).max(agent.least);
-        let start = MddNode { tick: 0, pose: agent.start, stage: agent.first_stage };
+        let start = MddNode { tick: 0, pose: agent.start, stage: agent.first_stage, halted: None };
         if earliest_end > ticks || !table.are_free(agent.roads.covered(start.pose), 0, 0) {
             return Ok(None);
         }
@@ -133,14 +135,15 @@ impl<'a> MddBuilder<'a> {
             }
             self.work += 1;
             let last = nodes[from as usize].standing();
-            agent.each_legal_step(last, 1, schedule, |step| steps.push(step));
+            agent.each_legal_step(last, nodes[from as usize].halted, 1, schedule, |step| steps.push(step));
             for step in steps.drain(..) {
                 let left = agent.task.ticks_left(step.stage, step.pose);
                 let bound = left.map_or(NEVER, |left| earliest_end.max(step.ends + left));
                 if bound > ticks || !table.allow(agent.roads, last.pose, step) {
                     continue;
                 }
-                let node = MddNode { tick: step.ends, pose: step.pose, stage: step.stage };
+                let halted = agent.roads.halted_by(step.act);
+                let node = MddNode { tick: step.ends, pose: step.pose, stage: step.stage, halted };
                 let to = *number_of.entry(node).or_insert_with(|| {
                     queue.push(bound, nodes.len() as MddNodeId);
                     nodes.push(node);

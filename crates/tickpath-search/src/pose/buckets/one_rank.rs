@@ -121,7 +121,7 @@ impl<'a> OneRank<'a> {
 
             let cells = || due.iter().map(|&place| cell(&layout, place));
             if let Some(field) = &mut field {
-                cells().for_each(|at| field.cover(&gait.facings[0].shape, at, ticks));
+                cells().for_each(|at| field.cover(gait, Pose { at, facing: 0 }, ticks));
             }
             let poses = cells().map(|at| Pose { at, facing: 0 });
             let is_due = |pose: Pose| due.contains(&place(&layout, pose.at));

@@ -64,7 +64,7 @@ struct Queued {
 }
 
 const _: () = assert!(caps::SIDE <= u16::MAX as u64 && caps::CELLS <= i32::MAX as u64, "every cell can be packed");
-const _: () = assert!(caps::FACINGS <= u16::MAX as u64, "every facing can be packed");
+const _: () = assert!(caps::FACINGS_WITH_RAMPS <= u16::MAX as u64, "every facing can be packed");
 
 impl PackedCell {
     #[inline(always)]
@@ -82,15 +82,15 @@ impl Queued {
 
 impl PoseSearch for Buckets {
     fn takes(&self) -> Rules {
-        Rules::SLOW_FLOOR
+        Rules::SLOW_FLOOR | Rules::RAMPS
     }
 
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let board = leg.board;
-        let span = board.gait.moves.iter().map(|motion| motion.ticks).max().unwrap_or(0) * board.terrain.most_cost;
+        let span = board.gait.moves.iter().map(|motion| motion.ticks_on(board.terrain.most_cost)).max().unwrap_or(0);
         let poses = Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64;
         // Otherwise, of two moves to one pose, that with fewer ticks of its own need not be the quicker.
-        let has_ranks = board.is_timed_by_ends();
+        let has_ranks = board.is_timed_by_ends() && !(board.gait.has_ramps && board.terrain.costs().grid().is_some());
         if !has_ranks || span > self.longest_move || poses > self.most_poses {
             return Ok(Attempt::NotForMe);
         }
@@ -150,7 +150,7 @@ impl BucketSearch<'_> {
                 leg.check_last_tick(ticks)?;
             }
             if let Some(field) = &mut field {
-                self.settled_poses().for_each(|pose| field.cover(&gait.facings[pose.facing].shape, pose.at, ticks));
+                self.settled_poses().for_each(|pose| field.cover(gait, pose, ticks));
             }
             let states = &self.scratch.states;
             let is_settled = |pose: Pose| states.came_by(pose).is_some();
@@ -288,7 +288,7 @@ impl MoveBatch<'_> {
     #[inline(never)]
     fn queue(self, states: &mut [u8], queue: &mut Wheel<Queued>, cost_at: impl Fn(usize, Cell) -> u64) {
         let Self { from, step, ticks, layout, mask } = self;
-        let mut push = queue.pusher();
+        let (mut push, ticks) = (queue.pusher(), ticks + step.ramping);
         for place in from {
             let at = place.cell() + step.by;
             if layout.get(mask, at) {

@@ -10,7 +10,7 @@
 //! ```
 
 use tickpath_model::grid::Cell;
-use tickpath_model::world::{Doors, Motion};
+use tickpath_model::world::{Doors, Motion, NEVER};
 
 /// The quarter turns after which a door points as it did.
 pub(super) const QUARTERS: u32 = 4;
@@ -62,5 +62,11 @@ impl DoorExit {
         let turns_to_wait = u64::from(quarter).wrapping_sub(turns_made) % u64::from(QUARTERS);
         let quarter_begins = (turns_made + turns_to_wait) * u64::from(every);
         tick.max(quarter_begins)
+    }
+
+    /// The last tick until which the move may still begin, given one at which it may.
+    pub fn last(self, tick: u64) -> u64 {
+        let Self::Turning { every, .. } = self else { return NEVER };
+        (tick + 1).next_multiple_of(every.into()) - 1
     }
 }

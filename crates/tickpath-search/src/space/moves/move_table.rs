@@ -16,6 +16,7 @@ pub(crate) struct Hop {
     to: usize,
     /// On floor that costs 1.
     ticks: u64,
+    ramping: u64,
     /// Where its plane begins among the masks.
     pub(crate) mask_base: usize,
 }
@@ -27,6 +28,7 @@ pub(crate) fn hops(gait: &Gait, layout: Layout) -> Vec<Hop> {
         by: motion.by,
         to: motion.to,
         ticks: motion.ticks,
+        ramping: motion.ramping,
         mask_base: gait.clearing[number] * layout.len,
     });
     hops.collect()
@@ -58,7 +60,7 @@ impl Mover<'_> {
         debug_assert_eq!(hop.to, to.facing, "the move ends in this pose");
         let facing = &self.facings[to.facing];
         match self.uneven {
-            None => hop.ticks * self.costs.under(facing.shape.runs(), to.at),
+            None => hop.ticks * self.costs.under(facing.shape.runs(), to.at) + hop.ramping,
             Some(moves) => moves[usize::from(hop.motion)].duration(facing, to.at, self.costs),
         }
     }
@@ -71,6 +73,6 @@ pub(crate) fn equal_steps(gait: &Gait, facing: usize) -> Option<(u64, [u16; 4])>
     let step = |way: Direction| gait.leaving[facing].clone().find(|&motion| gait.moves[motion].by == way.offset());
     let [north, east, south, west] = Direction::ALL.map(step);
     let is_plain = moves.len() == Direction::ALL.len()
-        && moves.iter().all(|motion| motion.can_push() && motion.ticks == ticks && motion.swept.is_empty());
+        && moves.iter().all(|motion| motion.can_push() && motion.ticks_on(1) == ticks && motion.swept.is_empty());
     is_plain.then_some((ticks, [north?, east?, south?, west?].map(|motion| motion as u16)))
 }

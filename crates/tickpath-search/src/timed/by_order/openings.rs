@@ -147,6 +147,14 @@ impl<S: Schedule> Schedule for Sheltered<'_, S> {
         self.schedule.postponed(transit, tick)
     }
 
+    fn sweep_safe_until(&mut self, transit: &Transit, tick: Tick) -> Tick {
+        self.schedule.sweep_safe_until(transit, tick)
+    }
+
+    fn whole_period(&self) -> u64 {
+        self.schedule.whole_period()
+    }
+
     fn period(&mut self, pose: Pose) -> Option<u64> {
         if self.is_calm(pose) { None } else { self.schedule.period(pose) }
     }

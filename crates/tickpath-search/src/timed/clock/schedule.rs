@@ -30,6 +30,7 @@ pub(crate) struct ClockSchedule<'a> {
     hazards: Hazards,
     zones: ClockZones,
     repeats: Repeats,
+    whole_period: u64,
     timetables: Vec<Zoned>,
     of_pose: Paged<Option<TimetableId>>,
     /// By the old `at` and the move.
@@ -62,11 +63,12 @@ impl<'a> ClockSchedule<'a> {
         let walks_end = clock.walks_end();
         let mut events: Vec<u64> =
             clock.one_off_changes().filter(|&tick| tick > walks_end).chain([walks_end]).collect();
-        // Forced moves can go from zone to zone with no pause, and last any number of periods. So no lull is skipped.
-        let floor_moves = space.parts.as_ref().is_some_and(|parts| parts.floor.moves);
+        // Forced moves, and a run with ramps, can go from zone to zone with no pause, and last any number of periods.
+        // So no lull is skipped.
+        let cannot_pause = space.gait.has_ramps || space.parts.as_ref().is_some_and(|parts| parts.floor.moves);
         let one_zone = ZoneTuning { short_period: u64::MAX, ..*tuning };
-        let tuning = if floor_moves { &one_zone } else { tuning };
-        if floor_moves {
+        let tuning = if cannot_pause { &one_zone } else { tuning };
+        if cannot_pause {
             events = events.into_iter().max().into_iter().collect();
         }
         Ok(Self {
@@ -76,6 +78,7 @@ impl<'a> ClockSchedule<'a> {
             hazards,
             zones: ClockZones::new(clock, &space.gait, space.bounds().area(), tuning),
             repeats: Repeats::new(events.into_iter().map(Tick).collect()),
+            whole_period: clock.period(),
             timetables: Vec::new(),
             of_pose,
             of_sweep: FxHashMap::default(),
@@ -216,6 +219,17 @@ impl Schedule for ClockSchedule<'_> {
             return last_closed + 1;
         }
         if self.passes_through_a_guard(transit, begins) { begins + 1 } else { begins }
+    }
+
+    fn sweep_safe_until(&mut self, transit: &Transit, tick: Tick) -> Tick {
+        if self.is_calm_move(transit) {
+            return Tick::NEVER;
+        }
+        self.at_sweep(transit).map_or(Tick::NEVER, |swept| swept.timetable.open_until(tick))
+    }
+
+    fn whole_period(&self) -> u64 {
+        self.whole_period
     }
 
     #[inline]

@@ -60,17 +60,20 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         self.acts.clear();
         let was_flooded =
             self.walks.is_some() || (self.is_from_rim && matches!(self.nodes[parent].came, CameBy::Start));
-        let moves = self.job.space.gait.leaving[stay.pose.facing].clone();
+        let moves = self.gait.leaving[stay.pose.facing].clone();
+        let may_cut_a_window = self.is_run_at_risk && (stay.until < Tick::NEVER || self.job.space.doors.is_some());
         for motion in self.in_turn(moves) {
             let Some(transit) = Transit::new(self.actions.board, stay.pose, motion) else { continue };
+            let needs_a_pause = stay.halted.is_some() && stay.halted == self.gait.moves[motion].way;
+            let soonest = stay.tick + u64::from(needs_a_pause);
             if !self.actions.is_quiet(stay.pose, motion, stay.stage) {
-                self.try_act(parent, stay, transit.act, stay.tick)?;
-            } else if !self.schedule.is_calm_move(&transit) {
+                self.try_act(parent, stay, transit.act, soonest)?;
+            } else if may_cut_a_window || !self.schedule.is_calm_move(&transit) {
                 let to =
                     Situation { pose: transit.to, stage: self.actions.on_arrival(stay.stage, transit.to), due: None };
-                self.try_run(parent, stay, &[Transition { transit, to }], stay.tick);
+                self.try_run(parent, stay, &[Transition { transit, to }], soonest);
             } else if !was_flooded {
-                self.make_calm_move(parent, stay, &transit);
+                self.make_calm_move(parent, stay, &transit, soonest);
             }
         }
         self.walk_on(parent, stay)
@@ -97,8 +100,8 @@ impl<S: Schedule> IntervalSearch<'_, S> {
 
     /// The usual case: nothing but doors can put the move off, and its new pose has one safe interval.
     #[inline(always)]
-    fn make_calm_move(&mut self, parent: NodeId, stay: &Stay, transit: &Transit) {
-        let begins = transit.after_doors(stay.tick);
+    fn make_calm_move(&mut self, parent: NodeId, stay: &Stay, transit: &Transit, soonest: Tick) {
+        let begins = transit.after_doors(soonest);
         if transit.leaves_in_time(begins, stay.until) {
             let tick = begins + transit.ticks;
             let stage = self.actions.on_arrival(stay.stage, transit.to);
@@ -164,11 +167,14 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         // Most acts of a search with a tight ceiling end here, before the schedule is asked.
         let Some(left) = self.estimate(pose, stage, begins + ticks) else { return };
         let (soonest, mut tries_left) = (begins, MOST_TRIES);
+        let is_rolling = self.gait.is_rolling(stay.pose.facing);
+        let safe_until = if is_rolling { self.stay(stay.pose, stay.stage, stay.tick).until } else { stay.until };
         loop {
             if begins > stay.tick && begins <= stay.until {
                 begins = self.next_useful(stay, run, begins);
             }
-            if !first.leaves_in_time(begins, stay.until) || self.ticks_at(begins + ticks) + left >= self.pass.ceiling {
+            let is_in_time = first.leaves_in_time(begins, safe_until) && begins <= stay.until;
+            if !is_in_time || self.ticks_at(begins + ticks) + left >= self.pass.ceiling {
                 return;
             }
             if tries_left == 0 {
@@ -180,20 +186,31 @@ impl<S: Schedule> IntervalSearch<'_, S> {
                 tries_left -= 1;
                 continue;
             }
-            let after = self.stay(pose, stage, begins + ticks);
-            let node = Node { tick: after.tick, parent, came: CameBy::Act(first.act) };
+            let node = Node { tick: begins + ticks, parent, came: CameBy::Act(first.act) };
+            let mut after = Stay { halted: self.halted_at(&node), ..self.stay(pose, stage, node.tick) };
+            let mut next_chance = Transit::next_chance(after.until) - (ticks - last.transit.ticks);
+            if self.gait.is_rolling(pose.facing) {
+                let last_begins = self.last_begins(first, begins, safe_until, after.until).min(stay.until);
+                (after.until, next_chance) = (Tick::NEVER.min(last_begins + ticks), last_begins + 1);
+            }
             // An estimate may know that a later arrival is hopeless.
             self.follow(stay, begins, after, node, (begins == soonest).then_some(left));
             if after.until >= Tick::NEVER {
                 return;
             }
-            begins = Transit::next_chance(after.until) - (ticks - last.transit.ticks);
+            begins = next_chance;
             // Among other agents, intervals are too brief to be worth a turn in the queue each, unless they repeat.
             let goes_on = self.pass.seed.is_some() && self.schedule.period(pose).is_none();
             tries_left = if goes_on { tries_left - 1 } else { 0 };
         }
-        let again = QueuedNode { retry: Some(first.act), tick: begins, ..QueuedNode::new(parent, stay) };
+        let again = QueuedNode::new(parent, stay).retrying(first.act, begins);
         self.frontier.push(self.ticks_at(begins + ticks), left, again);
+    }
+
+    /// The last tick until which a move can still begin, given one at which it can, and until when its poses are safe.
+    fn last_begins(&mut self, transit: &Transit, begins: Tick, old_until: Tick, new_until: Tick) -> Tick {
+        let by_cells = new_until.min(old_until + 1).min(self.schedule.sweep_safe_until(transit, begins));
+        by_cells.less(transit.ticks).min(transit.last_by_doors(begins))
     }
 
     /// The first tick at which one act can begin, whatever it forces next.
@@ -218,8 +235,12 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         if begins >= Tick::NEVER || self.schedule.period(stay.pose).is_some() {
             return begins;
         }
-        let period = run.iter().map(|step| self.schedule.period_of_move(&step.transit)).reduce(lcm).unwrap_or(1);
-        self.schedule.repeats().next_useful(begins, stay.tick, period)
+        let period = match self.is_run_at_risk {
+            // What the run will meet further on matters too.
+            true => self.schedule.whole_period(),
+            false => run.iter().map(|step| self.schedule.period_of_move(&step.transit)).reduce(lcm).unwrap_or(1),
+        };
+        self.schedule.repeats().next_useful(begins, stay.tick + u64::from(stay.halted.is_some()), period)
     }
 
     /// Offers the stay that follows from an act that begins at `begins`.

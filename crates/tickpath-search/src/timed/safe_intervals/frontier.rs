@@ -13,7 +13,7 @@ use crate::timed::nodes::NodeId;
 use crate::timed::rivals::Stay;
 use crate::timed::tick::Tick;
 use tickpath_model::grid::Cell;
-use tickpath_model::world::Pose;
+use tickpath_model::world::{Pose, Way};
 
 /// Ties fall into so many lots.
 const CHANCES: u32 = 4;
@@ -26,6 +26,7 @@ pub(super) struct QueuedNode {
     pub at: [u16; 2],
     pub facing: u8,
     pub is_anchored: bool,
+    halted: Option<Way>,
     /// The one act to try again. With none, the node is still to be expanded.
     pub retry: Option<Act>,
     /// The tick from which to try it, or else the node's tick when it was queued.
@@ -36,16 +37,22 @@ pub(super) struct QueuedNode {
 
 impl QueuedNode {
     #[inline(always)]
-    pub fn new(node: NodeId, &Stay { pose, stage, tick, until, is_anchored }: &Stay) -> Self {
+    pub fn new(node: NodeId, &Stay { pose, stage, tick, until, is_anchored, halted }: &Stay) -> Self {
         let at = [pose.at.x as u16, pose.at.y as u16];
-        Self { node, stage, at, facing: pose.facing as u8, is_anchored, retry: None, tick, until }
+        Self { node, stage, at, facing: pose.facing as u8, is_anchored, halted, retry: None, tick, until }
+    }
+
+    /// The same node, with one act to try again from a tick.
+    #[inline(always)]
+    pub fn retrying(self, act: Act, tick: Tick) -> Self {
+        Self { retry: Some(act), tick, ..self }
     }
 
     /// That of its node, which has this tick.
     #[inline(always)]
     pub fn stay(&self, tick: Tick) -> Stay {
         let pose = Pose { at: Cell::new(self.at[0].into(), self.at[1].into()), facing: self.facing.into() };
-        Stay { pose, stage: self.stage, tick, until: self.until, is_anchored: self.is_anchored }
+        Stay { pose, stage: self.stage, tick, until: self.until, is_anchored: self.is_anchored, halted: self.halted }
     }
 }
 

@@ -18,12 +18,13 @@ mod arcs;
 mod frontier;
 mod pass;
 mod retrace;
+mod rolling;
 
 use rustc_hash::FxHashSet;
 
 use super::actions::{Actions, Stage, Transition};
 use super::guides::Guide;
-use super::nodes::{Node, NodeId, Nodes, Packed};
+use super::nodes::{CameBy, Node, NodeId, Nodes, Packed};
 use super::repeats::Phase;
 use super::rim::Rim;
 use super::rivals::{Recurrence, Rivals, Stay};
@@ -36,7 +37,8 @@ use crate::engine::Engine;
 use crate::request::{Act, Found, Job};
 use frontier::{Frontier, QueuedNode};
 pub(crate) use pass::{Pass, PassResult, hastened};
-use tickpath_model::world::{NEVER, Pose};
+use rolling::Windows;
+use tickpath_model::world::{Gait, NEVER, Pose, Way};
 
 const STATES_PER_CHECK: u64 = 1024;
 /// Among many pieces, far fewer states than that fill so many slots.
@@ -44,6 +46,9 @@ const SLOTS_PER_CHECK: usize = 1 << 17;
 
 pub(crate) struct IntervalSearch<'a, S> {
     job: Job<'a>,
+    gait: &'a Gait,
+    /// Whether the body has ramps, and anything can hold it up.
+    is_run_at_risk: bool,
     pub schedule: &'a mut S,
     guide: &'a mut dyn Guide,
     pass: Pass,
@@ -51,6 +56,7 @@ pub(crate) struct IntervalSearch<'a, S> {
     pub actions: Actions<'a>,
     nodes: Nodes,
     rivals: Rivals,
+    windows: Windows,
     frontier: Frontier,
     /// With either of these, it makes no quiet move one at a time.
     walks: Option<Walks<'a>>,
@@ -102,6 +108,8 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
         Engine::Intervals.note_run();
         let mut search = Self {
             job,
+            gait: &job.space.gait,
+            is_run_at_risk: job.space.gait.has_ramps && !schedule.is_idle(),
             schedule,
             guide,
             pass,
@@ -109,6 +117,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             actions: Actions::new(job)?,
             nodes: Nodes::new(job.request.rules),
             rivals: Rivals::default(),
+            windows: Windows::default(),
             frontier: Frontier::new(&pass),
             walks: None,
             strolls: None,
@@ -203,7 +212,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
         if self.pass.is_whole {
             self.job.budget.score.raise_bound(self.key.min(self.first_skipped));
         }
-        let own = self.nodes.bytes() + self.rivals.bytes() + self.frontier.bytes();
+        let own = self.nodes.bytes() + self.rivals.bytes() + self.windows.bytes() + self.frontier.bytes();
         let of_aids = self.walks.as_ref().map_or(0, Walks::bytes) + self.strolls.as_ref().map_or(0, |own| own.bytes());
         self.lease.resize(own + self.actions.bytes() + self.schedule.bytes() + of_aids)?;
         self.guide.check_memory()?;
@@ -244,7 +253,14 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     #[inline(always)]
     fn stay(&mut self, pose: Pose, stage: Stage, tick: Tick) -> Stay {
         let until = if tick > Tick::LAST { Tick::NEVER } else { self.schedule.safe_until(pose, tick) };
-        Stay { pose, stage, tick, until, is_anchored: false }
+        Stay { pose, stage, tick, until, is_anchored: false, halted: None }
+    }
+
+    /// The way of the run that ends with a node's arrival.
+    #[inline(always)]
+    fn halted_at(&self, node: &Node) -> Option<Way> {
+        let CameBy::Act(Act::Move(motion)) = node.came else { return None };
+        if self.gait.has_ramps { self.gait.halted_by(motion.into()) } else { None }
     }
 
     #[inline(always)]
@@ -257,7 +273,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
 
     #[inline(always)]
     fn is_beaten(&mut self, stay: &Stay) -> bool {
-        if self.schedule.is_calm(stay.pose) {
+        if self.schedule.is_calm(stay.pose) || self.gait.is_rolling(stay.pose.facing) {
             return false;
         }
         let rhythm = self.rhythm(stay);
@@ -275,27 +291,57 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
     /// Queues an arrival, unless one that is as good is known. `left` is its estimate, if that is at hand.
     #[inline(always)]
     fn offer(&mut self, stay: &Stay, node: Node, left: Option<u64>) {
-        if self.schedule.is_calm(stay.pose) {
+        if self.schedule.is_calm(stay.pose) && stay.until >= Tick::NEVER {
             return self.offer_calm(stay.pose, stay.stage, node);
         }
         let Some(left) = left.or_else(|| self.estimate(stay.pose, stay.stage, stay.tick)) else { return };
+        if self.gait.is_rolling(stay.pose.facing) {
+            return self.offer_window(stay, node, left);
+        }
         let rhythm = self.rhythm(stay);
         if self.rivals.admit(stay, rhythm) {
             let slot = self.nodes.new_slot();
-            self.nodes[slot] = node;
-            self.frontier.push(self.ticks_at(stay.tick), left, QueuedNode::new(slot, stay));
+            self.queue(slot, stay, node, left);
+        }
+    }
+
+    /// Queues as much of a window as is new.
+    fn offer_window(&mut self, stay: &Stay, node: Node, left: u64) {
+        if self.schedule.is_calm(stay.pose) {
+            let endless = self.nodes.slot_of(stay.pose, stay.stage);
+            if self.nodes[endless].tick <= stay.tick {
+                return;
+            }
+        }
+        let period = self.schedule.whole_period();
+        let rhythm = Recurrence { phase: self.schedule.repeats().phase(stay.tick, period), period };
+        let is_in_time = |&tick: &Tick| tick.0 - self.job.request.tick + left < self.pass.ceiling;
+        if let Some(tick) = self.windows.admit(stay, rhythm).filter(is_in_time) {
+            let slot = self.nodes.new_slot();
+            self.queue(slot, &Stay { tick, ..*stay }, Node { tick, ..node }, left);
         }
     }
 
     #[inline(always)]
     fn offer_calm(&mut self, pose: Pose, stage: Stage, node: Node) {
         let slot = self.nodes.slot_of(pose, stage);
-        if node.tick < self.nodes[slot].tick
+        let known = self.nodes[slot];
+        // One that has just halted is no match for another of the same tick that can go on its way.
+        let is_freer = || self.halted_at(&known).is_some_and(|way| Some(way) != self.halted_at(&node));
+        let is_a_tie = self.is_run_at_risk && node.tick == known.tick && is_freer();
+        if (node.tick < known.tick || is_a_tie)
             && let Some(left) = self.estimate(pose, stage, node.tick)
         {
-            self.nodes[slot] = node;
-            let stay = &Stay { pose, stage, tick: node.tick, until: Tick::NEVER, is_anchored: false };
-            self.frontier.push(self.ticks_at(node.tick), left, QueuedNode::new(slot, stay));
+            let slot = if is_a_tie { self.nodes.new_slot() } else { slot };
+            let halted = self.halted_at(&node);
+            let stay = &Stay { pose, stage, tick: node.tick, until: Tick::NEVER, is_anchored: false, halted };
+            self.queue(slot, stay, node, left);
         }
+    }
+
+    #[inline(always)]
+    fn queue(&mut self, slot: NodeId, stay: &Stay, node: Node, left: u64) {
+        self.nodes[slot] = node;
+        self.frontier.push(self.ticks_at(stay.tick), left, QueuedNode::new(slot, stay));
     }
 }

@@ -19,6 +19,8 @@ impl<S: Schedule> IntervalSearch<'_, S> {
         let mut route = Route::default();
         // Where the acts since the body was last on a haven begin.
         let mut since_haven = 0;
+        // Each act after which the body rolls on, with its ticks.
+        let mut rolling = Vec::new();
         for (place, node) in nodes.iter().enumerate() {
             let acts = match (node.came, &mut self.walks) {
                 (CameBy::Act(act), _) => vec![Some(act)],
@@ -43,9 +45,16 @@ impl<S: Schedule> IntervalSearch<'_, S> {
                 _ => vec![None],
             };
             now = self.write_down(now, &acts, node.tick.0, &mut route)?;
+            if let Some(begins) = route.begins.last().filter(|_| self.gait.is_rolling(now.pose.facing)) {
+                rolling.push((route.begins.len() - 1, node.tick.0 - begins));
+            }
             if self.schedule.period(now.pose).is_none() {
                 since_haven = route.acts.len();
             }
+        }
+        // A node has only the first tick of its window. The run must end each move just as the next begins.
+        for (act, ticks) in rolling.into_iter().rev() {
+            route.begins[act] = route.begins.get(act + 1).map_or(route.begins[act], |next| next - ticks);
         }
         Ok((from, route))
     }

@@ -31,7 +31,7 @@ impl Rhythm {
         let gait = &board.gait;
         let floor_cost = board.terrain.even_cost()?;
         let door_period = board.doors.as_ref().map_or(1, |doors| doors.period());
-        let durations = || gait.moves.iter().map(|motion| motion.ticks * floor_cost);
+        let durations = || gait.moves.iter().map(|motion| motion.ticks_on(floor_cost));
         // A wait for a door can end at any tick.
         let ticks_in_a_beat = if door_period > 1 { 1 } else { durations().reduce(gcd)? };
         let shortest_move = durations().min()? / ticks_in_a_beat;
@@ -68,7 +68,7 @@ impl Rhythm {
             let arrival = (beat + self.cycle) as u64;
             for &i in board.gait.entering.iter().flatten() {
                 let motion = &moves[i];
-                let beats = motion.ticks * self.floor_cost / self.ticks_in_a_beat;
+                let beats = motion.ticks_on(self.floor_cost) / self.ticks_in_a_beat;
                 debug_assert!((1..self.slots as u64).contains(&beats), "a move reads another slot than it writes");
                 let departure = arrival - beats;
                 let source_plane = plane_base(departure as usize % self.slots, motion.from);

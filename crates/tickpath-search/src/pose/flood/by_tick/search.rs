@@ -21,7 +21,7 @@ use crate::space::{BLOCK, Layout, load, store};
 use tickpath_model::grid::vector::vectorized;
 use tickpath_model::grid::{Cell, Rect, ones};
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{NEVER, Rules};
+use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// The groups of planes between the ring and the trail: only that of the poses at the round's start.
 const GROUPS_AFTER_RING: usize = 1;
@@ -30,7 +30,7 @@ const BLOCKS_BETWEEN_POLLS: usize = 1024;
 
 impl PoseSearch for Wave {
     fn takes(&self) -> Rules {
-        Rules::DOORS
+        Rules::DOORS | Rules::RAMPS
     }
 
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
@@ -143,7 +143,7 @@ impl WaveSearch<'_> {
         self.planes.awake.mark(Rect::from(start.at).grown(self.rhythm.radius), &self.layout);
         self.planes.awake.wake(&self.layout, &mut self.planes.written);
         if let Some(field) = field {
-            field.cover(&self.leg.board.gait.facings[start.facing].shape, start.at, 0);
+            field.cover(&self.leg.board.gait, start, 0);
         }
     }
 
@@ -172,12 +172,12 @@ impl WaveSearch<'_> {
     /// Gives their time to the cells under the poses that a step added.
     fn cover_new_poses(&self, field: &mut Field, step: FacingBeat, ticks: u64) {
         let words = &self.planes.words;
-        let shape = &self.leg.board.gait.facings[step.facing].shape;
         for block in &self.planes.awake.blocks {
             for row in 0..BLOCK {
                 let word = block.word + row;
                 for bit in ones(words[step.now + word] & !words[step.earlier + word]) {
-                    field.cover(shape, block.corner + Cell::new(bit as i32, row as i32), ticks);
+                    let at = block.corner + Cell::new(bit as i32, row as i32);
+                    field.cover(&self.leg.board.gait, Pose { at, facing: step.facing }, ticks);
                 }
             }
         }
