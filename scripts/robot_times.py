@@ -31,7 +31,9 @@ PICKS = [{"at": {"metres": dock}, "cover": "center"} for dock in DOCKS]
 JOBS: dict[str, dict[str, Any]] = {
     "a 1.2 m robot's trip": {**TRIP, "body": ROBOT},
     "with keep-out and speed masks": {**TRIP, "body": ROBOT, "map": MASKED},
+    "with `accel`, and no masks": {**TRIP, "body": {**ROBOT, "accel": "0.5m/s2"}},
     "a steering vehicle's trip": {**TRIP, "body": VEHICLE},
+    "with `accel`": {**TRIP, "body": {**VEHICLE, "accel": "0.5m/s2"}},
     "with five docks on the way": {**TRIP, "body": VEHICLE, "item": PICKS},
 }
 

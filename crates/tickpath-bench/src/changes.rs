@@ -290,8 +290,13 @@ fn second_agent(sketch: Sketch, _: &Plan) -> Option<Level> {
     Some(sketch.fleet_of_one().agent(Agent::new(start).goal(goal).body(body)))
 }
 
+fn with_ramps(sketch: Sketch) -> Sketch {
+    const STEPS_IN_A_RAMP: u64 = 4;
+    Sketch { body: sketch.body.clone().ramp(STEPS_IN_A_RAMP * sketch.step), ..sketch }
+}
+
 /// Each change, with its name.
-pub const CHANGES: [(&str, Change); 27] = [
+pub const CHANGES: [(&str, Change); 30] = [
     ("a pallet", |sketch, plan| Some(sketch.level().gate(Gate::new(halfway(plan)).closed(0, None)))),
     ("a late barrier", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.middle()).closed(0, plan.ticks())))),
     ("a shutter", shutter),
@@ -321,4 +326,7 @@ pub const CHANGES: [(&str, Change); 27] = [
     ("a chaser", chaser),
     ("as a fleet of one", |sketch, _| Some(sketch.fleet_of_one())),
     ("a second agent", second_agent),
+    ("ramps", |sketch, _| Some(with_ramps(sketch).level())),
+    ("ramps and a shutter", |sketch, plan| shutter(with_ramps(sketch), plan)),
+    ("ramps and a second agent", |sketch, plan| second_agent(with_ramps(sketch), plan)),
 ];

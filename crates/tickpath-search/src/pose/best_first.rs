@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::leg::{Arrivals, Leg};
 use crate::request::{Attempt, Field};
-use crate::space::{BestRates, DoorExit, Mover, centre};
+use crate::space::{BestRates, DoorExit, Mover, centre, least_ramps};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::level::caps;
@@ -120,6 +120,8 @@ struct Aim {
     /// The box around the body's centres at the goal.
     centres: Rect,
     pace: BestRates,
+    /// For each facing. It is empty without ramps.
+    ramps: Vec<u64>,
 }
 
 impl Aim {
@@ -129,7 +131,8 @@ impl Aim {
             return None;
         }
         let gait = &leg.board.gait;
-        Some(Self { centres: leg.goal.centres(gait)?, pace: BestRates::new(gait, leg.board.terrain.least_cost) })
+        let ramps = if gait.has_ramps { least_ramps(gait) } else { Vec::new() };
+        Some(Self { centres: leg.goal.centres(gait)?, pace: BestRates::new(gait, leg.board.terrain.least_cost), ramps })
     }
 
     /// The distance along the longer axis.
@@ -254,6 +257,8 @@ impl Search<'_> {
     #[inline(always)]
     fn estimate(&self, pose: Pose) -> u64 {
         let Some(aim) = &self.aim else { return 0 };
-        aim.pace.ticks(aim.centres.gap(centre(self.gait, pose).into()))
+        let gap = aim.centres.gap(centre(self.gait, pose).into());
+        let ramps = aim.ramps.get(pose.facing).filter(|_| gap != Cell::default() || self.gait.is_rolling(pose.facing));
+        aim.pace.ticks(gap) + ramps.unwrap_or(&0)
     }
 }

@@ -76,6 +76,15 @@ impl BestRates {
     }
 }
 
+/// For each facing, the least ticks that ramps add to any way that takes the centre somewhere, and then stops.
+pub(crate) fn least_ramps(gait: &Gait) -> Vec<u64> {
+    let travelling = (0..gait.moves.len()).filter(|&motion| travel(gait, motion) != Cell::default());
+    let to_start_and_stop = 2 * travelling.map(|motion| gait.moves[motion].ramp).min().unwrap_or(0);
+    let to_stop = |facing: usize| gait.moves[gait.leaving[facing].clone()].iter().map(|motion| motion.ramp).min();
+    let of_facing = |facing: usize| if gait.is_rolling(facing) { to_stop(facing) } else { Some(to_start_and_stop) };
+    (0..gait.facings.len()).map(|facing| of_facing(facing).unwrap_or(0)).collect()
+}
+
 /// Where the floor beats those rates: the boxes around the body's centres before it does, and after.
 #[derive(Clone, Copy)]
 pub(crate) struct Shortcut {

@@ -33,7 +33,7 @@ mod window;
 pub use area::Area;
 pub(super) use board::Board;
 pub(super) use distances::{BLOCK_POSES, Distances, FARTHEST, Links, Seed, UNREACHED};
-pub(super) use estimate::{Bearing, BestRates, centre, travel};
+pub(super) use estimate::{Bearing, BestRates, centre, least_ramps, travel};
 pub(super) use journal::Revision;
 pub(super) use jumps::atlas::{Atlas, GoalGuide, Prospect, Usage};
 pub(super) use jumps::corner_graph::CornerGraph;

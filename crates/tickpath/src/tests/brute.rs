@@ -14,6 +14,15 @@ pub struct State {
     pub at: Xy,
     pub facing: usize,
     pub held: u64,
+    pub run: Run,
+}
+
+/// With ramps: the direction of the latest action, if that was a move of a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Run {
+    None,
+    GoesOn(Xy),
+    Ended(Xy),
 }
 
 pub struct Brute<'a> {
@@ -141,7 +150,8 @@ impl<'a> Brute<'a> {
 
     /// The state at the start, unless the start is illegal.
     pub fn start(&self) -> Option<State> {
-        let state = State { at: self.puzzle.start.0, facing: self.puzzle.start.1, tick: self.puzzle.start.2, held: 0 };
+        let (at, facing, tick) = self.puzzle.start;
+        let state = State { at, facing, tick, held: 0, run: Run::None };
         let covered = self.covered(state);
         let is_free = |&cell: &Xy| {
             self.is_passable(cell, 0) && self.is_open(cell, state.tick) && !self.puzzle.holes.contains(&cell)
@@ -176,14 +186,35 @@ impl<'a> Brute<'a> {
         self.puzzle.has_fence_among(&cells)
     }
 
-    pub fn after_move(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
-        let is_on_a_hole = |next: &State| self.covered(*next).iter().any(|cell| self.puzzle.holes.contains(cell));
-        self.after_move_but_for_holes(state, own, is_jump).filter(|next| !is_on_a_hole(next))
+    fn is_on_a_hole(&self, state: State) -> bool {
+        self.covered(state).iter().any(|cell| self.puzzle.holes.contains(cell))
+    }
+
+    /// Each way to make a move: with ramps, as the last of its run or not.
+    pub fn drives(&self, state: State, own: &OwnMove) -> Vec<State> {
+        let (ramp, (dx, dy)) = (self.puzzle.ramp, own.by);
+        let times = (1..=dx.abs().max(dy.abs())).rfind(|times| dx % times == 0 && dy % times == 0);
+        let way = times.filter(|_| own.from == own.to && ramp > 0).map(|times| (dx / times, dy / times));
+        let runs = match (state.run, way) {
+            (Run::GoesOn(old), Some(way)) if old == way => vec![(Run::GoesOn(way), 0), (Run::Ended(way), ramp)],
+            (Run::GoesOn(_), _) => vec![],
+            (Run::Ended(old), Some(way)) if old == way => vec![],
+            (_, Some(way)) => vec![(Run::GoesOn(way), ramp), (Run::Ended(way), 2 * ramp)],
+            (_, None) => vec![(Run::None, 0)],
+        };
+        let moved = self.moved(state, own, false);
+        let ends = runs.into_iter().map(|(run, ticks)| State { run, tick: moved.tick + ticks, ..moved });
+        ends.filter_map(|moved| self.arrives(state, moved, own, false))
+            .filter(|&next| !self.is_on_a_hole(next))
+            .collect()
+    }
+
+    pub fn after_move_but_for_holes(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
+        self.arrives(state, self.moved(state, own, is_jump), own, is_jump)
     }
 
     /// A jump knows no lanes.
-    pub fn after_move_but_for_holes(&self, state: State, own: &OwnMove, is_jump: bool) -> Option<State> {
-        let moved = self.moved(state, own, is_jump);
+    fn arrives(&self, state: State, moved: State, own: &OwnMove, is_jump: bool) -> Option<State> {
         let (before, after, clear) = (self.covered(state), self.covered(moved), shifted(&own.clear, state.at));
         if self.avoids(moved)
             || !after.iter().chain(&clear).all(|&cell| self.is_passable(cell, state.held))
@@ -220,7 +251,7 @@ impl<'a> Brute<'a> {
     pub fn actions(&self, state: State) -> Vec<(&str, Option<usize>, State)> {
         let mut all = self.pauses(state);
         for (name, own) in self.moves.iter().filter(|(_, own)| own.from == state.facing) {
-            all.extend(self.after_move(state, own, false).map(|next| (name.as_str(), None, self.take(next))));
+            all.extend(self.drives(state, own).into_iter().map(|next| (name.as_str(), None, self.take(next))));
         }
         all
     }
@@ -228,6 +259,10 @@ impl<'a> Brute<'a> {
     /// The wait and the collects among them.
     pub fn pauses(&self, state: State) -> Vec<(&str, Option<usize>, State)> {
         let mut all = Vec::new();
+        if matches!(state.run, Run::GoesOn(_)) {
+            return all;
+        }
+        let state = State { run: Run::None, ..state };
         let mut stay = |name, item: Option<usize>, ticks: u64| {
             let later =
                 State { tick: state.tick + ticks, held: state.held | item.map_or(0, |item| 1 << item), ..state };
@@ -242,8 +277,10 @@ impl<'a> Brute<'a> {
         all
     }
 
+    /// Whether a plan may end so, wherever its goal is.
     pub fn holds_all(&self, state: State) -> bool {
-        self.puzzle.items.iter().enumerate().all(|(i, item)| item.optional || state.held >> i & 1 == 1)
+        !matches!(state.run, Run::GoesOn(_))
+            && self.puzzle.items.iter().enumerate().all(|(i, item)| item.optional || state.held >> i & 1 == 1)
     }
 
     pub fn is_end(&self, state: State) -> bool {

@@ -74,7 +74,7 @@ impl<'a> FleetBrute<'a> {
         for (name, own) in brute.moves.iter().filter(|(_, own)| own.from == state.facing) {
             let clear = || self.bits(&shifted(&own.clear, state.at));
             all.extend(
-                brute.after_move(state, own, false).map(|next| (name.as_str(), begin(brute.take(next), clear()))),
+                brute.drives(state, own).into_iter().map(|next| (name.as_str(), begin(brute.take(next), clear()))),
             );
         }
         all.extend(brute.is_end(state).then(|| ("park", Agent { is_parked: true, ..agent.clone() })));

@@ -65,7 +65,7 @@ fn provers_find(expected: Option<u64>, crew: &Crew, seed: u64) -> bool {
     expected != Some(alone)
 }
 
-fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
+pub(super) fn match_brute_force(count: u64, crew: impl Fn(u64) -> Crew) {
     let (mut hindered, mut too_large) = (0, 0);
     for seed in seeds(count) {
         let crew = crew(seed);

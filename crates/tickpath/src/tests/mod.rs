@@ -9,6 +9,7 @@ mod geometry;
 mod planner;
 mod properties;
 mod puzzle;
+mod ramps;
 mod random;
 mod random_fleets;
 mod reacting;

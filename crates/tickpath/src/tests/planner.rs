@@ -122,7 +122,7 @@ fn updates_of_a_larger_map_match_a_rebuilt_planner() {
 }
 
 /// The first time at which each cell is covered, holding every required item.
-fn brute_field(puzzle: &Puzzle) -> BTreeMap<Xy, u64> {
+pub(super) fn brute_field(puzzle: &Puzzle) -> BTreeMap<Xy, u64> {
     let (brute, mut times) = (Brute::new(puzzle), BTreeMap::new());
     brute.search(|state| {
         for cell in brute.covered(state).into_iter().filter(|_| brute.holds_all(state)) {

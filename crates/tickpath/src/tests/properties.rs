@@ -65,7 +65,7 @@ pub(super) fn runs(engine: Engine) -> u64 {
 }
 
 /// `engines` are those that this kind of level is there to test. One that is passed over proves nothing.
-fn engines_match_brute_force(level: impl Fn(u64) -> Puzzle, count: u64, engines: &[Engine]) {
+pub(super) fn engines_match_brute_force(level: impl Fn(u64) -> Puzzle, count: u64, engines: &[Engine]) {
     let mut solved = 0;
     for seed in seeds(count) {
         let puzzle = level(seed);
@@ -326,12 +326,19 @@ pub(super) fn octile(count: u64) -> impl Iterator<Item = Puzzle> {
     seeds(count).map(|seed| puzzle(Kind::Octile, seed)).chain(rough)
 }
 
-/// A ration of work stops a search at the same point in every run, so a growing one tries each phase in turn.
 #[test]
 fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
     let kinds = [Kind::Errands, Kind::Doors, Kind::Clocks, Kind::Everything, Kind::Windows];
+    let levels = seeds(150).flat_map(|seed| kinds.map(|kind| puzzle(kind, 200_000 + seed)));
+    let [with_plans, with_bounds, near_enough] = stopped_searches_are_honest(levels);
+    assert!(with_plans > 200 && with_bounds > 200 && near_enough > 20, "{with_plans} {with_bounds} {near_enough}");
+}
+
+/// A ration of work stops a search at the same point in every run, so a growing one tries each phase in turn.
+/// It counts the stops that had a plan, those that had a bound, and those that came of a margin.
+pub(super) fn stopped_searches_are_honest(levels: impl Iterator<Item = Puzzle>) -> [u64; 3] {
     let (mut with_plans, mut with_bounds, mut near_enough) = (0, 0, 0);
-    for (i, puzzle) in seeds(150).flat_map(|seed| kinds.map(|kind| puzzle(kind, 200_000 + seed))).enumerate() {
+    for (i, puzzle) in levels.enumerate() {
         let (world, brute) = (build(&puzzle), Brute::new(&puzzle));
         let answer = brute.answer().unwrap_or(u64::MAX);
         let choice = [0, 11, 12, 13, 14, 10].map(|choice| CHOICES[choice])[i % 6];
@@ -356,7 +363,7 @@ fn a_stopped_search_has_a_legal_plan_and_an_honest_bound() {
             near_enough += 1;
         }
     }
-    assert!(with_plans > 200 && with_bounds > 200 && near_enough > 20, "{with_plans} {with_bounds} {near_enough}");
+    [with_plans, with_bounds, near_enough]
 }
 
 /// Brute force is too slow for tours that need branching, so the search over every set, which it vouches for, stands in.

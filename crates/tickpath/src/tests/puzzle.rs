@@ -17,6 +17,7 @@ pub struct Puzzle {
     /// The shape and the avoided cells of each own facing.
     pub facings: Vec<(Vec<Xy>, Vec<Xy>)>,
     pub moves: Vec<OwnMove>,
+    pub ramp: u64,
     pub start: (Xy, usize, u64),
     pub goal: Vec<Xy>,
     pub goal_facing: Option<usize>,
@@ -220,6 +221,7 @@ impl Puzzle {
             json!({"name": "own", "from": from, "to": to, "by": own.by, "ticks": own.ticks, "clear": own.clear})
         };
         body["move"] = self.moves.iter().map(own_move).collect();
+        body["ramp"] = self.ramp.into();
         let item = |(i, item): (usize, &Item)| {
             let after: Vec<String> = item.after.iter().map(|other| format!("i{other}")).collect();
             let Item { at, reach, dwell, opens, optional, .. } = item;

@@ -82,6 +82,19 @@ pub fn rough(seed: u64) -> Crew {
     }
 }
 
+/// Two bodies of any kind, or two single cells, of which most have a ramp.
+pub fn with_ramps(seed: u64) -> Crew {
+    let ramped = |number: u64| {
+        let plain = if seed.is_multiple_of(3) { mixed(number) } else { classic(number, (3, 2), 2) };
+        let mut crew = Crew { agents: Vec::new(), ..plain };
+        for (agent, ramp) in plain.agents.into_iter().zip([1, number % 3]) {
+            crew.offer(Puzzle { ramp, ..agent });
+        }
+        crew
+    };
+    (1_000 * seed..).map(ramped).find(|crew| crew.agents.len() == 2).unwrap()
+}
+
 fn mixed_with(seed: u64, add: fn(&mut Dice, &mut Puzzle)) -> Crew {
     let mut dice = Dice(Rng::with_seed(seed), (0, 0));
     loop {
