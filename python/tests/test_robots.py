@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import pickle
 import re
 import subprocess
 import sys
@@ -249,7 +250,6 @@ def test_a_pace_measures_along_the_curve(drive):
 @pytest.mark.parametrize(
     ("keys", "words"),
     [
-        ({"content": lattice(0.05, 0.4)}, "resolution"),
         ({"content": only(primitive(0, 0, [(0.13, 0, 0)]))}, "cell|grid"),
         ({"content": only({**AHEAD, "end_angle_index": 16})}, "16"),
         ({"content": only(primitive(0, 0, [(0.1, 0, 0)] * 1001))}, "1,?000"),
@@ -262,6 +262,27 @@ def test_a_pace_measures_along_the_curve(drive):
 def test_a_wrong_vehicle_is_refused(drive, keys, words):
     with pytest.raises(tickpath.InputError, match=words):
         tickpath.solve(drive([15, 10], **keys))
+
+
+def test_a_lattice_brings_its_own_cells(drive):
+    level = drive([15, 10], content=lattice(0.05, 0.4))
+    assert "resolution 0.05 m a cell" in tickpath.Level(level).info()
+    with pytest.raises(tickpath.InputError, match="resolution"):
+        tickpath.solve(level, cell="10cm")
+
+
+def test_a_pickled_level_takes_another_size_of_cell(tmp_path):
+    site = write_map(tmp_path / "site.yaml", np.full((4, 10), WHITE), 0.1)
+    # One pixel of 5 cm, which is less than a cell of the map.
+    mask = write_map(tmp_path / "mask.yaml", [[0]], 0.05, (0.5, 0))
+    level = pickle.loads(pickle.dumps(tickpath.Level(site, keepout=mask)))
+    planner = tickpath.Planner(level, cell="5cm")
+    assert [planner.is_wall((x, 7)) for x in (9, 10, 11)] == [False, True, False]
+    planner.update((10, 6), wall=True)
+    planner = pickle.loads(pickle.dumps(planner))
+    result = planner.solve("0.025m,0.025m", "0.975m,0.025m")
+    assert result.ticks == 19 + 4
+    assert planner.verify(result)
 
 
 # Picks

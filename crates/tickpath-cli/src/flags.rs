@@ -105,7 +105,7 @@ pub struct LevelFlags {
     /// Or the ticks, or the time, that it loses each time that it starts, and again as it stops
     #[arg(long, value_name = "N", value_parser = body_key("ramp"))]
     ramp: Option<Value>,
-    /// The side of a cell, such as 5cm [default: a ROS map's resolution]
+    /// The side of a cell, such as 5cm; a ROS map takes any size [default: a lattice's, or the map's]
     #[arg(long, value_name = "LENGTH")]
     cell: Option<String>,
     /// The length of a tick [default: 10ms, or finer if that would round a time by over 1%]

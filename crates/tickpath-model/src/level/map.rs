@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Source, SpeedMask, caps};
-use crate::grid::{BitGrid, Cell, CostGrid, Frame, Region};
+use crate::grid::{BitGrid, Cell, CostGrid, Frame, Mask, Region};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(untagged)]
@@ -193,6 +193,9 @@ pub struct Sheet {
     pub keepout: Region,
     /// A speed mask, and the cells of each of its values.
     pub speeds: Option<(SpeedMask, BTreeMap<u8, Region>)>,
+    /// The pixels that those come from, which a grid with another size of cell needs.
+    pub keepout_pixels: Option<Arc<Mask>>,
+    pub speed_pixels: Option<Arc<Mask>>,
     /// Which values are wall and how to swap them with floor, for a kind of map that people write both ways round.
     pub wall_rule: Option<String>,
     /// What else `info` should show, such as a Tiled map's layers.

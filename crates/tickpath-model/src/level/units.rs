@@ -19,7 +19,7 @@ use super::caps;
 #[serde(default, deny_unknown_fields, expecting = "a table such as { cell = \"5cm\" }")]
 #[schemars(description = "The real size of a cell and of a tick.")]
 pub struct Units {
-    /// The side of a cell, such as "5cm". By default, a ROS map's resolution.
+    /// The side of a cell, such as "5cm". A ROS map takes any size: by default a lattice's, or else its own.
     pub(crate) cell: Option<String>,
     /// The length of a tick. By default "10ms", or finer if that would round a time by over 1%.
     pub(crate) tick: Option<String>,

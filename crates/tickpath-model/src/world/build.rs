@@ -9,6 +9,7 @@ use super::built::{Bodies, Built, only_for_one_body};
 use super::earlier::Earlier;
 use super::fleet_build::{check_tables, fleet};
 use super::ground::places::Places;
+use super::ground::regrid::on_own_cells;
 use super::ground::scale::Scale;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
@@ -49,14 +50,14 @@ fn check_kind(level: &Level, purpose: Purpose) -> Result<()> {
 fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<Built> {
     let spec = &level.spec;
     let mentioned = mentioned(level);
-    let sheet = sheet_of(level)?;
+    let units = level.overrides.over_units(spec.units.as_ref());
+    let sheet = on_own_cells(sheet_of(level)?, level, units.as_ref())?;
     if purpose != Purpose::Describing {
         check_has_walls(&sheet)?;
     }
     let bare_terrain = Terrain::new(sheet.clone(), &spec.legend)?;
     let mut warnings = Vec::new();
     let symbols = Symbols::new(&sheet, spec, mentioned, &mut warnings)?;
-    let units = level.overrides.over_units(spec.units.as_ref());
     let scale = Scale::new(units.as_ref(), &sheet, parts)?;
     let mut places = Places::new(&bare_terrain, Arc::new(scale));
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use tickpath_formats::attachments::{in_full, read_in};
 use tickpath_formats::lattice;
 use tickpath_model::error::{Result, error};
-use tickpath_model::grid::{BitGrid, CostGrid, Region};
+use tickpath_model::grid::{BitGrid, CostGrid, Mask, Rect, Region};
 use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Overrides, Sheet, Spec, Updates, caps};
 
 use super::Level;
@@ -91,8 +91,7 @@ impl Packed {
         let Sheet { floor, marks, names, classes, objects, costs, unknown, keepout, speeds, .. } = sheet;
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
-        let is_on_map =
-            |cells: &Region| *cells == cells.clone().clipped(floor.bounds()).runs().iter().copied().collect();
+        let is_on_map = |cells: &Region| lies_within(cells, floor.bounds());
         let fits_floor = |costs: &CostGrid| {
             costs.len() as u64 == floor.bounds().area() && costs.first_past(*caps::SPAN.end()).is_none()
         };
@@ -104,5 +103,17 @@ impl Packed {
             && grids.all(is_like_floor)
             && places.chain(speeds).chain([unknown, keepout]).all(is_on_map)
             && costs.as_deref().is_none_or(fits_floor)
+            && sheet.frame.is_none_or(|frame| frame.resolution > 0.0 && self.doors.is_none())
+            && sheet.keepout_pixels.iter().chain(&sheet.speed_pixels).all(|mask| is_sound_mask(mask))
     }
+}
+
+fn lies_within(cells: &Region, bounds: Rect) -> bool {
+    *cells == cells.clone().clipped(bounds).runs().iter().copied().collect()
+}
+
+fn is_sound_mask(Mask { frame, size, by_value }: &Mask) -> bool {
+    frame.resolution > 0.0
+        && caps::map_size(size.x as u64, size.y as u64).is_ok()
+        && by_value.values().all(|pixels| lies_within(pixels, Rect::of_size(*size)))
 }

@@ -3,6 +3,7 @@
 
 mod blame;
 mod brute;
+mod cell_sizes;
 mod fleet_brute;
 mod fleets;
 mod geometry;

@@ -73,3 +73,13 @@ fn a_footprint_may_be_in_quotes_as_in_nav2() {
         assert_eq!(folder.seconds("level.toml"), Some(0.5));
     }
 }
+
+#[test]
+fn a_lattice_brings_its_own_size_of_cell() {
+    let folder = vehicle(false, ACROSS);
+    let finer = folder.read("map.yaml").replace("resolution: 0.1", "resolution: 0.04");
+    let folder = folder.with_ros("map", (80, 23), super::MAP_RULE, |_, _| super::FREE).with("map.yaml", finer);
+    assert_eq!(folder.seconds("level.toml"), Some(2.4));
+    assert_eq!(folder.seconds("level.toml --cell 10cm"), Some(2.4));
+    folder.refuses("solve level.toml --cell 4cm", &["the lattice has a resolution of 0.1 m", "leave `cell` out"]);
+}

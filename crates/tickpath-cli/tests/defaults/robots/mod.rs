@@ -1,6 +1,7 @@
 //! What is said of a body or a site holds for every body, however it came in.
 
 mod bodies;
+mod cells;
 mod lattices;
 mod masks;
 mod times;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::description::Description;
 use crate::files;
 use tickpath_model::error::{AtKey, Result, error};
-use tickpath_model::grid::polygon::{self, Point};
-use tickpath_model::grid::{Cell, Frame, Rect, Region, Run};
+use tickpath_model::grid::{Frame, Mask, Rect, Region, Run, Union};
 use tickpath_model::level::{MapOptions, Sheet, caps};
+use tickpath_model::meter;
 
 /// The highest value of a mask, which is always wall in a keep-out mask.
 const LETHAL: u8 = 100;
@@ -18,8 +19,11 @@ pub fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Resu
     let Some(frame) = sheet.frame else { return Ok(sheet) };
     let load = |sheet: &mut Sheet, file: &Path| read(&files::beside(folder, file), options.rotate, frame, sheet);
     if let Some(file) = &options.keepout {
-        let cells = load(&mut sheet, file).and_then(|by_value| kept_out(&by_value, options.keepout_from));
-        sheet.keepout = cells.at_key("map.keepout")?;
+        let (mut pixels, by_value) = load(&mut sheet, file).at_key("map.keepout")?;
+        let least = least_wall(&by_value, options.keepout_from).at_key("map.keepout")?;
+        sheet.keepout = Union::of(by_value.range(least..).map(|(_, cells)| cells));
+        pixels.by_value.retain(|&value, _| value >= least);
+        sheet.keepout_pixels = Some(Arc::new(pixels));
     } else if options.keepout_from.is_some() {
         return Err(error!("`keepout_from` goes with a `keepout` mask, and there is none").at_key("map.keepout_from"));
     }
@@ -27,14 +31,15 @@ pub fn with_masks(mut sheet: Sheet, options: &MapOptions, folder: &Path) -> Resu
         if !(mask.base().is_finite() && mask.multiplier().is_finite()) {
             return Err(error!("a speed mask's `base` and `multiplier` must be finite").at_key("map.speed"));
         }
-        let by_value = load(&mut sheet, mask.file()).at_key("map.speed")?;
+        let (pixels, by_value) = load(&mut sheet, mask.file()).at_key("map.speed")?;
         sheet.speeds = Some((mask.clone(), by_value));
+        sheet.speed_pixels = Some(Arc::new(pixels));
     }
     Ok(sheet)
 }
 
-/// The cells of a keep-out mask that are walls: those from the value `least` up.
-fn kept_out(by_value: &BTreeMap<u8, Region>, least: Option<u8>) -> Result<Region> {
+/// The least value of a keep-out mask that is wall.
+fn least_wall(by_value: &BTreeMap<u8, Region>, least: Option<u8>) -> Result<u8> {
     let least = match (least, by_value.keys().next()) {
         (Some(least), _) => caps::range(least.into(), 1..=LETHAL.into(), "map.keepout_from")? as u8,
         (None, Some(&LETHAL)) => LETHAL,
@@ -51,11 +56,11 @@ fn kept_out(by_value: &BTreeMap<u8, Region>, least: Option<u8>) -> Result<Region
             return Err(error!("the keep-out mask keeps the body out of no cell of the map").with_help(help));
         }
     };
-    Ok(by_value.range(least..).flat_map(|(_, cells)| cells.runs()).copied().collect())
+    Ok(least)
 }
 
-/// For each value above 0, the cells of the sheet that overlap a pixel with it.
-fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> Result<BTreeMap<u8, Region>> {
+/// A mask, and for each value above 0, the cells of the sheet that overlap a pixel with it.
+fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> Result<(Mask, BTreeMap<u8, Region>)> {
     let yaml = files::read(path)?;
     let in_file = |error: tickpath_model::error::Error| error.in_file(files::name(path));
     let mut options = MapOptions::default();
@@ -66,31 +71,36 @@ fn read(path: &Path, rotate: Option<bool>, frame: Frame, sheet: &mut Sheet) -> R
     let map = sheet.floor.bounds();
     let size = picture.size();
     let own = Frame { resolution: mask.resolution, origin: mask.origin, rows: size.y.into() };
-    let on_map = |pixels: Rect, runs: &mut Vec<Run>| {
-        let corners: [Point; 4] = polygon::corners(pixels).map(|corner| frame.to_cells(own.to_metres(corner)));
-        polygon::add_overlapped(&corners, 0.0, map, runs);
-    };
+    let values = picture.values(|pixel| mask.rule.percent(pixel).unwrap_or(0));
+    let pixels = Mask { frame: own, size, by_value: by_value(&values, size.x as usize) };
 
     let mut extent = Vec::new();
-    on_map(Rect::of_size(size), &mut extent);
+    pixels.add_overlapped(Rect::of_size(size), frame, map, &mut extent);
     if extent.is_empty() {
         let (mask, map) = (own.extent(size), frame.extent(map.size()));
         let help = format!("the mask runs {mask}, and the map {map}; check its `origin` and `resolution`");
         return Err(in_file(error!("the mask misses the map").with_help(help)));
     }
 
-    let values = picture.values(|pixel| mask.rule.percent(pixel).unwrap_or(0));
+    let cells = pixels.laid(|run, cells| {
+        pixels.add_overlapped(run, frame, map, cells);
+        meter::work(size_of::<Run>())
+    })?;
+    Ok((pixels, cells))
+}
+
+/// The pixels of each value above 0.
+fn by_value(values: &[u8], width: usize) -> BTreeMap<u8, Region> {
     let mut runs: BTreeMap<u8, Vec<Run>> = BTreeMap::new();
-    for (y, row) in (0..).zip(values.chunks(size.x as usize)) {
-        let mut x = 0;
+    for (y, row) in (0..).zip(values.chunks(width)) {
+        let mut from = 0;
         for same in row.chunk_by(u8::eq) {
-            let pixels = Rect { min: Cell::new(x, y), max: Cell::new(x + same.len() as i32 - 1, y) };
-            x = pixels.max.x + 1;
+            let to = from + same.len() as i32;
             if same[0] > 0 {
-                on_map(pixels, runs.entry(same[0]).or_default());
+                runs.entry(same[0]).or_default().push(Run { y, from, to });
             }
+            from = to;
         }
     }
-    let met = runs.into_iter().filter(|(_, runs)| !runs.is_empty());
-    Ok(met.map(|(value, runs)| (value, runs.into_iter().collect())).collect())
+    runs.into_iter().map(|(value, runs)| (value, runs.into_iter().collect())).collect()
 }

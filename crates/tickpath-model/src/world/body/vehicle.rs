@@ -94,7 +94,11 @@ impl Vehicle {
         if !is_same_size(cell, lattice.resolution) {
             let error =
                 error!("the lattice has a resolution of {} m, but a cell of the map is {cell} m", lattice.resolution);
-            return Err(error.with_help(format!("generate a lattice whose grid_resolution is {cell}")));
+            let help = format!(
+                "generate a lattice whose grid_resolution is {cell}; or on a ROS map, leave `cell` out and give all \
+                 lattices one resolution"
+            );
+            return Err(error.with_help(help));
         }
         let footprint = Footprint::new(body, ruler)?;
         let facings = lattice.headings.iter().map(|&yaw| facing(&footprint, yaw, ruler)).collect::<Result<Vec<_>>>()?;

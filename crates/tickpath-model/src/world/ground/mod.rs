@@ -2,7 +2,9 @@
 
 pub(crate) mod areas;
 pub(crate) mod bans;
+mod overlap;
 pub(crate) mod places;
+pub(crate) mod regrid;
 pub(crate) mod scale;
 pub(crate) mod symbols;
 pub(crate) mod terrain;

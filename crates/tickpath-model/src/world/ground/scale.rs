@@ -44,23 +44,13 @@ pub struct Scale {
 impl Scale {
     /// Unless the units state a tick, it is the usual one cut into `parts`.
     pub(crate) fn new(units: Option<&Units>, sheet: &Sheet, parts: u64) -> Result<Self> {
-        let read = |text: Option<&String>, kind: Kind| text.map(|text| Quantity::positive(text, &[kind])).transpose();
-        let stated = read(units.and_then(|units| units.cell.as_ref()), Kind::Length).at_key("units.cell")?;
-        let tick = read(units.and_then(|units| units.tick.as_ref()), Kind::Time).at_key("units.tick")?;
-        let stated = stated.map(|length| length.value);
-        let own = sheet.frame.map(|frame| as_written(frame.resolution));
-        if let (Some(stated), Some(own)) = (stated.as_ref().map(approximately), own.as_ref().map(approximately))
-            && !is_same_size(stated, own)
-        {
-            let error = error!("a cell is {stated} m here, but the map's resolution is {own} m");
-            return Err(error.with_help("leave `cell` out: a ROS map gives it").at_key("units.cell"));
-        }
-        let cell = stated.or(own);
+        let cell = stated_cell(units)?.or(sheet.frame.map(|frame| as_written(frame.resolution)));
+        let tick = stated(units.and_then(|units| units.tick.as_ref()), Kind::Time).at_key("units.tick")?;
         let frame = match (sheet.frame, &cell) {
             (None, Some(cell)) => Some(frame_of(sheet, cell)?),
             (own, _) => own,
         };
-        let tick = tick.map_or(TickLength::Usual(parts), |time| TickLength::Stated(time.value));
+        let tick = tick.map_or(TickLength::Usual(parts), TickLength::Stated);
         let scale = Self { frame, cell, tick, seconds: None };
         Ok(if units.is_some() { scale.with_seconds() } else { scale })
     }
@@ -78,6 +68,15 @@ impl Scale {
     pub fn yaw(&self) -> f64 {
         self.frame.map_or(0.0, |frame| frame.origin[2])
     }
+}
+
+/// In metres.
+pub(super) fn stated_cell(units: Option<&Units>) -> Result<Option<Exact>> {
+    stated(units.and_then(|units| units.cell.as_ref()), Kind::Length).at_key("units.cell")
+}
+
+fn stated(text: Option<&String>, kind: Kind) -> Result<Option<Exact>> {
+    text.map(|text| Ok(Quantity::positive(text, &[kind])?.value)).transpose()
 }
 
 /// The frame of a map that has none of its own.
