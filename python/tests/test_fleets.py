@@ -30,6 +30,27 @@ def test_a_fleet_is_asked_as_one_body_is():
     assert tickpath.Level({**level, "par": 11}).check()
 
 
+@pytest.mark.parametrize("is_pickled", [False, True])
+def test_a_fleet_has_all_that_one_body_has(is_pickled, tmp_path):
+    real = {"cell": "50cm", "tick_length": "0.5s", "step": "1m/s"}
+    result = tickpath.Fleet(BAY, SWAP, **real).solve()
+    result = pickle.loads(pickle.dumps(result)) if is_pickled else result
+    assert (result.seconds, result.sum_seconds, result.makespan_seconds, result.metres) == (5.5, 5.5, 3.5, 5.0)
+    assert json.loads(result.to_json())["seconds"] == 5.5
+    assert tickpath.Fleet(BAY, SWAP, minimize="makespan", **real).solve().seconds == 3.5
+    assert (result.start, result.lurd) == (None, None)
+    assert [(start.agent, start.at) for start in result.starts] == [("0", (0, 0)), ("1", (4, 0))]
+    assert [step.tick for step in result.steps] == sorted(step.tick for step in result.steps)
+    assert result.poses.tolist() == [list(step.at) for step in result.starts + result.steps]
+
+    agent = pickle.loads(pickle.dumps(result.agents["1"])) if is_pickled else result.agents["1"]
+    assert (agent.name, agent.status, agent.seconds, agent.metres) == ("1", "solved", 2.0, 2.0)
+    assert agent.steps == [step for step in result.steps if step.agent == "1"]
+    assert (agent.columns()["agent"], agent.columns()["x_m"]) == (["1"] * 5, [2.25, 1.75, 1.25, 0.75, 0.25])
+    assert agent.to_text() == result.to_text(pick="1")
+    agent.save(tmp_path / "agent.svg")
+
+
 def test_agents_from_arrays_and_a_gap():
     agents = np.array([[[1, 0], [3, 0]], [[0, 0], [2, 0]]])
     assert [tickpath.Fleet(np.zeros((1, 4)), agents, gap=gap).solve().ticks for gap in (0, 1)] == [4, 5]
@@ -105,8 +126,6 @@ def test_the_table_has_a_row_for_each_agent_and_step(tmp_path):
         (lambda: tickpath.Fleet(BAY, SWAP).verify(moves="east"), "this is a fleet"),
         (lambda: tickpath.Fleet(BAY, SWAP).analyze(), "this is a fleet"),
         (lambda: tickpath.Planner(tickpath.Fleet(BAY, SWAP)), "this is a fleet"),
-        (lambda: tickpath.Fleet(BAY, SWAP).solve().steps, "result.agents"),
-        (lambda: tickpath.Fleet(BAY, SWAP).solve().poses, "result.agents"),
         (lambda: tickpath.Fleet(BAY, SWAP).verify(tickpath.solve("@!")), "plan of one body"),
         (lambda: tickpath.verify("@!", tickpath.Fleet(BAY, SWAP).solve()), "plan of a fleet"),
         (lambda: tickpath.Fleet(BAY), "agent"),

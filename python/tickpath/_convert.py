@@ -11,7 +11,7 @@ from typing import Any, Protocol, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _maps, _native
+from . import _arrays, _maps, _native, _tables
 from ._costs import cost_values as cost_values
 from ._native import InputError
 
@@ -22,7 +22,7 @@ class Image(Protocol):
     def getbands(self) -> tuple[str, ...]: ...
 
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image | _tables.Frame
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Limits: TypeAlias = tuple[float | None, int | None, int, str | None, bool]
 
@@ -43,13 +43,24 @@ def level(
         if isinstance(source, str) and ("\n" in source or not (os.path.isfile(source) or _FILE_NAME.search(source))):
             return _native.Level.from_drawing(source)
         return _native.Level.load(source)
+    if _is_read_as_csv(source, costs, origin, options):
+        source = _tables.grid_level(source)
     if isinstance(source, Mapping):
-        return _from_dict(source, costs, scale, origin, options)
+        if _is_read_as_csv(source.get("map"), costs, origin, options):
+            source = {**source, **_tables.grid_level(source["map"])}
+        held = _tables.Held()
+        return held.given_to(_from_dict(held.taken_from(source), costs, scale, origin, options))
     own_map = _map(source, None, costs, scale, options)
     if isinstance(own_map, str):
         _refuse_origin(origin)
         return _native.Level.from_drawing(own_map)
     return own_map.under(_native.Level.from_drawing(""), origin)
+
+
+def _is_read_as_csv(source: object, costs: object, origin: object, options: dict[str, Any]) -> bool:
+    """A frame is, unless it comes with a keyword that only an array takes."""
+    is_array = costs is not None or origin is not None or "negate" in options or "unknown" in options
+    return _tables.is_frame(source) and not is_array
 
 
 def _from_dict(

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, SupportsIndex
 
-from . import _convert, _native, _queries
+from . import _convert, _native, _queries, _tables
 from ._convert import Cell, Source
 from ._level import Level
 from ._native import InputError
@@ -44,11 +44,13 @@ class Fleet(Level):
         if not isinstance(agents, Iterable | None):
             raise InputError("a number of agents goes with a scenario; give a list of (start, goal) pairs or of dicts")
         super().__init__(source, **options)
-        self._level = self._level.with_agents(
-            [_agent_table(agent, number) for number, agent in enumerate(() if agents is None else agents)],
+        held = _tables.Held(self._level.held_names())
+        level = self._level.with_agents(
+            [_agent_table(agent, number, held) for number, agent in enumerate(() if agents is None else agents)],
             _queries.time(gap, "gap"),
             None if minimize is None else str(minimize),
         )
+        self._level = held.given_to(level)
         if not self._level.is_fleet():
             raise InputError("the level has no [[agent]] tables, so it is no fleet")
         self._prepare(_convert.limits())
@@ -67,9 +69,10 @@ def _scenario(path: _Path, agents: object, map_file: _Path | None) -> Level:
     return level
 
 
-def _agent_table(agent: _Agent, number: int) -> object:
+def _agent_table(agent: _Agent, number: int, held: _tables.Held) -> object:
     if isinstance(agent, Mapping):
-        return _convert.plain(agent, f"agents[{number}]")
+        key = f"agents[{number}]"
+        return _convert.plain(held.taken_from(agent, key), key)
     try:
         start, goal = agent
     except (TypeError, ValueError) as cause:

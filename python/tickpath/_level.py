@@ -52,6 +52,7 @@ class Level:
     Args:
         source: The path of a level or map file, a dict shaped like a level file, a drawing, a list of rows, a 2-D
             array in which anything but 0 is wall, a Pillow image, or another level. With ``costs`` it may be left out.
+            A DataFrame is read as a CSV file is: here as a grid, and in a dict under any ``file``.
         costs: An array with the cost of each floor cell, a whole number from 1 to 1,000,000. With no other map, its
             inf, NaN, 0 and negatives are the walls.
         scale: Multiplies each of ``costs``, which is then rounded to the nearest whole number.

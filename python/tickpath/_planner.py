@@ -12,6 +12,7 @@ from ._level import Level, LevelWarning, Verdict
 from ._native import InputError
 from ._queries import Facings, Spots
 from ._result import Result
+from ._tables import Table
 
 
 class Planner:
@@ -39,7 +40,7 @@ class Planner:
         for warning in self._planner.warnings():
             warnings.warn(warning, LevelWarning, stacklevel=2)
 
-    def update(self, cells: ArrayLike, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
+    def update(self, cells: ArrayLike | Table, *, wall: ArrayLike | None = None, cost: ArrayLike | None = None) -> None:
         """Changes the map, in time that follows the change. After an error, nothing has changed.
 
         Args:
@@ -91,8 +92,8 @@ class Planner:
 
     def ticks(
         self,
-        starts: ArrayLike,
-        goals: ArrayLike,
+        starts: ArrayLike | Table,
+        goals: ArrayLike | Table,
         *,
         facing: Facings = None,
         tick: ArrayLike | None = None,
@@ -106,7 +107,7 @@ class Planner:
         """
         if not isinstance(invalid, int | np.integer | None):
             raise InputError(f"invalid must be a whole number, such as -2, not {invalid!r}")
-        if _queries.has_text(starts, goals, tick):
+        if _queries.has_text(starts, goals, tick) or _queries.has_table(starts, goals):
             trips = _queries.listed_pairs(starts, goals, facing, tick)
             return self._planner.ticks(trips, invalid, self._limits)
         queries, facings = _queries.pairs(starts, goals, facing, tick)
@@ -125,7 +126,8 @@ class Planner:
     def matrix(self, points: Spots, *, facing: Facings = None, tick: ArrayLike | None = None) -> NDArray[np.int64]:
         """The ticks from each point to each other, or -1: ``matrix[from, to]``.
 
-        A point is the same pose as a goal as it is as a start: the body's top-left cell, in the same facing.
+        A point is the same pose as a goal as it is as a start: the body's top-left cell, in the same facing. The
+        points may be a DataFrame or a mapping of columns, which is read as ``tickpath matrix`` reads its file.
         """
         trips = _queries.starts(points, "point", facing, tick)
         return self._planner.matrix(trips, self._limits).reshape(len(trips), len(trips))

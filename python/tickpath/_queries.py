@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _convert
+from . import _convert, _tables
 from ._convert import Cell
 from ._native import InputError
 
 Spot: TypeAlias = tuple[int, int] | str
-Spots: TypeAlias = Cell | str | Sequence[Cell | str] | NDArray[np.integer[Any]]
+Spots: TypeAlias = Cell | str | Sequence[Cell | str] | NDArray[np.integer[Any]] | _tables.Table
 Facings: TypeAlias = str | Sequence[str] | NDArray[np.str_] | None
 # The start, the goals, the facing and the tick.
 Trip: TypeAlias = tuple[Spot, list[Spot], str | None, int | str | None]
@@ -27,7 +27,23 @@ def spot(value: Cell | str, name: str) -> Spot:
 
 
 def spots(value: Any, name: str) -> list[Spot]:
-    """One cell or place, or several."""
+    """One cell or place, or several. They have no facings."""
+    points = _points(value, name)
+    if any(facing is not None for _, facing in points):
+        raise InputError(f"a {name} has no facing, but this table gives one; leave that column out")
+    return [place for place, _ in points]
+
+
+def _points(value: Any, name: str) -> list[tuple[Spot, str | None]]:
+    """The same, each with the facing that its row of a table gives."""
+    if _tables.is_plain_cells(value):
+        value = np.asarray(value)
+    elif _tables.is_table(value):
+        return _tables.read_points(value, f"{name}s")
+    return [(place, None) for place in _listed(value, name)]
+
+
+def _listed(value: Any, name: str) -> list[Spot]:
     if isinstance(value, str) or not hasattr(value, "__iter__"):
         return [spot(value, name)]
     parts = value.tolist() if isinstance(value, np.ndarray) else list(value)
@@ -58,13 +74,23 @@ def trip(start: Spot, goals: list[Spot], facing: str | None, tick: int | str | N
 
 def starts(value: Spots, name: str, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
     """Trips with no goal. The facing and the tick are each one for all, or one for each."""
-    places = spots(value, name)
+    return _trips(_points(value, name), name, facing, tick)
+
+
+def _trips(points: list[tuple[Spot, str | None]], name: str, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
+    """A point's own facing wins."""
     try:
-        facings = np.broadcast_to(np.asarray(facing, dtype=object), len(places))
-        ticks = np.broadcast_to(np.asarray(tick, dtype=object), len(places))
+        facings = np.broadcast_to(np.asarray(facing, dtype=object), len(points))
+        ticks = np.broadcast_to(np.asarray(tick, dtype=object), len(points))
     except ValueError as cause:
         raise InputError(f"facing and tick must each be one value, or one for each {name}") from cause
-    return [trip(place, [], *own) for place, *own in zip(places, facings, ticks, strict=True)]
+    rows = zip(points, facings, ticks, strict=True)
+    return [trip(place, [], own or shared, clock) for (place, own), shared, clock in rows]
+
+
+def has_table(*values: object) -> bool:
+    """Whether any of them is a table that says more than an array of cells would."""
+    return any(_tables.is_table(value) and not _tables.is_plain_cells(value) for value in values)
 
 
 def has_text(*values: object) -> bool:
@@ -77,18 +103,20 @@ def has_text(*values: object) -> bool:
 
 def listed_pairs(start_spots: Any, goal_spots: Any, facing: Facings, tick: ArrayLike | None) -> list[Trip]:
     """A trip for each pair of a start and a goal. Either may be a single one."""
-    froms = spots(start_spots, "start")
+    froms = _points(start_spots, "start")
     tos = spots(goal_spots, "goal")
     count = max(len(froms), len(tos), np.size(np.asarray(facing)), np.size(np.asarray(tick)))
     if {len(froms), len(tos)} - {1, count}:
         raise InputError("starts and goals must be equally many, or else a single one")
-    trips = starts(froms * (count // len(froms)), "start", facing, tick)
+    trips = _trips(froms * (count // len(froms)), "start", facing, tick)
     ends = tos * (count // len(tos))
     return [(start, [goal], way, clock) for (start, _, way, clock), goal in zip(trips, ends, strict=True)]
 
 
-def _cells(value: ArrayLike, name: str) -> NDArray[np.int64]:
+def _cells(value: Any, name: str) -> NDArray[np.int64]:
     """An array whose last axis is x and y. Whatever is off every map stays off it."""
+    if has_table(value):
+        value = spots(value, "cell")
     try:
         array = np.asarray(list(value) if isinstance(value, Set | Iterator) else value)
     except ValueError as cause:
@@ -110,7 +138,7 @@ def _pack(columns: Sequence[ArrayLike], mismatch: str) -> NDArray[np.int64]:
 
 
 def pairs(
-    start_cells: ArrayLike, goal_cells: ArrayLike, facing: Facings, tick: ArrayLike | None
+    start_cells: Any, goal_cells: Any, facing: Facings, tick: ArrayLike | None
 ) -> tuple[NDArray[np.int64], list[str]]:
     """Rows of a start, a goal, the number of a facing and a tick; and the facings' names."""
     froms = _cells(start_cells, "starts and goals")
@@ -130,7 +158,7 @@ def pairs(
 
 
 def changes(
-    cells: ArrayLike, wall: ArrayLike | None, cost: ArrayLike | None, scale: float | None, costs_say_walls: bool
+    cells: Any, wall: ArrayLike | None, cost: ArrayLike | None, scale: float | None, costs_say_walls: bool
 ) -> NDArray[np.int64]:
     """Rows of a cell, 1 for wall or 0 for floor, and a cost."""
     if wall is None and cost is None:

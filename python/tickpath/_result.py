@@ -5,13 +5,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _convert, _native
-from ._native import InputError
 from ._queries import Trip
 
 
@@ -22,6 +22,7 @@ class Step:
     With real units it has the body's centre in metres, the clock in seconds, and the yaw in radians. In a level
     that reacts it has the crates that it pushes, from and to; the tolls that it pays; and the flags that are then on.
     A ``"shift"`` has the name of the ``piece`` that it moves, and in ``to`` the top-left cell of that piece's box.
+    In a fleet, ``agent`` is the name of the one that acts.
     """
 
     action: str
@@ -38,9 +39,11 @@ class Step:
     flags: tuple[str, ...] = field(default=(), repr=False)
     piece: str | None = field(default=None, repr=False)
     to: tuple[int, int] | None = field(default=None, repr=False)
+    agent: str | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         shown = [own.name for own in fields(self) if own.repr] + ([] if self.piece is None else ["piece", "to"])
+        shown += [] if self.agent is None else ["agent"]
         return f"Step({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
@@ -72,10 +75,10 @@ def save_beside(level: _native.Level, path: str | os.PathLike[str], scene: Calla
     scene().save(path)
 
 
-def _step(entry: dict[str, Any]) -> Step:
+def _step(entry: dict[str, Any], agent: str | None = None) -> Step:
     given: dict[str, Any] = {key: _frozen(value) for key, value in entry.items()}
     given.setdefault("action", "start")
-    return Step(**given)
+    return Step(**given, agent=agent)
 
 
 @dataclass(frozen=True)
@@ -100,47 +103,51 @@ class _Route:
 
     ticks: int | None
     _source: _native.Outcome | _native.Plan | _Saved
-
-    def _check_has_one_body(self) -> None:
-        """Only a result can be that of a fleet."""
+    _agent: str | None = None
 
     @cached_property
     def _data(self) -> dict[str, Any]:
-        self._check_has_one_body()
         return self._source.data()
 
     @property
     def start(self) -> Step | None:
-        """The tick, pose and items at the start of the plan."""
-        return None if self.ticks is None else _step(self._data["start"])
+        """The tick, pose and items at the start of the plan. A fleet has no one start: see ``starts``."""
+        entry = None if self.ticks is None else self._data.get("start")
+        return None if entry is None else _step(entry, self._agent)
 
     @property
     def seconds(self) -> float | None:
-        """How long the plan takes, if the level has units or any quantity with a time in it."""
+        """Its ``ticks`` in seconds, if the level has units or any quantity with a time in it."""
         return None if self.ticks is None else self._data.get("seconds")
 
     @property
     def metres(self) -> float | None:
-        """How far the body's centre travels, if the level has a size of cell as well."""
+        """How far the body's centre travels, if the level has a size of cell as well. A fleet has the sum."""
         return None if self.ticks is None else self._data.get("metres")
 
     @property
     def lurd(self) -> str | None:
-        """The key presses in Sokoban's letters, if the plan only steps. Forced moves are left out."""
+        """The key presses in Sokoban's letters, if the plan only steps. Forced moves are left out. A fleet has none."""
         return None if self.ticks is None else self._data.get("lurd")
 
     @cached_property
     def steps(self) -> list[Step]:
-        """The plan's steps. With no plan there are none."""
-        return [] if self.ticks is None else [_step(entry) for entry in self._data["steps"]]
+        """The plan's steps. With no plan there are none. A fleet has those of all agents, as they end."""
+        return self._read_steps()
+
+    def _read_steps(self) -> list[Step]:
+        return [] if self.ticks is None else [_step(entry, self._agent) for entry in self._data["steps"]]
 
     @property
     def poses(self) -> NDArray[np.int64]:
         """The body's top-left cell at the start and after each step, as rows of ``(x, y)``.
 
-        To index a board, swap them: ``board[poses[:, 1], poses[:, 0]]``. The facings are in ``steps``.
+        To index a board, swap them: ``board[poses[:, 1], poses[:, 0]]``. The facings are in ``steps``. A fleet has
+        a row for each of its ``starts``, and then one for each of its ``steps``.
         """
-        self._check_has_one_body()
+        return self._read_poses()
+
+    def _read_poses(self) -> NDArray[np.int64]:
         return self._source.poses().reshape(-1, 2)
 
     def to_json(self) -> str:
@@ -173,7 +180,39 @@ class Nearest(_Part):
 
 
 class AgentPlan(_Part):
-    """One agent's part of a fleet's plan, with ``ticks``, ``steps`` and ``poses`` as in a ``Result``."""
+    """One agent's part of a fleet's plan, with ``ticks``, ``seconds``, ``steps`` and the rest as in a ``Result``.
+
+    Attributes:
+        name: The agent's name.
+        status, limit: Those of the fleet. It is the fleet's plan that is proved fastest, and not each part of it.
+    """
+
+    def __init__(self, name: str, plan: _native.Plan, fleet: "Result") -> None:
+        super().__init__(plan)
+        self.name = self._agent = name
+        self.status = fleet.status
+        self.limit = fleet.limit
+        self._fleet = fleet
+
+    def columns(self) -> dict[str, list[Any]]:
+        """Its own rows of the fleet's columns."""
+        rows = self._fleet._rows_by_agent[self.name]
+        return {name: values[rows] for name, values in self._fleet._columns.items()}
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As the fleet's ``save``, with this agent picked out."""
+        self._fleet.save(path, pick=self.name)
+
+    def to_text(self) -> str:
+        """Its route drawn on the map."""
+        return self._fleet.to_text(pick=self.name)
+
+    def _repr_svg_(self) -> str:
+        return self._fleet._scene(self.name).to_svg()
+
+    def __getstate__(self) -> dict[str, Any]:
+        kept = {name: vars(self)[name] for name in ("name", "_agent", "status", "limit", "_fleet")}
+        return {**super().__getstate__(), **kept}
 
 
 class Result(_Route):
@@ -187,7 +226,7 @@ class Result(_Route):
         limit: What stopped the search, if anything did: time, memory, ticks, or within for a plan that is near enough.
         stuck: If a fleet was stopped with no plan, ``(name, (x, y))`` for each agent that was stuck, the worst first.
         nearest: For an unreachable goal, the plan that gets closest, if that was asked for.
-        agents: In a fleet, each agent's plan by its name. ``steps``, ``poses`` and the like are then asked of those.
+        agents: In a fleet, each agent's plan by its name.
     """
 
     def __init__(
@@ -204,15 +243,27 @@ class Result(_Route):
         self.stuck = outcome.stuck()
         nearest = outcome.nearest()
         self.nearest = None if nearest is None else Nearest(nearest)
-        self.agents = {name: AgentPlan(plan) for name, plan in outcome.agents()}
+        self.agents = {name: AgentPlan(name, plan, self) for name, plan in outcome.agents()}
         self._source = outcome
         self._level = level
         self._limits = limits
         self._trip = trip
 
-    def _check_has_one_body(self) -> None:
-        if self.agents:
-            raise InputError("this is the result of a fleet, which has no one route; ask each of result.agents")
+    def _read_steps(self) -> list[Step]:
+        if not self.agents:
+            return super()._read_steps()
+        return sorted((step for plan in self.agents.values() for step in plan.steps), key=lambda step: step.tick)
+
+    def _read_poses(self) -> NDArray[np.int64]:
+        if not self.agents:
+            return super()._read_poses()
+        return np.array([step.at for step in self.starts + self.steps], dtype=np.int64)
+
+    @property
+    def starts(self) -> list[Step]:
+        """The start of each agent, or that of the one body. With no plan there are none."""
+        starts = [plan.start for plan in self.agents.values()] or [self.start]
+        return [start for start in starts if start is not None]
 
     @property
     def sum(self) -> int | None:
@@ -223,6 +274,32 @@ class Result(_Route):
     def makespan(self) -> int | None:
         """The ticks until the last agent is done. For one body, that is its ticks."""
         return max(plan.ticks for plan in self.agents.values()) if self.agents else self.ticks
+
+    @property
+    def sum_seconds(self) -> float | None:
+        """The ``sum`` in seconds, if the level has units or any quantity with a time in it."""
+        return self._data.get("sum_seconds") if self.agents else self.seconds
+
+    @property
+    def makespan_seconds(self) -> float | None:
+        """The ``makespan`` in seconds, likewise: the time until the last agent is done."""
+        return self._data.get("makespan_seconds") if self.agents else self.seconds
+
+    def columns(self) -> dict[str, list[Any]]:
+        """The table that ``save`` writes as ``.csv``, with a list for each column: ``pd.DataFrame(result.columns())``.
+
+        A missing number is NaN, and missing text is None. A fleet's first column is ``agent``.
+        """
+        return {name: values.copy() for name, values in self._columns.items()}
+
+    @cached_property
+    def _columns(self) -> dict[str, list[Any]]:
+        return self._scene().columns()
+
+    @cached_property
+    def _rows_by_agent(self) -> dict[str, slice]:
+        ends = accumulate(len(plan.poses) for plan in self.agents.values())
+        return {name: slice(*rows) for name, rows in zip(self.agents, pairwise([0, *ends]), strict=True)}
 
     @cached_property
     def reason(self) -> Reason | None:
@@ -275,7 +352,7 @@ class Result(_Route):
 
     def __getstate__(self) -> dict[str, Any]:
         # The steps are read again from the saved text.
-        kept = {name: value for name, value in vars(self).items() if name not in ("steps", "_data")}
+        kept = {name: value for name, value in vars(self).items() if name not in ("steps", "_data", "_columns")}
         worked_out = {"reason": self.reason, "_sentence": self._sentence}
         return {**kept, **worked_out, "_source": self._saved(), "_level": self._level().to_bytes()}
 

@@ -46,6 +46,11 @@ export interface FleetPlan {
   ticks: number;
   sum: number;
   makespan: number;
+  /** With real units: `ticks`, `sum` and `makespan` in seconds, and how far all the agents travel. */
+  seconds?: number;
+  sum_seconds?: number;
+  makespan_seconds?: number;
+  metres?: number;
   agents: (Plan & { name: string })[];
 }
 

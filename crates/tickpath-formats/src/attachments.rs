@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::format::Format;
 use crate::lists::picks;
-use crate::{extends, files, lattice, map_file};
+use crate::{extends, files, held, lattice, map_file};
 use tickpath_model::drawing::sheet_of;
 use tickpath_model::error::{AtKey, Result, error};
 use tickpath_model::level::{Body, Item, Level, Map, Origin, caps};
@@ -14,6 +14,10 @@ use tickpath_model::world::located;
 
 /// The level with every file that it names read in. It no longer depends on them.
 pub fn read_in(level: &Level) -> Result<Cow<'_, Level>> {
+    held::seeing(&level.held, || with_files_and_rules(level))
+}
+
+fn with_files_and_rules(level: &Level) -> Result<Cow<'_, Level>> {
     let whole = with_files(level)?;
     let Some(lineage) = &level.lineage else { return Ok(whole) };
     // It takes the map to tell which of the inherited rules the level has.

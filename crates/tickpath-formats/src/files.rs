@@ -5,13 +5,17 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use crate::given::{Given, tidied};
-use crate::text;
+use crate::{held, text};
 use tickpath_model::error::{Error, Result, error};
 use tickpath_model::meter;
 
 const STANDARD_INPUT: &str = "-";
 
 fn open(path: &Path) -> io::Result<(Box<dyn Read + Send>, u64)> {
+    if let Some(bytes) = held::find(path) {
+        let size = bytes.len() as u64;
+        return Ok((Box::new(io::Cursor::new(bytes)), size));
+    }
     if let Some(given) = Given::in_use() {
         let (_, bytes) = given.find(path).ok_or_else(not_given)?;
         return Ok((Box::new(io::Cursor::new(bytes.clone())), bytes.len() as u64));
@@ -63,7 +67,8 @@ pub fn in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn exists(path: &Path) -> Result<()> {
-    let found = if Given::in_use().is_some() { open(path).map(drop) } else { fs::metadata(path).map(drop) };
+    let is_in_memory = Given::in_use().is_some() || held::find(path).is_some();
+    let found = if is_in_memory { open(path).map(drop) } else { fs::metadata(path).map(drop) };
     found.map_err(|cause| unreadable(path, &cause))
 }
 
@@ -88,6 +93,9 @@ pub fn canonical(path: &Path) -> Option<PathBuf> {
 
 /// The file that `name` means in `folder`, also when it was written on Windows.
 pub fn beside(folder: &Path, name: &Path) -> PathBuf {
+    if held::find(name).is_some() {
+        return name.into();
+    }
     let path = folder.join(name);
     match name.to_str() {
         Some(name) if name.contains('\\') && exists(&path).is_err() => folder.join(name.replace('\\', "/")),

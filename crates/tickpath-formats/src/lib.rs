@@ -10,6 +10,7 @@ pub mod files;
 mod foreign;
 mod format;
 mod given;
+mod held;
 pub mod lattice;
 pub mod level_file;
 mod lists;

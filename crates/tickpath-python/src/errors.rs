@@ -14,6 +14,18 @@ pyo3::create_exception!(tickpath, Stopped, PyRuntimeError, "A limit ended a call
 pub fn exception(error: tickpath::Error) -> PyErr {
     match error.limit() {
         Some(_) => Stopped::new_err(error.to_string()),
-        None => InputError::new_err(error.to_string()),
+        None => InputError::new_err(by_rows(&error).unwrap_or_else(|| error.to_string())),
     }
+}
+
+/// The message of a fault in a table. It has rows, counted from 0, where its text as a file has lines.
+fn by_rows(error: &tickpath::Error) -> Option<String> {
+    const LINE_OF_ROW_0: usize = 2;
+    let file = error.file()?;
+    let table = file.strip_prefix('<')?.strip_suffix(">.csv")?;
+    let Some((line, column)) = error.line().zip(error.column()) else {
+        return Some(error.to_string().replace(file, table));
+    };
+    let row = line.checked_sub(LINE_OF_ROW_0).map_or_else(|| "the header".into(), |row| format!("row {row}"));
+    Some(error.to_string().replace(&format!("{file}:{line}:{column}"), &format!("{table}, {row}")))
 }

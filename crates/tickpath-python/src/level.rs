@@ -91,6 +91,15 @@ impl Level {
         Self::of(Ok(tickpath::Level::new(text)))
     }
 
+    /// The same level, which reads each of these texts wherever it names that file.
+    fn holding(&self, files: Vec<(String, String)>) -> PyResult<Self> {
+        Self::of(Ok(files.into_iter().fold(self.level.clone(), |level, (name, text)| level.holding(name, &text))))
+    }
+
+    fn held_names(&self) -> Vec<String> {
+        self.level.held_names()
+    }
+
     fn legend_keys(&self) -> Vec<String> {
         self.level.legend_keys()
     }

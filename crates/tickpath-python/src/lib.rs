@@ -6,6 +6,7 @@ mod level;
 mod limits;
 mod outcome;
 mod planner;
+mod tables;
 mod trip;
 
 use std::ffi::OsString;
@@ -32,7 +33,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         InputError, Stopped, game::Game, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Plan,
-        outcome::Scene, planner::Planner, planner::Updates, read_text,
+        outcome::Scene, planner::Planner, planner::Updates, read_text, tables::read_points,
     };
 
     #[pymodule_export]

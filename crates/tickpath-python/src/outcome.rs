@@ -5,11 +5,13 @@ use std::path::PathBuf;
 
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use pythonize::pythonize;
 use tickpath::Output;
 
 use crate::errors::{InputError, Stopped};
 use crate::limits::{Given, attempt, search};
+use crate::tables;
 
 /// The kind, the message, the target, the cell and the agents.
 type Reason<'a> = (String, &'a str, Option<&'a str>, Option<(i32, i32)>, Vec<String>);
@@ -141,6 +143,15 @@ impl Scene {
             ))),
             None => Ok(()),
         }
+    }
+
+    /// Those of its table of steps.
+    fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        if let Some(limit) = self.0.stopped_at() {
+            return Err(Stopped::new_err(format!("the {limit} limit came before the table was made")));
+        }
+        let (heading, rows) = self.0.table().map_err(refused)?;
+        tables::columns(py, &heading, rows)
     }
 
     fn to_svg(&self) -> String {

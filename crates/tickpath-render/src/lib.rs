@@ -13,5 +13,6 @@ mod scene;
 mod terminal;
 
 pub use output::Output;
+pub use route::steps::TableField;
 pub use route::write_csv;
 pub use scene::{Findings, Play, Role, Scene, stopped};

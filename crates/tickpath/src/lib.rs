@@ -74,6 +74,10 @@ pub use tickpath_model::plan::{
 pub use tickpath_model::world::Info;
 pub use tickpath_search::ask::Matrix;
 pub use tickpath_search::{Cancel, Field, Limits, Progress};
+// For the Python package, which gives a plan as columns.
+#[cfg(feature = "render")]
+#[doc(hidden)]
+pub use tickpath_render::TableField;
 #[doc(hidden)]
 pub use verdict::Verdict;
 pub use world::World;

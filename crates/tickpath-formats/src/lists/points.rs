@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::records::{Key, ListKind, Records};
+use crate::held;
 use tickpath_model::error::Result;
 use tickpath_model::level::{Trip, caps};
 
@@ -37,5 +38,11 @@ impl Point {
             let as_written = || [Key::X, Key::Y].map(|key| list.field(row, key).unwrap_or_default()).join(" ");
             Ok(Self { name: list.field(row, Key::Name).map_or_else(as_written, String::from), line: row.line, trip })
         })
+    }
+
+    /// The same for a text. `name` is what errors call it.
+    #[doc(hidden)]
+    pub fn read_all(name: &str, text: &str) -> Result<Vec<Self>> {
+        held::seeing(&[(name.into(), text.as_bytes().into())].into(), || Self::load_all(name))
     }
 }

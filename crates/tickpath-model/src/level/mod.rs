@@ -44,4 +44,4 @@ pub use task::Cover;
 pub use trip::Trip;
 pub use units::{Amount, Ticks, Units};
 pub use updates::{Change, Edit, Updates};
-pub use whole::{Level, PlaceNames};
+pub use whole::{HeldFiles, Level, PlaceNames};

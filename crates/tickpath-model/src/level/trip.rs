@@ -44,4 +44,9 @@ impl Trip {
         /// Asks for `Reason::nearest`, should no goal be reachable.
         fn nearest(self) => self.nearest = true;
     }
+
+    #[doc(hidden)]
+    pub fn start_and_facing(&self) -> (&Place, Option<&str>) {
+        (&self.start, self.facing.as_deref())
+    }
 }

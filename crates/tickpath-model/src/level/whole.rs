@@ -1,10 +1,13 @@
 //! A whole level, and the names by which it refers to things on its map.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Agent, Lineage, Map, Overrides, Source, Spec, Updates, Where};
+
+/// The bytes of files that are on no disk, by name.
+pub type HeldFiles = BTreeMap<String, Arc<[u8]>>;
 
 /// A level as it was written, with where it came from and what was laid over it.
 #[derive(Clone, Debug, Default)]
@@ -16,6 +19,8 @@ pub struct Level {
     pub lineage: Option<Arc<Lineage>>,
     /// What the name of a map file is relative to.
     pub folder: PathBuf,
+    /// Those of the files that it names which it holds itself.
+    pub held: HeldFiles,
     pub updates: Option<Updates>,
     /// The full paths of the files that have been read into it, which no output may replace.
     pub read_from: Arc<[PathBuf]>,

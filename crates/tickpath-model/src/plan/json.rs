@@ -144,16 +144,20 @@ impl<'de> Deserialize<'de> for Plan {
 impl Plan {
     fn add_entries<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
         object.serialize_entry("ticks", &self.ticks())?;
-        let Some(start) = self.start() else {
-            let agents: Vec<_> = self.agents().map(|(name, plan)| Agent { name, plan }).collect();
-            object.serialize_entry("sum", &self.sum())?;
-            object.serialize_entry("makespan", &self.makespan())?;
-            return object.serialize_entry("agents", &agents);
-        };
         if let Some(seconds) = self.seconds() {
             object.serialize_entry("seconds", &seconds)?;
             self.metres().map_or(Ok(()), |metres| object.serialize_entry("metres", &metres))?;
         }
+        let Some(start) = self.start() else {
+            let agents: Vec<_> = self.agents().map(|(name, plan)| Agent { name, plan }).collect();
+            object.serialize_entry("sum", &self.sum())?;
+            object.serialize_entry("makespan", &self.makespan())?;
+            if let Some((sum, makespan)) = self.sum_seconds().zip(self.makespan_seconds()) {
+                object.serialize_entry("sum_seconds", &sum)?;
+                object.serialize_entry("makespan_seconds", &makespan)?;
+            }
+            return object.serialize_entry("agents", &agents);
+        };
         self.lurd().map_or(Ok(()), |letters| object.serialize_entry("lurd", &letters))?;
         object.serialize_entry("start", &Entry::from(start))?;
         object.serialize_entry("steps", &Steps(self))

@@ -32,21 +32,43 @@ impl Plan {
         Self { real: Real::of(world), ..self }
     }
 
-    /// How long it takes, if the level has `[units]` or any quantity with a time in it. In a fleet, ask each agent's plan.
+    /// Its [`ticks`](Plan::ticks) in seconds, if the level has `[units]` or any quantity with a time in it. For a fleet,
+    /// that is the sum or the makespan, whichever the level asks for.
     pub fn seconds(&self) -> Option<f64> {
-        self.real.as_ref()?.scale.seconds(self.ticks())
+        self.in_seconds(self.ticks())
     }
 
-    /// How far the body's centre travels, on a map that has a scale. In a fleet, ask each agent's plan.
+    /// Its [`sum`](Plan::sum) in seconds, likewise.
+    pub fn sum_seconds(&self) -> Option<f64> {
+        self.in_seconds(self.sum())
+    }
+
+    /// Its [`makespan`](Plan::makespan) in seconds, likewise: the time until the last agent is done.
+    pub fn makespan_seconds(&self) -> Option<f64> {
+        self.in_seconds(self.makespan())
+    }
+
+    /// All agents have the same length of tick.
+    fn in_seconds(&self, ticks: u64) -> Option<f64> {
+        self.agents.iter().chain([self]).find_map(|plan| plan.real.as_ref()?.scale.seconds(ticks))
+    }
+
+    /// How far the body's centre travels, on a map that has a scale. For a fleet, it is the sum over the agents.
     pub fn metres(&self) -> Option<f64> {
+        /// The sum of many rounded lengths is good to a micrometre.
+        const PARTS_OF_A_METRE: f64 = 1e6;
+        let metres = if self.agents.is_empty() { self.travelled() } else { self.agents.iter().map(Self::metres).sum() };
+        Some((metres? * PARTS_OF_A_METRE).round() / PARTS_OF_A_METRE)
+    }
+
+    fn travelled(&self) -> Option<f64> {
         let mut from = self.start()?.center_m()?;
         let mut metres = 0.0;
         for RealPose { metres: to, .. } in self.steps().flat_map(|step| step.real_poses()) {
             metres += (to[0] - from[0]).hypot(to[1] - from[1]);
             from = to;
         }
-        // The sum of many rounded lengths is good to a micrometre.
-        Some((metres * 1e6).round() / 1e6)
+        Some(metres)
     }
 }
 

@@ -1,8 +1,9 @@
 //! A plan as a table of its steps.
 
+use std::fmt;
 use std::io::{self, Write};
 
-use tickpath_model::plan::Step;
+use tickpath_model::plan::{Limit, Step};
 
 use super::plan_of;
 use super::table::write_csv;
@@ -15,47 +16,80 @@ const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
 /// Only a level with pieces has this.
 const SHIFT_COLUMN: [&str; 1] = ["shifted"];
 
+/// One value of the table.
+pub enum TableField {
+    Whole(i64),
+    Decimal(Option<f64>),
+    Text(String),
+}
+
+impl fmt::Display for TableField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(number) => number.fmt(f),
+            Self::Decimal(number) => number.map_or(Ok(()), |number| number.fmt(f)),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
 pub fn write_empty(output: &mut impl Write) -> io::Result<()> {
     write_csv(output, [COLUMNS])
 }
 
-/// A row for the start, and one for each step. A fleet's rows begin with the agent's name.
 pub fn write(output: &mut impl Write, scene: &Scene) -> io::Result<()> {
-    let has_effects = plan_of(scene)?.is_some_and(|plan| !plan.effects.is_empty());
-    let effect_columns = match () {
-        () if !scene.props.blocks.is_empty() => [&EFFECT_COLUMNS[..], &SHIFT_COLUMN].concat(),
-        () if has_effects => EFFECT_COLUMNS.into(),
-        () => Vec::new(),
-    };
-    let heading = scene.is_fleet().then_some(&"agent").into_iter().chain(&COLUMNS).chain(&effect_columns);
-    let rows = scene.actors.iter().flat_map(|actor| {
-        let steps = actor.plan.iter().flat_map(|plan| plan.start_and_steps());
-        steps.enumerate().map(|(number, step)| {
-            let fields = fields(number, step).into_iter().take(COLUMNS.len() + effect_columns.len());
-            actor.name.clone().into_iter().chain(fields).collect::<Vec<_>>()
-        })
-    });
-    write_csv(output, [heading.map(ToString::to_string).collect()].into_iter().chain(rows))
+    let (heading, rows) = scene.table()?;
+    let heading: Vec<String> = heading.into_iter().map(String::from).collect();
+    let rows = rows.map(|row| row.iter().map(ToString::to_string).collect());
+    write_csv(output, [heading].into_iter().chain(rows))
 }
 
-fn fields(number: usize, step: Step<'_>) -> [String; COLUMNS.len() + EFFECT_COLUMNS.len() + SHIFT_COLUMN.len()] {
-    let decimal = |number: Option<f64>| number.map_or_else(String::new, |number| number.to_string());
+impl Scene {
+    /// The heading, a row for the start, and one for each step. A fleet's rows begin with the agent's name.
+    #[doc(hidden)]
+    pub fn table(&self) -> io::Result<(Vec<&'static str>, impl Iterator<Item = Vec<TableField>>)> {
+        let has_effects = plan_of(self)?.is_some_and(|plan| !plan.effects.is_empty());
+        let columns = match () {
+            () if !self.props.blocks.is_empty() => [&COLUMNS[..], &EFFECT_COLUMNS, &SHIFT_COLUMN].concat(),
+            () if has_effects => [&COLUMNS[..], &EFFECT_COLUMNS].concat(),
+            () => COLUMNS.into(),
+        };
+        let width = columns.len();
+        let rows = self.actors.iter().flat_map(move |actor| {
+            let steps = actor.plan.iter().flat_map(|plan| plan.start_and_steps());
+            steps.enumerate().map(move |(number, step)| {
+                let name = actor.name.clone().map(TableField::Text);
+                name.into_iter().chain(fields(number, step).into_iter().take(width)).collect()
+            })
+        });
+        Ok((self.is_fleet().then_some("agent").into_iter().chain(columns).collect(), rows))
+    }
+
+    /// The limit that has left it with only the map, and so its table with no rows.
+    #[doc(hidden)]
+    pub fn stopped_at(&self) -> Option<Limit> {
+        self.stopped_at
+    }
+}
+
+fn fields(number: usize, step: Step<'_>) -> [TableField; COLUMNS.len() + EFFECT_COLUMNS.len() + SHIFT_COLUMN.len()] {
+    use TableField::{Decimal, Text, Whole};
     [
-        number.to_string(),
-        step.action().into(),
-        step.item().unwrap_or_default().into(),
-        step.tick().to_string(),
-        decimal(step.seconds()),
-        step.at().x.to_string(),
-        step.at().y.to_string(),
-        step.facing().into(),
-        decimal(step.center_m().map(|[x, _]| x)),
-        decimal(step.center_m().map(|[_, y]| y)),
-        decimal(step.yaw()),
-        step.collected().collect::<Vec<_>>().join(";"),
-        step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";"),
-        step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";"),
-        step.flags().collect::<Vec<_>>().join(";"),
-        step.shifted().map(|(piece, to)| format!("{piece} to {to}")).unwrap_or_default(),
+        Whole(number as i64),
+        Text(step.action().into()),
+        Text(step.item().unwrap_or_default().into()),
+        Whole(step.tick() as i64),
+        Decimal(step.seconds()),
+        Whole(step.at().x.into()),
+        Whole(step.at().y.into()),
+        Text(step.facing().into()),
+        Decimal(step.center_m().map(|[x, _]| x)),
+        Decimal(step.center_m().map(|[_, y]| y)),
+        Decimal(step.yaw()),
+        Text(step.collected().collect::<Vec<_>>().join(";")),
+        Text(step.pushed().iter().map(|(from, to)| format!("{from} to {to}")).collect::<Vec<_>>().join(";")),
+        Text(step.paid().iter().map(ToString::to_string).collect::<Vec<_>>().join(";")),
+        Text(step.flags().collect::<Vec<_>>().join(";")),
+        Text(step.shifted().map(|(piece, to)| format!("{piece} to {to}")).unwrap_or_default()),
     ]
 }

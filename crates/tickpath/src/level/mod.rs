@@ -3,6 +3,7 @@
 mod array;
 mod builder;
 mod bytes;
+mod held;
 mod keys;
 
 use std::path::Path;

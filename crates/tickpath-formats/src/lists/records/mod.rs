@@ -125,7 +125,7 @@ impl Records {
     /// A number with its own unit, or else with that of its column.
     fn measure(&self, row: &Record, key: Key) -> Result<Option<Measure>> {
         let Some((field, column)) = self.field(row, key).zip(self.header.column(key)) else { return Ok(None) };
-        let own = Measure::read(field, self.decimal_mark)?;
+        let own = Measure::read(field, self.decimal_mark).map_err(|error| error.about(key.name()))?;
         Ok(Some(Measure { unit: own.unit.or(column.unit), ..own }))
     }
 
