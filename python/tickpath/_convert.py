@@ -11,7 +11,7 @@ from typing import Any, Protocol, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from . import _arrays, _maps, _native
+from . import _arrays, _maps, _native, _tables
 from ._costs import cost_values as cost_values
 from ._native import InputError
 
@@ -22,7 +22,7 @@ class Image(Protocol):
     def getbands(self) -> tuple[str, ...]: ...
 
 
-Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image
+Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] | ArrayLike | Image | _tables.Frame
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Limits: TypeAlias = tuple[float | None, int | None, int, str | None, bool]
 
@@ -44,7 +44,8 @@ def level(
             return _native.Level.from_drawing(source)
         return _native.Level.load(source)
     if isinstance(source, Mapping):
-        return _from_dict(source, costs, scale, origin, options)
+        held = _tables.Held()
+        return held.given_to(_from_dict(held.taken_from(source), costs, scale, origin, options))
     own_map = _map(source, None, costs, scale, options)
     if isinstance(own_map, str):
         _refuse_origin(origin)
