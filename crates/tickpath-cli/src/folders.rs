@@ -10,9 +10,9 @@ use crate::status::{self, printable};
 
 /// A file with any of these is meant as a level.
 #[rustfmt::skip]
-const LEVEL_KEYS: [&str; 15] = [
+const LEVEL_KEYS: [&str; 16] = [
     "map", "extends", "par", "must_use", "start", "goal", "body", "legend", "crates", "piece", "chaser", "guard", "gate",
-    "agent", "item",
+    "agent", "item", "job",
 ];
 
 /// A folder and all below it that are not hidden, in order. Links are followed, but not round in a circle.

@@ -1,15 +1,15 @@
-//! Reads in the files that a level names: its map, its lattices and its lists of items.
+//! Reads in the files that a level names: its map, its lattices and its lists of items and of jobs.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::format::Format;
-use crate::lists::picks;
+use crate::lists::{jobs, picks};
 use crate::{extends, files, lattice, map_file};
 use tickpath_model::drawing::sheet_of;
 use tickpath_model::error::{AtKey, Result, error};
-use tickpath_model::level::{Body, Item, Level, Map, Origin, caps};
+use tickpath_model::level::{Body, Item, Job, Level, Map, Origin, caps};
 use tickpath_model::world::located;
 
 /// The level with every file that it names read in. It no longer depends on them.
@@ -68,6 +68,9 @@ fn attach(level: &Level) -> Result<Cow<'_, Level>> {
     if level.spec.item.iter().any(|item| item.file.is_some()) {
         level.to_mut().spec.item = all_items(&level.spec.item, &folder)?;
     }
+    if level.spec.job.iter().any(|job| job.file.is_some()) {
+        level.to_mut().spec.job = all_jobs(&level.spec.job, &folder)?;
+    }
     Ok(level)
 }
 
@@ -95,6 +98,26 @@ fn all_items(tables: &[Item], folder: &Path) -> Result<Vec<Item>> {
     Ok(items)
 }
 
+fn all_jobs(tables: &[Job], folder: &Path) -> Result<Vec<Job>> {
+    let mut all = Vec::new();
+    for (number, table) in tables.iter().enumerate() {
+        let Some(file) = &table.file else {
+            all.push(Job { origin: Some(Origin::Table(number)), ..table.clone() });
+            continue;
+        };
+        let key = format!("job[{number}].file");
+        if table.from.is_some() || table.name.is_some() {
+            let error = error!("a job table with a `file` takes no `from` and no `name`");
+            return Err(error.with_help("those come from the file's columns").at_key(key));
+        }
+        let path = files::beside(folder, file);
+        files::exists(&path).at_key(&key)?;
+        all.extend(jobs::load(&path, table)?);
+        caps::count(all.len() as u64, caps::JOBS, "jobs").at_key(key)?;
+    }
+    Ok(all)
+}
+
 /// Every file that a level reads.
 pub fn named_files(level: &Level) -> Vec<PathBuf> {
     list(level, map_file::needed_files)
@@ -104,7 +127,8 @@ fn list(level: &Level, parts_of: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf>
     let Level { spec, overrides, folder, .. } = level;
     let items = spec.item.iter().chain(spec.agent.iter().flat_map(|agent| &agent.item));
     let bodies = spec.agent.iter().flat_map(|agent| agent.body.as_deref()).chain([&spec.body]);
-    let lists_and_lattices = items.flat_map(|item| &item.file).chain(bodies.flat_map(|body| &body.lattice));
+    let lists = items.flat_map(|item| &item.file).chain(spec.job.iter().flat_map(|job| &job.file));
+    let lists_and_lattices = lists.chain(bodies.flat_map(|body| &body.lattice));
     let mut all: Vec<PathBuf> = lists_and_lattices.map(|file| files::beside(folder, file)).collect();
     let mut maps: Vec<&PathBuf> = overrides.map.masks().collect();
     if let Map::File(map) = &spec.map {

@@ -14,8 +14,8 @@ use tickpath_model::level::{Level, Map, Source, Spec, Syntax};
 const SINGLE_TABLES: [&str; 9] = ["units", "body", "ice", "belts", "crates", "fences", "holes", "doors", "fleet"];
 #[rustfmt::skip]
 const LISTED_TABLES: &[&str] = &[
-    "agent", "zone", "item", "gate", "guard", "portal", "switch", "barrier", "token", "piece", "chaser", "body.move",
-    "body.facing",
+    "agent", "zone", "item", "job", "gate", "guard", "portal", "switch", "barrier", "token", "piece", "chaser",
+    "body.move", "body.facing",
 ];
 
 /// A table, unchecked.

@@ -6,6 +6,7 @@ mod puzzles;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tickpath_model::grid::{Cell, Rect, Region};
+use tickpath_model::world::JobEnd;
 
 use crate::list::{Moment, spaced_cells};
 use crate::paint::words::wrapped;
@@ -47,6 +48,8 @@ const FRONT: Glyph = glyph('>', "", "1;97;44");
 const PIVOT: Glyph = glyph('o', "pivot", "1;97;44");
 const GOAL: Glyph = glyph('!', "goal", "1;30;42");
 const ITEM: Glyph = glyph('$', "item", "1;33");
+const PICK: Glyph = glyph('[', "job's pick", "1;33");
+const DROP: Glyph = glyph(']', "its drop", "1;33");
 const KEY: Glyph = glyph('a', "key", "1;35");
 const LOCK: Glyph = glyph('A', "lock", "1;97;45");
 const OPEN_GATE: Glyph = glyph('_', "open gate", "35");
@@ -118,7 +121,11 @@ fn prop_glyph(prop: &Prop, step: usize) -> Option<Glyph> {
 }
 
 fn item_glyph(item: &Pickup) -> Glyph {
-    item.key.map_or(ITEM, |(letter, _)| KEY.showing(letter))
+    match item.job {
+        Some(JobEnd::Pick(_)) => PICK,
+        Some(JobEnd::Drop(_)) => DROP,
+        None => item.key.map_or(ITEM, |(letter, _)| KEY.showing(letter)),
+    }
 }
 
 /// A window on the map, in which one glyph stands for a square of `shrink` cells a side.

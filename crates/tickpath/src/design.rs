@@ -49,7 +49,8 @@ impl World {
     }
 
     /// Solves the level, counts its fastest plans, its solutions and its states, and finds the parts that are needless
-    /// or can be bypassed, and its quickest dead end. The limits are for all of that together. A fleet is refused.
+    /// or can be bypassed, and its quickest dead end. The limits are for all of that together. A fleet is refused,
+    /// and so are jobs.
     ///
     /// ```
     /// let level = tickpath::Level::new("@o.x.").crates('o').goal_crates('x');
@@ -59,7 +60,11 @@ impl World {
     /// # Ok::<(), tickpath::Error>(())
     /// ```
     pub fn analyze(&self, limits: &Limits) -> Result<Analysis> {
-        Ok(ask::analyze(self.0.one_body_without_ramps("an analysis")?, limits))
+        let world = self.0.one_body_without_ramps("an analysis")?;
+        if world.items.has_jobs() {
+            return Err(error!("an analysis is for a level with no jobs").with_help("solve it instead"));
+        }
+        Ok(ask::analyze(world, limits))
     }
 
     /// Those of the parts in the level's `must_use` that some plan does without, each with the fastest such plan. The

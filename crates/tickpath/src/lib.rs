@@ -65,7 +65,7 @@ pub use tickpath_model::error::Printable;
 pub use tickpath_model::grid::Cell;
 pub use tickpath_model::level::{
     Agent, Axis, Barrier, Belts, Body, Change, Chaser, Clearance, Cover, Crates, Does, Doors, Facing, Fences, Gate,
-    Guard, Holes, Ice, Item, MapOptions, Minimize, Move, Overrides, Par, Piece, Place, Portal, Repeat, SpeedMask,
+    Guard, Holes, Ice, Item, Job, MapOptions, Minimize, Move, Overrides, Par, Piece, Place, Portal, Repeat, SpeedMask,
     Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
 pub use tickpath_model::plan::{

@@ -97,13 +97,14 @@ fn source_of(path: &Path) -> Result<Arc<Source>> {
 
 /// Makes the files that a base names relative to the level, from which `folder` leads to the base.
 fn move_paths(keys: &mut Keys, folder: &Path) {
-    const PATHS: [&str; 8] = [
+    const PATHS: [&str; 9] = [
         "map.file",
         "map.keepout",
         "map.speed",
         "map.speed.file",
         "body.lattice",
         "item.file",
+        "job.file",
         "agent.body.lattice",
         "agent.item.file",
     ];

@@ -17,8 +17,8 @@ const PERMANENT_TABLES: [&str; 3] = ["body", "start", "goal"];
 /// Tolls with no tokens, and tokens with no tolls, make sense. So here a place with nothing left stays, empty.
 const TABLE_WITH_EMPTY_PLACES: &str = "token";
 
-/// Without this key its table would be whole, but the level would be easier than it is drawn.
-const GOAL_OF_A_PIECE: (Option<&str>, &str) = (Some("piece"), "goal");
+/// Without such a key its table would be whole, but the level would be easier than it is drawn.
+const DESTINATIONS: [(Option<&str>, &str); 2] = [(Some("piece"), "goal"), (Some("job"), "to")];
 
 /// The level less those things, with the map of `sheet`.
 pub fn without_undrawn(level: &Level, lineage: &Lineage, sheet: Arc<Sheet>) -> Result<Level> {
@@ -127,7 +127,7 @@ impl Sieve<'_> {
         for key in lost {
             if name == Some(TABLE_WITH_EMPTY_PLACES) {
                 table.insert(key, json!([]));
-            } else if shape.needs(&key, table) || (name, &*key) == GOAL_OF_A_PIECE {
+            } else if shape.needs(&key, table) || DESTINATIONS.contains(&(name, &*key)) {
                 // If the table stays, as half a portal does, building the level says what is not on the map.
                 places.is_nowhere |= key == "at";
             } else {

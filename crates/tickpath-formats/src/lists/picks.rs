@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::records::{Key, ListKind, Record, Records};
+use super::records::{Key, ListKind, PlaceKeys, Record, Records};
 use crate::files;
 use crate::text::{self, quoted};
 use tickpath_model::error::{Result, error};
@@ -15,6 +15,7 @@ const PICKS: ListKind = {
         what: "items",
         most: caps::ITEMS,
         keys: &[X, Y, At, Name, Each, Reach, Dwell, After, Opens, Optional, Cover, Facing],
+        place: PlaceKeys::PLAIN,
         other_names: &[],
         may_lack_header: false,
     }
@@ -30,7 +31,7 @@ pub fn load(path: &Path, table: &Item) -> Result<Vec<Item>> {
 fn item(list: &Records, row: &Record, table: Item) -> Result<Item> {
     let field = |key| list.field(row, key);
     Ok(Item {
-        at: Some(field(Key::At).map_or_else(|| Ok(list.place(row)?.0), place)?),
+        at: Some(list.place(row)?.0),
         file: None,
         name: field(Key::Name).map(String::from),
         each: field(Key::Each).map_or(Ok(table.each), truth)?,
@@ -57,7 +58,7 @@ fn truth(field: &str) -> Result<bool> {
     text::truth(field).ok_or_else(|| error!("{} is neither true nor false", quoted(field)))
 }
 
-fn cover(field: &str) -> Result<Cover> {
+pub(super) fn cover(field: &str) -> Result<Cover> {
     serde_json::from_value(field.to_lowercase().into())
         .map_err(|_| error!("{} is not a cover", quoted(field)).suggest(field, ["any", "all", "center"]))
 }

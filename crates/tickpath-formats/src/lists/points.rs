@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::records::{Key, ListKind, Records};
+use super::records::{Key, ListKind, PlaceKeys, Records};
 use tickpath_model::error::Result;
 use tickpath_model::level::{Trip, caps};
 
@@ -10,6 +10,7 @@ const POINTS: ListKind = ListKind {
     what: "points",
     most: caps::POINTS,
     keys: &[Key::X, Key::Y, Key::Name, Key::Facing],
+    place: PlaceKeys::PLAIN,
     other_names: &["id", "label"],
     may_lack_header: true,
 };

@@ -14,6 +14,7 @@ pub const FACINGS_WITH_RAMPS: u64 = 128;
 pub const MOVES: u64 = 4096;
 pub const OFFSET: u64 = 128;
 pub const ITEMS: u64 = 1000;
+pub const JOBS: u64 = 500;
 pub const GATES: u64 = 100_000;
 /// Unbroken stretches of a row, over the places of all gates.
 pub const GATE_RUNS: u64 = 50_000_000;
@@ -47,6 +48,8 @@ pub const POINTS: u64 = 10_000;
 /// Ticks of a move, costs and periods.
 pub const SPAN: RangeInclusive<u64> = 1..=1_000_000;
 pub const DWELL: RangeInclusive<u64> = 0..=1_000_000;
+/// A job's load, and a body's capacity.
+pub const LOAD: RangeInclusive<u64> = 0..=1_000_000;
 pub const TICK: RangeInclusive<u64> = 0..=1_000_000_000_000;
 /// The last tick that JSON readers hold exactly.
 pub const LAST_TICK: u64 = (1 << 53) - 1;

@@ -23,6 +23,7 @@ pub use crate::rules::crates::keys::Crates;
 pub use crate::rules::fences::keys::Fences;
 pub use crate::rules::holes::keys::Holes;
 pub use crate::rules::items::keys::{Item, Origin};
+pub use crate::rules::jobs::keys::Job;
 pub use crate::rules::moving_floor::keys::{Belts, Ice, Portal};
 pub use crate::rules::pieces::keys::{Axis, Piece, Ways};
 pub use crate::rules::switches::keys::{Barrier, Does, Switch};

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::task::{Goal, Start};
 use super::{
     Agent, Amount, Barrier, Belts, Body, Chaser, Crates, Doors, Fences, FleetRules, Gate, Ground, Guard, Holes, Ice,
-    Item, Map, MustUse, Par, Piece, Portal, Sheet, Switch, Token, Units, Where, Zone,
+    Item, Job, Map, MustUse, Par, Piece, Portal, Sheet, Switch, Token, Units, Where, Zone,
 };
 use crate::grid::{BitGrid, Cell};
 
@@ -43,6 +43,8 @@ pub struct Spec {
     pub goal: Goal,
     #[serde(default)]
     pub item: Vec<Item>,
+    #[serde(default)]
+    pub job: Vec<Job>,
     #[serde(default)]
     pub gate: Vec<Gate>,
     #[serde(default)]
@@ -122,7 +124,7 @@ impl Spec {
         let Self {
             ice, belts, portal, switch, barrier, token, crates, holes, piece, chaser, goal, start,
             schema: _, format: _, extends: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
-            item: _, gate: _, guard: _, doors: _, fences: _, agent: _, fleet: _, par: _, must_use: _, meta: _,
+            item: _, job: _, gate: _, guard: _, doors: _, fences: _, agent: _, fleet: _, par: _, must_use: _, meta: _,
         } = self;
         [
             ("ice", ice.is_some(), ice.iter().map(|ice| &ice.at).collect()),

@@ -42,6 +42,7 @@ impl Level {
         (spec.start.at.iter().chain(&spec.goal.at))
             .chain(overrides.start.iter().chain(&overrides.goal).map(|place| &place.0))
             .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
+            .chain(spec.job.iter().flat_map(|job| job.from.iter().chain(&job.to)))
             .chain(spec.agent.iter().flat_map(Agent::places))
             .chain(spec.zone.iter().map(|zone| &zone.at))
             .chain(spec.gate.iter().map(|gate| &gate.at))

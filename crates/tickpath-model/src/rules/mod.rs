@@ -7,6 +7,7 @@ pub(crate) mod crates;
 pub(crate) mod fences;
 pub(crate) mod holes;
 pub(crate) mod items;
+pub(crate) mod jobs;
 pub(crate) mod mechanisms;
 pub(crate) mod moving_floor;
 pub(crate) mod pieces;

@@ -18,6 +18,7 @@ use crate::rules::clock::timetable::Clock;
 use crate::rules::fences::checked::fences;
 use crate::rules::holes::checked::Holes;
 use crate::rules::items::checked::Items;
+use crate::rules::jobs::checked::check_company;
 use crate::rules::mechanisms::Mechanisms;
 use crate::rules::zones::checked::{Zones, idle_mask};
 
@@ -39,17 +40,24 @@ pub(super) enum Pass {
     },
 }
 
-/// Points the error of an item at the table, or the row of a file, that it came from.
+/// Points the error of an item or a job at the table, or the row of a file, that it came from.
 pub(super) fn at_origin(error: Error, spec: &Spec) -> Error {
-    let parts = error.key().and_then(|key| key.strip_prefix("item[")?.split_once(']'));
-    let origin = parts.and_then(|(number, _)| spec.item.get(number.parse::<usize>().ok()?)?.origin.as_ref());
-    match (origin, parts) {
-        (Some(Origin::Row(file, line)), _) => error.at_line(*line, 1).in_file(file),
-        (Some(Origin::Table(number)), Some((_, field))) => {
-            let key = format!("item[{number}]{field}");
+    let Some((table, rest)) = error.key().and_then(|key| key.split_once('[')) else { return error };
+    let Some((Ok(number), field)) = rest.split_once(']').map(|(number, field)| (number.parse::<usize>(), field)) else {
+        return error;
+    };
+    let origin = match table {
+        "item" => spec.item.get(number).and_then(|item| item.origin.as_ref()),
+        "job" => spec.job.get(number).and_then(|job| job.origin.as_ref()),
+        _ => None,
+    };
+    match origin {
+        Some(Origin::Row(file, line)) => error.at_line(*line, 1).in_file(file),
+        Some(Origin::Table(number)) => {
+            let key = format!("{table}[{number}]{field}");
             error.moved_to_key(key)
         }
-        _ => error,
+        None => error,
     }
 }
 
@@ -63,6 +71,7 @@ pub(super) fn one_body(
     let spec = &level.spec;
     let sheet = &bare_terrain.sheet;
     let body_table = overridden_body(level);
+    check_company(spec, &body_table)?;
     let (draft, start) = body_and_start(level, &body_table, &symbols, places)?;
     let body = draft.body.clone();
     if start.at.is_none() && purpose == Purpose::Solving {
@@ -75,7 +84,7 @@ pub(super) fn one_body(
     let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
     let has_goal_for_parts =
         spec.goal.crates.is_some() || spec.goal.crumbled || spec.piece.iter().any(|piece| piece.goal.is_some());
-    let has_errand = has_goal_for_parts || spec.item.iter().any(|item| item.optional != Some(true));
+    let has_errand = has_goal_for_parts || !spec.job.is_empty() || spec.item.iter().any(|item| item.optional != Some(true));
     if has_object && !has_errand {
         places.start = None;
     }

@@ -85,10 +85,10 @@ impl World {
         self.body.gait(circuit.switches.iter().filter_map(|switch| switch.facing).fold(apart, FacingSet::with))
     }
 
-    /// The world with no goal, and with every item optional.
+    /// The world with no goal, and with every item optional and weightless.
     pub fn with_nothing_to_do(&self) -> Self {
-        let all = self.items.all.iter().map(|item| Item { required: false, ..item.clone() }).collect();
-        let items = Arc::new(Items { all, locks: self.items.locks.clone() });
+        let all = self.items.all.iter().map(|item| Item { required: false, load: 0, ..item.clone() }).collect();
+        let items = Arc::new(Items { all, locks: self.items.locks.clone(), room: self.items.room });
         let world = self.with_mechanisms(Mechanisms::drop_goals);
         Self { items, goal: Goal::default(), ..world }
     }

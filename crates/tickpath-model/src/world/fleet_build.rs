@@ -27,6 +27,10 @@ use crate::rules::zones::paces::Paces;
 pub(super) fn check_tables(level: &Level) -> Result<()> {
     let Level { spec, overrides, .. } = level;
     caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").at_key("agent")?;
+    if !spec.job.is_empty() {
+        let help = "give the jobs to one body, with a [start] in place of the [[agent]] tables";
+        return Err(error!("a level cannot have both agents and jobs").with_help(help).at_key("job"));
+    }
     if overrides.start.is_some() || overrides.goal.is_some() {
         return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
     }

@@ -10,6 +10,7 @@ use crate::grid::{Direction, Region};
 use crate::level::Minimize;
 use crate::level::caps::{LAST_TICK, counted, grouped};
 use crate::rules::chasers::checked::Chaser;
+use crate::rules::items::checked::Items;
 use crate::rules::mechanisms::Mechanisms;
 
 /// A summary of a level, as labelled lines. See `Level::info`.
@@ -104,10 +105,22 @@ fn add_task(world: &World, add: &mut impl FnMut(&str, String)) {
         add("start", format!("{} facing {facing} at tick {}", world.start.at, grouped(world.start_tick)));
     }
     world.goal.cells.iter().for_each(|cells| add("goal", extent(cells)));
-    for item in &world.items.all {
+    for item in world.items.all.iter().filter(|item| item.job.is_none()) {
         let opens = if item.opens.is_empty() { String::new() } else { format!(", opens {}", extent(&item.opens)) };
         let need = if item.required { "required" } else { "optional" };
         add("item", format!("{}: {}, {need}{opens}", item.name, extent(&item.at)));
+    }
+    add_jobs(&world.items, add);
+}
+
+fn add_jobs(items: &Items, add: &mut impl FnMut(&str, String)) {
+    if items.has_jobs() {
+        add("capacity", grouped(items.room));
+    }
+    for item in items.all.iter().filter(|item| item.job.is_some()) {
+        let load = if item.load > 0 { format!(", load {}", grouped(item.load as u64)) } else { String::new() };
+        let release = if item.release > 0 { format!(", from tick {}", grouped(item.release)) } else { String::new() };
+        add("job", format!("{}: {}, {}{load}{release}", item.name, extent(&item.at), counted(item.dwell, "tick")));
     }
 }
 

@@ -24,6 +24,7 @@ pub use crate::rules::crates::checked::Pushing;
 pub use crate::rules::holes::checked::Holes;
 pub use crate::rules::items::checked::{Item, Items};
 pub use crate::rules::items::item_set::{FewItems, ItemBits, ItemSet};
+pub use crate::rules::jobs::checked::JobEnd;
 pub use crate::rules::mechanisms::{Mechanisms, Usable};
 pub use crate::rules::moving_floor::checked::{JUMP, MovingFloor, RIDE, SLIDE};
 pub use crate::rules::pieces::checked::{Piece, PieceKind, SHIFT};

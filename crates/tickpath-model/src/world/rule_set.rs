@@ -63,6 +63,10 @@ bitflags::bitflags! {
         const UNUSED_PART = 1 << 31;
         /// A search that takes them never waits in the middle of a run.
         const RAMPS = 1 << 32;
+        /// Jobs that the body cannot carry all at once. To hold more may then do harm.
+        const LOADS = 1 << 33;
+        /// Jobs that cannot be picked from the start.
+        const RELEASES = 1 << 34;
     }
 }
 
@@ -75,6 +79,8 @@ impl Rules {
     /// A task with nothing that has to be taken on the way.
     pub const TRIP: Self = Self::of(&[Self::GOAL, Self::STAYING, Self::OPTIONAL_ITEMS]);
     pub const TASK: Self = Self::of(&[Self::TRIP, Self::REQUIRED_ITEMS, Self::KEYS, Self::LOCKS]);
+    /// With neither of these, jobs are only required items.
+    pub const JOBS: Self = Self::of(&[Self::LOADS, Self::RELEASES]);
     pub const CLOCK: Self = Self::of(&[Self::DOORS, Self::GATES, Self::GUARDS]);
     pub const MOVING_FLOOR: Self = Self::of(&[Self::ICE, Self::BELTS, Self::PORTALS]);
     pub const CIRCUIT: Self = Self::of(&[Self::SWITCHES, Self::BARRIERS]);
@@ -131,13 +137,13 @@ impl World {
     pub fn rules(&self) -> Rules {
         #[rustfmt::skip]
         let Self {
-            terrain, body, clock, items, mechanisms, goal,
+            terrain, body, clock, items, mechanisms, goal, start_tick,
             // These say where a question begins, or only describe the level.
-            start: _, start_tick: _, has_start: _, stated_cover: _, told_apart: _,
+            start: _, has_start: _, stated_cover: _, told_apart: _,
             name: _, scale: _, read_from: _,
         } = self;
         let reactions = mechanisms.as_deref().map_or(Rules::empty(), of_mechanisms);
-        terrain.rules() | of_body(body) | of_goal(goal) | of_items(items) | clock.rules() | reactions
+        terrain.rules() | of_body(body) | of_goal(goal) | of_items(items, *start_tick) | clock.rules() | reactions
     }
 }
 
@@ -183,14 +189,22 @@ fn of_goal(goal: &Goal) -> Rules {
     Rules::GOAL.when(cells.is_some() || facing.is_some()) | Rules::STAYING.when(*stays)
 }
 
-fn of_items(items: &Items) -> Rules {
-    let Items { all, locks } = items;
+fn of_items(items: &Items, start_tick: u64) -> Rules {
+    let Items { all, locks, room } = items;
+    let mut all_loads = 0;
     let mut rules = Rules::LOCKS.when(!locks.is_empty());
-    for Item { required, opens, name: _, at: _, cells: _, cover: _, facing: _, dwell: _, after: _ } in all {
+    for item in all {
+        #[rustfmt::skip]
+        let Item {
+            required, opens, release, load,
+            name: _, at: _, cells: _, cover: _, facing: _, dwell: _, after: _, job: _,
+        } = item;
         rules |= if *required { Rules::REQUIRED_ITEMS } else { Rules::OPTIONAL_ITEMS };
         rules |= Rules::KEYS.when(!opens.is_empty());
+        rules |= Rules::RELEASES.when(*release > start_tick);
+        all_loads += (*load).max(0) as u64;
     }
-    rules
+    rules | Rules::LOADS.when(all_loads > *room)
 }
 
 fn of_mechanisms(mechanisms: &Mechanisms) -> Rules {

@@ -1,6 +1,7 @@
-//! Items, keys and locks.
+//! Items, the ends of jobs, keys and locks.
 
 use tickpath_model::level::caps::grouped;
+use tickpath_model::world::JobEnd;
 
 use super::sketch::{Follows, Medium, Sketch, Tier};
 use crate::list::{Anchor, Ink, Look, LookId, SYMBOL_PIXELS, Sizing, Stamps, Stroke, Track, middle};
@@ -8,6 +9,8 @@ use crate::scene::{Lock, Pickup, Scene};
 
 /// An item on the body is smaller, so that both are seen.
 const SIZE_ON_BODY: f64 = 0.62;
+/// A job's longer name does not fit on its mark, which then has its number.
+const LONGEST_LABEL: usize = 3;
 /// More pick-ups than this are numbered on a still, but not listed under it.
 const MOST_LISTED: usize = 64;
 
@@ -40,7 +43,9 @@ fn key_ink(key: Option<(char, usize)>) -> Ink {
 
 /// An item leaves its number behind, as the step that takes it ends.
 fn item_looks(item: &Pickup, sketch: &mut Sketch) -> Track<LookId> {
-    if item.key.is_none() {
+    if item.job.is_some() {
+        sketch.explain(Ink::Key1, "▲▼", "triangles", "a job's pick, and its drop");
+    } else if item.key.is_none() {
         sketch.explain(Ink::Treasure, "◆", "diamond", "item");
     }
     if sketch.is_still() {
@@ -63,6 +68,9 @@ fn shrinking(sketch: &mut Sketch, look_of_size: impl Fn(f64) -> Look) -> LookId 
 }
 
 fn lying(item: &Pickup, size: f64) -> Look {
+    if let Some(end) = item.job {
+        return end_of_a_job(item, end, size);
+    }
     let filling = if item.required { Ink::Treasure } else { Ink::Floor };
     let strokes = match item.key {
         Some((letter, _)) => {
@@ -71,6 +79,19 @@ fn lying(item: &Pickup, size: f64) -> Look {
         None => [Stroke::diamond(Ink::Text, 0.432 * size), Stroke::diamond(filling, 0.36 * size)],
     };
     Look::of(strokes).named(format!("{} (not taken)", item.name))
+}
+
+/// A pick points up and a drop down. Those of one job have one colour and one label.
+fn end_of_a_job(item: &Pickup, end: JobEnd, size: f64) -> Look {
+    let (number, down, state) = match end {
+        JobEnd::Pick(number) => (number, -size, "not picked"),
+        JobEnd::Drop(number) => (number, size, "not dropped"),
+    };
+    let name = item.name.rsplit_once('/').map(|(name, _)| name).filter(|name| name.chars().count() <= LONGEST_LABEL);
+    let label = name.map_or_else(|| number.to_string(), String::from);
+    let corners = [[0.0, 0.48 * down], [0.48 * size, -0.42 * down], [-0.48 * size, -0.42 * down]];
+    let label = Stroke::label(Ink::Letter, 0.4 * size, label).at([0.0, -0.16 * down]);
+    Look::of([Stroke::polygon(Ink::of_group(number), corners), label]).named(format!("{} ({state})", item.name))
 }
 
 /// Shut, and open.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use tickpath_model::grid::{Cell, Region, Run};
-use tickpath_model::world::{self, ItemSet, NEVER, World};
+use tickpath_model::world::{self, ItemSet, JobEnd, NEVER, World};
 
 use crate::list::Track;
 
@@ -14,6 +14,7 @@ pub struct Pickup {
     /// For a key, the letter that it shares with its locks, and their colour.
     pub key: Option<(char, usize)>,
     pub required: bool,
+    pub job: Option<JobEnd>,
     /// The step that takes it, and how many items the body holds with it.
     pub taken: Option<(usize, usize)>,
 }
@@ -60,7 +61,7 @@ pub fn items(world: &World) -> Vec<Pickup> {
             (keys[colour].1, colour)
         });
         let (name, cells) = (item.name.clone(), item.at.clone());
-        items.push(Pickup { name, cells, key, required: item.required, taken: None });
+        items.push(Pickup { name, cells, key, required: item.required, job: item.job, taken: None });
     }
     items
 }

@@ -84,6 +84,9 @@ const MOST_PARTS: usize = 16;
 const CHECKS_FOR_A_PART: u64 = 512;
 /// A tour that ignores the clock is only a first try, and gets about a tenth of a second.
 const CHECKS_FOR_A_BYPASS: u64 = 1024;
+/// It ignores releases too, and then waits for them. No wait mends a plan that carries too much.
+const BYPASS_TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TASK, Rules::RELEASES, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
 /// A level without its crates gets about a second.
 const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 
@@ -141,7 +144,8 @@ impl<'a> Attempts<'a> {
         let has_obstacles = self.clock.has_hazards() || job.parts().is_some();
         // Beside shortcuts it gives no bound, and the rim has as good a plan unless there are items.
         let is_worth_it = !job.space.has_shortcuts() || !errands.relevant.is_empty();
-        let can_bypass = has_obstacles && is_worth_it && Engine::Bypass.is_on();
+        let can_bypass =
+            has_obstacles && is_worth_it && BYPASS_TAKES.contains(job.request.rules) && Engine::Bypass.is_on();
         let untimed = if can_bypass { self.ignore_the_obstacles()? } else { None };
         if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
             match self.keep_clear(poses / POSES_PER_RISKY_MOVE) {

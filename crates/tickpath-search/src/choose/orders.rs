@@ -1,7 +1,7 @@
 //! How long to search by orders: for many items, large bodies, and items under a clock.
 
 use crate::engine::Engine;
-use crate::items::{BranchTuning, Detail, LocalTuning, PoseBound, Whereabouts};
+use crate::items::{BranchTuning, Detail, LocalTuning, PoseBound, RebuildTuning, Whereabouts};
 use crate::pose::SearchPoses;
 use crate::request::{Found, Halt, Job};
 use crate::timed::{ClockSchedule, Guide, OrderSearch, OrderTuning};
@@ -20,6 +20,16 @@ pub(super) static ORDERS: OrderTuning = OrderTuning {
         // A local kick is repaired locally, so each costs the same however long the tour.
         kick_span: 40,
         legs_per_setback: 3,
+        rebuilding: RebuildTuning {
+            // Fewer seldom free enough room for another order, and more are seldom put back as well as they were.
+            most_removed: 16,
+            longest_string: 8,
+            neighbours: 32,
+            // A turn begins warm enough to leave a dead end, but keeps the tour's outline.
+            first_setback_in_legs: 2,
+            // Among tours that wait for the same release, the shorter has more to spare.
+            weight_of_the_end: 4,
+        },
     },
     branching: BranchTuning {
         // Pricing adds the rest as they are needed.
@@ -166,6 +176,7 @@ pub(super) fn find_first_orders(
     for detail in details(job, places, is_refined)? {
         orders.measure(detail)?;
         orders.improve_plan(work)?;
+        orders.heed_releases(BOUND_WORK_FOR_EACH_STEP * work)?;
         orders.improve_bound(BOUND_WORK_FOR_EACH_STEP * work, 1)?;
         if heeds_the_clock {
             orders.heed_the_clock()?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{clock, puzzle, space};
+use super::{clock, jobs, puzzle, space};
 use crate::choose::reasons::CHECKS_FOR_A_SURVEY;
 use crate::{Budget, solving};
 use tickpath_model::grid::{BitGrid, Region};
@@ -30,7 +30,10 @@ fn settle(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
     if !world.clock.is_empty()
         && let Some(plan) = solving::any_plan(&still, &budget.aside())?
     {
-        return Ok(clock::blame(world, &plan, budget));
+        return Ok(jobs::too_late(world, budget)?.unwrap_or_else(|| clock::blame(world, &plan, budget)));
+    }
+    if let Some(reason) = jobs::too_heavy(&still, budget)? {
+        return Ok(reason);
     }
     if !world.items.locks.is_empty() && solving::any_plan(&unlocked, &budget.aside())?.is_some() {
         return space::locked_out(&still, budget);
@@ -42,7 +45,7 @@ fn settle(world: &World, budget: &Budget<'_>) -> Result<Cause, Limit> {
 
 fn without_locks(world: &World) -> World {
     let all = world.items.all.iter().map(|item| Item { opens: Region::default(), ..item.clone() }).collect();
-    World { items: Arc::new(Items { all, locks: Region::default() }), ..world.clone() }
+    World { items: Arc::new(Items { all, locks: Region::default(), room: world.items.room }), ..world.clone() }
 }
 
 /// The cells that the body can cover, or as near to that as a short search can tell.

@@ -4,6 +4,7 @@ mod cause;
 mod clock;
 mod culprits;
 mod fleet;
+mod jobs;
 mod nearest;
 mod needless;
 mod puzzle;

@@ -9,7 +9,7 @@ use tickpath_model::world::{Ban, Body, Goal, ItemSet, Pose, Rules, World};
 
 /// Under these rules, the cause is a wall, a lock, the clock or the order of the items, and a field has every cell that
 /// the body covers. Under any other, only a look at the states can tell.
-pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK, Rules::RAMPS]);
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK, Rules::RAMPS]);
 
 /// A message names no more of a lock's keys than this.
 const MOST_KEYS_NAMED: usize = 8;
@@ -135,7 +135,7 @@ pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Cause, Li
     let (shut, covered) = (world.items.shut_locks(taken), area.covered());
     let mut alone = World { goal: target.goal.clone(), items: Default::default(), ..world.clone() };
     let plan = solving::any_plan(&alone, &budget.aside())?;
-    alone.items = std::sync::Arc::new(tickpath_model::world::Items { all: Vec::new(), locks: shut.clone() });
+    alone.items = std::sync::Arc::new(tickpath_model::world::Items { all: Vec::new(), locks: shut.clone(), room: world.items.room });
     let met = plan.and_then(|plan| tickpath_model::plan::replay(&alone, &plan, |_| ()).err()?.cell());
     let borders = |cell: &Cell| Direction::ALL.iter().any(|way| covered.get(*cell + way.offset()));
     let lock = met.or_else(|| shut.cells().find(borders)).or(shut.first()).unwrap_or_default();

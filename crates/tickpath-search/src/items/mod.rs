@@ -12,9 +12,11 @@ pub(super) mod tour;
 
 pub(super) use bound::{BoundTuning, PenaltyTuning};
 pub(super) use orders::branching::{Branching, Event};
+pub(super) use orders::freight::{freight_bound, last_wait, released_from};
 pub(super) use orders::leg_table::LegTable;
 pub(super) use orders::local_search::{LocalSearch, LocalTuning};
 pub(super) use orders::measure::{Detail, measure};
+pub(super) use orders::rebuilding::RebuildTuning;
 pub(super) use orders::relaxation::BranchTuning;
 pub(super) use orders::whereabouts::Whereabouts;
 pub(super) use orders::windows::{TimeWindow, reorder};

@@ -2,6 +2,7 @@
 //!
 //! An item is available once all that it comes `after` are held. One with no dwell is then taken unasked, as soon as a
 //! pose covers it, which may make others available in turn. One with a dwell is taken only if the plan stops for it.
+//! The ends of a job always have a dwell, and its pick is available only while there is room for its load.
 
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub(crate) struct Errands<const WORDS: usize = 16> {
     pub keys: ItemBits<WORDS>,
     /// The relevant items that have no dwell.
     pub instant: ItemBits<WORDS>,
+    /// How much more the body can carry, as it starts.
+    pub room: i64,
     /// Every item of the level, relevant or not, so that each keeps its index.
     pub items: Vec<Errand<WORDS>>,
 }
@@ -35,6 +38,8 @@ pub(crate) struct Errand<const WORDS: usize> {
     pub after: ItemBits<WORDS>,
     /// The ticks that the body must stay to take it.
     pub dwell: u64,
+    /// What it adds to the load. That of a drop is below 0.
+    pub load: i64,
 }
 
 impl Errands {
@@ -49,9 +54,10 @@ impl Errands {
             let poses = if item.dwell == 0 { poses.or_rolling(&space.gait) } else { poses };
             bytes += poses.bytes();
             lease.resize(bytes)?;
-            errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell });
+            errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell, load: item.load });
         }
-        let mut errands = Self { relevant: ItemSet::EMPTY, required, keys, instant: ItemSet::EMPTY, items: errands };
+        let room = items.room as i64;
+        let mut errands = Self { relevant: ItemSet::EMPTY, required, keys, instant: ItemSet::EMPTY, room, items: errands };
         errands.heed(required | keys, items);
         Ok(errands)
     }
@@ -65,12 +71,13 @@ impl Errands {
     /// Returns `None` if the level has too many items for that.
     pub fn few(&self) -> Option<FewErrands> {
         let narrow =
-            |item: &Errand<_>| Errand { poses: item.poses.clone(), after: item.after.resized(), dwell: item.dwell };
+            |item: &Errand<_>| Errand { poses: item.poses.clone(), after: item.after.resized(), dwell: item.dwell, load: item.load };
         (self.items.len() <= FewItems::CAPACITY).then(|| Errands {
             relevant: self.relevant.resized(),
             required: self.required.resized(),
             keys: self.keys.resized(),
             instant: self.instant.resized(),
+            room: self.room,
             items: self.items.iter().map(narrow).collect(),
         })
     }
@@ -85,7 +92,13 @@ impl<const WORDS: usize> Errands<WORDS> {
     /// Those of `here` that are available and not yet held.
     #[inline]
     pub fn available(&self, held: ItemBits<WORDS>, here: ItemBits<WORDS>) -> ItemBits<WORDS> {
-        (here - held).iter().filter(|&item| self.items[item].after.is_subset(held)).collect()
+        let is_ready = |item: &Errand<WORDS>| item.after.is_subset(held) && (item.load <= 0 || self.fits(item, held));
+        (here - held).iter().filter(|&item| is_ready(&self.items[item])).collect()
+    }
+
+    fn fits(&self, pick: &Errand<WORDS>, held: ItemBits<WORDS>) -> bool {
+        let carried: i64 = (held & self.relevant).iter().map(|item| self.items[item].load).sum();
+        carried + pick.load <= self.room
     }
 
     /// What is held once all of `here` that need no dwell have been taken.

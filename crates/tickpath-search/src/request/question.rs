@@ -104,6 +104,11 @@ impl<'a> Job<'a> {
         self.space.parts.as_deref().filter(|_| self.request.rules.contains(Rules::EFFECTS))
     }
 
+    /// The ticks from the start until an item is released.
+    pub fn ticks_to_release(&self, item: usize) -> u64 {
+        self.space.items.all[item].release.saturating_sub(self.request.tick)
+    }
+
     /// How long an act lasts in which the body stands still.
     #[inline]
     pub fn standing_ticks(&self, act: Act) -> u64 {

@@ -20,4 +20,4 @@ pub(super) use windows::StraightTuning;
 use tickpath_model::world::Rules;
 
 /// Under any other rule, a route stays as it was found.
-pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::CLOCK]);
+pub(super) const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK]);

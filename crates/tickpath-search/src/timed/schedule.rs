@@ -17,7 +17,7 @@ use crate::space::{Board, DoorExit};
 use tickpath_model::world::{Motion, Pose};
 
 pub(crate) trait Schedule {
-    /// Whether nothing is ever unsafe, or has to wait. It may err towards no.
+    /// Whether nothing is ever unsafe, or has to wait for anything but a release. It may err towards no.
     fn is_idle(&self) -> bool {
         false
     }
@@ -44,7 +44,7 @@ pub(crate) trait Schedule {
         Tick::NEVER
     }
 
-    /// `tick` itself if the doors, the new pose and the swept cells let a move begin then, or else a later tick before
+    /// `tick` itself if a release, the doors, the new pose and the swept cells let a move begin then, or else a later tick before
     /// which they do not. The caller sees to the old pose, with [`Transit::leaves_in_time`].
     fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick;
 

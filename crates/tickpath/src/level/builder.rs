@@ -2,7 +2,7 @@
 
 use tickpath_model::level::{
     self as model, Agent, Amount, Barrier, Belts, Body, Chaser, Cover, Crates, Doors, Fences, Gate, Ground, Guard,
-    Holes, Ice, Item, Map, Minimize, MustUse, Overrides, Par, Piece, Place, Portal, Spec, Surface, Switch, Token,
+    Holes, Ice, Item, Job, Map, Minimize, MustUse, Overrides, Par, Piece, Place, Portal, Spec, Surface, Switch, Token,
     Units, Updates, Zone,
 };
 
@@ -65,6 +65,8 @@ impl Level {
         fn zone(zone: Zone) => |spec| spec.zone.push(zone);
         /// Adds an item.
         fn item(item: Item) => |spec| spec.item.push(item);
+        /// Adds something to carry.
+        fn job(job: Job) => |spec| spec.job.push(job);
         /// Adds a gate.
         fn gate(gate: Gate) => |spec| spec.gate.push(gate);
         /// Adds a guard.

@@ -104,6 +104,8 @@ impl<'a> Brute<'a> {
         let is_near = |cell: &Xy| own.at.iter().any(|at| (at.0 - cell.0).abs() + (at.1 - cell.1).abs() <= own.reach);
         state.held >> item & 1 == 0
             && own.after.iter().all(|other| state.held >> other & 1 == 1)
+            && state.tick >= own.release
+            && (own.load <= 0 || self.puzzle.load(state.held) + own.load <= self.puzzle.capacity)
             && own.facing.is_none_or(|facing| facing == state.facing)
             && self.is_on(state, own.cover, is_near)
     }
@@ -261,7 +263,8 @@ impl<'a> Brute<'a> {
         let guards = || {
             self.puzzle.guards.iter().zip(&self.rounds).map(|(guard, round)| (guard, round.len() as u64 * guard.pace))
         };
-        let settles = one_offs.chain(guards().map(|(_, ticks)| ticks)).max().unwrap_or(0);
+        let releases = self.puzzle.items.iter().map(|item| item.release);
+        let settles = one_offs.chain(releases).chain(guards().map(|(_, ticks)| ticks)).max().unwrap_or(0);
         let turns = guards().map(|(guard, _)| guard.eyes.look.len().max(1) as u64 * guard.pace);
         let rounds = guards().filter(|(guard, _)| guard.repeat != "once").map(|(_, ticks)| ticks).chain(turns);
         let periods = self
@@ -305,7 +308,7 @@ impl<'a> Brute<'a> {
         let perform = |mut state: State, step: &serde_json::Value| loop {
             let is_it = |(name, item, next): &(&str, Option<usize>, State)| {
                 step["action"] == *name
-                    && item.is_none_or(|item| step["item"] == format!("i{item}"))
+                    && item.is_none_or(|item| step["item"] == self.puzzle.item_name(item))
                     && (step["at"] == serde_json::json!(next.at)
                         && step["facing"] == self.puzzle.facing_name(next.facing))
                     && (step["tick"] == next.tick || *name == "wait" && step["tick"].as_u64() > Some(next.tick))

@@ -6,6 +6,7 @@ mod brute;
 mod fleet_brute;
 mod fleets;
 mod geometry;
+mod jobs;
 mod planner;
 mod properties;
 mod puzzle;

@@ -65,7 +65,7 @@ pub(super) fn runs(engine: Engine) -> u64 {
 }
 
 /// `engines` are those that this kind of level is there to test. One that is passed over proves nothing.
-fn engines_match_brute_force(level: impl Fn(u64) -> Puzzle, count: u64, engines: &[Engine]) {
+pub(super) fn engines_match_brute_force(level: impl Fn(u64) -> Puzzle, count: u64, engines: &[Engine]) {
     let mut solved = 0;
     for seed in seeds(count) {
         let puzzle = level(seed);

@@ -24,6 +24,7 @@ pub struct Puzzle {
     pub stay: bool,
     pub zones: Vec<Zone>,
     pub items: Vec<Item>,
+    pub capacity: i64,
     pub gates: Vec<Gate>,
     pub guards: Vec<Guard>,
     /// Each door's cell, and where it points at tick 0.
@@ -58,7 +59,7 @@ pub struct OwnMove {
     pub clear: Vec<Xy>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Item {
     pub at: Vec<Xy>,
     pub reach: i32,
@@ -68,6 +69,10 @@ pub struct Item {
     pub optional: bool,
     pub cover: Cover,
     pub facing: Option<usize>,
+    /// For an end of a job, `from` or `to`. A drop comes just after its pick, and its load is below 0.
+    pub end: Option<&'static str>,
+    pub release: u64,
+    pub load: i64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize)]
@@ -221,7 +226,7 @@ impl Puzzle {
         };
         body["move"] = self.moves.iter().map(own_move).collect();
         let item = |(i, item): (usize, &Item)| {
-            let after: Vec<String> = item.after.iter().map(|other| format!("i{other}")).collect();
+            let after: Vec<String> = item.after.iter().map(|&other| self.item_name(other)).collect();
             let Item { at, reach, dwell, opens, optional, .. } = item;
             json!({"name": format!("i{i}"), "at": at, "reach": reach, "dwell": dwell, "after": after, "opens": opens, "optional": optional,
                 "cover": item.cover, "facing": item.facing.map(|facing| self.facing_name(facing))})
@@ -252,7 +257,7 @@ impl Puzzle {
             "body": body,
             "start": {"at": self.start.0, "facing": self.facing_name(self.start.1), "tick": self.start.2},
             "goal": {"at": self.goal, "facing": self.goal_facing.map(|facing| self.facing_name(facing)), "cover": self.cover, "stay": self.stay},
-            "item": self.items.iter().enumerate().map(item).collect::<Value>(),
+            "item": self.items.iter().enumerate().filter(|(_, item)| item.end.is_none()).map(item).collect::<Value>(),
             "zone": self.zones.iter().map(zone).collect::<Value>(),
             "gate": self.gates.iter().map(gate).collect::<Value>(),
             "guard": self.guards.iter().map(guard).collect::<Value>(),
@@ -264,6 +269,7 @@ impl Puzzle {
         if !self.holes.is_empty() {
             level["holes"] = json!({"at": self.holes});
         }
+        self.add_jobs_to(&mut level);
         self.parts.iter().for_each(|parts| parts.add_to(&mut level, self));
         level.to_string()
     }

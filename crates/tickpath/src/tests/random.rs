@@ -114,8 +114,7 @@ impl Dice {
             after: (0..earlier).filter(|_| self.chance(15)).collect(),
             opens: if self.chance(35) { self.barrier() } else { Vec::new() },
             optional: self.chance(25),
-            cover: Cover::Any,
-            facing: None,
+            ..Item::default()
         }
     }
 

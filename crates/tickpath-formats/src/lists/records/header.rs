@@ -1,6 +1,6 @@
 //! Which column of a list gives what. A column that could change the answer is read or refused.
 
-use super::kind::{Key, ListKind};
+use super::kind::{Key, ListKind, PlaceKeys};
 use super::numbers::{self, is_measure};
 use super::rows::Record;
 use crate::text::quoted;
@@ -25,6 +25,7 @@ pub struct Header {
     columns: Vec<Column>,
     /// How many fields a row may have.
     width: usize,
+    pub place: PlaceKeys,
 }
 
 /// A column's name, so that `Dwell (sec)`, `dwell_s` and `dwellSeconds` are the same.
@@ -72,7 +73,7 @@ impl Name {
             // As in `dwellsec`.
             let is_run_together =
                 matches!(key, Key::Dwell | Key::Facing) && key.names().iter().any(|name| self.words.starts_with(name));
-            let is_a_time = key == Key::Dwell && self.unit.is_some_and(numbers::is_time) && self.is_surely_a_time();
+            let is_a_time = matches!(key, Key::Dwell | Key::Release) && self.unit.is_some_and(numbers::is_time) && self.is_surely_a_time();
             key.hints().any(has_phrase) || key.hints().any(is_misspelt) || is_run_together || is_a_time
         };
         kind.keys.iter().copied().find(is_meant).filter(|_| words().next() != Some(NOTE))
@@ -95,9 +96,10 @@ fn is_slip(word: &str, name: &str) -> bool {
 impl Header {
     /// The header, and the number of the first row below it. Rows above it are titles.
     pub fn find(rows: &[Record], kind: &ListKind, text: &str) -> Result<(Self, usize)> {
+        let PlaceKeys { x, y, whole } = kind.place;
         let gives_place = |row: &Record| {
             let keys: Vec<Key> = row.fields.iter().filter_map(|field| Name::new(field).key(kind)).collect();
-            keys.contains(&Key::X) && keys.contains(&Key::Y) || keys.contains(&Key::At)
+            keys.contains(&x) && keys.contains(&y) || keys.contains(&whole)
         };
         // numpy writes its header as a comment.
         let found = rows.iter().position(|row| !row.is_comment && gives_place(row));
@@ -109,8 +111,12 @@ impl Header {
         let first = rows.iter().find(|row| !is_title(row)).or_else(|| rows.iter().find(|row| !row.is_comment));
         let first = first.ok_or_else(|| error!("the file has no {}", kind.what))?;
         let header = Self::of_data(first).filter(|_| kind.may_lack_header).ok_or_else(|| {
-            let at = if kind.keys.contains(&Key::At) { ", or at for a symbol or a name" } else { "" };
-            let help = format!("begin with a header, such as name,x,y: x and y for cells, x_m and y_m for metres{at}");
+            let [x, y] = kind.place.headers();
+            let mut help =
+                format!("begin with a header, such as name,{x},{y}: {x} and {y} for cells, {x}_m and {y}_m for metres");
+            if kind.keys.contains(&whole) {
+                help += &format!(", or {} for a symbol or a name", whole.name());
+            }
             first.blame(error!("it is not clear which columns give the place"), text).with_help(help)
         })?;
         let top = rows.iter().take_while(|row| is_title(row) && !header.has_place(row)).count();
@@ -119,7 +125,7 @@ impl Header {
 
     fn of_names(row: &Record, below: &[Record], kind: &ListKind) -> Result<Self> {
         let names: Vec<Name> = row.fields.iter().map(|field| Name::new(field)).collect();
-        let mut header = Self { columns: Vec::new(), width: row.written };
+        let mut header = Self { columns: Vec::new(), width: row.written, place: kind.place };
         for (index, (name, field)) in names.iter().zip(&row.fields).enumerate() {
             let mut values = below.iter().filter(|row| !row.is_comment).filter_map(|row| row.field(index));
             if let Some(key) = name.key(kind) {
@@ -152,7 +158,7 @@ impl Header {
             _ => return None,
         };
         let columns = keys.iter().enumerate().map(|(index, &key)| Column::plain(key, index)).collect();
-        Some(Self { columns, width: keys.len() })
+        Some(Self { columns, width: keys.len(), place: PlaceKeys::PLAIN })
     }
 
     /// The first column that gives a key.
@@ -164,8 +170,8 @@ impl Header {
     pub fn has_place(&self, row: &Record) -> bool {
         let field = |key| row.field(self.column(key)?.index);
         let fills_the_columns = row.is_comment && row.written == self.width;
-        [Key::X, Key::Y].into_iter().all(|key| field(key).is_some_and(is_measure))
-            || fills_the_columns && self.column(Key::At).is_some_and(|at| at.index > 0)
+        [self.place.x, self.place.y].into_iter().all(|key| field(key).is_some_and(is_measure))
+            || fills_the_columns && self.column(self.place.whole).is_some_and(|at| at.index > 0)
     }
 
     pub fn numeric_fields<'a>(&'a self, row: &'a Record) -> impl Iterator<Item = &'a str> + Clone {

@@ -10,6 +10,8 @@ pub struct ListKind {
     /// The limit on their number.
     pub most: u64,
     pub keys: &'static [Key],
+    /// Those that give the place which every row has.
+    pub place: PlaceKeys,
     /// Other names for the column of names, in order of preference.
     pub other_names: &'static [&'static str],
     /// Whether `x,y` and `name,x,y` need no header.
@@ -19,6 +21,23 @@ pub struct ListKind {
 impl ListKind {
     pub(super) fn too_many(&self) -> Error {
         error!("there are more {} than the limit of {}", self.what, caps::grouped(self.most))
+    }
+}
+
+/// The columns of a place: two numbers, or else one that gives it whole.
+#[derive(Clone, Copy)]
+pub struct PlaceKeys {
+    pub x: Key,
+    pub y: Key,
+    pub whole: Key,
+}
+
+impl PlaceKeys {
+    pub const PLAIN: Self = Self { x: Key::X, y: Key::Y, whole: Key::At };
+
+    /// The headers of its two numbers.
+    pub(super) fn headers(self) -> [String; 2] {
+        [self.x, self.y].map(|key| key.name().replace(' ', "_"))
     }
 }
 
@@ -37,6 +56,16 @@ pub enum Key {
     Optional,
     Cover,
     Facing,
+    FromX,
+    FromY,
+    From,
+    ToX,
+    ToY,
+    To,
+    Release,
+    Pick,
+    Drop,
+    Load,
 }
 
 impl Key {
@@ -59,6 +88,16 @@ impl Key {
             Self::Optional => &["optional"],
             Self::Cover => &["cover"],
             Self::Facing => &["facing", "yaw", "theta"],
+            Self::FromX => &["from x", "x from"],
+            Self::FromY => &["from y", "y from"],
+            Self::From => &["from"],
+            Self::ToX => &["to x", "x to"],
+            Self::ToY => &["to y", "y to"],
+            Self::To => &["to"],
+            Self::Release => &["release", "release time"],
+            Self::Pick => &["pick", "pick time"],
+            Self::Drop => &["drop", "drop time"],
+            Self::Load => &["load"],
         }
     }
 
@@ -67,6 +106,14 @@ impl Key {
     pub(super) fn hints(self) -> impl Iterator<Item = &'static str> {
         let words = match self {
             Self::X | Self::Y | Self::At | Self::Name | Self::Each => "",
+            Self::FromX | Self::FromY | Self::From => "",
+            Self::ToX => "to x, x2",
+            Self::ToY => "to y, y2",
+            Self::To => "dest, destination, target, goal, end, dropoff, deliver, delivery",
+            Self::Release => "release, released, ready, earliest, available, arrival, start time",
+            Self::Pick => "pick, picking, pickup, dwell, duration, service time, handling time, loading time",
+            Self::Drop => "drop, dropping, unload, unloading",
+            Self::Load => "load, weight, demand, quantity, qty",
             Self::Reach => "reach, radius, tolerance",
             Self::Dwell => {
                 "dwell, dwelling, wait, waiting, pause, delay, duration, service time, pick time, picking time, \
@@ -90,11 +137,16 @@ impl Key {
             Self::Reach => "reach for cells, or reach_m for metres",
             Self::Dwell => "dwell for ticks, or dwell_s for seconds",
             Self::Facing => "facing for names, or yaw_deg or yaw_rad for angles counterclockwise from east",
+            Self::ToX | Self::ToY | Self::To => "to for a symbol or a name, or to_x and to_y",
+            Self::Release => "release for ticks, or release_s for seconds",
+            Self::Pick => "pick for ticks, or pick_s for seconds",
+            Self::Drop => "drop for ticks, or drop_s for seconds",
             other => other.name(),
         }
     }
 
     pub(super) fn is_numeric(self) -> bool {
-        matches!(self, Self::X | Self::Y | Self::Reach | Self::Dwell | Self::Facing)
+        use Key::*;
+        matches!(self, X | Y | FromX | FromY | ToX | ToY | Reach | Dwell | Facing | Release | Pick | Drop | Load)
     }
 }

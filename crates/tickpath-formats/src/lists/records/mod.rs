@@ -8,7 +8,7 @@ mod rows;
 use std::path::Path;
 
 use header::Header;
-pub(super) use kind::{Key, ListKind};
+pub(super) use kind::{Key, ListKind, PlaceKeys};
 use numbers::{DecimalMark, Measure};
 pub(super) use rows::Record;
 
@@ -81,16 +81,17 @@ impl Records {
     fn without_totals(&self, rows: Vec<Record>) -> Result<Vec<Record>> {
         let is_total = |word: &str| TOTALS.contains(&word.to_lowercase().trim_end_matches(':'));
         let has_total = |field: &str| field.split_whitespace().any(is_total);
+        let PlaceKeys { x, y, whole } = self.header.place;
         let mut kept = Vec::new();
         // For x and for y: the sum of all rows, and that since the last subtotal.
         let mut sums = [[0.0; 2]; 2];
         for row in rows {
-            let place = [Key::X, Key::Y].map(|key| self.measure(&row, key).ok().flatten().map(|own| own.number));
+            let place = [x, y].map(|key| self.measure(&row, key).ok().flatten().map(|own| own.number));
             let is_sum = |(number, sums): (&Option<f64>, &[f64; 2])| {
                 number.is_none_or(|number| sums.iter().any(|sum| (sum - number).abs() <= ROUNDING_OF_SUMS))
             };
             let is_bare_total = row.fields.iter().any(|field| is_total(field));
-            let adds_up = place.iter().zip(&sums).all(is_sum) && self.field(&row, Key::At).is_none_or(has_total);
+            let adds_up = place.iter().zip(&sums).all(is_sum) && self.field(&row, whole).is_none_or(has_total);
             if adds_up && !kept.is_empty() && row.fields.iter().any(|field| has_total(field)) {
                 sums = sums.map(|[all, _]| [all, 0.0]);
                 continue;
@@ -133,14 +134,25 @@ impl Records {
         Ok(self.measure(row, key)?.map(Measure::amount))
     }
 
-    /// The place in the columns x and y.
+    /// The place that every row has.
     pub fn place(&self, row: &Record) -> Result<Place> {
+        self.place_in(row, self.header.place)
+    }
+
+    pub fn place_in(&self, row: &Record, keys: PlaceKeys) -> Result<Place> {
+        if let Some(whole) = self.field(row, keys.whole) {
+            return whole.parse();
+        }
         let part = |key: Key| self.measure(row, key)?.ok_or_else(|| error!("this row has no {}", key.name()));
-        let (x, y) = (part(Key::X)?, part(Key::Y)?);
+        let (x, y) = (part(keys.x)?, part(keys.y)?);
         match (x.metres()?, y.metres()?) {
             (Some(x), Some(y)) => Ok(Place::metres(x, y)),
             (None, None) => Ok(Cell::new(x.cell()?, y.cell()?).into()),
-            _ => Err(error!("only one of x and y has a unit").with_help("name the columns x and y, or x_m and y_m")),
+            _ => {
+                let [x, y] = keys.headers();
+                let help = format!("name the columns {x} and {y}, or {x}_m and {y}_m");
+                Err(error!("only one of {x} and {y} has a unit").with_help(help))
+            }
         }
     }
 

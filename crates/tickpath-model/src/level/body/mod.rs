@@ -85,6 +85,10 @@ pub struct Body {
     /// How hard the body speeds up and brakes, such as "0.5m/s2". It sets the ramp of each way of driving.
     #[doc(hidden)]
     pub accel: Option<String>,
+    /// The most load that it can carry at once. By default 1.
+    #[doc(hidden)]
+    #[schemars(range(min = *caps::LOAD.start(), max = *caps::LOAD.end()))]
+    pub capacity: Option<u64>,
     #[doc(hidden)]
     pub pivot: Option<Pivot>,
     #[doc(hidden)]
@@ -136,6 +140,8 @@ impl Body {
         fn ramp(self, ticks: u64) => self.ramp = Some(Amount::Count(ticks));
         /// Sets the ramp of each way of driving from an acceleration, such as `"0.5m/s2"`.
         fn accel(self, acceleration: impl Into<String>) => self.accel = Some(acceleration.into());
+        /// Sets the most load that it can carry at once.
+        fn capacity(self, load: u64) => self.capacity = Some(load);
         /// Adds so many cells on every side of the shape.
         fn margin(self, cells: u64) => self.margin = Some(Amount::Count(cells));
         /// The same with a length, such as `"10cm"`.
@@ -222,6 +228,7 @@ impl Body {
             crab: own.crab.or(shared.crab),
             cut_corners: own.cut_corners.or(shared.cut_corners),
             turn: own.turn.or(shared.turn),
+            capacity: own.capacity.or(shared.capacity),
             pivot: own.pivot.or(shared.pivot),
             clearance: own.clearance.or(shared.clearance),
             moves: if own.moves.is_empty() { shared.moves } else { own.moves },

@@ -258,7 +258,11 @@ fn wait(recorder: &mut Recorder<'_>, ticks: u64) -> Result<()> {
 
 fn collect(recorder: &mut Recorder<'_>, item: Option<&str>, number: usize) -> Result<()> {
     let at = recorder.state.pose.at;
-    let at_hand: Vec<&str> = recorder.state.collectable().collect();
+    let mut at_hand: Vec<&str> = recorder.state.collectable().collect();
+    if at_hand.is_empty() {
+        // To try one says what is wrong with it.
+        at_hand.extend(recorder.state.within_reach().next().map(|item| &*item.name));
+    }
     let name = match (item, &at_hand[..]) {
         (Some(word), _) => at_hand.iter().copied().find(|name| is_spelled(name, word)).unwrap_or(word),
         (None, &[name]) => name,

@@ -8,6 +8,7 @@ use super::replay::{Made, Replay};
 use super::violation::{Checked, OF_A_FLEET, broken};
 use crate::grid::Region;
 use crate::plan::{Effects, Plan, Real, Row};
+use crate::rules::jobs::verify::room_left;
 use crate::world::{Item, ItemSet, Items, World};
 
 pub(super) struct Recorder<'a> {
@@ -108,8 +109,11 @@ pub(super) fn rest_of(state: &Replay<'_>) -> World {
         true => Item { after: ItemSet::EMPTY, opens: Region::default(), ..item.taken_away() },
         false => Item { after: item.after - state.held, opens: item.opens.intersection(&state.shut), ..item.clone() },
     };
-    let items_left =
-        || Items { all: world.items.all.iter().enumerate().map(left).collect(), locks: state.shut.clone() };
+    let items_left = || Items {
+        all: world.items.all.iter().enumerate().map(left).collect(),
+        locks: state.shut.clone(),
+        room: room_left(&world.items, state.held),
+    };
     World {
         items: if state.held.is_empty() { world.items.clone() } else { Arc::new(items_left()) },
         mechanisms: state.workings.as_ref().map(|workings| Arc::new(workings.as_mechanisms())),

@@ -8,6 +8,7 @@ use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::caps::LAST_TICK;
 use crate::plan::Step;
 use crate::rules::clock::verify::Closures;
+use crate::rules::jobs::verify::objection;
 use crate::rules::workings::{Attempt, Workings};
 use crate::rules::zones;
 use crate::world::{Item, ItemSet, Motion, NEVER, Pose, SHIFT, World};
@@ -248,7 +249,13 @@ impl<'a> Replay<'a> {
 
     /// The names of the items that a collect could take now.
     pub(super) fn collectable(&self) -> impl Iterator<Item = &'a str> {
-        self.unheld().filter(|(_, item)| self.is_available(item)).map(|(_, item)| &*item.name)
+        let is_allowed = |item: &&Item| objection(&self.world.items, item, self.held, self.tick).is_none();
+        self.within_reach().filter(is_allowed).map(|item| &*item.name)
+    }
+
+    /// Those items, and the picks that are too early or too heavy.
+    pub(super) fn within_reach(&self) -> impl Iterator<Item = &'a Item> {
+        self.unheld().map(|(_, item)| item).filter(|item| self.is_available(item))
     }
 
     /// `end` is the tick at which a plan says that it ends.
@@ -262,6 +269,9 @@ impl<'a> Replay<'a> {
         if !self.is_available(item) {
             let from = if item.goal().is_plain() { self.pose.at.to_string() } else { self.describe(self.pose) };
             return broken(item.at.first(), format!("{name:?} is out of reach from {from}"));
+        }
+        if let Some(objection) = objection(&self.world.items, item, self.held, self.tick) {
+            return broken(item.at.first(), objection);
         }
         self.run.check_stands("a collect")?;
         let ticks = end.map_or(item.dwell, |end| end - self.tick);

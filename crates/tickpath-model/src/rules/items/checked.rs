@@ -1,4 +1,4 @@
-//! Treasures, keys and `[[item]]` tables as one list of items, and the locks that they open.
+//! Treasures, keys, `[[item]]` tables and the ends of jobs as one list of items, and the locks that they open.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,6 +11,7 @@ use crate::grid::{Cell, Region, Union};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Cover, Spec, Where, caps};
 use crate::meter;
+use crate::rules::jobs::checked::{self as jobs, Job, JobEnd};
 use crate::world::body::compiled::Body;
 use crate::world::ground::places::Places;
 use crate::world::ground::scale::Rounding;
@@ -21,6 +22,8 @@ pub struct Items {
     pub all: Vec<Item>,
     /// Every lock, with or without a key.
     pub locks: Region,
+    /// How much more the body can carry, as it starts.
+    pub room: u64,
 }
 
 #[derive(Clone)]
@@ -36,12 +39,40 @@ pub struct Item {
     pub after: ItemSet,
     pub opens: Region,
     pub required: bool,
+    pub job: Option<JobEnd>,
+    /// Its collect may not begin before this tick.
+    pub release: u64,
+    /// What its collect adds to the body's load. That of a drop is below 0.
+    pub load: i64,
 }
 
 impl Item {
+    /// A required item that is taken as soon as the body comes within reach.
+    pub(crate) fn lying(name: Arc<str>, at: Region, reach: i32, places: &Places<'_>) -> Result<Self> {
+        let cells = match reach {
+            0 => at.clone(),
+            _ => at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds()),
+        };
+        meter::keep(at.bytes() + cells.bytes())?;
+        Ok(Self {
+            name,
+            at,
+            cells: Arc::new(cells),
+            cover: Cover::Any,
+            facing: None,
+            dwell: 0,
+            after: ItemSet::EMPTY,
+            opens: Region::default(),
+            required: true,
+            job: None,
+            release: 0,
+            load: 0,
+        })
+    }
+
     /// The same item with no cells, so that it can never be taken and is not needed. It keeps its place in the list.
     pub fn taken_away(&self) -> Self {
-        Self { at: Region::default(), cells: Arc::default(), required: false, ..self.clone() }
+        Self { at: Region::default(), cells: Arc::default(), required: false, release: 0, load: 0, ..self.clone() }
     }
 
     /// The poses in which it can be taken.
@@ -118,7 +149,7 @@ impl Items {
         for (i, group) in groups.iter().enumerate() {
             group.names().for_each(|name| names.groups.entry(name).or_default().push(i));
         }
-        let mut items = Self { all: Vec::new(), locks: drawn.keyless_locks };
+        let mut items = Self { all: Vec::new(), locks: drawn.keyless_locks, room: jobs::capacity(&spec.body)? };
         let mut members = Vec::new();
         for group in &groups {
             if let Some(name) = group.given_name().filter(|name| names.groups[name].len() > 1) {
@@ -127,6 +158,10 @@ impl Items {
             let first = items.all.len();
             items.add(group, &mut names, body, places)?;
             members.push(first..items.all.len());
+        }
+        caps::count(spec.job.len() as u64, caps::JOBS, "jobs").at_key("job")?;
+        for (number, job) in jobs::jobs(&spec.job, items.room, body, places)?.into_iter().enumerate() {
+            items.add_job(job, &mut names).at_key(format_args!("job[{number}]"))?;
         }
         for (group, own) in groups.iter().zip(&members) {
             let after = items.awaited_by(group, &names, &members).at_key(group.key("after"))?;
@@ -183,24 +218,33 @@ impl Items {
                 Some(name) => (name.into(), true),
                 None => (format!("{x},{y}"), false),
             };
-            let cells = match reach {
-                0 => at.clone(),
-                _ => at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds()),
-            };
-            meter::keep(at.bytes() + cells.bytes() + opens.bytes())?;
+            meter::keep(opens.bytes())?;
             self.all.push(Item {
-                name: names.claim(&base, is_own),
-                at,
-                cells: Arc::new(cells),
                 cover: group.options.map_or(Cover::Any, |(_, item)| item.cover),
                 facing,
                 dwell,
-                after: ItemSet::EMPTY,
                 opens: opens.clone(),
                 required: group.required,
+                ..Item::lying(names.claim(&base, is_own), at, reach, places)?
             });
         }
         Ok(())
+    }
+
+    /// Adds its pick, and its drop after that.
+    fn add_job(&mut self, Job { pick, drop }: Job, names: &mut Names<'_>) -> Result<()> {
+        let after = ItemSet::only(self.all.len());
+        for end in [pick].into_iter().chain(drop.map(|drop| Item { after, ..drop })) {
+            if names.claim(&end.name, false) != end.name {
+                return Err(error!("an item and the end of a job are both named {:?}", end.name));
+            }
+            self.all.push(end);
+        }
+        caps::count(self.all.len() as u64, caps::ITEMS, "items and ends of jobs")
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        self.all.iter().any(|item| item.job.is_some())
     }
 
     pub fn named(&self, name: &str) -> Option<usize> {

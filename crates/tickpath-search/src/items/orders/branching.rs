@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, BinaryHeap};
 use rustc_hash::FxHashSet;
 
 use super::cuts::Share;
+use super::freight::overloaded;
 use super::leg_table::{DEPOT, LegTable, NO_WAY, TourLengths};
 use super::relaxation::{BranchTuning, GroupLeg, Relaxation};
 use crate::budget::{Budget, Lease, Limit, bytes_of};
@@ -159,7 +160,7 @@ impl Branching {
             self.has_failed = true;
             return Ok(Event::Ended);
         }
-        let broken = out_of_order(table, &order);
+        let broken = out_of_order(table, &order).or_else(|| overloaded(table, &order));
         self.relaxation.avoid(table, broken.unwrap_or(&order).iter().map(|&from| GroupLeg { from, to: next[from] }))?;
         if broken.is_some() {
             return Ok(Event::Working);

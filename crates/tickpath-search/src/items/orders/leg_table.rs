@@ -40,7 +40,7 @@ impl Lengths {
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct StopGroup {
     /// The level's number for its item. The depot has none.
     pub item: Option<usize>,
@@ -50,6 +50,12 @@ pub(crate) struct StopGroup {
     /// The fewest of those that the rules need checked, since the others follow from them.
     pub follows: Vec<usize>,
     pub dwell: u64,
+    /// What it adds to the load. That of a drop is below 0.
+    pub load: i64,
+    /// For a drop, the group of its pick, unless the load is on board from the start.
+    pub pick: Option<usize>,
+    /// The ticks from the start until it may be taken.
+    pub release: u64,
 }
 
 pub(crate) struct LegTable {
@@ -59,6 +65,8 @@ pub(crate) struct LegTable {
     pub bounds: Lengths,
     /// The same, but higher where a leg was not measured. It is for choosing tours, and proves nothing.
     pub guesses: Lengths,
+    /// How much more the body can carry, as it starts.
+    pub room: i64,
 }
 
 /// The lengths that a tour can have: `offset`, and whole steps from there. On a grid, all round trips are even.
@@ -75,17 +83,19 @@ impl TourLengths {
 }
 
 impl LegTable {
-    /// Takes legs that may break the order of the groups, or stay within one, and rules those out.
-    pub fn new(groups: Vec<StopGroup>, mut bounds: Lengths, mut guesses: Lengths) -> Self {
+    /// Takes legs that may break the order of the groups, carry too much or stay within one group, and rules those out.
+    pub fn new(groups: Vec<StopGroup>, room: i64, mut bounds: Lengths, mut guesses: Lengths) -> Self {
+        let capacity = capacity(&groups, room);
         let group_of = group_of_each_stop(&groups);
         for (from, leaving) in groups.iter().enumerate() {
             let later: ItemSet = (0..groups.len()).filter(|&group| groups[group].needs.contains(from)).collect();
-            let is_bound = !later.is_empty() || !leaving.needs.is_empty() || from == DEPOT;
+            let is_bound = !later.is_empty() || !leaving.needs.is_empty() || leaving.load != 0 || from == DEPOT;
             for (to, entering) in groups.iter().enumerate().filter(|&(to, _)| is_bound || to == from) {
                 let is_ruled_out = match () {
                     () if from == to => true,
                     () if from == DEPOT => !entering.needs.is_empty(),
                     () if to == DEPOT => !later.is_empty(),
+                    () if entering.pick != Some(from) && load_of_both(leaving, entering) > capacity => true,
                     () => leaving.needs.contains(to) || entering.needs.meets(later),
                 };
                 for stop in leaving.stops.clone().filter(|_| is_ruled_out) {
@@ -95,7 +105,25 @@ impl LegTable {
                 }
             }
         }
-        Self { groups, group_of, bounds, guesses }
+        Self { groups, group_of, bounds, guesses, room }
+    }
+
+    /// The most that the body can carry.
+    pub fn capacity(&self) -> i64 {
+        capacity(&self.groups, self.room)
+    }
+
+    /// Whether some order would carry too much.
+    pub fn has_loads(&self) -> bool {
+        self.groups.iter().map(|group| group.load.max(0)).sum::<i64>() > self.room
+    }
+
+    pub fn has_releases(&self) -> bool {
+        self.groups.iter().any(|group| group.release > 0)
+    }
+
+    pub fn group_at(&self, stop: usize) -> &StopGroup {
+        &self.groups[self.group_of[stop]]
     }
 
     pub fn stop_count(&self) -> usize {
@@ -104,6 +132,19 @@ impl LegTable {
 
     pub fn bytes(&self) -> usize {
         size_of_val(&self.bounds.lengths[..]) + size_of_val(&self.guesses.lengths[..])
+    }
+
+    /// Up to so many groups, the nearest first. `row` has a length for each stop.
+    pub(super) fn nearest_groups(&self, row: &[i64], count: usize) -> Vec<usize> {
+        let distance = |group: usize| row[self.groups[group].stops.clone()].iter().copied().fold(NO_WAY, i64::min);
+        let mut groups: Vec<(i64, usize)> = (0..self.groups.len()).map(|group| (distance(group), group)).collect();
+        groups.retain(|&(distance, _)| distance < NO_WAY);
+        if groups.len() > count {
+            groups.select_nth_unstable(count);
+            groups.truncate(count);
+        }
+        groups.sort_unstable();
+        groups.into_iter().map(|(_, group)| group).collect()
     }
 
     /// What every tour spends in taking its items.
@@ -158,7 +199,7 @@ impl LegTable {
         for (group, &phase) in groups.iter_mut().zip(&phases).filter(|(group, _)| group.item.is_some()) {
             group.needs |= (0..phases.len()).filter(|&other| phases[other] < phase).collect();
         }
-        Self::new(groups, self.bounds.clone(), self.guesses.clone())
+        Self::new(groups, self.room, self.bounds.clone(), self.guesses.clone())
     }
 
     /// The same problem with only some items. `first` and `last` are given an item and the length of the leg to it
@@ -172,9 +213,9 @@ impl LegTable {
             stops.extend(old.stops.clone());
             groups.push(StopGroup {
                 stops: begins..stops.len(),
-                needs: ItemSet::EMPTY,
-                follows: Vec::new(),
-                ..old.clone()
+                item: old.item,
+                dwell: old.dwell,
+                ..StopGroup::default()
             });
         }
         let bounds = Lengths::from_fn(stops.len(), |from, to| {
@@ -188,7 +229,7 @@ impl LegTable {
             };
             counted.min(u32::MAX.into()) as i64
         });
-        Self::new(groups, bounds.clone(), bounds)
+        Self::new(groups, 0, bounds.clone(), bounds)
     }
 
     /// Gives each stop a height, so that a tour's length is the sum of what its legs have beyond the climb.
@@ -210,6 +251,16 @@ impl LegTable {
         }
         TourLengths { offset: offset.unwrap_or(0), step: step.max(1) as i64 }
     }
+}
+
+/// The room at the start, and what is on board then.
+fn capacity(groups: &[StopGroup], room: i64) -> i64 {
+    room - groups.iter().map(|group| group.load).sum::<i64>()
+}
+
+/// The loads that are on board together, if ends of two jobs follow one another. A drop makes room for a pick after it.
+fn load_of_both(first: &StopGroup, second: &StopGroup) -> i64 {
+    if first.load < 0 && second.load > 0 { 0 } else { first.load.abs() + second.load.abs() }
 }
 
 /// The two least of some lengths, each with its place among them.

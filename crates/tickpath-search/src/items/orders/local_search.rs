@@ -3,10 +3,14 @@
 //! The descent tries only changes that join a stop to one of its nearest groups (2-opt, and the 3-opt that reverses
 //! nothing), and only around legs that have just changed. Then the best stop of each group is chosen for the order as
 //! it stands. Work is counted, not timed, so every run finds the same tours.
+//!
+//! Those changes know no loads or releases, and an order among the items bars most of them. `rebuilding` then takes a
+//! share of the work, or all of it.
 
 use fastrand::Rng;
 
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
+use super::rebuilding::{RebuildTuning, Rebuilder};
 use super::tour_array::{TourArray, TourChange};
 use crate::budget::{Budget, Limit};
 use tickpath_model::world::ItemSet;
@@ -22,6 +26,7 @@ pub(crate) struct LocalTuning {
     pub kick_span: usize,
     /// A kick may leave a tour longer by up to one leg in this many. Longer tours than `kick_span` get less.
     pub legs_per_setback: i64,
+    pub rebuilding: RebuildTuning,
 }
 
 pub(crate) struct LocalSearch {
@@ -29,6 +34,8 @@ pub(crate) struct LocalSearch {
     /// For each stop, the groups that are nearest from it.
     neighbours: Vec<Vec<usize>>,
     has_order: bool,
+    /// It is made when it is first needed.
+    rebuilder: Option<Rebuilder>,
     tour: TourArray,
     /// The tour that the next kick begins from.
     accepted: TourArray,
@@ -49,8 +56,9 @@ impl LocalSearch {
         };
         let mut search = Self {
             tuning,
-            neighbours: (0..table.stop_count()).map(|stop| nearest_groups(table, stop, tuning.neighbours)).collect(),
+            neighbours: (0..table.stop_count()).map(|stop| table.nearest_groups(table.guesses.row(stop), tuning.neighbours)).collect(),
             has_order: table.groups.iter().any(|group| !group.follows.is_empty()),
+            rebuilder: None,
             tour: TourArray::new(table, &stops),
             accepted: TourArray::default(),
             best: TourArray::default(),
@@ -60,7 +68,9 @@ impl LocalSearch {
             work: 0,
         };
         search.choose_stops(table);
-        search.descend(table);
+        if is_length_all(table) {
+            search.descend(table);
+        }
         search.accepted.copy(&search.tour);
         search.best.copy(&search.tour);
         search
@@ -76,8 +86,34 @@ impl LocalSearch {
         &self.best.stops
     }
 
-    /// Kicks the tour until it has looked up about `work` more legs.
+    /// Goes on until it has looked up about `work` more legs.
     pub fn improve(&mut self, table: &LegTable, work: u64, budget: &Budget<'_>) -> Result<(), Limit> {
+        if !is_length_all(table) {
+            return self.rebuild(table, work, budget);
+        }
+        // Where all items come in pairs, half of them follow another.
+        let followers = table.groups.iter().filter(|group| !group.follows.is_empty()).count() as u64;
+        let for_rebuilding = work.min(2 * work * followers / table.groups.len() as u64);
+        if for_rebuilding > 0 {
+            self.rebuild(table, for_rebuilding, budget)?;
+        }
+        self.kick_about(table, work - for_rebuilding, budget)
+    }
+
+    fn rebuild(&mut self, table: &LegTable, work: u64, budget: &Budget<'_>) -> Result<(), Limit> {
+        let tuning = &self.tuning.rebuilding;
+        let rebuilder = self.rebuilder.get_or_insert_with(|| Rebuilder::new(table, tuning));
+        let stops = rebuilder.improve(table, &self.best.stops, work, budget)?;
+        self.tour = TourArray::new(table, &stops[1..stops.len() - 1]);
+        if !table.has_releases() {
+            self.choose_stops(table);
+        }
+        self.accepted.copy(&self.tour);
+        self.best.copy(&self.tour);
+        Ok(())
+    }
+
+    fn kick_about(&mut self, table: &LegTable, work: u64, budget: &Budget<'_>) -> Result<(), Limit> {
         let legs = self.tour.last();
         let done = self.work + work;
         for kicks in 0_u64.. {
@@ -218,28 +254,25 @@ impl LocalSearch {
     }
 }
 
-fn nearest_groups(table: &LegTable, stop: usize, count: usize) -> Vec<usize> {
-    let row = table.guesses.row(stop);
-    let distance = |group: usize| row[table.groups[group].stops.clone()].iter().copied().fold(NO_WAY, i64::min);
-    let mut groups: Vec<(i64, usize)> = (0..table.groups.len()).map(|group| (distance(group), group)).collect();
-    groups.retain(|&(distance, _)| distance < NO_WAY);
-    if groups.len() > count {
-        groups.select_nth_unstable(count);
-        groups.truncate(count);
-    }
-    groups.sort_unstable();
-    groups.into_iter().map(|(_, group)| group).collect()
+/// Whether any order that the items' needs allow is a tour, and the shortest is the best.
+fn is_length_all(table: &LegTable) -> bool {
+    !table.has_loads() && !table.has_releases()
 }
 
-/// From the depot, always to the nearest stop whose group is ready.
+/// From the depot, always to the stop that can be taken soonest, of those whose group is ready and has room if any has.
 fn nearest_first(table: &LegTable) -> Vec<usize> {
     let mut visited = ItemSet::only(DEPOT);
     let mut stops = Vec::new();
+    let (mut ticks, mut load) = (0, 0);
     loop {
         let row = table.guesses.row(stops.last().copied().unwrap_or(DEPOT));
         let groups = table.groups.iter().enumerate().filter(|&(group, _)| !visited.contains(group));
         let ready = groups.filter(|(_, own)| own.needs.is_subset(visited)).flat_map(|(_, own)| own.stops.clone());
-        let Some(next) = ready.min_by_key(|&stop| row[stop]) else { return stops };
+        let begins = |stop: usize| (ticks + row[stop]).max(table.group_at(stop).release as i64);
+        let is_too_heavy = |stop: usize| load + table.group_at(stop).load > table.room;
+        let Some(next) = ready.min_by_key(|&stop| (is_too_heavy(stop), begins(stop))) else { return stops };
+        ticks = begins(next) + table.group_at(next).dwell as i64;
+        load += table.group_at(next).load;
         visited = visited.with(table.group_of[next]);
         stops.push(next);
     }

@@ -84,12 +84,12 @@ pub(crate) fn measure(
         let is_guess = from != DEPOT && to != DEPOT && measured(from, to) == UNREACHED;
         if is_guess { (bound + bound / PARTS_OF_A_GUESS).min(NO_WAY) } else { bound }
     });
-    Ok((LegTable::new(groups, bounds, guesses), lease))
+    Ok((LegTable::new(groups, job.request.errands.room, bounds, guesses), lease))
 }
 
 /// The depot's group, and then one for each necessary item. `stops` are in the order of those items.
 fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[ItemStop]) -> Vec<StopGroup> {
-    let depot = StopGroup { item: None, stops: DEPOT..DEPOT + 1, needs: ItemSet::EMPTY, follows: Vec::new(), dwell: 0 };
+    let depot = StopGroup { stops: DEPOT..DEPOT + 1, ..StopGroup::default() };
     let mut groups = vec![depot];
     let mut group_of_item = vec![DEPOT; places.poses.len()];
     for (group, item) in (1..).zip(places.necessary.iter()) {
@@ -101,12 +101,16 @@ fn groups(job: Job<'_>, places: &Whereabouts<'_>, stops: &[ItemStop]) -> Vec<Sto
         let needs = places.needs[item];
         // What an earlier item needs is checked there.
         let indirect_needs = needs.iter().fold(ItemSet::EMPTY, |all, earlier| all | places.needs[earlier]);
+        let errand = &job.request.errands.items[item];
         groups.push(StopGroup {
             item: Some(item),
             stops: first..first + own.len(),
             needs: needs.iter().map(|earlier| group_of_item[earlier]).collect(),
             follows: (needs - indirect_needs).iter().map(|earlier| group_of_item[earlier]).collect(),
-            dwell: job.request.errands.items[item].dwell,
+            dwell: errand.dwell,
+            load: errand.load,
+            pick: errand.after.iter().next().filter(|_| errand.load < 0).map(|pick| group_of_item[pick]),
+            release: job.ticks_to_release(item),
         });
     }
     groups

@@ -5,17 +5,20 @@
 //!
 //! ```text
 //! the table    measure > leg_table, whereabouts > precedence, pose_index
-//! a good tour  local_search > tour_array;  windows
-//! a proof      branching > relaxation > cuts, simplex
+//! a good tour  local_search > tour_array, rebuilding > insertion;  windows
+//! a proof      branching > relaxation > cuts, simplex;  freight
 //! ```
 
 pub(crate) mod branching;
 mod cuts;
+pub(crate) mod freight;
+mod insertion;
 pub(crate) mod leg_table;
 pub(crate) mod local_search;
 pub(crate) mod measure;
 pub(crate) mod pose_index;
 mod precedence;
+pub(crate) mod rebuilding;
 pub(crate) mod relaxation;
 mod simplex;
 mod tour_array;

@@ -25,15 +25,19 @@ pub(crate) struct TimeWindow {
 /// The earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rating {
+    overload: i64,
     lateness: u64,
     ticks: u64,
     length: i64,
 }
 
 fn rate(table: &LegTable, windows: &[TimeWindow], tour: &TourArray) -> Rating {
-    let mut rating = Rating { lateness: 0, ticks: 0, length: tour.length() };
+    let mut rating = Rating { overload: 0, lateness: 0, ticks: 0, length: tour.length() };
+    let mut load = 0;
     for at in 1..=tour.last() {
         let group = &table.groups[table.group_of[tour.stops[at]]];
+        load += group.load;
+        rating.overload += (load - table.room).max(0);
         rating.ticks += tour.leg(at - 1).min(NO_WAY) as u64;
         if let Some(window) = group.item.map(|item| windows[item]) {
             rating.ticks = rating.ticks.max(window.opens) + group.dwell;

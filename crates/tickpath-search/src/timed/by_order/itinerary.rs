@@ -24,7 +24,7 @@ use tickpath_model::world::{NEVER, Pose};
 /// The errands in which the items of `order` must be taken in that order. With `other_keys`, the rest may be taken too.
 ///
 /// An item with no dwell is really taken as soon as it is covered, which may be out of turn. That does no harm, since
-/// holding more never does. So a plan for these errands is legal, and every legal plan is one for some order.
+/// it has no load, and so to hold it never does. So a plan for these errands is legal, and every legal plan is one for some order.
 pub(crate) fn in_order(errands: &Errands, order: &[usize], other_keys: bool) -> Errands {
     let mut chained = errands.clone();
     chained.required = order.iter().copied().collect();
@@ -139,6 +139,12 @@ impl<'a> Itinerary<'a> {
         };
         let horizon = distances.search(&places.graph.backward(), sources, job.budget, visit)?;
         Ok(LegField::keep(distances, least + job.request.errands.items[item].dwell, horizon))
+    }
+
+    /// No plan in this order takes fewer ticks, since what follows each pick must wait for its release.
+    pub(super) fn earliest_end(&self, job: Job<'_>) -> u64 {
+        let late = self.order.iter().zip(&self.legs).filter(|&(&item, _)| job.ticks_to_release(item) > 0);
+        late.map(|(&item, field)| job.ticks_to_release(item) + field.base).max().unwrap_or(0)
     }
 
     /// About how many poses its searches visited.

@@ -92,8 +92,8 @@ pub(super) fn windows(
 
     let closings =
         if schedule.shuts_for_good() { last_chances(job, schedule, places)? } else { vec![NEVER; places.poses.len()] };
-    let window = |(first, closes): (Option<u64>, u64)| TimeWindow { opens: first.unwrap_or(ending.bound), closes };
-    let windows = first_arrivals.into_iter().zip(closings).map(window).collect();
+    let opens = |item: usize| first_arrivals[item].unwrap_or(ending.bound).max(job.ticks_to_release(item));
+    let windows = (0..).zip(closings).map(|(item, closes)| TimeWindow { opens: opens(item), closes }).collect();
     Ok((windows, at_goal.unwrap_or(ending.bound)))
 }
 

@@ -10,7 +10,7 @@ use super::itinerary::{Itinerary, in_order};
 use crate::budget::Lease;
 use crate::engine::Engine;
 use crate::items::{
-    BranchTuning, Branching, Detail, Event, LegTable, LocalSearch, LocalTuning, TimeWindow, Whereabouts, measure,
+    BranchTuning, Branching, Detail, Event, LegTable, LocalSearch, LocalTuning, TimeWindow, Whereabouts, freight_bound, measure,
 };
 use crate::request::{Halt, Job, Request, Standing};
 use crate::timed::guides::Guide;
@@ -128,7 +128,7 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
         }
         let (table, lease) = measure(self.job, self.places, detail, self.coarse.as_ref().map(|(table, _)| table))?;
         let local = LocalSearch::new(&table, &self.tuning.local, order.as_deref());
-        let first_bound = table.first_bound();
+        let first_bound = table.first_bound().max(freight_bound(&table));
         self.problem =
             Some(TourProblem { table, local, phased: None, branching: None, unfinished: NEVER, _lease: lease });
         self.raise_tour(first_bound)
@@ -164,7 +164,14 @@ impl<'a, 'b, S: Schedule> OrderSearch<'a, 'b, S> {
         let request =
             &Request { errands: in_order(&self.job.request.errands, order, other_keys), ..self.job.request.clone() };
         let guide = &mut Itinerary::new(self.job, self.places, order, self.tuning.itinerary_work)?;
-        let pass = Pass { states: self.states(), lag, ceiling: self.standing.ceiling(), ..Pass::ASIDE };
+        let (earliest_end, ceiling) = (guide.earliest_end(self.job), self.standing.ceiling());
+        if earliest_end >= ceiling {
+            self.exhausted.insert(order.to_vec());
+            return Ok(guide.poses_touched());
+        }
+        // Deliveries may cross the map again and again, so that even the plan alone is more states than there are poses.
+        let states = self.states().max(guide.poses_touched());
+        let pass = Pass { states, lag, ceiling, earliest_end, ..Pass::ASIDE };
         let ending = IntervalSearch::new(Job { request, ..self.job }, self.schedule, guide, pass)?.run()?;
         let states = ending.states + guide.poses_touched();
         self.standing.offer(ending.found)?;

@@ -10,6 +10,7 @@ use super::hazards::{Closer, Hazards};
 use super::timetable::Timetable;
 use super::zones::{ClockZones, ZoneTuning};
 use crate::budget::{Budget, Limit, bytes_of, bytes_of_map};
+use crate::request::Act;
 use crate::space::{Board, Parts, Space};
 use crate::store::Paged;
 use crate::timed::repeats::Repeats;
@@ -61,8 +62,9 @@ impl<'a> ClockSchedule<'a> {
         }
         // Nothing repeats while a guard is on a one-off walk.
         let walks_end = clock.walks_end();
+        let releases = space.items.all.iter().map(|item| item.release);
         let mut events: Vec<u64> =
-            clock.one_off_changes().filter(|&tick| tick > walks_end).chain([walks_end]).collect();
+            clock.one_off_changes().chain(releases).filter(|&tick| tick > walks_end).chain([walks_end]).collect();
         // Forced moves, and a run with ramps, can go from zone to zone with no pause, and last any number of periods.
         // So no lull is skipped.
         let cannot_pause = space.gait.has_ramps || space.parts.as_ref().is_some_and(|parts| parts.floor.moves);
@@ -204,7 +206,10 @@ impl Schedule for ClockSchedule<'_> {
     /// Skips past the first thing that is in the move's way. The tick that this gives may have others in its way.
     #[inline]
     fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick {
-        let begins = transit.after_doors(tick);
+        let begins = match transit.act {
+            Act::Collect(item) => tick.max(Tick(self.space.items.all[usize::from(item)].release)),
+            _ => transit.after_doors(tick),
+        };
         if self.is_calm_move(transit) {
             return begins;
         }

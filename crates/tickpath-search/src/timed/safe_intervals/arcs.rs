@@ -145,6 +145,10 @@ impl<S: Schedule> IntervalSearch<'_, S> {
 
     pub(super) fn try_act(&mut self, parent: NodeId, stay: &Stay, act: Act, begins: Tick) -> Result<(), Limit> {
         let Some(end) = self.actions.play(stay.situation(), Some(act), &mut self.run)? else { return Ok(()) };
+        let begins = match act {
+            Act::Collect(item) => begins.max(Tick(self.job.request.tick) + self.job.ticks_to_release(item.into())),
+            _ => begins,
+        };
         let at_once = Node { tick: begins + duration(&self.run), parent, came: CameBy::Act(act) };
         if self.schedule.is_idle() {
             self.offer_calm(end.pose, end.stage, at_once);

@@ -1,0 +1,32 @@
+//! The step of a search by orders that lets its bound see when jobs are released.
+
+use super::search::OrderSearch;
+use crate::items::{freight_bound, last_wait, released_from};
+use crate::request::Halt;
+use crate::timed::schedule::Schedule;
+use tickpath_model::world::NEVER;
+
+impl<S: Schedule> OrderSearch<'_, '_, S> {
+    /// No plan ends before a release, plus the shortest tour of all that is released then or later. That is tried for
+    /// the last one, two, four and so on of the picks, and for the release that the best tour is the last to wait for.
+    pub fn heed_releases(&mut self, work: u64) -> Result<(), Halt> {
+        let Some(problem) = self.problem.as_ref().filter(|problem| problem.table.has_releases()) else { return Ok(()) };
+        let mut latest_first: Vec<u64> = problem.table.groups.iter().map(|group| group.release).collect();
+        latest_first.retain(|&release| release > 0);
+        latest_first.sort_unstable_by(|one, other| other.cmp(one));
+        let by_count = (0..=latest_first.len().ilog2()).map(|doublings| latest_first[(1 << doublings) - 1]);
+        let mut releases: Vec<u64> = by_count.chain(last_wait(&problem.table, problem.local.stops())).collect();
+        releases.sort_unstable_by(|one, other| other.cmp(one));
+        releases.dedup();
+
+        let work_for_each = work / releases.len() as u64;
+        for release in releases {
+            let Some(problem) = &self.problem else { break };
+            let _lease = self.job.budget.lease(problem.table.bytes())?;
+            let Some(late) = released_from(&problem.table, release) else { continue };
+            let (bound, _) = self.shortest(&late, self.standing.ceiling().saturating_sub(release), work_for_each)?;
+            self.raise_tour(NEVER.min(release + bound.max(freight_bound(&late))))?;
+        }
+        Ok(())
+    }
+}
