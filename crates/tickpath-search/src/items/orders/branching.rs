@@ -48,6 +48,7 @@ pub(crate) struct Branching {
     relaxation: Relaxation,
     lattice: TourLengths,
     dwell: u64,
+    rebate: u64,
     /// No tour that has a way is this long.
     too_long: i64,
     decisions: Vec<Decision>,
@@ -69,6 +70,7 @@ impl Branching {
             relaxation: Relaxation::new(table, tour, tuning, budget)?,
             lattice: table.lattice(),
             dwell: table.dwell(),
+            rebate: table.rebate(),
             too_long: longest_legs.sum::<i64>() + 1,
             decisions: Vec::new(),
             open: [Branch { bound: Reverse(0), last_decision: None }].into(),
@@ -82,7 +84,7 @@ impl Branching {
     /// No plan in an order that has not been handed out takes fewer ticks, with its dwells.
     pub fn bound(&self) -> u64 {
         let least = self.open.peek().map(|branch| branch.bound.0).filter(|&bound| bound < self.too_long);
-        least.map_or(NEVER, |bound| bound as u64 + self.dwell)
+        least.map_or(NEVER, |bound| (bound as u64 + self.dwell).saturating_sub(self.rebate))
     }
 
     /// About how many numbers it has looked at.
@@ -99,7 +101,7 @@ impl Branching {
         let listed_bytes = self.listed.capacity() * table.groups.len() * size_of::<usize>();
         self.lease.resize(bytes_of(&self.decisions) + self.open.capacity() * size_of::<Branch>() + listed_bytes)?;
         self.enter(table, branch.last_decision)?;
-        let enough = (ceiling - self.dwell).min(self.too_long as u64) as i64;
+        let enough = (ceiling + self.rebate - self.dwell).min(self.too_long as u64) as i64;
         let Some(verdict) = self.relaxation.solve(table, enough, budget)? else {
             self.has_failed = true;
             return Ok(Event::Ended);

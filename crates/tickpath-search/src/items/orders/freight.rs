@@ -12,7 +12,7 @@ pub(crate) fn freight_bound(table: &LegTable) -> u64 {
         (*ride < NO_WAY).then(|| *ride as u128 * u128::from(drop.load.unsigned_abs()))
     };
     let freight: u128 = table.groups.iter().filter_map(freight_of).sum();
-    table.dwell() + freight.div_ceil(table.capacity().max(1) as u128) as u64
+    table.ticks_of(freight.div_ceil(table.capacity().max(1) as u128) as u64)
 }
 
 /// A stretch of groups that takes on more than the body can carry, up to but not including the pick that is too much.

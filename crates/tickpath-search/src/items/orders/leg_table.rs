@@ -50,6 +50,8 @@ pub(crate) struct StopGroup {
     /// The fewest of those that the rules need checked, since the others follow from them.
     pub follows: Vec<usize>,
     pub dwell: u64,
+    /// What the bound of each leg from it has been raised by, so that none is below 0. `slopes.rs` says why.
+    pub rebate: u64,
     /// What it adds to the load. That of a drop is below 0.
     pub load: i64,
     /// For a drop, the group of its pick, unless the load is on board from the start.
@@ -61,9 +63,10 @@ pub(crate) struct StopGroup {
 pub(crate) struct LegTable {
     pub groups: Vec<StopGroup>,
     pub group_of: Vec<usize>,
-    /// Never more than the real leg, and [`NO_WAY`] for one that no plan has. Dwells are not included.
+    /// Less their rebates, those of a tour are never more than its real legs. Dwells are not included.
+    /// It is [`NO_WAY`] for a leg that no plan has.
     pub bounds: Lengths,
-    /// The same, but higher where a leg was not measured. It is for choosing tours, and proves nothing.
+    /// The same less the rebates, but higher where a leg was not measured. It is for choosing tours, and proves nothing.
     pub guesses: Lengths,
     /// How much more the body can carry, as it starts.
     pub room: i64,
@@ -152,6 +155,16 @@ impl LegTable {
         self.groups.iter().map(|group| group.dwell).sum()
     }
 
+    /// What the bounds of every tour's legs have been raised by.
+    pub(super) fn rebate(&self) -> u64 {
+        self.groups.iter().map(|group| group.rebate).sum()
+    }
+
+    /// A bound on the ticks of a tour, from one on its length.
+    pub(super) fn ticks_of(&self, length: u64) -> u64 {
+        (self.dwell() + length).saturating_sub(self.rebate())
+    }
+
     /// A first bound on a tour with its dwells, which needs no search. Each leg is shared by the two groups that it joins,
     /// and a group is entered from one other and left for another.
     pub fn first_bound(&self) -> u64 {
@@ -174,7 +187,7 @@ impl LegTable {
         shares.sort_unstable();
         // The first and the last item are joined to the depot instead, and they may be the two dearest.
         shares.truncate(shares.len().saturating_sub(2));
-        self.dwell() + shares.iter().sum::<i64>() as u64 / 2
+        self.ticks_of(shares.iter().sum::<i64>() as u64 / 2)
     }
 
     /// The level's numbers for the items of some groups.
@@ -215,6 +228,7 @@ impl LegTable {
                 stops: begins..stops.len(),
                 item: old.item,
                 dwell: old.dwell,
+                rebate: old.rebate,
                 ..StopGroup::default()
             });
         }

@@ -4,15 +4,14 @@
 //! salesman's problem. Its tours are not plans yet: `timed/by_order` finds the best plan in a given order.
 //!
 //! ```text
-//! the table    measure > leg_table, whereabouts > precedence, pose_index
-//! a good tour  local_search > tour_array, rebuilding > insertion;  windows
+//! the table    measure > leg_table, slopes, whereabouts > precedence, pose_index
+//! a good tour  local_search > tour_array, rebuilding;  windows
 //! a proof      branching > relaxation > cuts, simplex;  freight
 //! ```
 
 pub(crate) mod branching;
 mod cuts;
 pub(crate) mod freight;
-mod insertion;
 pub(crate) mod leg_table;
 pub(crate) mod local_search;
 pub(crate) mod measure;
@@ -21,6 +20,7 @@ mod precedence;
 pub(crate) mod rebuilding;
 pub(crate) mod relaxation;
 mod simplex;
+mod slopes;
 mod tour_array;
 pub(crate) mod whereabouts;
 pub(crate) mod windows;

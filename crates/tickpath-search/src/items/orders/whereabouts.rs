@@ -2,11 +2,12 @@
 
 use super::pose_index::PoseIndex;
 use super::precedence::precedence;
+use super::slopes::way_of_driving;
 use crate::budget::{Lease, Limit, bytes_of};
 use crate::items::order::ItemOrder;
 use crate::request::Job;
 use crate::space::{Distances, PoseGraph, PoseId, Seed, UNREACHED};
-use tickpath_model::world::{ItemSet, Pose};
+use tickpath_model::world::{Gait, ItemSet, Pose};
 
 pub(crate) struct Whereabouts<'a> {
     pub graph: &'a PoseGraph,
@@ -84,10 +85,19 @@ impl<'a> Whereabouts<'a> {
 
     /// Splits each necessary item into up to `each` stops.
     pub fn stops(&self, each: usize) -> Vec<ItemStop> {
+        self.split_items(each, None)
+    }
+
+    /// The same for a table with slopes, which make up for a stop's length. So it is split into lanes first.
+    pub(super) fn stops_in_lanes(&self, each: usize, gait: &Gait) -> Vec<ItemStop> {
+        self.split_items(each, Some(gait))
+    }
+
+    fn split_items(&self, each: usize, lanes_of: Option<&Gait>) -> Vec<ItemStop> {
         let mut stops = Vec::new();
         for item in self.necessary.iter() {
             let mut poses: Vec<Pose> = self.poses[item].iter().map(|&id| self.graph.pose(id)).collect();
-            split(&mut poses, each, &mut |part| {
+            split(&mut poses, each, lanes_of, &mut |part| {
                 stops.push(ItemStop { item, poses: part.iter().map(|&pose| self.graph.id(pose)).collect() });
             });
         }
@@ -96,7 +106,7 @@ impl<'a> Whereabouts<'a> {
 }
 
 /// Halves the poses again and again: by facing first, since a turn tends to cost the most, and then across their box.
-fn split(poses: &mut [Pose], parts: usize, found: &mut impl FnMut(&[Pose])) {
+fn split(poses: &mut [Pose], parts: usize, lanes_of: Option<&Gait>, found: &mut impl FnMut(&[Pose])) {
     if parts >= poses.len() {
         return poses.chunks(1).for_each(found);
     }
@@ -105,12 +115,15 @@ fn split(poses: &mut [Pose], parts: usize, found: &mut impl FnMut(&[Pose])) {
     }
     let [facing, column, row]: [Axis; 3] = [|pose| pose.facing as i32, |pose| pose.at.x, |pose| pose.at.y];
     let extent = |axis: &Axis| poses.iter().map(axis).max().unwrap_or(0) - poses.iter().map(axis).min().unwrap_or(0);
-    let axis = if extent(&facing) > 0 { facing } else { std::cmp::max_by_key(row, column, extent) };
+    let way = lanes_of.and_then(|gait| way_of_driving(gait, poses[0].facing));
+    let across = way.map(|way| if way.offset().x == 0 { column } else { row });
+    let first_choice = [facing].into_iter().chain(across).find(|axis| extent(axis) > 0);
+    let axis = first_choice.unwrap_or_else(|| std::cmp::max_by_key(row, column, extent));
     poses.sort_by_key(axis);
     let middle = axis(&poses[0]).midpoint(axis(&poses[poses.len() - 1]));
     let (lower, upper) = poses.split_at_mut(poses.partition_point(|pose| axis(pose) <= middle));
-    split(lower, parts / 2, found);
-    split(upper, parts - parts / 2, found);
+    split(lower, parts / 2, lanes_of, found);
+    split(upper, parts - parts / 2, lanes_of, found);
 }
 
 /// One of a pose's three coordinates.

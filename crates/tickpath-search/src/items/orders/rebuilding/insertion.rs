@@ -10,7 +10,7 @@
 
 use std::ops::Range;
 
-use super::leg_table::{DEPOT, LegTable, Lengths, NO_WAY};
+use crate::items::orders::leg_table::{DEPOT, LegTable, Lengths, NO_WAY};
 
 /// Dearer than any insertion, with room to add to it.
 const NOWHERE: i64 = i64::MAX / 4;

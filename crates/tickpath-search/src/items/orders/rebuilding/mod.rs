@@ -3,11 +3,13 @@
 //! Each round takes out a few strings of stops that lie near one another, with the other end of each pair, and puts them
 //! back one by one where they cost least. The result is kept if it is not much worse, and "much" falls to nothing over a turn.
 
+mod insertion;
+
 use fastrand::Rng;
 
-use super::insertion::{Inserter, Parcel, Rating};
 use super::leg_table::{DEPOT, LegTable, NO_WAY};
 use crate::budget::{Budget, Limit};
+use insertion::{Inserter, Parcel, Rating};
 use tickpath_model::world::ItemSet;
 
 const ROUNDS_PER_CHECK: u64 = 16;
