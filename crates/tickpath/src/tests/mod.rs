@@ -10,6 +10,7 @@ mod jobs;
 mod planner;
 mod properties;
 mod puzzle;
+mod ramps;
 mod random;
 mod random_fleets;
 mod reacting;
