@@ -16,7 +16,7 @@ use tickpath_model::world::{Clock, ItemSet, NEVER, Rules};
 use super::clock::{ZONES, changing};
 use super::orders::{
     ITEMS_OF_A_QUICK_PROOF, MOST_KEYS_TESTED, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE,
-    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, is_distance_all, list_orders, table_stops_each,
+    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, has_plain_jobs, is_distance_all, list_orders, table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
 use super::puzzles::{
@@ -184,7 +184,7 @@ impl<'a> Attempts<'a> {
         let is_table_exact = is_untimed && is_distance_all(job) && places.needs.iter().all(|needs| needs.is_empty());
         // No listing of orders sees a lever, so a puzzle always goes on to the search of every order.
         let has_few_poses = places.most_poses() <= POSES_FOR_A_GOOD_TREE || job.parts().is_some();
-        let has_good_tree = can_guide && has_few_poses && !is_table_exact;
+        let has_good_tree = can_guide && has_few_poses && !is_table_exact && !has_plain_jobs(job);
         let is_long_for_a_table =
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
         let suits_orders = || job.parts().is_none() || places.necessary.len() > FEW_ITEMS_OF_A_PUZZLE;

@@ -66,6 +66,8 @@ const FIRST_WORK_FOR_EACH_PAIR: u64 = 1 << 9;
 const LONGEST_TURN: u64 = 1 << 28;
 /// A step of the linear program is far cheaper than one of local search, and is what leads to a proof.
 const BOUND_WORK_FOR_EACH_STEP: u64 = 16;
+/// The search of subsets begins again in each turn, until it would take seconds and hundreds of megabytes.
+const MOST_LEGS_OF_SUBSETS: u64 = 1 << 24;
 /// Where another search can give the proof, the orders get so many turns. That search gets one before each, of so
 /// many states for each step of local search.
 pub(super) const TURNS_BEFORE_A_FALLBACK: u32 = 5;
@@ -147,6 +149,12 @@ pub(super) fn is_distance_all(job: Job<'_>) -> bool {
     TAKES.contains(job.request.rules) && job.space.door_period() == 1
 }
 
+/// Whether the table of legs knows all that matters in a level with loads or releases. A tree knows neither.
+pub(super) fn has_plain_jobs(job: Job<'_>) -> bool {
+    const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TRIP, Rules::REQUIRED_ITEMS, Rules::JOBS, Rules::RAMPS]);
+    TAKES.contains(job.request.rules) && job.request.rules.intersects(Rules::JOBS)
+}
+
 fn first_work(places: &Whereabouts<'_>) -> u64 {
     let items = places.necessary.len() as u64;
     FIRST_WORK_FOR_EACH_ITEM.min(FIRST_WORK_FOR_EACH_PAIR * items) * items
@@ -201,7 +209,9 @@ pub(super) fn list_orders(
     let heeds_the_clock = heeds_the_clock(orders.job, clock);
     let mut work = first_work(orders.places);
     orders.relist();
+    let mut tries_subsets = true;
     for _ in 0..turns {
+        tries_subsets = tries_subsets && work <= MOST_LEGS_OF_SUBSETS && orders.try_every_subset(work)?;
         if let Some(guide) = guide.as_deref_mut() {
             orders.search_every_order(guide, work / STEPS_PER_STATE)?;
         }

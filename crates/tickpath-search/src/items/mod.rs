@@ -18,6 +18,7 @@ pub(super) use orders::local_search::{LocalSearch, LocalTuning};
 pub(super) use orders::measure::{Detail, measure};
 pub(super) use orders::rebuilding::RebuildTuning;
 pub(super) use orders::relaxation::BranchTuning;
+pub(super) use orders::subsets::{QuickestTour, quickest_tour};
 pub(super) use orders::whereabouts::Whereabouts;
 pub(super) use orders::windows::{TimeWindow, reorder};
 pub(super) use pose_bound::PoseBound;

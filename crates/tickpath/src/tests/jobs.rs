@@ -1,4 +1,4 @@
-//! Jobs against brute force, among shapes, keys and the clock.
+//! Jobs against brute force, among shapes, ramps, keys and the clock.
 
 use fastrand::Rng;
 use serde_json::{Value, json};
@@ -9,7 +9,7 @@ use super::brute::Brute;
 use super::properties::{build, engines_match_brute_force, seeds};
 use super::puzzle::{Item, Puzzle};
 use super::random::{Kind, puzzle};
-use crate::Limits;
+use crate::{Body, Job, Level, Limits};
 
 impl Puzzle {
     pub fn item_name(&self, item: usize) -> String {
@@ -43,6 +43,7 @@ fn with_jobs(kind: Kind, most_jobs: usize, latest: u64, seed: u64) -> Puzzle {
     const MOST_OTHER_ITEMS: usize = 2;
     let (mut puzzle, mut random) = (puzzle(kind, seed), Rng::with_seed(seed));
     puzzle.items.truncate(MOST_OTHER_ITEMS);
+    puzzle.ramp = [0, 0, 0, 1, 3][random.usize(..5)] * u64::from(kind != Kind::Lulls);
     puzzle.capacity = random.i64(1..=3);
     let floor: Vec<_> = puzzle.cells().into_iter().filter(|&cell| puzzle.cost(cell) > 0).collect();
     for _ in 0..random.usize(most_jobs / 2 + 1..=most_jobs) {
@@ -62,7 +63,9 @@ fn with_jobs(kind: Kind, most_jobs: usize, latest: u64, seed: u64) -> Puzzle {
     let last = puzzle.items.len() - 1;
     if puzzle.items[0].end.is_none() && random.u8(..3) == 0 {
         let end = random.usize(last - 1..=last);
-        puzzle.items[0].after.extend(puzzle.items[end].end.map(|_| end).into_iter().collect::<Vec<_>>());
+        if puzzle.items[end].end.is_some() {
+            puzzle.items[0].after.push(end);
+        }
     }
     puzzle
 }
@@ -79,11 +82,29 @@ fn engines_agree_on_jobs_that_are_released_after_a_lull() {
     engines_match_brute_force(|seed| with_jobs(Kind::Lulls, 2, 2000, seed), 30, &[Orders, Openings, Intervals]);
 }
 
+/// A body that drives one way has slopes in its finer tables. The search of every order has none.
+#[test]
+fn orders_agree_with_the_search_of_every_order_for_a_long_body() {
+    for seed in seeds(25) {
+        let mut random = Rng::with_seed(seed);
+        let mut cell = || (random.i32(0..18), random.i32(0..12));
+        let body = Body::new().shape("4x2").forward(2).backward(5).sideways(None).turn(3).capacity(2);
+        let room = Level::new(vec![".".repeat(18); 12].join("\n")).body(body).start((0, 0)).goal((0, 0));
+        let level = (0..3).fold(room, |level, i| level.job(Job::new(cell()).to(cell()).release(seed % 3 * 30 * i)));
+        let answers = [&[][..], &[Orders, Branching]].map(|engines| {
+            ALLOWED.set(Some(engines));
+            level.build().unwrap().solve().ticks()
+        });
+        assert_eq!(answers[0], answers[1], "seed {seed}");
+    }
+}
+
 /// What is left after a beginning starts with loads on board, and with some releases past.
 #[test]
 fn any_beginning_of_a_fastest_plan_with_jobs_is_finished_as_fast() {
     for seed in seeds(40) {
         let puzzle = with_jobs(Kind::Bodies, 4, 60, seed);
+        let puzzle = Puzzle { ramp: 0, ..puzzle };
         let (world, expected) = (build(&puzzle), Brute::new(&puzzle).answer());
         for choice in [None, Some(&[Orders, Branching][..])] {
             ALLOWED.set(choice);

@@ -6,7 +6,7 @@
 //! ```text
 //! the table    measure > leg_table, slopes, whereabouts > precedence, pose_index
 //! a good tour  local_search > tour_array, rebuilding;  windows
-//! a proof      branching > relaxation > cuts, simplex;  freight
+//! a proof      branching > relaxation > cuts, simplex;  freight, subsets
 //! ```
 
 pub(crate) mod branching;
@@ -21,6 +21,7 @@ pub(crate) mod rebuilding;
 pub(crate) mod relaxation;
 mod simplex;
 mod slopes;
+pub(crate) mod subsets;
 mod tour_array;
 pub(crate) mod whereabouts;
 pub(crate) mod windows;

@@ -7,7 +7,7 @@ mod cut_off;
 pub(crate) mod itinerary;
 mod last_chances;
 pub(crate) mod openings;
-mod releases;
 mod relinked;
 pub(crate) mod search;
+mod with_jobs;
 mod with_the_clock;

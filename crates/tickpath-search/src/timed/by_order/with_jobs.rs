@@ -1,12 +1,23 @@
-//! The step of a search by orders that lets its bound see when jobs are released.
+//! The steps of a search by orders that let its bound see loads and releases.
 
 use super::search::OrderSearch;
-use crate::items::{freight_bound, last_wait, released_from};
+use crate::items::{QuickestTour, freight_bound, last_wait, quickest_tour, released_from};
 use crate::request::Halt;
 use crate::timed::schedule::Schedule;
 use tickpath_model::world::NEVER;
 
 impl<S: Schedule> OrderSearch<'_, '_, S> {
+    /// Looks for the table's quickest tour under both, among so many legs. Returns whether more could tell more.
+    pub fn try_every_subset(&mut self, most_legs: u64) -> Result<bool, Halt> {
+        let tables = self.problem.as_ref().map(|problem| &problem.table);
+        let Some(table) = tables.filter(|table| table.has_loads() || table.has_releases()) else { return Ok(false) };
+        let quickest = quickest_tour(table, self.standing.ceiling(), most_legs, self.job.budget)?;
+        let Some(QuickestTour { bound, order }) = quickest else { return Ok(true) };
+        self.raise_tour(bound)?;
+        order.iter().try_for_each(|order| self.follow(order))?;
+        Ok(false)
+    }
+
     /// No plan ends before a release, plus the shortest tour of all that is released then or later. That is tried for
     /// the last one, two, four and so on of the picks, and for the release that the best tour is the last to wait for.
     pub fn heed_releases(&mut self, work: u64) -> Result<(), Halt> {
