@@ -15,7 +15,7 @@ pub use maps::Map;
 pub use measure::{excess, milliseconds, own_peak_megabytes};
 pub use peers::INEXACT_RIVAL;
 use peers::Rule;
-use tickpath::{Body, Doors, Gate, Guard, Item, Level, Limits};
+use tickpath::{Body, Doors, Gate, Guard, Item, Job, Level, Limits};
 use workload::{Entrant, alone, ours, rival, workload};
 pub use workload::{Solver, Workload};
 
@@ -236,6 +236,10 @@ fn errands() -> Vec<Workload> {
         }),
         alone("80 picks, 100", || {
             (1..=80).fold(round_trip(), |level, i| level.item(Item::new((37 * i % 100, 29 * i * i % 97)).dwell(2)))
+        }),
+        alone("100 jobs, one at a time, 100", || {
+            let job = |i: i32| Job::new((37 * i % 100, 29 * i * i % 97)).to((53 * i * i % 97, 41 * i % 100));
+            (1..=100).map(job).fold(round_trip(), Level::job)
         }),
         alone("a late last door and 16 picks, 100", || {
             let door = Gate::new(vec![(98, 99), (99, 98)]).closed(0, 2000);
