@@ -16,7 +16,7 @@ use tickpath_model::world::{Clock, ItemSet, NEVER, Rules};
 use super::clock::{ZONES, changing};
 use super::orders::{
     ITEMS_OF_A_QUICK_PROOF, MOST_KEYS_TESTED, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE,
-    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, is_distance_all, list_orders, table_stops_each,
+    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, has_plain_jobs, is_distance_all, list_orders, table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
 use super::puzzles::{
@@ -84,6 +84,9 @@ const MOST_PARTS: usize = 16;
 const CHECKS_FOR_A_PART: u64 = 512;
 /// A tour that ignores the clock is only a first try, and gets about a tenth of a second.
 const CHECKS_FOR_A_BYPASS: u64 = 1024;
+/// It ignores releases too, and then waits for them. No wait mends a plan that carries too much.
+const BYPASS_TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TASK, Rules::RELEASES, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
 /// A level without its crates gets about a second.
 const CHECKS_WITHOUT_CRATES: u64 = 1 << 13;
 
@@ -141,7 +144,8 @@ impl<'a> Attempts<'a> {
         let has_obstacles = self.clock.has_hazards() || job.parts().is_some();
         // Beside shortcuts it gives no bound, and the rim has as good a plan unless there are items.
         let is_worth_it = !job.space.has_shortcuts() || !errands.relevant.is_empty();
-        let can_bypass = has_obstacles && is_worth_it && Engine::Bypass.is_on();
+        let can_bypass =
+            has_obstacles && is_worth_it && BYPASS_TAKES.contains(job.request.rules) && Engine::Bypass.is_on();
         let untimed = if can_bypass { self.ignore_the_obstacles()? } else { None };
         if rim::TAKES.contains(job.request.rules) && Engine::Rim.is_on() {
             match self.keep_clear(poses / POSES_PER_RISKY_MOVE) {
@@ -180,7 +184,7 @@ impl<'a> Attempts<'a> {
         let is_table_exact = is_untimed && is_distance_all(job) && places.needs.iter().all(|needs| needs.is_empty());
         // No listing of orders sees a lever, so a puzzle always goes on to the search of every order.
         let has_few_poses = places.most_poses() <= POSES_FOR_A_GOOD_TREE || job.parts().is_some();
-        let has_good_tree = can_guide && has_few_poses && !is_table_exact;
+        let has_good_tree = can_guide && has_few_poses && !is_table_exact && !has_plain_jobs(job);
         let is_long_for_a_table =
             places.necessary.len() > ITEMS_OF_A_QUICK_PROOF && places.most_poses() > POSES_FOR_A_GOOD_TREE;
         let suits_orders = || job.parts().is_none() || places.necessary.len() > FEW_ITEMS_OF_A_PUZZLE;

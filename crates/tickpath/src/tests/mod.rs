@@ -7,6 +7,7 @@ mod cell_sizes;
 mod fleet_brute;
 mod fleets;
 mod geometry;
+mod jobs;
 mod planner;
 mod properties;
 mod puzzle;

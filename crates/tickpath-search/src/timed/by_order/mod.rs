@@ -9,4 +9,5 @@ mod last_chances;
 pub(crate) mod openings;
 mod relinked;
 pub(crate) mod search;
+mod with_jobs;
 mod with_the_clock;
