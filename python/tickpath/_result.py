@@ -258,10 +258,17 @@ class Result(_Route):
         """Writes a picture, or the route. ``pick`` names the agent of a fleet to pick out.
 
         A picture is a page that plays the plan (``.html``), a still (``.svg``) or an animation (``.gif``). The route is
-        a table of steps (``.csv``) or a ROS ``nav_msgs/Path`` (``.yaml``). With no plan it is empty. A path is
-        refused if the plan is more than its poses, as when it has a wait.
+        a table of steps (``.csv``), a ROS ``nav_msgs/Path`` (``.yaml``) or orders (``.orders.json``). With no plan it
+        is empty. A path is refused if the plan is more than its poses, as when it has a wait.
         """
         save_beside(self._level(), path, lambda: self._scene(pick))
+
+    def orders(self) -> dict[str, Any]:
+        """The plan as orders, which stay safe however late any robot runs: the data of a ``.orders.json`` file."""
+        if self.ticks is None:
+            raise InputError(f"there is no plan to give orders for: {self._sentence}")
+        level = self._level() if self._trip is None else self._level().making(self._trip)
+        return dict(json.loads(level.orders(self.to_json())))
 
     def to_text(self, *, pick: str | None = None) -> str:
         """The route drawn on the map. In a fleet it is that of the agent that is picked out."""

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pythonize::depythonize;
-use tickpath::{Agent, Error, Judge, Limits, Overrides, Par, Place, Plan, Scenario, World};
+use tickpath::{Agent, Error, Judge, Limits, Orders, Overrides, Par, Place, Plan, Scenario, World};
 
 use crate::errors::{InputError, Stopped, exception};
 use crate::game::Game;
@@ -38,6 +38,16 @@ impl Played {
             Self::Plan(json, None) => Plan::from_json(json),
             Self::Plan(json, Some(last_tick)) => Ok(Plan::from_json(json)?.until(*last_tick)),
             Self::Moves(moves) => world.play(moves),
+        }
+    }
+
+    /// A text that is no plan may be orders.
+    fn verify(&self, world: &World, limits: &Limits) -> Result<(), Error> {
+        match (self.plan(world), self) {
+            (Err(_), Self::Plan(json, _)) if Orders::are_in(json) => {
+                world.verify_orders_with(&Orders::from_json(json)?, limits)
+            }
+            (plan, _) => world.verify_with(&plan?, limits),
         }
     }
 }
@@ -250,8 +260,14 @@ impl Level {
 
     fn verify(&self, py: Python<'_>, played: Played) -> PyResult<Option<Violation>> {
         let world = self.world(py)?;
-        let verdict = search(py, Given::default(), |limits| world.verify_with(&played.plan(world)?, limits))?;
+        let verdict = search(py, Given::default(), |limits| played.verify(world, limits))?;
         verdict.err().map(violation).transpose()
+    }
+
+    /// The orders for a plan. Both are JSON.
+    fn orders(&self, py: Python<'_>, plan: &str) -> PyResult<String> {
+        let world = self.world(py)?;
+        attempt(py, Given::default(), |limits| Ok(world.orders_with(&Plan::from_json(plan)?, limits)?.to_json()))
     }
 
     fn analyze(&self, py: Python<'_>, limits: Given) -> PyResult<Analysis> {

@@ -13,5 +13,6 @@ mod scene;
 mod terminal;
 
 pub use output::Output;
+pub use route::orders::orders;
 pub use route::write_csv;
 pub use scene::{Findings, Play, Role, Scene, stopped};

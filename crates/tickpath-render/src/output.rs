@@ -8,11 +8,11 @@ use std::rc::Rc;
 
 use crate::marks::{Medium, display_list};
 use crate::paint::{animation, notice, page, raster, still};
-use crate::route::{path, refusal, steps};
+use crate::route::{orders, path, refusal, steps};
 use crate::scene::{self, Scene};
 use tickpath_model::error::Printable;
 use tickpath_model::meter;
-use tickpath_model::plan::Limit;
+use tickpath_model::plan::{Limit, Orders};
 
 /// A file that we wrote has its format's signature within so many bytes.
 const SIGNED_BYTES: u64 = 1024;
@@ -24,6 +24,7 @@ enum Format {
     Animation,
     Table,
     Path,
+    Orders,
 }
 
 impl Format {
@@ -34,6 +35,7 @@ impl Format {
             "gif" => Some(Self::Animation),
             "csv" => Some(Self::Table),
             "yaml" | "yml" => Some(Self::Path),
+            "json" if Path::new(path.file_stem()?).extension()?.eq_ignore_ascii_case("orders") => Some(Self::Orders),
             _ => None,
         }
     }
@@ -49,6 +51,7 @@ impl Format {
             Self::Animation => animation::write(output, &display_list(plays[0], Medium::Animation)?),
             Self::Table => steps::write(output, scene),
             Self::Path => path::write(output, scene),
+            Self::Orders => orders::write(output, scene),
         }
     }
 
@@ -60,6 +63,7 @@ impl Format {
             Self::Animation => raster::palette(),
             Self::Table => steps::COLUMNS.join(",").into(),
             Self::Path => path::OPENING.into(),
+            Self::Orders => Orders::OPENING.into(),
         }
     }
 }
@@ -109,8 +113,8 @@ impl Output {
     /// The file's extension names what it is to hold. Nothing is written yet.
     pub fn new(path: impl Into<PathBuf>) -> io::Result<Self> {
         let path = path.into();
-        let format =
-            Format::of(&path).ok_or_else(|| refusal("the name must end in .html, .svg, .gif, .csv or .yaml"))?;
+        let format = Format::of(&path)
+            .ok_or_else(|| refusal("the name must end in .html, .svg, .gif, .csv, .yaml or .orders.json"))?;
         Ok(Self { path, format, refreshes: false })
     }
 
@@ -121,7 +125,13 @@ impl Output {
 
     /// Whether it is for a route, and not for a picture.
     pub fn is_route(&self) -> bool {
-        matches!(self.format, Format::Table | Format::Path)
+        matches!(self.format, Format::Table | Format::Path | Format::Orders)
+    }
+
+    /// Whether it is for orders.
+    #[doc(hidden)]
+    pub fn is_orders(&self) -> bool {
+        self.format == Format::Orders
     }
 
     /// If it is an HTML page, makes that reload itself whenever the file is written anew.
@@ -200,6 +210,7 @@ impl Output {
             Format::Animation => notice::write_animation(file, why),
             Format::Table => steps::write_empty(file),
             Format::Path => path::write_empty(file),
+            Format::Orders => orders::write_empty(file),
         })
     }
 

@@ -24,13 +24,14 @@
 //! | `image` | PNG, PNM, BMP and JPEG maps |
 //! | `ros` | ROS maps |
 //! | `tiled` | Tiled maps |
-//! | `render` | `Scene`: a plan as HTML, SVG, GIF or text |
+//! | `render` | `Scene`: a plan as HTML, SVG, GIF or text; and `World::orders` |
 //! | `full` | all of these |
 
 mod design;
 mod game;
 mod judge;
 mod level;
+mod orders;
 mod planner;
 mod plans;
 mod scenario;
@@ -45,6 +46,7 @@ mod tests;
 pub use game::Game;
 pub use judge::{Cases, Judge};
 pub use level::Level;
+pub use orders::load_orders;
 pub use planner::Planner;
 pub use plans::load_plans;
 pub use scenario::Scenario;
@@ -69,7 +71,8 @@ pub use tickpath_model::level::{
     Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
 pub use tickpath_model::plan::{
-    Analysis, Bypass, Limit, Outcome, Percent, Plan, Reason, ReasonKind, Step, Stop, Violation,
+    Analysis, Bypass, Leg, Limit, Orders, Outcome, Percent, Plan, Reason, ReasonKind, RobotOrders, Step, Stop,
+    Violation,
 };
 pub use tickpath_model::world::Info;
 pub use tickpath_search::ask::Matrix;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, Region};
-use tickpath_model::plan::{self, Analysis, Bypass, Limit, Outcome, Plan, ReasonKind};
+use tickpath_model::plan::{self, Analysis, Bypass, Limit, Orders, Outcome, Plan, ReasonKind};
 use tickpath_model::world::{Bodies, Built, Purpose, World};
 use tickpath_render::{self as render, Findings, Play, Role};
 use tickpath_search::{Budget, Limits, explain};
@@ -59,7 +59,8 @@ impl Scene {
         }
         let agents = agents_of(built, outcome.best());
         let blamed = outcome.reason().and_then(|reason| number_of(built, reason.agents().first()?));
-        let mut findings = Findings { picked: picked.or(blamed).unwrap_or(0), ..Findings::of(outcome) };
+        let mut findings =
+            Findings { picked: picked.or(blamed).unwrap_or(0), gap: gap_of(built), ..Findings::of(outcome) };
         if let Some(reason) = outcome.reason() {
             if let Some(blamed) = blamed.filter(|_| reason.kind() != ReasonKind::Fleet) {
                 findings.reachable = reachable(agents[blamed].world, limits);
@@ -148,7 +149,7 @@ impl Scene {
             Err(violation) => of_violation(&violation, &world.0, &agents),
         };
         let picked = picked.or(findings.culprits.first().copied()).unwrap_or(0);
-        Self(render::Scene::new(&agents, Findings { picked, ..findings }))
+        Self(render::Scene::new(&agents, Findings { picked, gap: gap_of(&world.0), ..findings }))
     }
 
     fn within(agents: &[Role<'_>], findings: Findings, limits: &Limits) -> Self {
@@ -157,7 +158,7 @@ impl Scene {
     }
 
     /// Writes the picture that the file's extension names: `.html`, `.svg` or `.gif`; or the plan, as a table of steps in
-    /// `.csv` or a ROS `nav_msgs/Path` in `.yaml`. With no plan, those two are empty.
+    /// `.csv`, a ROS `nav_msgs/Path` in `.yaml` or [`Orders`] in `.orders.json`. With no plan, those three are empty.
     ///
     /// A route that would mislead is refused, with [`io::ErrorKind::InvalidInput`]: an illegal plan, or a path for a plan
     /// that is more than its poses. So is a file that the level names.
@@ -247,11 +248,43 @@ fn agents_of<'a>(built: &'a Built, plan: Option<&'a Plan>) -> Vec<Role<'a>> {
     agents.map(|own| Role { name: Some(&own.name), world: &own.world, plan: plan_of(&own.name) }).collect()
 }
 
+fn gap_of(built: &Built) -> u64 {
+    match &built.bodies {
+        Bodies::One(_) => 0,
+        Bodies::Fleet(fleet) => fleet.gap,
+    }
+}
+
 fn number_of(built: &Built, name: &str) -> Option<usize> {
     built.agents().iter().position(|agent| *agent.name == *name)
 }
 
 impl crate::World {
+    /// A legal plan as orders, which stay safe however late any robot runs. It is an error if the plan cannot be put in
+    /// order, as when robots move round a ring in one tick.
+    ///
+    /// ```
+    /// use tickpath::{Agent, Level};
+    ///
+    /// let level = Level::new("#.#\n...\n#.#").agent(Agent::new((0, 1)).goal((2, 1)));
+    /// let world = level.agent(Agent::new((1, 0)).goal((1, 2))).build()?;
+    /// let orders = world.orders(world.solve().plan().unwrap())?;
+    /// let legs = orders.robots.iter().flat_map(|robot| &robot.legs);
+    /// assert_eq!(legs.map(|leg| leg.after.len()).sum::<usize>(), 1);
+    /// world.verify_orders(&orders)?;
+    /// # Ok::<(), tickpath::Error>(())
+    /// ```
+    pub fn orders(&self, plan: &Plan) -> Result<Orders> {
+        self.orders_with(plan, &Limits::new())
+    }
+
+    /// As [`orders`](crate::World::orders), within limits.
+    pub fn orders_with(&self, plan: &Plan, limits: &Limits) -> Result<Orders> {
+        self.verify_with(plan, limits)?;
+        let built = self.0.timed_as(plan);
+        limits.apply(|| render::orders(&agents_of(built, Some(plan)), gap_of(built)))
+    }
+
     /// The number of the agent that is named, if one is. It is an error if there is no such agent.
     #[doc(hidden)]
     pub fn pick(&self, name: Option<&str>) -> Result<Option<usize>> {

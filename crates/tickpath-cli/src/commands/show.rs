@@ -23,7 +23,7 @@ pub struct Show {
     /// Show this plan, as `solve --json` prints it, and not the fastest
     #[arg(long)]
     plan: Option<PathBuf>,
-    /// Write a .html, .svg or .gif picture, or the route as .csv or as a ROS path in .yaml
+    /// Write a .html, .svg or .gif picture, or the route as .csv, as a ROS path in .yaml or as .orders.json
     #[arg(short, long, value_name = "FILE", value_parser = output::name)]
     output: Option<Output>,
     /// Which case of a collection or a judge's input to show

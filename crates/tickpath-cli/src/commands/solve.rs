@@ -25,7 +25,7 @@ pub struct Solve {
     /// Print one JSON object a line, for each level
     #[arg(long)]
     json: bool,
-    /// Also write the route as .csv or as a ROS path in .yaml, or a .html, .svg or .gif picture
+    /// Also write the route as .csv, as a ROS path in .yaml or as .orders.json, or a .html, .svg or .gif picture
     #[arg(short, long, value_name = "FILE", value_parser = output::name)]
     output: Option<Output>,
     /// If the goal is unreachable, also give the fastest plan to the closest place that is not

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{Error, Plan, World};
+use tickpath::{Error, Output, Plan, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
@@ -17,7 +17,7 @@ pub struct Verify {
     /// The level or map
     #[arg(value_name = "LEVEL")]
     input: PathBuf,
-    /// A plan as `solve --json` prints it, or - for standard input
+    /// A plan as `solve --json` prints it, - for standard input, or a .orders.json file
     #[arg(required_unless_present = "moves")]
     plan: Option<PathBuf>,
     /// In place of a plan: names of moves such as "west turn-left wait:3", a stride as east:3, a piece's shift as A:east
@@ -39,13 +39,31 @@ pub struct Verify {
 impl Verify {
     pub fn run(&self) -> Result {
         if let Some(path) = &self.plan {
-            return self.verify_file(path);
+            let has_orders = Output::new(path).is_ok_and(|file| file.is_orders());
+            return if has_orders { self.verify_orders(path) } else { self.verify_file(path) };
         }
         let world = super::build(&inputs::picked(&self.input, &self.level, self.case)?, &self.limits.limits())?;
         match world.play(self.moves.as_deref().unwrap_or_default()) {
             Ok(plan) => self.verify(&world, &plan, ""),
             Err(error) => refuse(error, ""),
         }
+    }
+
+    fn verify_orders(&self, path: &Path) -> Result {
+        if self.compare {
+            return Err(Failure::BadInput("--compare is for a plan, and orders keep to no clock".into()));
+        }
+        let limits = self.limits.limits();
+        let world = super::build(&inputs::one(&self.input, &self.level, 0)?, &limits)?;
+        let orders = watchdog::reading(path, || tickpath::load_orders(path))?;
+        if let Err(error) = watchdog::phase(|| world.verify_orders_with(&orders, &limits)) {
+            return refuse(error, "");
+        }
+        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let legs = counted(orders.robots.iter().map(|robot| robot.legs.len()).sum(), "leg");
+        let robots = counted(orders.robots.len(), "robot");
+        writeln!(io::stdout(), "legal: {legs} for {robots}, in every timing that obeys them")?;
+        Ok(Exit::Success)
     }
 
     fn verify_file(&self, path: &Path) -> Result {

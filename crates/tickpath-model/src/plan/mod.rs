@@ -4,6 +4,7 @@ mod analysis;
 mod effects;
 mod fleet;
 mod json;
+mod orders;
 mod outcome;
 mod percent;
 mod real;
@@ -12,11 +13,12 @@ mod steps;
 pub(crate) mod verify;
 
 pub use analysis::{Analysis, Bypass, Bypasses, Census, Solutions};
+pub use orders::{Leg, Orders, RobotOrders};
 pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::RealPose;
 pub use reason::{Cause, Inquiry, Reason, ReasonKind};
 pub use steps::{Effects, Name, Plan, Real, Row, Step};
-pub use verify::{Position, Resumed, Violation, Workings, play, replay, replay_while, spelled, verify};
+pub use verify::{Position, Resumed, Violation, Workings, play, replay, replay_while, spelled, verify, verify_orders};
 
 pub use crate::limit::Limit;

@@ -7,7 +7,7 @@ use tickpath_model::plan::{Plan, RealPose};
 
 use super::gaps::first_gap;
 use super::{plan_of, refusal};
-use crate::list::Stance;
+use crate::list::{Point, Stance};
 use crate::scene::Scene;
 
 /// It names the frame in which a map server publishes its map.
@@ -44,19 +44,22 @@ pub fn write(output: &mut impl Write, scene: &Scene) -> io::Result<()> {
 fn poses_in_turn(scene: &Scene, plan: &Plan, step: usize) -> Option<Vec<RealPose>> {
     let actor = scene.actor();
     let ((turn, at), frame) = (actor.turn(step)?, scene.ground.frame?);
-    let pivot = turn.pivot_from(at);
-    let centre = actor.centre(actor.steps[step - 1]);
-    let [right, down] = [centre[0] - pivot[0], centre[1] - pivot[1]];
-    let radius = Some(right.hypot(down)).filter(|&radius| radius > 0.0)?;
-    let count = (radius * FRAC_PI_2).ceil().max(FEWEST_POSES_IN_A_TURN);
-    let first_yaw = plan.step(step - 1).yaw()?;
+    let start = Stance { centre: actor.centre(actor.steps[step - 1]), yaw: plan.step(step - 1).yaw()? };
     let whole_angle = if turn.clockwise { -FRAC_PI_2 } else { FRAC_PI_2 };
-    let pose = |part: u32| {
+    let pose = |stance: Stance| RealPose { metres: frame.to_metres(stance.centre), yaw: Some(stance.yaw) };
+    Some(stances_in_turn(start, turn.pivot_from(at), whole_angle).into_iter().map(pose).collect())
+}
+
+/// The stances between the ends of a quarter turn. One about the centre has none.
+pub(super) fn stances_in_turn(start: Stance, pivot: Point, whole_angle: f64) -> Vec<Stance> {
+    let [right, down] = [start.centre[0] - pivot[0], start.centre[1] - pivot[1]];
+    let radius = right.hypot(down);
+    let count = if radius > 0.0 { (radius * FRAC_PI_2).ceil().max(FEWEST_POSES_IN_A_TURN) } else { 0.0 };
+    let stance = |part: u32| {
         let angle = whole_angle * f64::from(part) / count;
-        let point = Stance { centre: pivot, yaw: angle }.place([right, down]);
-        RealPose { metres: frame.to_metres(point), yaw: Some(first_yaw + angle) }
+        Stance { centre: Stance { centre: pivot, yaw: angle }.place([right, down]), yaw: start.yaw + angle }
     };
-    Some((1..count as u32).map(pose).collect())
+    (1..count as u32).map(stance).collect()
 }
 
 fn write_pose(output: &mut impl Write, RealPose { metres: [x, y], yaw }: RealPose) -> io::Result<()> {

@@ -68,6 +68,8 @@ pub struct Findings {
     pub is_under_way: bool,
     /// The number of the agent to pick out.
     pub picked: usize,
+    /// The `gap` of a fleet.
+    pub gap: u64,
     /// The numbers of the agents to blame: one, or the two that collide.
     pub culprits: Vec<usize>,
     /// For an unreachable level, the cells that the body can cover. In a fleet it is the first culprit.

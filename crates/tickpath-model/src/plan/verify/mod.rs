@@ -2,6 +2,7 @@
 
 mod fleet;
 mod moves;
+mod orders;
 mod position;
 mod recorder;
 mod replay;
@@ -11,6 +12,7 @@ pub(crate) mod violation;
 use fleet::verify_fleet;
 pub(super) use moves::LURD;
 pub use moves::{play, spelled};
+pub use orders::verify_orders;
 pub use position::Position;
 pub use recorder::Resumed;
 use replay::{Replay, STEPS_BETWEEN_CHECKS};
