@@ -259,7 +259,7 @@ class Level:
         return self._level.ticks(limits)
 
     def verify(self, plan: _PlanSource | None = None, *, moves: str | Sequence[str] | None = None) -> Verdict:
-        """Replays a result; a plan or orders as a dict, JSON text or a file; or a list of ``moves``, under the rules."""
+        """Replays a result; a plan or orders as a dict, JSON text or a file; or ``moves``, under the rules."""
         played = _played(plan, moves) if (plan is None) != (moves is None) else None
         if played is None:
             raise InputError("give either a plan or moves=")

@@ -6,6 +6,8 @@ mod brute;
 mod fleet_brute;
 mod fleets;
 mod geometry;
+#[cfg(feature = "render")]
+mod orders;
 mod planner;
 mod properties;
 mod puzzle;

@@ -29,7 +29,7 @@ impl Links {
         meter::keep(2 * size_of_val(&*by_later))?;
         let mut by_earlier = by_later.clone();
         by_later.sort_unstable_by_key(|link| (link.later, link.earlier));
-        meter::poll()?;
+        meter::work(size_of_val(&*by_later))?;
         by_earlier.sort_unstable_by_key(|link| (link.earlier, link.later));
         Ok(Self { by_later, by_earlier })
     }
