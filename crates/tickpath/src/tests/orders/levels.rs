@@ -35,7 +35,7 @@ pub fn shapes(dice: &mut Rng) -> String {
     let (starts, goals) = (berths(dice, SIDE, APART), berths(dice, SIDE, APART));
     let (count, has_ramps) = (dice.usize(3..=6), dice.bool());
     let agent = |number: usize| {
-        let shape = pick(dice, &["1x1", "1x1", "2x1", "2x2", "@@\n@."]);
+        let shape = pick(dice, &["1x1", "1x1", "2x1", "2x2", "##\n#."]);
         let mut body = json!({"shape": shape, "step": dice.u8(1..3), "diagonal": dice.u8(..4) == 0});
         if has_ramps {
             body["ramp"] = dice.u8(..3).into();

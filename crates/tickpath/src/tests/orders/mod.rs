@@ -8,6 +8,7 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::properties::seeds;
+use super::random::{Dice, Kind};
 use super::random_fleets::{mixed, nearly_classic, rough};
 use crate::{Agent, Level, Limits, Orders, World};
 
@@ -105,6 +106,23 @@ fn orders_among_gates_guards_and_doors_have_the_widest_windows() {
     assert!(10 * widened > seeds(300).end, "only {widened} windows were tried");
 }
 
+#[test]
+fn orders_for_one_body_are_legal() {
+    let mut written = 0;
+    for seed in seeds(600) {
+        let mut dice = Dice(Rng::with_seed(seed), (0, 0));
+        let kind = dice.pick(&[Kind::Bodies, Kind::Errands, Kind::Clocks, Kind::Doors, Kind::Everything, Kind::Sight]);
+        let mut puzzle = dice.puzzle(kind);
+        if dice.chance(25) {
+            dice.add_strides_fences_or_holes(&mut puzzle);
+        }
+        let json = puzzle.to_json();
+        let is_sound = Level::from_json(&json).and_then(|level| level.build()).is_ok();
+        written += u64::from(is_sound && ordered(&json).is_some());
+    }
+    assert!(4 * written > seeds(600).end, "only {written} levels had orders");
+}
+
 fn fleet(map: &str, trips: &[[(i32, i32); 2]]) -> Level {
     trips.iter().map(|&[start, goal]| Agent::new(start).goal(goal)).fold(Level::new(map), Level::agent)
 }
@@ -134,7 +152,7 @@ fn orders_wait_for_another_robot_before_a_gate_and_not_on_it() {
         "agent": [{"start": {"at": [0, 0]}, "goal": {"at": [2, 0]}}, {"start": {"at": [2, 0]}, "goal": {"at": [5, 0]}}]}"#;
     let orders = orders_of(Level::from_json(level).unwrap()).1.unwrap();
     let [leg] = &orders.robots[0].legs[..] else { panic!("{}", orders.to_json()) };
-    assert_eq!((&leg.after[..], leg.between), (&[("1".into(), 0)][..], Some((0.0, Some(20.0)))));
+    assert_eq!((&leg.after[..], leg.between), (&[("1".into(), 0)][..], Some((0.0, Some(19.0)))));
 }
 
 #[test]
