@@ -8,6 +8,8 @@ mod fleet_brute;
 mod fleets;
 mod geometry;
 mod jobs;
+#[cfg(feature = "render")]
+mod orders;
 mod planner;
 mod properties;
 mod puzzle;
