@@ -56,9 +56,10 @@ fn bad_jobs_are_refused() {
 fn a_file_has_a_job_in_each_row() {
     assert_eq!(with_file("from,to\nP,Q"), "8");
     assert_eq!(with_file("from,to,load\nP,Q,2\nP,Q,1"), "16");
-    assert_eq!(with_file("Today\nName;From X;From Y;To X;To Y;Release (sec)\nbox;3;0;6;0;10\nlook;3;0;;;\nQ;6;0;;;"), {
-        with_file("from,to,release\nP,Q,10\nP,,\nQ,,")
-    });
+    assert_eq!(
+        with_file("Today\nName;From X;From Y;To X;To Y;Release (sec)\nbox;3;0;6;0;10\nlook;3;0;;;\nQ;6;0;;;"),
+        { with_file("from,to,release\nP,Q,10\nP,,\nQ,,") }
+    );
     assert_eq!(with_file("from_x_m,from_y_m,to_x_m,to_y_m,pick_s,drop_s\n3.5,0.5,6.5,0.5,2,3\n"), "11");
     for (rows, message) in [
         ("from,to,load\nP,Q,1\nP,Q,3", "jobs.csv:3"),

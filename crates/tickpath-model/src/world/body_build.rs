@@ -84,7 +84,8 @@ pub(super) fn one_body(
     let has_object = sheet.names.contains_key("start") || sheet.classes.contains_key("start");
     let has_goal_for_parts =
         spec.goal.crates.is_some() || spec.goal.crumbled || spec.piece.iter().any(|piece| piece.goal.is_some());
-    let has_errand = has_goal_for_parts || !spec.job.is_empty() || spec.item.iter().any(|item| item.optional != Some(true));
+    let has_errand =
+        has_goal_for_parts || !spec.job.is_empty() || spec.item.iter().any(|item| item.optional != Some(true));
     if has_object && !has_errand {
         places.start = None;
     }

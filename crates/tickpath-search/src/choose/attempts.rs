@@ -16,7 +16,8 @@ use tickpath_model::world::{Clock, ItemSet, NEVER, Rules};
 use super::clock::{ZONES, changing};
 use super::orders::{
     ITEMS_OF_A_QUICK_PROOF, MOST_KEYS_TESTED, ORDERS, POSES_FOR_A_GOOD_TREE, STOPS_OF_A_GOOD_TABLE,
-    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, has_plain_jobs, is_distance_all, list_orders, table_stops_each,
+    TURNS_BEFORE_A_FALLBACK, can_guide, find_first_orders, has_plain_jobs, is_distance_all, list_orders,
+    table_stops_each,
 };
 use super::poses::{direct_trip, search_poses};
 use super::puzzles::{

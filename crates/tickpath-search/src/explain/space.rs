@@ -135,7 +135,11 @@ pub(super) fn locked_out(world: &World, budget: &Budget<'_>) -> Result<Cause, Li
     let (shut, covered) = (world.items.shut_locks(taken), area.covered());
     let mut alone = World { goal: target.goal.clone(), items: Default::default(), ..world.clone() };
     let plan = solving::any_plan(&alone, &budget.aside())?;
-    alone.items = std::sync::Arc::new(tickpath_model::world::Items { all: Vec::new(), locks: shut.clone(), room: world.items.room });
+    alone.items = std::sync::Arc::new(tickpath_model::world::Items {
+        all: Vec::new(),
+        locks: shut.clone(),
+        room: world.items.room,
+    });
     let met = plan.and_then(|plan| tickpath_model::plan::replay(&alone, &plan, |_| ()).err()?.cell());
     let borders = |cell: &Cell| Direction::ALL.iter().any(|way| covered.get(*cell + way.offset()));
     let lock = met.or_else(|| shut.cells().find(borders)).or(shut.first()).unwrap_or_default();

@@ -57,7 +57,8 @@ impl Errands {
             errands.push(Errand { poses: poses.into(), after: item.after, dwell: item.dwell, load: item.load });
         }
         let room = items.room as i64;
-        let mut errands = Self { relevant: ItemSet::EMPTY, required, keys, instant: ItemSet::EMPTY, room, items: errands };
+        let mut errands =
+            Self { relevant: ItemSet::EMPTY, required, keys, instant: ItemSet::EMPTY, room, items: errands };
         errands.heed(required | keys, items);
         Ok(errands)
     }
@@ -70,8 +71,12 @@ impl Errands {
 
     /// Returns `None` if the level has too many items for that.
     pub fn few(&self) -> Option<FewErrands> {
-        let narrow =
-            |item: &Errand<_>| Errand { poses: item.poses.clone(), after: item.after.resized(), dwell: item.dwell, load: item.load };
+        let narrow = |item: &Errand<_>| Errand {
+            poses: item.poses.clone(),
+            after: item.after.resized(),
+            dwell: item.dwell,
+            load: item.load,
+        };
         (self.items.len() <= FewItems::CAPACITY).then(|| Errands {
             relevant: self.relevant.resized(),
             required: self.required.resized(),

@@ -37,5 +37,6 @@ use tickpath_model::world::Rules;
 
 /// The search of safe intervals is the last resort. To list a rule here is to say that `actions` plays it, and that the
 /// graph of poses has every way that it opens.
-const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
+const TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
 const _: () = assert!(TAKES.is_all(), "no engine takes the new rule: teach it to timed/actions, and list it in TAKES");

@@ -73,7 +73,9 @@ impl Name {
             // As in `dwellsec`.
             let is_run_together =
                 matches!(key, Key::Dwell | Key::Facing) && key.names().iter().any(|name| self.words.starts_with(name));
-            let is_a_time = matches!(key, Key::Dwell | Key::Release) && self.unit.is_some_and(numbers::is_time) && self.is_surely_a_time();
+            let is_a_time = matches!(key, Key::Dwell | Key::Release)
+                && self.unit.is_some_and(numbers::is_time)
+                && self.is_surely_a_time();
             key.hints().any(has_phrase) || key.hints().any(is_misspelt) || is_run_together || is_a_time
         };
         kind.keys.iter().copied().find(is_meant).filter(|_| words().next() != Some(NOTE))

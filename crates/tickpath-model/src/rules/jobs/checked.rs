@@ -51,7 +51,11 @@ pub(crate) fn check_company(spec: &level::Spec, body: &level::Body) -> Result<()
     let has_strides = body.stride.is_some_and(|cells| cells > 1);
     let Some(key) = spec.first_mechanism().or(has_strides.then_some("body.stride")) else { return Ok(()) };
     let help = "of the rules of puzzles, jobs go only with fences and holes that stay";
-    if spec.job.is_empty() { Ok(()) } else { Err(error!("a level with jobs cannot use `{key}`").with_help(help).at_key(key)) }
+    if spec.job.is_empty() {
+        Ok(())
+    } else {
+        Err(error!("a level with jobs cannot use `{key}`").with_help(help).at_key(key))
+    }
 }
 
 struct Reader<'a> {

@@ -56,7 +56,9 @@ impl LocalSearch {
         };
         let mut search = Self {
             tuning,
-            neighbours: (0..table.stop_count()).map(|stop| table.nearest_groups(table.guesses.row(stop), tuning.neighbours)).collect(),
+            neighbours: (0..table.stop_count())
+                .map(|stop| table.nearest_groups(table.guesses.row(stop), tuning.neighbours))
+                .collect(),
             has_order: table.groups.iter().any(|group| !group.follows.is_empty()),
             rebuilder: None,
             tour: TourArray::new(table, &stops),

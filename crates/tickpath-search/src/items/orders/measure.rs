@@ -52,7 +52,8 @@ impl<'a> Tolls<'a> {
             let poses: Vec<Pose> = stop.poses.iter().map(|&pose| places.graph.pose(pose)).collect();
             Slope::of(gait, &poses)
         };
-        let slopes: Vec<Slope> = stops.iter().map(|stop| if is_flat { Slope::default() } else { slope_of(stop) }).collect();
+        let slopes: Vec<Slope> =
+            stops.iter().map(|stop| if is_flat { Slope::default() } else { slope_of(stop) }).collect();
         let mut rebates = vec![0; places.poses.len()];
         for (stop, slope) in stops.iter().zip(&slopes) {
             rebates[stop.item] = slope.top.max(rebates[stop.item]);

@@ -22,7 +22,8 @@ use tickpath_model::plan::Limit;
 use tickpath_model::world::{NEVER, Pose, Rules};
 
 /// To list a rule here is to say that no bound in this folder says too much under it.
-const TAKES: Rules = Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
+const TAKES: Rules =
+    Rules::of(&[Rules::GROUND, Rules::TASK, Rules::JOBS, Rules::CLOCK, Rules::MECHANISMS, Rules::RAMPS]);
 const _: () = assert!(TAKES.is_all(), "see that each bound holds under the new rule, and list it in TAKES");
 
 /// A bound for a stage that has not been asked about.

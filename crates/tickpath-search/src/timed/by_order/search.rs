@@ -10,7 +10,8 @@ use super::itinerary::{Itinerary, in_order};
 use crate::budget::Lease;
 use crate::engine::Engine;
 use crate::items::{
-    BranchTuning, Branching, Detail, Event, LegTable, LocalSearch, LocalTuning, TimeWindow, Whereabouts, freight_bound, measure,
+    BranchTuning, Branching, Detail, Event, LegTable, LocalSearch, LocalTuning, TimeWindow, Whereabouts, freight_bound,
+    measure,
 };
 use crate::request::{Halt, Job, Request, Standing};
 use crate::timed::guides::Guide;

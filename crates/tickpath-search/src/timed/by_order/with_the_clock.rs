@@ -117,7 +117,12 @@ impl<S: Schedule> OrderSearch<'_, '_, S> {
     }
 
     /// The least length of a tour, as far as so much work shows, and the items of the shortest if it was found.
-    pub(super) fn shortest(&self, table: &LegTable, ceiling: u64, work: u64) -> Result<(u64, Option<Vec<usize>>), Halt> {
+    pub(super) fn shortest(
+        &self,
+        table: &LegTable,
+        ceiling: u64,
+        work: u64,
+    ) -> Result<(u64, Option<Vec<usize>>), Halt> {
         let mut branching = Branching::new(table, &[], &self.tuning.branching, self.job.budget)?;
         while branching.work() < work {
             match branching.step(table, ceiling, self.job.budget)? {

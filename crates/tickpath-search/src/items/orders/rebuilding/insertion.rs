@@ -143,7 +143,12 @@ impl Inserter {
     }
 
     /// With releases, the two ends are priced as if each were put in alone.
-    fn cheapest_gaps(&self, table: &LegTable, parcel: Parcel, blinks: impl Fn(usize) -> bool) -> Option<(usize, usize)> {
+    fn cheapest_gaps(
+        &self,
+        table: &LegTable,
+        parcel: Parcel,
+        blinks: impl Fn(usize) -> bool,
+    ) -> Option<(usize, usize)> {
         let Parcel { first, second, is_tied } = parcel;
         let allowed = |stop: usize| if is_tied { self.gaps_in_order(table, stop) } else { 0..self.gaps.len() };
         let of_first = Detour::to(self, table, first);
