@@ -39,7 +39,7 @@ impl Puzzle {
 }
 
 /// A level of some kind, with up to so many jobs in place of most of its items.
-fn with_jobs(kind: Kind, most_jobs: usize, latest: u64, seed: u64) -> Puzzle {
+pub fn with_jobs(kind: Kind, most_jobs: usize, latest: u64, seed: u64) -> Puzzle {
     const MOST_OTHER_ITEMS: usize = 2;
     let (mut puzzle, mut random) = (puzzle(kind, seed), Rng::with_seed(seed));
     puzzle.items.truncate(MOST_OTHER_ITEMS);

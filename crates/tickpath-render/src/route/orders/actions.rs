@@ -25,7 +25,7 @@ pub struct Action<'a> {
     pub ends: u64,
     /// Whether it goes on with the run of the action before it.
     pub rolls_on: bool,
-    /// It has one if it touches a gate or a guard's cells, or leaves a door that turns.
+    /// It has one if it touches a gate or a guard's cells, leaves a door that turns, or is a pick with a release.
     pub window: Option<Window>,
     /// Whether it begins on a cell that can be closed.
     pub is_exposed: bool,
@@ -57,6 +57,7 @@ pub fn of<'a>(robots: &[Role<'a>]) -> Result<Vec<Action<'a>>> {
                 None => standing,
             };
             let of_doors = motion.and_then(|motion| hazards.window_of_doors(motion, from.at, begins, ends));
+            let of_release = item.and_then(|name| window_of_release(role.world, name));
             meter::keep(size_of::<Action<'_>>())?;
             actions.push(Action {
                 robot,
@@ -65,13 +66,18 @@ pub fn of<'a>(robots: &[Role<'a>]) -> Result<Vec<Action<'a>>> {
                 begins,
                 ends,
                 rolls_on: way.is_some() && way == way_before,
-                window: of_cells.into_iter().chain(of_doors).reduce(Window::overlap),
+                window: [of_cells, of_doors, of_release].into_iter().flatten().reduce(Window::overlap),
                 is_exposed: standing.is_some(),
                 leaves_turning_door: of_doors.is_some(),
             });
         }
     }
     Ok(actions)
+}
+
+fn window_of_release(world: &World, item: &str) -> Option<Window> {
+    let from = world.items.all[world.items.named(item)?].release;
+    (from > world.start_tick).then_some(Window { from, ..Window::ALWAYS })
 }
 
 /// The pose at the start and after each step, with the move that has led there.

@@ -7,10 +7,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 
+use super::jobs::with_jobs;
 use super::properties::seeds;
 use super::random::{Dice, Kind};
 use super::random_fleets::{mixed, nearly_classic, rough};
-use crate::{Agent, Level, Limits, Orders, World};
+use crate::{Agent, Job, Level, Limits, Orders, World};
 
 /// To take out each `after` in turn takes long, so a fleet has about so many tried.
 const MOST_TRIED: usize = 30;
@@ -153,6 +154,23 @@ fn orders_wait_for_another_robot_before_a_gate_and_not_on_it() {
     let orders = orders_of(Level::from_json(level).unwrap()).1.unwrap();
     let [leg] = &orders.robots[0].legs[..] else { panic!("{}", orders.to_json()) };
     assert_eq!((&leg.after[..], leg.between), (&[("1".into(), 0)][..], Some((0.0, Some(19.0)))));
+}
+
+#[test]
+fn orders_keep_a_pick_until_its_release() {
+    let (world, orders) = orders_of(Level::new("@..").job(Job::new((1, 0)).to((2, 0)).release(9)));
+    let mut orders = orders.unwrap();
+    world.verify_orders(&orders).unwrap();
+    let pick = &mut orders.robots[0].legs[1];
+    assert_eq!((pick.collect.as_deref(), pick.between), (Some("0/from"), Some((9.0, None))));
+    pick.between = Some((8.0, None));
+    assert!(world.verify_orders(&orders).unwrap_err().message().contains("not released until tick 9"));
+}
+
+#[test]
+fn orders_for_jobs_are_legal() {
+    let written = seeds(60).filter_map(|seed| ordered(&with_jobs(Kind::Clocks, 3, 40, seed).to_json())).count();
+    assert!(6 * written as u64 > seeds(60).end, "only {written} levels had orders");
 }
 
 #[test]

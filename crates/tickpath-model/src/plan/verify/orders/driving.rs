@@ -54,12 +54,14 @@ pub fn drive<'a>(world: &'a World, robot: &Robot<'_>) -> Result<Drive<'a>> {
 }
 
 fn drive_leg<'a: 's, 's>(world: &'a World, state: &mut Replay<'s>, leg: &Stated<'_>) -> Result<Driven<'a>> {
-    let (from, began) = (state.pose, state.tick);
+    let from = state.pose;
     if !leg.spots[0].is_at(from, &world.body.facings) {
         let message = format!("it does not begin where the robot is, at {}", state.describe(from));
         return Err(Violation::new(from.at, message).into());
     }
     if let Some(item) = leg.collect {
+        await_release(world, state, leg, item)?;
+        let began = state.tick;
         state.collect(item, None)?;
         return Ok(Driven { from, moves: Vec::new(), least_ticks: state.tick - began });
     }
@@ -73,6 +75,16 @@ fn drive_leg<'a: 's, 's>(world: &'a World, state: &mut Replay<'s>, leg: &Stated<
         ahead = &ahead[passed..];
     }
     Ok(Driven { from, least_ticks: moves.iter().map(|made| made.ticks).sum(), moves })
+}
+
+/// A robot may be early as well as late, so only its `between` keeps it from a pick that is not yet released.
+fn await_release(world: &World, state: &mut Replay<'_>, leg: &Stated<'_>, name: &str) -> Checked {
+    let release = world.items.named(name).map_or(0, |item| world.items.all[item].release);
+    let earliest = leg.between.map_or(0, |(from, _)| from).max(world.start_tick);
+    if earliest < release {
+        return broken(state.pose.at, format!("{name:?} is not released until tick {release}: `between` must say so"));
+    }
+    if state.tick < release { state.wait_until(release) } else { Ok(()) }
 }
 
 /// Of the legal moves that keep to the spots ahead, makes the quickest of those that get furthest. It also says how many
