@@ -106,7 +106,7 @@ impl<'a> Job<'a> {
 
     /// The ticks from the start until an item is released.
     pub fn ticks_to_release(&self, item: usize) -> u64 {
-        self.space.items.all[item].release.saturating_sub(self.request.tick)
+        self.space.release_of(item).saturating_sub(self.request.tick)
     }
 
     /// How long an act lasts in which the body stands still.

@@ -18,7 +18,7 @@ pub struct Space {
     pub(crate) gait: Arc<Gait>,
     pub(crate) terrain: Terrain,
     pub(crate) doors: Option<Doors>,
-    /// For their locks.
+    /// For their locks and releases.
     pub(crate) items: Arc<Items>,
     /// The cells that are closed from the start for good. They are walls on every board.
     pub(crate) closed: Region,
@@ -103,6 +103,11 @@ impl Space {
             _ if act.stands_still() => None,
             _ => Some(self.parts.as_ref()?.floor.motion(act, facing)),
         }
+    }
+
+    /// The tick from which an item may be taken. The agents that share a space have items of their own, with no releases.
+    pub(crate) fn release_of(&self, item: usize) -> u64 {
+        self.items.all.get(item).map_or(0, |item| item.release)
     }
 
     /// Whether the floor can get the body anywhere sooner than its own moves could, or through a wall.

@@ -207,7 +207,7 @@ impl Schedule for ClockSchedule<'_> {
     #[inline]
     fn postponed(&mut self, transit: &Transit, tick: Tick) -> Tick {
         let begins = match transit.act {
-            Act::Collect(item) => tick.max(Tick(self.space.items.all[usize::from(item)].release)),
+            Act::Collect(item) => tick.max(Tick(self.space.release_of(item.into()))),
             _ => transit.after_doors(tick),
         };
         if self.is_calm_move(transit) {
