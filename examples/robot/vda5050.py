@@ -4,7 +4,7 @@
     python examples/robot/vda5050.py hall.orders.json
 
 Here the robots are pretended, and each message is printed on a line. With real ones, publish each on its robot's
-`order` topic, and give each `state` message to `Fleet.hear`.
+`order` topic, give each `state` message to `Fleet.hear`, and tell `Fleet.pass_time` the time now and then.
 """
 
 import argparse
@@ -115,25 +115,37 @@ def collect(action_id: str, item: str) -> Json:
     }
 
 
+def window(leg: Json) -> tuple[float, float | None]:
+    begins, ends = leg.get("between", (0.0, None))
+    return begins, ends
+
+
 class Fleet:
     def __init__(self, orders: Json) -> None:
         if "length" in orders:
             raise ValueError("VDA 5050 is in metres: give the level a size of cell")
-        if any("between" in leg for robot in orders["robots"] for leg in robot["legs"]):
-            raise ValueError("a leg has a `between`, and a VDA 5050 order cannot hold a robot to a time")
+        if any(window(leg)[1] is not None for robot in orders["robots"] for leg in robot["legs"]):
+            raise ValueError("a leg has a `between` that ends, and a VDA 5050 order cannot hold a robot to a time")
+        self.seconds = 0.0  # The time on the level's clock.
         self.robots = {robot["name"]: Robot(robot["name"], robot["legs"]) for robot in orders["robots"]}
 
     def messages(self) -> Iterator[Json]:
         """The first order of each robot, and after that an update for each whose base can grow."""
         for robot in self.robots.values():
             legs = robot.released
-            while legs < len(robot.legs) and self.is_met(robot.legs[legs]["after"]):
+            while legs < len(robot.legs) and self.may_begin(robot.legs[legs]):
                 legs += 1
             if legs > robot.released or (robot.legs and not robot.messages):
                 yield robot.release(legs)
 
-    def is_met(self, after: list[tuple[str, int]]) -> bool:
-        return all(self.robots[name].finished > leg for name, leg in after)
+    def may_begin(self, leg: Json) -> bool:
+        is_due = window(leg)[0] <= self.seconds
+        return is_due and all(self.robots[name].finished > number for name, number in leg["after"])
+
+    def pass_time(self, seconds: float) -> list[Json]:
+        """Takes the time on the level's clock, and gives the order messages that are then due."""
+        self.seconds = seconds
+        return list(self.messages())
 
     def hear(self, state: Json) -> list[Json]:
         """Takes a robot's state message, and gives the order messages that are then due."""
@@ -156,9 +168,12 @@ def state_after_a_leg(robot: Robot) -> Json:
 
 def pretend(fleet: Fleet, dice: random.Random) -> Iterator[Json]:
     """Lets the robots finish their legs in any order."""
-    yield from fleet.messages()
-    while driving := [robot for robot in fleet.robots.values() if robot.finished < robot.released]:
-        yield from fleet.hear(state_after_a_leg(dice.choice(driving)))
+    robots = fleet.robots.values()
+    releases = {window(leg)[0] for robot in robots for leg in robot.legs}
+    for seconds in sorted(releases):
+        yield from fleet.pass_time(seconds)
+        while driving := [robot for robot in robots if robot.finished < robot.released]:
+            yield from fleet.hear(state_after_a_leg(dice.choice(driving)))
 
 
 def main() -> None:

@@ -52,3 +52,13 @@ def test_the_vda5050_example_releases_every_leg_in_turn(tmp_path):
     assert [node for node in held["nodes"] if node["released"]] == update["nodes"][:1]
     assert all(part["released"] for part in update["nodes"] + update["edges"])
     assert {action["actionType"] for own in messages for node in own["nodes"] for action in node["actions"]} == {"pick"}
+
+
+def test_the_vda5050_example_holds_a_pick_until_its_release(tmp_path):
+    path = tmp_path / "late.orders.json"
+    jobs = {"from_x": [1], "from_y": [0], "to_x": [2], "to_y": [0], "release_s": [9]}
+    tickpath.solve({"map": "@..", "units": CROSSING["units"], "job": [{"file": jobs}]}).save(path)
+    printed = subprocess.run([sys.executable, EXAMPLE, path], capture_output=True, text=True, check=True).stdout
+    before, after = ([node for node in json.loads(line)["nodes"] if node["released"]] for line in printed.splitlines())
+    assert not any(node["actions"] for node in before)
+    assert [action["actionType"] for node in after for action in node["actions"]] == ["pick", "drop"]
