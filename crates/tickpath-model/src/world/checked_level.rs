@@ -14,7 +14,8 @@ use crate::error::Result;
 use crate::grid::Cell;
 use crate::level::{Cover, caps};
 use crate::rules::clock::timetable::Clock;
-use crate::rules::items::checked::{Item, Items};
+use crate::rules::items::checked::Items;
+use crate::rules::items::item::Item;
 use crate::rules::mechanisms::Mechanisms;
 
 /// One body, with its map, its clock and its task. It is cheap to clone, and can be shared across threads.

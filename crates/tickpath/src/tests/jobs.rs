@@ -44,6 +44,8 @@ pub fn with_jobs(kind: Kind, most_jobs: usize, latest: u64, seed: u64) -> Puzzle
     let (mut puzzle, mut random) = (puzzle(kind, seed), Rng::with_seed(seed));
     puzzle.items.truncate(MOST_OTHER_ITEMS);
     puzzle.ramp = [0, 0, 0, 1, 3][random.usize(..5)] * u64::from(kind != Kind::Lulls);
+    // The last gate of a lull shuts the way for good, which would leave few jobs within reach.
+    puzzle.gates.pop_if(|_| kind == Kind::Lulls && random.u8(..4) > 0);
     puzzle.capacity = random.i64(1..=3);
     let floor: Vec<_> = puzzle.cells().into_iter().filter(|&cell| puzzle.cost(cell) > 0).collect();
     for _ in 0..random.usize(most_jobs / 2 + 1..=most_jobs) {

@@ -5,17 +5,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::item::Item;
 use super::item_set::ItemSet;
 use crate::error::{AtKey, Result, error};
 use crate::grid::{Cell, Region, Union};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Cover, Spec, Where, caps};
 use crate::meter;
-use crate::rules::jobs::checked::{self as jobs, Job, JobEnd};
+use crate::rules::jobs::checked::{self as jobs, Job};
 use crate::world::body::compiled::Body;
 use crate::world::ground::places::Places;
 use crate::world::ground::scale::Rounding;
-use crate::world::task::Goal;
 
 #[derive(Clone, Default)]
 pub struct Items {
@@ -24,61 +24,6 @@ pub struct Items {
     pub locks: Region,
     /// How much more the body can carry, as it starts.
     pub room: u64,
-}
-
-#[derive(Clone)]
-pub struct Item {
-    pub name: Arc<str>,
-    /// Where it lies.
-    pub at: Region,
-    /// Where it can be taken from: `at` and whatever is within reach.
-    pub cells: Arc<Region>,
-    pub cover: Cover,
-    pub facing: Option<usize>,
-    pub dwell: u64,
-    pub after: ItemSet,
-    pub opens: Region,
-    pub required: bool,
-    pub job: Option<JobEnd>,
-    /// Its collect may not begin before this tick.
-    pub release: u64,
-    /// What its collect adds to the body's load. That of a drop is below 0.
-    pub load: i64,
-}
-
-impl Item {
-    /// A required item that is taken as soon as the body comes within reach.
-    pub(crate) fn lying(name: Arc<str>, at: Region, reach: i32, places: &Places<'_>) -> Result<Self> {
-        let cells = match reach {
-            0 => at.clone(),
-            _ => at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds()),
-        };
-        meter::keep(at.bytes() + cells.bytes())?;
-        Ok(Self {
-            name,
-            at,
-            cells: Arc::new(cells),
-            cover: Cover::Any,
-            facing: None,
-            dwell: 0,
-            after: ItemSet::EMPTY,
-            opens: Region::default(),
-            required: true,
-            job: None,
-            release: 0,
-            load: 0,
-        })
-    }
-
-    /// The same item with no cells, so that it can never be taken and is not needed. It keeps its place in the list.
-    pub fn taken_away(&self) -> Self {
-        Self { at: Region::default(), cells: Arc::default(), required: false, release: 0, load: 0, ..self.clone() }
-    }
-
-    /// The poses in which it can be taken.
-    pub fn goal(&self) -> Goal {
-        Goal { cells: Some(self.cells.clone()), facing: self.facing, cover: self.cover, stays: false }
-    }
 }
 
 /// The treasures and lettered keys of a drawing.

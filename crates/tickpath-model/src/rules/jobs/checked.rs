@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::error::{AtKey, Result, error};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Amount, Where, caps};
-use crate::rules::items::checked::Item;
+use crate::rules::items::item::{Item, JobEnd};
 use crate::world::body::compiled::Body;
 use crate::world::ground::places::Places;
 use crate::world::ground::scale::Rounding;
@@ -19,13 +19,6 @@ const USUAL_CAPACITY: u64 = 1;
 pub struct Job {
     pub pick: Item,
     pub drop: Option<Item>,
-}
-
-/// Which end an item is, and of the job with which number.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum JobEnd {
-    Pick(usize),
-    Drop(usize),
 }
 
 pub(crate) fn capacity(body: &level::Body) -> Result<u64> {

@@ -1,6 +1,7 @@
 //! When a pick may be made.
 
-use crate::rules::items::checked::{Item, Items};
+use crate::rules::items::checked::Items;
+use crate::rules::items::item::Item;
 use crate::rules::items::item_set::ItemSet;
 
 /// How much more the body can carry, once it has collected some items.
