@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _convert, _native
+from ._native import InputError
 from ._queries import Trip
 
 
