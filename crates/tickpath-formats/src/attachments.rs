@@ -117,7 +117,7 @@ fn all_jobs(tables: &[Job], folder: &Path) -> Result<Vec<Job>> {
         let path = files::beside(folder, file);
         files::exists(&path).at_key(&key)?;
         all.extend(jobs::load(&path, table)?);
-        caps::count(all.len() as u64, caps::JOBS, "jobs").at_key(key)?;
+        caps::count(all.len() as u64, caps::SHIFT_JOBS, "jobs").at_key(key)?;
     }
     Ok(all)
 }

@@ -17,7 +17,7 @@ const JOBS: ListKind = {
     use Key::*;
     ListKind {
         what: "jobs",
-        most: caps::JOBS,
+        most: caps::SHIFT_JOBS,
         keys: &[FromX, FromY, From, ToX, ToY, To, Name, Release, Pick, Drop, Load, Reach, Cover, Facing],
         place: FROM,
         other_names: &[],
@@ -39,6 +39,7 @@ fn job(list: &Records, row: &Record, table: Job) -> Result<Job> {
         from: Some(list.place_in(row, FROM)?.0),
         to: if has_to { Some(list.place_in(row, TO)?.0) } else { table.to },
         file: None,
+        rate: table.rate,
         name: field(Key::Name).map(String::from),
         release: list.amount(row, Key::Release)?.unwrap_or(table.release),
         pick: list.amount(row, Key::Pick)?.or(table.pick),

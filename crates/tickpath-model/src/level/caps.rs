@@ -14,7 +14,9 @@ pub const FACINGS_WITH_RAMPS: u64 = 128;
 pub const MOVES: u64 = 4096;
 pub const OFFSET: u64 = 128;
 pub const ITEMS: u64 = 1000;
+/// Those of one body.
 pub const JOBS: u64 = 500;
+pub const SHIFT_JOBS: u64 = 1_000_000;
 pub const GATES: u64 = 100_000;
 /// Unbroken stretches of a row, over the places of all gates.
 pub const GATE_RUNS: u64 = 50_000_000;

@@ -84,6 +84,16 @@ fn par_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
 }
 
 impl Spec {
+    pub fn is_fleet(&self) -> bool {
+        !self.agent.is_empty() || self.fleet.as_ref().is_some_and(|fleet| fleet.robots.is_some())
+    }
+
+    /// Whether it is a fleet that is run, and not solved.
+    pub fn is_shift(&self) -> bool {
+        let has_park = self.fleet.as_ref().is_some_and(|fleet| fleet.park.is_some() || fleet.robots.is_some());
+        self.is_fleet() && (has_park || !self.job.is_empty())
+    }
+
     /// A trip over some floor.
     pub fn across(floor: BitGrid, start: Cell, goal: Option<Cell>) -> Self {
         let mut spec = Self { map: Sheet::from(floor).into(), ..Self::default() };

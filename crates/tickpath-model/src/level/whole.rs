@@ -38,7 +38,7 @@ impl Level {
     }
 
     pub fn is_fleet(&self) -> bool {
-        !self.spec.agent.is_empty()
+        self.spec.is_fleet()
     }
 
     /// Every place in its keys and its flags.
@@ -49,6 +49,7 @@ impl Level {
             .chain(spec.item.iter().flat_map(|item| item.opens.iter().chain(&item.at)))
             .chain(spec.job.iter().flat_map(|job| job.from.iter().chain(&job.to)))
             .chain(spec.agent.iter().flat_map(Agent::places))
+            .chain(spec.fleet.iter().flat_map(|fleet| &fleet.park))
             .chain(spec.zone.iter().map(|zone| &zone.at))
             .chain(spec.gate.iter().map(|gate| &gate.at))
             .chain(spec.body.facings.iter().flat_map(|facing| &facing.avoid))

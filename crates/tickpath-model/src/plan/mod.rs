@@ -9,6 +9,7 @@ mod outcome;
 mod percent;
 mod real;
 mod reason;
+mod record;
 mod steps;
 pub(crate) mod verify;
 
@@ -18,6 +19,7 @@ pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::RealPose;
 pub use reason::{Cause, Inquiry, Reason, ReasonKind};
+pub use record::{Ceiling, Ending, JobRecord, Record};
 pub use steps::{Effects, Name, Plan, Real, Row, Step};
 pub use verify::{Position, Resumed, Violation, Workings, play, replay, replay_while, spelled, verify, verify_orders};
 

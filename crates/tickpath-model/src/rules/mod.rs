@@ -11,6 +11,7 @@ pub(crate) mod jobs;
 pub(crate) mod mechanisms;
 pub(crate) mod moving_floor;
 pub(crate) mod pieces;
+pub(crate) mod shifts;
 pub(crate) mod switches;
 pub(crate) mod tokens;
 pub(crate) mod workings;

@@ -25,6 +25,8 @@ use crate::rules::zones::checked::{Zones, idle_mask};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     Solving,
+    /// It must be a fleet, whose agents need no goals: jobs will be given out.
+    Dispatching,
     /// The level needs no start and no goal: queries will bring their own.
     Queries,
     /// The same, and the map need not say which of its tiles are walls: the description helps to choose them.

@@ -38,10 +38,16 @@ pub fn located(error: Error, level: &Level) -> Error {
 fn check_kind(level: &Level, purpose: Purpose) -> Result<()> {
     match level.is_fleet() {
         true if purpose == Purpose::Queries => Err(only_for_one_body("a planner or a matrix").at_key("agent")),
+        true if purpose == Purpose::Solving && level.spec.is_shift() => {
+            let error = error!("the level is a shift, which is not solved but run");
+            Err(error.with_help("run `tickpath simulate`; in a program, make a `Shift` of it"))
+        }
         true => check_tables(level),
         false if level.spec.fleet.is_some() => {
-            Err(error!("the level has a [fleet] table, but no [[agent]]").at_key("fleet"))
+            Err(error!("the level has a [fleet] table, but no [[agent]] and no `robots`").at_key("fleet"))
         }
+        false if purpose == Purpose::Dispatching => Err(error!("the level is no shift: it has no robots")
+            .with_help("add a [fleet] table with `robots` and `park`, or [[agent]] tables")),
         false => Ok(()),
     }
 }
@@ -62,7 +68,7 @@ fn build(level: &Level, purpose: Purpose, parts: u64) -> Result<Built> {
     let mut places = Places::new(&bare_terrain, Arc::new(scale));
 
     let attempt = match level.is_fleet() {
-        true => fleet(level, &mut places, &bare_terrain)?,
+        true => fleet(level, spec.is_shift() || purpose == Purpose::Dispatching, &mut places, &bare_terrain)?,
         false => one_body(level, purpose, symbols, &mut places, &bare_terrain)?,
     };
     if let Pass::Done(Bodies::One(world), _) = &attempt {

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::checked_level::World;
 use super::earlier::Earlier;
 use super::parts::Part;
 use crate::error::{Error, Result, error};
 use crate::level::{Minimize, Par};
+use crate::rules::shifts::checked::Shift;
 
 #[derive(Clone)]
 pub struct Built {
@@ -33,6 +36,8 @@ pub struct Fleet {
     pub agents: Arc<[Agent]>,
     pub gap: u64,
     pub minimize: Minimize,
+    /// With one, the agents have no tasks of their own.
+    pub shift: Option<Arc<Shift>>,
 }
 
 pub struct Agent {
@@ -98,4 +103,14 @@ impl Fleet {
     pub fn agents(&self) -> impl ExactSizeIterator<Item = (&str, &World)> {
         self.agents.iter().map(|agent| (&*agent.name, &agent.world))
     }
+
+    /// The world of the first agent with each body.
+    pub fn bodies(&self) -> Vec<&World> {
+        first_of_each_body(&self.agents)
+    }
+}
+
+pub(super) fn first_of_each_body(agents: &[Agent]) -> Vec<&World> {
+    let mut seen = FxHashSet::default();
+    agents.iter().map(|agent| &agent.world).filter(|world| seen.insert(Arc::as_ptr(&world.body))).collect()
 }

@@ -14,9 +14,10 @@ use super::ground::places::Places;
 use super::ground::scale::Rounding;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
+use super::shift_build::{robots, shift};
 use crate::error::{AtKey, Error, Result, error};
-use crate::grid::{BitGrid, Region};
-use crate::level::{self, Amount, Level, Spec, caps, first_given};
+use crate::grid::{BitGrid, Cell, Region};
+use crate::level::{self, Amount, Level, Spec, Where, caps, first_given};
 use crate::meter;
 use crate::rules::clock::timetable::Clock;
 use crate::rules::fences::checked::fences;
@@ -27,14 +28,10 @@ use crate::rules::zones::paces::Paces;
 pub(super) fn check_tables(level: &Level) -> Result<()> {
     let Level { spec, overrides, .. } = level;
     caps::count(spec.agent.len() as u64, caps::AGENTS, "agents").at_key("agent")?;
-    if !spec.job.is_empty() {
-        let help = "give the jobs to one body, with a [start] in place of the [[agent]] tables";
-        return Err(error!("a level cannot have both agents and jobs").with_help(help).at_key("job"));
-    }
     if overrides.start.is_some() || overrides.goal.is_some() {
         return Err(error!("a fleet has no one start or goal to replace").with_help("each [[agent]] has its own"));
     }
-    if overrides.body.is_some() && spec.agent.iter().all(has_own_shape) {
+    if overrides.body.is_some() && !spec.agent.is_empty() && spec.agent.iter().all(has_own_shape) {
         let error = error!("--body is for agents that have no shape of their own, and here each has one");
         return Err(error.with_help("change the shapes in the [[agent]] tables"));
     }
@@ -101,6 +98,7 @@ struct BodyKind {
 
 struct Builder<'a, 'ground> {
     level: &'a Level,
+    is_shift: bool,
     bare_terrain: &'a Terrain,
     places: &'a mut Places<'ground>,
     kinds: Vec<BodyKind>,
@@ -111,16 +109,24 @@ struct Builder<'a, 'ground> {
     unfaced: Option<Error>,
 }
 
-pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terrain) -> Result<Pass> {
+pub(super) fn fleet(level: &Level, is_shift: bool, places: &mut Places<'_>, bare_terrain: &Terrain) -> Result<Pass> {
     let spec = &level.spec;
     let mut builder =
-        Builder { level, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
+        Builder { level, is_shift, bare_terrain, places, kinds: Vec::new(), zoned: None, clock: None, unfaced: None };
     let mut agents: Vec<Agent> =
         spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
+    let rules = spec.fleet.clone().unwrap_or_default();
+    let park = builder.places.if_given(rules.park.as_ref(), "the park", "fleet.park")?;
+    if rules.robots.is_some() {
+        let mut alone = builder.alone(spec.body.clone());
+        // Any start will do for a model, and its robots each get their own.
+        alone.spec.start.at = Some(Where::Cell(Cell::default()));
+        agents = robots(spec, &builder.world(&alone)?, &park)?;
+    }
     check_apart(&agents)?;
 
     let Builder { places, unfaced, .. } = builder;
-    let rules = spec.fleet.clone().unwrap_or_default();
+    let shift = is_shift.then(|| shift(spec, &mut agents, park, places)).transpose()?.map(Arc::new);
     let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
     let par = stated_par(level, places)?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {
@@ -132,7 +138,7 @@ pub(super) fn fleet(level: &Level, places: &mut Places<'_>, bare_terrain: &Terra
     }
     let scale = places.ruler.final_scale();
     agents.iter_mut().for_each(|agent| agent.world.scale = scale.clone());
-    let fleet = Fleet { agents: agents.into(), gap, minimize: rules.minimize };
+    let fleet = Fleet { agents: agents.into(), gap, minimize: rules.minimize, shift };
     Ok(Pass::Done(Bodies::Fleet(fleet), par))
 }
 
@@ -165,9 +171,8 @@ impl Builder<'_, '_> {
         let keeping_apart = table.body.as_ref().filter(|&own| **own != body).map(|own| keeping_apart(own));
         keeping_apart.into_iter().for_each(|keys| self.places.ruler.restored_by(keys));
         let (start, goal, item) = (table.start.clone(), table.goal.clone(), table.item.clone());
-        let mut alone = Level::from(Spec { name: shared.name.clone(), body, start, goal, item, ..Spec::default() });
-        alone.read_from = self.level.read_from.clone();
-        alone.overrides = self.level.overrides.clone();
+        let mut alone = self.alone(body);
+        alone.spec = Spec { start, goal, item, ..alone.spec };
         alone.overrides.body.take_if(|_| has_own_shape(table));
         let blame = |error: Error| {
             let first_part = error.key().and_then(|key| key.split(['.', '[']).next());
@@ -185,13 +190,20 @@ impl Builder<'_, '_> {
         let blame_at_origin = |error| blame(at_origin(error, &alone.spec));
         check_has_speeds(&alone, self.level).map_err(blame)?;
         let had_bare_time = self.places.ruler.has_bare_time();
-        let world = self.world(&alone).map_err(blame_at_origin)?;
+        let world = self.world(&alone).and_then(|world| self.checked(world, &alone)).map_err(blame_at_origin)?;
         if !had_bare_time {
             self.places.ruler.blame_bare_time(blame_at_origin);
         }
         let unfaced = || check_facing_is_given(&alone, &overridden_body(&alone), &world).err().map(blame);
         self.unfaced = self.unfaced.take().or_else(unfaced);
         Ok(Agent { name, world })
+    }
+
+    /// A level with only this one's title and flags, and a body.
+    fn alone(&self, body: level::Body) -> Level {
+        let Level { spec, read_from, overrides, .. } = self.level;
+        let alone = Level::from(Spec { name: spec.name.clone(), body, ..Spec::default() });
+        Level { read_from: read_from.clone(), overrides: overrides.clone(), ..alone }
     }
 
     /// The floor and the lanes for a body. All share them, but for the limits of a speed mask, which may go by its speed.
@@ -241,11 +253,16 @@ impl Builder<'_, '_> {
         self.places.start = Some(body.facings[start.facing].shape.shifted(at).clipped(terrain.floor().bounds()));
         let mut world = with_task(alone, Symbols::default(), body.clone(), start, terrain.clone(), self.places)?;
         world.clock = clock.clone();
-        if world.goal.cells.is_none() && world.goal.facing.is_none() && world.items.needed().is_empty() {
+        world.rules().check_for_a_fleet().map(|()| world)
+    }
+
+    /// The world of an agent, if it has something to do and can start.
+    fn checked(&self, world: World, alone: &Level) -> Result<World> {
+        let has_task = world.goal.cells.is_some() || world.goal.facing.is_some() || !world.items.needed().is_empty();
+        if !has_task && !self.is_shift {
             let help = "to make way and come back, write goal = { at = \"start\" }";
             return Err(error!("it has no goal and no required item").with_help(help).at_key("goal"));
         }
-        world.rules().check_for_a_fleet()?;
         check_own_start(&world, alone).map(|()| world)
     }
 }

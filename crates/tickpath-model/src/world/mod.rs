@@ -13,6 +13,7 @@ mod info;
 mod parts;
 mod question;
 mod rule_set;
+mod shift_build;
 mod start;
 pub(crate) mod task;
 
@@ -25,6 +26,10 @@ pub use crate::rules::holes::checked::Holes;
 pub use crate::rules::items::checked::Items;
 pub use crate::rules::items::item::{Item, JobEnd};
 pub use crate::rules::items::item_set::{FewItems, ItemBits, ItemSet};
+pub use crate::rules::jobs::checked::{Call, Job, Spot};
+pub use crate::rules::shifts::arrivals::{Arrivals, Stream};
+pub use crate::rules::shifts::checked::Shift;
+pub use crate::rules::shifts::settings::{HoldUp, Settings, Simulation};
 pub use crate::rules::mechanisms::{Mechanisms, Usable};
 pub use crate::rules::moving_floor::checked::{JUMP, MovingFloor, RIDE, SLIDE};
 pub use crate::rules::pieces::checked::{Piece, PieceKind, SHIFT};

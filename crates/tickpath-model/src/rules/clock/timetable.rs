@@ -139,6 +139,14 @@ impl Clock {
         clock
     }
 
+    /// The clock whose tick 0 is this tick. That must be a whole number of the doors' periods.
+    pub fn advanced(&self, ticks: u64) -> Self {
+        let gate = |own: &Gate| Gate { phase: own.phase + ticks, since: own.since.saturating_sub(ticks), ..own.clone() };
+        let guard = |own: &Guard| Guard { phase: own.phase + ticks, ..own.clone() };
+        let (gates, guards) = (self.gates.iter().map(gate).collect(), self.guards.iter().map(guard).collect());
+        Self { gates, guards, doors: self.doors.clone() }
+    }
+
     /// What closes a cell at a tick, if anything does.
     pub fn closer(&self, cell: Cell, tick: u64) -> Option<&'static str> {
         let gate = self.gates.iter().find(|gate| gate.cells.contains(cell) && gate.is_shut(tick));

@@ -12,7 +12,7 @@ use crate::grid::{Cell, Region, Union};
 use crate::level::quantity::rounded_down;
 use crate::level::{self, Cover, Spec, Where, caps};
 use crate::meter;
-use crate::rules::jobs::checked::{self as jobs, Job};
+use crate::rules::jobs::checked as jobs;
 use crate::world::body::compiled::Body;
 use crate::world::ground::places::Places;
 use crate::world::ground::scale::Rounding;
@@ -105,8 +105,8 @@ impl Items {
             members.push(first..items.all.len());
         }
         caps::count(spec.job.len() as u64, caps::JOBS, "jobs").at_key("job")?;
-        for (number, job) in jobs::jobs(&spec.job, items.room, body, places)?.into_iter().enumerate() {
-            items.add_job(job, &mut names).at_key(format_args!("job[{number}]"))?;
+        for (number, job) in jobs::jobs(&spec.job, items.room, &[body], places)?.into_iter().enumerate() {
+            items.add_job(job.items(number, body, places)?, &mut names).at_key(format_args!("job[{number}]"))?;
         }
         for (group, own) in groups.iter().zip(&members) {
             let after = items.awaited_by(group, &names, &members).at_key(group.key("after"))?;
@@ -177,13 +177,13 @@ impl Items {
     }
 
     /// Adds its pick, and its drop after that.
-    fn add_job(&mut self, Job { pick, drop }: Job, names: &mut Names<'_>) -> Result<()> {
-        let after = ItemSet::only(self.all.len());
-        for end in [pick].into_iter().chain(drop.map(|drop| Item { after, ..drop })) {
+    fn add_job(&mut self, ends: Vec<Item>, names: &mut Names<'_>) -> Result<()> {
+        let pick = ItemSet::only(self.all.len());
+        for (end, after) in ends.into_iter().zip([ItemSet::EMPTY, pick]) {
             if names.claim(&end.name, false) != end.name {
                 return Err(error!("an item and the end of a job are both named {:?}", end.name));
             }
-            self.all.push(end);
+            self.all.push(Item { after, ..end });
         }
         caps::count(self.all.len() as u64, caps::ITEMS, "items and ends of jobs")
     }

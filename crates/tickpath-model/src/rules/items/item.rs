@@ -40,10 +40,7 @@ pub struct Item {
 impl Item {
     /// A required item that is taken as soon as the body comes within reach.
     pub(crate) fn lying(name: Arc<str>, at: Region, reach: i32, places: &Places<'_>) -> Result<Self> {
-        let cells = match reach {
-            0 => at.clone(),
-            _ => at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds()),
-        };
+        let cells = within_reach(&at, reach, places)?;
         meter::keep(at.bytes() + cells.bytes())?;
         Ok(Self {
             name,
@@ -69,5 +66,13 @@ impl Item {
     /// The poses in which it can be taken.
     pub fn goal(&self) -> Goal {
         Goal { cells: Some(self.cells.clone()), facing: self.facing, cover: self.cover, stays: false }
+    }
+}
+
+/// The cells of the map that are no further than this from a place.
+pub(crate) fn within_reach(at: &Region, reach: i32, places: &Places<'_>) -> Result<Region> {
+    match reach {
+        0 => Ok(at.clone()),
+        _ => Ok(at.try_touched_by(&Region::diamond(reach), meter::fits)?.clipped(places.sheet.floor.bounds())),
     }
 }

@@ -29,6 +29,9 @@ pub struct Job {
     #[schemars(range(min = *caps::TICK.start(), max = *caps::TICK.end()))]
     #[doc(hidden)]
     pub release: Amount,
+    /// In a shift, such jobs come at random at this rate, such as "600/h", each from one cell of `from`.
+    #[doc(hidden)]
+    pub rate: Option<String>,
     /// Ticks that the pick takes, or a time. By default 1.
     #[schemars(range(min = *caps::SPAN.start(), max = *caps::SPAN.end()))]
     #[doc(hidden)]
@@ -75,6 +78,7 @@ impl Job {
             file: None,
             name: None,
             release: Amount::default(),
+            rate: None,
             pick: None,
             drop: None,
             load: None,
@@ -94,6 +98,8 @@ impl Job {
         fn release(self, tick: u64) => self.release = Amount::Count(tick);
         /// The same with a time, such as `"90s"`.
         fn release_time(self, time: impl Into<String>) => self.release = Amount::Text(time.into());
+        /// In a shift, makes such jobs come at random at a rate, such as `"600/h"`.
+        fn rate(self, rate: impl Into<String>) => self.rate = Some(rate.into());
         /// Sets the ticks that the pick takes.
         fn pick(self, ticks: u64) => self.pick = Some(Amount::Count(ticks));
         /// The same with a time.

@@ -126,6 +126,10 @@ impl<'a> Places<'a> {
         Ok(all.finish())
     }
 
+    pub fn is_floor(&self, cell: Cell) -> bool {
+        self.floor.get(cell)
+    }
+
     pub fn on_map(&self, cell: Cell, what: &str) -> Result<Cell> {
         on_map(&self.sheet.floor, cell, what)
     }

@@ -27,7 +27,7 @@ pub(crate) fn on_own_cells(sheet: Arc<Sheet>, level: &Level, units: Option<&Unit
 fn cell_of_lattice(level: &Level) -> Option<(Exact, String)> {
     let cell_of = |body: &Body| body.decoded.as_ref().map(|lattice| as_meant(lattice.resolution));
     let shared = || Some((cell_of(&level.spec.body)?, "body.lattice".into()));
-    if !level.is_fleet() {
+    if level.spec.agent.is_empty() {
         return shared();
     }
     level.spec.agent.iter().enumerate().find_map(|(number, agent)| match agent.body.as_deref() {

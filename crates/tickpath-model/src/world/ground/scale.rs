@@ -64,6 +64,22 @@ impl Scale {
         self.seconds.map(|seconds| tidied(seconds * ticks as f64))
     }
 
+    /// A time that is given beside the level, rounded up. `what` names it in errors.
+    pub fn ticks_in(&self, time: &Amount, what: &str) -> Result<u64> {
+        let is_tick_chosen = matches!(self.tick, TickLength::Usual(_));
+        match (time, self.seconds) {
+            (&Amount::Count(count @ 1..), Some(_)) if is_tick_chosen => {
+                Err(error!("{what} is {count}, which could be ticks or seconds").with_help(format!("write {count}s")))
+            }
+            (&Amount::Count(ticks), _) => Ok(ticks),
+            (Amount::Text(text), Some(_)) => {
+                Ok(rounded_up(&(Quantity::parse(text, &[Kind::Time])?.value / self.tick.seconds())))
+            }
+            (Amount::Text(text), None) => Err(error!("{what} is {text:?}, but the level has no real times")
+                .with_help("give a number of ticks, or add units = { tick = \"1s\" } to the level")),
+        }
+    }
+
     /// The yaw of the grid's east.
     pub fn yaw(&self) -> f64 {
         self.frame.map_or(0.0, |frame| frame.origin[2])

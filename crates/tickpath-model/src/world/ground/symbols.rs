@@ -8,7 +8,7 @@ use crate::rules::items::checked::Drawn;
 
 /// The letters, in both cases, and the `$` that mechanisms name, or in a fleet all. They are no keys, locks or treasures.
 fn only_places(spec: &Spec) -> Mentioned {
-    if !spec.agent.is_empty() {
+    if spec.is_fleet() {
         return ('a'..='z').chain('A'..='Z').chain(['$']).collect();
     }
     let named = symbols_in(spec.mechanism_places()).into_iter();

@@ -1,0 +1,72 @@
+//! What a fleet has beside its agents, if it is a shift.
+
+use rustc_hash::FxHashMap;
+
+use super::arrivals::{Arrivals, Stream};
+use crate::error::{AtKey, Result, error};
+use crate::grid::Region;
+use crate::level::{self, caps};
+use crate::rules::jobs::checked::{Job, jobs};
+use crate::world::checked_level::World;
+use crate::world::ground::places::Places;
+use crate::world::task::Pose;
+
+pub struct Shift {
+    /// It is empty if the level names none.
+    pub park: Region,
+    /// For each robot, where it rests.
+    pub berths: Vec<Pose>,
+    /// Those that are listed, in the order of their releases.
+    pub jobs: Vec<Job>,
+    pub streams: Vec<Stream>,
+}
+
+impl Shift {
+    /// `bodies` has the world of one robot of each kind.
+    pub(crate) fn new(
+        tables: &[level::Job],
+        (park, berths): (Region, Vec<Pose>),
+        bodies: &[&World],
+        places: &Places<'_>,
+    ) -> Result<Self> {
+        caps::count(tables.len() as u64, caps::SHIFT_JOBS, "jobs").at_key("job")?;
+        let mut shift = Self { park, berths, jobs: Vec::new(), streams: Vec::new() };
+        for (number, (table, job)) in tables.iter().zip(jobs_for(bodies, tables, places)?).enumerate() {
+            match &table.rate {
+                Some(rate) => shift.streams.push(Stream::new(job, rate, places, number)?),
+                None => shift.jobs.push(job),
+            }
+        }
+        shift.jobs.sort_by_key(|job| job.release);
+        shift.check_names().map(|()| shift)
+    }
+
+    /// All its jobs, in the order of their releases. With a stream they never end.
+    pub fn arrivals(&self, seed: u64) -> Arrivals {
+        Arrivals::new(self.jobs.clone(), &self.streams, seed)
+    }
+
+    /// No listed job may have a name that a stream will give.
+    fn check_names(&self) -> Result<()> {
+        let streams: FxHashMap<&str, &Stream> = self.streams.iter().map(|own| (&*own.model.name, own)).collect();
+        let is_drawn = |job: &&Job| Stream::split_name(&job.name).is_some_and(|(name, _)| streams.contains_key(name));
+        let Some(job) = self.jobs.iter().find(is_drawn) else { return Ok(()) };
+        Err(error!("the job {:?} has the name of one that comes at a rate", job.name).at_key("job"))
+    }
+}
+
+fn jobs_for(bodies: &[&World], tables: &[level::Job], places: &Places<'_>) -> Result<Vec<Job>> {
+    let capacity = bodies.iter().map(|world| world.items.room).max().unwrap_or(0);
+    jobs(tables, capacity, &Vec::from_iter(bodies.iter().map(|world| &*world.body)), places)
+}
+
+impl Job {
+    /// One more for a shift that is under way.
+    pub fn added(table: &level::Job, bodies: &[&World]) -> Result<Self> {
+        if table.rate.is_some() || table.file.is_some() {
+            return Err(error!("a job that is added is one job: it takes no `rate` and no `file`"));
+        }
+        let places = Places::new(&bodies[0].terrain, bodies[0].scale.clone());
+        Ok(jobs_for(bodies, std::slice::from_ref(table), &places)?.remove(0))
+    }
+}
