@@ -128,6 +128,9 @@ class Fleet:
             raise ValueError("a leg has a `between` that ends, and a VDA 5050 order cannot hold a robot to a time")
         self.seconds = 0.0  # The time on the level's clock.
         self.robots = {robot["name"]: Robot(robot["name"], robot["legs"]) for robot in orders["robots"]}
+        awaited = {name for robot in self.robots.values() for leg in robot.legs for name, _ in leg["after"]}
+        if strangers := sorted(awaited - self.robots.keys()):
+            raise ValueError(f"a leg waits for {strangers[0]!r}, which has no orders")
 
     def messages(self) -> Iterator[Json]:
         """The first order of each robot, and after that an update for each whose base can grow."""
@@ -185,8 +188,12 @@ def main() -> None:
         fleet = Fleet(json.loads(arguments.orders.read_text(encoding="utf-8")))
     except (OSError, ValueError) as error:
         sys.exit(f"error: {error}")
+    except KeyError as key:
+        sys.exit(f"error: the orders lack the key {key}")
     for message in pretend(fleet, random.Random(arguments.seed)):
         print(json.dumps(message))
+    if stuck := [robot.name for robot in fleet.robots.values() if robot.finished < len(robot.legs)]:
+        sys.exit(f"error: {', '.join(stuck)} can never finish; `tickpath verify` says why")
 
 
 if __name__ == "__main__":

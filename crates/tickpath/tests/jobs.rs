@@ -66,6 +66,11 @@ fn a_file_has_a_job_in_each_row() {
         ("from,to,load\nP,Q,1.5", "jobs.csv:2"),
         ("from_x,from_y,to_x,to_y\n3,0,6,", "has no to y"),
         ("from,destination\nP,Q", "may be meant as to"),
+        ("from,to,after\nP,Q,b", "a job cannot wait for another"),
+        ("from,to,due_s\nP,Q,9", "jobs have no deadlines"),
+        ("from,to,dwell_s\nP,Q,9", "may be meant as pick"),
+        ("from,to,not_before\nP,Q,9", "may be meant as release"),
+        ("from_x_m,from_y_m,to_x,to_y\n3.5,0.5,6,0", "only one of the columns"),
         ("x,y\n3,0", "from_x and from_y"),
     ] {
         assert_has(&with_file(rows), message);

@@ -35,6 +35,16 @@ fn a_long_run_takes_what_a_real_robot_does() {
 }
 
 #[test]
+fn the_time_before_a_release_is_not_spent_in_hops() {
+    let floor = format!("{}\n", ".".repeat(40)).repeat(12);
+    let body = "body = { shape = '8x6', forward = 10, turn = 100, ramp = 100, capacity = 2 }";
+    let jobs = "job = [{ from = [14, 5], to = [30, 5] }, { from = [28, 5], to = [38, 5], release = 3000 }]";
+    let text = format!("map = '''\n{floor}'''\nstart = {{ at = [0, 2], facing = 'east' }}\n{body}\n{jobs}");
+    let outcome = Level::from_toml(&text).unwrap().build().unwrap().solve();
+    assert_eq!(outcome.plan().unwrap().steps().filter(|step| step.action() == "wait").count(), 1);
+}
+
+#[test]
 fn a_body_waits_before_its_run_and_not_in_it() {
     let level = Level::new("@....!").body(Body::new().ramp(3)).gate(Gate::new((3, 0)).closed(0, 8));
     let outcome = level.build().unwrap().solve();

@@ -34,6 +34,8 @@ class Held:
             return self._name_of(value, path)
         if key in _LISTS and text.is_frame(value):
             return [{"file": self._name_of(value, path)}]
+        if key in _LISTS and isinstance(value, list | tuple) and any(map(text.is_frame, value)):
+            value = [{"file": part} if text.is_frame(part) else part for part in value]
         if isinstance(value, Mapping):
             return self.taken_from(value, path)
         # Lists of cells may be long, and hold no table.

@@ -50,6 +50,14 @@ export const KNOWN: Record<string, Known | undefined> = {
     hint: "Click where the body must end. Drag for a larger goal.",
   },
   "item.at": { label: "Item", group: "Task", icon: icons.MapPin, ink: "key1", symbols: "ij", joins: "on" },
+  "job.from": {
+    label: "Job", group: "Task", icon: icons.PackagePlus, ink: "key2", symbols: "", joins: "never", replaces: "cells", next: "job.to",
+    hint: "Click where a load is picked, and then where it is dropped.",
+  },
+  "job.to": {
+    label: "Job drop", group: "Task", icon: icons.PackageCheck, ink: "key2", symbols: "", replaces: "cells", next: "job.from",
+    hint: "Click where this job's load is dropped.",
+  },
   "item.opens": { label: "Opens", group: "Locks", icon: icons.LockOpen, ink: "key1", symbols: "LN" },
   "ice.at": { label: "Ice", group: "Ground", icon: icons.Snowflake, ink: "trail", symbols: "~", layer: "floor", isLoose: true },
   "holes.at": { label: "Hole", group: "Ground", icon: icons.CircleDot, symbols: "_", layer: "floor", isLoose: true },

@@ -103,6 +103,7 @@ describe("the brushes", () => {
     "token.at": [[], ["token.pays"]],
     "token.pays": [["token.at"], []],
     "item.opens": [["item.at"], []],
+    "job.to": [["job.from"], []],
     "piece.goal": [["piece.at"], []],
     "crates.slide": [["crates.at"], []],
     "agent.start.at": [[], ["agent.goal.at"]],

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::picks::cover;
-use super::records::{Key, ListKind, PlaceKeys, Record, Records};
+use super::records::{Key, Lack, ListKind, PlaceKeys, Record, Records};
 use crate::files;
 use crate::text::quoted;
 use tickpath_model::error::{Result, error};
@@ -22,6 +22,10 @@ const JOBS: ListKind = {
         place: FROM,
         other_names: &[],
         may_lack_header: false,
+        lacks: &[
+            Lack { hints: &["after", "predecessor", "prerequisite", "depends"], why: "a job cannot wait for another" },
+            Lack { hints: &["deadline", "due", "latest"], why: "jobs have no deadlines" },
+        ],
     }
 };
 

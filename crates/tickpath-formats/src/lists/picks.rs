@@ -18,6 +18,7 @@ const PICKS: ListKind = {
         place: PlaceKeys::PLAIN,
         other_names: &[],
         may_lack_header: false,
+        lacks: &[],
     }
 };
 

@@ -14,6 +14,7 @@ const POINTS: ListKind = ListKind {
     place: PlaceKeys::PLAIN,
     other_names: &["id", "label"],
     may_lack_header: true,
+    lacks: &[],
 };
 
 /// A row of a CSV file of points.

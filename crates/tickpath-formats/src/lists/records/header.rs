@@ -1,6 +1,6 @@
 //! Which column of a list gives what. A column that could change the answer is read or refused.
 
-use super::kind::{Key, ListKind, PlaceKeys};
+use super::kind::{Key, Lack, ListKind, PlaceKeys};
 use super::numbers::{self, is_measure};
 use super::rows::Record;
 use crate::text::quoted;
@@ -33,6 +33,8 @@ struct Name {
     /// In lower case, with one space between words, and less the unit.
     words: String,
     unit: Option<&'static str>,
+    /// Whether it says neither a unit, nor that it has none.
+    is_bare: bool,
 }
 
 impl Name {
@@ -51,9 +53,9 @@ impl Name {
         let is_unit = |word: &str| numbers::unit(word).is_some() || COUNTS.contains(&word);
         match &words[..] {
             [stem @ .., "in", last] | [stem @ .., last] if is_unit(last) => {
-                Self { words: stem.join(" "), unit: numbers::unit(last) }
+                Self { words: stem.join(" "), unit: numbers::unit(last), is_bare: false }
             }
-            _ => Self { words: words.join(" "), unit: None },
+            _ => Self { words: words.join(" "), unit: None, is_bare: true },
         }
     }
 
@@ -65,20 +67,30 @@ impl Name {
     /// The key that it may be meant for, though it is not that key's name.
     fn resembles(&self, kind: &ListKind) -> Option<Key> {
         let words = || self.words.split(' ');
-        let has_phrase = |hint: &str| {
-            format!(" {} ", self.words).contains(&format!(" {hint} ")) || self.words == hint.replace(' ', "")
-        };
         let is_meant = |&key: &Key| {
             let is_misspelt = |hint| words().any(|word| is_slip(word, hint));
             // As in `dwellsec`.
             let is_run_together =
                 matches!(key, Key::Dwell | Key::Facing) && key.names().iter().any(|name| self.words.starts_with(name));
-            let is_a_time = matches!(key, Key::Dwell | Key::Release)
-                && self.unit.is_some_and(numbers::is_time)
-                && self.is_surely_a_time();
-            key.hints().any(has_phrase) || key.hints().any(is_misspelt) || is_run_together || is_a_time
+            key.hints().any(|hint| self.has_phrase(hint)) || key.hints().any(is_misspelt) || is_run_together
         };
-        kind.keys.iter().copied().find(is_meant).filter(|_| words().next() != Some(NOTE))
+        let is_a_time = self.unit.is_some_and(numbers::is_time) && self.is_surely_a_time();
+        let takes_any_time = |key: &Key| is_a_time && matches!(key, Key::Dwell | Key::Release);
+        let keys = || kind.keys.iter().copied();
+        keys().find(is_meant).or_else(|| keys().find(takes_any_time))
+    }
+
+    /// The rule that it may ask for, and that the list does not have.
+    fn asks_for(&self, kind: &ListKind) -> Option<&'static Lack> {
+        kind.lacks.iter().find(|lack| lack.hints.iter().any(|hint| self.has_phrase(hint)))
+    }
+
+    fn has_phrase(&self, hint: &str) -> bool {
+        format!(" {} ", self.words).contains(&format!(" {hint} ")) || self.words == hint.replace(' ', "")
+    }
+
+    fn is_a_note(&self) -> bool {
+        self.words.split(' ').next() == Some(NOTE)
     }
 
     /// `min` and `h` may also be a minimum and a height.
@@ -137,6 +149,11 @@ impl Header {
                     return Err(error.with_help(format!("delete one, or put `{NOTE}` before its name")));
                 }
                 header.columns.push(Column { key, index, unit: name.unit, is_yaw: name.words != key.name() });
+            } else if name.is_a_note() {
+                continue;
+            } else if let Some(Lack { why, .. }) = name.asks_for(kind).filter(|_| values.next().is_some()) {
+                let error = error!("the column {} cannot be heeded: {why}", quoted(field));
+                return Err(error.with_help(format!("to pass it over, put `{NOTE}` before its name")));
             } else if let Some(key) = name.resembles(kind).filter(|_| values.next().is_some()) {
                 let error = error!("the column {} may be meant as {}", quoted(field), key.name());
                 let help = format!("name it {}; or, to pass it over, put `{NOTE}` before its name", key.advice());
@@ -147,9 +164,22 @@ impl Header {
                 return Err(error.with_help(help));
             }
         }
+        header.check_places_alike(row)?;
         let other_name = kind.other_names.iter().find_map(|other| names.iter().position(|name| name.words == *other));
         header.columns.extend(other_name.map(|index| Column::plain(Key::Name, index)));
         Ok(header)
+    }
+
+    /// Where one end of a job has a unit, it has most likely been left off the other.
+    fn check_places_alike(&self, row: &Record) -> Result<()> {
+        let Some((from, to)) = self.column(Key::FromX).zip(self.column(Key::ToX)) else { return Ok(()) };
+        let is_bare = |column: &Column| Name::new(&row.fields[column.index]).is_bare;
+        if from.unit.is_some() && is_bare(to) || to.unit.is_some() && is_bare(from) {
+            let [from, to] = [from, to].map(|column| quoted(&row.fields[column.index]));
+            let help = "end the names of the other two in _m for metres, or in _cells";
+            return Err(error!("only one of the columns {from} and {to} has a unit").with_help(help));
+        }
+        Ok(())
     }
 
     /// The columns of `x,y` or `name,x,y`.

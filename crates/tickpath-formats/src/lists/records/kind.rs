@@ -16,12 +16,21 @@ pub struct ListKind {
     pub other_names: &'static [&'static str],
     /// Whether `x,y` and `name,x,y` need no header.
     pub may_lack_header: bool,
+    /// Rules that a column may ask for, and that this kind of list does not have.
+    pub lacks: &'static [Lack],
 }
 
 impl ListKind {
     pub(super) fn too_many(&self) -> Error {
         error!("there are more {} than the limit of {}", self.what, caps::grouped(self.most))
     }
+}
+
+/// A rule that a list cannot hold. To pass its column over would give a plan that breaks it.
+pub struct Lack {
+    /// The words by which a column may mean it.
+    pub hints: &'static [&'static str],
+    pub why: &'static str,
 }
 
 /// The columns of a place: two numbers, or else one that gives it whole.
@@ -107,10 +116,10 @@ impl Key {
         let words = match self {
             Self::X | Self::Y | Self::At | Self::Name | Self::Each => "",
             Self::FromX | Self::FromY | Self::From => "",
-            Self::ToX => "to x, x2",
-            Self::ToY => "to y, y2",
+            Self::ToX => "to x, x2, drop x, dest x",
+            Self::ToY => "to y, y2, drop y, dest y",
             Self::To => "dest, destination, target, goal, end, dropoff, deliver, delivery",
-            Self::Release => "release, released, ready, earliest, available, arrival, start time",
+            Self::Release => "release, released, ready, earliest, available, arrival, start time, not before",
             Self::Pick => "pick, picking, pickup, dwell, duration, service time, handling time, loading time",
             Self::Drop => "drop, dropping, unload, unloading",
             Self::Load => "load, weight, demand, quantity, qty",
@@ -137,7 +146,9 @@ impl Key {
             Self::Reach => "reach for cells, or reach_m for metres",
             Self::Dwell => "dwell for ticks, or dwell_s for seconds",
             Self::Facing => "facing for names, or yaw_deg or yaw_rad for angles counterclockwise from east",
-            Self::ToX | Self::ToY | Self::To => "to for a symbol or a name, or to_x and to_y",
+            Self::ToX | Self::ToY | Self::To => {
+                "to for a symbol or a name, to_x and to_y for cells, or to_x_m and to_y_m for metres"
+            }
             Self::Release => "release for ticks, or release_s for seconds",
             Self::Pick => "pick for ticks, or pick_s for seconds",
             Self::Drop => "drop for ticks, or drop_s for seconds",

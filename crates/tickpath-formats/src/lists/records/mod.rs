@@ -8,7 +8,7 @@ mod rows;
 use std::path::Path;
 
 use header::Header;
-pub(super) use kind::{Key, ListKind, PlaceKeys};
+pub(super) use kind::{Key, Lack, ListKind, PlaceKeys};
 use numbers::{DecimalMark, Measure};
 pub(super) use rows::Record;
 

@@ -122,7 +122,9 @@ impl Measure {
 
     pub fn cell(self) -> Result<i32> {
         if self.number.fract() != 0.0 || self.number.abs() > f64::from(i32::MAX) {
-            return Err(error!("{self} is not a cell").with_help("for metres, name the columns x_m and y_m"));
+            return Err(
+                error!("{self} is not a cell").with_help("for metres, end the names of the columns in x_m and y_m")
+            );
         }
         Ok(self.number as i32)
     }

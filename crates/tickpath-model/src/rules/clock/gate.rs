@@ -59,7 +59,11 @@ impl Gate {
             }
             let end = period.map_or(NEVER, |period| period - 1);
             if let Some(period) = period.filter(|_| last > end) {
-                return refusal(error!("the gate is closed at {last}, but its period of {period} ends at {end}"));
+                let error = error!("the gate is closed at {last}, but its period of {period} ends at {end}");
+                if interval.from.has_unit() && !spec.period.as_ref().is_some_and(Amount::has_unit) {
+                    return Err(error.with_help("a period with no unit is in ticks").at_key(key));
+                }
+                return refusal(error);
             }
             closed.push((from, to.unwrap_or(end)));
         }

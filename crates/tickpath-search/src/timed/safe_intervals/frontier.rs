@@ -60,6 +60,8 @@ impl QueuedNode {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Ranked {
     rank: Reverse<u64>,
+    /// With ramps, a collect goes before a hop or a turn that gains more of the estimate, and wastes spare time to do so.
+    stage: Option<Stage>,
     estimate: Reverse<u64>,
     chance: u32,
     /// Among the ranked nodes, where the newest is last.
@@ -74,13 +76,14 @@ pub(super) struct Frontier {
     ranked_nodes: Vec<QueuedNode>,
     earliest_end: u64,
     haste: u64,
+    has_ramps: bool,
     pub random: Option<Rng>,
 }
 
 impl Frontier {
-    pub fn new(&Pass { earliest_end, haste, seed, .. }: &Pass) -> Self {
+    pub fn new(&Pass { earliest_end, haste, seed, .. }: &Pass, has_ramps: bool) -> Self {
         let (queue, ranked, ranked_nodes) = Default::default();
-        Self { queue, ranked, ranked_nodes, earliest_end, haste, random: seed.map(Rng::with_seed) }
+        Self { queue, ranked, ranked_nodes, earliest_end, haste, has_ramps, random: seed.map(Rng::with_seed) }
     }
 
     #[inline(always)]
@@ -91,7 +94,8 @@ impl Frontier {
         let rank = self.earliest_end.max(ticks + estimate) - estimate + hastened(estimate, self.haste);
         let chance = self.random.as_mut().map_or(0, |random| random.u32(..CHANCES));
         let place = self.ranked_nodes.len() as u32;
-        self.ranked.push(Ranked { rank: Reverse(rank), estimate: Reverse(estimate), chance, place });
+        let stage = self.has_ramps.then_some(node.stage);
+        self.ranked.push(Ranked { rank: Reverse(rank), stage, estimate: Reverse(estimate), chance, place });
         self.ranked_nodes.push(node);
     }
 

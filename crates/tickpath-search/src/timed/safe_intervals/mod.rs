@@ -118,7 +118,7 @@ impl<'a, S: Schedule> IntervalSearch<'a, S> {
             nodes: Nodes::new(job.request.rules),
             rivals: Rivals::default(),
             windows: Windows::default(),
-            frontier: Frontier::new(&pass),
+            frontier: Frontier::new(&pass, job.space.gait.has_ramps),
             walks: None,
             strolls: None,
             is_from_rim: false,
