@@ -4,7 +4,7 @@ use std::fs::File;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use tickpath::{Cases, Judge, Level, Limits, Plan, World};
+use tickpath::{Cases, Judge, Level, Limits, Plan, Shift, World};
 
 use crate::flags::LevelFlags;
 use crate::status::{Failure, Result, printable};
@@ -37,6 +37,13 @@ impl Input {
     pub fn build(&self, limits: &Limits) -> Result<World> {
         watchdog::take_up(&self.name, self.index);
         watchdog::answering(|| self.checked(|level| level.build_with(limits)))
+    }
+
+    /// Checks the level as a shift, with its own number of robots or another.
+    pub fn shift(&self, robots: Option<usize>, limits: &Limits) -> Result<Shift> {
+        let check =
+            |level: &Level| limits.apply(|| robots.map_or_else(|| level.shift(), |count| level.shift_of(count)));
+        watchdog::phase(|| self.checked(check)).map_err(|failure| failure.before("the level was built"))
     }
 
     /// A board of the robot problem is a grid too, but one with no start.

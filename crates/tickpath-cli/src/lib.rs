@@ -24,7 +24,9 @@ use std::ffi::OsString;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use crate::commands::{analyze, check, generate, info, judge, manual, matrix, play, scen, show, solve, stress, verify};
+use crate::commands::{
+    analyze, check, generate, info, judge, manual, matrix, play, scen, show, simulate, solve, stress, verify,
+};
 use crate::status::{Exit, Failure};
 
 /// The provably fastest way across a grid, for a body with a shape, in a world that runs on a clock.
@@ -42,6 +44,8 @@ struct Cli {
 enum Command {
     /// Find the fastest plan for each level or map
     Solve(solve::Solve),
+    /// Run a shift: give jobs to a fleet as they come, and say how many get done and where robots wait
+    Simulate(simulate::Simulate),
     /// Replay a plan under the rules, and name the first illegal step
     Verify(verify::Verify),
     /// Play a plan in the terminal, or write it as HTML, SVG or GIF
@@ -99,6 +103,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     };
     let result = match command {
         Command::Solve(command) => command.run(),
+        Command::Simulate(command) => command.run(),
         Command::Verify(command) => command.run(),
         Command::Show(command) => command.run(),
         Command::Play(command) => command.run(),

@@ -4,8 +4,8 @@ use std::io::IsTerminal;
 use std::sync::{Arc, Once, OnceLock};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanBytes, HumanCount, ProgressBar, ProgressStyle};
-use tickpath::{Limits, Progress, World};
+use indicatif::{FormattedDuration, HumanBytes, HumanCount, ProgressBar, ProgressStyle};
+use tickpath::{Limits, Progress, Shift, World};
 
 use crate::flags::PlanFlags;
 
@@ -62,6 +62,21 @@ impl Line {
             if progress.elapsed >= ADVICE_AFTER {
                 advice.call_once(|| line.aside(|| advise(progress)));
             }
+        })
+    }
+
+    /// The same for the run of a shift, which says how far it has come.
+    pub fn watch_shift(&self, shift: &Shift, limits: Limits) -> Limits {
+        if !self.is_wanted {
+            return limits;
+        }
+        let (line, shift) = (self.clone(), shift.clone());
+        limits.progress(move |progress| {
+            let tick = progress.tick.unwrap_or(0);
+            let in_seconds = shift.seconds(tick).map(|seconds| FormattedDuration(Duration::from_secs(seconds as u64)));
+            let time = in_seconds.map_or_else(|| format!("tick {}", HumanCount(tick)), |time| time.to_string());
+            let (robots, memory) = (shift.robots().len(), HumanBytes(progress.memory));
+            line.bar().inspect(|bar| bar.set_message(format!("the shift of {robots} robots is at {time}, {memory}")));
         })
     }
 

@@ -134,6 +134,22 @@ impl Output {
         self.format == Format::Orders
     }
 
+    /// Whether it can hold the record of a shift.
+    #[doc(hidden)]
+    pub fn suits_a_shift(&self) -> bool {
+        matches!(self.format, Format::Page | Format::Still | Format::Table)
+    }
+
+    /// One of several, as `shift-30.html` is of `shift.html`.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn numbered(&self, number: usize) -> Self {
+        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        name.push(format!("-{number}."));
+        name.push(self.path.extension().unwrap_or_default());
+        Self { path: self.path.with_file_name(name), ..self.clone() }
+    }
+
     /// If it is an HTML page, makes that reload itself whenever the file is written anew.
     #[must_use]
     pub fn refreshing(self) -> Self {

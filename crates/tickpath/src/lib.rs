@@ -37,6 +37,7 @@ mod plans;
 mod scenario;
 #[cfg(feature = "render")]
 mod scene;
+mod shift;
 mod verdict;
 mod world;
 
@@ -50,6 +51,7 @@ pub use orders::load_orders;
 pub use planner::Planner;
 pub use plans::load_plans;
 pub use scenario::Scenario;
+pub use shift::{Shift, load_records};
 // For a host that has no disk.
 #[doc(hidden)]
 pub use tickpath_formats::Given;
@@ -71,10 +73,10 @@ pub use tickpath_model::level::{
     Switch, Token, Trip, Units, Unknown, Updates, Way, Zone,
 };
 pub use tickpath_model::plan::{
-    Analysis, Bypass, Leg, Limit, Orders, Outcome, Percent, Plan, Reason, ReasonKind, RobotOrders, Step, Stop,
-    Violation,
+    Analysis, Bypass, Ceiling, Ending, JobRecord, Leg, Limit, Orders, Outcome, Percent, Plan, Reason, ReasonKind,
+    Record, RobotOrders, Shares, Step, Stop, Summary, Violation,
 };
-pub use tickpath_model::world::Info;
+pub use tickpath_model::world::{Info, Simulation};
 pub use tickpath_search::ask::Matrix;
 pub use tickpath_search::{Cancel, Field, Limits, Progress};
 // For the Python package, which gives a plan as columns.

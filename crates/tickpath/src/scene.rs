@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, Region};
-use tickpath_model::plan::{self, Analysis, Bypass, Limit, Orders, Outcome, Plan, ReasonKind};
+use tickpath_model::plan::{self, Analysis, Bypass, Limit, Orders, Outcome, Plan, ReasonKind, Record};
 use tickpath_model::world::{Bodies, Built, Purpose, World};
 use tickpath_render::{self as render, Findings, Play, Role};
 use tickpath_search::{Budget, Limits, explain};
@@ -120,6 +120,14 @@ impl Scene {
         let verdict = if game.won() { format!("won in {}", plan.length()) } else { String::new() };
         let findings = Findings { is_under_way: !game.won(), ..Findings::of(verdict) };
         Self(render::Scene::new(&agents_of(&world.0, Some(&plan)), findings))
+    }
+
+    /// The scene of a shift's record. Its page replays the shift over a heat map of waiting, with a chart of the backlog.
+    /// Its still is that heat map, and its table has a row for each job.
+    pub fn of_record(shift: &crate::Shift, record: &Record, limits: &Limits) -> Result<Self> {
+        let shift = limits.apply(|| shift.staffed_as(record))?;
+        let findings = Findings { gap: gap_of(&shift.built), ..Findings::of(record.headline()) };
+        Ok(Self::within(&agents_of(&shift.built, Some(&record.plan)), findings, limits))
     }
 
     /// For the studio: a level that is being drawn, and may have no start or goal yet.
@@ -331,6 +339,13 @@ impl Output {
     #[must_use]
     pub fn refreshing(self) -> Self {
         Self(self.0.refreshing())
+    }
+
+    /// For the command, which writes a file for each of several runs.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn numbered(&self, number: usize) -> Self {
+        Self(self.0.numbered(number))
     }
 
     /// As [`Scene::save_with`].

@@ -10,6 +10,7 @@ pub mod matrix;
 pub mod play;
 pub mod scen;
 pub mod show;
+pub mod simulate;
 pub mod solve;
 pub mod stress;
 pub mod verify;

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use tickpath::{Error, Output, Plan, World};
+use tickpath::{Error, Level, Output, Plan, World};
 
 use crate::flags::{LevelFlags, LimitFlags};
 use crate::inputs::{self, Input};
@@ -17,7 +17,7 @@ pub struct Verify {
     /// The level or map
     #[arg(value_name = "LEVEL")]
     input: PathBuf,
-    /// A plan as `solve --json` prints it, - for standard input, or a .orders.json file
+    /// A plan as `solve --json` prints it, - for standard input, a .orders.json file, or a shift's record
     #[arg(required_unless_present = "moves")]
     plan: Option<PathBuf>,
     /// In place of a plan: names of moves such as "west turn-left wait:3", a stride as east:3, a piece's shift as A:east
@@ -59,7 +59,6 @@ impl Verify {
         if let Err(error) = watchdog::phase(|| world.verify_orders_with(&orders, &limits)) {
             return refuse(error, "");
         }
-        let counted = |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let legs = counted(orders.robots.iter().map(|robot| robot.legs.len()).sum(), "leg");
         let robots = counted(orders.robots.len(), "robot");
         writeln!(io::stdout(), "legal: {legs} for {robots}, in every timing that obeys them")?;
@@ -72,6 +71,11 @@ impl Verify {
             true => inputs::levels(&self.input, &self.level).collect(),
             false => vec![inputs::one(&self.input, &self.level, 0)?],
         };
+        if let [input] = &inputs[..]
+            && input.level.as_ref().is_ok_and(Level::is_shift)
+        {
+            return self.verify_records(input, path);
+        }
         let limits = self.limits.limits();
         let only = if let [input] = &inputs[..] { Some(super::build(input, &limits)?) } else { None };
         let mut exit = Exit::Success;
@@ -86,6 +90,29 @@ impl Verify {
             };
             let case = if inputs.len() > 1 { format!("case {}: ", index + 1) } else { String::new() };
             exit = exit.max(self.verify(&world, &plan, &case)?);
+        }
+        Ok(exit)
+    }
+
+    fn verify_records(&self, input: &Input, path: &Path) -> Result {
+        if self.compare {
+            return Err(Failure::BadInput("--compare is for a plan, and a shift has no fastest one".into()));
+        }
+        let limits = self.limits.limits();
+        let mut exit = Exit::Success;
+        for record in watchdog::reading(path, || tickpath::load_records(path))? {
+            let shift = input.shift(Some(record.robots()), &limits)?;
+            match watchdog::phase(|| shift.verify_with(&record, &limits)) {
+                Err(error) => exit = exit.max(refuse(error, "")?),
+                Ok(()) => {
+                    let (robots, jobs) = (counted(record.robots(), "robot"), counted(record.finished(), "job"));
+                    writeln!(
+                        io::stdout(),
+                        "legal: {robots} finished {jobs} in {}",
+                        counted(record.ticks as usize, "tick")
+                    )?;
+                }
+            }
         }
         Ok(exit)
     }
@@ -114,6 +141,10 @@ impl Verify {
             None => format!("; the search for the fastest {outcome}"),
         })
     }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn refuse(error: Error, case: &str) -> Result {

@@ -8,7 +8,7 @@ use serde::de::IgnoredAny;
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::steps::{Effects, Name, Plan, Row, Stated, Step};
+use super::steps::{Effects, Plan, Row, Stated, Step};
 use super::{Analysis, Bypass, Outcome, Reason, ReasonKind};
 use crate::error::{Error, Result, error};
 use crate::grid::Cell;
@@ -26,6 +26,8 @@ struct Entry<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     to: Option<Cell>,
     tick: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    late: Option<u64>,
     at: Cell,
     #[serde(borrow)]
     facing: Cow<'a, str>,
@@ -58,6 +60,7 @@ impl<'a> From<Step<'a>> for Entry<'a> {
             action: (step.row > 0).then(|| step.action().into()),
             item: step.item().map(Cow::from),
             tick: step.tick(),
+            late: Some(step.late()).filter(|&ticks| ticks > 0),
             at: step.at(),
             facing: step.facing().into(),
             collected: step.collected().map(Cow::from).collect(),
@@ -142,6 +145,10 @@ impl<'de> Deserialize<'de> for Plan {
 }
 
 impl Plan {
+    pub(super) fn named_agents(&self) -> impl Serialize {
+        self.agents().map(|(name, plan)| Agent { name, plan }).collect::<Vec<_>>()
+    }
+
     fn add_entries<M: SerializeMap>(&self, object: &mut M) -> Result<(), M::Error> {
         object.serialize_entry("ticks", &self.ticks())?;
         if let Some(seconds) = self.seconds() {
@@ -149,14 +156,13 @@ impl Plan {
             self.metres().map_or(Ok(()), |metres| object.serialize_entry("metres", &metres))?;
         }
         let Some(start) = self.start() else {
-            let agents: Vec<_> = self.agents().map(|(name, plan)| Agent { name, plan }).collect();
             object.serialize_entry("sum", &self.sum())?;
             object.serialize_entry("makespan", &self.makespan())?;
             if let Some((sum, makespan)) = self.sum_seconds().zip(self.makespan_seconds()) {
                 object.serialize_entry("sum_seconds", &sum)?;
                 object.serialize_entry("makespan_seconds", &makespan)?;
             }
-            return object.serialize_entry("agents", &agents);
+            return object.serialize_entry("agents", &self.named_agents());
         };
         self.lurd().map_or(Ok(()), |letters| object.serialize_entry("lurd", &letters))?;
         object.serialize_entry("start", &Entry::from(start))?;
@@ -230,7 +236,7 @@ impl Analysis {
 
 #[derive(Deserialize)]
 #[serde(expecting = "a plan, as `tickpath solve --json` prints it")]
-struct File<'a> {
+pub(super) struct File<'a> {
     /// That of an agent.
     name: Option<String>,
     #[serde(borrow)]
@@ -309,7 +315,7 @@ impl TryFrom<File<'_>> for Plan {
 }
 
 impl Plan {
-    fn read_fleet(files: Vec<File<'_>>, stated_ticks: Option<u64>) -> Result<Self> {
+    pub(super) fn read_fleet(files: Vec<File<'_>>, stated_ticks: Option<u64>) -> Result<Self> {
         let mut agents = Vec::new();
         for (number, mut file) in files.into_iter().enumerate() {
             let name = file.name.take().unwrap_or_else(|| number.to_string());
@@ -335,14 +341,13 @@ impl Plan {
             && end.seconds.is_some_and(|seconds| (seconds * USUAL_TICKS_IN_A_SECOND as f64).round() == end.tick as f64);
         let mut plan = Self { has_usual_tick, ..Self::blank() };
         for (row, entry) in [start].into_iter().chain(steps).enumerate() {
-            if plan.names.len() + entry.collected.len() + 3 > usize::from(Name::MAX) {
-                return Err(error!("the plan uses more names than any level has"));
-            }
             let action = if row == 0 { Some("start") } else { entry.action.as_deref() };
             let is_forced = has_key_presses && matches!(action, Some(SLIDE | RIDE | JUMP));
             let action = plan.intern(action.ok_or_else(|| error!("step {row} has no `action`"))?);
-            let (facing, item) = (plan.intern(&entry.facing), entry.item.map(|item| plan.intern(&item)));
-            plan.rows.push(Row { tick: entry.tick, at: entry.at, facing, action, item });
+            let facing = plan.intern(&entry.facing);
+            entry.item.iter().for_each(|item| plan.name_next_item(item));
+            plan.late.extend(entry.late.map(|ticks| (row, ticks)));
+            plan.rows.push(Row { tick: entry.tick, at: entry.at, facing, action });
             let shifted = entry.piece.zip(entry.to);
             let effects = Effects { pushed: entry.pushed, paid: entry.paid, flags: entry.flags, shifted, is_forced };
             if !effects.is_unstated() {

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, error, json_error};
+use crate::world::Pose;
 
 const FORMAT: u64 = 1;
 const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -52,6 +53,22 @@ pub struct Leg {
     /// The seconds on the level's clock from which it may begin and, if there are any, by which it must end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub between: Option<(f64, Option<f64>)>,
+}
+
+/// A leg that a dispatcher has given out, in cells and ticks.
+#[derive(Clone)]
+pub struct Stretch {
+    pub from: Pose,
+    /// The numbers of the body's moves. A collect has none.
+    pub moves: Vec<usize>,
+    pub item: Option<String>,
+    /// When it is now expected to begin.
+    pub begins: u64,
+    pub ticks: u64,
+    /// The number of each robot that it waits for, and that of the leg.
+    pub after: Vec<(usize, usize)>,
+    /// Whether a gate, a guard or a door bears on it. It is then one action.
+    pub is_on_the_clock: bool,
 }
 
 #[derive(Deserialize)]

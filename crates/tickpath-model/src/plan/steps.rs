@@ -11,7 +11,7 @@ use crate::level::Minimize;
 use crate::world::{Body, Scale};
 
 /// An index into a plan's names.
-pub type Name = u16;
+pub type Name = u32;
 
 /// A start and the steps that follow it; or, for a fleet, such a plan for each of its [`agents`](Plan::agents).
 ///
@@ -32,6 +32,12 @@ pub struct Plan {
     /// Each item with the row that takes it, in order.
     #[doc(hidden)]
     pub collected: Vec<(usize, Name)>,
+    /// Each row that is a collect, with its item.
+    #[doc(hidden)]
+    pub items: Vec<(usize, Name)>,
+    /// Each row that was held up, with those ticks.
+    #[doc(hidden)]
+    pub late: Vec<(usize, u64)>,
     /// Those of the first rows. A level that does not react has none.
     #[doc(hidden)]
     pub effects: Vec<Effects>,
@@ -80,8 +86,11 @@ pub struct Row {
     pub at: Cell,
     pub facing: Name,
     pub action: Name,
-    /// What a collect takes.
-    pub item: Option<Name>,
+}
+
+/// What a list that is sorted by rows has for one.
+fn entry_for<T: Copy>(row: usize, entries: &[(usize, T)]) -> Option<T> {
+    entries.binary_search_by_key(&row, |&(own, _)| own).ok().map(|place| entries[place].1)
 }
 
 impl Plan {
@@ -93,6 +102,8 @@ impl Plan {
             name_index: FxHashMap::default(),
             rows: Vec::new(),
             collected: Vec::new(),
+            items: Vec::new(),
+            late: Vec::new(),
             effects: Vec::new(),
             real: None,
             stated: Stated::default(),
@@ -148,6 +159,8 @@ impl Plan {
         plan.rows.truncate(kept);
         plan.effects.truncate(kept);
         plan.collected.retain(|&(row, _)| row < kept);
+        plan.items.retain(|&(row, _)| row < kept);
+        plan.late.retain(|&(row, _)| row < kept);
         plan
     }
 
@@ -167,19 +180,21 @@ impl Plan {
                 let name = self.intern(name);
                 self.collected.push((self.rows.len(), name));
             }
-            let row = Row {
-                tick: step.tick(),
-                at: step.at(),
-                facing: self.intern(step.facing()),
-                action: self.intern(step.action()),
-                item: step.item().map(|item| self.intern(item)),
-            };
-            self.rows.push(row);
+            step.item().into_iter().for_each(|item| self.name_next_item(item));
+            let (facing, action) = (self.intern(step.facing()), self.intern(step.action()));
+            self.rows.push(Row { tick: step.tick(), at: step.at(), facing, action });
             self.effects.extend(step.effects().cloned());
         }
     }
 
-    /// The index of a name, which is added if it is new. The caller keeps their number within a [`Name`].
+    /// Says what the collect in the next row takes.
+    #[doc(hidden)]
+    pub fn name_next_item(&mut self, item: &str) {
+        let name = self.intern(item);
+        self.items.push((self.rows.len(), name));
+    }
+
+    /// The index of a name, which is added if it is new.
     #[doc(hidden)]
     pub fn intern(&mut self, name: &str) -> Name {
         self.name_index.get(name).copied().unwrap_or_else(|| {
@@ -191,7 +206,7 @@ impl Plan {
     }
 
     fn name(&self, index: Name) -> &str {
-        &self.names[usize::from(index)]
+        &self.names[index as usize]
     }
 }
 
@@ -210,7 +225,12 @@ impl<'a> Step<'a> {
 
     /// The item that a collect takes.
     pub fn item(&self) -> Option<&'a str> {
-        self.stored().item.map(|item| self.plan.name(item))
+        entry_for(self.row, &self.plan.items).map(|item| self.plan.name(item))
+    }
+
+    /// In the record of a shift, the ticks for which a move was held up.
+    pub fn late(&self) -> u64 {
+        entry_for(self.row, &self.plan.late).unwrap_or(0)
     }
 
     /// The clock when the step ends.
@@ -258,6 +278,9 @@ impl fmt::Display for Step<'_> {
         }
         if self.row == 0 || self.facing() != before.facing() {
             write!(f, " facing {}", Printable(self.facing()))?;
+        }
+        if self.late() > 0 {
+            write!(f, ", {} late", self.late())?;
         }
         let mut taken = self.collected().filter(|&name| Some(name) != self.item()).enumerate();
         taken.try_for_each(|(i, name)| write!(f, "{} {}", if i == 0 { ", takes" } else { " and" }, Printable(name)))?;

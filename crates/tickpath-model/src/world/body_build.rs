@@ -159,6 +159,7 @@ pub(super) fn with_task(
         mechanisms: None,
         start: start.pose(),
         has_start: start.at.is_some(),
+        is_in_a_shift: false,
         start_tick: 0,
         terrain,
         body,

@@ -33,6 +33,8 @@ pub struct World {
     /// False for a level that was only built to be described or queried.
     pub has_start: bool,
     pub goal: Goal,
+    /// If so, it collects the ends of jobs that it is given, its moves may be late, and its plan is cut off at any tick.
+    pub is_in_a_shift: bool,
     /// With none, a query's goal brings its own.
     pub stated_cover: Option<Cover>,
     /// The facings that something asks for by name, so that no like facing can stand in for them.

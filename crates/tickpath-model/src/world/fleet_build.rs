@@ -14,7 +14,7 @@ use super::ground::places::Places;
 use super::ground::scale::Rounding;
 use super::ground::symbols::Symbols;
 use super::ground::terrain::Terrain;
-use super::shift_build::{robots, shift};
+use super::shift_build::{own_berths, robots, shift};
 use crate::error::{AtKey, Error, Result, error};
 use crate::grid::{BitGrid, Cell, Region};
 use crate::level::{self, Amount, Level, Spec, Where, caps, first_given};
@@ -117,16 +117,20 @@ pub(super) fn fleet(level: &Level, is_shift: bool, places: &mut Places<'_>, bare
         spec.agent.iter().enumerate().map(|(number, table)| builder.agent(number, table)).collect::<Result<_>>()?;
     let rules = spec.fleet.clone().unwrap_or_default();
     let park = builder.places.if_given(rules.park.as_ref(), "the park", "fleet.park")?;
+    let mut berths = None;
     if rules.robots.is_some() {
         let mut alone = builder.alone(spec.body.clone());
         // Any start will do for a model, and its robots each get their own.
         alone.spec.start.at = Some(Where::Cell(Cell::default()));
-        agents = robots(spec, &builder.world(&alone)?, &park)?;
+        let (robots, shared) = robots(spec, &builder.world(&alone)?, &park)?;
+        (agents, berths) = (robots, Some(shared));
+    } else if is_shift {
+        berths = Some(own_berths(&agents, &park)?);
     }
     check_apart(&agents)?;
 
     let Builder { places, unfaced, .. } = builder;
-    let shift = is_shift.then(|| shift(spec, &mut agents, park, places)).transpose()?.map(Arc::new);
+    let shift = berths.map(|berths| shift(spec, &mut agents, berths, places)).transpose()?.map(Arc::new);
     let gap = places.ruler.time_within(&rules.gap, Rounding::Up, caps::DWELL, format_args!("fleet.gap"))?;
     let par = stated_par(level, places)?;
     if let parts @ 2.. = places.ruler.parts(par.is_some())? {

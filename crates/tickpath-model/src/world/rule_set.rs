@@ -140,7 +140,7 @@ impl World {
         let Self {
             terrain, body, clock, items, mechanisms, goal, start_tick,
             // These say where a question begins, or only describe the level.
-            start: _, has_start: _, stated_cover: _, told_apart: _,
+            start: _, has_start: _, is_in_a_shift: _, stated_cover: _, told_apart: _,
             name: _, scale: _, read_from: _,
         } = self;
         let reactions = mechanisms.as_deref().map_or(Rules::empty(), of_mechanisms);

@@ -7,14 +7,14 @@ use super::ground::places::Places;
 use super::task::{Goal, Pose};
 use crate::error::{AtKey, Result, error};
 use crate::grid::{Region, Union};
-use crate::level::caps::{self, grouped};
 use crate::level::Spec;
+use crate::level::caps::{self, grouped};
 use crate::meter;
-use crate::rules::shifts::checked::Shift;
-use crate::rules::shifts::parking::{firm_ground, spread};
+use crate::rules::shifts::checked::{Berths, Shift};
+use crate::rules::shifts::parking::{Spread, firm_ground, spread};
 
-/// Those of `fleet.robots`, each like a model.
-pub(super) fn robots(spec: &Spec, model: &World, park: &Region) -> Result<Vec<Agent>> {
+/// Those of `fleet.robots`, each like a model, and their berths.
+pub(super) fn robots(spec: &Spec, model: &World, park: &Region) -> Result<(Vec<Agent>, Berths)> {
     let count = spec.fleet.as_ref().and_then(|fleet| fleet.robots).unwrap_or(0);
     let count = caps::range(count, 1..=caps::AGENTS, "fleet.robots")? as usize;
     if !spec.agent.is_empty() {
@@ -24,34 +24,36 @@ pub(super) fn robots(spec: &Spec, model: &World, park: &Region) -> Result<Vec<Ag
         let help = "say where they start, as in park = { from = [1, 1], to = [9, 14] }";
         return Err(error!("the robots have no `park`").with_help(help).at_key("fleet"));
     }
-    let starts = spread(count, &firm_ground(park, model), model)?;
+    let Spread { poses: starts, berths } = spread(count, &firm_ground(park, model), model)?;
     if starts.len() < count {
         let [room, count] = [starts.len(), count].map(|number| grouped(number as u64));
         let help = "a robot must stand wholly on floor of the park that no gate or guard closes";
         return Err(error!("the park has room for {room} robots, not {count}").with_help(help).at_key("fleet.park"));
     }
     meter::keep(count * size_of::<World>())?;
-    let robot = |(start, number): (Pose, usize)| Agent { name: number.to_string().into(), world: World { start, ..model.clone() } };
-    Ok(starts.into_iter().zip(0..).map(robot).collect())
+    let robot = |(start, number): (Pose, usize)| Agent {
+        name: number.to_string().into(),
+        world: World { start, ..model.clone() },
+    };
+    Ok((starts.into_iter().zip(0..).map(robot).collect(), Berths::Shared(berths)))
 }
 
-/// It takes the agents' goals for their berths.
-pub(super) fn shift(spec: &Spec, agents: &mut [Agent], park: Region, places: &mut Places<'_>) -> Result<Shift> {
+/// It takes the agents' goals away.
+pub(super) fn shift(spec: &Spec, agents: &mut [Agent], berths: Berths, places: &mut Places<'_>) -> Result<Shift> {
     if let Some(number) = agents.iter().position(|agent| !agent.world.items.all.is_empty()) {
         let error = error!("an agent of a shift has no items of its own").with_help("make each a [[job]]");
         return Err(error.at_key(format_args!("agent[{number}].item")));
     }
-    let berths = berths(agents, &park)?;
     for Agent { world, .. } in agents.iter_mut() {
         // A job that is still to come may ask for any facing.
-        (world.goal, world.told_apart) = (Goal::default(), FacingSet::ALL);
+        (world.goal, world.told_apart, world.is_in_a_shift) = (Goal::default(), FacingSet::ALL, true);
     }
     places.start = None;
-    Shift::new(&spec.job, (park, berths), &first_of_each_body(agents), places)
+    Shift::new(&spec.job, berths, &first_of_each_body(agents), places)
 }
 
 /// An agent rests at its goal. With none, it rests in the park if there is room, or else where it starts.
-fn berths(agents: &[Agent], park: &Region) -> Result<Vec<Pose>> {
+pub(super) fn own_berths(agents: &[Agent], park: &Region) -> Result<Berths> {
     let mut berths: Vec<Pose> = agents.iter().map(|agent| at_goal(&agent.world).unwrap_or(agent.world.start)).collect();
     let covered = |world: &World, pose: Pose| world.body.facings[pose.facing].shape.shifted(pose.at);
     for model in first_of_each_body(agents).into_iter().filter(|_| !park.is_empty()) {
@@ -66,19 +68,18 @@ fn berths(agents: &[Agent], park: &Region) -> Result<Vec<Pose>> {
         }
         let taken: Vec<Region> = agents.iter().zip(&berths).map(|(own, &berth)| covered(&own.world, berth)).collect();
         let ground = firm_ground(park, model).without(&Union::of(&taken));
-        let poses = spread(astray.len(), &ground, model).at_key("fleet.park")?;
+        let poses = spread(astray.len(), &ground, model).at_key("fleet.park")?.poses;
         astray.into_iter().zip(poses).for_each(|(number, pose)| berths[number] = pose);
     }
-    Ok(berths)
+    Ok(Berths::Own(berths))
 }
 
 /// The first pose on the floor that meets an agent's goal.
 fn at_goal(world: &World) -> Option<Pose> {
     let cells = world.goal.cells.as_ref()?;
     let facings = world.body.facings.iter().enumerate();
-    let mut poses = facings.flat_map(|(facing, own)| {
-        Vec::from_iter(cells.touched_by(&own.shape).cells().map(|at| Pose { at, facing }))
-    });
+    let mut poses = facings
+        .flat_map(|(facing, own)| Vec::from_iter(cells.touched_by(&own.shape).cells().map(|at| Pose { at, facing })));
     let fits = |pose: Pose| world.covered(pose).all(|cell| !world.is_wall(cell));
     poses.find(|&pose| world.goal.is_met(pose, &world.body.facings) && fits(pose))
 }

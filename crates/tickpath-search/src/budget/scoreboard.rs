@@ -20,22 +20,30 @@ pub struct Progress {
     pub best: Option<u64>,
     /// The bytes that it holds.
     pub memory: u64,
+    /// In a shift, the tick that it has come to.
+    pub tick: Option<u64>,
 }
 
 /// The answer lies between a lower bound and the best plan so far.
 pub struct Scoreboard {
     bound: AtomicU64,
     best: AtomicU64,
+    /// That of a shift. It is 0 for any other question.
+    tick: AtomicU64,
 }
 
 impl Scoreboard {
     pub(super) fn new() -> Self {
-        Self { bound: AtomicU64::new(0), best: AtomicU64::new(NO_PLAN) }
+        Self { bound: AtomicU64::new(0), best: AtomicU64::new(NO_PLAN), tick: AtomicU64::new(0) }
     }
 
     /// Notes that no plan takes fewer ticks, other than perhaps the best so far.
     pub fn raise_bound(&self, ticks: u64) {
         self.bound.fetch_max(ticks, Relaxed);
+    }
+
+    pub fn note_tick(&self, tick: u64) {
+        self.tick.store(tick, Relaxed);
     }
 
     pub fn note_best(&self, ticks: u64) {
@@ -52,7 +60,8 @@ impl Scoreboard {
     }
 
     pub(super) fn progress(&self, elapsed: Duration, memory: u64) -> Progress {
-        Progress { elapsed, lower_bound: self.bound(), best: self.best(), memory }
+        let tick = Some(self.tick.load(Relaxed)).filter(|&tick| tick > 0);
+        Progress { elapsed, lower_bound: self.bound(), best: self.best(), memory, tick }
     }
 }
 

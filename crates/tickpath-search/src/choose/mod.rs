@@ -25,6 +25,8 @@ mod tidying;
 
 mod fleets;
 
+mod shifts;
+
 pub(super) mod reasons;
 
 pub(super) use attempts::solve;
@@ -33,6 +35,7 @@ pub(super) use fields::{fill, visit};
 pub(super) use fleets::FLEETS;
 pub(super) use poses::{is_cut_off, note_way, way_by_corners};
 pub(super) use puzzles::{count_plans, dead_end, fastest_plans};
+pub(super) use shifts::SHIFTS;
 pub(super) use tidying::tidy;
 
 /// Before a plan this large is built, the search's working memory is given back.

@@ -9,6 +9,7 @@
 //! | `improver` | a better plan |
 //! | `joint`, `proof` | a higher bound |
 //! | `rounds` | the sharing of work between those last two |
+//! | `shift` | a fleet that is given jobs as time passes |
 
 mod agent;
 mod among_others;
@@ -23,6 +24,7 @@ mod reservations;
 mod roads;
 mod rounds;
 mod router;
+pub(crate) mod shift;
 mod step;
 mod task;
 mod times;
@@ -63,10 +65,7 @@ pub(crate) enum Verdict {
 pub(super) fn solve(fleet: &Fleet, tuning: &FleetTuning, budget: &Budget<'_>) -> Result<Verdict, Limit> {
     budget.check()?;
     let bodies = BodyKind::all(fleet);
-    let kinds = budget.map(bodies.len(), true, |kind| Roads::new(kind, &bodies[kind], budget))?;
-    if kinds.iter().any(|roads| roads.graph.len() as u64 > tuning.most_poses) {
-        return Err(Limit::Memory);
-    }
+    let kinds = Roads::of_all(&bodies, tuning.most_poses, budget)?;
     // Where agents seldom meet, geometry is guide enough, and the map need not be measured for each.
     let has_items = fleet.agents().any(|(_, world)| !world.items.needed().is_empty());
     let is_sparse = !has_items && kinds[0].cell_count() >= tuning.cells_per_lonely_agent * fleet.agents.len();

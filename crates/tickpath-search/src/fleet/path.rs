@@ -29,7 +29,12 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub fn new(agent: usize, start: PoseId, mut steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
+    pub fn new(agent: usize, start: PoseId, steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
+        Self::since(0, agent, start, steps, roads)
+    }
+
+    /// It holds its start only from a tick on.
+    pub fn since(tick: u64, agent: usize, start: PoseId, mut steps: Vec<PathStep>, roads: &Roads<'_>) -> Arc<Self> {
         steps.retain(|step| step.act != PathAct::Wait);
         let hold = |cell, from, to| Hold {
             from,
@@ -39,7 +44,7 @@ impl Path {
             is_entered_at_once: false,
             is_left_at_once: false,
         };
-        let mut under_body: Vec<Hold> = roads.covered(start).map(|cell| hold(cell, 0, NEVER)).collect();
+        let mut under_body: Vec<Hold> = roads.covered(start).map(|cell| hold(cell, tick, NEVER)).collect();
         let mut holds = Vec::with_capacity(steps.len() + 1);
         let mut pose = start;
         for &PathStep { act, pose: to, begins, ends, .. } in &steps {

@@ -38,6 +38,17 @@ impl BodyKind {
         let prepare = |world: World| Self { space: Space::new(&world), clock: world.clock.changing_from(0), world };
         worlds.into_iter().map(prepare).collect()
     }
+
+    /// The same, with some more cells as walls.
+    pub fn closing(self, cells: &Region) -> Self {
+        let mut space = Space::new(&self.world);
+        space.closed = space.closed.union(cells);
+        Self { space, ..self }
+    }
+
+    pub fn is_that_of(&self, world: &World) -> bool {
+        Arc::ptr_eq(&self.world.body, &world.body)
+    }
 }
 
 /// A move, with its cells as differences from the number of the old `at`.
@@ -62,11 +73,13 @@ pub(super) struct Roads<'a> {
 }
 
 impl<'a> Roads<'a> {
-    pub fn new(
-        kind: usize,
-        BodyKind { world, space, clock }: &'a BodyKind,
-        budget: &Budget<'_>,
-    ) -> Result<Self, Limit> {
+    /// It fails if any has more poses than this.
+    pub fn of_all(bodies: &'a [BodyKind], most_poses: u64, budget: &Budget<'_>) -> Result<Vec<Self>, Limit> {
+        let kinds = budget.map(bodies.len(), true, |kind| Self::new(kind, &bodies[kind], budget))?;
+        if kinds.iter().any(|roads| roads.graph.len() as u64 > most_poses) { Err(Limit::Memory) } else { Ok(kinds) }
+    }
+
+    fn new(kind: usize, BodyKind { world, space, clock }: &'a BodyKind, budget: &Budget<'_>) -> Result<Self, Limit> {
         let board = space.open_board(budget)?;
         let graph = board.graph(budget)?;
         let moves = &space.gait.moves;
@@ -107,6 +120,17 @@ impl<'a> Roads<'a> {
     #[inline(always)]
     pub fn stride(&self, motion: u16) -> &Stride<'a> {
         &self.strides[usize::from(motion)]
+    }
+
+    /// The body's own move that one of the gait stands for, if no facings are merged.
+    pub fn own_move(&self, motion: u16) -> usize {
+        let gait = &self.space.gait;
+        gait.original(motion.into(), gait.at_rest(self.stride(motion).motion.from))
+    }
+
+    #[inline(always)]
+    pub fn is_rolling(&self, pose: PoseId) -> bool {
+        self.space.gait.is_rolling(self.graph.facing(pose))
     }
 
     /// The way of the run that an act ends, if it takes a ramp to do so.

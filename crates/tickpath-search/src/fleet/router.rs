@@ -8,11 +8,12 @@ use super::agent::PreparedAgent;
 use super::among_others::AmongOthers;
 use super::path::Path;
 use super::reservations::{Outlook, ReservationTable};
-use super::roads::Clocks;
+use super::roads::{Clocks, Roads};
 use super::step::StageId;
 use super::task::fitting;
 use super::tuning::FleetTuning;
 use crate::budget::{Budget, Limit};
+use crate::request::{Job, Request, Route};
 use crate::timed::{Guide, IntervalSearch, Pass, Stage, Stages, Tick};
 use tickpath_model::level::caps::LAST_TICK;
 use tickpath_model::world::{NEVER, Pose};
@@ -89,34 +90,48 @@ impl<'a> Router<'a> {
         pass: Pass,
     ) -> Result<Option<Arc<Path>>, Limit> {
         let (roads, tuning) = (agent.roads, self.tuning);
-        (self.work, self.has_found_refuge) = (self.work + tuning.work_of_a_start, false);
-        let earliest_end = self.earliest_end(agent, reservations);
-        let is_run_over = matches!(reservations.outlook(roads.covered(agent.start), 0, 0), Outlook::Closed(_));
-        let ceiling = pass.ceiling.min(LAST_TICK + 1);
-        if is_run_over || earliest_end >= ceiling {
-            return Ok(None);
-        }
         let with_a_clock =
             tuning.least_states + tuning.states_per_pose * (roads.graph.len() * agent.task.stage_count()) as u64;
         let states = if roads.clock.is_empty() { pass.states } else { pass.states.min(with_a_clock) };
-        let pass = Pass { states, ceiling, earliest_end, seed: Some(self.random.u64(..)), ..pass };
-        let schedule = &mut AmongOthers::new(self.clocks.of(roads)?, roads, reservations);
+        let pass = Pass { states, earliest_end: self.earliest_end(agent, reservations), ..pass };
         let guide = &mut ByTask { agent, own_stages: Vec::new() };
-        let mut search = IntervalSearch::new(agent.job(self.budget), schedule, guide, pass)?;
-        let mut path = None;
+        let route = self.find(agent.job(self.budget), roads, reservations, guide, pass)?;
+        Ok(route.map(|route| agent.path_of(&route, self.budget)))
+    }
+
+    /// The same for any question and estimate.
+    pub fn find(
+        &mut self,
+        job: Job<'_>,
+        roads: &Roads<'a>,
+        reservations: &ReservationTable,
+        guide: &mut dyn Guide,
+        pass: Pass,
+    ) -> Result<Option<Route>, Limit> {
+        let Request { start, tick, goal, stays, .. } = job.request;
+        (self.work, self.has_found_refuge) = (self.work + self.tuning.work_of_a_start, false);
+        let at_the_start = reservations.outlook(roads.covered(roads.graph.id(*start)), *tick, *tick);
+        let ceiling = pass.ceiling.min((LAST_TICK + 1).saturating_sub(*tick));
+        if matches!(at_the_start, Outlook::Closed(_)) || pass.earliest_end >= ceiling {
+            return Ok(None);
+        }
+        let pass = Pass { ceiling, seed: Some(self.random.u64(..)), ..pass };
+        let schedule = &mut AmongOthers::new(self.clocks.of(roads)?, roads, reservations);
+        let mut search = IntervalSearch::new(job, schedule, guide, pass)?;
+        let mut route = None;
         while let Some((node, stay)) = search.next_stay()? {
             self.has_found_refuge |= stay.until >= Tick::NEVER;
             // Gates and guards do not matter to an agent that has ended, but the others do.
             let is_left_alone = || reservations.free_from(roads.covered(roads.graph.id(stay.pose))) <= stay.tick.0;
-            let can_park = || if agent.request.stays { stay.until >= Tick::NEVER } else { is_left_alone() };
-            if agent.request.goal.contains(stay.pose) && search.actions.stages.is_done(stay.stage) && can_park() {
-                path = Some(agent.path_of(&search.route(node)?.1, self.budget));
+            let can_park = || if *stays { stay.until >= Tick::NEVER } else { is_left_alone() };
+            if goal.contains(stay.pose) && search.actions.stages.is_done(stay.stage) && can_park() {
+                route = Some(search.route(node)?.1);
                 break;
             }
             search.expand(node, &stay)?;
         }
         self.work += search.states;
-        Ok(path)
+        Ok(route)
     }
 
     /// No path ends before the others have left some goal for good.

@@ -217,7 +217,7 @@ pub(super) fn fitting<'a>(poses: &'a PoseSet, roads: &'a Roads<'_>) -> impl Iter
     poses.poses().filter(|&pose| roads.board.fits(pose)).map(|pose| roads.graph.id(pose))
 }
 
-fn common_cells(poses: &PoseSet, roads: &Roads<'_>) -> Vec<CellId> {
+pub(super) fn common_cells(poses: &PoseSet, roads: &Roads<'_>) -> Vec<CellId> {
     let mut poses = fitting(poses, roads);
     let mut common: Vec<CellId> = poses.next().into_iter().flat_map(|pose| roads.covered(pose)).collect();
     while let Some(pose) = poses.next().filter(|_| !common.is_empty()) {

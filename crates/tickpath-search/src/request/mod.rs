@@ -9,7 +9,7 @@ mod standing;
 pub(super) mod to_plan;
 
 pub(super) use answer::{Attempt, Found};
-pub(super) use errands::{Errands, FewErrands};
+pub(super) use errands::{Errand, Errands, FewErrands};
 pub(super) use field::Field;
 pub(super) use question::{Job, Request, Want};
 pub(super) use route::{Act, Route};

@@ -25,20 +25,20 @@ pub(crate) fn to_plan(route: &Route, world: &World, job: Job<'_>) -> Plan {
         match act {
             Act::Shift(..) => {
                 let name = writer.plan.intern(SHIFT);
-                writer.add_row(name, None, ends);
+                writer.add_row(name, ends);
             }
             Act::Collect(item) => writer.collect(item.into(), ends),
             Act::Move(motion) => {
                 let own = job.space.gait.original(motion.into(), writer.pose.facing);
                 let facing = world.body.moves[own].to;
                 writer.pose = Pose { at: pose.at, facing };
-                writer.add_row(writer.moves[own], None, ends);
+                writer.add_row(writer.moves[own], ends);
             }
             _ => {
                 let motion = job.space.motion(act, pose.facing).expect("any other act is the floor's move");
                 let name = writer.plan.intern(&motion.name);
                 writer.pose.at = pose.at;
-                writer.add_row(name, None, ends);
+                writer.add_row(name, ends);
             }
         }
     }
@@ -91,30 +91,31 @@ impl<'a> Writer<'a> {
             held: ItemSet::EMPTY,
             lying: instant.filter_map(|(item, own)| Some(Lying { item, bounds: own.cells.bounds()? })).collect(),
         };
-        writer.add_row(start, None, world.start_tick);
+        writer.add_row(start, world.start_tick);
         writer
     }
 
     fn wait_until(&mut self, tick: u64) {
         if tick > self.tick {
-            self.add_row(self.wait, None, tick);
+            self.add_row(self.wait, tick);
         }
     }
 
     fn collect(&mut self, item: usize, ends: u64) {
         self.take(item);
-        self.add_row(self.collect, Some(self.items[item]), ends);
+        self.plan.items.push((self.plan.rows.len(), self.items[item]));
+        self.add_row(self.collect, ends);
     }
 
     /// Adds the row of an action that ends in the present pose, with the items that are taken there unasked.
     #[inline]
-    fn add_row(&mut self, action: Name, item: Option<Name>, tick: u64) {
+    fn add_row(&mut self, action: Name, tick: u64) {
         while let Some(place) = self.lying.iter().position(|lying| self.is_taken_unasked(lying)) {
             let item = self.lying.remove(place).item;
             self.take(item);
         }
         self.tick = tick;
-        self.plan.rows.push(Row { tick, at: self.pose.at, facing: self.facings[self.pose.facing], action, item });
+        self.plan.rows.push(Row { tick, at: self.pose.at, facing: self.facings[self.pose.facing], action });
     }
 
     /// Credits an item to the row that comes next.

@@ -110,6 +110,10 @@ impl Level {
             |spec| spec.fleet.get_or_insert_default().gap = Amount::Text(time.into());
         /// Sets what the answer for a fleet is.
         fn fleet_minimize(what: Minimize) => |spec| spec.fleet.get_or_insert_default().minimize = what;
+        /// Gives a shift so many robots with the level's body, in place of agents.
+        fn fleet_robots(count: u64) => |spec| spec.fleet.get_or_insert_default().robots = Some(count);
+        /// Says where the robots of a shift start, and may always rest.
+        fn fleet_park(place: impl Into<Place>) => |spec| spec.fleet.get_or_insert_default().park = Some(place.into().0);
         /// States the intended answer.
         fn par(par: Par) => |spec| spec.par = Some(par.into());
         /// States that every plan is meant to use these parts, such as `"portal[0]"` and `"crate@2,4"`.

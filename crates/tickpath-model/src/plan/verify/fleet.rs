@@ -41,10 +41,11 @@ struct Ledger {
     leaving: FxHashMap<(u64, Cell), (usize, Vec<Cell>)>,
     doubts: Vec<Doubt>,
     trade: Option<Collision>,
+    lasts: Option<u64>,
 }
 
-/// It goes on for as long as `may_go_on` does not fail.
-pub fn verify_fleet(fleet: &Fleet, plans: &Plan, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
+/// It goes on for as long as `may_go_on` does not fail. A shift `lasts` until a tick, whenever its robots' steps end.
+pub fn verify_fleet(fleet: &Fleet, plans: &Plan, lasts: Option<u64>, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     if !plans.is_fleet() {
         return Err(Violation::new(None, OF_ONE_BODY.into()).into());
     }
@@ -59,7 +60,7 @@ pub fn verify_fleet(fleet: &Fleet, plans: &Plan, may_go_on: impl Fn() -> Result<
         )
         .into());
     }
-    let mut ledger = Ledger::default();
+    let mut ledger = Ledger { lasts, ..Ledger::default() };
     for (agent, (name, world)) in fleet.agents().enumerate() {
         let alone = ledger.add(agent, world, by_name[name], &may_go_on);
         alone.map_err(|error| error.map_violation(|violation| violation.of_agents(vec![name.into()])))?;
@@ -117,6 +118,11 @@ impl Ledger {
             }
         }
         covered.into_iter().for_each(|(cell, first)| self.hold(cell, Held { agent, first, last: FOR_GOOD }));
+        match self.lasts {
+            Some(end) if state.tick > end => broken(None, format!("its steps go on past the end at tick {end}"))?,
+            Some(end) => state.check_stands_until(end)?,
+            None => {}
+        }
         Ok(state.check_end().and_then(|()| check_length(plan))?)
     }
 

@@ -4,6 +4,7 @@ mod fleet;
 mod moves;
 mod orders;
 mod position;
+mod record;
 mod recorder;
 mod replay;
 mod runs;
@@ -14,6 +15,7 @@ pub(super) use moves::LURD;
 pub use moves::{play, spelled};
 pub use orders::verify_orders;
 pub use position::Position;
+pub use record::verify_record;
 pub use recorder::Resumed;
 use replay::{Replay, STEPS_BETWEEN_CHECKS};
 pub use violation::Violation;
@@ -49,7 +51,7 @@ impl Built {
 pub fn verify(built: &Built, plan: &Plan, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     let verdict = match &built.timed_as(plan).bodies {
         Bodies::One(world) => replay_while(world, plan, may_go_on, |_| ()),
-        Bodies::Fleet(fleet) => verify_fleet(fleet, plan, may_go_on),
+        Bodies::Fleet(fleet) => verify_fleet(fleet, plan, None, may_go_on),
     };
     let advice = || built.earlier.as_ref().and_then(|earlier| earlier.advice());
     verdict.map_err(|error| error.map_violation(|violation| violation.with_note(advice())))

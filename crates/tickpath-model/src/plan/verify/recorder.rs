@@ -42,8 +42,8 @@ impl<'a> Recorder<'a> {
             at: state.pose.at,
             facing: plan.intern(&world.body.facings[state.pose.facing].name),
             action: plan.intern(action),
-            item: item.map(|item| plan.intern(item)),
         };
+        item.into_iter().for_each(|item| plan.name_next_item(item));
         plan.rows.push(row);
         if let (Some(mechanisms), Some(workings)) = (&world.mechanisms, &state.workings) {
             let effects = Effects::new(mechanisms, workings.pushed.clone(), workings.paid.clone(), workings.flags);

@@ -25,6 +25,8 @@ pub struct Replay<'a> {
     /// The latest action, if it was a move.
     pub motion: Option<Cow<'a, Motion>>,
     run: Run,
+    /// The ticks for which the step that is being checked says that it was held up.
+    late: u64,
     /// There are none unless the level reacts.
     pub workings: Option<Workings<'a>>,
     /// The move that must come next.
@@ -55,6 +57,7 @@ impl<'a> Replay<'a> {
             held: ItemSet::EMPTY,
             motion: None,
             run: Run::Standing,
+            late: 0,
             workings: world.mechanisms.as_ref().map(|own| Workings::new(own, &world.body, world.start)),
             forced: None,
             shut: world.items.locks.clone(),
@@ -75,7 +78,11 @@ impl<'a> Replay<'a> {
             self.world.body.facing_named(step.facing()).or_else(|error| broken(None, error.message().into()))?;
         let pose = Pose { at: step.at(), facing };
         let least_ticks = self.forced.as_ref().map_or(1, |forced| forced.ticks.min(1));
+        self.late = step.late();
         match step.action() {
+            action if self.late > 0 && !(self.world.is_in_a_shift && is_a_move(action)) => {
+                broken(None, "only a move in the record of a shift can be `late`".into())
+            }
             _ if step.row == 0 && (pose, step.tick()) == (self.pose, self.tick) => Ok(()),
             _ if step.row == 0 => {
                 let (start, tick) = (self.describe(self.pose), self.tick);
@@ -92,6 +99,7 @@ impl<'a> Replay<'a> {
             _ if let Err(caught) = self.let_chasers_go() => Err(caught),
             SHIFT if !self.world.mechanisms_or_none().pieces.is_empty() => self.shift_as_stated(step, pose),
             "collect" => match step.item() {
+                Some(_) if self.world.is_in_a_shift => self.work_until(step.tick()),
                 Some(name) => self.collect(name, Some(step.tick())),
                 None => broken(None, "a collect must name its `item`".into()),
             },
@@ -101,7 +109,8 @@ impl<'a> Replay<'a> {
 
     /// Checks what a step says that it took, pushed, paid and switched.
     fn check_claims(&self, step: Step<'_>, taken: ItemSet) -> Checked {
-        let is_taken = |name: &&str| self.world.items.named(name).is_some_and(|i| taken.contains(i));
+        let is_worked_on = |name: &str| self.world.is_in_a_shift && step.item() == Some(name);
+        let is_taken = |name: &&str| self.world.items.named(name).map_or(is_worked_on(name), |i| taken.contains(i));
         if let Some(name) = step.collected().find(|name| !is_taken(name)) {
             return broken(None, format!("the plan says that {name:?} is collected here, but it is not"));
         }
@@ -284,6 +293,18 @@ impl<'a> Replay<'a> {
         Ok(())
     }
 
+    /// Stands for a pick or a drop of a shift. Whether there is such a job is a question for the whole record.
+    fn work_until(&mut self, tick: u64) -> Checked {
+        self.run.check_stands("a collect")?;
+        self.check_stands_until(tick)?;
+        self.stand_until(tick);
+        Ok(())
+    }
+
+    pub(super) fn check_stands_until(&mut self, tick: u64) -> Checked {
+        self.check_open(&self.world.body.facings[self.pose.facing].shape, self.tick, tick)
+    }
+
     /// A step that must be the forced move.
     fn give_way(&mut self, step: Step<'_>, to: Pose) -> Checked {
         let Some(forced) = self.forced.clone() else { return Ok(()) };
@@ -320,6 +341,7 @@ impl<'a> Replay<'a> {
     /// The swept cells of each legal move that a step could be. Two moves of one name may differ in nothing else.
     pub(super) fn sweeps_of(&mut self, step: Step<'_>) -> Vec<&'a Region> {
         let (body, from) = (&self.world.body, self.pose);
+        self.late = step.late();
         let is_meant = |motion: &&Motion| {
             (motion.from, from.at + motion.by) == (from.facing, step.at())
                 && *motion.name == *step.action()
@@ -360,7 +382,7 @@ impl<'a> Replay<'a> {
     /// The tick at which a move ends, if it is not the last of its run.
     pub(super) fn rolls_until(&self, motion: &Motion) -> Checked<u64> {
         let driving = zones::verify::duration(self.world, motion, self.pose, self.is_jump(motion))?;
-        Ok(self.tick + self.run.starting(motion)? + driving)
+        Ok(self.tick + self.run.starting(motion)? + driving + self.late.min(LAST_TICK))
     }
 
     /// `end` is the tick at which a plan says that it ends. With none, it is the last of its run.
@@ -480,6 +502,9 @@ impl<'a> Replay<'a> {
     }
 
     pub(super) fn check_end(&mut self) -> Checked {
+        if self.world.is_in_a_shift {
+            return Ok(());
+        }
         self.run.check_stands("the end of the plan")?;
         self.forced.iter().try_for_each(|forced| self.forced_move_comes_first(forced))?;
         self.workings.iter().try_for_each(|workings| workings.check_end(self.pose))?;
@@ -501,6 +526,10 @@ impl<'a> Replay<'a> {
             broken(closed.cell(), format!("the body cannot stay where the plan ends: {}", closed.message))
         })
     }
+}
+
+fn is_a_move(action: &str) -> bool {
+    !matches!(action, "start" | "wait" | "collect")
 }
 
 fn is_wall_or_lock(world: &World, shut: &Region) -> impl Fn(Cell) -> bool {

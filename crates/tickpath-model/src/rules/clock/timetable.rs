@@ -141,7 +141,8 @@ impl Clock {
 
     /// The clock whose tick 0 is this tick. That must be a whole number of the doors' periods.
     pub fn advanced(&self, ticks: u64) -> Self {
-        let gate = |own: &Gate| Gate { phase: own.phase + ticks, since: own.since.saturating_sub(ticks), ..own.clone() };
+        let gate =
+            |own: &Gate| Gate { phase: own.phase + ticks, since: own.since.saturating_sub(ticks), ..own.clone() };
         let guard = |own: &Guard| Guard { phase: own.phase + ticks, ..own.clone() };
         let (gates, guards) = (self.gates.iter().map(gate).collect(), self.guards.iter().map(guard).collect());
         Self { gates, guards, doors: self.doors.clone() }

@@ -42,10 +42,15 @@ impl Item {
     pub(crate) fn lying(name: Arc<str>, at: Region, reach: i32, places: &Places<'_>) -> Result<Self> {
         let cells = within_reach(&at, reach, places)?;
         meter::keep(at.bytes() + cells.bytes())?;
-        Ok(Self {
+        Ok(Self::on(name, at, Arc::new(cells)))
+    }
+
+    /// The same, given the cells that are within reach.
+    pub(crate) fn on(name: Arc<str>, at: Region, cells: Arc<Region>) -> Self {
+        Self {
             name,
             at,
-            cells: Arc::new(cells),
+            cells,
             cover: Cover::Any,
             facing: None,
             dwell: 0,
@@ -55,7 +60,7 @@ impl Item {
             job: None,
             release: 0,
             load: 0,
-        })
+        }
     }
 
     /// The same item with no cells, so that it can never be taken and is not needed. It keeps its place in the list.

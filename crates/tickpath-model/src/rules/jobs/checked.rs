@@ -61,6 +61,14 @@ impl Spot {
     }
 }
 
+impl Call {
+    /// An item that stands for it, for a body that has its facing.
+    pub fn item(&self, body: &Body, scale: &Arc<Scale>) -> Option<Item> {
+        let Goal { cells, facing, cover, .. } = self.spot.goal(body, scale)?;
+        Some(Item { facing, cover, dwell: self.ticks, ..Item::on("".into(), self.spot.at.clone(), cells?) })
+    }
+}
+
 impl Job {
     /// What a plan says that it collects at one of the calls.
     pub fn item_name(&self, call: usize) -> String {

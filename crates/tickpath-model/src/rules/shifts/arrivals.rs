@@ -89,12 +89,20 @@ pub struct Arrivals {
 impl Arrivals {
     pub(super) fn new(listed: Vec<Job>, streams: &[Stream], seed: u64) -> Self {
         let mut seeds = Rng::with_seed(seed);
-        let flow = |stream: &Stream| {
-            Flow { stream: stream.clone(), random: seeds.fork(), count: 0, time: stream.model.release as f64 }
+        let flow = |stream: &Stream| Flow {
+            stream: stream.clone(),
+            random: seeds.fork(),
+            count: 0,
+            time: stream.model.release as f64,
         };
         let mut flows: Vec<Flow> = streams.iter().map(flow).collect();
         let releases = flows.iter_mut().map(Flow::draw_release).zip(0..).map(Reverse).collect();
         Self { listed: listed.into(), flows, releases }
+    }
+
+    /// Lists one more.
+    pub fn add(&mut self, job: Job) {
+        self.listed.insert(self.listed.partition_point(|known| known.release <= job.release), job);
     }
 
     pub fn next_release(&self) -> Option<u64> {

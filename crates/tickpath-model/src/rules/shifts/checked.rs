@@ -4,18 +4,22 @@ use rustc_hash::FxHashMap;
 
 use super::arrivals::{Arrivals, Stream};
 use crate::error::{AtKey, Result, error};
-use crate::grid::Region;
 use crate::level::{self, caps};
 use crate::rules::jobs::checked::{Job, jobs};
 use crate::world::checked_level::World;
 use crate::world::ground::places::Places;
 use crate::world::task::Pose;
 
+/// Where robots rest.
+pub enum Berths {
+    /// One for each robot.
+    Own(Vec<Pose>),
+    /// The robots are alike, and each takes any that is free.
+    Shared(Vec<Pose>),
+}
+
 pub struct Shift {
-    /// It is empty if the level names none.
-    pub park: Region,
-    /// For each robot, where it rests.
-    pub berths: Vec<Pose>,
+    pub berths: Berths,
     /// Those that are listed, in the order of their releases.
     pub jobs: Vec<Job>,
     pub streams: Vec<Stream>,
@@ -23,14 +27,9 @@ pub struct Shift {
 
 impl Shift {
     /// `bodies` has the world of one robot of each kind.
-    pub(crate) fn new(
-        tables: &[level::Job],
-        (park, berths): (Region, Vec<Pose>),
-        bodies: &[&World],
-        places: &Places<'_>,
-    ) -> Result<Self> {
+    pub(crate) fn new(tables: &[level::Job], berths: Berths, bodies: &[&World], places: &Places<'_>) -> Result<Self> {
         caps::count(tables.len() as u64, caps::SHIFT_JOBS, "jobs").at_key("job")?;
-        let mut shift = Self { park, berths, jobs: Vec::new(), streams: Vec::new() };
+        let mut shift = Self { berths, jobs: Vec::new(), streams: Vec::new() };
         for (number, (table, job)) in tables.iter().zip(jobs_for(bodies, tables, places)?).enumerate() {
             match &table.rate {
                 Some(rate) => shift.streams.push(Stream::new(job, rate, places, number)?),

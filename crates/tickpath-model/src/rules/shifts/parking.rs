@@ -3,6 +3,7 @@
 use crate::error::Result;
 use crate::grid::{BitGrid, Cell, Rect, Region};
 use crate::meter;
+use crate::world::body::motion::Motion;
 use crate::world::checked_level::World;
 use crate::world::task::Pose;
 
@@ -14,19 +15,39 @@ pub(crate) fn firm_ground(park: &Region, world: &World) -> Region {
     gates.chain([&guarded, &world.body.holes]).fold(floor, |ground, unsafe_cells| ground.without(unsafe_cells))
 }
 
-/// So many poses on some ground that do not overlap, all in the first facing that has room. If none has, it gives as
-/// many as it can.
-pub(crate) fn spread(count: usize, ground: &Region, world: &World) -> Result<Vec<Pose>> {
-    let mut most = Vec::new();
+/// Some poses on a park that do not overlap, all in one facing.
+#[derive(Default)]
+pub(crate) struct Spread {
+    /// As many as were asked for, if there is room.
+    pub poses: Vec<Pose>,
+    /// Those, and more if there is room to drive between them all. A robot can then rest near its last drop.
+    pub berths: Vec<Pose>,
+}
+
+/// It takes the first facing that has room, or else the one that has the most.
+pub(crate) fn spread(count: usize, ground: &Region, world: &World) -> Result<Spread> {
+    /// With more, the idle robots would all gather in one corner of a large park.
+    const BERTHS_FOR_EACH_ROBOT: usize = 2;
+    let map = world.terrain.floor().bounds();
+    let reach_of = |motion: &Motion| motion.footprint().bounds().map_or(1, |bounds| bounds.size().chebyshev());
+    let turns = world.body.moves.iter().filter(|motion| motion.pivot.is_some()).map(reach_of);
+    let lane = turns.chain(world.body.facings.iter().map(|own| own.last_cell().chebyshev() + 1)).max().unwrap_or(1);
+    let mut most = Spread::default();
     for (facing, own) in world.body.facings.iter().enumerate() {
         let on_avoided = own.avoid.try_touched_by(&own.shape, meter::fits)?;
         let on_fences = world.body.fences.dividing(&own.shape, meter::fits)?;
         let places = ground.try_holding(&own.shape, meter::fits)?.without(&on_avoided).without(&on_fences);
-        let places = furthest_apart(count, &places, own.last_cell(), world.terrain.floor().bounds())?;
-        if places.len() > most.len() {
-            most = places.into_iter().map(|at| Pose { at, facing }).collect();
+        let roomy: Region = packed(&places, own.last_cell() + Cell::new(lane, lane), map)?.into_iter().collect();
+        let berths = match roomy.len() >= count as u64 {
+            true => furthest_apart(BERTHS_FOR_EACH_ROBOT * count, &roomy, own.last_cell(), map)?,
+            false => furthest_apart(count, &places, own.last_cell(), map)?,
+        };
+        let taken = furthest_apart(count, &berths.iter().copied().collect(), own.last_cell(), map)?;
+        if taken.len() > most.poses.len() {
+            let posed = |places: Vec<Cell>| places.into_iter().map(|at| Pose { at, facing }).collect();
+            most = Spread { poses: posed(taken), berths: posed(berths) };
         }
-        if most.len() == count {
+        if most.poses.len() == count {
             break;
         }
     }

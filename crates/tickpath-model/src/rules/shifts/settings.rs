@@ -84,7 +84,8 @@ impl Settings {
             let error = error!("the jobs {:?} come at a rate, so the shift has no end", stream.model.name);
             return Err(error.with_help("say how long it is, as in --for 1h"));
         };
-        let expected = shift.streams.iter().map(|own| own.jobs_per_tick * ticks.saturating_sub(own.model.release) as f64);
+        let expected =
+            shift.streams.iter().map(|own| own.jobs_per_tick * ticks.saturating_sub(own.model.release) as f64);
         caps::count((expected.sum::<f64>() + shift.jobs.len() as f64) as u64, caps::SHIFT_JOBS, "jobs in the shift")
     }
 }
