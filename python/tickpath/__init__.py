@@ -15,7 +15,9 @@ from ._level import Level, LevelWarning, Verdict, judge, read_judge, solve, veri
 from ._native import VERSION as __version__
 from ._native import InputError, Stopped
 from ._planner import Planner
+from ._record import Record
 from ._result import AgentPlan, Nearest, Reason, Result, Step
+from ._shift import Dispatcher, simulate
 
 __all__ = [
     "AgentPlan",
@@ -23,6 +25,7 @@ __all__ = [
     "Bypass",
     "Check",
     "DeadEnd",
+    "Dispatcher",
     "Fleet",
     "Game",
     "InputError",
@@ -31,6 +34,7 @@ __all__ = [
     "Nearest",
     "Planner",
     "Reason",
+    "Record",
     "Result",
     "Solution",
     "Step",
@@ -39,6 +43,7 @@ __all__ = [
     "__version__",
     "judge",
     "read_judge",
+    "simulate",
     "solve",
     "verify",
 ]

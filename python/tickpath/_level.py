@@ -17,9 +17,10 @@ from ._game import Game
 from ._maps import Origin
 from ._native import InputError
 from ._queries import Spots
+from ._record import Record
 from ._result import Result, _Route
 
-_PlanSource = _Route | Mapping[str, Any] | str | os.PathLike[str]
+_PlanSource = _Route | Record | Mapping[str, Any] | str | os.PathLike[str]
 
 
 class LevelWarning(UserWarning):
@@ -260,12 +261,15 @@ class Level:
         return self._level.ticks(limits)
 
     def verify(self, plan: _PlanSource | None = None, *, moves: str | Sequence[str] | None = None) -> Verdict:
-        """Replays a result; a plan or orders as a dict, JSON text or a file; or ``moves``, under the rules."""
+        """Replays a result, a plan, orders or a shift's record, also as a dict, JSON text or a file; or ``moves``."""
         played = _played(plan, moves) if (plan is None) != (moves is None) else None
         if played is None:
             raise InputError("give either a plan or moves=")
-        self._prepare(_convert.limits())
-        violation = self._level.verify(played)
+        if self._level.is_shift() and isinstance(played, tuple):
+            violation = self._level.shift(None, _convert.limits()).verify(played[0])
+        else:
+            self._prepare(_convert.limits())
+            violation = self._level.verify(played)
         if violation is None:
             return Verdict(True)
         step, cell, message, agents, tick = violation
@@ -305,7 +309,7 @@ def _played(
 
 
 def _plan_text(plan: _PlanSource) -> str:
-    if isinstance(plan, _Route):
+    if isinstance(plan, _Route | Record):
         return plan.to_json()
     if isinstance(plan, Mapping):
         return _convert.to_json(plan)

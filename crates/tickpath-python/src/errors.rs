@@ -29,3 +29,13 @@ fn by_rows(error: &tickpath::Error) -> Option<String> {
     let row = line.checked_sub(LINE_OF_ROW_0).map_or_else(|| "the header".into(), |row| format!("row {row}"));
     Some(error.to_string().replace(&format!("{file}:{line}:{column}"), &format!("{table}, {row}")))
 }
+
+/// The step, the cell, the message, the agents and the tick.
+pub type Violation = (Option<usize>, Option<(i32, i32)>, String, Vec<String>, Option<u64>);
+
+/// The rule that a plan breaks. Any other error in checking it is raised.
+pub fn violation(error: tickpath::Error) -> PyResult<Violation> {
+    let Some(wrong) = error.violation() else { return Err(exception(error)) };
+    let cell = wrong.cell().map(|cell| (cell.x, cell.y));
+    Ok((wrong.step(), cell, wrong.to_string(), wrong.agents().into(), wrong.tick()))
+}

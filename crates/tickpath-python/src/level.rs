@@ -5,25 +5,16 @@ use std::sync::OnceLock;
 
 use numpy::{PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pythonize::depythonize;
 use tickpath::{Agent, Error, Judge, Limits, Orders, Overrides, Par, Place, Plan, Scenario, World};
 
-use crate::errors::{InputError, Stopped, exception};
+use crate::errors::{InputError, Stopped, Violation, exception, violation};
 use crate::game::Game;
 use crate::limits::{Given, attempt, read, search};
 use crate::outcome::{Analysis, Bypasses, Outcome, Scene, bypasses};
 use crate::planner::{Planner, Updates};
+use crate::shift::Shift;
+use crate::tables::table;
 use crate::trip::{GivenTrip, Spot, Time, trip};
-
-/// The step, the cell, the message, the agents and the tick.
-type Violation = (Option<usize>, Option<(i32, i32)>, String, Vec<String>, Option<u64>);
-
-/// The rule that a plan breaks. Any other error in checking it is raised.
-fn violation(error: Error) -> PyResult<Violation> {
-    let Some(wrong) = error.violation() else { return Err(exception(error)) };
-    let cell = wrong.cell().map(|cell| (cell.x, cell.y));
-    Ok((wrong.step(), cell, wrong.to_string(), wrong.agents().into(), wrong.tick()))
-}
 
 /// A plan in JSON, or else a list of moves.
 #[derive(FromPyObject)]
@@ -75,13 +66,6 @@ impl Level {
     fn world(&self, py: Python<'_>) -> PyResult<&World> {
         self.world.get().map_or_else(|| attempt(py, Given::default(), |limits| self.build(limits)), Ok)
     }
-}
-
-/// It goes by way of a JSON value, so that it is read as strictly as a file: to pythonize alone, any text is `true`.
-fn table<T: serde::de::DeserializeOwned>(object: &Bound<'_, PyAny>, what: &str) -> PyResult<T> {
-    let wrong = |cause: &dyn std::fmt::Display| InputError::new_err(format!("{what} is wrong: {cause}"));
-    let value = depythonize(object).map_err(|cause| wrong(&cause))?;
-    serde_json::from_value(value).map_err(|cause| wrong(&cause))
 }
 
 #[pymethods]
@@ -178,6 +162,15 @@ impl Level {
 
     fn is_fleet(&self) -> bool {
         self.level.is_fleet()
+    }
+
+    fn is_shift(&self) -> bool {
+        self.level.is_shift()
+    }
+
+    fn shift(&self, py: Python<'_>, robots: Option<usize>, limits: Given) -> PyResult<Shift> {
+        let check = || robots.map_or_else(|| self.level.shift(), |count| self.level.shift_of(count));
+        attempt(py, limits, |limits| limits.apply(check)).map(Shift)
     }
 
     fn names(&self, py: Python<'_>) -> PyResult<Vec<&str>> {

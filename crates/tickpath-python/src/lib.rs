@@ -6,6 +6,7 @@ mod level;
 mod limits;
 mod outcome;
 mod planner;
+mod shift;
 mod tables;
 mod trip;
 
@@ -33,7 +34,8 @@ mod _native {
     #[pymodule_export]
     use super::{
         InputError, Stopped, game::Game, level::Level, main, outcome::Analysis, outcome::Outcome, outcome::Plan,
-        outcome::Scene, planner::Planner, planner::Updates, read_text, tables::read_points,
+        outcome::Scene, planner::Planner, planner::Updates, read_text, shift::Dispatcher, shift::Record, shift::Shift,
+        tables::read_points,
     };
 
     #[pymodule_export]

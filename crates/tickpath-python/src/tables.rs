@@ -3,10 +3,10 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use pythonize::pythonize;
+use pythonize::{depythonize, pythonize};
 use tickpath::{Point, TableField};
 
-use crate::errors::exception;
+use crate::errors::{InputError, exception};
 
 /// The place and the facing of each point in a list.
 #[pyfunction]
@@ -37,4 +37,11 @@ fn value(py: Python<'_>, field: TableField) -> PyResult<Bound<'_, PyAny>> {
         TableField::Decimal(number) => number.unwrap_or(f64::NAN).into_bound_py_any(py),
         TableField::Text(text) => Some(text).filter(|text| !text.is_empty()).into_bound_py_any(py),
     }
+}
+
+/// It goes by way of a JSON value, so that it is read as strictly as a file: to pythonize alone, any text is `true`.
+pub fn table<T: serde::de::DeserializeOwned>(object: &Bound<'_, PyAny>, what: &str) -> PyResult<T> {
+    let wrong = |cause: &dyn std::fmt::Display| InputError::new_err(format!("{what} is wrong: {cause}"));
+    let value = depythonize(object).map_err(|cause| wrong(&cause))?;
+    serde_json::from_value(value).map_err(|cause| wrong(&cause))
 }

@@ -13,7 +13,7 @@ mod scene;
 mod terminal;
 
 pub use output::Output;
-pub use route::orders::orders;
+pub use route::orders::{legs, orders};
 pub use route::steps::TableField;
 pub use route::write_csv;
-pub use scene::{Findings, Play, Role, Scene, stopped};
+pub use scene::{Findings, Play, Role, Scene, ShiftView, stopped};

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use crate::marks::{Medium, display_list};
 use crate::paint::{animation, notice, page, raster, still};
-use crate::route::{orders, path, refusal, steps};
+use crate::route::{jobs, orders, path, refusal, steps};
 use crate::scene::{self, Scene};
 use tickpath_model::error::Printable;
 use tickpath_model::meter;
@@ -43,6 +43,9 @@ impl Format {
     fn write(self, output: &mut impl Write, scene: &Scene, refreshes: bool) -> io::Result<()> {
         let plays = scene.plays();
         match self {
+            Self::Path | Self::Orders if scene.findings.shift.is_some() => {
+                Err(refusal("the record of a shift is no route; a `Dispatcher` gives orders as they fall due"))
+            }
             Self::Page => {
                 let named = |play| Ok((Scene::name_of_play(play), display_list(play, Medium::Page)?));
                 page::write(output, scene.title(), plays.into_iter().map(named), refreshes)
@@ -235,7 +238,9 @@ impl Output {
     pub fn is_ours(&self) -> bool {
         let mut beginning = Vec::new();
         let mut read = || File::open(&self.path)?.take(SIGNED_BYTES).read_to_end(&mut beginning);
-        self.path.is_file() && read().is_ok() && memchr::memmem::find(&beginning, &self.format.signature()).is_some()
+        let of_a_shift = (self.format == Format::Table).then(|| jobs::COLUMNS.join(",").into());
+        let mut signatures = [self.format.signature()].into_iter().chain(of_a_shift);
+        self.path.is_file() && read().is_ok() && signatures.any(|own| memchr::memmem::find(&beginning, &own).is_some())
     }
 }
 

@@ -17,17 +17,20 @@
 //! ```
 //!
 //! A level with [`Agent`]s is a fleet, and is built, solved and verified by the same calls. A [`Planner`] answers many
-//! queries on one map, and a [`Game`] is played a move at a time. Cells are always `[x, y]`, from the top-left.
+//! queries on one map, a [`Game`] is played a move at a time, and a [`Shift`] is a fleet that is given jobs as they come.
+//! Cells are always `[x, y]`, from the top-left.
 //!
 //! | feature | adds |
 //! |---|---|
 //! | `image` | PNG, PNM, BMP and JPEG maps |
 //! | `ros` | ROS maps |
 //! | `tiled` | Tiled maps |
-//! | `render` | `Scene`: a plan as HTML, SVG, GIF or text; and `World::orders` |
+//! | `render` | `Scene`: a plan as HTML, SVG, GIF or text; `World::orders`; and `Dispatcher` |
 //! | `full` | all of these |
 
 mod design;
+#[cfg(feature = "render")]
+mod dispatcher;
 mod game;
 mod judge;
 mod level;
@@ -88,6 +91,7 @@ pub use verdict::Verdict;
 pub use world::World;
 #[cfg(feature = "render")]
 pub use {
+    dispatcher::Dispatcher,
     scene::{Output, Scene},
     tickpath_render::write_csv,
 };

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, Region};
-use tickpath_model::plan::{self, Analysis, Bypass, Limit, Orders, Outcome, Plan, ReasonKind, Record};
+use tickpath_model::plan::{self, Analysis, Bypass, Ending, Limit, Orders, Outcome, Plan, ReasonKind, Record};
 use tickpath_model::world::{Bodies, Built, Purpose, World};
-use tickpath_render::{self as render, Findings, Play, Role};
+use tickpath_render::{self as render, Findings, Play, Role, ShiftView};
 use tickpath_search::{Budget, Limits, explain};
 
 const ILLEGAL: &str = "the plan is illegal";
@@ -126,7 +126,13 @@ impl Scene {
     /// Its still is that heat map, and its table has a row for each job.
     pub fn of_record(shift: &crate::Shift, record: &Record, limits: &Limits) -> Result<Self> {
         let shift = limits.apply(|| shift.staffed_as(record))?;
-        let findings = Findings { gap: gap_of(&shift.built), ..Findings::of(record.headline()) };
+        let view = Some(ShiftView::new(shift.parts().1, record));
+        let (blame, has_failed) = match record.ending {
+            Ending::Unreachable { at, .. } | Ending::Jammed { at, .. } => (Some(at), true),
+            _ => (None, false),
+        };
+        let findings =
+            Findings { gap: gap_of(&shift.built), shift: view, blame, has_failed, ..Findings::of(record.headline()) };
         Ok(Self::within(&agents_of(&shift.built, Some(&record.plan)), findings, limits))
     }
 

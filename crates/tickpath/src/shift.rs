@@ -122,6 +122,13 @@ impl Shift {
         plan::verify_record(fleet, shift, record, || Ok(budget.check()?))
     }
 
+    /// For the Python package: a record that has been through its file, with this level's units again.
+    #[doc(hidden)]
+    pub fn with_own_units(&self, mut record: Record) -> Record {
+        record.scale = Some(self.built.shared().scale.clone());
+        record
+    }
+
     /// Some ticks in seconds, if the level has real times.
     pub fn seconds(&self, ticks: u64) -> Option<f64> {
         self.built.shared().scale.seconds(ticks)

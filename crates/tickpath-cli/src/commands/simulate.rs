@@ -26,8 +26,8 @@ pub struct Simulate {
     #[arg(long, value_name = "N,...", value_delimiter = ',')]
     robots: Vec<NonZeroUsize>,
     /// Hold each move up with a chance for a time, such as 5%:2s
-    #[arg(long, value_name = "CHANCE:TIME", value_parser = lateness)]
-    late: Option<(f64, String)>,
+    #[arg(long, value_name = "CHANCE:TIME")]
+    late: Option<String>,
     /// Chooses the jobs that come at a rate, and the moves that are late
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -50,14 +50,6 @@ pub struct Simulate {
     limits: LimitFlags,
 }
 
-fn lateness(text: &str) -> Result<(f64, String), &'static str> {
-    let parts = text.split_once(':').and_then(|(chance, time)| {
-        let percent: f64 = chance.trim().strip_suffix('%')?.trim_end().parse().ok()?;
-        Some((percent / 100.0, time.into()))
-    });
-    parts.ok_or("write a chance and a time, such as 5%:2s")
-}
-
 fn output_name(name: &str) -> Result<Output, &'static str> {
     Output::new(name).ok().filter(|output| output.suits_a_shift()).ok_or("the name must end in .html, .svg or .csv")
 }
@@ -75,10 +67,11 @@ impl Simulate {
         output::replacing(self.output.as_ref().filter(|_| self.robots.len() <= 1), input, |input| self.run_all(&input))
     }
 
-    fn simulation(&self) -> Simulation {
+    fn simulation(&self) -> Result<Simulation> {
         let simulation = self.length.iter().fold(Simulation::new().seed(self.seed), Simulation::time);
-        let simulation = self.late.iter().fold(simulation, |own, (chance, time)| own.late_time(*chance, time));
-        self.think.into_iter().fold(self.effort.into_iter().fold(simulation, Simulation::effort), Simulation::think)
+        let simulation = self.late.iter().try_fold(simulation, |own, text| own.late_as(text))?;
+        let simulation = self.effort.into_iter().fold(simulation, Simulation::effort);
+        Ok(self.think.into_iter().fold(simulation, Simulation::think))
     }
 
     /// All are checked before the first is run.
@@ -98,7 +91,7 @@ impl Simulate {
     fn run_all(&self, input: &Input) -> Result {
         let runs = self.runs(input)?;
         status::warn(&input.label(), runs[0].shift.warnings());
-        let (line, simulation, is_one) = (progress::Line::new(), self.simulation(), runs.len() == 1);
+        let (line, simulation, is_one) = (progress::Line::new(), self.simulation()?, runs.len() == 1);
         let simulate = |run: &Run, threads: usize| -> Result<(Record, Option<String>)> {
             let limits = line.watch_shift(&run.shift, self.limits.limits().threads(threads));
             let record = watchdog::phase(|| run.shift.simulate_with(&simulation, &limits))?;

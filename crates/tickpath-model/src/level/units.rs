@@ -68,6 +68,11 @@ impl Amount {
         }
     }
 
+    /// As it would be typed on a command line, where a number needs no quotes and a quantity has none.
+    pub fn typed(text: &str) -> Self {
+        text.trim().parse().map_or_else(|_| Self::Text(text.into()), Self::Count)
+    }
+
     /// The number, once any unit has been converted.
     pub fn count(&self) -> u64 {
         debug_assert!(!self.has_unit());

@@ -9,7 +9,7 @@ use super::ground::scale::{Rounding, Ruler};
 use super::task::{Goal, Pose, default_cover};
 use crate::error::{Result, error};
 use crate::grid::Region;
-use crate::level::{Cover, Trip, Where, caps};
+use crate::level::{Cover, Place, Trip, Where, caps};
 
 /// What one query replaces in a world. Its start is legal.
 #[derive(Clone)]
@@ -29,19 +29,34 @@ impl World {
         Ruler::new(self.scale.clone()).facing(&self.body.facings, takes_nearest, name)
     }
 
+    fn pose_on(&self, place: &Where, facing: usize, places: &Places<'_>) -> Result<Pose> {
+        let cells = places.resolve(place, "the start")?;
+        let corner = cells.bounds().ok_or_else(|| error!("the start has no cells"))?.min;
+        let at = match (place, self.scale.frame) {
+            (&Where::Metres { metres }, Some(frame)) => frame.place_centre(metres, self.body.facings[facing].centre()),
+            _ => corner,
+        };
+        Ok(Pose { at, facing })
+    }
+
+    /// The pose of a place and a facing, which are written as for a start. The body must fit there.
+    pub fn pose_at(&self, place: &Place, facing: &str) -> Result<Pose> {
+        let pose = self.pose_on(&place.0, self.facing(facing)?, &Places::new(&self.terrain, self.scale.clone()))?;
+        self.without_clock().check_given_start(pose, 0, Some(&place.0)).map(|()| pose)
+    }
+
+    /// Every cell that a place overlaps.
+    pub fn cells_of(&self, place: &Place) -> Result<Region> {
+        Places::new(&self.terrain, self.scale.clone()).overlapped(&place.0, "the place")
+    }
+
     pub fn question(&self, trip: &Trip) -> Result<Question> {
         let places = Places::new(&self.terrain, self.scale.clone());
         let facing = trip.facing.as_ref().map_or(Ok(self.start.facing), |name| self.facing(name))?;
         let tick =
             trip.tick.as_ref().map_or(Ok(self.start_tick), |tick| places.ruler.time(tick, Rounding::None, "tick"))?;
         let tick = caps::range(tick, caps::TICK, "tick")?;
-        let cells = places.resolve(&trip.start.0, "the start")?;
-        let corner = cells.bounds().ok_or_else(|| error!("the start has no cells"))?.min;
-        let at = match (&trip.start.0, self.scale.frame) {
-            (&Where::Metres { metres }, Some(frame)) => frame.place_centre(metres, self.body.facings[facing].centre()),
-            _ => corner,
-        };
-        let start = Pose { at, facing };
+        let start = self.pose_on(&trip.start.0, facing, &places)?;
         self.check_given_start(start, tick, Some(&trip.start.0))?;
         let goal = match &trip.goals[..] {
             [] => None,

@@ -41,6 +41,8 @@ pub struct DisplayList<'a> {
     pub picked: usize,
     pub timeline: &'a Timeline,
     pub legend: Vec<Meaning>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chart: Option<&'a Chart>,
     /// What a still says before its legend.
     #[serde(skip)]
     pub notes: Vec<String>,
@@ -92,6 +94,16 @@ pub enum Anchor {
     Trail,
     /// All of its way, from its start to its end.
     Route,
+}
+
+/// A number that changes with time, for the page to plot.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Chart {
+    pub name: &'static str,
+    /// Each tick from which it has a new value, in order.
+    pub points: Vec<(u64, usize)>,
+    pub last_tick: u64,
 }
 
 /// An entry of the legend.

@@ -26,6 +26,11 @@ const FEWEST_PIXELS: f64 = 0.8 * SYMBOL_PIXELS;
 const OUTLINE_WIDTH: f64 = 0.1;
 
 pub fn draw(scene: &Scene, sketch: &mut Sketch) {
+    // The still of a shift is its heat map, and the ways of an hour would bury any picture.
+    let is_shift = scene.findings.shift.is_some();
+    if is_shift && sketch.is_still() {
+        return;
+    }
     explain(scene, sketch);
     for (number, actor) in scene.actors.iter().enumerate() {
         if !sketch.has_room(actor.steps.len() * size_of::<Keyframe>()) {
@@ -38,11 +43,13 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
             continue;
         }
         body(actor, number, sketch);
-        trail(actor, number, sketch);
+        if !is_shift {
+            trail(actor, number, sketch);
+        }
         if scene.is_fleet() {
             name(actor, number, side_of_name(scene, number), sketch);
         }
-        if scene.is_fleet() && !sketch.is_still() {
+        if scene.is_fleet() && !sketch.is_still() && !is_shift {
             let route = Look::of([Stroke::line(Ink::Trail, [], 0.08)]);
             sketch.add_steady(Tier::Floor, Anchor::Route, Follows::Picked(number), route);
         }
@@ -64,6 +71,7 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
 fn explain(scene: &Scene, sketch: &mut Sketch) {
     let has_steps = |actor: &Actor| actor.steps.len() > 1;
     let has_moved = match sketch.medium {
+        _ if scene.findings.shift.is_some() => false,
         Medium::Still(_) => sketch.shows_ways() && has_steps(scene.actor()),
         Medium::Animation | Medium::Page => scene.actors.iter().any(has_steps),
     };
@@ -80,6 +88,7 @@ fn explain(scene: &Scene, sketch: &mut Sketch) {
     if scene.is_fleet() {
         let text = match sketch.medium {
             Medium::Still(_) => "other agents at the end, and their goals",
+            _ if scene.findings.shift.is_some() => "another robot; click to pick it",
             _ => "another agent and its goal; click to pick it",
         };
         sketch.explain(Ink::Key2, "■◯", "other colours", text);

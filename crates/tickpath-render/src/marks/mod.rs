@@ -14,6 +14,7 @@ mod holes;
 mod items;
 mod pieces;
 mod props;
+mod shift;
 mod sketch;
 mod zones;
 
@@ -27,7 +28,8 @@ use crate::list::DisplayList;
 use crate::scene::Scene;
 
 /// In the order of the legend, and within a tier from the bottom to the top.
-const PICTURES: [fn(&Scene, &mut Sketch); 14] = [
+const PICTURES: [fn(&Scene, &mut Sketch); 15] = [
+    shift::draw,
     analysis::draw_dead_states,
     bodies::draw,
     collision::draw,

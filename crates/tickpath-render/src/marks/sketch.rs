@@ -68,6 +68,7 @@ impl<'a> Sketch<'a> {
             picked: scene.findings.picked,
             timeline: &scene.timeline,
             legend: Vec::new(),
+            chart: scene.findings.shift.as_ref().map(|shift| &shift.backlog),
             notes: Vec::new(),
             shows_start: scene.shows_start(),
             glides: scene.has_things_that_glide(),

@@ -12,7 +12,7 @@ use crate::list::DisplayList;
 pub const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:";
 
 /// Each comes after those that it imports. They are joined into one, so no two may have a top-level name in common.
-const MODULES: [&str; 18] = [
+const MODULES: [&str; 19] = [
     include_str!("../page/script/dom.js"),
     include_str!("../page/script/list.js"),
     include_str!("../page/script/view.js"),
@@ -25,6 +25,7 @@ const MODULES: [&str; 18] = [
     include_str!("../page/script/hover.js"),
     include_str!("../page/script/steps.js"),
     include_str!("../page/script/captions.js"),
+    include_str!("../page/script/chart.js"),
     include_str!("../page/script/agents.js"),
     include_str!("../page/script/player.js"),
     include_str!("../page/script/replay.js"),

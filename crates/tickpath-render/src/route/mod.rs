@@ -1,6 +1,7 @@
 //! A plan for other tools to follow: a table of its steps, a ROS path, or orders.
 
 mod gaps;
+pub mod jobs;
 pub mod orders;
 pub mod path;
 pub mod steps;

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 use tickpath_model::plan::{Limit, Step};
 
-use super::plan_of;
 use super::table::write_csv;
+use super::{jobs, plan_of};
 use crate::scene::Scene;
 
 pub const COLUMNS: [&str; 12] =
@@ -15,6 +15,8 @@ pub const COLUMNS: [&str; 12] =
 const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
 /// Only a level with pieces has this.
 const SHIFT_COLUMN: [&str; 1] = ["shifted"];
+
+type Rows<'a> = Box<dyn Iterator<Item = Vec<TableField>> + 'a>;
 
 /// One value of the table.
 pub enum TableField {
@@ -45,9 +47,15 @@ pub fn write(output: &mut impl Write, scene: &Scene) -> io::Result<()> {
 }
 
 impl Scene {
-    /// The heading, a row for the start, and one for each step. A fleet's rows begin with the agent's name.
+    /// The heading, and the rows of its steps or, for a shift, of its jobs.
     #[doc(hidden)]
-    pub fn table(&self) -> io::Result<(Vec<&'static str>, impl Iterator<Item = Vec<TableField>>)> {
+    pub fn table(&self) -> io::Result<(Vec<&'static str>, Rows<'_>)> {
+        let Some(shift) = &self.findings.shift else { return self.table_of_steps() };
+        Ok((jobs::COLUMNS.into(), Box::new(shift.jobs.iter().map(|job| jobs::fields(job, &self.world().scale)))))
+    }
+
+    /// A row for the start, and one for each step. A fleet's rows begin with the agent's name.
+    fn table_of_steps(&self) -> io::Result<(Vec<&'static str>, Rows<'_>)> {
         let has_effects = plan_of(self)?.is_some_and(|plan| !plan.effects.is_empty());
         let columns = match () {
             () if !self.props.blocks.is_empty() => [&COLUMNS[..], &EFFECT_COLUMNS, &SHIFT_COLUMN].concat(),
@@ -62,7 +70,7 @@ impl Scene {
                 name.into_iter().chain(fields(number, step).into_iter().take(width)).collect()
             })
         });
-        Ok((self.is_fleet().then_some("agent").into_iter().chain(columns).collect(), rows))
+        Ok((self.is_fleet().then_some("agent").into_iter().chain(columns).collect(), Box::new(rows)))
     }
 
     /// The limit that has left it with only the map, and so its table with no rows.

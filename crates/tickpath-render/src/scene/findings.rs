@@ -8,6 +8,7 @@ use tickpath_model::plan::{Census, Limit, Plan};
 use tickpath_model::world::World;
 
 use super::collision::Collision;
+use super::shift::ShiftView;
 
 /// A body in its own world. A level with no fleet has one, with no name.
 #[derive(Clone, Copy)]
@@ -87,6 +88,8 @@ pub struct Findings {
     pub dead: Vec<(u8, Region)>,
     /// When a fleet breaks a rule, and the play ends.
     pub last_tick: Option<u64>,
+    /// What there is to show of a shift.
+    pub shift: Option<ShiftView>,
     /// Why nobody should follow the plan, if that is so. That to the nearest place is sound, though the level has failed.
     pub misleads: Option<&'static str>,
 }

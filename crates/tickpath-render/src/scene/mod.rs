@@ -11,6 +11,7 @@ mod moments;
 mod parts;
 mod pieces;
 mod props;
+mod shift;
 mod size;
 mod vehicle;
 mod zones;
@@ -26,6 +27,7 @@ pub use holes::Footing;
 pub use parts::{Lock, Patrol, Pickup, Shutter};
 pub use pieces::Block;
 pub use props::{Prop, PropKind, Props};
+pub use shift::{GRADES, ShiftView};
 pub use vehicle::Chassis;
 pub use zones::{Lane, SlowArea, TOP_GRADE};
 

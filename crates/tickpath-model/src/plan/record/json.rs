@@ -1,12 +1,14 @@
 //! The file of a record.
 
 use std::io::{self, Write};
+use std::num::NonZeroU64;
 
 use serde::Deserialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::{Counts, Ending, JobRecord, Record};
 use crate::error::{Result, error, json_error};
+use crate::grid::Cell;
 use crate::plan::{Plan, json};
 
 const FORMAT: u64 = 1;
@@ -21,6 +23,8 @@ struct File<'a> {
     ticks: u64,
     finished: Option<usize>,
     backlog: Option<usize>,
+    #[serde(default)]
+    waiting: Vec<(Cell, NonZeroU64)>,
     jobs: Vec<JobRecord>,
     #[serde(borrow)]
     agents: Vec<json::File<'a>>,
@@ -43,6 +47,7 @@ impl Record {
         object.serialize_entry("finished", &self.finished())?;
         object.serialize_entry("backlog", &self.backlog())?;
         object.serialize_entry("summary", &self.summary())?;
+        object.serialize_entry("waiting", &self.waits)?;
         object.serialize_entry("jobs", &self.jobs)?;
         object.serialize_entry("agents", &self.plan.named_agents())?;
         Ok(SerializeMap::end(object)?)
@@ -77,6 +82,8 @@ impl File<'_> {
         }
         let plan = Plan::read_fleet(self.agents, None)?;
         let stated = Counts { finished: self.finished, backlog: self.backlog };
-        Ok(Record { stated, ..Record::new(self.seed, self.ticks, self.jobs, plan, Ending::Finished) })
+        let mut waits: Vec<_> = self.waiting.into_iter().map(|(cell, ticks)| (cell, ticks.get())).collect();
+        waits.sort_by_key(|&(_, ticks)| std::cmp::Reverse(ticks));
+        Ok(Record { stated, waits, ..Record::new(self.seed, self.ticks, self.jobs, plan, Ending::Finished) })
     }
 }

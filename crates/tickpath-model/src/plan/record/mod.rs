@@ -28,7 +28,7 @@ pub struct Record {
     pub ending: Ending,
     /// A rate that no dispatcher could pass. With no jobs there is none.
     pub ceiling: Option<Ceiling>,
-    /// This and the next two are known only to the run itself, and not to its file.
+    /// This and the scale are known only to the run itself, and not to its file.
     #[doc(hidden)]
     pub usage: Usage,
     /// The ticks for which a robot that had work has waited on each cell, the most first.

@@ -1,7 +1,5 @@
 //! What a fleet has beside its agents, if it is a shift.
 
-use rustc_hash::FxHashMap;
-
 use super::arrivals::{Arrivals, Stream};
 use crate::error::{AtKey, Result, error};
 use crate::level::{self, caps};
@@ -45,11 +43,14 @@ impl Shift {
         Arrivals::new(self.jobs.clone(), &self.streams, seed)
     }
 
+    /// Whether one of its streams may give a job this name.
+    pub fn will_draw(&self, name: &str) -> bool {
+        Stream::split_name(name).is_some_and(|(name, _)| self.streams.iter().any(|stream| *stream.model.name == *name))
+    }
+
     /// No listed job may have a name that a stream will give.
     fn check_names(&self) -> Result<()> {
-        let streams: FxHashMap<&str, &Stream> = self.streams.iter().map(|own| (&*own.model.name, own)).collect();
-        let is_drawn = |job: &&Job| Stream::split_name(&job.name).is_some_and(|(name, _)| streams.contains_key(name));
-        let Some(job) = self.jobs.iter().find(is_drawn) else { return Ok(()) };
+        let Some(job) = self.jobs.iter().find(|job| self.will_draw(&job.name)) else { return Ok(()) };
         Err(error!("the job {:?} has the name of one that comes at a rate", job.name).at_key("job"))
     }
 }

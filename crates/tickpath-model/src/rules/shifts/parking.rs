@@ -3,7 +3,6 @@
 use crate::error::Result;
 use crate::grid::{BitGrid, Cell, Rect, Region};
 use crate::meter;
-use crate::world::body::motion::Motion;
 use crate::world::checked_level::World;
 use crate::world::task::Pose;
 
@@ -29,9 +28,7 @@ pub(crate) fn spread(count: usize, ground: &Region, world: &World) -> Result<Spr
     /// With more, the idle robots would all gather in one corner of a large park.
     const BERTHS_FOR_EACH_ROBOT: usize = 2;
     let map = world.terrain.floor().bounds();
-    let reach_of = |motion: &Motion| motion.footprint().bounds().map_or(1, |bounds| bounds.size().chebyshev());
-    let turns = world.body.moves.iter().filter(|motion| motion.pivot.is_some()).map(reach_of);
-    let lane = turns.chain(world.body.facings.iter().map(|own| own.last_cell().chebyshev() + 1)).max().unwrap_or(1);
+    let lane = world.body.lane();
     let mut most = Spread::default();
     for (facing, own) in world.body.facings.iter().enumerate() {
         let on_avoided = own.avoid.try_touched_by(&own.shape, meter::fits)?;

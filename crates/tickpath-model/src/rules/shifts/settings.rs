@@ -27,22 +27,27 @@ impl Simulation {
         /// Runs for so many ticks.
         fn ticks(self, ticks: u64) => self.length = Some(Amount::Count(ticks));
         /// The same with a time, such as `"1h"`. A bare number is ticks, as in a level.
-        fn time(self, time: impl Into<String>) => self.length = Some(typed(time.into()));
+        fn time(self, time: impl Into<String>) => self.length = Some(Amount::typed(&time.into()));
         /// Chooses the jobs that come at a rate, and the moves that are late.
         fn seed(self, seed: u64) => self.seed = seed;
         /// Holds each move up, with a chance from 0 to 1, for so many ticks.
         fn late(self, chance: f64, ticks: u64) => self.late = Some((chance, Amount::Count(ticks)));
         /// The same with a time, such as `"2s"`.
-        fn late_time(self, chance: f64, time: impl Into<String>) => self.late = Some((chance, typed(time.into())));
+        fn late_time(self, chance: f64, time: impl Into<String>) => self.late = Some((chance, Amount::typed(&time.into())));
         /// Sets the counted work for each decision, from 1 up. The same seed and effort give the same record.
         fn effort(self, effort: u64) => self.effort = Some(effort);
         /// In its place, spends about so long on each second of the shift, or on each tick of one with no real times.
         fn think(self, time: Duration) => self.think = Some(time);
     }
-}
 
-fn typed(text: String) -> Amount {
-    text.trim().parse().map_or(Amount::Text(text), Amount::Count)
+    /// Sets the lateness as the command line writes it, such as `"5%:2s"`.
+    pub fn late_as(self, text: &str) -> Result<Self> {
+        let parts = text.split_once(':').and_then(|(chance, time)| {
+            let percent: f64 = chance.trim().strip_suffix('%')?.trim_end().parse().ok()?;
+            Some(self.late_time(percent / 100.0, time))
+        });
+        parts.ok_or_else(|| error!("the lateness {text:?} is not a chance and a time").with_help("write it like 5%:2s"))
+    }
 }
 
 #[derive(Clone, Copy)]

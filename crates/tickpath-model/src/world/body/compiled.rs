@@ -233,6 +233,13 @@ impl Body {
         Ok(gait)
     }
 
+    /// The width of a lane in which it can go either way, and turn on the spot if it does so.
+    pub fn lane(&self) -> i32 {
+        let turns = self.moves.iter().filter(|motion| motion.pivot.is_some());
+        let swept = turns.filter_map(|motion| Some(motion.footprint().bounds()?.size().chebyshev()));
+        swept.chain(self.facings.iter().map(|own| own.last_cell().chebyshev() + 1)).max().unwrap_or(1)
+    }
+
     pub fn can_turn(&self) -> bool {
         self.moves.iter().any(|motion| motion.from != motion.to)
     }

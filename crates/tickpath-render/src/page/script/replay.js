@@ -1,6 +1,7 @@
 // Shows display lists on a map with controls around it. The page and the studio both begin here.
 import { agentNamed, offerAgents } from "./agents.js";
 import { writeCaptions } from "./captions.js";
+import { Chart } from "./chart.js";
 import { control, writeText } from "./dom.js";
 import { Painter } from "./draw.js";
 import { listenForGestures } from "./gestures.js";
@@ -34,6 +35,7 @@ export class Replay {
   #controls;
   #painter;
   #steps;
+  #chart;
   #isFrameDue = false;
   /** @type {string | null} The name of the agent that the reader has chosen. */
   #chosen = null;
@@ -71,6 +73,7 @@ export class Replay {
     this.view = new View(control(root, "map", "canvas"), () => this.requestFrame());
     this.#painter = new Painter(this.view);
     this.#steps = new StepList(root, (moment) => this.pauseAt(moment));
+    this.#chart = new Chart(root, (tick) => this.pauseAt(this.player?.shown.moments.findLastIndex(([own]) => own <= tick) ?? 0));
     this.#listen();
   }
 
@@ -94,6 +97,7 @@ export class Replay {
     // Room for the longest reading, so that the controls stay put.
     clock.style.setProperty("--longest", `${player.clockText(shown.moments[player.last][0]).length}ch`);
     this.#steps.reset(shown);
+    this.#chart.reset(list.chart);
     this.view.size = list.ground.size;
     this.view.refit();
   }
@@ -132,6 +136,7 @@ export class Replay {
     this.overlay?.(pen);
     pen.restore();
     this.#steps.show(index);
+    this.#chart.show(tick);
     scrub.value = String(index);
     writeText(play, isPlaying ? "Pause" : "Play");
     writeText(clock, this.player.clockText(tick));

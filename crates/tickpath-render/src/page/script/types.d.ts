@@ -90,6 +90,7 @@ export interface DisplayList {
     tickLength: { seconds: number; decimals: number } | null;
   };
   legend: { ink: string; symbol: string; text: string }[];
+  chart?: { name: string; points: [tick: number, value: number][]; lastTick: number };
 }
 
 // What the script works out for itself.

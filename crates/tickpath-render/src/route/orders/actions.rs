@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use tickpath_model::error::{Error, Result};
 use tickpath_model::meter;
-use tickpath_model::plan::{Plan, replay_while};
-use tickpath_model::world::{Motion, Pose, World};
+use tickpath_model::plan::{Leg, Plan, replay_while};
+use tickpath_model::world::{Motion, NEVER, Pose, World};
 
 use super::windows::{Hazards, Window};
 use crate::scene::Role;
@@ -32,7 +32,12 @@ pub struct Action<'a> {
     pub leaves_turning_door: bool,
 }
 
-impl Action<'_> {
+impl<'a> Action<'a> {
+    pub fn untimed(robot: usize, deed: Deed<'a>, from: Pose) -> Self {
+        let (begins, ends, rolls_on, window, is_exposed, leaves_turning_door) = Default::default();
+        Self { robot, deed, from, begins, ends, rolls_on, window, is_exposed, leaves_turning_door }
+    }
+
     pub fn ticks(&self) -> u64 {
         self.ends - self.begins
     }
@@ -91,4 +96,20 @@ fn replayed<'a>(world: &'a World, plan: &Plan) -> Result<Vec<(Pose, Option<&'a M
     // The plan to the nearest place ends short of the goal, which is no matter here.
     let only_falls_short = |error: &Error| error.violation().is_some_and(|violation| violation.step().is_none());
     verdict.or_else(|error| if only_falls_short(&error) { Ok(()) } else { Err(error) }).map(|()| steps)
+}
+
+/// The leg of some actions, without its poses and its `after`.
+pub fn timed_leg(actions: &[Action<'_>], world: &World) -> Leg {
+    let seconds = |ticks: u64| world.scale.seconds(ticks).unwrap_or(ticks as f64);
+    let window = actions.iter().filter_map(|action| action.window).reduce(Window::overlap);
+    let collect = match actions[0].deed {
+        Deed::Collect(item) => Some(item.into()),
+        Deed::Move(_) => None,
+    };
+    Leg {
+        seconds: seconds(actions.iter().map(Action::ticks).sum()),
+        between: window.map(|Window { from, to }| (seconds(from), (to < NEVER).then(|| seconds(to)))),
+        collect,
+        ..Leg::default()
+    }
 }

@@ -6,6 +6,7 @@
 mod actions;
 mod cuts;
 mod links;
+mod live;
 mod poses;
 mod reduction;
 mod timetable;
@@ -16,12 +17,11 @@ use std::io::{self, Write};
 use tickpath_model::error::{Result, error};
 use tickpath_model::meter;
 use tickpath_model::plan::{Leg, Orders, RobotOrders};
-use tickpath_model::world::{NEVER, World};
 
-use actions::{Action, Deed};
+use actions::timed_leg;
+pub use live::legs;
 use poses::Pen;
 use timetable::Timetable;
-use windows::Window;
 
 use super::{plan_of, refusal};
 use crate::scene::{Role, Scene};
@@ -70,20 +70,4 @@ pub fn orders(robots: &[Role<'_>], gap: u64) -> Result<Orders> {
     }
     let (is_in_cells, is_in_ticks) = (world.scale.frame.is_none(), world.scale.seconds(0).is_none());
     Ok(Orders { robots: all, is_in_cells, is_in_ticks })
-}
-
-/// The leg of some actions, without its poses and its `after`.
-fn timed_leg(actions: &[Action<'_>], world: &World) -> Leg {
-    let seconds = |ticks: u64| world.scale.seconds(ticks).unwrap_or(ticks as f64);
-    let window = actions.iter().filter_map(|action| action.window).reduce(Window::overlap);
-    let collect = match actions[0].deed {
-        Deed::Collect(item) => Some(item.into()),
-        Deed::Move(_) => None,
-    };
-    Leg {
-        seconds: seconds(actions.iter().map(Action::ticks).sum()),
-        between: window.map(|Window { from, to }| (seconds(from), (to < NEVER).then(|| seconds(to)))),
-        collect,
-        ..Leg::default()
-    }
 }

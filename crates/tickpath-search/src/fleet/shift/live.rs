@@ -4,12 +4,11 @@ use rustc_hash::FxHashSet;
 
 use super::routed::{Dispatch, Floor, Manner};
 use super::stations::Stations;
-use super::survey::Survey;
 use super::tuning::ShiftTuning;
 use crate::budget::{Budget, Limit, Limits};
 use crate::fleet::roads::{BodyKind, Roads};
 use tickpath_model::grid::Region;
-use tickpath_model::plan::{Ending, JobRecord, Stretch};
+use tickpath_model::plan::{JobRecord, Stretch};
 use tickpath_model::world::{Fleet, Job, Pose, Settings};
 
 /// Robots are known by their numbers here. After a limit, it is as it was at the last tick that it came to.
@@ -62,16 +61,13 @@ impl Live {
         self.with(limits, |dispatch| dispatch.run(Some(tick)).map(drop))
     }
 
-    /// A job that no robot could do even with no cells closed is not added, and the reason is given.
-    pub fn add(&mut self, job: Job, limits: &Limits) -> Result<Option<Ending>, Limit> {
-        let budget = &Budget::new(limits);
-        let kinds = Roads::of_all(&self.bodies, self.tuning.fleets.most_poses, budget)?;
-        let refusal =
-            Survey::new(&self.fleet, &kinds, self.tuning, budget)?.add(&job, &mut Stations::new(self.tuning))?;
-        if refusal.is_none() {
+    /// It adds no job that no robot could do, and says whether it has. While cells are closed that cannot be told.
+    pub fn add(&mut self, job: Job, limits: &Limits) -> Result<bool, Limit> {
+        let can_be_done = !self.floor.closed.is_empty() || self.with(limits, |dispatch| dispatch.can_do(&job))?;
+        if can_be_done {
             self.floor.add(job);
         }
-        Ok(refusal)
+        Ok(can_be_done)
     }
 
     pub fn closed(&self) -> &Region {
@@ -98,10 +94,6 @@ impl Live {
     /// A robot's legs that are not known to be finished, after the number of the first.
     pub fn legs(&self, robot: usize) -> (usize, Vec<Stretch>) {
         self.floor.legs_of(robot)
-    }
-
-    pub fn fits(&mut self, robot: usize, pose: Pose, limits: &Limits) -> Result<bool, Limit> {
-        self.with(limits, |dispatch| Ok(dispatch.fits(robot, pose)))
     }
 
     /// The robot must fit there, and have no legs left. If another is in the way, its number is given.

@@ -15,8 +15,11 @@ pub(crate) struct ShiftTuning {
     pub ticks_of_age_for_a_tick: u64,
     pub lengths_of_foresight: u64,
     pub lengths_of_queueing: u64,
+    pub ticks_of_driving_for_a_tick_lost: u64,
     pub lengths_of_a_pause: u64,
     pub robots_for_a_job: usize,
+    pub lanes_between_posts: i32,
+    pub most_backlog_for_posts: usize,
     pub most_calls: usize,
 
     /// The haste in percent, and the states for each length of the route.

@@ -145,8 +145,4 @@ impl Dispatch<'_> {
         due.push((number, 0));
         self.halt(due).map(|()| None)
     }
-
-    pub fn fits(&self, number: usize, pose: Pose) -> bool {
-        self.kinds[self.floor.robots[number].kind].board.fits(pose)
-    }
 }

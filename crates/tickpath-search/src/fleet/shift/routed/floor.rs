@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::orders::Orders;
+use super::resting::Demand;
 use super::robot::{Robot, Slot, Ticket, Visit};
 use crate::budget::bytes_of;
 use crate::fleet::reservations::ReservationTable;
@@ -29,6 +30,8 @@ pub(super) struct Waiting {
     pub ticket: Arc<Ticket>,
     /// It has been put off until then.
     pub not_before: u64,
+    /// How often that has been for a route that would have had long waits.
+    pub refusals: u64,
 }
 
 pub(in crate::fleet::shift) struct Floor {
@@ -47,6 +50,7 @@ pub(in crate::fleet::shift) struct Floor {
     pub(super) arrivals: Arrivals,
     /// The oldest first.
     pub(super) waiting: VecDeque<Waiting>,
+    pub(super) demand: Demand,
     /// Whether a jam has been found, and nothing has changed since.
     pub(super) is_jammed: bool,
 }
@@ -76,6 +80,7 @@ impl Floor {
             stations,
             arrivals: shift.arrivals(settings.seed),
             waiting: VecDeque::new(),
+            demand: Demand::default(),
             is_jammed: false,
             shift,
             fleet,
@@ -113,8 +118,9 @@ impl Floor {
     /// Takes in the jobs that have been released, and writes down what the robots have done.
     pub(super) fn catch_up(&mut self, kinds: &[Roads<'_>]) {
         while let Some(job) = self.arrivals.next_by(self.now) {
+            self.demand.note(&job);
             let ticket = Arc::new(Ticket { number: self.journal.release(&job), job });
-            self.waiting.push_back(Waiting { ticket, not_before: 0 });
+            self.waiting.push_back(Waiting { ticket, not_before: 0, refusals: 0 });
             self.is_jammed = false;
         }
         for number in 0..self.robots.len() {
@@ -181,6 +187,16 @@ impl Floor {
         robot.visits.extend(visits);
     }
 
+    pub(super) fn waiting_for(&mut self, ticket: &Ticket) -> Option<&mut Waiting> {
+        let place = self.waiting.binary_search_by_key(&ticket.number, |job| job.ticket.number).ok()?;
+        Some(&mut self.waiting[place])
+    }
+
+    /// Whether every robot has come to the end of its route.
+    pub(super) fn is_still(&self) -> bool {
+        self.robots.iter().all(|robot| robot.last_tick() <= self.now)
+    }
+
     /// Takes back the jobs that a robot has no route for, and has not picked.
     pub(super) fn relieve(&mut self, number: usize) {
         let robot = &mut self.robots[number];
@@ -190,7 +206,7 @@ impl Floor {
         robot.visits.extend(unrouted);
         for ticket in unpicked {
             let place = self.waiting.partition_point(|job| job.ticket.number < ticket.number);
-            self.waiting.insert(place, Waiting { ticket, not_before: 0 });
+            self.waiting.insert(place, Waiting { ticket, not_before: 0, refusals: 0 });
         }
     }
 

@@ -91,10 +91,11 @@ impl<'a> ByStations<'a> {
 }
 
 impl Guide for ByStations<'_> {
-    /// It is no lower bound: a dispatcher wants a good route soon.
+    /// It is no lower bound, but ranks the states: by when they could end, and much less by the ticks that they have lost.
     fn estimate(&mut self, pose: Pose, stage: Stage, stages: &Stages<'_>, ticks: u64) -> u64 {
         let left = self.ticks_left(pose, stages.held_in(stage).len(), self.first_tick + ticks);
         let Some((alone, with_waits)) = left else { return NEVER };
-        hastened(alone, self.haste) - alone + with_waits + (ticks + alone) / self.ticks_for_a_tick_of_dawdling
+        let weight = self.ticks_for_a_tick_of_dawdling;
+        weight * (ticks + with_waits - alone) + hastened(weight * alone, self.haste) + alone
     }
 }

@@ -15,11 +15,8 @@ pub(super) struct Passage {
 }
 
 impl Dispatch<'_> {
-    /// As [`Dispatch::send`]. If need be, idle robots go out of the way.
-    pub(super) fn send_through(&mut self, cut: &Cut, stops: &[Stop]) -> Result<bool, Limit> {
-        if self.send(cut, stops)? {
-            return Ok(true);
-        }
+    /// As [`Dispatch::send`], for a robot that has no way unless some idle robots go out of it.
+    pub(super) fn make_way(&mut self, cut: &Cut, stops: &[Stop]) -> Result<bool, Limit> {
         let Some(Passage { slots, blockers }) = self.passage(cut, stops)? else { return Ok(false) };
         let mut movers = vec![cut.robot];
         movers.extend(blockers.iter().map(|&(robot, _)| robot));

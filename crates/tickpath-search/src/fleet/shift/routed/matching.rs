@@ -7,10 +7,13 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Dispatch;
-use super::robot::Ticket;
+use super::cuts::Cut;
+use super::floor::Waiting;
+use super::robot::{Robot, Ticket, Visit};
 use crate::budget::Limit;
 use crate::fleet::shift::stations::{Choice, ticks_to};
 use crate::space::PoseId;
+use tickpath_model::world::Job;
 
 /// A robot that can be given a job, and about where and when it could set out.
 #[derive(Clone, Copy)]
@@ -108,37 +111,44 @@ impl Dispatch<'_> {
         failures: usize,
     ) -> Result<Option<Reverse<(u64, usize, usize, usize)>>, Limit> {
         let youth = ticket.job.release / self.tuning.ticks_of_age_for_a_tick;
-        let nearest = self.arrivals_at(ticket, free)?.into_iter().min();
+        let nearest = self.arrivals_at(&ticket.job, free)?.into_iter().min();
         Ok(nearest.map(|(tick, robot)| Reverse((tick + youth, ticket.number, failures, robot))))
     }
 
+    /// Whether any robot could do a job once it is at the end of its route, with no other in its way.
+    pub fn can_do(&mut self, job: &Job) -> Result<bool, Limit> {
+        let at_its_end =
+            |robot: &Robot| Free { robot: robot.number, pose: robot.pose_after(robot.slots.len()), tick: 0 };
+        let all: Vec<Free> = self.floor.robots.iter().map(at_its_end).collect();
+        Ok(!self.arrivals_at(job, &all)?.is_empty())
+    }
+
     /// Each robot that could do a job with no other in its way, after the tick at which it could be at the pick.
-    pub(super) fn arrivals_at(&mut self, ticket: &Ticket, free: &[Free]) -> Result<Vec<(u64, usize)>, Limit> {
+    pub(super) fn arrivals_at(&mut self, job: &Job, free: &[Free]) -> Result<Vec<(u64, usize)>, Limit> {
         let mut picks: Vec<Option<Choice>> = vec![None; self.kinds.len()];
         let mut arrivals = Vec::with_capacity(free.len());
         for &Free { robot, pose, tick } in free {
             let (kind, capacity) = (self.floor.robots[robot].kind, self.floor.robots[robot].capacity);
             let pick = match &mut picks[kind] {
-                _ if capacity < ticket.job.load => continue,
+                _ if capacity < job.load => continue,
                 Some(pick) => pick,
-                unknown => unknown.insert(self.picks_that_lead_on(ticket, kind)?),
+                unknown => unknown.insert(self.picks_that_lead_on(job, kind)?),
             };
             arrivals.extend(ticks_to(pick, &[pose]).map(|ticks| (tick + ticks, robot)));
         }
         Ok(arrivals)
     }
 
-    fn picks_that_lead_on(&mut self, ticket: &Ticket, kind: usize) -> Result<Choice, Limit> {
-        let (calls, roads) = (&ticket.job.calls, &self.open_kinds[kind]);
+    fn picks_that_lead_on(&mut self, job: &Job, kind: usize) -> Result<Choice, Limit> {
+        let (calls, roads) = (&job.calls, &self.open_kinds[kind]);
         let picks = self.floor.stations.at(&calls[0].spot, roads, self.budget)?;
         let drops = self.floor.stations.at(&calls[calls.len() - 1].spot, roads, self.budget)?;
         Ok(picks.iter().filter(|pick| ticks_to(&drops, &pick.sample).is_some()).cloned().collect())
     }
 
     fn put_off(&mut self, ticket: &Ticket, ticks: u64) {
-        let floor = &mut *self.floor;
-        let place = floor.waiting.binary_search_by_key(&ticket.number, |job| job.ticket.number);
-        place.into_iter().for_each(|place| floor.waiting[place].not_before = floor.now + ticks);
+        let not_before = self.floor.now + ticks;
+        self.floor.waiting_for(ticket).into_iter().for_each(|job| job.not_before = not_before);
     }
 
     /// The robot may take some of the `others` along, which are then left out of those.
@@ -157,26 +167,42 @@ impl Dispatch<'_> {
         ticket: &Arc<Ticket>,
         others: &mut Vec<Arc<Ticket>>,
     ) -> Result<Answer, Limit> {
-        let robot = &self.floor.robots[number];
-        let patience = self.tuning.lengths_of_queueing * robot.length;
-        let Some(cut) = self.cut(number, robot.slots_of_work(), usize::MAX)? else { return Ok(Answer::NoWay) };
+        let work = self.floor.robots[number].slots_of_work();
+        let Some(cut) = self.cut(number, work, usize::MAX)? else { return Ok(Answer::NoWay) };
         let mut visits = self.with_others(&cut, ticket, others)?;
-        loop {
-            let is_alone = visits.len() == ticket.job.calls.len();
-            if let Some(tour) = self.tour(&cut, &visits)? {
-                if let Some(ticks) = tour.queueing.filter(|&ticks| ticks > patience) {
-                    return Ok(Answer::TooSoon(ticks - patience));
-                }
-                if self.send_through(&cut, &tour.stops)? {
-                    others.retain(|other| visits.iter().all(|visit| visit.ticket.number != other.number));
-                    self.floor.entrust(number, visits);
-                    return Ok(Answer::Taken);
-                }
-            }
-            if is_alone {
-                return Ok(Answer::NoWay);
-            }
-            visits.retain(|visit| visit.ticket.number == ticket.number);
+        let mut answer = self.try_visits(&cut, &visits, ticket)?;
+        if !matches!(answer, Answer::Taken) && visits.len() > ticket.job.calls.len() {
+            visits = Visit::all_of(ticket);
+            answer = self.try_visits(&cut, &visits, ticket)?;
         }
+        if matches!(answer, Answer::Taken) {
+            others.retain(|other| visits.iter().all(|visit| visit.ticket.number != other.number));
+            self.floor.entrust(number, visits);
+        }
+        Ok(answer)
+    }
+
+    /// A robot that waits on its way is in the way of others. So it sets out only once it would not wait long.
+    fn try_visits(&mut self, cut: &Cut, visits: &[Visit], ticket: &Ticket) -> Result<Answer, Limit> {
+        let Some(tour) = self.tour(cut, visits)? else { return Ok(Answer::NoWay) };
+        let patience = self.tuning.lengths_of_queueing * self.floor.robots[cut.robot].length;
+        if let Some(ticks) = tour.queueing.filter(|&ticks| ticks > patience) {
+            return Ok(Answer::TooSoon(ticks - patience));
+        }
+        let Some((slots, is_settled)) = self.route_to_rest(cut, &tour.stops)? else {
+            return Ok(if self.make_way(cut, &tour.stops)? { Answer::Taken } else { Answer::NoWay });
+        };
+        let ends = slots.iter().rfind(|slot| slot.is_a_call()).map_or(0, |slot| slot.ends);
+        let (lost, driving) = (ends.saturating_sub(tour.ends), tour.ends - cut.tick);
+        // Behind a gate that closes for good, a later start may find no way at all.
+        let can_wait = self.kinds[0].clock.settles() <= self.floor.now && !self.floor.is_still();
+        let tolerated =
+            |job: &Waiting| patience * (job.refusals + 1) + driving / self.tuning.ticks_of_driving_for_a_tick_lost;
+        if let Some(job) = self.floor.waiting_for(ticket).filter(|job| can_wait && lost > tolerated(job)) {
+            job.refusals += 1;
+            return Ok(Answer::TooSoon(patience));
+        }
+        self.commit(cut.robot, slots, is_settled);
+        Ok(Answer::Taken)
     }
 }

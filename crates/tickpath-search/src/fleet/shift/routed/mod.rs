@@ -7,7 +7,7 @@
 //! |---|---|
 //! | `robot`, `floor` | each robot's route, and all that lasts from one decision to the next |
 //! | `matching`, `tours` | which robot gets which jobs, and at which stations it does them |
-//! | `cuts`, `guide`, `routing` | where a new route can begin, and the search for it |
+//! | `cuts`, `resting`, `guide`, `routing` | where a new route can begin and end, and the search for it |
 //! | `making_way`, `untangling` | what is done when other robots stand in that way |
 //! | `retiming` | how the others give way to a robot that is late |
 //! | `orders`, `telling`, `changes` | a live fleet's orders, and what its caller may change |
@@ -19,6 +19,7 @@ mod guide;
 mod making_way;
 mod matching;
 mod orders;
+mod resting;
 mod retiming;
 mod robot;
 mod routing;

@@ -13,24 +13,40 @@ use crate::fleet::shift::stations::Station;
 use crate::request::{Act, Errand, Errands, Job, Request, Want};
 use crate::space::PoseSet;
 use crate::timed::Pass;
-use tickpath_model::world::{Berths, Goal, ItemSet, NEVER, Pose, Rules};
+use tickpath_model::world::{Goal, ItemSet, NEVER, Rules};
 
 /// The guide has the haste. Any at all here lets the search take an estimate that is no bound.
 const LEAST_HASTE: u64 = 1;
 
 impl Dispatch<'_> {
     /// Gives a robot a route to some stops from a cut, and says whether there is one. If so it is in the table; the robot
-    /// must be lifted before. With no way to a berth, it ends wherever the robot can stay.
+    /// must be lifted before.
     pub(super) fn send(&mut self, cut: &Cut, stops: &[Stop]) -> Result<bool, Limit> {
-        if let Some(berth) = self.berth_after(cut, stops)?
-            && let Some(slots) = self.route(cut, stops, Some(berth))?
-        {
-            self.commit(cut.robot, slots, true);
-            return Ok(true);
-        }
-        let Some(slots) = self.route(cut, stops, None)? else { return Ok(false) };
-        self.commit(cut.robot, slots, false);
+        let Some((slots, is_settled)) = self.route_to_rest(cut, stops)? else { return Ok(false) };
+        self.commit(cut.robot, slots, is_settled);
         Ok(true)
+    }
+
+    /// The slots, and whether they end where the robot is in nobody's way. If not, it is wherever it can stay.
+    pub(super) fn route_to_rest(&mut self, cut: &Cut, stops: &[Stop]) -> Result<Option<(Vec<Slot>, bool)>, Limit> {
+        if let Some(slots) = self.route_to_a_berth(cut, stops)? {
+            return Ok(Some((slots, true)));
+        }
+        Ok(self.route(cut, stops, None)?.map(|slots| (slots, false)))
+    }
+
+    fn route_to_a_berth(&mut self, cut: &Cut, stops: &[Stop]) -> Result<Option<Vec<Slot>>, Limit> {
+        let roads = &self.open_kinds[self.floor.robots[cut.robot].kind];
+        let here = stops.last().map_or(roads.graph.pose(cut.pose).at, |stop| stop.station.cell(roads));
+        let post = self.post_for(cut.robot).filter(|_| !stops.is_empty());
+        for pose in post.into_iter().chain(self.berth_near(here, cut.robot)) {
+            if let Some(berth) = self.floor.stations.berth(pose, roads, self.budget)?
+                && let Some(slots) = self.route(cut, stops, Some(berth))?
+            {
+                return Ok(Some(slots));
+            }
+        }
+        Ok(None)
     }
 
     pub(super) fn commit(&mut self, number: usize, slots: Vec<Slot>, is_settled: bool) {
@@ -54,18 +70,12 @@ impl Dispatch<'_> {
         self.floor.table.lift(number);
         if let Some(cut) = self.cut(number, work, all)? {
             if unrouted.is_empty() {
-                self.send_to_a_berth(&cut)?;
+                self.route_to_a_berth(&cut, &[])?.into_iter().for_each(|slots| self.commit(number, slots, true));
             } else if let Some(tour) = self.tour(&cut, &unrouted)? {
-                self.send_through(&cut, &tour.stops)?;
+                _ = self.send(&cut, &tour.stops)? || self.make_way(&cut, &tour.stops)?;
             }
         }
         self.put_back(number);
-        Ok(())
-    }
-
-    fn send_to_a_berth(&mut self, cut: &Cut) -> Result<(), Limit> {
-        let Some(berth) = self.berth_after(cut, &[])? else { return Ok(()) };
-        self.route(cut, &[], Some(berth))?.into_iter().for_each(|slots| self.commit(cut.robot, slots, true));
         Ok(())
     }
 
@@ -74,40 +84,6 @@ impl Dispatch<'_> {
         if self.floor.table.paths[number].is_none() {
             self.floor.reserve(number, self.kinds);
         }
-    }
-
-    /// The nearest that no other robot is to end on.
-    fn berth_after(&mut self, cut: &Cut, stops: &[Stop]) -> Result<Option<Arc<Station>>, Limit> {
-        let floor = &mut *self.floor;
-        let roads = &self.open_kinds[floor.robots[cut.robot].kind];
-        let berths = match &floor.shift.berths {
-            Berths::Own(all) => &all[cut.robot..=cut.robot],
-            Berths::Shared(all) => all,
-        };
-        let here = stops.last().map_or(roads.graph.pose(cut.pose).at, |stop| stop.station.cell(roads));
-        let is_free = |berth: Pose| {
-            roads.board.fits(berth) && floor.table.free_from(roads.covered(roads.graph.id(berth))) < NEVER
-        };
-        let mut nearest = None;
-        for &berth in berths {
-            let way = (berth.at - here).manhattan();
-            if nearest.is_none_or(|(least, _)| way < least) && is_free(berth) {
-                nearest = Some((way, berth));
-            }
-        }
-        let Some((_, berth)) = nearest else { return Ok(None) };
-        let Some(station) = floor.stations.berth(berth, roads, self.budget)? else { return Ok(None) };
-        // An agent's start or goal may be where a gate or a guard comes.
-        Ok(Some(station).filter(|_| self.can_rest_in(cut.robot, berth)))
-    }
-
-    fn can_rest_in(&self, number: usize, pose: Pose) -> bool {
-        let roads = &self.kinds[self.floor.robots[number].kind];
-        let shape = &roads.space.gait.facings[pose.facing].shape;
-        let has_come = |cell| shape.contains(cell - pose.at);
-        let is_guarded =
-            roads.clock.guards.iter().any(|guard| guard.repeats && guard.round.iter().copied().any(has_come));
-        !is_guarded && roads.clock.gates.iter().all(|gate| gate.period.is_none() || !gate.cells.meets(shape, pose.at))
     }
 
     /// All the robot's slots, with those of a way from the cut. With no berth, it ends wherever the robot can stay.

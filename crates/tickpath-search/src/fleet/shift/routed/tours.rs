@@ -16,6 +16,8 @@ pub(super) struct Tour {
     /// The longest that it would wait for one of them, beyond the time of one stop there. There is none if a robot is to
     /// rest on one.
     pub queueing: Option<u64>,
+    /// When the last would be over, if nothing but the stations held the robot up.
+    pub ends: u64,
 }
 
 /// A visit, with its stations.
@@ -38,13 +40,12 @@ impl Dispatch<'_> {
     /// Takes for each visit the station at which it could be done first, and leads on soonest. The robot must be lifted.
     pub(super) fn tour(&mut self, cut: &Cut, visits: &[Visit]) -> Result<Option<Tour>, Limit> {
         let halts = self.halts(cut.robot, visits)?;
-        let mut tour = Tour { stops: Vec::new(), queueing: Some(0) };
-        let mut tick = cut.tick;
+        let mut tour = Tour { stops: Vec::new(), queueing: Some(0), ends: cut.tick };
         for (place, Halt { visit, choice }) in halts.iter().enumerate() {
             let from = tour.stops.last().map_or(std::slice::from_ref(&cut.pose), |stop| &stop.station.sample);
             let timed = choice.iter().filter_map(|station| {
                 let onward = halts.get(place + 1).map_or(Some(0), |next| ticks_to(&next.choice, &station.sample))?;
-                let arrives = tick + station.ticks_from_any(from)?;
+                let arrives = tour.ends + station.ticks_from_any(from)?;
                 let stop = Stop { station: station.clone(), ticks: visit.call().ticks };
                 let begins = stop.windows(&self.floor.table, arrives).next().map_or(NEVER, |(opens, _)| opens);
                 Some((begins + onward, arrives, begins, stop))
@@ -54,7 +55,7 @@ impl Dispatch<'_> {
             };
             let queueing = (begins < NEVER).then(|| (begins - arrives).saturating_sub(stop.ticks));
             tour.queueing = tour.queueing.zip(queueing).map(|(longest, own)| longest.max(own));
-            tick = if begins < NEVER { begins } else { arrives } + stop.ticks;
+            tour.ends = if begins < NEVER { begins } else { arrives } + stop.ticks;
             tour.stops.push(stop);
         }
         Ok(Some(tour))

@@ -25,14 +25,14 @@ impl Dispatch<'_> {
     pub(super) fn untangle_if_stuck(&mut self) -> Result<Option<Ending>, Limit> {
         let floor = &*self.floor;
         let has_work = !floor.waiting.is_empty() || floor.robots.iter().any(|robot| !robot.visits.is_empty());
-        if floor.is_jammed || !has_work || floor.robots.iter().any(|robot| robot.last_tick() > floor.now) {
+        if floor.is_jammed || !has_work || !floor.is_still() {
             return Ok(None);
         }
         // With every robot still, what has been put off is worth another try.
         if floor.waiting.iter().take(self.tuning.most_jobs_scanned).any(|job| job.not_before > floor.now) {
             self.floor.waiting.iter_mut().take(self.tuning.most_jobs_scanned).for_each(|job| job.not_before = 0);
             self.decide()?;
-            if self.floor.robots.iter().any(|robot| robot.last_tick() > self.floor.now) {
+            if !self.floor.is_still() {
                 return Ok(None);
             }
         }
@@ -61,7 +61,7 @@ impl Dispatch<'_> {
                 continue;
             }
             tried.push(places);
-            let mut arrivals = self.arrivals_at(&ticket, &free)?;
+            let mut arrivals = self.arrivals_at(&ticket.job, &free)?;
             arrivals.sort_unstable();
             let attempt = |(_, robot)| Attempt { robot, visits: Visit::all_of(&ticket), is_given: false };
             attempts.extend(arrivals.into_iter().take(self.tuning.fleets.most_joint_agents).map(attempt));

@@ -1,0 +1,99 @@
+//! Where a robot goes when it has nothing to do: to a post near where jobs are picked, or else to a berth.
+
+use std::collections::VecDeque;
+use std::convert::Infallible;
+
+use rustc_hash::FxHashSet;
+
+use super::Dispatch;
+use crate::fleet::roads::Roads;
+use tickpath_model::grid::{Cell, Direction, Rect, Region};
+use tickpath_model::world::{Berths, Job, NEVER, Pose};
+
+/// So many of the latest picks stand for those that are to come.
+const RECENT_PICKS: usize = 32;
+/// A place of more cells has room to spare for a robot that rests in it.
+const MOST_CELLS_KEPT_CLEAR: u64 = 64;
+
+/// Where the jobs have been so far.
+#[derive(Default)]
+pub(super) struct Demand {
+    /// The latest first.
+    picks: VecDeque<Cell>,
+    drops: FxHashSet<Cell>,
+}
+
+impl Demand {
+    pub fn note(&mut self, job: &Job) {
+        self.picks.truncate(RECENT_PICKS - 1);
+        job.calls[0].spot.at.first().into_iter().for_each(|cell| self.picks.push_front(cell));
+        let places = job.calls[1..].iter().map(|call| &call.spot.at);
+        self.drops.extend(places.filter(|at| at.len() <= MOST_CELLS_KEPT_CLEAR).flat_map(Region::cells));
+    }
+}
+
+impl Dispatch<'_> {
+    /// The nearest that no other robot is to end on.
+    pub(super) fn berth_near(&self, here: Cell, robot: usize) -> Option<Pose> {
+        let berths = match &self.floor.shift.berths {
+            Berths::Own(all) => &all[robot..=robot],
+            Berths::Shared(all) => all,
+        };
+        let mut nearest = None;
+        for &berth in berths {
+            let way = (berth.at - here).manhattan();
+            if nearest.is_none_or(|(least, _)| way < least) && self.can_rest_in(berth, robot) {
+                nearest = Some((way, berth));
+            }
+        }
+        nearest.map(|(_, berth)| berth)
+    }
+
+    fn can_rest_in(&self, pose: Pose, robot: usize) -> bool {
+        let roads = &self.open_kinds[self.floor.robots[robot].kind];
+        roads.board.fits(pose)
+            && self.floor.table.free_from(roads.covered(roads.graph.id(pose))) < NEVER
+            && !is_ever_closed(&roads.space.gait.facings[pose.facing].shape, pose.at, roads)
+    }
+
+    /// A pose beside a recent pick, far from any other robot that rests, and with room to drive past. There is none while
+    /// many jobs wait, since the robot will then not rest at all.
+    pub(super) fn post_for(&self, robot: usize) -> Option<Pose> {
+        let floor = &*self.floor;
+        let Berths::Shared(berths) = &floor.shift.berths else { return None };
+        let (roads, facing) = (&self.open_kinds[floor.robots[robot].kind], berths[0].facing);
+        let lane = roads.world.body.lane();
+        let others = floor.robots.iter().filter(|other| other.number != robot);
+        let ends = others.map(|other| roads.graph.pose(other.pose_after(other.slots.len())).at);
+        let is_lonely =
+            |pick: &&Cell| ends.clone().all(|end| (end - **pick).manhattan() > self.tuning.lanes_between_posts * lane);
+        let picks = floor.demand.picks.iter().take_while(|_| floor.waiting.len() <= self.tuning.most_backlog_for_posts);
+        let middle = roads.space.gait.facings[facing].middle().min;
+        let beside =
+            |&pick: &Cell| Direction::ALL.map(|way| Pose { at: pick - middle + way.offset().times(2 * lane), facing });
+        picks
+            .filter(is_lonely)
+            .flat_map(beside)
+            .find(|&pose| self.can_rest_in(pose, robot) && self.hinders_nobody(pose, lane, roads))
+    }
+
+    /// Whether the plain floor within a lane of a pose is all of one piece for a robot, and has no pick or drop.
+    fn hinders_nobody(&self, pose: Pose, lane: i32, roads: &Roads<'_>) -> bool {
+        let (facing, demand) = (&roads.space.gait.facings[pose.facing], &self.floor.demand);
+        let around = Region::from(facing.bounds_at(pose.at).grown(Cell::new(lane, lane))).clipped(roads.space.bounds());
+        let is_needed = demand.picks.iter().any(|&pick| around.contains(pick))
+            || around.cells().any(|cell| demand.drops.contains(&cell))
+            || roads.world.body.lanes.iter().any(|cells| cells.meets(&around, Cell::default()));
+        let floor: Region = around.runs().iter().flat_map(|&run| roads.space.terrain.floor().runs_in(run)).collect();
+        let free = floor.without(&facing.shape.shifted(pose.at)).without(&roads.space.closed);
+        let Ok(ways) = free.try_holding(&Rect::of_size(Cell::new(lane, lane)).into(), |_| Ok::<_, Infallible>(()));
+        !is_needed && !is_ever_closed(&around, Cell::default(), roads) && !ways.is_empty() && ways.is_connected()
+    }
+}
+
+/// Whether a gate or a guard comes to some cells again and again.
+fn is_ever_closed(shape: &Region, at: Cell, roads: &Roads<'_>) -> bool {
+    let mut rounds = roads.clock.guards.iter().filter(|guard| guard.repeats).flat_map(|guard| guard.round.iter());
+    rounds.any(|&cell| shape.contains(cell - at))
+        || roads.clock.gates.iter().any(|gate| gate.period.is_some() && gate.cells.meets(shape, at))
+}
