@@ -5,12 +5,12 @@ import { InputError } from "./errors.js";
 import { Game } from "./game.js";
 import { call, using } from "./instance.js";
 import { Kept } from "./kept.js";
-import type { LevelOptions, Limits, SolveOptions, Source } from "./options.js";
-import type { Analysis, Check, FleetPlan, Plan, Result, Verdict } from "./results.js";
+import type { LevelOptions, Limits, ShiftOptions, SolveOptions, Source } from "./options.js";
+import type { Analysis, Check, FleetPlan, Plan, Result, ShiftRecord, Verdict } from "./results.js";
 import { levelOf, levelsOfFile } from "./sources.js";
 
-/** A plan, a result that has one, its JSON, or a list of moves. */
-export type Played = Plan | FleetPlan | Result | string | readonly string[];
+/** A plan, a result that has one, the record of a shift, the JSON of any of those, or a list of moves. */
+export type Played = Plan | FleetPlan | Result | ShiftRecord | string | readonly string[];
 
 export interface PictureOptions extends SolveOptions {
   /** Draws this plan, and not the fastest. */
@@ -102,6 +102,11 @@ export class Level {
   check(limits: Limits = {}): Check {
     const result = this.solve(limits);
     return { ...JSON.parse(this.kept.use((level) => level.verdict(optionsJson(limits)))), result };
+  }
+
+  /** Runs a fleet that has jobs. It gives the object of `simulate --json`. */
+  simulate(options: ShiftOptions = {}): ShiftRecord {
+    return JSON.parse(this.kept.use((level) => level.simulate(optionsJson(options))));
   }
 
   /** Replays a plan under the rules, and names the first thing that is wrong with it. */

@@ -106,3 +106,15 @@ export interface Changes {
   wall?: boolean | ArrayLike<boolean | number>;
   cost?: number | ArrayLike<number>;
 }
+
+export interface ShiftOptions extends Limits {
+  /** How long the shift is, such as `"1h"`. By default, until the last job is dropped. */
+  time?: number | string;
+  /** So many, in place of the level's own number. */
+  robots?: number;
+  /** Chooses the jobs that come at a rate, and the moves that are late. */
+  seed?: number;
+  /** Holds each move up with a chance for a time, such as `"5%:2s"`. */
+  late?: string;
+  effort?: number;
+}

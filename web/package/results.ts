@@ -116,3 +116,30 @@ export interface Route {
   path: Int32Array;
   limit: Limit | null;
 }
+
+/** What happened in one run of a shift. */
+export interface ShiftRecord {
+  status: "finished" | "jammed" | "unreachable" | "stopped";
+  /** What went wrong, unless it has finished. */
+  message?: string;
+  robots: number;
+  seed: number;
+  ticks: number;
+  seconds?: number;
+  finished: number;
+  backlog: number;
+  /** Times are in seconds and rates in jobs an hour; or, with no real times, in ticks and in jobs for each 1,000. */
+  summary: {
+    rate: number;
+    mean: number | null;
+    p95: number | null;
+    shares: { driving: number; waiting: number; working: number; idle: number };
+    waits: [Cell, number][];
+    ceiling: number | null;
+    ceiling_set_by: "stations" | "robots" | null;
+  };
+  /** The ticks of waiting on each cell, the most first. */
+  waiting: [Cell, number][];
+  jobs: { name: string; release: number; from?: Cell; robot: string | null; picked: number | null; dropped: number | null }[];
+  agents: FleetPlan["agents"];
+}

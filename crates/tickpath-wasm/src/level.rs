@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::json;
-use tickpath::{Analysis, Error, Given, Judge, Limits, Outcome, Plan, Scenario, Scene, World};
+use tickpath::{Analysis, Error, Given, Judge, Limits, Outcome, Plan, Record, Scenario, Scene, Shift, World};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::Result;
@@ -98,6 +98,21 @@ impl Level {
         let plan = if text.trim_start().starts_with('{') { Plan::from_json(text)? } else { world.play(text)? };
         Ok((world, plan))
     }
+
+    fn shift(&self, robots: Option<usize>) -> Result<Shift, Error> {
+        self.files
+            .in_place_of_the_disk(|| robots.map_or_else(|| self.level.shift(), |count| self.level.shift_of(count)))
+    }
+
+    /// The same, or for a shift its record.
+    fn ticks_if_legal(&mut self, text: &str) -> Result<u64, Error> {
+        if self.level.is_shift() {
+            let record = &Record::all_from_json(text)?[0];
+            return self.shift(Some(record.robots()))?.verify(record).map(|()| record.ticks);
+        }
+        let (world, plan) = self.plan(text)?;
+        world.verify_with(&plan, &Limits::new()).map(|()| world.ticks_of(&plan))
+    }
 }
 
 fn limits_in(options: &str) -> Result<Limits, Error> {
@@ -169,12 +184,14 @@ impl Level {
             .to_string())
     }
 
+    pub fn simulate(&self, options: &str) -> Result<String> {
+        let read = |own: &mut Options| Ok((own.take("robots")?, own.simulation()?, own.limits(Limits::new())?));
+        let (robots, simulation, limits) = Options::read(options, read)?;
+        Ok(self.shift(robots)?.simulate_with(&simulation, &limits)?.to_json())
+    }
+
     pub fn verify(&mut self, plan: &str) -> Result<String> {
-        let verdict = self.plan(plan).and_then(|(world, plan)| {
-            world.verify_with(&plan, &Limits::new())?;
-            Ok(world.ticks_of(&plan))
-        });
-        let json = match verdict {
+        let json = match self.ticks_if_legal(plan) {
             Ok(ticks) => json!({ "legal": true, "message": "legal", "ticks": ticks }),
             Err(error) => {
                 let wrong = error.violation().cloned().ok_or(error)?;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-use tickpath::{Error, Level, Limits, Overrides, Place, Trip};
+use tickpath::{Error, Level, Limits, Overrides, Place, Simulation, Trip};
 
 const SPEEDS: [&str; 10] =
     ["margin", "step", "forward", "backward", "sideways", "stride", "turn", "diagonal", "accel", "ramp"];
@@ -126,5 +126,16 @@ impl Options {
             Some(Time::Text(time)) => trip.time(time),
             None => trip,
         })
+    }
+
+    pub fn simulation(&mut self) -> Result<Simulation, Error> {
+        let simulation = Simulation::new().seed(self.take("seed")?.unwrap_or(0));
+        let simulation = match self.take("time")? {
+            Some(Time::Ticks(ticks)) => simulation.ticks(ticks),
+            Some(Time::Text(time)) => simulation.time(time),
+            None => simulation,
+        };
+        let simulation = self.take("effort")?.into_iter().fold(simulation, Simulation::effort);
+        self.take::<String>("late")?.iter().try_fold(simulation, |own, text| own.late_as(text))
     }
 }

@@ -51,8 +51,12 @@ impl Shift {
         let scale = &self.built.shared().scale;
         let horizon = caps::range(scale.ticks_in(&Amount::typed(horizon), "the horizon")?, caps::SPAN, "the horizon")?;
         let limits = Limits::new();
+        let mut live = ask::dispatch(fleet, Settings::new(&Simulation::new(), scale)?, horizon, &limits)?;
+        if let Some(ending) = live.begin(&limits)? {
+            return Err(error!("{ending}"));
+        }
         Ok(Dispatcher {
-            live: ask::dispatch(fleet, Settings::new(&Simulation::new(), scale)?, horizon, &limits)?,
+            live,
             numbers: fleet.agents.iter().map(|agent| agent.name.clone()).zip(0..).collect(),
             names_of_jobs: shift.jobs.iter().map(|job| job.name.clone()).collect(),
             shift: self.clone(),

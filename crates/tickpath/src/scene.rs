@@ -128,7 +128,7 @@ impl Scene {
         let shift = limits.apply(|| shift.staffed_as(record))?;
         let view = Some(ShiftView::new(shift.parts().1, record));
         let (blame, has_failed) = match record.ending {
-            Ending::Unreachable { at, .. } | Ending::Jammed { at, .. } => (Some(at), true),
+            Ending::Unreachable { at, .. } | Ending::Jammed { at, .. } | Ending::Exposed { at, .. } => (Some(at), true),
             _ => (None, false),
         };
         let findings =

@@ -43,7 +43,7 @@ fn bad_jobs_are_refused() {
         (json!({"job": [job], "item": [{"at": [1, 0], "name": "0/to"}]}), "both named \"0/to\""),
         (json!({"job": [job], "body": {"stride": 2}}), "cannot use `body.stride`"),
         (json!({"job": [job], "ice": {"at": [1, 0]}}), "cannot use `ice`"),
-        (json!({"job": [job], "agent": [agent]}), "both agents and jobs"),
+        (json!({"job": [job], "agent": [agent]}), "is not solved but run"),
         (json!({"job": vec![&job; 501]}), "limit of 500"),
     ] {
         keys["map"] = "@..".into();

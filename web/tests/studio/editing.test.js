@@ -122,7 +122,7 @@ describe("the brushes", () => {
       assert.deepEqual(commentsIn(sheet.text), commentsIn(ROOM));
       const level = new Level(sheet.text);
       // These few are read, but need more than places to be a sound level.
-      if (!/^agent\.(body|item\.opens|goal\.crates)|^body/.test(id)) level.solve();
+      if (!/^agent\.(body|item\.opens|goal\.crates)|^body|^fleet/.test(id)) level.solve();
     });
   }
 

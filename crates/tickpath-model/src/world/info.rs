@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::built::{Bodies, Built, Fleet};
 use super::checked_level::World;
+use super::ground::scale::tidied;
 use super::task::Goal;
 use crate::error::Printable;
 use crate::grid::{Direction, Region};
@@ -12,6 +13,7 @@ use crate::level::caps::{LAST_TICK, counted, grouped};
 use crate::rules::chasers::checked::Chaser;
 use crate::rules::items::checked::Items;
 use crate::rules::mechanisms::Mechanisms;
+use crate::rules::shifts::arrivals::Stream;
 
 /// A summary of a level, as labelled lines. See `Level::info`.
 #[derive(Clone, Debug)]
@@ -47,7 +49,16 @@ fn add_fleet(fleet: &Fleet, add: &mut impl FnMut(&str, String)) {
     const MOST_LISTED: usize = 20;
     let what = if fleet.minimize == Minimize::Sum { "sum" } else { "makespan" };
     let agents = counted(fleet.agents.len() as u64, "agent");
-    add("fleet", format!("{agents}, with a gap of {}, for the least {what}", counted(fleet.gap, "tick")));
+    let aim = if fleet.shift.is_some() { "in a shift".into() } else { format!("for the least {what}") };
+    add("fleet", format!("{agents}, with a gap of {}, {aim}", counted(fleet.gap, "tick")));
+    if let Some(shift) = &fleet.shift {
+        let last = shift.jobs.last().map(|job| format!(", the last released at tick {}", grouped(job.release)));
+        add("jobs", format!("{} listed{}", grouped(shift.jobs.len() as u64), last.unwrap_or_default()));
+        for Stream { model, cells, jobs_per_tick } in &shift.streams {
+            let (cells, ticks) = (counted(cells.len() as u64, "cell"), tidied(1.0 / jobs_per_tick));
+            add("jobs", format!("{}: from any of {cells}, one in {ticks} ticks on average", model.name));
+        }
+    }
     for (name, world) in fleet.agents().take(MOST_LISTED) {
         let goal = world.goal.cells.as_deref().map_or("anywhere".into(), extent);
         let count = world.items.all.len() as u64;

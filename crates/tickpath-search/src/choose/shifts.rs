@@ -31,6 +31,8 @@ pub(crate) static SHIFTS: ShiftTuning = ShiftTuning {
     // Idle robots that are spread among the picks are nearer to the next. More of them would be in the way.
     lanes_between_posts: 4,
     most_backlog_for_posts: 32,
+    // One that must make way may be shut in by another, and that by a third. Deeper than this, all wait to be untangled.
+    most_robots_in_a_row: 8,
     // Each call of a tour is one more stage to search, and a long tour keeps its first loads waiting.
     most_calls: 16,
 

@@ -68,14 +68,17 @@ impl Path {
 
     /// It stands on its start until a tick, and is then gone. This keeps room for an agent that has no plan yet.
     pub fn standing(agent: usize, start: PoseId, until: u64, roads: &Roads<'_>) -> Arc<Self> {
-        let holds =
-            Self::new(agent, start, Vec::new(), roads).holds.iter().map(|&hold| Hold { to: until, ..hold }).collect();
-        Arc::new(Self { agent, steps: Vec::new(), holds, ticks: 0 })
+        Self::new(agent, start, Vec::new(), roads).gone_after(until)
     }
 
     /// It is gone as soon as it ends. This keeps the way clear for an agent that is to park later.
     pub fn without_parking(&self) -> Arc<Self> {
-        let holds = self.holds.iter().map(|&hold| Hold { to: hold.to.min(self.ticks), ..hold }).collect();
+        self.gone_after(self.ticks)
+    }
+
+    /// Its holds until a tick by which it has ended.
+    pub fn gone_after(&self, tick: u64) -> Arc<Self> {
+        let holds = self.holds.iter().map(|&hold| Hold { to: hold.to.min(tick), ..hold }).collect();
         Arc::new(Self { agent: self.agent, steps: Vec::new(), holds, ticks: 0 })
     }
 

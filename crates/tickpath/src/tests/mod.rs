@@ -17,6 +17,8 @@ mod ramps;
 mod random;
 mod random_fleets;
 mod reacting;
+#[cfg(feature = "render")]
+mod shifts;
 mod sight;
 mod sokoban;
 mod vehicles;

@@ -98,6 +98,13 @@ pub enum Ending {
         /// Where they meet.
         at: Cell,
     },
+    /// It did not begin, since the robots cannot all get to where no gate or guard comes.
+    Exposed {
+        /// The first that starts in such a place.
+        robot: Arc<str>,
+        /// Its start.
+        at: Cell,
+    },
     /// A limit came.
     Stopped(Limit),
 }
@@ -164,7 +171,7 @@ impl Ending {
         match self {
             Self::Finished => "finished",
             Self::Unreachable { .. } => "unreachable",
-            Self::Jammed { .. } => "jammed",
+            Self::Jammed { .. } | Self::Exposed { .. } => "jammed",
             Self::Stopped(_) => "stopped",
         }
     }
@@ -189,6 +196,12 @@ impl std::fmt::Display for Ending {
                         write!(f, "the robot {first} cannot get past {} to do the job {job:?}", rest.join(", "))
                     }
                 }
+            }
+            Self::Exposed { robot, at } => {
+                write!(
+                    f,
+                    "jammed at {at}: the robot {robot:?} starts where a gate or a guard comes, and not all can get away"
+                )
             }
             Self::Stopped(limit) => write!(f, "{}", limit.sentence()),
         }

@@ -8,7 +8,7 @@ use super::tuning::ShiftTuning;
 use crate::budget::{Budget, Limit, Limits};
 use crate::fleet::roads::{BodyKind, Roads};
 use tickpath_model::grid::Region;
-use tickpath_model::plan::{JobRecord, Stretch};
+use tickpath_model::plan::{Ending, JobRecord, Stretch};
 use tickpath_model::world::{Fleet, Job, Pose, Settings};
 
 /// Robots are known by their numbers here. After a limit, it is as it was at the last tick that it came to.
@@ -51,6 +51,11 @@ impl Live {
             self.floor.reserve_all(&kinds);
         }
         done
+    }
+
+    /// It must be the first call. If the shift cannot begin, it says why.
+    pub fn begin(&mut self, limits: &Limits) -> Result<Option<Ending>, Limit> {
+        self.with(limits, |dispatch| dispatch.take_shelter())
     }
 
     pub fn tick(&self) -> u64 {

@@ -48,6 +48,8 @@ fn run(
     *ceiling = survey.ceiling();
 
     let mut floor = Floor::new(fleet, &bodies, &kinds, stations, Manner::Simulated(*settings));
-    let ending = Dispatch::new(&mut floor, &kinds, &kinds, tuning, budget).run(settings.ticks);
+    let mut dispatch = Dispatch::new(&mut floor, &kinds, &kinds, tuning, budget);
+    let ending = dispatch.take_shelter()?.map_or_else(|| dispatch.run(settings.ticks), Ok);
+    drop(dispatch);
     Ok(floor.into_record(&kinds, ending.unwrap_or_else(Ending::Stopped)))
 }

@@ -20,6 +20,7 @@ pub(crate) struct ShiftTuning {
     pub robots_for_a_job: usize,
     pub lanes_between_posts: i32,
     pub most_backlog_for_posts: usize,
+    pub most_robots_in_a_row: u64,
     pub most_calls: usize,
 
     /// The haste in percent, and the states for each length of the route.

@@ -1,7 +1,7 @@
 //! What must hold of all orders.
 
-mod floor;
-mod levels;
+pub(super) mod floor;
+pub(super) mod levels;
 
 use std::time::Duration;
 

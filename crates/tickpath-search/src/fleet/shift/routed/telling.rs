@@ -113,9 +113,8 @@ impl Dispatch<'_> {
         after.sort_unstable_by_key(|&(other, leg)| (other, std::cmp::Reverse(leg)));
         after.dedup_by_key(|&mut (other, _)| other);
         after.retain(|&(other, leg)| {
-            let is_over = orders.robots[other].reported.is_some_and(|finished| leg < finished);
             let is_awaited = orders.robots[number].awaited.get(&other).is_some_and(|&known| leg <= known);
-            other != number && !is_over && !is_awaited
+            other != number && !is_awaited
         });
         orders.robots[number].awaited.extend(after.iter().copied());
         after

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Dispatch;
+use super::cuts::is_safe;
 use super::robot::{Slot, Visit};
 use crate::budget::Limit;
 use crate::fleet::first_plan::by_priority::ByPriority;
@@ -11,7 +12,7 @@ use crate::fleet::path::{Path, PathStep};
 use crate::fleet::problem::{Preparation, Problem};
 use crate::fleet::roads::{BodyKind, Roads};
 use tickpath_model::plan::Ending;
-use tickpath_model::world::{Agent, Fleet, Goal, Item, ItemSet, Items, World};
+use tickpath_model::world::{Agent, Fleet, Goal, Item, ItemSet, Items, NEVER, World};
 
 /// A robot, and what it would do. It has been given those visits, or else they are of a job that waits.
 struct Attempt {
@@ -69,11 +70,27 @@ impl Dispatch<'_> {
         Ok(attempts)
     }
 
+    /// Before all else, the robots that start where a gate or a guard will come must get out of its way.
+    pub fn take_shelter(&mut self) -> Result<Option<Ending>, Limit> {
+        for number in 0..self.floor.robots.len() {
+            let (start, roads) = (self.floor.robots[number].start, &self.kinds[self.floor.robots[number].kind]);
+            if !is_safe(self.clocks.of(roads)?, roads, start, 0, NEVER) {
+                let is_safe_now =
+                    self.untangle_from(0, &Attempt { robot: number, visits: Vec::new(), is_given: true })?;
+                let (robot, at) = (self.floor.fleet.agents[number].name.clone(), roads.graph.pose(start).at);
+                return Ok((!is_safe_now).then_some(Ending::Exposed { robot, at }));
+            }
+        }
+        Ok(None)
+    }
+
     fn untangle(&mut self, attempt: &Attempt) -> Result<bool, Limit> {
         let floor = &*self.floor;
-        let clock = &floor.fleet.agents[0].world.clock;
-        let begins =
-            floor.first_untold_tick().max(floor.now + floor.fleet.gap + 1).next_multiple_of(clock.door_period());
+        let earliest = floor.first_untold_tick().max(floor.now + floor.fleet.gap + 1);
+        self.untangle_from(earliest.next_multiple_of(self.kinds[0].clock.door_period()), attempt)
+    }
+
+    fn untangle_from(&mut self, begins: u64, attempt: &Attempt) -> Result<bool, Limit> {
         let Some(fleet) = self.as_a_fleet(attempt, begins) else { return Ok(false) };
         let paths = match self.first_plan_of(&fleet) {
             Ok(paths) => paths,
@@ -142,7 +159,7 @@ impl Dispatch<'_> {
             self.floor.table.lift(robot);
             if let Some(cut) = self.cut(robot, 0, usize::MAX)?
                 && let Some(tour) = self.tour(&cut, &visits)?
-                && let Some(passage) = self.passage(&cut, &tour.stops)?
+                && let Some(passage) = self.passage(&cut, &tour.stops, &Vec::new())?
             {
                 at = passage.blockers.first().map_or(at, |&(_, cell)| cell);
                 robots.extend(passage.blockers.iter().map(|&(other, _)| other));
