@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::files::{self, extension};
 use crate::foreign::{explained, read_text};
 use crate::format::Format;
-use crate::problems::Problem;
+use crate::problems::{Problem, league};
 use crate::{extends, level_file};
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Level, Map, MapFile, MapOptions, Source};
@@ -34,6 +34,9 @@ fn only_level(judge: Problem, path: &Path) -> Result<Level> {
 
 /// Reads the text of a level or a map. `path` is its name in messages, and what its map file is relative to.
 pub fn from_text(path: &Path, text: String) -> Result<Level> {
+    if league::is_problem(&text) {
+        return league::read(path, &text);
+    }
     let Format::Level(syntax) = Format::of_text(path, &text) else { return Ok(map_level(path, Some(text))) };
     let source = Arc::new(Source { file: Some(files::name(path)), text, syntax });
     extends::parse(source.clone(), path.parent().unwrap_or(path)).map_err(|error| explained(error, path, &source.text))

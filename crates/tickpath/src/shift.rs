@@ -122,6 +122,17 @@ impl Shift {
         plan::verify_record(fleet, shift, record, || Ok(budget.check()?))
     }
 
+    /// Whether it is a problem of the League of Robot Runners.
+    pub fn is_league(&self) -> bool {
+        self.parts().1.league.is_some()
+    }
+
+    /// Writes the record of such a problem as the League's result file. For any other shift it fails.
+    pub fn write_league_result(&self, record: &Record, output: impl std::io::Write) -> std::io::Result<()> {
+        let other = || std::io::Error::new(std::io::ErrorKind::InvalidInput, "the shift is no problem of the League");
+        plan::write_league_result(record, self.parts().1.league.as_ref().ok_or_else(other)?, output)
+    }
+
     /// Some ticks in seconds, if the level has real times.
     pub fn seconds(&self, ticks: u64) -> Option<f64> {
         self.built.shared().scale.seconds(ticks)

@@ -5,6 +5,7 @@ pub mod check;
 pub mod generate;
 pub mod info;
 pub mod judge;
+mod league;
 pub mod manual;
 pub mod matrix;
 pub mod play;

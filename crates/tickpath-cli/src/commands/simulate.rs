@@ -8,6 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use tickpath::{Ending, Output, Record, Scene, Shift, Simulation};
 
+use super::league;
 use crate::flags::{LevelFlags, LimitFlags, duration};
 use crate::inputs::{self, Input};
 use crate::report::table;
@@ -44,6 +45,9 @@ pub struct Simulate {
     /// each name gets its number of robots
     #[arg(short, long, value_name = "FILE", value_parser = output_name)]
     output: Option<Output>,
+    /// For a problem of the League of Robot Runners, also write its result file
+    #[arg(long, value_name = "FILE")]
+    league: Option<PathBuf>,
     #[command(flatten)]
     level: LevelFlags,
     #[command(flatten)]
@@ -97,11 +101,13 @@ impl Simulate {
 
     fn run_all(&self, input: &Input) -> Result {
         let runs = self.runs(input)?;
+        self.league.iter().try_for_each(|path| league::check(path, input, &runs[0].shift, runs.len()))?;
         status::warn(&input.label(), runs[0].shift.warnings());
         let (line, simulation, is_one) = (progress::Line::new(), self.simulation(), runs.len() == 1);
         let simulate = |run: &Run, threads: usize| -> Result<(Record, Option<String>)> {
             let limits = line.watch_shift(&run.shift, self.limits.limits().threads(threads));
             let record = watchdog::phase(|| run.shift.simulate_with(&simulation, &limits))?;
+            self.league.iter().try_for_each(|path| league::save(path, &run.shift, &record))?;
             let wrote =
                 run.output.as_ref().map(|output| interrupt::listening(|| self.save(&run.shift, &record, output)));
             Ok((record, wrote.transpose()?))

@@ -1,5 +1,6 @@
-//! The two founding problems and Sokoban collections, read case by case.
+//! The two founding problems and Sokoban collections, read case by case, and those of the League of Robot Runners.
 
+pub mod league;
 mod maze;
 mod robot;
 mod scanner;

@@ -1,6 +1,7 @@
 //! The top level of a level file.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +12,7 @@ use super::{
     Item, Job, Map, MustUse, Par, Piece, Portal, Sheet, Switch, Token, Units, Where, Zone,
 };
 use crate::grid::{BitGrid, Cell};
+use crate::rules::shifts::league::League;
 
 /// A tickpath level, format 1.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -77,6 +79,9 @@ pub struct Spec {
     pub must_use: Option<MustUse>,
     /// Anything of your own. It changes nothing.
     pub meta: Option<serde_json::Map<String, serde_json::Value>>,
+    /// The tasks of a problem of the League of Robot Runners. No level file has them.
+    #[serde(skip)]
+    pub league: Option<Arc<League>>,
 }
 
 fn par_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
@@ -91,7 +96,7 @@ impl Spec {
     /// Whether it is a fleet that is run, and not solved.
     pub fn is_shift(&self) -> bool {
         let has_park = self.fleet.as_ref().is_some_and(|fleet| fleet.park.is_some() || fleet.robots.is_some());
-        self.is_fleet() && (has_park || !self.job.is_empty())
+        self.is_fleet() && (has_park || !self.job.is_empty() || self.league.is_some())
     }
 
     /// A trip over some floor.
@@ -135,6 +140,7 @@ impl Spec {
             ice, belts, portal, switch, barrier, token, crates, holes, piece, chaser, goal, start,
             schema: _, format: _, extends: _, name: _, map: _, legend: _, units: _, zone: _, body: _,
             item: _, job: _, gate: _, guard: _, doors: _, fences: _, agent: _, fleet: _, par: _, must_use: _, meta: _,
+            league: _,
         } = self;
         [
             ("ice", ice.is_some(), ice.iter().map(|ice| &ice.at).collect()),

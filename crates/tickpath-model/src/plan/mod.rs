@@ -19,7 +19,7 @@ pub use outcome::{Outcome, Stop};
 pub use percent::Percent;
 pub use real::RealPose;
 pub use reason::{Cause, Inquiry, Reason, ReasonKind};
-pub use record::{Ceiling, Ending, JobRecord, Record, Shares, Summary, Usage};
+pub use record::{Ceiling, Ending, JobRecord, Record, Shares, Summary, Usage, write_league_result};
 pub use steps::{Effects, Name, Plan, Real, Row, Step};
 pub use verify::{
     Position, Resumed, Violation, Workings, play, replay, replay_while, spelled, verify, verify_orders, verify_record,

@@ -32,6 +32,7 @@ pub use crate::rules::moving_floor::checked::{JUMP, MovingFloor, RIDE, SLIDE};
 pub use crate::rules::pieces::checked::{Piece, PieceKind, SHIFT};
 pub use crate::rules::shifts::arrivals::{Arrivals, Stream};
 pub use crate::rules::shifts::checked::{Berths, Shift};
+pub use crate::rules::shifts::league::{League, Round};
 pub use crate::rules::shifts::settings::{HoldUp, Settings, Simulation};
 pub use crate::rules::switches::checked::Flags;
 pub use crate::rules::tokens::checked::Tokens;

@@ -11,6 +11,7 @@ use crate::level::Spec;
 use crate::level::caps::{self, grouped};
 use crate::meter;
 use crate::rules::shifts::checked::{Berths, Shift};
+use crate::rules::shifts::league::League;
 use crate::rules::shifts::parking::{Spread, firm_ground, spread};
 
 /// Those of `fleet.robots`, each like a model, and their berths.
@@ -49,7 +50,11 @@ pub(super) fn shift(spec: &Spec, agents: &mut [Agent], berths: Berths, places: &
         (world.goal, world.told_apart, world.is_in_a_shift) = (Goal::default(), FacingSet::ALL, true);
     }
     places.start = None;
-    Shift::new(&spec.job, berths, &first_of_each_body(agents), places)
+    let shift = Shift::new(&spec.job, berths, &first_of_each_body(agents), places)?;
+    if spec.league.is_some() {
+        League::check_company(spec, &first_of_each_body(agents))?;
+    }
+    Ok(Shift { league: spec.league.clone(), ..shift })
 }
 
 /// An agent rests at its goal. With none, it rests in the park if there is room, or else where it starts.

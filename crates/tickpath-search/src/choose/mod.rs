@@ -25,6 +25,8 @@ mod tidying;
 
 mod fleets;
 
+mod crowds;
+
 mod shifts;
 
 pub(super) mod reasons;

@@ -1,10 +1,12 @@
 //! How a dispatcher gives jobs out, and how hard it looks for each route.
 
+use super::crowds::CROWDS;
 use super::fleets::FLEETS;
 use crate::fleet::shift::ShiftTuning;
 
 pub(crate) static SHIFTS: ShiftTuning = ShiftTuning {
     fleets: &FLEETS,
+    crowds: &CROWDS,
     // The times to a few hundred places of a warehouse. The rest are worked out again, which takes as long as a route.
     bytes_of_stations: 64 << 20,
     // A place of more cells is an area, in which there is no queue for any one cell.

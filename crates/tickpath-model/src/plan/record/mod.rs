@@ -1,6 +1,8 @@
 //! The [`Record`] of a shift: what each robot did, and what became of each job.
 
+mod errands;
 mod json;
+mod league;
 mod summary;
 
 use std::sync::Arc;
@@ -10,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use super::{Limit, Plan};
 use crate::grid::Cell;
 use crate::world::Scale;
+pub(super) use errands::errand_ticks;
+pub use league::write_league_result;
 pub use summary::{Shares, Summary};
 
 /// What happened in one run of a shift.

@@ -1,6 +1,7 @@
 //! The verifier: it replays a plan under the rules as they are written, and shares no code with the engines.
 
 mod fleet;
+mod league;
 mod moves;
 mod orders;
 mod position;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::fleet::verify_fleet;
+use super::league::check_tasks;
 use super::violation::{Checked, Violation, broken};
 use crate::error::Result;
 use crate::plan::{JobRecord, Plan, Record, Step};
@@ -23,13 +24,24 @@ type Ledger<'a> = FxHashMap<&'a str, Progress<'a>>;
 /// It goes on for as long as `may_go_on` does not fail.
 pub fn verify_record(fleet: &Fleet, shift: &Shift, record: &Record, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     verify_fleet(fleet, &record.plan, Some(record.ticks), &may_go_on)?;
+    match &shift.league {
+        Some(league) => check_tasks(fleet, league, record)?,
+        None => check_jobs(fleet, shift, record, may_go_on)?,
+    }
+    Ok(check_counts(record)?)
+}
+
+fn check_jobs(fleet: &Fleet, shift: &Shift, record: &Record, may_go_on: impl Fn() -> Result<()>) -> Result<()> {
     let mut ledger = released(shift, record)?;
     let worlds: FxHashMap<&str, &World> = fleet.agents().collect();
     for (name, plan) in record.plan.agents() {
         may_go_on()?;
         follow(name, worlds[name], plan, &mut ledger).map_err(|violation| violation.of_agents(vec![name.into()]))?;
     }
-    record.jobs.iter().try_for_each(|stated| check_claims(stated, &ledger[&*stated.name]))?;
+    Ok(record.jobs.iter().try_for_each(|stated| check_claims(stated, &ledger[&*stated.name]))?)
+}
+
+fn check_counts(record: &Record) -> Checked {
     let counts =
         [("finished", record.stated.finished, record.finished()), ("backlog", record.stated.backlog, record.backlog())];
     for (key, stated, truth) in counts {

@@ -1,8 +1,11 @@
 //! What a fleet has beside its agents, if it is a shift.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::arrivals::{Arrivals, Stream};
+use super::league::League;
 use crate::error::{AtKey, Result, error};
 use crate::level::{self, caps};
 use crate::rules::jobs::checked::{Job, jobs};
@@ -23,13 +26,15 @@ pub struct Shift {
     /// Those that are listed, in the order of their releases.
     pub jobs: Vec<Job>,
     pub streams: Vec<Stream>,
+    /// In place of those two.
+    pub league: Option<Arc<League>>,
 }
 
 impl Shift {
     /// `bodies` has the world of one robot of each kind.
     pub(crate) fn new(tables: &[level::Job], berths: Berths, bodies: &[&World], places: &Places<'_>) -> Result<Self> {
         caps::count(tables.len() as u64, caps::SHIFT_JOBS, "jobs").at_key("job")?;
-        let mut shift = Self { berths, jobs: Vec::new(), streams: Vec::new() };
+        let mut shift = Self { berths, jobs: Vec::new(), streams: Vec::new(), league: None };
         for (number, (table, job)) in tables.iter().zip(jobs_for(bodies, tables, places)?).enumerate() {
             match &table.rate {
                 Some(rate) => shift.streams.push(Stream::new(job, rate, places, number)?),

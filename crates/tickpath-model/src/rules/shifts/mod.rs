@@ -2,5 +2,6 @@
 
 pub(crate) mod arrivals;
 pub(crate) mod checked;
+pub(crate) mod league;
 pub(crate) mod parking;
 pub(crate) mod settings;

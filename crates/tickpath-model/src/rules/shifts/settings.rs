@@ -79,6 +79,14 @@ impl Settings {
 
     /// Refuses a run that would never end, or have too many jobs.
     pub fn check_for(&self, shift: &Shift) -> Result<()> {
+        if shift.league.is_some() && self.ticks.is_none() {
+            return Err(
+                error!("the tasks of the League never run out").with_help("say how long it is, as in --for 1000")
+            );
+        }
+        if shift.league.is_some() && self.late.is_some() {
+            return Err(error!("the robots of the League are never late"));
+        }
         let Some(stream) = shift.streams.first() else { return Ok(()) };
         let Some(ticks) = self.ticks else {
             let error = error!("the jobs {:?} come at a rate, so the shift has no end", stream.model.name);

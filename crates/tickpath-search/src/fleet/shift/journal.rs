@@ -87,14 +87,19 @@ impl Journal {
         self.jobs.len() - 1
     }
 
-    /// A robot's entries come in order.
-    pub fn write(&mut self, robot: usize, Entry { deed, begins, ends, busy_since }: Entry<'_>) {
-        if let Deed::Call { job, number, call } = deed {
+    /// Notes how far a job has come. A call that takes no time is no step, and needs only this.
+    pub fn note_call(&mut self, robot: usize, deed: &Deed<'_>, ends: u64) {
+        if let Deed::Call { job, number, call } = *deed {
             let record = &mut self.jobs[number];
             record.robot = Some(self.fleet.agents[robot].name.clone());
             record.picked.get_or_insert(ends);
             record.dropped = (call + 1 == job.calls.len()).then_some(ends);
         }
+    }
+
+    /// A robot's entries come in order.
+    pub fn write(&mut self, robot: usize, Entry { deed, begins, ends, busy_since }: Entry<'_>) {
+        self.note_call(robot, &deed, ends);
         if self.diaries.is_empty() {
             return;
         }

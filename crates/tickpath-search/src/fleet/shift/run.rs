@@ -1,5 +1,6 @@
 //! A whole shift, from its first job to its record.
 
+use super::crowded;
 use super::journal::Journal;
 use super::routed::{Dispatch, Floor, Manner};
 use super::stations::Stations;
@@ -37,6 +38,9 @@ fn run(
 ) -> Result<Record, Limit> {
     let bodies = BodyKind::all(fleet);
     let kinds = Roads::of_all(&bodies, tuning.fleets.most_poses, budget)?;
+    if shift.league.is_some() {
+        return crowded::run_league(fleet, shift, &kinds[0], settings, tuning.crowds, budget);
+    }
     let mut stations = Stations::new(tuning);
     let mut survey = Survey::new(fleet, &kinds, tuning, budget)?;
     let mut arrivals = shift.arrivals(settings.seed);
@@ -47,6 +51,9 @@ fn run(
     }
     *ceiling = survey.ceiling();
 
+    if let Some(floor) = crowded::crowded_floor(fleet, &kinds, settings, tuning.crowds, budget)? {
+        return crowded::run(fleet, shift, floor, settings, tuning.crowds, budget);
+    }
     let mut floor = Floor::new(fleet, &bodies, &kinds, stations, Manner::Simulated(*settings));
     let ending = Dispatch::new(&mut floor, &kinds, &kinds, tuning, budget).run(settings.ticks);
     Ok(floor.into_record(&kinds, ending.unwrap_or_else(Ending::Stopped)))

@@ -1,10 +1,12 @@
 //! What steers a dispatcher. `choose` has the numbers, with their reasons.
 
+use super::crowded::CrowdTuning;
 use crate::fleet::tuning::FleetTuning;
 
 /// A **length** is the time in which a robot drives its own length.
 pub(crate) struct ShiftTuning {
     pub fleets: &'static FleetTuning,
+    pub crowds: &'static CrowdTuning,
     pub bytes_of_stations: usize,
     pub most_stations: u64,
     pub most_drops_surveyed: usize,
