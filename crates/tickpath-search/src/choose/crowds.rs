@@ -1,9 +1,12 @@
 //! When a shift is run as a crowd, and how that is steered. Costs are in eighths of a tick.
 
-use crate::fleet::shift::{CrowdTuning, LaneTuning, MatchTuning, Reach, UrgencyTuning};
+use crate::fleet::shift::{CrowdTuning, LaneTuning, MatchTuning, QueueTuning, Reach, UrgencyTuning};
 
 pub(super) const CROWDS: CrowdTuning = CrowdTuning {
-    most_cells_for_a_robot: 16,
+    // On 819 cells, whole routes finish a twentieth more jobs with 8 robots. With 32 a crowd finishes as many or a tenth
+    // more, with 60 up to a fifth more, and with 200 several times as many.
+    most_cells_for_a_robot: 20,
+    // A few robots in a tight place are a puzzle, which takes a search of them all together.
     least_robots: 32,
 
     // 300 MB, and two seconds of floods. On a floor of up to 6,000 cells, every place then has a whole field.
@@ -32,15 +35,13 @@ pub(super) const CROWDS: CrowdTuning = CrowdTuning {
     // The ticks of an about-turn.
     most_notice: 2,
 
-    // A place of more cells is an area, in which there is no queue for any one cell.
-    most_stations: 64,
-    ticks_to_change_places: 3,
     // By then each robot that is stuck has long had all the urgency that it can get.
     ticks_of_a_jam: 1000,
 
     lanes: LaneTuning {
-        // Half as much is as good for a thin crowd, and half as much again for a thick one.
-        ticks_for_oncoming: 7.0,
+        // Where there is room, two robots can pass, and a strict lane only makes a detour.
+        ticks_for_oncoming: [2.0, 8.0],
+        fullness_of_a_thick_crowd: 0.33,
         ticks_for_company: 1.0,
         most_delay: 8.0,
         // A few jobs say little of where the next will go. Thousands do, and without them stations get no lanes.
@@ -78,5 +79,13 @@ pub(super) const CROWDS: CrowdTuning = CrowdTuning {
         // With more, only long tasks are left to choose from, and the empty trips grow.
         share_of_length: 0.2,
         tasks_in_the_ending: 3.0,
+    },
+    queues: QueueTuning {
+        // A place of more cells is an area, in which there is no queue for any one cell.
+        most_stations: 64,
+        // One robot turns and leaves, and the next steps in.
+        ticks_to_change_places: 3,
+        // A short queue keeps a station busy. A long one shuts in the robot that is done.
+        robots_in_a_queue: 2,
     },
 };

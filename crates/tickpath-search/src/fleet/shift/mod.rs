@@ -18,7 +18,7 @@ mod stations;
 mod survey;
 mod tuning;
 
-pub(crate) use crowded::{CrowdTuning, LaneTuning, MatchTuning, Reach, UrgencyTuning};
+pub(crate) use crowded::{CrowdTuning, LaneTuning, MatchTuning, QueueTuning, Reach, UrgencyTuning};
 pub use live::Live;
 pub(crate) use run::simulate;
 pub(crate) use tuning::ShiftTuning;

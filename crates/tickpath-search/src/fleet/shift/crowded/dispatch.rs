@@ -1,10 +1,13 @@
 //! A shift, tick by tick: jobs are given out, the window is improved, and its first tick is carried out.
 
+use std::time::Duration;
+
 use fastrand::Rng;
 
 use super::floor::Floor;
 use super::guides::Guides;
-use super::paths::{Chains, Effort, NOBODY, Urgencies, Window};
+use super::jam::jam;
+use super::paths::{Chains, Effort, Urgencies, Window};
 use super::tuning::CrowdTuning;
 use super::work::{Board, Preference, Queues, Supply, Task, Worker};
 use crate::budget::{Budget, Lease, Limit};
@@ -20,6 +23,7 @@ pub(super) struct Dispatch<'a> {
     now: u64,
     /// The last tick at which a robot got nearer to its stop, or was at work.
     last_progress: u64,
+    last_work: u64,
     is_league: bool,
     supply: Supply<'a>,
     board: Board,
@@ -50,6 +54,7 @@ impl<'a> Dispatch<'a> {
             fleet,
             now: 0,
             last_progress: 0,
+            last_work: 0,
             is_league: shift.league.is_some(),
             supply: Supply::new(shift, robots, settings.seed),
             board: Board::default(),
@@ -83,12 +88,14 @@ impl<'a> Dispatch<'a> {
                 let next = self.supply.next_release().into_iter().chain(self.settings.ticks).min();
                 let Some(next) = next else { return Ok(Ending::Finished) };
                 self.workers.iter_mut().for_each(|worker| worker.busy_since = None);
-                (self.now, self.last_progress) = (next, next);
+                (self.now, self.last_progress, self.last_work) = (next, next, next);
                 continue;
             }
             self.decide()?;
-            if let Some(jam) = self.jam() {
-                return Ok(jam);
+            if self.now - self.last_progress >= self.tuning.ticks_of_a_jam
+                && let Some(oldest) = self.tasks().min_by_key(|task| task.number)
+            {
+                return Ok(jam(oldest, self.fleet, &self.workers, &self.window));
             }
             self.carry_out()?;
         }
@@ -119,7 +126,7 @@ impl<'a> Dispatch<'a> {
         let ticks_left = self.settings.ticks.filter(|_| self.is_league).map(|end| end - self.now);
         let range = ticks_left.map(|ticks| ticks as f32 * self.urgencies.pace);
         let preference = range.map_or(Preference::Old, |range| Preference::Short { range });
-        self.board.give_out(&mut self.workers, &self.window, preference, &self.tuning.matching, self.budget)?;
+        self.board.give_out(&mut self.workers, &self.window, preference, self.tuning, self.budget)?;
         for (robot, worker) in self.workers.iter_mut().enumerate() {
             if std::mem::take(&mut worker.needs_an_aim) {
                 self.window.set_aim(robot, worker.aim(self.now), worker.at_work_since.is_some());
@@ -130,7 +137,9 @@ impl<'a> Dispatch<'a> {
         }
         let best_range =
             range.map_or(f32::INFINITY, |range| (range + self.urgencies.pace) * self.tuning.urgency.best_pace);
-        if self.urgencies.update(&self.window, self.now, best_range, &self.tuning.urgency) {
+        let is_nearer = self.urgencies.update(&self.window, self.now, best_range, &self.tuning.urgency);
+        // No trip has more moves than the floor has poses. Robots that trade tasks could seem to get nearer for good.
+        if is_nearer && self.now - self.last_work < self.window.floor.len() as u64 {
             self.last_progress = self.now;
         }
         let effort = self.effort();
@@ -142,9 +151,7 @@ impl<'a> Dispatch<'a> {
         let Some(think) = self.settings.think else { return Effort::Sweeps(self.settings.effort) };
         let (end, spent) = (self.settings.ticks.unwrap_or(self.now + 1), self.budget.elapsed());
         let share = (think.as_secs_f64() * end as f64 - spent.as_secs_f64()) / (end - self.now) as f64;
-        Effort::Until(
-            spent.saturating_add(think.min(std::time::Duration::try_from_secs_f64(share).unwrap_or_default())),
-        )
+        Effort::Until(spent.saturating_add(think.min(Duration::try_from_secs_f64(share).unwrap_or_default())))
     }
 
     fn carry_out(&mut self) -> Result<(), Limit> {
@@ -168,7 +175,9 @@ impl<'a> Dispatch<'a> {
                 have_picked.extend((worker.calls == 0).then_some(robot));
             }
             worker.needs_an_aim = true;
-            self.last_progress = ends;
+            if ticks == 0 || worker.at_work_since.is_some() {
+                (self.last_progress, self.last_work) = (ends, ends);
+            }
             if to.stage.stop > 0 {
                 self.end_call(robot, ends);
             }
@@ -182,7 +191,7 @@ impl<'a> Dispatch<'a> {
                 self.window.present(robot).pose,
                 &mut self.guides,
                 self.window.floor,
-                self.tuning,
+                &self.tuning.queues,
             )?;
         }
         Ok(())
@@ -203,21 +212,6 @@ impl<'a> Dispatch<'a> {
             worker.tasks.pop_front();
             worker.calls = 0;
         }
-    }
-
-    /// It names the oldest job, its robot, and those that stand next to that.
-    fn jam(&self) -> Option<Ending> {
-        if self.now - self.last_progress < self.tuning.ticks_of_a_jam {
-            return None;
-        }
-        let (oldest, floor) = (self.tasks().min_by_key(|task| task.number)?, self.window.floor);
-        let has_it = |worker: &Worker| worker.tasks.iter().any(|task| task.number == oldest.number);
-        let robot = self.workers.iter().position(has_it);
-        let at = robot.map_or(oldest.stops[0].guide.cell, |robot| floor.cell(self.window.present(robot).pose));
-        let around = robot.into_iter().flat_map(|_| floor.beside(at)).map(|cell| self.window.holder(cell, 0));
-        let robots = robot.into_iter().chain(around.filter(|&other| other != NOBODY).map(usize::from));
-        let robots = robots.map(|robot| self.fleet.agents[robot].name.clone()).collect();
-        Some(Ending::Jammed { job: oldest.released.job.name.clone(), robots, at })
     }
 
     pub fn into_record(mut self, ending: Ending) -> Record {

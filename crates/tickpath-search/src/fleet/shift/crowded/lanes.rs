@@ -34,11 +34,18 @@ fn striped(floor: &Floor<'_>, from: Pose, to: Pose) -> u32 {
     TICK + u32::from(by.x * sign(at.y) + by.y * sign(at.x) > 0)
 }
 
-fn cost(traffic: &Traffic, tuning: &LaneTuning, floor: &Floor<'_>, from: Pose, to: Pose) -> u32 {
+fn cost(
+    traffic: &Traffic,
+    ticks_for_oncoming: f32,
+    tuning: &LaneTuning,
+    floor: &Floor<'_>,
+    from: Pose,
+    to: Pose,
+) -> u32 {
     let [here, there] = [from, to].map(|pose| &traffic[floor.cell_number(pose)]);
     let back = way(floor.cell(to), floor.cell(from));
     let oncoming = if back == ON_THE_SPOT { 0.0 } else { here[back] };
-    let delay = tuning.ticks_for_oncoming * oncoming + tuning.ticks_for_company * there.iter().sum::<f32>();
+    let delay = ticks_for_oncoming * oncoming + tuning.ticks_for_company * there.iter().sum::<f32>();
     ((1.0 + delay.min(tuning.most_delay)) * TICK as f32).round() as u32
 }
 
@@ -95,6 +102,8 @@ pub(super) fn lay(
     let rounds = floods.div_ceil(tuning.least_floods_in_a_round).clamp(1, tuning.most_rounds);
     let mut trips = Trips::new(floor, ends, tuning);
     let mut traffic: Traffic = vec![[0.0; WAYS]; floor.cells.len()];
+    let ([least, most], fullness) = (tuning.ticks_for_oncoming, robots as f32 / floor.cells.len() as f32);
+    let ticks_for_oncoming = (most * fullness / tuning.fullness_of_a_thick_crowd).clamp(least, most);
     floor.set_costs(striped);
     for round in 0..rounds {
         let mut latest: Traffic = vec![[0.0; WAYS]; floor.cells.len()];
@@ -110,7 +119,7 @@ pub(super) fn lay(
         for (mean, new) in traffic.as_flattened_mut().iter_mut().zip(latest.as_flattened()) {
             *mean += (new * scale - *mean) / memory as f32;
         }
-        floor.set_costs(|floor, from, to| cost(&traffic, tuning, floor, from, to));
+        floor.set_costs(|floor, from, to| cost(&traffic, ticks_for_oncoming, tuning, floor, from, to));
     }
     let company: f32 = traffic.iter().map(|ways| ways.iter().sum::<f32>()).map(|load| load * load).sum();
     let delay = tuning.ticks_for_company * company / robots as f32;

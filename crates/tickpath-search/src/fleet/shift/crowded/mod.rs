@@ -6,12 +6,13 @@
 //! | `flood`, `guides` | the cost to each place |
 //! | `paths` | each robot's path for the next ticks |
 //! | `work` | which robot does which job |
-//! | `dispatch` | a shift, tick by tick |
+//! | `dispatch`, `jam` | a shift, tick by tick |
 
 mod dispatch;
 mod flood;
 mod floor;
 mod guides;
+mod jam;
 mod lanes;
 mod paths;
 mod tuning;
@@ -22,7 +23,7 @@ use fastrand::Rng;
 use dispatch::Dispatch;
 use flood::Flood;
 use floor::Floor;
-pub(crate) use tuning::{CrowdTuning, LaneTuning, MatchTuning, Reach, UrgencyTuning};
+pub(crate) use tuning::{CrowdTuning, LaneTuning, MatchTuning, QueueTuning, Reach, UrgencyTuning};
 
 use super::journal::Journal;
 use crate::budget::{Budget, Limit};

@@ -18,13 +18,12 @@ pub(crate) struct CrowdTuning {
     pub most_states: usize,
     pub most_notice: u8,
 
-    pub most_stations: u64,
-    pub ticks_to_change_places: u64,
     pub ticks_of_a_jam: u64,
 
     pub lanes: LaneTuning,
     pub urgency: UrgencyTuning,
     pub matching: MatchTuning,
+    pub queues: QueueTuning,
 }
 
 /// How far the search looks.
@@ -39,8 +38,10 @@ pub(crate) struct Reach {
 }
 
 pub(crate) struct LaneTuning {
-    /// What a move is taken to lose for each robot a tick that comes the other way, or that uses its cell at all.
-    pub ticks_for_oncoming: f32,
+    /// What a move is taken to lose for each robot a tick that comes the other way: in a thin crowd, and in a thick one.
+    pub ticks_for_oncoming: [f32; 2],
+    pub fullness_of_a_thick_crowd: f32,
+    /// The same for each that uses its cell at all.
     pub ticks_for_company: f32,
     pub most_delay: f32,
     pub unknown_ends: f32,
@@ -74,6 +75,13 @@ pub(crate) struct MatchTuning {
     pub most_youth: f32,
     pub share_of_length: f32,
     pub tasks_in_the_ending: f32,
+}
+
+pub(crate) struct QueueTuning {
+    pub most_stations: u64,
+    pub ticks_to_change_places: u64,
+    /// Those that may wait at a station, beside those on their way.
+    pub robots_in_a_queue: u64,
 }
 
 impl CrowdTuning {

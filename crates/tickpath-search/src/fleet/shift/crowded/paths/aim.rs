@@ -75,7 +75,11 @@ impl Aim {
         let ahead = stop.guide.at(pose);
         let loss = (link.cost() + ahead).saturating_sub(from.ahead).min(MOST_LOSS) as u16;
         let step = Step { pose, ahead, loss, stage: Stage { worked: 0, ..from.stage } };
-        if ahead == 0 && stop.ticks == 0 { self.past_the_stop(step) } else { step }
+        match ahead == 0 && stop.ticks == 0 {
+            // A robot that is there already has to spend a tick all the same, and may as well turn in it.
+            true => self.past_the_stop(Step { loss: if from.ahead == 0 { 0 } else { loss }, ..step }),
+            false => step,
+        }
     }
 
     fn past_the_stop(&self, step: Step) -> Step {

@@ -19,7 +19,7 @@ pub struct Urgency {
     /// The least cost that it has had ahead of it, since it got its aim.
     nearest: u32,
     /// It rises with each tick that brings it no nearer, and falls twice as fast with any other.
-    pub stuck: u32,
+    stuck: u32,
     /// The cost of its job after the next stop.
     rest: u32,
 }
@@ -44,7 +44,7 @@ impl Urgencies {
     pub fn update(&mut self, window: &Window<'_>, now: u64, range: f32, tuning: &UrgencyTuning) -> bool {
         let (mut gained, mut stuck, mut all_ahead) = (0, 0, 0);
         for (robot, own) in self.all.iter_mut().enumerate() {
-            let ahead = window.present(robot).ahead % FAR;
+            let ahead = Some(window.present(robot).ahead).filter(|&ahead| ahead < FAR).unwrap_or(0);
             let gain = if own.nearest == FAR { 0 } else { own.nearest.saturating_sub(ahead) };
             own.stuck = match ahead {
                 0 => 0,

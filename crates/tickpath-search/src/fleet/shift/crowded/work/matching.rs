@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::auction::auction;
+use super::queues::held_back;
 use super::supply::Released;
 use super::tasks::{Task, Worker};
 use crate::budget::{Budget, Limit};
@@ -10,7 +11,7 @@ use crate::fleet::shift::crowded::flood::FAR;
 use crate::fleet::shift::crowded::floor::{Pose, TICK};
 use crate::fleet::shift::crowded::guides::{Guides, steps_between};
 use crate::fleet::shift::crowded::paths::Window;
-use crate::fleet::shift::crowded::tuning::MatchTuning;
+use crate::fleet::shift::crowded::tuning::{CrowdTuning, MatchTuning};
 use tickpath_model::grid::Cell;
 
 /// What a task is chosen by, beside the way to it.
@@ -70,12 +71,12 @@ impl Board {
         workers: &mut [Worker],
         window: &Window<'_>,
         preference: Preference,
-        tuning: &MatchTuning,
+        tuning: &CrowdTuning,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
         let free = workers.iter().filter(|worker| worker.is_free()).count();
         let tasks = self.open.len() + workers.iter().filter(|own| own.is_free() && !own.tasks.is_empty()).count();
-        self.credit += tuning.pairs_for_a_tick;
+        self.credit += tuning.matching.pairs_for_a_tick;
         let is_of_all = self.credit >= free * tasks;
         if is_of_all {
             self.credit = 0;
@@ -93,14 +94,18 @@ impl Board {
                 self.open.extend(task);
             }
         }
-        let won = self.matched(&bidders, preference, tuning, budget)?;
+        let held = match preference {
+            Preference::Old => held_back(&mut self.open, workers.iter().flat_map(|own| &own.tasks), &tuning.queues),
+            Preference::Short { .. } => Vec::new(),
+        };
+        let won = self.matched(&bidders, preference, &tuning.matching, budget)?;
         let mut open = Vec::from_iter(self.open.drain(..).map(Some));
         for (bidder, lot) in bidders.iter().zip(won) {
             let (worker, task) = (&mut workers[bidder.robot], lot.and_then(|lot| open[lot].take()));
             worker.needs_an_aim |= bidder.had != task.as_ref().map(|task| task.number);
             worker.tasks.extend(task);
         }
-        self.open.extend(open.into_iter().flatten());
+        self.open.extend(open.into_iter().flatten().chain(held));
         Ok(())
     }
 
@@ -137,7 +142,8 @@ impl Board {
 
     fn lots(&self, preference: Preference, tuning: &MatchTuning) -> Vec<Lot> {
         let lengths = Vec::from_iter(self.open.iter().map(|task| task.cost_after(0)));
-        let mean = lengths.iter().map(|&length| (length % FAR) as f32).sum::<f32>() / lengths.len() as f32;
+        let possible = lengths.iter().filter(|&&length| length < FAR);
+        let mean = possible.clone().map(|&length| length as f32).sum::<f32>() / possible.count().max(1) as f32;
         let oldest = self.open.iter().map(|task| task.released.job.release).min().unwrap_or(0);
         let lot = |(task, &length): (&Task, &u32)| {
             let cost = match preference {

@@ -1,4 +1,5 @@
-//! Shares the drops out among the cells of a place, so that not all robots make for the nearest.
+//! Shares the drops out among the cells of a place, so that not all robots make for the nearest, and keeps
+//! the queues short.
 
 use std::sync::Arc;
 
@@ -9,8 +10,8 @@ use crate::budget::Limit;
 use crate::fleet::shift::crowded::flood::FAR;
 use crate::fleet::shift::crowded::floor::{Floor, Pose, TICK};
 use crate::fleet::shift::crowded::guides::Guides;
-use crate::fleet::shift::crowded::tuning::CrowdTuning;
-use tickpath_model::world::Spot;
+use crate::fleet::shift::crowded::tuning::QueueTuning;
+use tickpath_model::world::{Call, Spot};
 
 /// How many robots are bound for each station.
 #[derive(Default)]
@@ -24,7 +25,7 @@ impl Queues {
         pose: Pose,
         guides: &mut Guides<'_>,
         floor: &Floor<'_>,
-        tuning: &CrowdTuning,
+        tuning: &QueueTuning,
     ) -> Result<(), Limit> {
         let [_, .., call] = &task.released.job.calls[..] else { return Ok(()) };
         if !(2..=tuning.most_stations).contains(&call.spot.at.len()) {
@@ -49,4 +50,21 @@ impl Queues {
             *count -= 1;
         }
     }
+}
+
+/// Takes out the open tasks that must wait, since those in hand and the older ones will keep their last stops busy.
+pub fn held_back<'a>(open: &mut Vec<Task>, in_hand: impl Iterator<Item = &'a Task>, tuning: &QueueTuning) -> Vec<Task> {
+    // The share of all that a place can take, which the tasks so far make up.
+    let mut shares: FxHashMap<Arc<Spot>, f32> = FxHashMap::default();
+    let mut is_one_too_many = |task: &Task| {
+        let Some(Call { spot, ticks }) = task.released.job.calls.last() else { return false };
+        // The way to a job is taken to be as long as the job.
+        let trip = 2 * u64::from(task.cost_after(0) / TICK) + task.stops[0].ticks;
+        let robots = spot.at.len() * (trip / (ticks + tuning.ticks_to_change_places) + tuning.robots_in_a_queue);
+        let share = shares.entry(spot.clone()).or_default();
+        std::mem::replace(share, *share + 1.0 / robots as f32) >= 1.0
+    };
+    in_hand.for_each(|task| _ = is_one_too_many(task));
+    open.sort_by_key(|task| task.number);
+    open.extract_if(.., |task| is_one_too_many(task)).collect()
 }
