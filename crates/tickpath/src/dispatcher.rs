@@ -47,6 +47,9 @@ impl Shift {
     /// The same with another horizon, such as `"10s"`: robots are told what they are to begin within that time. It should be
     /// longer than the time between two calls of [`Dispatcher::advance`]. A new job can wait as long for its robot to set out.
     pub fn dispatcher_ahead(&self, horizon: &str) -> Result<Dispatcher> {
+        if self.is_league() {
+            return Err(error!("a problem of the League can only be simulated"));
+        }
         let (fleet, shift) = self.parts();
         let scale = &self.built.shared().scale;
         let horizon = caps::range(scale.ticks_in(&Amount::typed(horizon), "the horizon")?, caps::SPAN, "the horizon")?;

@@ -94,11 +94,11 @@ fn a_record_that_lies_about_a_task_is_refused() {
 
 #[test]
 fn the_result_has_a_letter_for_each_tick_and_one_errand_at_most() {
-    let shift = load(json!({}), &map(), "1\n0", "1\n2,2,12").unwrap();
+    let shift = load(json!({}), &map(), "1\n0", "1\n2,2,3").unwrap();
     let result = result(&shift, &run(&shift, 4));
-    assert_eq!(result["actualPaths"], json!(["F,F,R,F"]));
+    assert_eq!(result["actualPaths"], json!(["F,F,W,F"]));
     assert_eq!(result["events"], json!([[2, 0, 0, 1], [3, 0, 0, 2], [4, 0, 0, 3]]));
-    assert_eq!(result["tasks"], json!([[0, 0, [0, 2, 0, 2, 1, 2]], [1, 4, [0, 2, 0, 2, 1, 2]]]));
+    assert_eq!(result["tasks"], json!([[0, 0, [0, 2, 0, 2, 0, 3]], [1, 4, [0, 2, 0, 2, 0, 3]]]));
     assert_eq!(result["numTaskFinished"], 1);
 }
 
