@@ -69,8 +69,10 @@ pub(super) const CROWDS: CrowdTuning = CrowdTuning {
     matching: MatchTuning {
         // Among so many, one is near any robot.
         open_for_a_robot: 2,
-        // A millisecond or two.
-        pairs_for_a_tick: 300_000,
+        // A few milliseconds.
+        work_for_a_tick: 2_000_000,
+        // On a large floor, each look misses the cache.
+        work_of_a_look: 30,
         // Enough that robots do not trade tasks back and forth.
         cost_of_a_change: 4,
         // A job that has waited four ticks more counts as one tick nearer.

@@ -17,6 +17,8 @@ use tickpath_model::world::{Fleet, Settings, Shift};
 
 /// For a job that is known and not finished, with its calls.
 const BYTES_OF_A_JOB: usize = 512;
+/// However far a run is behind its time, a tick gets this part of its own. With none, nobody would move.
+const LEAST_PART_OF_THE_TIME: u32 = 2;
 
 pub(super) struct Dispatch<'a> {
     fleet: &'a Fleet,
@@ -151,7 +153,9 @@ impl<'a> Dispatch<'a> {
         let Some(think) = self.settings.think else { return Effort::Sweeps(self.settings.effort) };
         let (end, spent) = (self.settings.ticks.unwrap_or(self.now + 1), self.budget.elapsed());
         let share = (think.as_secs_f64() * end as f64 - spent.as_secs_f64()) / (end - self.now) as f64;
-        Effort::Until(spent.saturating_add(think.min(Duration::try_from_secs_f64(share).unwrap_or_default())))
+        Effort::Time(
+            Duration::try_from_secs_f64(share).unwrap_or_default().clamp(think / LEAST_PART_OF_THE_TIME, think),
+        )
     }
 
     fn carry_out(&mut self) -> Result<(), Limit> {

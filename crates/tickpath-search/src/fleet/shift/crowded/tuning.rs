@@ -68,7 +68,9 @@ pub(crate) struct UrgencyTuning {
 
 pub(crate) struct MatchTuning {
     pub open_for_a_robot: usize,
-    pub pairs_for_a_tick: usize,
+    /// To rule a task out for a robot is one unit, and to look at its guide is so many more.
+    pub work_for_a_tick: u64,
+    pub work_of_a_look: u64,
     pub cost_of_a_change: u32,
     /// For each tick by which a job is newer than the oldest.
     pub cost_of_youth: f32,

@@ -21,8 +21,8 @@ const CHAINS_BETWEEN_CHECKS: usize = 16;
 pub enum Effort {
     /// Each robot begins so many chains.
     Sweeps(u64),
-    /// Until the run has taken so long.
-    Until(Duration),
+    /// The tick may take so long, with all that has been done since the last search.
+    Time(Duration),
 }
 
 pub struct Chains<'a> {
@@ -36,6 +36,8 @@ pub struct Chains<'a> {
     after: usize,
     first_push: usize,
     searches_left: usize,
+    /// How long the run had taken when the last search ended.
+    last_end: Duration,
     reach: Reach,
     tuning: &'a CrowdTuning,
     budget: &'a Budget<'a>,
@@ -44,20 +46,47 @@ pub struct Chains<'a> {
 impl<'a> Chains<'a> {
     pub fn new(robots: usize, random: Rng, tuning: &'a CrowdTuning, budget: &'a Budget<'a>) -> Self {
         let (search, reach) = (Search::new(tuning.most_toll, tuning.most_states), tuning.reach(robots));
-        let (stamp, saved, after, first_push, searches_left) = Default::default();
+        let (stamp, saved, after, first_push, searches_left, last_end) = Default::default();
         let stamps = vec![0; robots];
-        Self { search, random, stamps, stamp, saved, after, first_push, searches_left, reach, tuning, budget }
+        Self { search, random, stamps, stamp, saved, after, first_push, searches_left, last_end, reach, tuning, budget }
     }
 
     pub fn improve(&mut self, window: &mut Window<'_>, urgencies: &[Urgency], effort: Effort) -> Result<(), Limit> {
         let order = self.order(window);
-        // The waits that have just been added are the cheapest to mend, and must not pile up.
+        self.mend_ends(window, urgencies, &order, effort)?;
+        self.anneal(window, urgencies, &order, effort)?;
+        self.last_end = self.budget.elapsed();
+        Ok(())
+    }
+
+    /// The waits that have just been added must not pile up, so this may take all of a tick's time.
+    fn mend_ends(
+        &mut self,
+        window: &mut Window<'_>,
+        urgencies: &[Urgency],
+        order: &[usize],
+        effort: Effort,
+    ) -> Result<(), Limit> {
+        let began = self.budget.elapsed();
         for robots in order.chunks(CHAINS_BETWEEN_CHECKS) {
             self.budget.check_time()?;
+            if matches!(effort, Effort::Time(time) if self.budget.elapsed() - began > time) {
+                break;
+            }
             robots
                 .iter()
                 .for_each(|&robot| self.try_chain(window, urgencies, robot, window.ticks - self.reach.tail, 0.0));
         }
+        Ok(())
+    }
+
+    fn anneal(
+        &mut self,
+        window: &mut Window<'_>,
+        urgencies: &[Urgency],
+        order: &[usize],
+        effort: Effort,
+    ) -> Result<(), Limit> {
         let (began, hottest) = (self.budget.elapsed(), self.tuning.heat_for_a_wait * f32::from(window.cost_of_a_wait));
         let mut tried = 0;
         while order.iter().any(|&robot| window.loss_after(robot, 0) > 0) {
@@ -89,7 +118,10 @@ impl<'a> Chains<'a> {
     fn share_left(&self, effort: Effort, began: Duration, tried: u64, robots: usize) -> Option<f32> {
         let share = match effort {
             Effort::Sweeps(sweeps) => 1.0 - tried as f64 / (sweeps * robots as u64) as f64,
-            Effort::Until(end) => end.checked_sub(self.budget.elapsed())?.div_duration_f64(end.saturating_sub(began)),
+            Effort::Time(time) => {
+                let end = self.last_end.saturating_add(time);
+                end.checked_sub(self.budget.elapsed())?.div_duration_f64(end.saturating_sub(began))
+            }
         };
         (share > 0.0).then_some(share as f32)
     }

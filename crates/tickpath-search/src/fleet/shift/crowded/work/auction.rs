@@ -10,7 +10,7 @@ const LEAST_RAISE: i64 = 2;
 pub(super) fn auction(
     bidders: usize,
     lots: usize,
-    cost: impl Fn(usize, usize, i64) -> i64,
+    mut cost: impl FnMut(usize, usize, i64) -> i64,
     budget: &Budget<'_>,
 ) -> Result<Vec<Option<usize>>, Limit> {
     let (mut prices, mut owners, mut won) = (vec![0; lots], vec![None; lots], vec![None; bidders]);

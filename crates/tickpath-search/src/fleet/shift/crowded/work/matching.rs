@@ -46,8 +46,8 @@ pub struct Board {
     /// Those that are too new to be weighed yet, each with its number in the journal.
     pub waiting: VecDeque<(Released, usize)>,
     pub open: Vec<Task>,
-    /// The pairs of a robot and a task that may be weighed before all are matched anew.
-    credit: usize,
+    /// The work that matching has done beyond its share. All are matched anew only once that is paid off.
+    debt: u64,
 }
 
 impl Board {
@@ -74,13 +74,8 @@ impl Board {
         tuning: &CrowdTuning,
         budget: &Budget<'_>,
     ) -> Result<(), Limit> {
-        let free = workers.iter().filter(|worker| worker.is_free()).count();
-        let tasks = self.open.len() + workers.iter().filter(|own| own.is_free() && !own.tasks.is_empty()).count();
-        self.credit += tuning.matching.pairs_for_a_tick;
-        let is_of_all = self.credit >= free * tasks;
-        if is_of_all {
-            self.credit = 0;
-        }
+        self.debt = self.debt.saturating_sub(tuning.matching.work_for_a_tick);
+        let is_of_all = self.debt == 0;
         let mut bidders = Vec::new();
         for (robot, worker) in workers.iter_mut().enumerate() {
             if worker.tasks.is_empty() || is_of_all && worker.is_free() {
@@ -98,7 +93,8 @@ impl Board {
             Preference::Old => held_back(&mut self.open, workers.iter().flat_map(|own| &own.tasks), &tuning.queues),
             Preference::Short { .. } => Vec::new(),
         };
-        let won = self.matched(&bidders, preference, &tuning.matching, budget)?;
+        let (won, work) = self.matched(&bidders, preference, &tuning.matching, budget)?;
+        self.debt += if is_of_all { work } else { 0 };
         let mut open = Vec::from_iter(self.open.drain(..).map(Some));
         for (bidder, lot) in bidders.iter().zip(won) {
             let (worker, task) = (&mut workers[bidder.robot], lot.and_then(|lot| open[lot].take()));
@@ -109,26 +105,29 @@ impl Board {
         Ok(())
     }
 
-    /// The place in the open list of each bidder's task.
+    /// The place in the open list of each bidder's task, and the work that it took.
     fn matched(
         &self,
         bidders: &[Bidder],
         preference: Preference,
         tuning: &MatchTuning,
         budget: &Budget<'_>,
-    ) -> Result<Vec<Option<usize>>, Limit> {
+    ) -> Result<(Vec<Option<usize>>, u64), Limit> {
         let lots = self.lots(preference, tuning);
-        let cost = |bidder: usize, lot: usize, too_much: i64| {
+        let mut work = 0;
+        let mut cost = |bidder: usize, lot: usize, too_much: i64| {
             let (bidder, Lot { cell, cost, discount }) = (&bidders[bidder], lots[lot]);
+            work += 1;
             if i64::from(cost - discount) + i64::from(steps_between(bidder.cell, cell) * TICK) >= too_much {
                 return too_much;
             }
+            work += tuning.work_of_a_look;
             let task = &self.open[lot];
             let change = if bidder.had == Some(task.number) { 0 } else { tuning.cost_of_a_change };
             i64::from(cost) + i64::from(task.stops[0].guide.at(bidder.pose) + change)
         };
         if bidders.len() <= lots.len() {
-            return auction(bidders.len(), lots.len(), cost, budget);
+            return auction(bidders.len(), lots.len(), cost, budget).map(|won| (won, work));
         }
         // The side that has fewer must bid, or its prices would rise until the rest gave up.
         let robots = auction(lots.len(), bidders.len(), |lot, bidder, too_much| cost(bidder, lot, too_much), budget)?;
@@ -137,7 +136,7 @@ impl Board {
             .into_iter()
             .enumerate()
             .for_each(|(lot, bidder)| bidder.into_iter().for_each(|bidder| won[bidder] = Some(lot)));
-        Ok(won)
+        Ok((won, work))
     }
 
     fn lots(&self, preference: Preference, tuning: &MatchTuning) -> Vec<Lot> {
