@@ -4,5 +4,6 @@ import "./page/layout.js";
 import "./page/parts.js";
 import "./page/failures.js";
 import "./page/fleets.js";
+import "./page/shifts.js";
 import "./page/watching.js";
 import "./page/hosting.js";

@@ -10,7 +10,9 @@ import tickpath
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/games.md", "docs/puzzles.md", "docs/fleets.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/games.md", "docs/puzzles.md", "docs/fleets.md", "docs/shifts.md"]
+)
 def test_the_examples_of_a_page(page, tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)

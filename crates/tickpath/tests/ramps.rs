@@ -67,6 +67,13 @@ fn an_agent_with_a_shape_of_its_own_keeps_the_ramps() {
 }
 
 #[test]
+fn a_quick_move_that_stops_is_not_taken_for_a_slow_twin_that_rolls_on() {
+    let hop = |ticks: u64| format!("{{ name = 'hop', by = [1, 0], ticks = {ticks} }}");
+    let body = format!("body = {{ step = false, ramp = 1, move = [{}, {}] }}", hop(2), hop(1));
+    assert_eq!(ticks(&format!("map = '@.!'\n{body}")), Some(4));
+}
+
+#[test]
 fn what_ramps_do_not_go_with_is_refused() {
     for (keys, why) in [
         ("body = { ramp = 1, stride = 2 }", "takes no `stride`"),

@@ -43,6 +43,14 @@ test("a level is a file's text, a drawing, its keys or a grid", () => {
   assert.equal(level.check().passed, true);
 });
 
+test("a shift is run, and its record verified", () => {
+  const level = new Level(String(read("examples/shift/site.toml")), { files: filesIn("examples/shift") });
+  const record = level.simulate({ time: "5min", robots: 6, late: "5%:2s" });
+  assert.deepEqual([record.status, record.agents.length, record.seconds], ["finished", 6, 300]);
+  assert.ok(record.finished > 0 && level.verify(record).legal);
+  assert.equal(level.verify({ ...record, finished: record.finished + 1 }).legal, false);
+});
+
 test("a level gets the files that it names", () => {
   const files = filesIn("examples/maps");
   const trip = { start: "0.5m,2.25m", goal: "4.25m,-0.25m", body: "2x1", turn: 3 };

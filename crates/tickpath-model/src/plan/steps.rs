@@ -223,6 +223,10 @@ impl<'a> Step<'a> {
         self.plan.name(self.stored().action)
     }
 
+    pub(crate) fn following(&self) -> Option<Self> {
+        (self.row + 1 < self.plan.rows.len()).then(|| self.plan.step(self.row + 1))
+    }
+
     /// The item that a collect takes.
     pub fn item(&self) -> Option<&'a str> {
         entry_for(self.row, &self.plan.items).map(|item| self.plan.name(item))

@@ -29,7 +29,7 @@ pub fn draw(scene: &Scene, sketch: &mut Sketch) {
     // The still of a shift is its heat map, and the ways of an hour would bury any picture.
     let is_shift = scene.findings.shift.is_some();
     if is_shift && sketch.is_still() {
-        return;
+        return sketch.list.movers.extend(scene.actors.iter().take(1).map(|actor| mover(actor, 0, Track::empty())));
     }
     explain(scene, sketch);
     for (number, actor) in scene.actors.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::runs::Run;
+use super::runs::{Run, meant_by};
 use super::violation::{Checked, broken};
 use crate::grid::{Cell, Direction, Rect, Region};
 use crate::level::caps::LAST_TICK;
@@ -342,13 +342,11 @@ impl<'a> Replay<'a> {
     pub(super) fn sweeps_of(&mut self, step: Step<'_>) -> Vec<&'a Region> {
         let (body, from) = (&self.world.body, self.pose);
         self.late = step.late();
-        let is_meant = |motion: &&Motion| {
-            (motion.from, from.at + motion.by) == (from.facing, step.at())
-                && *motion.name == *step.action()
-                && *body.facings[motion.to].name == *step.facing()
+        let is_legal = |motion: &&'a Motion| {
+            let made = self.try_move(Cow::Borrowed(*motion), true, Some(step.tick()));
+            made.is_ok_and(|made| made.run.suits(step.following(), made.to, body))
         };
-        let is_legal = |motion: &&'a Motion| self.try_move(Cow::Borrowed(*motion), true, Some(step.tick())).is_ok();
-        body.moves.iter().filter(is_meant).filter(is_legal).map(|motion| &motion.swept).collect()
+        meant_by(step, from, body).filter(is_legal).map(|motion| &motion.swept).collect()
     }
 
     /// Any legal move of the step's name that gives its pose and tick.
@@ -359,15 +357,17 @@ impl<'a> Replay<'a> {
         for motion in self.choices() {
             if motion.to == to.facing && from.at + motion.by == to.at && *motion.name == *name {
                 match self.try_chosen(motion, Some(step.tick())) {
-                    Ok(made) => return Ok(made),
-                    Err(violation) => _ = verdict.get_or_insert(violation),
+                    Ok(made) if made.run.suits(step.following(), made.to, &self.world.body) => return Ok(made),
+                    // With no twin that suits, the next step is the one to blame.
+                    Ok(made) => verdict = Some(Ok(made)),
+                    Err(violation) => _ = verdict.get_or_insert(Err(violation)),
                 }
             }
         }
         let none = || {
             broken(None, format!("the body has no move {name:?} from {} to {}", self.describe(from), self.describe(to)))
         };
-        verdict.map_or_else(none, Err)
+        verdict.unwrap_or_else(none)
     }
 
     pub(super) fn make(&mut self, made: Made<'a>) {

@@ -1,7 +1,17 @@
 //! Ramps: the first move of a run lasts longer, and so does the last.
 
 use super::violation::{Checked, broken};
-use crate::world::{Motion, Way};
+use crate::plan::Step;
+use crate::world::{Body, Motion, Pose, Way};
+
+/// The moves that have a step's name, and lead from a pose to the step's own.
+pub(super) fn meant_by<'a>(step: Step<'_>, from: Pose, body: &'a Body) -> impl Iterator<Item = &'a Motion> {
+    body.moves.iter().filter(move |motion| {
+        (motion.from, from.at + motion.by) == (from.facing, step.at())
+            && *motion.name == *step.action()
+            && *body.facings[motion.to].name == *step.facing()
+    })
+}
 
 /// How the latest action left the body. Without ramps it always stands.
 #[derive(Clone, Copy)]
@@ -33,6 +43,16 @@ impl Run {
                 broken(None, format!("{what} ends the run, so the move before it needs a ramp to stop"))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Whether the next step does as this needs. That tells a slow move that rolls on from a quicker twin that stops.
+    pub fn suits(self, next: Option<Step<'_>>, from: Pose, body: &Body) -> bool {
+        let drives = |way| next.is_some_and(|next| meant_by(next, from, body).any(|motion| motion.way == Some(way)));
+        match self {
+            Self::Standing => true,
+            Self::Rolling(way) => drives(way),
+            Self::Halted(way) => !drives(way),
         }
     }
 
