@@ -4,9 +4,8 @@ use super::sketch::{Sketch, Tier};
 use crate::list::{Ink, Look, Stamps, Stroke};
 use crate::scene::{GRADES, Scene};
 
-/// From the most waiting to the least, each with its name. They grow lighter, so they can be told apart with no colours.
-const HEAT: [(Ink, &str); GRADES] =
-    [(Ink::Guard, "red"), (Ink::Key1, "orange"), (Ink::Sight, "peach"), (Ink::Cost1, "cream")];
+/// From the most waiting to the least, each with its name. No robot has these colours, and they can be told apart in grey.
+const HEAT: [(Ink, &str); GRADES] = [(Ink::Guard, "red"), (Ink::Sight, "peach"), (Ink::Cost1, "cream")];
 /// With more places, their marks would hide the floor.
 const MOST_MARKED: u64 = 64;
 

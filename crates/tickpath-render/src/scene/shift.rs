@@ -13,7 +13,7 @@ use crate::list::Chart;
 const MOST_POINTS: u64 = 1000;
 /// Each grade of heat has up to so many times the waiting of the one below.
 const GRADE_FACTOR: u64 = 4;
-pub const GRADES: usize = 4;
+pub const GRADES: usize = 3;
 
 pub struct ShiftView {
     pub jobs: Vec<JobRecord>,

@@ -23,6 +23,9 @@ pub(super) struct Free {
     tick: u64,
 }
 
+/// A job's rank, its number, how many robots have failed at it, and the nearest robot.
+type Pair = Reverse<(u64, usize, usize, usize)>;
+
 enum Answer {
     Taken,
     /// Its station is too busy for so many ticks.
@@ -73,7 +76,6 @@ impl Dispatch<'_> {
         let now = self.floor.now;
         let due = self.candidates().into_iter().filter(|&(_, not_before)| not_before <= now);
         let mut tickets: Vec<Arc<Ticket>> = due.map(|(ticket, _)| ticket).collect();
-        // Each is a job's rank, its number, how many robots have failed at it, and the nearest robot.
         let mut pairs = BinaryHeap::new();
         for ticket in &tickets {
             pairs.extend(self.pair(ticket, free, 0)?);
@@ -104,12 +106,7 @@ impl Dispatch<'_> {
         Ok(self.floor.waiting.len() < count_before)
     }
 
-    fn pair(
-        &mut self,
-        ticket: &Ticket,
-        free: &[Free],
-        failures: usize,
-    ) -> Result<Option<Reverse<(u64, usize, usize, usize)>>, Limit> {
+    fn pair(&mut self, ticket: &Ticket, free: &[Free], failures: usize) -> Result<Option<Pair>, Limit> {
         let youth = ticket.job.release / self.tuning.ticks_of_age_for_a_tick;
         let nearest = self.arrivals_at(&ticket.job, free)?.into_iter().min();
         Ok(nearest.map(|(tick, robot)| Reverse((tick + youth, ticket.number, failures, robot))))
