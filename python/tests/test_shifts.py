@@ -15,7 +15,8 @@ HALL = {"map": "p....\np...A", "fleet": {"robots": 2, "park": "p"}}
 
 
 def run_example(name, *arguments):
-    return subprocess.run([sys.executable, EXAMPLES / name, *arguments], capture_output=True, text=True, check=True).stdout
+    command = [sys.executable, EXAMPLES / name, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
 def test_a_record_verifies_and_repeats():

@@ -15,7 +15,7 @@ class Record:
     Times are in seconds, and rates in jobs an hour. With no real times, they are in ticks and in jobs for each 1,000.
 
     Attributes:
-        status: ``"finished"``, ``"jammed"``, ``"unreachable"`` if no robot can reach a job, or ``"stopped"`` by a limit.
+        status: ``"finished"``, ``"jammed"``, ``"unreachable"`` if a job is out of reach, or ``"stopped"`` by a limit.
         finished, backlog: How many jobs were dropped, and how many were released and not dropped.
         rate: The jobs that were dropped, as a rate.
         mean, p95: The mean and the 95th percentile of the time from release to drop, if any job was dropped.

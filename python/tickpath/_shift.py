@@ -66,8 +66,8 @@ def simulate(
 class Dispatcher:
     """The engine of ``simulate``, for a fleet that you drive.
 
-    In a loop: add the jobs that have come, report how many legs each robot has finished, advance the clock, and send each
-    robot its orders. A leg that has been given is never taken back. It is for one thread at a time.
+    In a loop: add the jobs that have come, report how many legs each robot has finished, advance the clock, and send
+    each robot its orders. A leg that has been given is never taken back. It is for one thread at a time.
 
     Args:
         source: A level with a fleet, as ``Level`` takes it. Its own jobs come at their releases.
@@ -78,7 +78,12 @@ class Dispatcher:
     """
 
     def __init__(
-        self, source: Source | Level | None, *, robots: int | None = None, horizon: int | str | None = None, **options: Any
+        self,
+        source: Source | Level | None,
+        *,
+        robots: int | None = None,
+        horizon: int | str | None = None,
+        **options: Any,
     ) -> None:
         self._shift = _shift(Level(source, **options), robots, _convert.limits())
         self._dispatcher = self._shift.dispatcher(_time(horizon, "horizon"))
