@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tickpath_model::error::{Result, error};
 use tickpath_model::level::{Amount, Place, caps};
 use tickpath_model::plan::{JobRecord, Leg};
-use tickpath_model::world::{self, Settings, Simulation};
+use tickpath_model::world::{self, Settings, Simulation, Stopwatch};
 use tickpath_search::{Limits, ask};
 
 use crate::{Job, Shift};
@@ -34,6 +34,7 @@ pub struct Dispatcher {
     live: ask::Live,
     numbers: HashMap<Arc<str>, usize>,
     names_of_jobs: HashSet<Arc<str>>,
+    stopwatch: Stopwatch,
     limits: Limits,
 }
 
@@ -63,6 +64,7 @@ impl Shift {
             numbers: fleet.agents.iter().map(|agent| agent.name.clone()).zip(0..).collect(),
             names_of_jobs: shift.jobs.iter().map(|job| job.name.clone()).collect(),
             shift: self.clone(),
+            stopwatch: Stopwatch::default(),
             limits,
         })
     }
@@ -152,9 +154,10 @@ impl Dispatcher {
         Ok(self.live.advance_to(tick, &self.limits)?)
     }
 
-    /// The same with a time, such as `"0.5s"`. It is rounded up to a tick.
+    /// The same with a time, such as `"0.5s"`. What is short of a whole tick counts towards the next call.
     pub fn advance_time(&mut self, time: &str) -> Result<()> {
-        self.advance(self.shift.built.shared().scale.ticks_in(&Amount::typed(time), "the time")?)
+        let ticks = self.stopwatch.ticks_in(&Amount::typed(time), &self.shift.built.shared().scale)?;
+        self.advance(ticks)
     }
 
     /// A robot's legs that are not finished, after the number of the first. Its legs are counted from 0 through the whole shift.

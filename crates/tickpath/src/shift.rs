@@ -58,6 +58,9 @@ fn with_robots(level: &model::Level, robots: usize) -> Result<model::Level> {
     let mut level = level.clone();
     match level.spec.agent.len() {
         0 => level.spec.fleet.get_or_insert_default().robots = Some(robots as u64),
+        listed if listed < robots && level.spec.league.is_some() => {
+            return Err(error!("the problem has a `teamSize` of {listed}, so it cannot have {robots} robots"));
+        }
         listed if listed < robots => {
             let help = "to try any number, write fleet.robots and fleet.park in place of the [[agent]] tables";
             return Err(error!("the level lists {listed} agents, so it cannot have {robots}").with_help(help));

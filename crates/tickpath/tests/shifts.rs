@@ -53,7 +53,9 @@ fn an_idle_robot_makes_way_if_there_is_one() {
 fn a_job_that_no_robot_can_reach_is_named_before_the_run() {
     let level = "map = '@..#.'\nfleet = { robots = 1, park = '@' }\njob = [{ from = [1, 0] }, { name = 'far', from = [1, 0], to = [4, 0], release = 9 }]";
     let record = shift(level).simulate(&Simulation::new()).unwrap();
-    assert_eq!(record.to_string(), "unreachable: no robot can drop the job \"far\" at [4, 0]");
+    assert!(record.to_string().starts_with("unreachable: no robot can drop the job \"far\" at [4, 0]. Walls"));
+    let record = shift(&level.replace("[4, 0]", "[3, 0]")).simulate(&Simulation::new()).unwrap();
+    assert!(record.to_string().contains("a `reach`"), "{record}");
 }
 
 #[test]
@@ -163,4 +165,36 @@ fn a_robot_that_is_moved_by_hand_goes_on_from_there() {
     assert_eq!(dispatcher.orders("0").unwrap().1[0].collect.as_deref(), Some("0/from"));
     assert!(dispatcher.place("0", (2, 0), "east").unwrap_err().message().contains("has legs left"));
     assert!(dispatcher.report("0", 9).is_err() && dispatcher.add_job(Job::new((3, 0)).name("0")).is_err());
+}
+
+#[test]
+fn a_robot_that_misses_a_gate_is_given_its_next_opening() {
+    let level = "map = 'pG.A'\nfleet = { robots = 1, park = 'p' }\njob = [{ from = [2, 0], to = 'A' }]
+        gate = [{ at = 'G', period = 40, closed = { from = 20, to = 30 } }]";
+    let mut dispatcher = shift(level).dispatcher().unwrap();
+    dispatcher.report("0", 0).unwrap();
+    for (ticks, onto, off) in [(18, (0.0, 19.0), (0.0, 20.0)), (7, (30.0, 59.0), (31.0, 60.0))] {
+        dispatcher.advance(ticks).unwrap();
+        let legs = dispatcher.orders("0").unwrap().1;
+        assert_eq!([legs[0].between, legs[1].between], [onto, off].map(|(from, to)| Some((from, Some(to)))));
+    }
+}
+
+#[test]
+fn times_of_less_than_a_tick_add_up() {
+    let mut dispatcher =
+        shift("map = 'p.'\nunits.tick = '1s'\nfleet = { robots = 1, park = 'p' }").dispatcher().unwrap();
+    (0..29).for_each(|_| dispatcher.advance_time("100ms").unwrap());
+    assert_eq!(dispatcher.tick(), 2);
+}
+
+#[test]
+fn robots_that_are_not_needed_do_not_hold_the_others_up() {
+    let finished = |robots: usize| {
+        let map = "######..........pppp\nA...............pppp\n######..........pppp\n######F#F#F#F#######";
+        let keys = "body = { backward = false, sideways = false, turn = 1 }\njob = [{ rate = '0.2/tick', from = 'F', to = 'A' }]";
+        let level = format!("map = '''\n{map}'''\n{keys}\nfleet = {{ robots = {robots}, park = 'p' }}");
+        run(&level, &Simulation::new().ticks(600)).finished()
+    };
+    assert!(10 * finished(12) >= 9 * finished(4));
 }

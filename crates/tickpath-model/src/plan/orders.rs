@@ -62,7 +62,7 @@ pub struct Stretch {
     /// The numbers of the body's moves. A collect has none.
     pub moves: Vec<usize>,
     pub item: Option<String>,
-    /// When it is now expected to begin.
+    /// A tick at which it may begin. Its `between` is the time round that.
     pub begins: u64,
     pub ticks: u64,
     /// The number of each robot that it waits for, and that of the leg.

@@ -47,7 +47,7 @@ pub use built::{Agent, Bodies, Built, Fleet};
 pub use checked_level::World;
 pub use ground::bans::Ban;
 pub use ground::places::on_map;
-pub use ground::scale::{Scale, tidied};
+pub use ground::scale::{Scale, Stopwatch, tidied};
 pub use ground::terrain::{Costs, Terrain};
 pub use ground::terrain_edit::Editor;
 pub use ground::tick::USUAL_TICKS_IN_A_SECOND;

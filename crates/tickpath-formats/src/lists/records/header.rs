@@ -75,7 +75,11 @@ impl Name {
             key.hints().any(|hint| self.has_phrase(hint)) || key.hints().any(is_misspelt) || is_run_together
         };
         let is_a_time = self.unit.is_some_and(numbers::is_time) && self.is_surely_a_time();
-        let takes_any_time = |key: &Key| is_a_time && matches!(key, Key::Dwell | Key::Release);
+        let takes_any_time = |key: &Key| match key {
+            Key::Dwell => is_a_time,
+            Key::Release => is_a_time || self.has_phrase("time"),
+            _ => false,
+        };
         let keys = || kind.keys.iter().copied();
         keys().find(is_meant).or_else(|| keys().find(takes_any_time))
     }

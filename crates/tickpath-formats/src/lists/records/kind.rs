@@ -118,8 +118,11 @@ impl Key {
             Self::FromX | Self::FromY | Self::From => "",
             Self::ToX => "to x, x2, drop x, dest x",
             Self::ToY => "to y, y2, drop y, dest y",
-            Self::To => "dest, destination, target, goal, end, dropoff, deliver, delivery",
-            Self::Release => "release, released, ready, earliest, available, arrival, start time, not before",
+            Self::To => "dest, destination, target, goal, end, dropoff, deliver, delivery, station, dock",
+            Self::Release => {
+                "release, released, ready, earliest, available, arrival, start time, not before, created, ordered, placed, \
+                 timestamp, date"
+            }
             Self::Pick => "pick, picking, pickup, dwell, duration, service time, handling time, loading time",
             Self::Drop => "drop, dropping, unload, unloading",
             Self::Load => "load, weight, demand, quantity, qty",

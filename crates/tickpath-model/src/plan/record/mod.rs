@@ -92,6 +92,8 @@ pub enum Ending {
         is_drop: bool,
         /// A cell of that place.
         at: Cell,
+        /// Whether that is a wall.
+        is_wall: bool,
     },
     /// Work was left, and no job could move on.
     Jammed {
@@ -186,16 +188,24 @@ impl std::fmt::Display for Ending {
         const MOST_NAMED: usize = 8;
         match self {
             Self::Finished => write!(f, "finished"),
-            Self::Unreachable { job, is_drop, at } => {
+            Self::Unreachable { job, is_drop, at, is_wall } => {
                 let end = if *is_drop { "drop" } else { "pick" };
-                write!(f, "unreachable: no robot can {end} the job {job:?} at {at}")
+                let why = match is_wall {
+                    true => "That is a wall; a `reach` lets a robot work from beside it",
+                    false => "Walls, one-way cells or the size of the body keep it away",
+                };
+                write!(f, "unreachable: no robot can {end} the job {job:?} at {at}. {why}")
             }
             Self::Jammed { job, robots, at } => {
                 let names: Vec<String> = robots.iter().take(MOST_NAMED).map(|name| format!("{name:?}")).collect();
                 write!(f, "jammed at {at}: ")?;
                 match &names[..] {
                     [] => write!(f, "no robot can get to the job {job:?} any more"),
-                    [only] => write!(f, "the robot {only} has no way left to do the job {job:?}"),
+                    [only] => write!(
+                        f,
+                        "the robot {only} has no way left to do the job {job:?}. Look at the gates, guards and one-way cells \
+                         on its way"
+                    ),
                     [first, rest @ ..] => {
                         write!(f, "the robot {first} cannot get past {} to do the job {job:?}", rest.join(", "))
                     }

@@ -86,6 +86,20 @@ impl Scale {
     }
 }
 
+/// Counts the ticks in one time after another. It keeps the part of a tick that is left over.
+#[derive(Default)]
+pub struct Stopwatch(Exact);
+
+impl Stopwatch {
+    pub fn ticks_in(&mut self, time: &Amount, scale: &Scale) -> Result<u64> {
+        let checked = scale.ticks_in(time, "the time")?;
+        let Amount::Text(text) = time else { return Ok(checked) };
+        let sum = &self.0 + Quantity::parse(text, &[Kind::Time])?.value / scale.tick.seconds();
+        self.0 = sum.fract();
+        Ok(rounded_down(&sum))
+    }
+}
+
 /// In metres.
 pub(super) fn stated_cell(units: Option<&Units>) -> Result<Option<Exact>> {
     stated(units.and_then(|units| units.cell.as_ref()), Kind::Length).at_key("units.cell")

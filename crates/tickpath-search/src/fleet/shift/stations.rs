@@ -51,10 +51,6 @@ impl Station {
         poses.iter().filter_map(|&pose| self.ticks_from(pose)).min()
     }
 
-    pub fn cell(&self, roads: &Roads<'_>) -> Cell {
-        roads.graph.pose(self.sample[0]).at
-    }
-
     fn bytes(&self) -> usize {
         self.times.bytes() + self.poses.bytes() + bytes_of(&self.core)
     }

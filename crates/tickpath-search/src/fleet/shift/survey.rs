@@ -104,7 +104,8 @@ impl<'a> Survey<'a> {
         let Some(ticks) = verdicts.iter().flatten().min() else {
             let call = verdicts.iter().filter_map(|verdict| verdict.err()).max().unwrap_or(0);
             let at = job.calls[call].spot.at.first().unwrap_or_default();
-            return Ok(Some(Ending::Unreachable { job: job.name.clone(), is_drop: call > 0, at }));
+            let is_wall = self.teams[0].roads.world.is_wall(at) && job.calls[call].spot.reach == 0;
+            return Ok(Some(Ending::Unreachable { job: job.name.clone(), is_drop: call > 0, at, is_wall }));
         };
         // A robot may drop all that it carries before it makes room for the next.
         let load = job.load.max(1) as f64;

@@ -1,7 +1,7 @@
 //! A dispatcher leads robots that run late, while cells close and open.
 
 use fastrand::Rng;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{shift_of, with_jobs};
 use crate::tests::orders::{floor, levels};
@@ -23,6 +23,7 @@ impl Crew {
         for RobotOrders { name, legs } in &mut self.orders.robots {
             let (first, now) = dispatcher.orders(name).unwrap();
             let known = legs.len() - first;
+            legs[first..].iter_mut().zip(&now).for_each(|(old, new)| old.between = new.between);
             assert_eq!(legs[first..], now[..known], "{context}");
             legs.extend_from_slice(&now[known..]);
         }
@@ -35,7 +36,11 @@ impl Crew {
             let is_over = |(other, leg): &(String, usize), finished: &[usize]| {
                 robots.iter().zip(finished).any(|(own, finished)| own.name == *other && finished > leg)
             };
-            let may_begin = |leg: &Leg, finished: &[usize]| leg.after.iter().all(|after| is_over(after, finished));
+            let now = dispatcher.tick() as f64;
+            let is_open = |(from, to): (f64, Option<f64>)| from <= now && to.is_none_or(|to| now <= to);
+            let may_begin = |leg: &Leg, finished: &[usize]| {
+                leg.after.iter().all(|after| is_over(after, finished)) && leg.between.is_none_or(is_open)
+            };
             while legs.get(self.finished[number]).is_some_and(|leg| may_begin(leg, &self.finished)) && dice.u8(..3) > 0
             {
                 self.finished[number] += 1;
@@ -74,6 +79,8 @@ fn finish_safely(count: u64, fleet: fn(&mut Rng) -> String) {
             dispatcher.advance(dice.u64(..6)).unwrap();
             crew.read(&dispatcher, &level);
         }
+        // That drive knows no clock.
+        crew.orders.robots.iter_mut().flat_map(|robot| &mut robot.legs).for_each(|leg| leg.between = None);
         floor::drive(&crew.orders, &worlds, dice, &format!("seed {seed}: {level}"));
     }
 }
@@ -81,6 +88,17 @@ fn finish_safely(count: u64, fleet: fn(&mut Rng) -> String) {
 #[test]
 fn robots_of_any_shapes_finish_safely() {
     finish_safely(30, levels::shapes);
+}
+
+#[test]
+fn robots_that_miss_their_times_at_a_gate_finish_safely() {
+    finish_safely(20, |dice| {
+        let mut level: Value = serde_json::from_str(&levels::shapes(dice)).unwrap();
+        // No body starts on this row.
+        let closed = json!({"from": 0, "to": dice.u8(..12)});
+        level["gate"] = json!([{"at": {"from": [0, 3], "to": [9, 3]}, "period": dice.u8(30..60), "closed": closed}]);
+        level.to_string()
+    });
 }
 
 #[test]

@@ -10,7 +10,7 @@
 //! | `cuts`, `resting`, `guide`, `routing` | where a new route can begin and end, and the search for it |
 //! | `making_way`, `untangling` | what is done when other robots stand in that way |
 //! | `retiming` | how the others give way to a robot that is late |
-//! | `orders`, `telling`, `changes` | a live fleet's orders, and what its caller may change |
+//! | `orders`, `telling`, `windows`, `changes` | a live fleet's orders, and what its caller may change |
 
 mod changes;
 mod cuts;
@@ -26,6 +26,7 @@ mod routing;
 mod telling;
 mod tours;
 mod untangling;
+mod windows;
 
 pub(super) use floor::{Floor, Manner};
 

@@ -6,7 +6,9 @@ use std::convert::Infallible;
 use rustc_hash::FxHashSet;
 
 use super::Dispatch;
+use crate::budget::Limit;
 use crate::fleet::roads::Roads;
+use crate::space::PoseId;
 use tickpath_model::grid::{Cell, Direction, Rect, Region};
 use tickpath_model::world::{Berths, Job, NEVER, Pose};
 
@@ -33,14 +35,48 @@ impl Demand {
 }
 
 impl Dispatch<'_> {
-    /// The nearest that no other robot is to end on.
-    pub(super) fn berth_near(&self, here: Cell, robot: usize) -> Option<Pose> {
-        let berths = match &self.floor.shift.berths {
+    fn berths_of(&self, robot: usize) -> &[Pose] {
+        match &self.floor.shift.berths {
             Berths::Own(all) => &all[robot..=robot],
             Berths::Shared(all) => all,
-        };
+        }
+    }
+
+    /// Whether there may be no room to drive between the berths.
+    pub(super) fn is_park_packed(&self) -> bool {
+        matches!(&self.floor.shift.berths, Berths::Shared(all) if all.len() <= self.floor.robots.len())
+    }
+
+    /// The furthest berth that the others leave open, so that none is shut in. If they all are, it is the pose nearest
+    /// to one: on a station the robot would hold everyone up.
+    pub(super) fn deepest_berth(&self, here: PoseId, robot: usize) -> Result<Option<Pose>, Limit> {
+        let roads = &self.open_kinds[self.floor.robots[robot].kind];
+        let Some(nearest) = self.berth_near(roads.graph.pose(here).at, robot) else { return Ok(None) };
+        let (berths, open) = (FxHashSet::from_iter(self.berths_of(robot)), self.open_for_good(here, roads)?);
+        let poses = || open.iter().filter(|&&pose| !roads.is_rolling(pose)).map(|&pose| roads.graph.pose(pose));
+        let deepest = poses().rfind(|pose| berths.contains(pose) && self.can_rest_in(*pose, robot));
+        let restful = poses().filter(|&pose| self.can_rest_in(pose, robot));
+        Ok(deepest.or_else(|| restful.min_by_key(|pose| (pose.at - nearest.at).manhattan())))
+    }
+
+    /// The poses that can be reached once all the others have ended their routes, the nearest first.
+    fn open_for_good(&self, from: PoseId, roads: &Roads<'_>) -> Result<Vec<PoseId>, Limit> {
+        self.budget.check_room(roads.graph.len() * (1 + size_of::<PoseId>()))?;
+        let (mut is_seen, mut open, mut done) = (vec![false; roads.graph.len()], vec![from], 0);
+        while let Some(&pose) = open.get(done) {
+            roads.each_move(pose, |_, to, _| {
+                let is_new = !std::mem::replace(&mut is_seen[to as usize], true);
+                open.extend((is_new && self.floor.table.free_from(roads.covered(to)) < NEVER).then_some(to));
+            });
+            done += 1;
+        }
+        self.budget.check_time().map(|()| open)
+    }
+
+    /// The nearest that no other robot is to end on.
+    pub(super) fn berth_near(&self, here: Cell, robot: usize) -> Option<Pose> {
         let mut nearest = None;
-        for &berth in berths {
+        for &berth in self.berths_of(robot) {
             let way = (berth.at - here).manhattan();
             if nearest.is_none_or(|(least, _)| way < least) && self.can_rest_in(berth, robot) {
                 nearest = Some((way, berth));
@@ -87,7 +123,9 @@ impl Dispatch<'_> {
         let floor: Region = around.runs().iter().flat_map(|&run| roads.space.terrain.floor().runs_in(run)).collect();
         let free = floor.without(&facing.shape.shifted(pose.at)).without(&roads.space.closed);
         let Ok(ways) = free.try_holding(&Rect::of_size(Cell::new(lane, lane)).into(), |_| Ok::<_, Infallible>(()));
-        !is_needed && !is_ever_closed(&around, Cell::default(), roads) && !ways.is_empty() && ways.is_connected()
+        // Most blind alleys lead to a pick.
+        let is_blind = ways.len() <= 2 * lane as u64;
+        !is_needed && !is_blind && !is_ever_closed(&around, Cell::default(), roads) && ways.is_connected()
     }
 }
 

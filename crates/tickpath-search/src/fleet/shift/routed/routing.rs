@@ -13,7 +13,7 @@ use crate::fleet::shift::stations::Station;
 use crate::request::{Act, Errand, Errands, Job, Request, Want};
 use crate::space::PoseSet;
 use crate::timed::Pass;
-use tickpath_model::world::{Goal, ItemSet, NEVER, Rules};
+use tickpath_model::world::{Goal, ItemSet, NEVER, Pose, Rules};
 
 /// The guide has the haste. Any at all here lets the search take an estimate that is no bound.
 const LEAST_HASTE: u64 = 1;
@@ -37,16 +37,22 @@ impl Dispatch<'_> {
 
     fn route_to_a_berth(&mut self, cut: &Cut, stops: &[Stop]) -> Result<Option<Vec<Slot>>, Limit> {
         let roads = &self.open_kinds[self.floor.robots[cut.robot].kind];
-        let here = stops.last().map_or(roads.graph.pose(cut.pose).at, |stop| stop.station.cell(roads));
+        let here = stops.last().map_or(cut.pose, |stop| stop.station.sample[0]);
         let post = self.post_for(cut.robot).filter(|_| !stops.is_empty());
-        for pose in post.into_iter().chain(self.berth_near(here, cut.robot)) {
-            if let Some(berth) = self.floor.stations.berth(pose, roads, self.budget)?
-                && let Some(slots) = self.route(cut, stops, Some(berth))?
-            {
+        let nearest = self.berth_near(roads.graph.pose(here).at, cut.robot).filter(|_| !self.is_park_packed());
+        for pose in post.into_iter().chain(nearest) {
+            if let Some(slots) = self.route_to(pose, cut, stops)? {
                 return Ok(Some(slots));
             }
         }
-        Ok(None)
+        let deepest = self.deepest_berth(here, cut.robot)?.filter(|&pose| Some(pose) != nearest);
+        deepest.map_or(Ok(None), |pose| self.route_to(pose, cut, stops))
+    }
+
+    fn route_to(&mut self, rest: Pose, cut: &Cut, stops: &[Stop]) -> Result<Option<Vec<Slot>>, Limit> {
+        let roads = &self.open_kinds[self.floor.robots[cut.robot].kind];
+        let berth = self.floor.stations.berth(rest, roads, self.budget)?;
+        berth.map_or(Ok(None), |berth| self.route(cut, stops, Some(berth)))
     }
 
     pub(super) fn commit(&mut self, number: usize, slots: Vec<Slot>, is_settled: bool) {

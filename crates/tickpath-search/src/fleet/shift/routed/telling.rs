@@ -30,8 +30,9 @@ impl Floor {
     pub fn legs_of(&self, number: usize) -> (usize, Vec<Stretch>) {
         let told = &self.orders.robots[number];
         let first = told.reported.unwrap_or(0).max(told.first);
+        // One that reports keeps the times that it was told, until it has missed them.
         let as_timed_now = |(leg, stretch): (usize, &Stretch)| {
-            let slot = self.robots[number].slots.iter().find(|slot| slot.leg == Some(leg));
+            let slot = self.robots[number].slots.iter().find(|slot| told.reported.is_none() && slot.leg == Some(leg));
             Stretch { begins: slot.map_or(stretch.begins, |slot| slot.begins), ..stretch.clone() }
         };
         (first, (told.first..).zip(&told.legs).skip(first - told.first).map(as_timed_now).collect())
@@ -42,7 +43,7 @@ impl Dispatch<'_> {
     /// Tells all that begins within the horizon.
     pub(super) fn tell(&mut self) -> Result<(), Limit> {
         let Manner::Live { horizon, .. } = self.floor.manner else { return Ok(()) };
-        let until = self.floor.now + horizon;
+        let until = self.first_calm_tick(self.floor.now + horizon)?;
         let mut due = Vec::new();
         for robot in &self.floor.robots {
             let untold = robot.slots.iter().enumerate().skip(robot.fixed_by(0));
@@ -55,7 +56,26 @@ impl Dispatch<'_> {
         due.sort_unstable();
         // A leg may grow only until its robot can have read it, or another waits for it.
         let mut is_growing = vec![false; self.floor.robots.len()];
-        due.into_iter().try_for_each(|(_, robot, place)| self.tell_slot(robot, place, &mut is_growing))
+        due.into_iter().try_for_each(|(_, robot, place)| self.tell_slot(robot, place, &mut is_growing))?;
+        self.renew_windows()
+    }
+
+    /// The first from a tick on, before which no robot has begun a way past a gate or a guard without its end.
+    fn first_calm_tick(&mut self, mut tick: u64) -> Result<u64, Limit> {
+        loop {
+            let tried = tick;
+            for robot in self.floor.robots.iter().filter(|_| self.kinds[0].clock.has_hazards()) {
+                let (roads, count) = (&self.kinds[robot.kind], robot.fixed_by(tick));
+                if let Some(next) = robot.slots.get(count)
+                    && !self.clocks.of(roads)?.is_calm(roads.graph.pose(robot.pose_after(count)))
+                {
+                    tick = next.begins + 1;
+                }
+            }
+            if tick == tried {
+                return Ok(tick);
+            }
+        }
     }
 
     fn tell_slot(&mut self, number: usize, place: usize, is_growing: &mut [bool]) -> Result<(), Limit> {

@@ -72,7 +72,7 @@ pub fn known_ends(shift: &Shift, robots: usize, floor: &Floor<'_>, random: &mut 
 pub fn out_of_reach(league: &League, floor: &Floor<'_>) -> Option<Ending> {
     let of_task = |(serial, cells): (usize, &Vec<Cell>)| {
         let call = cells.iter().position(|&cell| floor.find(cell).is_none())?;
-        Some(Ending::Unreachable { job: serial.to_string().into(), is_drop: call > 0, at: cells[call] })
+        Some(Ending::Unreachable { job: serial.to_string().into(), is_drop: call > 0, at: cells[call], is_wall: false })
     };
     league.tasks.iter().enumerate().find_map(of_task)
 }
