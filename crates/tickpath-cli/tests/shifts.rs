@@ -33,7 +33,7 @@ fn each_record_verifies_and_is_the_same_on_any_number_of_threads() {
 #[test]
 fn the_exit_code_tells_a_jam_from_a_job_out_of_reach() {
     for (map, robots, code, words) in
-        [(".pp..", 1, 0, "finished 1 job"), (".pp..", 2, 3, "jam"), (".pp#.", 1, 1, "no robot can reach")]
+        [(".pp..", 1, 0, "finished 1 job"), (".pp..", 2, 3, "jam"), (".pp#.", 1, 1, "no robot can drop")]
     {
         let run = tickpath("simulate -", &corridor(map, robots));
         assert!(run.code == code && run.output.contains(words), "{run:?}");
@@ -43,7 +43,7 @@ fn the_exit_code_tells_a_jam_from_a_job_out_of_reach() {
 #[test]
 fn each_run_has_a_file_of_its_own() {
     let (folder, site) = (tempfile::tempdir().unwrap(), root().join(SITE));
-    for (ending, words) in [("svg", "of waiting"), ("html", "backlog"), ("csv", "o1,")] {
+    for (ending, words) in [("svg", "most waiting"), ("html", "backlog"), ("csv", "o1,")] {
         let arguments = format!("simulate '{}' --for 5min --robots 4,9 -o run.{ending}", site.display());
         assert_eq!(tickpath_in(folder.path(), &arguments, "").code, 0);
         for robots in [4, 9] {

@@ -14,6 +14,6 @@ mod terminal;
 
 pub use output::Output;
 pub use route::orders::{legs, orders};
-pub use route::steps::TableField;
+pub use route::table::TableField;
 pub use route::write_csv;
 pub use scene::{Findings, Play, Role, Scene, ShiftView, stopped};

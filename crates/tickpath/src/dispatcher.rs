@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use tickpath_model::error::{Result, error};
-use tickpath_model::level::{Amount, Place, caps};
+use tickpath_model::level::{Amount, Job, Place, caps};
 use tickpath_model::plan::{JobRecord, Leg};
 use tickpath_model::world::{self, Settings, Simulation, Stopwatch};
 use tickpath_search::{Limits, ask};
 
-use crate::{Job, Shift};
+use crate::shift::Shift;
 
 /// Robots are told so far ahead by default: in seconds, or with no real times in ticks.
 const USUAL_HORIZON: u64 = 5;

@@ -34,7 +34,8 @@ fn load(keys: Value, map: &str, agents: &str, tasks: &str) -> Result<Shift, Erro
     let problem = problem.to_string();
     let files = [("p.json", &*problem), ("m.map", map), ("a.agents", agents), ("t.tasks", tasks)];
     let folder = folder(&files.map(|(name, text)| (name, text.as_bytes())));
-    Level::load(folder.path().join("p.json"))?.shift()
+    // It goes by way of its bytes, as it would to another process.
+    Level::from_bytes(&Level::load(folder.path().join("p.json"))?.to_bytes()?)?.shift()
 }
 
 /// An even seed gives a problem of 2023. The higher it is, the more tasks are known.

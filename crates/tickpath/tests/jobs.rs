@@ -69,6 +69,8 @@ fn a_file_has_a_job_in_each_row() {
         ("from,to,after\nP,Q,b", "a job cannot wait for another"),
         ("from,to,due_s\nP,Q,9", "jobs have no deadlines"),
         ("from,to,dwell_s\nP,Q,9", "may be meant as pick"),
+        ("from,Station\nP,Q", "may be meant as to"),
+        ("from,to,Order time\nP,Q,9", "may be meant as release"),
         ("from,to,not_before\nP,Q,9", "may be meant as release"),
         ("from_x_m,from_y_m,to_x,to_y\n3.5,0.5,6,0", "only one of the columns"),
         ("x,y\n3,0", "from_x and from_y"),

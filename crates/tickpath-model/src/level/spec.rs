@@ -12,7 +12,7 @@ use super::{
     Item, Job, Map, MustUse, Par, Piece, Portal, Sheet, Switch, Token, Units, Where, Zone,
 };
 use crate::grid::{BitGrid, Cell};
-use crate::rules::shifts::league::League;
+use crate::rules::shifts::tasks::League;
 
 /// A tickpath level, format 1.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -11,8 +11,8 @@ use crate::level::Spec;
 use crate::level::caps::{self, grouped};
 use crate::meter;
 use crate::rules::shifts::checked::{Berths, Shift};
-use crate::rules::shifts::league::League;
 use crate::rules::shifts::parking::{Spread, firm_ground, spread};
+use crate::rules::shifts::tasks::League;
 
 /// Those of `fleet.robots`, each like a model, and their berths.
 pub(super) fn robots(spec: &Spec, model: &World, park: &Region) -> Result<(Vec<Agent>, Berths)> {

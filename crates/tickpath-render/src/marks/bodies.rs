@@ -6,7 +6,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use tickpath_model::level::caps::grouped;
 use tickpath_model::world::Facing;
 
-use super::collision::side_of_name;
+use super::findings::collision::side_of_name;
 use super::sketch::{Follows, Medium, Sketch, Tier};
 use crate::list::{
     Anchor, Curve, Ink, Keyframe, Look, LookId, Mover, Passage, Phrase, Point, SYMBOL_PIXELS, Shape, Side, Sizing,

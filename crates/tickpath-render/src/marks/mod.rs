@@ -1,25 +1,23 @@
 //! The picture of each rule. A file here adds its marks, its hover texts and its legend to the display list, and the SVG,
 //! the GIF and the page all have them. A new file needs only its line in [`PICTURES`].
 
-mod analysis;
 mod bodies;
 mod chasers;
 mod clock;
-mod collision;
 mod crates;
-mod failure;
 mod fences;
+mod findings;
 mod flags;
 mod holes;
 mod items;
 mod pieces;
 mod props;
-mod shift;
 mod sketch;
 mod zones;
 
 use std::io;
 
+use findings::{analysis, collision, failure, shift};
 pub use sketch::Medium;
 use sketch::Sketch;
 use tickpath_model::meter;

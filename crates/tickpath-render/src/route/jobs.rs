@@ -3,7 +3,7 @@
 use tickpath_model::plan::JobRecord;
 use tickpath_model::world::Scale;
 
-use super::steps::TableField;
+use super::table::TableField;
 
 /// Those of a job that has not come so far are empty, and so are the seconds of a level with no real times.
 pub const COLUMNS: [&str; 11] = [

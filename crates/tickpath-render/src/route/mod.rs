@@ -5,7 +5,7 @@ pub mod jobs;
 pub mod orders;
 pub mod path;
 pub mod steps;
-mod table;
+pub mod table;
 
 use std::io;
 

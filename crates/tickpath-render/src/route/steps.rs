@@ -1,11 +1,10 @@
 //! A plan as a table of its steps.
 
-use std::fmt;
 use std::io::{self, Write};
 
 use tickpath_model::plan::{Limit, Step};
 
-use super::table::write_csv;
+use super::table::{TableField, write_csv};
 use super::{jobs, plan_of};
 use crate::scene::Scene;
 
@@ -17,23 +16,6 @@ const EFFECT_COLUMNS: [&str; 3] = ["pushed", "paid", "flags"];
 const SHIFT_COLUMN: [&str; 1] = ["shifted"];
 
 type Rows<'a> = Box<dyn Iterator<Item = Vec<TableField>> + 'a>;
-
-/// One value of the table.
-pub enum TableField {
-    Whole(i64),
-    Decimal(Option<f64>),
-    Text(String),
-}
-
-impl fmt::Display for TableField {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Whole(number) => number.fmt(f),
-            Self::Decimal(number) => number.map_or(Ok(()), |number| number.fmt(f)),
-            Self::Text(text) => text.fmt(f),
-        }
-    }
-}
 
 pub fn write_empty(output: &mut impl Write) -> io::Result<()> {
     write_csv(output, [COLUMNS])

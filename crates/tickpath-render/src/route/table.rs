@@ -1,5 +1,6 @@
 //! CSV that is safe to open in a spreadsheet.
 
+use std::fmt;
 use std::io::{self, Write};
 
 use tickpath_model::error::Printable;
@@ -57,5 +58,22 @@ fn cause_of(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause,
         _ => io::Error::new(io::ErrorKind::InvalidInput, "the rows of a table must be of one length"),
+    }
+}
+
+/// One value of a table.
+pub enum TableField {
+    Whole(i64),
+    Decimal(Option<f64>),
+    Text(String),
+}
+
+impl fmt::Display for TableField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(number) => number.fmt(f),
+            Self::Decimal(number) => number.map_or(Ok(()), |number| number.fmt(f)),
+            Self::Text(text) => text.fmt(f),
+        }
     }
 }

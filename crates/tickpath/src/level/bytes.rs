@@ -10,6 +10,7 @@ use tickpath_formats::lattice;
 use tickpath_model::error::{Result, error};
 use tickpath_model::grid::{BitGrid, CostGrid, Mask, Rect, Region};
 use tickpath_model::level::{self as model, DoorGrid, Edit, Lattice, Map, Overrides, Sheet, Spec, Updates, caps};
+use tickpath_model::world::League;
 
 use super::Level;
 
@@ -27,6 +28,7 @@ struct Packed {
     doors: Option<Arc<DoorGrid>>,
     lattice: Option<Arc<Lattice>>,
     agent_lattices: Vec<Option<Arc<Lattice>>>,
+    league: Option<Arc<League>>,
     edits: Option<Vec<Edit>>,
     read_from: Vec<StoredPath>,
 }
@@ -51,6 +53,7 @@ impl Level {
         let edits = self.0.updates.as_ref().map(Updates::edits);
         let read_from = in_full(self.files().into_iter().chain(whole.read_from.iter().cloned()));
         serde_json::to_vec(&Packed {
+            league: spec.league.clone(),
             spec,
             overrides: self.0.overrides.clone(),
             sheet,
@@ -66,9 +69,9 @@ impl Level {
     /// Reads what [`Level::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let packed = serde_json::from_slice(bytes).ok().filter(Packed::is_sound);
-        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, edits, read_from } =
+        let Packed { mut spec, overrides, sheet, doors, lattice, agent_lattices, league, edits, read_from } =
             packed.ok_or_else(|| error!("these bytes are not a level from this version of tickpath"))?;
-        spec.body.decoded = lattice;
+        (spec.body.decoded, spec.league) = (lattice, league);
         for (agent, lattice) in spec.agent.iter_mut().zip(agent_lattices) {
             agent.body.iter_mut().for_each(|body| body.decoded = lattice.clone());
         }
@@ -87,7 +90,7 @@ impl Packed {
         if lattices.any(|own| lattice::check(own).is_err()) || costs.any(|cost| !caps::SPAN.contains(&cost)) {
             return false;
         }
-        let Some(sheet) = self.sheet.as_deref() else { return self.doors.is_none() };
+        let Some(sheet) = self.sheet.as_deref() else { return self.doors.is_none() && self.league.is_none() };
         let Sheet { floor, marks, names, classes, objects, costs, unknown, keepout, speeds, .. } = sheet;
         let is_like_floor =
             |grid: &BitGrid| grid.is_sound() && (grid.width(), grid.height()) == (floor.width(), floor.height());
@@ -99,7 +102,15 @@ impl Packed {
         let places = marks.values().chain(names.values()).chain(classes.values());
         let places = places.chain(objects.values().flatten().flat_map(model::MapObject::regions));
         let speeds = speeds.iter().flat_map(|(_, by_value)| by_value.values());
+        let is_a_task = |cells: &Vec<_>| !cells.is_empty() && cells.iter().all(|&cell| floor.bounds().contains(cell));
+        let has_tasks = |league: &League| {
+            let known = 1..=caps::SHIFT_JOBS as usize;
+            known.contains(&league.known(self.spec.agent.len()))
+                && !league.tasks.is_empty()
+                && league.tasks.iter().all(is_a_task)
+        };
         caps::map_size(floor.width() as u64, floor.height() as u64).is_ok()
+            && self.league.as_deref().is_none_or(has_tasks)
             && grids.all(is_like_floor)
             && places.chain(speeds).chain([unknown, keepout]).all(is_on_map)
             && costs.as_deref().is_none_or(fits_floor)

@@ -6,7 +6,7 @@ use std::num::NonZeroU64;
 use serde::Deserialize;
 use serde::ser::{SerializeMap, Serializer};
 
-use super::{Counts, Ending, JobRecord, Record};
+use super::run::{Counts, Ending, JobRecord, Record};
 use crate::error::{Result, error, json_error};
 use crate::grid::Cell;
 use crate::plan::{Plan, json};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::arrivals::{Arrivals, Stream};
-use super::league::League;
+use super::tasks::League;
 use crate::error::{AtKey, Result, error};
 use crate::level::{self, caps};
 use crate::rules::jobs::checked::{Job, jobs};

@@ -1,7 +1,8 @@
-//! The tasks of the League of Robot Runners: lists of cells to stand on in turn, of which only some are known at a time.
+//! A problem of the League of Robot Runners as a shift.
 
 use std::sync::Arc;
 
+use super::tasks::League;
 use crate::error::{Result, error};
 use crate::grid::Cell;
 use crate::level::{Cover, Spec};
@@ -11,23 +12,6 @@ use crate::world::checked_level::World;
 
 /// A step forward, in each facing.
 const AHEAD: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Round {
-    /// That of 2023: robot k of n has the tasks k, n + k, 2n + k and so on.
-    InTurn,
-    /// That of 2024: any free robot may take any task that is known.
-    Pool,
-}
-
-#[derive(Debug)]
-pub struct League {
-    pub round: Round,
-    /// How many unfinished tasks are known for each robot.
-    pub revealed: f64,
-    /// There is at least one, and each has a cell.
-    pub tasks: Vec<Vec<Cell>>,
-}
 
 impl League {
     /// Refuses what flags or code have laid over a problem, if it changes how robots move or what they do.
@@ -47,16 +31,6 @@ impl League {
             return Err(error!("a problem of the League has its own robots and rules, which cannot be changed"));
         }
         Ok(())
-    }
-
-    /// How many unfinished tasks are known at any time.
-    pub fn known(&self, robots: usize) -> usize {
-        (self.revealed * robots as f64) as usize
-    }
-
-    /// The list begins again when it runs out.
-    pub fn cells(&self, serial: usize) -> &[Cell] {
-        &self.tasks[serial % self.tasks.len()]
     }
 
     /// A task as a job, whose calls take no time. Its name is its number.

@@ -5,3 +5,4 @@ pub(crate) mod checked;
 pub(crate) mod league;
 pub(crate) mod parking;
 pub(crate) mod settings;
+pub(crate) mod tasks;

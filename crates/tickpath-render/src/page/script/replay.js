@@ -1,7 +1,7 @@
 // Shows display lists on a map with controls around it. The page and the studio both begin here.
-import { agentNamed, offerAgents } from "./agents.js";
+import { agentNamed, offerAgents } from "./panel/agents.js";
 import { writeCaptions } from "./captions.js";
-import { Chart } from "./chart.js";
+import { Chart } from "./panel/chart.js";
 import { control, writeText } from "./dom.js";
 import { Painter } from "./draw.js";
 import { listenForGestures } from "./gestures.js";
@@ -9,7 +9,7 @@ import { describeCell, moversAt } from "./hover.js";
 import { clamped, Shown } from "./list.js";
 import { progressOf, stanceOf } from "./movers.js";
 import { Player } from "./player.js";
-import { StepList } from "./steps.js";
+import { StepList } from "./panel/steps.js";
 import { View } from "./view.js";
 /** @import { DisplayList, Point, ShowOptions } from "./types.js" */
 

@@ -36,7 +36,7 @@ impl Crew {
             let is_over = |(other, leg): &(String, usize), finished: &[usize]| {
                 robots.iter().zip(finished).any(|(own, finished)| own.name == *other && finished > leg)
             };
-            let now = dispatcher.tick() as f64;
+            let now = dispatcher.shift().seconds(dispatcher.tick()).unwrap_or(dispatcher.tick() as f64);
             let is_open = |(from, to): (f64, Option<f64>)| from <= now && to.is_none_or(|to| now <= to);
             let may_begin = |leg: &Leg, finished: &[usize]| {
                 leg.after.iter().all(|after| is_over(after, finished)) && leg.between.is_none_or(is_open)

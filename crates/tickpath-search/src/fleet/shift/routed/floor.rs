@@ -3,17 +3,23 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use super::orders::Orders;
-use super::resting::Demand;
 use super::robot::{Robot, Slot, Ticket, Visit};
 use crate::budget::bytes_of;
 use crate::fleet::reservations::ReservationTable;
 use crate::fleet::roads::{BodyKind, Roads};
 use crate::fleet::shift::journal::{Deed, Entry, Journal};
 use crate::fleet::shift::stations::Stations;
-use tickpath_model::grid::Region;
+use tickpath_model::grid::{Cell, Region};
 use tickpath_model::plan::{Ending, Record};
 use tickpath_model::world::{Arrivals, Fleet, Job, Settings, Shift};
+
+/// So many of the latest picks stand for those that are to come.
+const RECENT_PICKS: usize = 32;
+/// A place of more cells has room to spare for a robot that rests in it.
+const MOST_CELLS_KEPT_CLEAR: u64 = 64;
 
 #[derive(Clone, Copy)]
 pub(in crate::fleet::shift) enum Manner {
@@ -32,6 +38,23 @@ pub(super) struct Waiting {
     pub not_before: u64,
     /// How often that has been for a route that would have had long waits.
     pub refusals: u64,
+}
+
+/// Where the jobs have been so far.
+#[derive(Default)]
+pub(super) struct Demand {
+    /// The latest first.
+    pub picks: VecDeque<Cell>,
+    pub drops: FxHashSet<Cell>,
+}
+
+impl Demand {
+    pub fn note(&mut self, job: &Job) {
+        self.picks.truncate(RECENT_PICKS - 1);
+        job.calls[0].spot.at.first().into_iter().for_each(|cell| self.picks.push_front(cell));
+        let places = job.calls[1..].iter().map(|call| &call.spot.at);
+        self.drops.extend(places.filter(|at| at.len() <= MOST_CELLS_KEPT_CLEAR).flat_map(Region::cells));
+    }
 }
 
 pub(in crate::fleet::shift) struct Floor {

@@ -1,6 +1,5 @@
 //! Where a robot goes when it has nothing to do: to a post near where jobs are picked, or else to a berth.
 
-use std::collections::VecDeque;
 use std::convert::Infallible;
 
 use rustc_hash::FxHashSet;
@@ -10,29 +9,7 @@ use crate::budget::Limit;
 use crate::fleet::roads::Roads;
 use crate::space::PoseId;
 use tickpath_model::grid::{Cell, Direction, Rect, Region};
-use tickpath_model::world::{Berths, Job, NEVER, Pose};
-
-/// So many of the latest picks stand for those that are to come.
-const RECENT_PICKS: usize = 32;
-/// A place of more cells has room to spare for a robot that rests in it.
-const MOST_CELLS_KEPT_CLEAR: u64 = 64;
-
-/// Where the jobs have been so far.
-#[derive(Default)]
-pub(super) struct Demand {
-    /// The latest first.
-    picks: VecDeque<Cell>,
-    drops: FxHashSet<Cell>,
-}
-
-impl Demand {
-    pub fn note(&mut self, job: &Job) {
-        self.picks.truncate(RECENT_PICKS - 1);
-        job.calls[0].spot.at.first().into_iter().for_each(|cell| self.picks.push_front(cell));
-        let places = job.calls[1..].iter().map(|call| &call.spot.at);
-        self.drops.extend(places.filter(|at| at.len() <= MOST_CELLS_KEPT_CLEAR).flat_map(Region::cells));
-    }
-}
+use tickpath_model::world::{Berths, NEVER, Pose};
 
 impl Dispatch<'_> {
     fn berths_of(&self, robot: usize) -> &[Pose] {

@@ -1,7 +1,7 @@
 //! What an analysis finds: dead states, and the parts that are needless or can be bypassed.
 
-use super::sketch::{Sketch, Tier};
 use crate::list::{Ink, Look, Stamps, Stroke};
+use crate::marks::sketch::{Sketch, Tier};
 use crate::scene::Scene;
 
 /// A square on each cell, whose area goes by the share of the states there that are dead.

@@ -1,5 +1,5 @@
 // The list from which an agent is chosen.
-/** @import { Shown } from "./list.js" */
+/** @import { Shown } from "../list.js" */
 
 /** @type {(choice: HTMLSelectElement, shown: Shown) => void} A lone body has no name, and needs no list. */
 export function offerAgents(choice, { list, mover, picked }) {

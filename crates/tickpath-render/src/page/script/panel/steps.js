@@ -1,8 +1,8 @@
 // The list of steps. Only the rows in sight exist, so a plan can have any number of steps.
-import { control, grouped, make } from "./dom.js";
-import { lastBegun, valueAt } from "./list.js";
-import { currentStep, exactly, progressOf } from "./movers.js";
-/** @import { Shown } from "./list.js" */
+import { control, grouped, make } from "../dom.js";
+import { lastBegun, valueAt } from "../list.js";
+import { currentStep, exactly, progressOf } from "../movers.js";
+/** @import { Shown } from "../list.js" */
 
 /** In pixels. It stands in while the list is hidden, and its rows cannot be measured. */
 const LEAST_ROW_HEIGHT = 28;

@@ -1,7 +1,7 @@
 //! A shift: where its robots have waited, and where its jobs are picked and dropped.
 
-use super::sketch::{Sketch, Tier};
 use crate::list::{Ink, Look, Stamps, Stroke};
+use crate::marks::sketch::{Sketch, Tier};
 use crate::scene::{GRADES, Scene};
 
 /// From the most waiting to the least, each with its name. No robot has these colours, and they can be told apart in grey.

@@ -1,7 +1,7 @@
 //! What is out of reach, and the cell to blame.
 
-use super::sketch::{Medium, Sketch, Tier};
 use crate::list::{Highlight, Ink, Point, Sizing, Stance, Stroke, middle};
+use crate::marks::sketch::{Medium, Sketch, Tier};
 use crate::scene::Scene;
 
 pub fn draw(scene: &Scene, sketch: &mut Sketch) {

@@ -1,6 +1,6 @@
 // The chart of a number that changes with time, with a line at the tick on show. A click goes to that time.
-import { control, writeText } from "./dom.js";
-/** @import { DisplayList } from "./types.js" */
+import { control, writeText } from "../dom.js";
+/** @import { DisplayList } from "../types.js" */
 
 export class Chart {
   /** @type {DisplayList["chart"]} */

@@ -1,7 +1,7 @@
 //! Two agents that collide: what their steps sweep, and the cells that they share.
 
-use super::sketch::{Follows, Sketch, Tier};
 use crate::list::{Anchor, Ink, Look, Point, Side, Sizing, Stamps, Stroke, Track};
+use crate::marks::sketch::{Follows, Sketch, Tier};
 use crate::scene::{Actor, Scene};
 
 /// A cell that both cover is cut in two, and each has a half.
