@@ -44,7 +44,7 @@ const ROWS: [Row; 15] = [
         &[("job =", "zone = [{ at = { from = [12, 0], to = [89, 49] }, oneway = 'east' }]\njob =")],
         |same| same,
     ),
-    ("robots of 2x1", &[("turn =", "shape = '2x1', turn =")], |same| same),
+    ("robots of 2x1", &[("turn =", "shape = '2x1', clearance = 'box', turn =")], |same| same),
     (
         "half the robots, with four loads each",
         &[("robots = 40", "robots = 20"), ("turn =", "capacity = 4, turn =")],
