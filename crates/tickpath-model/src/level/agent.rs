@@ -73,7 +73,7 @@ pub struct FleetRules {
     #[schemars(range(min = *caps::DWELL.start(), max = *caps::DWELL.end()))]
     pub gap: Amount,
     pub minimize: Minimize,
-    /// For a shift, in place of [[agent]] tables: so many with the level's body, which start spread over `park`.
+    /// For a shift, in place of `[[agent]]` tables: so many with the level's body, which start spread over `park`.
     #[schemars(range(min = 1, max = caps::AGENTS))]
     pub robots: Option<u64>,
     /// Where the robots of a shift start, and may always rest.
