@@ -66,15 +66,17 @@ impl Scale {
 
     /// A time that is given beside the level, rounded up. `what` names it in errors.
     pub fn ticks_in(&self, time: &Amount, what: &str) -> Result<u64> {
+        self.exact_ticks_in(time, what).map(|ticks| rounded_up(&ticks))
+    }
+
+    fn exact_ticks_in(&self, time: &Amount, what: &str) -> Result<Exact> {
         let is_tick_chosen = matches!(self.tick, TickLength::Usual(_));
         match (time, self.seconds) {
             (&Amount::Count(count @ 1..), Some(_)) if is_tick_chosen => {
                 Err(error!("{what} is {count}, which could be ticks or seconds").with_help(format!("write {count}s")))
             }
-            (&Amount::Count(ticks), _) => Ok(ticks),
-            (Amount::Text(text), Some(_)) => {
-                Ok(rounded_up(&(Quantity::parse(text, &[Kind::Time])?.value / self.tick.seconds())))
-            }
+            (&Amount::Count(ticks), _) => Ok(whole_number(ticks)),
+            (Amount::Text(text), Some(_)) => Ok(Quantity::parse(text, &[Kind::Time])?.value / self.tick.seconds()),
             (Amount::Text(text), None) => Err(error!("{what} is {text:?}, but the level has no real times")
                 .with_help("give a number of ticks, or add units = { tick = \"1s\" } to the level")),
         }
@@ -92,9 +94,7 @@ pub struct Stopwatch(Exact);
 
 impl Stopwatch {
     pub fn ticks_in(&mut self, time: &Amount, scale: &Scale) -> Result<u64> {
-        let checked = scale.ticks_in(time, "the time")?;
-        let Amount::Text(text) = time else { return Ok(checked) };
-        let sum = &self.0 + Quantity::parse(text, &[Kind::Time])?.value / scale.tick.seconds();
+        let sum = &self.0 + scale.exact_ticks_in(time, "the time")?;
         self.0 = sum.fract();
         Ok(rounded_down(&sum))
     }

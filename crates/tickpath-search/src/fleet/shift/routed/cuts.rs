@@ -1,10 +1,12 @@
 //! Where a robot can leave its route for another.
 
+use std::ops::RangeInclusive;
+
 use super::Dispatch;
 use super::robot::Slot;
 use crate::budget::Limit;
 use crate::fleet::path::PathAct;
-use crate::fleet::reservations::Outlook;
+use crate::fleet::reservations::{Outlook, ReservationTable};
 use crate::fleet::roads::Roads;
 use crate::request::Act;
 use crate::space::PoseId;
@@ -66,14 +68,26 @@ impl Dispatch<'_> {
             let pause = u64::from(last.is_some_and(|slot| roads.halted_by(slot.act).is_some()));
             let tick = earliest.max(last.map_or(robot.since, |slot| slot.ends) + pause);
             let arrives = robot.tick_after(kept).max(self.floor.now);
-            let is_free = matches!(self.floor.table.outlook(roads.covered(pose), arrives, tick), Outlook::Open(_));
-            if is_free && is_safe(schedule, roads, pose, arrives, tick) {
+            if can_stand(&self.floor.table, schedule, roads, pose, arrives..=tick) {
                 let slots = robot.slots[..kept.saturating_sub(1)].iter().copied().chain(last).collect();
                 return Ok(Some(Cut { robot: number, slots, pose, tick }));
             }
         }
         Ok(None)
     }
+}
+
+/// Whether both the others and the clock let a lifted robot be in a pose for some ticks.
+pub(super) fn can_stand(
+    table: &ReservationTable,
+    schedule: &mut impl Schedule,
+    roads: &Roads<'_>,
+    pose: PoseId,
+    ticks: RangeInclusive<u64>,
+) -> bool {
+    let (first, last) = ticks.into_inner();
+    matches!(table.outlook(roads.covered(pose), first, last), Outlook::Open(_))
+        && is_safe(schedule, roads, pose, first, last)
 }
 
 /// Whether the clock lets a body be in a pose from one tick to another.

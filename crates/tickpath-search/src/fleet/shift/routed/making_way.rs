@@ -4,7 +4,7 @@
 //! does the same to them, and starts a little sooner.
 
 use super::Dispatch;
-use super::cuts::{Cut, is_safe};
+use super::cuts::{Cut, can_stand};
 use super::guide::Stop;
 use super::robot::Slot;
 use crate::budget::Limit;
@@ -48,8 +48,7 @@ impl Dispatch<'_> {
         let (robot, gap) = (&self.floor.robots[cut.robot], self.floor.fleet.gap);
         let roads = &self.kinds[robot.kind];
         let later = cut.tick + rows * self.tuning.lengths_of_a_pause * (robot.length + gap);
-        let can_wait = matches!(self.floor.table.outlook(roads.covered(cut.pose), cut.tick, later), Outlook::Open(_))
-            && is_safe(self.clocks.of(roads)?, roads, cut.pose, cut.tick, later);
+        let can_wait = can_stand(&self.floor.table, self.clocks.of(roads)?, roads, cut.pose, cut.tick..=later);
         let cut = &Cut { tick: if can_wait { later } else { cut.tick }, slots: cut.slots.clone(), ..*cut };
         let Some(Passage { slots, blockers }) = self.passage(cut, stops, movers)? else { return Ok(false) };
 

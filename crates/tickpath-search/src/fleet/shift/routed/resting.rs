@@ -24,11 +24,10 @@ impl Dispatch<'_> {
         matches!(&self.floor.shift.berths, Berths::Shared(all) if all.len() <= self.floor.robots.len())
     }
 
-    /// The furthest berth that the others leave open, so that none is shut in. If they all are, it is the pose nearest
-    /// to one: on a station the robot would hold everyone up.
-    pub(super) fn deepest_berth(&self, here: PoseId, robot: usize) -> Result<Option<Pose>, Limit> {
+    /// The furthest berth that the others leave open, so that none is shut in. If they all are, it is the pose closest
+    /// to the `nearest`: on a station the robot would hold everyone up.
+    pub(super) fn deepest_berth(&self, here: PoseId, nearest: Pose, robot: usize) -> Result<Option<Pose>, Limit> {
         let roads = &self.open_kinds[self.floor.robots[robot].kind];
-        let Some(nearest) = self.berth_near(roads.graph.pose(here).at, robot) else { return Ok(None) };
         let (berths, open) = (FxHashSet::from_iter(self.berths_of(robot)), self.open_for_good(here, roads)?);
         let poses = || open.iter().filter(|&&pose| !roads.is_rolling(pose)).map(|&pose| roads.graph.pose(pose));
         let deepest = poses().rfind(|pose| berths.contains(pose) && self.can_rest_in(*pose, robot));

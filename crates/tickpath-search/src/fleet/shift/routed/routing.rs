@@ -39,13 +39,15 @@ impl Dispatch<'_> {
         let roads = &self.open_kinds[self.floor.robots[cut.robot].kind];
         let here = stops.last().map_or(cut.pose, |stop| stop.station.sample[0]);
         let post = self.post_for(cut.robot).filter(|_| !stops.is_empty());
-        let nearest = self.berth_near(roads.graph.pose(here).at, cut.robot).filter(|_| !self.is_park_packed());
-        for pose in post.into_iter().chain(nearest) {
+        let nearest = self.berth_near(roads.graph.pose(here).at, cut.robot);
+        let tried = nearest.filter(|_| !self.is_park_packed());
+        for pose in post.into_iter().chain(tried) {
             if let Some(slots) = self.route_to(pose, cut, stops)? {
                 return Ok(Some(slots));
             }
         }
-        let deepest = self.deepest_berth(here, cut.robot)?.filter(|&pose| Some(pose) != nearest);
+        let Some(nearest) = nearest else { return Ok(None) };
+        let deepest = self.deepest_berth(here, nearest, cut.robot)?.filter(|&pose| Some(pose) != tried);
         deepest.map_or(Ok(None), |pose| self.route_to(pose, cut, stops))
     }
 
