@@ -104,11 +104,12 @@ impl Level {
             .in_place_of_the_disk(|| robots.map_or_else(|| self.level.shift(), |count| self.level.shift_of(count)))
     }
 
-    /// The same, or for a shift its record.
+    /// Those of a plan, or for a shift of the first record. All its records must be legal.
     fn ticks_if_legal(&mut self, text: &str) -> Result<u64, Error> {
         if self.level.is_shift() {
-            let record = &Record::all_from_json(text)?[0];
-            return self.shift(Some(record.robots()))?.verify(record).map(|()| record.ticks);
+            let records = Record::all_from_json(text)?;
+            records.iter().try_for_each(|record| self.shift(Some(record.robots()))?.verify(record))?;
+            return Ok(records[0].ticks);
         }
         let (world, plan) = self.plan(text)?;
         world.verify_with(&plan, &Limits::new()).map(|()| world.ticks_of(&plan))

@@ -49,6 +49,8 @@ test("a shift is run, and its record verified", () => {
   assert.deepEqual([record.status, record.agents.length, record.seconds], ["finished", 6, 300]);
   assert.ok(record.finished > 0 && level.verify(record).legal);
   assert.equal(level.verify({ ...record, finished: record.finished + 1 }).legal, false);
+  const runs = [record, { ...record, finished: record.finished + 1 }].map((own) => JSON.stringify(own));
+  assert.equal(level.verify(runs.join("\n")).legal, false);
 });
 
 test("a level gets the files that it names", () => {
