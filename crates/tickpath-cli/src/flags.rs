@@ -266,7 +266,7 @@ fn most_threads() -> usize {
     space.map_or(MOST_THREADS, |bytes| (bytes / SPACE_FOR_EACH_THREAD).clamp(1, MOST_THREADS)) as usize
 }
 
-/// The limits of a command that gives a plan.
+// The limits of a command that gives a plan. As a doc comment, this would replace that command's own description.
 #[derive(Args)]
 pub struct PlanFlags {
     #[command(flatten)]

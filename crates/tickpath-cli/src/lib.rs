@@ -40,7 +40,9 @@ struct Cli {
     command: Command,
 }
 
+// To build the flags of every command would take longer than a small search.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
     /// Find the fastest plan for each level or map
     Solve(solve::Solve),

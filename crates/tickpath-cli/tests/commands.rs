@@ -275,3 +275,15 @@ fn nearest_follows_an_unreachable_goal_with_a_plan() {
     let json: serde_json::Value = serde_json::from_str(&tickpath("solve - --nearest --json", "@..#!").output).unwrap();
     assert_eq!((&json["nearest"]["ticks"], &json["reason"]["cell"]), (&2.into(), &serde_json::json!([2, 0])));
 }
+
+#[test]
+fn the_help_of_each_command_begins_with_its_own_description() {
+    let overview = tickpath("--help", "").output;
+    let listed = overview.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed.filter_map(|line| line.strip_prefix("  ")?.split_once(' ')).collect();
+    assert!(commands.len() > 10, "{overview}");
+    for (name, description) in commands.into_iter().filter(|(name, _)| !["", "help"].contains(name)) {
+        let first_words: Vec<&str> = description.split_whitespace().take(4).collect();
+        assert!(tickpath(&format!("{name} --help"), "").output.starts_with(&first_words.join(" ")), "{name}");
+    }
+}

@@ -55,7 +55,8 @@ fn write_agents(output: &mut impl Write, plans: &Plan) -> io::Result<()> {
 }
 
 fn can_draw(world: &World) -> bool {
-    let terminal = crossterm::terminal::size().ok().filter(|_| io::IsTerminal::is_terminal(&io::stdout()));
+    // With no terminal to ask, crossterm would start `tput`, which takes longer than a small search.
+    let terminal = io::IsTerminal::is_terminal(&io::stdout()).then(crossterm::terminal::size).and_then(Result::ok);
     let widest = terminal.map_or(0, |(columns, _)| usize::from(columns) / 2).max(WIDEST_MAP);
     world.width() <= widest && world.height() <= TALLEST_MAP
 }

@@ -75,7 +75,7 @@ fn restore_zeros(trials: &mut [Trial]) {
 
 /// Spaces divide fields, and so does a spreadsheet's separator in a line that has enough of it.
 fn fields(line: &str, separator: Option<char>) -> Vec<&str> {
-    let separator = separator.filter(|&separator| line.matches(separator).count() >= FIELDS - 1);
+    let separator = separator.filter(|&separator| line.matches([separator]).count() >= FIELDS - 1);
     let divides = |letter: char| letter.is_whitespace() || letter == '"' || Some(letter) == separator;
     line.split(divides).filter(|field| !field.is_empty()).collect()
 }

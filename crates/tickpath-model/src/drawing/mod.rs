@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use fearless_simd::Simd;
+use fearless_simd::{prelude::*, u8x64};
 
 pub use self::legend::*;
 pub use self::palette::Palette;
@@ -146,16 +146,18 @@ impl Reader<'_> {
             for &symbol in &self.unmarked {
                 to_mark &= !equal_to(bytes, symbol);
             }
-            let mut painted = 0;
+            let (mut painted, mut extras) = (0, u8x64::splat(simd, 0));
             for (paint, is_on_map) in palette.paints.iter().zip(&mut self.painted) {
                 let cells = equal_to(bytes, paint.symbol) & to_mark;
                 walls = if paint.is_wall { walls | cells } else { walls & !cells };
                 painted |= cells;
+                let extra = u8x64::splat(simd, palette.extras[usize::from(paint.symbol)]);
+                extras = bytes.simd_eq(paint.symbol).select(extra, extras);
                 *is_on_map |= cells != 0;
             }
             if painted != 0 && !self.extras.is_empty() {
-                let extras = &mut self.extras[y * self.floor.width() + 64 * i..];
-                extras.iter_mut().zip(chunk).for_each(|(extra, &byte)| *extra = palette.extras[usize::from(byte)]);
+                self.extras[y * self.floor.width() + 64 * i..][..chunk.len()]
+                    .copy_from_slice(&extras.as_slice()[..chunk.len()]);
             }
             self.floor.row_mut(y)[i] = !walls & low_bits(chunk.len());
             to_mark &= !painted;

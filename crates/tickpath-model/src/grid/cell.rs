@@ -22,55 +22,65 @@ pub struct Cell {
 
 impl Cell {
     /// The cell in column `x` and row `y`.
+    #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
     /// This offset after a quarter turn clockwise.
     #[doc(hidden)]
+    #[inline]
     pub fn turned(self) -> Self {
         Self::new(-self.y, self.x)
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn manhattan(self) -> i32 {
         self.x.abs() + self.y.abs()
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn chebyshev(self) -> i32 {
         self.x.abs().max(self.y.abs())
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn signum(self) -> Self {
         Self::new(self.x.signum(), self.y.signum())
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn times(self, factor: i32) -> Self {
         Self::new(self.x * factor, self.y * factor)
     }
 
     #[doc(hidden)]
+    #[inline]
     pub fn dot(self, other: Self) -> i64 {
         i64::from(self.x) * i64::from(other.x) + i64::from(self.y) * i64::from(other.y)
     }
 }
 
 impl From<[i32; 2]> for Cell {
+    #[inline]
     fn from([x, y]: [i32; 2]) -> Self {
         Self { x, y }
     }
 }
 
 impl From<(i32, i32)> for Cell {
+    #[inline]
     fn from((x, y): (i32, i32)) -> Self {
         Self { x, y }
     }
 }
 
 impl From<Cell> for [i32; 2] {
+    #[inline]
     fn from(cell: Cell) -> Self {
         [cell.x, cell.y]
     }
@@ -128,10 +138,12 @@ impl Direction {
     }
 
     /// The direction of an offset that lies along one axis.
+    #[inline]
     pub fn of(offset: Cell) -> Option<Self> {
         Self::ALL.into_iter().find(|direction| direction.offset() == offset.signum())
     }
 
+    #[inline]
     pub fn turned(self, quarters_clockwise: usize) -> Self {
         Self::ALL[(self as usize + quarters_clockwise) % 4]
     }
@@ -145,18 +157,22 @@ pub struct Rect {
 }
 
 impl Rect {
+    #[inline]
     pub fn between(a: Cell, b: Cell) -> Self {
         Self { min: Cell::new(a.x.min(b.x), a.y.min(b.y)), max: Cell::new(a.x.max(b.x), a.y.max(b.y)) }
     }
 
+    #[inline]
     pub fn of_size(size: Cell) -> Self {
         Self { min: Cell::default(), max: size - Cell::new(1, 1) }
     }
 
+    #[inline]
     pub fn size(self) -> Cell {
         self.max - self.min + Cell::new(1, 1)
     }
 
+    #[inline]
     pub fn area(self) -> u64 {
         self.size().x as u64 * self.size().y as u64
     }
@@ -166,7 +182,14 @@ impl Rect {
         (self.min.x..=self.max.x).contains(&cell.x) && (self.min.y..=self.max.y).contains(&cell.y)
     }
 
+    /// In reading order.
+    #[inline]
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| Cell::new(x, y)))
+    }
+
     /// The smallest box around both.
+    #[inline]
     pub fn join(self, other: Self) -> Self {
         Self { min: Self::between(self.min, other.min).min, max: Self::between(self.max, other.max).max }
     }
@@ -177,11 +200,13 @@ impl Rect {
         self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
     }
 
+    #[inline]
     pub fn overlap(self, other: Self) -> Option<Self> {
         let (min, max) = (Self::between(self.min, other.min).max, Self::between(self.max, other.max).min);
         (min.x <= max.x && min.y <= max.y).then_some(Self { min, max })
     }
 
+    #[inline]
     pub fn grown(self, by: Cell) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }
@@ -195,6 +220,7 @@ impl Rect {
 }
 
 impl From<Cell> for Rect {
+    #[inline]
     fn from(cell: Cell) -> Self {
         Self { min: cell, max: cell }
     }

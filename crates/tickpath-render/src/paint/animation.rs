@@ -76,7 +76,8 @@ fn encode(list: &DisplayList<'_>, count: usize) -> Result<Vec<u8>, gif::Encoding
     let (trails, others): (Vec<&Mark>, Vec<&Mark>) =
         list.layers[1..].iter().flatten().partition(|mark| matches!(mark.place, Anchor::Trail));
     let mut trail_end = 0;
-    let mut shown = Vec::new();
+    // No pixel has this index, so the first frame is whole.
+    let mut shown = vec![UNCHANGED; layout.width * layout.height];
     let mut encoder = gif::Encoder::new(Vec::new(), layout.width as u16, layout.height as u16, &palette())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
     let longest_delay = DELAYS[1] / frames::for_a_moment(list, count);
@@ -136,12 +137,21 @@ fn cell_shown_at(ground: &Underlay, point: Point, scale: f64) -> Cell {
     ground.sample(Rect::between(corner(0.0), corner(1.0) - Cell::new(1, 1)))
 }
 
-/// A frame that holds only the rows that have changed, and within them only the pixels.
+/// A frame that holds only the box in which something has changed, and within it only those pixels.
 fn changes(shown: &[u8], pixels: &[u8], width: usize) -> gif::Frame<'static> {
-    let differs = |i: &usize| shown.get(*i) != Some(&pixels[*i]);
-    let top = (0..pixels.len()).find(differs).unwrap_or(0) / width;
-    let end = (0..pixels.len()).rfind(differs).unwrap_or(0) / width + 1;
-    let rows: Vec<u8> = (top * width..end * width).map(|i| if differs(&i) { pixels[i] } else { UNCHANGED }).collect();
-    let frame = gif::Frame::from_indexed_pixels(width as u16, (end - top) as u16, rows, Some(UNCHANGED));
-    gif::Frame { top: top as u16, dispose: gif::DisposalMethod::Keep, ..frame }
+    let rows = || shown.chunks(width).zip(pixels.chunks(width));
+    let changed_in = |(y, (old, new)): (i32, (&[u8], &[u8]))| {
+        let differs = |x: &usize| old[*x] != new[*x];
+        let ends = (old != new).then(|| (0..width).find(differs).zip((0..width).rfind(differs)))??;
+        Some(Rect::between(Cell::new(ends.0 as i32, y), Cell::new(ends.1 as i32, y)))
+    };
+    let changed = (0..).zip(rows()).filter_map(changed_in).reduce(Rect::join).unwrap_or(Cell::default().into());
+    let (corner, size) = (changed.min, changed.size());
+    let mut within = Vec::with_capacity(changed.area() as usize);
+    for (old, new) in rows().skip(corner.y as usize).take(size.y as usize) {
+        let pairs = old.iter().zip(new).skip(corner.x as usize).take(size.x as usize);
+        within.extend(pairs.map(|(&old, &new)| if old == new { UNCHANGED } else { new }));
+    }
+    let frame = gif::Frame::from_indexed_pixels(size.x as u16, size.y as u16, within, Some(UNCHANGED));
+    gif::Frame { left: corner.x as u16, top: corner.y as u16, dispose: gif::DisposalMethod::Keep, ..frame }
 }

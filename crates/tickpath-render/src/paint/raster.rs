@@ -129,11 +129,13 @@ impl Raster {
     pub fn pixels(&self) -> Vec<u8> {
         let mut pixels = Vec::with_capacity(self.samples.len() / 4);
         for (upper, lower) in self.samples.chunks(2 * self.width).map(|rows| rows.split_at(self.width)) {
-            pixels.extend(upper.chunks(2).zip(lower.chunks(2)).map(|(upper, lower)| {
+            pixels.extend(upper.as_chunks::<2>().0.iter().zip(lower.as_chunks::<2>().0).map(|(upper, lower)| {
+                // As numbers, they are compared many at a time.
+                let [upper, lower] = [upper, lower].map(|inks| inks.map(|ink| ink as u8));
                 // The middle two of the four are the commonest ink twice, or the two that share the pixel.
                 let a = upper[0].min(upper[1]).max(lower[0].min(lower[1]));
                 let b = upper[0].max(upper[1]).min(lower[0].max(lower[1]));
-                let (high, low) = (a.max(b) as usize, a.min(b) as usize);
+                let (high, low) = (u16::from(a.max(b)), u16::from(a.min(b)));
                 (high * (high + 1) / 2 + low) as u8
             }));
         }

@@ -19,20 +19,26 @@ pub fn split<'a>(line: &'a str, separator: char, reader: &mut csv_core::Reader, 
     let mut record = GridLine { line, symbols: String::new(), others: Vec::new(), first_spelt: None };
     let mut count = 0;
     let mut push = |field: &str| {
+        count += 1;
+        if let &[byte] = field.as_bytes()
+            && byte.is_ascii_graphic()
+        {
+            return record.symbols.push(byte.into());
+        }
         // A quote after a space is not CSV's, but people type it.
         let bare = field.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field);
         let symbol = fields::symbol_in_level(bare, mentioned);
         record.symbols.push(symbol.unwrap_or(BLANK));
-        record.others.extend(symbol.is_none().then(|| (count, bare.trim().into())));
+        record.others.extend(symbol.is_none().then(|| (count - 1, bare.trim().into())));
         if record.first_spelt.is_none() && bare.trim().len() > 1 && symbol.is_some_and(|own| own.is_ascii_digit()) {
-            record.first_spelt = Some(count);
+            record.first_spelt = Some(count - 1);
         }
-        count += 1;
     };
     if separator == ' ' {
         line.split_whitespace().for_each(push);
     } else if !line.contains('"') {
-        line.split(separator).for_each(push);
+        // A list is looked for a letter at a time, which is quicker where fields are so short.
+        line.split([separator]).for_each(push);
     } else {
         let (mut rest, mut field, mut filled) = (line.as_bytes(), vec![0; line.len() + 1], 0);
         reader.reset();

@@ -69,7 +69,7 @@ impl<'a> Chunk<'a> {
             None if self.data.child("tile").is_some() => {
                 self.data.all("tile").try_for_each(|tile| push(tile.number_or("gid", 0)?))
             }
-            None | Some("csv") => self.data.content.trim().trim_end_matches(',').split(',').try_for_each(|field| {
+            None | Some("csv") => self.data.content.trim().trim_end_matches(',').split([',']).try_for_each(|field| {
                 push(field.trim().parse().map_err(|_| error!("{} is not a tile id", quoted(field.trim())))?)
             }),
             Some(other) => Err(error!("unknown encoding {}", quoted(other))),

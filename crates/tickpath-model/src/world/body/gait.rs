@@ -299,6 +299,7 @@ impl Gait {
     }
 
     /// The body's own move that a merged move stands for in one of the body's own facings.
+    #[inline]
     pub fn original(&self, motion: usize, facing: usize) -> usize {
         self.originals[motion][facing].expect("merged facings have the same moves")
     }
