@@ -5,11 +5,9 @@ use std::sync::LazyLock;
 /// The parts that can stand in for one another. `choose` picks among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Engine {
-    /// Stands in for jump-point search in a long run of queries, where corners have few links.
+    /// A graph of the walls' corners, for a long run of queries.
     Corners,
     Jump,
-    /// A better estimate for jump-point search, in a long run of queries.
-    Landmarks,
     /// Proves that a goal is walled in, by a short search backwards.
     Pocket,
     Trickle,
@@ -17,6 +15,10 @@ pub enum Engine {
     Wave,
     /// Floods with a few slow cells ignored, and then avoided.
     RoundSlowCells,
+    /// A short try of best-first search, before those for floor costs.
+    HeadStart,
+    /// Dijkstra's search over tiles, for a body that only steps four ways.
+    Tiles,
     /// Dijkstra's search with a bucket for each tick.
     Buckets,
     /// The pose search of last resort. It cannot be switched off.
@@ -107,7 +109,7 @@ impl Engine {
         if let Some(allowed) = forcing::ALLOWED.get() {
             return allowed.contains(&self);
         }
-        if HAS_SWITCHES && SWITCHED_OFF.split(',').any(|name| name == format!("{self:?}")) {
+        if HAS_SWITCHES && SWITCHED_OFF.split_terminator(',').any(|name| name == format!("{self:?}")) {
             return false;
         }
         suits()

@@ -13,8 +13,15 @@ pub fn is_cut_off(world: &World, space: &Space, budget: &Budget<'_>) -> Result<b
 }
 
 /// The ticks to the world's goal, or else to a pose. It learns from a search that fails, so that the next need not.
-pub fn ticks_again(world: &World, end: Option<Pose>, space: &Space, budget: &Budget<'_>) -> Result<Option<u64>, Limit> {
+pub fn ticks_again(
+    world: &World,
+    end: Option<Pose>,
+    queries_ahead: usize,
+    space: &Space,
+    budget: &Budget<'_>,
+) -> Result<Option<u64>, Limit> {
     let mut request = Request::new(world, space, Want::Ticks, budget)?;
+    request.queries_ahead = queries_ahead as u64;
     if let Some(pose) = end {
         request.goal = PoseSet::only(space.merged(pose), &space.gait);
         request.stays = false;

@@ -50,10 +50,9 @@ fn find_the_rest(world: &World, fastest: Option<&Fastest>, analysis: &mut Analys
     let answer = analysis.outcome.ticks();
     let Analysis { limit, needless_cells, .. } = analysis;
     *limit = None;
-    fill(&mut analysis.plans, limit, || answer.map_or(Ok(0), |ticks| count_plans(world, ticks, &budget.aside())));
-    fill(&mut analysis.solutions, limit, || {
-        fastest.map_or(Ok(Solutions::default()), |own| solutions(world, own, &budget.aside()))
-    });
+    let plans = || answer.map_or(Ok(0), |ticks| count_plans(world, ticks, &budget.aside()));
+    let solutions = || fastest.map_or(Ok(Solutions::default()), |own| solutions(world, own, &budget.aside()));
+    fill_both((&mut analysis.plans, plans), (&mut analysis.solutions, solutions), limit, budget);
     fastest.inspect(|own| settle(world, own, &mut analysis.bypass, budget));
     *limit = limit.or(analysis.bypass.limit);
     fill(&mut analysis.needless, limit, || {
@@ -61,8 +60,22 @@ fn find_the_rest(world: &World, fastest: Option<&Fastest>, analysis: &mut Analys
         *needless_cells = parts.iter().flat_map(|part| part.cells.runs()).copied().collect();
         Ok(parts.into_iter().map(|part| part.name).collect())
     });
-    fill(&mut analysis.dead_end, limit, || dead_end(world, answer, budget));
-    fill(&mut analysis.census, limit, || count_states(world, &budget.aside()));
+    let (dead_end, census) = (|| dead_end(world, answer, budget), || count_states(world, &budget.aside()));
+    fill_both((&mut analysis.dead_end, dead_end), (&mut analysis.census, census), limit, budget);
+}
+
+/// Looks for two findings at once, if there are threads. One that has too little memory beside the other is tried alone.
+fn fill_both<A: Send + Sync, B: Send + Sync>(
+    (one, find_one): (&mut Option<A>, impl Fn() -> Result<A, Limit> + Sync),
+    (other, find_other): (&mut Option<B>, impl Fn() -> Result<B, Limit> + Sync),
+    first_limit: &mut Option<Limit>,
+    budget: &Budget<'_>,
+) {
+    if budget.threads() > 1 && one.is_none() && other.is_none() {
+        (*one, *other) = budget.both(|| find_one().ok(), || find_other().ok());
+    }
+    fill(one, first_limit, find_one);
+    fill(other, first_limit, find_other);
 }
 
 /// Looks for a finding that is still missing, and keeps the first limit that comes.

@@ -17,7 +17,8 @@ pub(super) trait Batch: Sync {
     /// The questions' numbers, in stretches that each share a start. They follow one another from 0.
     fn groups(&self) -> Vec<Range<usize>>;
 
-    fn one(&self, question: usize, budget: &Budget<'_>) -> Result<Answer, Limit>;
+    /// `ahead` is how many more single searches are sure to come.
+    fn one(&self, question: usize, ahead: usize, budget: &Budget<'_>) -> Result<Answer, Limit>;
 
     /// Answers part of a group by one search.
     fn together(&self, questions: Range<usize>, budget: &Budget<'_>) -> Result<Vec<Answer>, Limit>;
@@ -34,17 +35,22 @@ pub(super) fn answer(
     let count = groups.last().map_or(0, |last| last.end);
     let _lease = budget.lease(count.saturating_mul(2 * size_of::<Answer>()))?;
     let large: Vec<&Range<usize>> = groups.iter().filter(|group| group.len() >= BATCH.least_group).collect();
-    let begun = budget.map(large.len(), is_long, |group| begin(batch, large[group].clone(), whole_search, budget))?;
-
     let mut answers = vec![None; count];
-    let mut rest: Vec<usize> =
-        groups.iter().filter(|group| group.len() < BATCH.least_group).cloned().flatten().collect();
+    let mut answer_singly = |questions: Vec<usize>| {
+        let one = |index: usize| batch.one(questions[index], questions.len() - 1 - index, &budget.aside());
+        let found = budget.map(questions.len(), is_long, one)?;
+        questions.iter().zip(found).for_each(|(&question, answer)| answers[question] = answer);
+        Ok(())
+    };
+    // These come first, since what they prepare makes single searches quicker.
+    answer_singly(groups.iter().filter(|group| group.len() < BATCH.least_group).cloned().flatten().collect())?;
+
+    let begun = budget.map(large.len(), is_long, |group| begin(batch, large[group].clone(), whole_search, budget))?;
+    let rest = large.iter().zip(&begun).flat_map(|(group, first_answers)| group.start + first_answers.len()..group.end);
+    answer_singly(rest.collect())?;
     for (group, first_answers) in large.into_iter().zip(begun) {
         answers[group.start..][..first_answers.len()].copy_from_slice(&first_answers);
-        rest.extend(group.start + first_answers.len()..group.end);
     }
-    let last_answers = budget.map(rest.len(), is_long, |index| batch.one(rest[index], &budget.aside()))?;
-    rest.into_iter().zip(last_answers).for_each(|(question, answer)| answers[question] = answer);
     Ok(answers)
 }
 
@@ -61,7 +67,7 @@ fn begin(
     let began = budget.elapsed();
     let mut answers = Vec::new();
     for question in group.clone() {
-        answers.push(batch.one(question, &budget.aside())?);
+        answers.push(batch.one(question, 0, &budget.aside())?);
         let rest = question + 1..group.end;
         let spent = budget.elapsed() - began;
         let promised = spent.mul_f64(rest.len() as f64 / answers.len() as f64);

@@ -151,9 +151,9 @@ impl Batch for Trips<'_> {
         self.questions.chunk_by(can_share).map(numbers).collect()
     }
 
-    fn one(&self, question: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
+    fn one(&self, question: usize, ahead: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
         let world = self.planner.world.asking(self.questions[question]);
-        planning::ticks_again(&world, None, &self.planner.spaces.of(&world), budget)
+        planning::ticks_again(&world, None, ahead, &self.planner.spaces.of(&world), budget)
     }
 
     fn together(&self, questions: Range<usize>, budget: &Budget<'_>) -> Result<Vec<Answer>, Limit> {
@@ -179,10 +179,10 @@ impl Batch for Pairs<'_> {
         (0..side).map(|row| row * side..(row + 1) * side).collect()
     }
 
-    fn one(&self, pair: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
+    fn one(&self, pair: usize, ahead: usize, budget: &Budget<'_>) -> Result<Answer, Limit> {
         let side = self.points.len();
         let world = self.world.asking(&self.points[pair / side]);
-        planning::ticks_again(&world, Some(self.points[pair % side].start), &self.spaces.of(&world), budget)
+        planning::ticks_again(&world, Some(self.points[pair % side].start), ahead, &self.spaces.of(&world), budget)
     }
 
     fn together(&self, pairs: Range<usize>, budget: &Budget<'_>) -> Result<Vec<Answer>, Limit> {

@@ -35,11 +35,14 @@ impl Planner {
         // The search for a plan meets the same limits, and knows how to report them.
         let request = Request::new(world, space, Want::Ticks, budget).ok();
         let job = request.as_ref().map(|request| Job { space, request, budget });
-        if let Some(Ok(Attempt::Done(Some((ticks, cells))))) = job.map(choose::way_by_corners) {
-            return Ok(Path { status: "solved", ticks: Some(ticks), limit: None, cells });
-        }
-        let path = Path::from(self.outcome_in(world, space, trip.nearest, limits, budget));
-        job.inspect(|&job| _ = choose::note_way(job, &path.cells));
-        Ok(path)
+        Ok(match job.map(choose::way_by_corners) {
+            Some(Ok(Attempt::Done(Some((ticks, cells))))) => {
+                Path { status: "solved", ticks: Some(ticks), limit: None, cells }
+            }
+            Some(Ok(Attempt::Done(None))) if !trip.nearest => {
+                Path { status: "unreachable", ticks: None, limit: None, cells: Vec::new() }
+            }
+            _ => self.outcome_in(world, space, trip.nearest, limits, budget).into(),
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! The one handle that an engine holds on its call's deadline, memory, scoreboard and threads.
 
 use std::borrow::Cow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -197,5 +198,23 @@ impl<'a> Budget<'a> {
     ) -> Result<Vec<T>, Limit> {
         let threads = if is_long { self.threads() } else { 1 };
         threads::map(count, threads, work, || self.report())
+    }
+
+    /// Does two pieces of work, on two threads if it may.
+    pub fn both<A: Send + Sync, B: Send + Sync>(
+        &self,
+        first: impl Fn() -> A + Sync,
+        second: impl Fn() -> B + Sync,
+    ) -> (A, B) {
+        let (one, other) = (OnceLock::new(), OnceLock::new());
+        _ = self.map(2, true, |job| {
+            if job == 0 {
+                _ = one.set(first())
+            } else {
+                _ = other.set(second())
+            }
+            Ok(())
+        });
+        one.into_inner().zip(other.into_inner()).expect("neither job meets a limit")
     }
 }

@@ -21,6 +21,7 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     few_items: 3,
     // With more items, a proof for one agent could take all the time. It settles for its best after so many checks.
     most_items_to_prove: 8,
+    most_items_to_prove_with_ramps: 1,
     checks_alone: 1 << 12,
     // Below this, over all agents, starting threads takes longer than the floods.
     poses_worth_threads: 1 << 20,
@@ -76,12 +77,19 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     // Taking so many holds off the map and putting them back takes as long as a node.
     holds_per_node: 4,
 
-    // Rounds begin short, so that an easy fleet is soon done, and double until they are worth threads.
+    // Rounds begin short, so that an easy fleet is soon done, and double.
     first_round: 1 << 8,
     longest_round: 1 << 17,
+    // Less work is not worth waking a thread for. With fewer groups, one thread too often waits for the other's last.
+    shortest_spell: 1 << 12,
+    least_groups_in_a_spell: 8,
+    // Spells shrink while more than one in so many of the changes that save time is lost.
+    changes_per_lost_change: 6,
     // No proof closes a gap of more than so many moves, and so many for each agent.
     reach_of_a_proof: 150,
     reach_for_each_agent: 1,
+    // Within so many moves, the proof for cells that step is likely to end before an improver does.
+    close_to_a_proof: 32,
     // For each round in which the plan has not improved, the proofs get one more share of the work, up to so many.
     most_shares: 16,
 

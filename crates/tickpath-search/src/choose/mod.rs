@@ -4,6 +4,8 @@
 //! these numbers can change a proved answer, only the time that it takes.
 
 // Each of these uses only those above it.
+mod corners;
+
 mod poses;
 
 mod tours;
@@ -33,9 +35,10 @@ pub(super) mod reasons;
 
 pub(super) use attempts::solve;
 pub(super) use batches::{BATCH, is_long_batch, time_of_a_field};
+pub(super) use corners::way_by_corners;
 pub(super) use fields::{fill, visit};
 pub(super) use fleets::FLEETS;
-pub(super) use poses::{is_cut_off, note_way, way_by_corners};
+pub(super) use poses::is_cut_off;
 pub(super) use puzzles::{count_plans, dead_end, fastest_plans};
 pub(super) use shifts::SHIFTS;
 pub(super) use tidying::tidy;

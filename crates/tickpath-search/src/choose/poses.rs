@@ -1,44 +1,14 @@
 //! Which pose search answers a leg: there is nothing to collect, and nothing to dodge.
 
+use super::corners::{by_corners, note_flood};
 use crate::engine::Engine;
 use crate::pose::{
-    Arrivals, AtlasTuning, BestFirst, BucketTuning, Buckets, ByCorners, Jump, Leg, Patience, Pocket, PoseSearch,
-    RoundSlowCells, Sweep, Trickle, Wave, Way, cells_to_goal, note_work_without_corners,
+    Arrivals, BestFirst, BucketTuning, Buckets, HeadStart, Jump, Leg, Patience, Pocket, PoseSearch, RoundSlowCells,
+    Sweep, Tiles, Trickle, Wave, cells_to_goal,
 };
 use crate::request::{Attempt, Field, Found, Job, Route};
-use crate::space::{Board, Usage};
-use tickpath_model::grid::Cell;
+use crate::space::Board;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::Rules;
-
-/// An atlas takes a pass over the map, which costs as much as taking one jump point for every so many cells.
-const CELLS_PER_JUMP_POINT: u64 = 64;
-/// It also takes searches of all the corners. In passages, this many jump points for each corner are a good part of
-/// that cost, and a run that long is likely to go on.
-const JUMP_POINTS_PER_CORNER: f64 = 0.5;
-
-fn is_atlas_due(usage: &Usage<'_>) -> bool {
-    // Where a jump point leads to many others, an atlas both costs more and saves less.
-    let branching = usage.found as f64 / usage.taken as f64;
-    let enough = || (usage.corners)() as f64 * JUMP_POINTS_PER_CORNER * branching * branching;
-    usage.taken > usage.cells / CELLS_PER_JUMP_POINT && usage.taken as f64 > enough()
-}
-
-const ATLAS: AtlasTuning = AtlasTuning {
-    is_due: |usage| Engine::Landmarks.is_chosen(|| is_atlas_due(usage)),
-    // Each place of the goal is joined to the corners by itself.
-    most_goal_places: 16,
-};
-
-/// Slanted walls in the open give far more links than this, and jump points skip most of those.
-const MOST_LINKS_PER_CORNER: usize = 8;
-
-const BY_CORNERS: ByCorners = ByCorners {
-    atlas: ATLAS,
-    suits: |graph| Engine::Corners.is_chosen(|| graph.link_count() <= MOST_LINKS_PER_CORNER * graph.len()),
-};
-
-const JUMP: Jump = Jump { atlas: ATLAS };
 
 const POCKET: Pocket = Pocket {
     // Most pockets among scattered walls are smaller than this, and the search takes a few microseconds.
@@ -105,6 +75,9 @@ fn has_few_slow_cells(board: &Board) -> bool {
     board.terrain.slow_or_limited() * CELLS_PER_SLOW_CELL <= board.terrain.floor().bounds().area()
 }
 
+// A short search would not repay listing the poses of a larger goal.
+const TILES: Tiles = Tiles { most_goal_poses: 4096 };
+
 const BUCKETS: Buckets = Buckets {
     // There is a bucket for each of its ticks. Past this, making them and passing over the empty ones costs too much.
     longest_move: 1 << 16,
@@ -115,12 +88,9 @@ const BUCKETS: Buckets = Buckets {
         poses_per_tracked_pose: 64,
         // A short search would not repay listing the poses of a larger goal.
         most_listed_poses: 256,
-        // Looking for one pose among a tick's takes a pass of vectors, which is quicker than a look at each.
-        most_poses_looked_for: 16,
         // A pass for each facing needs no branch, which pays while facings are few.
         most_facings_in_passes: 4,
     },
-    head_start,
     // One bit is quicker to read than several rows of costs, and with few slow cells it is nearly always enough.
     screens_costs: |board| {
         board.terrain.even_cost().is_none() && has_few_slow_cells(board) && board.gait.facings[0].shape.len() > 2
@@ -133,6 +103,8 @@ const BUCKETS: Buckets = Buckets {
 const POSES_PER_HOPEFUL_POSE: u64 = 128;
 const POSES_PER_DOUBTFUL_POSE: u64 = 2048;
 const POSES_PER_CELL_GAINED: u64 = 8;
+/// Tiles take so many poses in the time that the buckets take one.
+const POSES_OF_TILES_PER_POSE: u64 = 4;
 /// So few take no longer than setting the buckets up.
 const LEAST_HEAD_START: u64 = 16;
 /// For each so many rows of the body, reading the costs under it takes as long again as the rest of a move.
@@ -143,7 +115,7 @@ pub(super) const FACINGS_OF_A_VEHICLE: usize = 8;
 
 fn head_start(leg: &Leg<'_>) -> Option<Patience> {
     let Board { gait, terrain, .. } = leg.board;
-    let distance = cells_to_goal(leg).filter(|_| !Engine::Buckets.is_forced())?;
+    let distance = cells_to_goal(leg)?;
     if gait.standing_facings() >= FACINGS_OF_A_VEHICLE {
         return Some(Patience { poses: u64::from(u32::MAX), poses_per_cell: POSES_PER_CELL_GAINED });
     }
@@ -152,6 +124,7 @@ fn head_start(leg: &Leg<'_>) -> Option<Patience> {
     let poses = area.min((2 * distance).pow(2)) * gait.facings.len() as u64;
     let is_mostly_slow = 2 * terrain.slow_count > area;
     let share = poses / if is_mostly_slow { POSES_PER_DOUBTFUL_POSE } else { POSES_PER_HOPEFUL_POSE };
+    let share = if TILES.terms(leg).is_some() { share / POSES_OF_TILES_PER_POSE } else { share };
     let moves_worth = 1 + gait.facings[0].shape.runs().len() as u64 / ROWS_PER_MOVE;
     Some(Patience { poses: LEAST_HEAD_START + share / moves_worth, poses_per_cell: POSES_PER_CELL_GAINED })
 }
@@ -159,9 +132,8 @@ fn head_start(leg: &Leg<'_>) -> Option<Patience> {
 /// Answers a leg by the first pose search that is valid and suits the map.
 pub(super) fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Result<Arrivals, Limit> {
     type Suits = fn(&Board) -> bool;
-    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 10] = [
-        (Engine::Corners, &BY_CORNERS, |_| true),
-        (Engine::Jump, &JUMP, |_| true),
+    const ENGINES: [(Engine, &dyn PoseSearch, Suits); 11] = [
+        (Engine::Jump, &Jump, |_| true),
         // Clutter is as narrow as a maze, but often has a nearly straight way through. So there the trickle waits.
         (Engine::Trickle, &Trickle, |board| is_maze(board) && !is_cluttered(board)),
         (Engine::Sweep, &STRAIGHT_SWEEP, is_cluttered),
@@ -171,6 +143,8 @@ pub(super) fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Resu
         // Whole blocks are wasted on a front of a few poses.
         (Engine::Wave, &WAVE, |board| board.doors.is_some() || !is_maze(board)),
         (Engine::RoundSlowCells, &RoundSlowCells { search_poses }, has_few_slow_cells),
+        (Engine::HeadStart, &HeadStart { patience: head_start }, |board| BUCKETS.takes_on(board)),
+        (Engine::Tiles, &TILES, |_| true),
         (Engine::Buckets, &BUCKETS, |_| true),
     ];
     let at_start = Arrivals::new(leg);
@@ -192,49 +166,15 @@ pub(super) fn search_poses(leg: &Leg<'_>, mut field: Option<&mut Field>) -> Resu
 }
 
 pub(super) fn direct_trip(job: Job<'_>, board: &Board) -> Result<Option<Found>, Limit> {
-    let arrivals = search_poses(&Leg::whole(job, board), None)?;
+    let leg = &Leg::whole(job, board);
+    if !leg.records
+        && let Some(search) = by_corners(leg, job.request.queries_ahead)
+    {
+        return Ok(search.ticks()?.map(|ticks| Found { ticks, route: Route::default() }));
+    }
+    let arrivals = search_poses(leg, None)?;
+    note_flood(leg, arrivals.at_goal());
     Ok(arrivals.at_goal().map(|ticks| Found { ticks, route: Route::of_moves(&arrivals.moves) }))
-}
-
-/// With no diagonals a flood is quick, and among more corners than one in so many cells it is the quicker.
-const CELLS_PER_CORNER: u64 = 8;
-/// A flood's work goes by its way's length times its detour. So much of that takes as long as a jump point.
-const AREA_PER_JUMP_POINT: u64 = 8;
-
-const WAYS_BY_CORNERS: ByCorners = ByCorners {
-    atlas: AtlasTuning {
-        is_due: |usage| {
-            Engine::Landmarks.is_chosen(|| is_atlas_due(usage) && (usage.corners)() * CELLS_PER_CORNER <= usage.cells)
-        },
-        ..ATLAS
-    },
-    ..BY_CORNERS
-};
-
-/// The leg of a job that is only a trip among walls.
-fn plain_trip(job: Job<'_>) -> Result<Option<Leg<'_>>, Limit> {
-    if !Rules::TRIP.contains(job.request.rules) {
-        return Ok(None);
-    }
-    let board = job.space.open_board(job.budget)?;
-    Ok(board.rules().is_empty().then(|| Leg::whole(job, board)))
-}
-
-pub(crate) fn way_by_corners(job: Job<'_>) -> Result<Attempt<Option<Way>>, Limit> {
-    let Some(leg) = plain_trip(job)? else { return Ok(Attempt::NotForMe) };
-    let attempt = WAYS_BY_CORNERS.way(&leg)?;
-    if matches!(attempt, Attempt::Done(_)) {
-        Engine::Corners.note_run();
-    }
-    Ok(attempt)
-}
-
-/// Counts a way that was found otherwise towards making the graph of corners.
-pub(crate) fn note_way(job: Job<'_>, cells: &[Cell]) -> Result<(), Limit> {
-    let (Some(leg), [first, .., last]) = (plain_trip(job)?, cells) else { return Ok(()) };
-    let steps = cells.len() as u64 - 1;
-    let detour = steps.saturating_sub((*last - *first).manhattan() as u64);
-    note_work_without_corners(&leg, (steps * detour).min(job.space.bounds().area()) / AREA_PER_JUMP_POINT)
 }
 
 /// A planner looks further than a single search would: it is asked for goals in closed rooms again and again.

@@ -9,6 +9,8 @@ pub(crate) static SHIFTS: ShiftTuning = ShiftTuning {
     crowds: &CROWDS,
     // The times to a few hundred places of a warehouse. The rest are worked out again, which takes as long as a route.
     bytes_of_stations: 64 << 20,
+    // Below this, to wake a thread takes a good part of a station's search.
+    poses_worth_threads: 1 << 15,
     // A place of more cells is an area, in which there is no queue for any one cell.
     most_stations: 64,
     // The loaded trips to so many places tell the mean of all, and each takes a search of the map.

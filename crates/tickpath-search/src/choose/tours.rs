@@ -23,6 +23,8 @@ const TOUR: TourTuning = TourTuning {
     short_period: 16,
     // From this many items, a tight bound saves more than searching every phase costs.
     many_items: 12,
+    // With fewer, a first search from each site may end with one in so many targets unfound.
+    targets_per_spare: 3,
     // Below this, starting threads takes longer than the searches.
     cells_worth_threads: 1 << 21,
 };

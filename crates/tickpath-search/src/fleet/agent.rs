@@ -168,7 +168,9 @@ impl<'a> PreparedAgent<'a> {
 fn plan_alone(job: Job<'_>, roads: &Roads<'_>, tuning: &FleetTuning) -> Result<Option<(Found, u64)>, Limit> {
     let proved = |found: Option<Found>| found.map(|found| (found.ticks, found)).map(|(ticks, found)| (found, ticks));
     let exact = &job.budget.exact();
-    if job.request.errands.required.len() > tuning.most_items_to_prove {
+    let most_items =
+        if roads.space.gait.has_ramps { tuning.most_items_to_prove_with_ramps } else { tuning.most_items_to_prove };
+    if job.request.errands.required.len() > most_items {
         let (budget, mut best) = (&exact.aside_for(tuning.checks_alone), None);
         match ((tuning.solve_alone)(Job { budget, ..job }, roads.clock, &mut best), best) {
             (Ok(found), _) => return Ok(proved(found)),

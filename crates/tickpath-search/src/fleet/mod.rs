@@ -101,18 +101,19 @@ fn search(fleet: &Fleet, problem: &Problem<'_>, budget: &Budget<'_>) -> Result<V
     let once = OnceCell::new();
     let whole = || once.get_or_init(every_order).as_ref();
     let mut by_priority = ByPriority::new(problem, budget);
-    let assigned = shared_goals.first_plan(problem, budget)?.map(FirstPlan::Paths);
+    let assigned = shared_goals.first_plan(problem, budget)?;
+    let assigned = assigned
+        .map(|paths| FirstPlan::Paths(second_start(&mut by_priority, &paths, problem, budget).unwrap_or(paths)));
     let first = match assigned.map_or_else(|| first_plan::first_plan(&mut by_priority, problem, whole, budget), Ok) {
         Ok(FirstPlan::Paths(paths)) => paths,
         Ok(FirstPlan::Jammed(jam)) => return Ok(Verdict::Jammed(jam)),
         Err(limit) => return Ok(Verdict::Stuck(limit, by_priority.stuck())),
     };
-    budget.score.note_best(problem.ticks_of(&first));
-    let first = budget.settling(|| second_start(by_priority, &first, problem, budget)).unwrap_or(first);
+    drop(by_priority);
     budget.score.note_best(problem.ticks_of(&first));
     let mut rounds = Rounds::new(problem, budget.settling(whole), first, budget);
     let limit = budget.settling(|| rounds.run()).err();
-    Ok(verdict(fleet, problem, &rounds.best, limit, budget))
+    Ok(verdict(fleet, problem, &rounds.team.best, limit, budget))
 }
 
 /// A limit counts only if the paths are not proved fastest.

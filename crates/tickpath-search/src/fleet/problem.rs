@@ -156,6 +156,23 @@ impl<'a> Problem<'a> {
         self.total(paths.iter().map(|path| path.ticks))
     }
 
+    /// About the mean.
+    pub fn ticks_per_move(&self) -> u64 {
+        let paths = || self.agents.iter().map(|agent| &agent.alone);
+        let steps: usize = paths().map(|path| path.steps.len()).sum();
+        (paths().map(|path| path.ticks).sum::<u64>() / steps.max(1) as u64).max(1)
+    }
+
+    /// About how many moves a plan of so many ticks has beyond the bound.
+    pub fn moves_above(&self, ticks: u64, budget: &Budget<'_>) -> u64 {
+        ticks.saturating_sub(budget.score.bound()) / self.ticks_per_move()
+    }
+
+    /// Whether the agents of a plan of so many ticks waste no more than so many moves in all. A makespan does not tell.
+    pub fn wastes_at_most(&self, moves: u64, ticks: u64, budget: &Budget<'_>) -> bool {
+        self.minimize == Minimize::Sum && self.moves_above(ticks, budget) <= moves
+    }
+
     /// The ticks that a path takes beyond the least that its agent could.
     pub fn delay_of(&self, path: &Path) -> u64 {
         path.ticks - self.agents[path.agent].least

@@ -65,6 +65,7 @@ pub(super) struct Roads<'a> {
     pub world: &'a World,
     pub space: &'a Space,
     pub clock: &'a Clock,
+    has_clock: bool,
     pub board: &'a Board,
     pub graph: &'a PoseGraph,
     strides: Vec<Stride<'a>>,
@@ -92,7 +93,18 @@ impl<'a> Roads<'a> {
         };
         let strides = moves.iter().map(stride).collect();
         let shapes = space.gait.facings.iter().map(|facing| numbers(&facing.shape)).collect();
-        Ok(Self { kind, world, space, clock, board, graph, strides, shapes, _lease: lease })
+        Ok(Self {
+            kind,
+            world,
+            space,
+            clock,
+            has_clock: !clock.is_empty(),
+            board,
+            graph,
+            strides,
+            shapes,
+            _lease: lease,
+        })
     }
 
     pub fn cell_count(&self) -> usize {
@@ -185,7 +197,7 @@ impl<'a> Roads<'a> {
     /// Whether the clock lets a step be made from a pose that is safe as it begins.
     #[inline(always)]
     pub fn allow(&self, schedule: &mut ClockSchedule<'_>, from: PoseId, step: PathStep) -> bool {
-        if self.clock.is_empty() {
+        if !self.has_clock {
             return true;
         }
         let (from, begins) = (self.graph.pose(from), Tick(step.begins));

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::improver::Improver;
+use super::improver::Team;
 use super::joint::{Joint, ProofProgress};
 use super::path::Path;
 use super::problem::Problem;
@@ -20,9 +20,7 @@ enum Prover<'a> {
 
 pub(super) struct Rounds<'a> {
     problem: &'a Problem<'a>,
-    pub best: Vec<Arc<Path>>,
-    /// The first has the best plan.
-    improvers: Vec<Mutex<Improver<'a>>>,
+    pub team: Team<'a>,
     /// Each with the bound that it has proved.
     provers: Mutex<Vec<(Prover<'a>, u64)>>,
     pairs: Mutex<Option<Pairs<'a>>>,
@@ -50,95 +48,91 @@ impl<'a> Rounds<'a> {
         if let Some(whole) = whole.filter(|whole| whole.suits_a_joint_search() && Engine::Joint.is_on()) {
             provers.push((Prover::Joint(Box::new(Joint::new(whole, &all, budget))), 0));
         }
-        let improvers = vec![Mutex::new(Improver::new(problem, &first, 0, budget))];
+        let team = Team::new(problem, first, budget);
         let pairs = Mutex::new(whole.and_then(|whole| Pairs::new(whole, budget)));
-        Self { problem, best: first, improvers, provers: Mutex::new(provers), pairs, idle_rounds: 0, budget }
+        Self { problem, team, provers: Mutex::new(provers), pairs, idle_rounds: 0, budget }
     }
 
     /// Ends once the best plan is proved fastest.
     pub fn run(&mut self) -> Result<(), Limit> {
         let mut work = self.problem.tuning.first_round;
         loop {
-            let ticks = self.problem.ticks_of(&self.best);
+            let ticks = self.problem.ticks_of(&self.team.best);
             self.budget.score.note_best(ticks);
             if self.budget.score.bound() >= ticks {
                 return Ok(());
             }
             self.budget.check()?;
-            if work == self.problem.tuning.longest_round {
-                self.hire();
+            if work >= self.problem.tuning.shortest_spell {
+                self.team.hire(self.budget);
             }
             self.round(work, ticks)?;
-            self.idle_rounds = if self.problem.ticks_of(&self.best) < ticks { 0 } else { self.idle_rounds + 1 };
+            self.idle_rounds = if self.problem.ticks_of(&self.team.best) < ticks { 0 } else { self.idle_rounds + 1 };
             work = self.problem.tuning.longest_round.min(2 * work);
         }
-    }
-
-    /// Gives each thread an improver.
-    fn hire(&mut self) {
-        for seed in self.improvers.len()..self.budget.threads() {
-            self.improvers.push(Mutex::new(Improver::new(self.problem, &self.best, seed as u64, self.budget)));
-        }
-    }
-
-    fn ticks_per_move(&self) -> u64 {
-        let paths = || self.problem.agents.iter().map(|agent| &agent.alone);
-        let steps: usize = paths().map(|path| path.steps.len()).sum();
-        (paths().map(|path| path.ticks).sum::<u64>() / steps.max(1) as u64).max(1)
     }
 
     /// The work for the proofs, in a round that has so much for an improver.
     fn work_for_proofs(&self, work: u64, ticks: u64) -> u64 {
         let agents = &self.problem.agents;
-        let gap_in_moves = (ticks - self.budget.score.bound()) / self.ticks_per_move();
+        let gap_in_moves = self.problem.moves_above(ticks, self.budget);
         let is_in_reach = gap_in_moves
             <= self.problem.tuning.reach_of_a_proof + self.problem.tuning.reach_for_each_agent * agents.len() as u64;
+        let is_close = self.problem.is_stepping
+            && self.problem.wastes_at_most(self.problem.tuning.close_to_a_proof, ticks, self.budget);
         match self.idle_rounds {
             _ if lock(&self.provers).is_empty() => 0,
+            _ if is_close => work * self.problem.tuning.most_shares,
             idle if is_in_reach => work / 4 + work * idle.min(self.problem.tuning.most_shares),
             idle if idle >= self.problem.tuning.most_shares => work,
             _ => 0,
         }
     }
 
+    /// It takes as long on any number of threads. The proofs keep their share of all the work, as far as one thread can do it.
     fn round(&mut self, work: u64, ticks: u64) -> Result<(), Limit> {
-        let for_proofs = self.work_for_proofs(work, ticks);
-        let is_shared = self.improvers.len() > 1;
-        // On several threads, the proofs have one to themselves.
-        let improving =
-            if Engine::Improver.is_on() { self.improvers.len() - usize::from(is_shared && for_proofs > 0) } else { 0 };
-        let for_each_improver = if is_shared { work.max(for_proofs / 2) } else { work };
-        let results = self.budget.map(improving + 1, is_shared, |job| match self.improvers[..improving].get(job) {
-            Some(improver) => lock(improver).run(for_each_improver).map(|()| None),
-            None => self.prove(if is_shared && for_proofs > 0 { for_proofs.max(work) } else { for_proofs }, ticks),
-        });
-        self.gather();
-        if let Some(fastest) = results?.into_iter().flatten().next() {
-            self.best = fastest;
-        }
-        Ok(())
+        let (for_proofs, threads) = (self.work_for_proofs(work, ticks), self.team.size());
+        let whole = work + for_proofs;
+        let with_proofs = whole.min(for_proofs * threads as u64);
+        self.spells(whole - with_proofs, threads, false)?;
+        self.spells(with_proofs, threads - 1, true)
     }
 
-    /// Brings what the improvers have found together.
-    fn gather(&mut self) {
-        let mut first = lock(&self.improvers[0]);
-        first.changes.clear();
-        for other in &self.improvers[1..] {
-            lock(other).changes.drain(..).for_each(|change| first.adopt(&change));
+    /// Has so many improvers, and perhaps the proofs, each do so much work. It ends early if the plan is proved fastest.
+    fn spells(&mut self, mut work: u64, improvers: usize, proves: bool) -> Result<(), Limit> {
+        let improvers = if Engine::Improver.is_on() { improvers } else { 0 };
+        while work > 0 {
+            let ticks = self.problem.ticks_of(&self.team.best);
+            if self.budget.score.bound() >= ticks {
+                break;
+            }
+            let spell = match improvers + usize::from(proves) {
+                0 | 1 => work,
+                _ if improvers == 1 => work.min(self.problem.tuning.longest_round),
+                _ => work.min(self.team.spell),
+            };
+            work -= spell;
+            let results = self.budget.map(improvers + usize::from(proves), true, |job| match job < improvers {
+                true => self.team.run(job, spell).map(|()| None),
+                false => self.prove(spell, ticks),
+            });
+            self.team.meet(improvers);
+            if let Some(fastest) = results?.into_iter().flatten().next() {
+                self.team.best = fastest;
+            }
         }
-        self.best = first.paths();
-        self.improvers[1..].iter().for_each(|other| lock(other).follow(&self.best));
+        Ok(())
     }
 
     /// Raises the bound. It gives a plan if it finds one below `ceiling`, which is then the fastest.
     fn prove(&self, work: u64, ceiling: u64) -> Result<Option<Vec<Arc<Path>>>, Limit> {
         if let Some(pairs) = &mut *lock(&self.pairs) {
-            pairs.run(work.div_ceil(self.problem.tuning.nodes_per_joint_node), &self.best)?;
+            pairs.run(work.div_ceil(self.problem.tuning.nodes_per_joint_node), &self.team.best)?;
         }
         let mut provers = lock(&self.provers);
-        for place in (0..provers.len()).rev().filter(|_| work > 0) {
+        for place in (0..provers.len()).rev() {
             // Where a move is many ticks, the tree's bound creeps, and the joint search's jumps.
-            let margin = if self.problem.is_stepping { 0 } else { 2 * self.ticks_per_move() };
+            let margin = if self.problem.is_stepping { 0 } else { 2 * self.problem.ticks_per_move() };
             let tree_leads = provers[0].1 >= provers[provers.len() - 1].1 + margin && !self.problem.is_cramped();
             let trails = provers.len() > 1 && tree_leads != (place == 0);
             let work = if trails { work.div_ceil(self.problem.tuning.lead_over_a_trailing_proof) } else { work };

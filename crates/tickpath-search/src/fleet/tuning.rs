@@ -24,6 +24,7 @@ pub(crate) struct FleetTuning {
     pub entries_for_all_orders: usize,
     pub few_items: usize,
     pub most_items_to_prove: usize,
+    pub most_items_to_prove_with_ramps: usize,
     pub checks_alone: u64,
     pub poses_worth_threads: usize,
 
@@ -58,8 +59,12 @@ pub(crate) struct FleetTuning {
 
     pub first_round: u64,
     pub longest_round: u64,
+    pub shortest_spell: u64,
+    pub least_groups_in_a_spell: u64,
+    pub changes_per_lost_change: usize,
     pub reach_of_a_proof: u64,
     pub reach_for_each_agent: u64,
+    pub close_to_a_proof: u64,
     pub most_shares: u64,
 
     pub most_joint_agents: usize,

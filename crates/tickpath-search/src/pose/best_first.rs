@@ -6,14 +6,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::leg::{Arrivals, Leg};
+use super::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
 use crate::space::{BestRates, DoorExit, Mover, centre, least_ramps};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Rect};
 use tickpath_model::level::caps;
 use tickpath_model::plan::Limit;
-use tickpath_model::world::{Gait, NEVER, Pose};
+use tickpath_model::world::{Gait, NEVER, Pose, Rules};
 
 /// The poses that are taken from the queue between two looks at the limits.
 const POSES_PER_POLL: u64 = 1024;
@@ -31,6 +31,22 @@ pub(crate) struct Patience {
     pub poses_per_cell: u64,
 }
 
+/// The search, for only so long. It takes far longer over a pose than the searches for floor costs do, but may need very few.
+pub(crate) struct HeadStart {
+    pub patience: fn(&Leg<'_>) -> Option<Patience>,
+}
+
+impl PoseSearch for HeadStart {
+    fn takes(&self) -> Rules {
+        Rules::SLOW_FLOOR | Rules::RAMPS
+    }
+
+    fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
+        let Some(patience) = (self.patience)(leg).filter(|_| field.is_none()) else { return Ok(Attempt::NotForMe) };
+        BestFirst { waits_for_doors: true }.search_for(leg, None, patience)
+    }
+}
+
 impl BestFirst {
     pub fn search(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Arrivals, Limit> {
         match self.search_for(leg, field, Patience { poses: u64::MAX, poses_per_cell: 0 })? {
@@ -39,7 +55,7 @@ impl BestFirst {
         }
     }
 
-    pub fn search_for(
+    fn search_for(
         &self,
         leg: &Leg<'_>,
         field: Option<&mut Field>,

@@ -3,31 +3,20 @@
 //!
 //! Which of several equally fast ways it gives depends on whether the graph has been made yet, so no plan comes from here.
 
-use super::by_corners::{ByCorners, Way};
-use super::jump::Course;
-use super::leg::Leg;
+use super::by_corners::ByCorners;
 use crate::budget::Limit;
-use crate::request::Attempt;
 use crate::space::Lanes;
 use tickpath_model::grid::Cell;
 
-impl ByCorners {
-    /// It has the body's top-left cell at the start and after each move.
-    pub fn way(&self, leg: &Leg<'_>) -> Result<Attempt<Option<Way>>, Limit> {
-        let Some(course) = Course::with_or_without_diagonals(leg)?.filter(|course| course.goal.area() == 1) else {
-            return Ok(Attempt::NotForMe);
-        };
-        let Attempt::Done(found) = self.bends(leg, course)? else { return Ok(Attempt::NotForMe) };
-        Ok(Attempt::Done(found.map(|(ticks, bends)| (ticks, cells_through(&bends, course.goal.min, course.lanes)))))
-    }
-}
+/// The ticks of a way, and the body's top-left cell at the start and after each move.
+pub(crate) type Way = (u64, Vec<Cell>);
 
-/// Tells the floor how much work a way has taken without the graph.
-pub(crate) fn note_work_without_corners(leg: &Leg<'_>, work: u64) -> Result<(), Limit> {
-    // Jump-point search counts its own.
-    let course = Course::with_or_without_diagonals(leg)?.filter(|course| !course.lanes.octile.has_diagonals());
-    course.inspect(|course| course.lanes.note_work(work, work));
-    Ok(())
+impl ByCorners<'_> {
+    /// The goal must be one place.
+    pub fn way(self) -> Result<Option<Way>, Limit> {
+        let lanes = self.leg.board.lanes(self.course.octile, self.leg.budget)?;
+        Ok(self.bends()?.map(|(ticks, bends)| (ticks, cells_through(&bends, self.course.goal.min, lanes))))
+    }
 }
 
 /// `bends` begins with the start. With more than that, its last is linked from the goal, and not to it.
@@ -54,7 +43,7 @@ fn add_link(from: Cell, to: Cell, lanes: &Lanes, cells: &mut Vec<Cell>) {
     let diagonals = by.x.abs().min(by.y.abs());
     let mut bend = from + way.times(diagonals);
     let is_free = |&square: &Cell| lanes.is_line_free(from, square) && lanes.is_line_free(square, to);
-    if lanes.octile.has_diagonals() || diagonals == 0 {
+    if lanes.octile.has_diagonals || diagonals == 0 {
         add_line(from, bend, cells);
     } else if let Some(square) = [Cell::new(to.x, from.y), Cell::new(from.x, to.y)].into_iter().find(is_free) {
         // One bend looks better than a staircase.

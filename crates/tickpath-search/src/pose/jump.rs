@@ -11,12 +11,12 @@
 //!     S > > > > > >
 //! ```
 //!
-//! It counts ticks as if the floor cost 1, and scales them at the end.
+//! It counts ticks as if the floor cost 1, and scales them at the end. Its queue is only roughly in order, which
+//! is far quicker where ticks are fine. So it goes on until nothing there could beat the best way.
 
 use super::leg::{Arrivals, Leg, PoseSearch};
-use crate::engine::Engine;
 use crate::request::{Attempt, Field};
-use crate::space::{Atlas, GoalGuide, Lanes, Prospect, Usage};
+use crate::space::{Lanes, Octile};
 use crate::store::{Paged, Queue};
 use tickpath_model::grid::{Cell, Direction, Rect};
 use tickpath_model::plan::Limit;
@@ -28,68 +28,41 @@ const MOST_FLOOR_COST: u64 = 16;
 const CELLS_PER_POLL: u64 = 512;
 /// The only facing of an octile gait.
 const FACING: usize = 0;
+/// With finer keys, more entries lie beyond the queue's ring. With coarser ones, more cells are taken twice.
+const KEYS_PER_STEP: u64 = 8;
+/// About the nanoseconds of each.
+const WORK_OF_A_JUMP: u64 = 6;
+const WORK_OF_AN_OFFER: u64 = 30;
 
-pub(crate) struct Jump {
-    pub atlas: AtlasTuning,
-}
-
-/// When a search uses the floor's [`Atlas`].
-#[derive(Clone, Copy)]
-pub(crate) struct AtlasTuning {
-    /// Whether it is time to make one.
-    pub is_due: fn(&Usage<'_>) -> bool,
-    /// It is not used for a goal of more places.
-    pub most_goal_places: u64,
-}
+pub(crate) struct Jump;
 
 impl PoseSearch for Jump {
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
-        let Some(course) = Course::of(leg, field.as_deref())? else { return Ok(Attempt::NotForMe) };
-        let Course { lanes, goal } = course;
-        let prospect = course.atlas(leg, self.atlas).map(|atlas| {
-            Engine::Landmarks.note_run();
-            atlas.prospect(leg.from.at, goal)
-        });
-        let guide = match prospect {
-            Some(Prospect::Apart) => return Ok(Attempt::Done(Arrivals::stranded(leg))),
-            Some(Prospect::Guided(guide)) => Some(guide),
-            Some(Prospect::Unguided) | None => None,
-        };
-        let search = |scratch: &mut Scratch| JumpSearch { lanes, scratch, goal, guide, found: 0 }.run(leg);
+        // It skips most cells, so it can time neither a field nor sites.
+        let takes_on = field.is_none() && leg.sites.is_empty() && Octile::may_have_diagonals(&leg.board.gait);
+        let course = takes_on.then(|| Course::of(leg)).flatten().filter(|course| course.octile.can_jump());
+        let Some(Course { octile, goal }) = course else { return Ok(Attempt::NotForMe) };
+        let lanes = leg.board.lanes(octile, leg.budget)?;
+        let key_shift = octile.key_shift(KEYS_PER_STEP);
+        let search =
+            |scratch: &mut Scratch| JumpSearch { lanes, scratch, goal, key_shift, best: None, work: 0 }.run(leg);
         leg.board.spares.with(search).map(Attempt::Done)
     }
 }
 
 /// A leg on which a search may skip from bend to bend.
 #[derive(Clone, Copy)]
-pub(super) struct Course<'a> {
-    pub lanes: &'a Lanes,
+pub(crate) struct Course {
+    pub octile: Octile,
     /// A whole rectangle of places. A jump can look out for no other kind of goal.
     pub goal: Rect,
 }
 
-impl<'a> Course<'a> {
-    pub fn of(leg: &Leg<'a>, field: Option<&Field>) -> Result<Option<Self>, Limit> {
-        // Such a search skips most cells, so it can time neither a field nor sites.
-        let is_goal_alone = field.is_none() && leg.sites.is_empty();
-        let has_diagonals = || leg.board.octile().is_some_and(|octile| octile.has_diagonals());
-        if is_goal_alone && has_diagonals() { Self::with_or_without_diagonals(leg) } else { Ok(None) }
-    }
-
-    pub fn with_or_without_diagonals(leg: &Leg<'a>) -> Result<Option<Self>, Limit> {
-        let board = leg.board;
-        if board.terrain.least_cost > MOST_FLOOR_COST {
-            return Ok(None);
-        }
-        let Some(octile) = board.octile() else { return Ok(None) };
-        let Some(goal) = leg.goal.bounds(FACING).filter(|goal| goal.area() == leg.goal.len()) else { return Ok(None) };
-        Ok(Some(Self { lanes: board.lanes(octile, leg.budget)?, goal }))
-    }
-
-    /// An atlas comes once many searches have run. It would change which plan is found, so plans do without.
-    pub fn atlas(self, leg: &Leg<'_>, tuning: AtlasTuning) -> Option<&'a Atlas> {
-        let can_use = !leg.records && self.goal.area() <= tuning.most_goal_places && self.lanes.is_free(leg.from.at);
-        can_use.then(|| self.lanes.atlas(tuning.is_due, leg.budget))?
+impl Course {
+    pub fn of(leg: &Leg<'_>) -> Option<Self> {
+        let octile = leg.board.octile().filter(|_| leg.board.terrain.least_cost <= MOST_FLOOR_COST)?;
+        let goal = leg.goal.bounds(FACING).filter(|goal| goal.area() == leg.goal.len())?;
+        Some(Self { octile, goal })
     }
 }
 
@@ -97,7 +70,8 @@ impl<'a> Course<'a> {
 #[derive(Default)]
 struct Scratch {
     labels: Paged<JumpLabel>,
-    queue: Queue<Cell>,
+    /// Each cell has the least ticks of a way through it.
+    queue: Queue<(u64, Cell)>,
 }
 
 /// The best way to a jump point so far. Packed, because there is one for each cell of a page.
@@ -128,9 +102,10 @@ struct JumpSearch<'a> {
     lanes: &'a Lanes,
     scratch: &'a mut Scratch,
     goal: Rect,
-    guide: Option<GoalGuide<'a>>,
-    /// How many jump points have been offered.
-    found: u64,
+    key_shift: u32,
+    /// The ticks of the best way to the goal so far, and where it ends.
+    best: Option<(u64, Cell)>,
+    work: u64,
 }
 
 impl JumpSearch<'_> {
@@ -142,21 +117,26 @@ impl JumpSearch<'_> {
         self.offer(leg.from.at, Parent { at: leg.from.at, ticks: 0 });
 
         let mut taken = 0;
-        let end = loop {
-            let Some((bound, cell)) = self.scratch.queue.pop() else { break None };
+        while let Some((key, (bound, cell))) = self.scratch.queue.pop()
+            && self.could_beat_best(key << self.key_shift)
+        {
             if taken % CELLS_PER_POLL == 0 {
                 lease.resize(self.scratch.labels.bytes() + self.scratch.queue.bytes())?;
-                leg.poll(bound * floor_cost)?;
+                leg.poll((key << self.key_shift) * floor_cost)?;
             }
             taken += 1;
-            if self.goal.contains(cell) {
-                break Some(cell);
+            if self.could_beat_best(bound) {
+                self.expand(cell);
             }
-            self.expand(cell);
-        };
-        self.lanes.note_work(taken, self.found);
-        let Some(end) = end else { return Ok(Arrivals::stranded(leg)) };
-        Ok(Arrivals::of_trip(leg, self.label(end).ticks * floor_cost, self.moves_to(end, leg)))
+        }
+        leg.board.atlas.note_search(self.work);
+        let Some((ticks, end)) = self.best else { return Ok(Arrivals::stranded(leg)) };
+        Ok(Arrivals::of_trip(leg, ticks * floor_cost, self.moves_to(end, leg)))
+    }
+
+    #[inline(always)]
+    fn could_beat_best(&self, bound: u64) -> bool {
+        self.best.is_none_or(|(ticks, _)| bound < ticks)
     }
 
     #[inline(always)]
@@ -164,30 +144,27 @@ impl JumpSearch<'_> {
         self.scratch.labels.at(Pose { at, facing: FACING })
     }
 
+    #[inline(always)]
     fn parent(&mut self, cell: Cell) -> Cell {
         let [x, y] = self.label(cell).parent;
         Cell::new(x.into(), y.into())
-    }
-
-    /// A lower bound on the ticks from a cell to the goal.
-    #[inline(always)]
-    fn estimate(&self, cell: Cell) -> u64 {
-        let on_open_floor = self.lanes.octile.ticks(self.goal.gap(cell.into()));
-        let by_landmarks = self.guide.as_ref().map_or(0, |guide| guide.estimate(cell));
-        on_open_floor.max(by_landmarks)
     }
 
     /// Queues a jump point, if the way from `origin` is the fastest to it so far.
     #[inline(always)]
     fn offer(&mut self, cell: Cell, origin: Parent) {
         debug_assert!(u16::try_from(origin.at.x.max(origin.at.y)).is_ok(), "a label can hold any cell of a map");
-        self.found += 1;
+        self.work += WORK_OF_AN_OFFER;
         let ticks = origin.ticks + self.lanes.octile.ticks(cell - origin.at);
         let label = self.label(cell);
         if ticks < label.ticks {
             *label = JumpLabel { ticks, parent: [origin.at.x as u16, origin.at.y as u16], is_settled: false };
-            let bound = ticks + self.estimate(cell);
-            self.scratch.queue.push(bound, cell);
+            let left = self.lanes.octile.ticks(self.goal.gap(cell.into()));
+            if left > 0 {
+                self.scratch.queue.push((ticks + left) >> self.key_shift, (ticks + left, cell));
+            } else if self.could_beat_best(ticks) {
+                self.best = Some((ticks, cell));
+            }
         }
     }
 
@@ -252,6 +229,7 @@ impl JumpSearch<'_> {
     /// Jumps straight from the origin, or from a cell on one of its diagonals.
     #[inline(always)]
     fn straight(&mut self, from: Cell, way: Cell, origin: Parent) {
+        self.work += WORK_OF_A_JUMP;
         if let Some(point) = self.lanes.jump(from, way, self.goal) {
             self.offer(point, origin);
         }

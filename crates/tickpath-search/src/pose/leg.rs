@@ -22,6 +22,8 @@ pub(crate) struct Leg<'a> {
     pub goal: &'a PoseSet,
     /// The one target that ends the search. With none, it ends when it has found them all.
     pub until: Option<usize>,
+    /// How many targets a search for them all may leave unfound.
+    pub spare_targets: usize,
     /// Whether the moves to the goal are wanted.
     pub records: bool,
     /// Whether this leg is the whole plan, so that the ticks searched are a lower bound on the answer.
@@ -65,7 +67,7 @@ impl Arrivals {
 
     /// Whether the search has found what the leg asks for, and may stop.
     pub fn suffice_for(&self, leg: &Leg<'_>) -> bool {
-        leg.until.map_or(self.missing == 0, |target| self.ticks[target] < NEVER)
+        leg.until.map_or(self.missing <= leg.spare_targets, |target| self.ticks[target] < NEVER)
     }
 
     /// The ticks to a target if they are known, or else a lower bound.
@@ -111,6 +113,7 @@ impl<'a> Leg<'a> {
             goal: &job.request.goal,
             // With no sites, the goal is the first target.
             until: Some(0),
+            spare_targets: 0,
             records: job.request.want != Want::Ticks,
             is_whole: true,
         }
@@ -141,6 +144,7 @@ impl<'a> Leg<'a> {
     }
 
     /// The moves to a pose if they are wanted, given the move that led to each pose.
+    #[inline(always)]
     pub fn trace(&self, mut pose: Pose, mut came_by: impl FnMut(Pose) -> usize) -> Vec<u16> {
         let mut moves = Vec::new();
         while self.records && pose != self.from {

@@ -10,18 +10,20 @@ mod leg;
 pub(super) mod many_starts;
 mod pocket;
 mod round_slow_cells;
+mod tiles;
 
-pub(super) use best_first::{BestFirst, Patience, cells_to_goal};
+pub(super) use best_first::{BestFirst, HeadStart, Patience, cells_to_goal};
 pub(super) use buckets::{BucketTuning, Buckets};
-pub(super) use by_corners::{ByCorners, Way};
-pub(super) use corner_paths::note_work_without_corners;
+pub(super) use by_corners::ByCorners;
+pub(super) use corner_paths::Way;
 pub(super) use flood::by_detour::Sweep;
 pub(super) use flood::by_tick::Wave;
 pub(super) use flood::by_window::Trickle;
-pub(super) use jump::{AtlasTuning, Jump};
+pub(super) use jump::{Course, Jump};
 pub(super) use leg::{Arrivals, Leg, PoseSearch, SearchPoses};
 pub(super) use pocket::Pocket;
 pub(super) use round_slow_cells::RoundSlowCells;
+pub(super) use tiles::Tiles;
 
 use tickpath_model::world::Rules;
 

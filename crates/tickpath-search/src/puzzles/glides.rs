@@ -12,62 +12,13 @@ use crate::budget::{Allowance, Limit, bytes_of};
 use crate::engine::Engine;
 use crate::request::{Act, Attempt, Found, Job, Route, Want};
 use crate::space::{Parts, equal_steps, move_masks};
-use crate::store::{WORD_BITS, Wheel};
+use crate::store::{Rows, WORD_BITS, Wheel};
 use tickpath_model::grid::{BitGrid, Cell, Direction, Region};
 use tickpath_model::world::{Pose, Rules};
 
 const TAKES: Rules = Rules::of(&[Rules::EFFECTS, Rules::ICE, Rules::TRIP, Rules::AVOIDED_CELLS]);
 /// There is a bucket for each tick of the longest slide.
 const MOST_BUCKETS: u64 = 1 << 20;
-
-/// A grid's rows end to end, with a word of zeros around each, so that no scan tests for an edge.
-struct Rows {
-    words: Vec<u64>,
-    /// The bits from one row to the next.
-    pitch: usize,
-}
-
-impl Rows {
-    fn of(grid: &BitGrid) -> Self {
-        let mut words = vec![0; grid.stride() + 2];
-        (0..grid.height()).for_each(|y| words.extend(grid.row(y).iter().chain(&[0])));
-        words.resize(words.len() + grid.stride() + 2, 0);
-        Self { words, pitch: (grid.stride() + 1) * WORD_BITS }
-    }
-
-    #[inline(always)]
-    fn bit(&self, x: u16, y: u16) -> usize {
-        WORD_BITS + (usize::from(y) + 1) * self.pitch + usize::from(x)
-    }
-
-    #[inline(always)]
-    fn get(&self, bit: usize) -> bool {
-        self.words[bit / WORD_BITS] >> (bit % WORD_BITS) & 1 == 1
-    }
-
-    /// A word's worth of bits from this one up.
-    #[inline(always)]
-    fn window(&self, bit: usize) -> u64 {
-        let pair = &self.words[bit / WORD_BITS..][..2];
-        ((u128::from(pair[1]) << WORD_BITS | u128::from(pair[0])) >> (bit % WORD_BITS)) as u64
-    }
-
-    /// How many bits in a row are set after this one, or before it.
-    #[inline(always)]
-    fn run(&self, bit: usize, is_rising: bool) -> usize {
-        let mut length = 0;
-        loop {
-            let ones = match is_rising {
-                true => self.window(bit + 1 + length).trailing_ones(),
-                false => self.window(bit - length - WORD_BITS).leading_ones(),
-            };
-            length += ones as usize;
-            if ones < u64::BITS {
-                return length;
-            }
-        }
-    }
-}
 
 /// The map by rows, or by columns.
 struct Lines {
@@ -104,7 +55,7 @@ impl Lines {
     /// The cells that a step carries the body, either way along a line. They are none if it is blocked.
     #[inline(always)]
     fn glides(&self, along: u16, line: u16) -> [usize; 2] {
-        let bit = self.ice.bit(along, line);
+        let bit = self.ice.bit(along.into(), line.into());
         let (rising, falling) = (self.ice.run(bit, true), self.ice.run(bit, false));
         [rising + usize::from(self.fits.get(bit + rising + 1)), falling + usize::from(self.fits.get(bit - falling - 1))]
     }
@@ -152,7 +103,7 @@ fn search(
     let mut wheel = Wheel::default();
     wheel.reset((step_ticks + slide_ticks * job.space.bounds().size().chebyshev() as u64) as usize);
     wheel.pusher()(0, Stop { at: [start.x as u16, start.y as u16], parent_and_axis: 0 });
-    let mut is_seen = vec![0_u64; rink[0].fits.words.len()];
+    let mut is_seen = vec![0_u64; rink[0].fits.word_count()];
     let (mut settled, mut front) = (Vec::<Stop>::new(), Vec::new());
     let mut allowance = Allowance::new(job.budget);
     while let Some(now) = wheel.take_earliest(&mut front) {
@@ -174,7 +125,7 @@ fn search(
             // The queue holds about as much again.
             allowance.step(|| 2 * bytes_of(&settled))?;
             // On ice, the body has a wall ahead, and to go back would only repeat what the stop before could do.
-            let can_go_on = parent == 0 || !rink[0].ice.get(rink[0].ice.bit(stop.at[0], stop.at[1]));
+            let can_go_on = parent == 0 || !rink[0].ice.get(rink[0].ice.bit(stop.at[0].into(), stop.at[1].into()));
             for axis in [1 - stop.axis(), stop.axis()].into_iter().take(1 + usize::from(can_go_on)) {
                 let (along, line) = (stop.at[axis], stop.at[1 - axis]);
                 let [rising, falling] = rink[axis].glides(along, line);
@@ -195,7 +146,7 @@ fn keep_unseen(stops: &mut Vec<Stop>, is_seen: &mut [u64], rows: &Rows) {
     let mut count = 0;
     for place in 0..stops.len() {
         let stop = stops[place];
-        let bit = rows.bit(stop.at[0], stop.at[1]);
+        let bit = rows.bit(stop.at[0].into(), stop.at[1].into());
         let word = &mut is_seen[bit / WORD_BITS];
         stops[count] = stop;
         count += (!*word >> (bit % WORD_BITS) & 1) as usize;

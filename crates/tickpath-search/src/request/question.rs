@@ -30,6 +30,8 @@ pub(crate) struct Request {
     pub want: Want,
     /// Those of the world.
     pub rules: Rules,
+    /// How many more of its kind the caller is about to ask.
+    pub queries_ahead: u64,
 }
 
 impl Request {
@@ -52,6 +54,7 @@ impl Request {
             errands,
             want,
             rules: world.rules(),
+            queries_ahead: 0,
         })
     }
 

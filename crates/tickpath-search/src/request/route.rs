@@ -53,17 +53,17 @@ impl Route {
     /// Plays the route from the request's start.
     pub fn timed<'a>(&'a self, job: Job<'a>) -> impl Iterator<Item = Timed> + 'a {
         let space = job.space;
-        let mut pose = job.request.start;
-        let mut tick = job.request.tick;
+        let (mut pose, mut tick) = (job.request.start, job.request.tick);
+        // On most floors, a move's place has no say in its timing. A long route is then played several times as fast.
+        let even_cost = space.terrain.even_cost().filter(|_| space.doors.is_none());
         self.acts.iter().enumerate().map(move |(i, &act)| {
-            let mut earliest = tick;
-            let duration = match (act, space.motion(act, pose.facing)) {
-                (_, Some(motion)) => {
-                    earliest = DoorExit::new(space.doors.as_ref(), pose.at, motion).next(tick);
-                    pose = Pose { at: pose.at + motion.by, facing: motion.to };
-                    motion.duration(&space.gait.facings[motion.to], pose.at, space.terrain.costs())
+            let (earliest, duration);
+            (earliest, duration, pose) = match (act, even_cost) {
+                (Act::Move(motion), Some(cost)) => {
+                    let motion = &space.gait.moves[usize::from(motion)];
+                    (tick, motion.ticks_on(cost), Pose { at: pose.at + motion.by, facing: motion.to })
                 }
-                (_, None) => job.standing_ticks(act),
+                _ => timing(job, act, pose, tick),
             };
             let begins = self.begins.get(i).copied().unwrap_or(earliest);
             debug_assert!(begins >= earliest, "an act begins after the one before, and when the doors allow");
@@ -71,4 +71,14 @@ impl Route {
             Timed { act, begins, ends: tick, pose }
         })
     }
+}
+
+/// The first tick at which an act can begin, how long it lasts, and where it ends.
+#[inline(never)]
+fn timing(job: Job<'_>, act: Act, from: Pose, tick: u64) -> (u64, u64, Pose) {
+    let space = job.space;
+    let Some(motion) = space.motion(act, from.facing) else { return (tick, job.standing_ticks(act), from) };
+    let to = Pose { at: from.at + motion.by, facing: motion.to };
+    let duration = motion.duration(&space.gait.facings[to.facing], to.at, space.terrain.costs());
+    (DoorExit::new(space.doors.as_ref(), from.at, motion).next(tick), duration, to)
 }

@@ -108,14 +108,20 @@ impl<'a> Writer<'a> {
     }
 
     /// Adds the row of an action that ends in the present pose, with the items that are taken there unasked.
-    #[inline]
+    #[inline(always)]
     fn add_row(&mut self, action: Name, tick: u64) {
+        if !self.lying.is_empty() {
+            self.take_unasked();
+        }
+        self.tick = tick;
+        self.plan.rows.push(Row { tick, at: self.pose.at, facing: self.facings[self.pose.facing], action });
+    }
+
+    fn take_unasked(&mut self) {
         while let Some(place) = self.lying.iter().position(|lying| self.is_taken_unasked(lying)) {
             let item = self.lying.remove(place).item;
             self.take(item);
         }
-        self.tick = tick;
-        self.plan.rows.push(Row { tick, at: self.pose.at, facing: self.facings[self.pose.facing], action });
     }
 
     /// Credits an item to the row that comes next.

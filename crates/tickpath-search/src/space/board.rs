@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::floor_plan::FloorPlan;
 use super::journal::Journal;
+use super::jumps::atlas::{Atlas, LazyAtlas, OctileFloor};
 use super::jumps::lanes::Lanes;
 use super::jumps::octile::Octile;
 use super::layout::Layout;
@@ -37,6 +38,7 @@ pub(crate) struct Board {
     /// The working memory of searches on this board.
     pub spares: Spares,
     pub journal: Journal,
+    pub atlas: LazyAtlas,
     /// The cells that are walls here, but not on the map.
     blocked: Region,
     even_boards: OnceLock<Box<[Self; 2]>>,
@@ -56,7 +58,7 @@ impl Board {
         let Self {
             terrain, doors, gait,
             parts: _, layout: _, masks: _, hops: _, blocked: _, spares: _, journal: _, _lease,
-            even_boards: _, door_masks: _, floor_plan: _, octile: _, lanes: _, graph: _,
+            even_boards: _, door_masks: _, floor_plan: _, octile: _, lanes: _, graph: _, atlas: _,
         } = self;
         terrain.rules() | Rules::DOORS.when(doors.is_some()) | Rules::RAMPS.when(gait.has_ramps)
     }
@@ -81,6 +83,7 @@ impl Board {
             hops: hops(gait, layout),
             spares: Spares::default(),
             journal: Journal::default(),
+            atlas: LazyAtlas::default(),
             blocked: blocked.clone(),
             even_boards: OnceLock::new(),
             door_masks: OnceLock::new(),
@@ -124,6 +127,7 @@ impl Board {
         self.terrain = terrain.clone();
         // Only a search that goes through the whole map in any case needs this.
         self.graph.take();
+        self.atlas = LazyAtlas::default();
         // This is counted from a sample, in the same time on any map.
         self.floor_plan.take();
 
@@ -162,6 +166,7 @@ impl Board {
     }
 
     /// Where a move may end.
+    #[inline]
     pub fn mask(&self, motion: usize) -> &[u64] {
         &self.masks[self.mask_base(motion)..][..self.layout.len]
     }
@@ -196,6 +201,7 @@ impl Board {
     }
 
     /// The pose that a move came from.
+    #[inline]
     pub fn before(&self, to: Pose, motion: usize) -> Pose {
         let motion = &self.gait.moves[motion];
         Pose { at: to.at - motion.by, facing: motion.from }
@@ -265,5 +271,19 @@ impl Board {
     /// The tables of jump-point search, given the board's own [`octile`](Self::octile).
     pub fn lanes(&self, octile: Octile, budget: &Budget<'_>) -> Result<&Lanes, Limit> {
         once(&self.lanes, || Lanes::new(self.fit(0), self.layout, octile, budget))
+    }
+
+    /// How many corners its atlas has, or would have.
+    pub fn corner_count(&self, octile: Octile) -> u64 {
+        self.atlas.corner_count(self.floor(octile))
+    }
+
+    /// There is none if it does not fit within the limits, or while another thread is making it.
+    pub fn make_atlas(&self, octile: Octile, budget: &Budget<'_>) -> Option<&Atlas> {
+        self.atlas.make(self.floor(octile), budget)
+    }
+
+    fn floor(&self, octile: Octile) -> OctileFloor<'_> {
+        OctileFloor { fit: self.fit(0), layout: self.layout, octile }
     }
 }

@@ -9,6 +9,7 @@ mod paged;
 mod queue;
 mod reuse;
 mod ring;
+mod rows;
 mod wheel;
 
 pub(super) use aligned::{Aligned, WORD_BITS};
@@ -18,4 +19,5 @@ pub(super) use paged::Paged;
 pub(super) use queue::Queue;
 pub(super) use reuse::{Spares, once};
 pub(super) use ring::Ring;
+pub(super) use rows::Rows;
 pub(super) use wheel::Wheel;

@@ -48,21 +48,6 @@ impl<T> Wheel<T> {
         }
     }
 
-    /// The same for many entries and few buckets. [`Wheel::take_stock`] must follow.
-    #[inline(always)]
-    pub fn hasty_pusher(&mut self) -> impl FnMut(u64, T) {
-        let buckets = &mut self.buckets[..];
-        #[inline(always)]
-        move |tick, entry| buckets[tick as usize & (buckets.len() - 1)].push(entry)
-    }
-
-    /// Notes which buckets have entries.
-    pub fn take_stock(&mut self) {
-        for (word, buckets) in self.filled.iter_mut().zip(self.buckets.chunks(WORD_BITS)) {
-            *word = buckets.iter().rfold(0, |bits, bucket| bits << 1 | u64::from(!bucket.is_empty()));
-        }
-    }
-
     /// Replaces `entries` by all those of the earliest tick, and returns that tick.
     pub fn take_earliest(&mut self, entries: &mut Vec<T>) -> Option<u64> {
         let len = self.buckets.len();

@@ -280,14 +280,15 @@ fn a_path_from_the_corners_is_legal_and_as_fast_as_a_plan() {
         let mut random = Rng::with_seed(seed);
         let share = random.f64() * 0.35;
         let walls: Vec<u8> = (0..SIDE * SIDE).map(|_| (random.f64() < share).into()).collect();
-        let body = [Body::new().step(2), Body::new().step(2).diagonal(3)][seed as usize % 2].clone();
+        let diagonal = [None, Some(3), None, Some(2), Some(4)][seed as usize % 5];
+        let body = Body::new().step(2).diagonal(diagonal).cut_corners(diagonal.is_some() && random.bool());
         let planner = Level::from_grid(SIDE as usize, &walls, None).unwrap().body(body).planner().unwrap();
         for _ in 0..30 {
             let [start, goal] = [(); 2].map(|()| Cell::new(random.i32(0..SIDE), random.i32(0..SIDE)));
             let trip = Trip::from(start).to(goal);
             ALLOWED.set(None);
             let Ok(outcome) = planner.plan(&trip, &one_thread()) else { continue };
-            ALLOWED.set(Some(&[Engine::Legs, Engine::Corners, Engine::Landmarks]));
+            ALLOWED.set(Some(&[Engine::Legs, Engine::Corners]));
             let before = runs(Engine::Corners);
             let path = planner.path(&trip, &one_thread()).unwrap();
             by_corners += runs(Engine::Corners) - before;

@@ -13,9 +13,9 @@ use tickpath_search::forcing::{ALLOWED, RUNS};
 use tickpath_search::{self as search, Budget, Space};
 
 /// Each list leaves one engine to do the work wherever it is valid. `None` is the library's own choice.
-pub(super) const CHOICES: [Option<&[Engine]>; 16] = [
+pub(super) const CHOICES: [Option<&[Engine]>; 18] = [
     None,
-    Some(&[Legs, Corners, Jump, Landmarks, Table]),
+    Some(&[Legs, Corners, Jump, Table]),
     Some(&[Legs, Trickle, Table]),
     Some(&[Legs, Pocket, Sweep, Wave]),
     Some(&[Legs, Wave, RoundSlowCells, Table]),
@@ -30,6 +30,8 @@ pub(super) const CHOICES: [Option<&[Engine]>; 16] = [
     Some(&[Orders, Branching, Openings, Rim, Wave]),
     Some(&[Orders, Branching, Rim, Glance]),
     Some(&[]),
+    Some(&[Legs, Tiles, Table]),
+    Some(&[Legs, HeadStart, Buckets, Table]),
 ];
 
 const VECTORIZED: [Engine; 5] = [Trickle, Sweep, Wave, TickPlanes, Legs];
@@ -223,16 +225,54 @@ fn searches_of_costly_floors_match_best_first_search_on_larger_maps() {
             let goal = Cell::new(near(start.x, width), near(start.y, height));
             let Ok(query) = query(&planner, start, goal) else { continue };
             let world = level.clone().start(start).goal(goal).build().unwrap();
-            let answers = [Some(&[Legs][..]), Some(&[Legs, Buckets]), None].map(|engines| {
+            let answers = [Some(&[Legs][..]), Some(&[Legs, Buckets]), Some(&[Legs, Tiles]), None].map(|engines| {
                 ALLOWED.set(engines);
                 let outcome = planner.plan(&query, &Limits::new()).unwrap();
                 outcome.plan().into_iter().for_each(|plan| world.verify(plan).unwrap());
                 outcome.ticks()
             });
-            assert_eq!(answers, [answers[0]; 3], "seed {seed}");
+            assert_eq!(answers, [answers[0]; 4], "seed {seed}");
         }
     }
     assert!(runs(Buckets) > 3 * seeds(60).end, "the buckets ran only {} times", runs(Buckets));
+}
+
+/// Thick walls make ways that leave a tile and come back long after, and dear floor makes times that it cannot hold.
+#[test]
+fn tiles_match_best_first_search() {
+    for seed in seeds(200) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let (width, height) = (random.i32(1..100), random.i32(2..100));
+        let shape = random.choice(["1x1", "1x1", "1x1", "2x2", "##\n#."]).unwrap();
+        let share = if shape == "1x1" { random.choice([0, 10, 35]).unwrap() } else { 3 };
+        let is_winding = seed % 5 == 0;
+        let is_fence = |x: i32, y: i32| is_winding && y % 2 == 1 && x != (y / 2 % 2) * (width - 1);
+        let mut is_wall = |i: i32| is_fence(i % width, i / width) || !is_winding && random.u8(..100) < share;
+        let walls: Vec<u8> = (0..width * height).map(|i| is_wall(i).into()).collect();
+        let costs = random.choice([1..=2, 1..=9, 1..=256, 250..=256]).unwrap();
+        let costs: Vec<u32> = walls.iter().map(|_| random.u32(costs.clone())).collect();
+        let body = crate::Body::new().shape(shape).step(random.u64(1..4));
+        let level = Level::from_grid(width as usize, &walls, Some(&costs)).unwrap().body(body);
+        let planner = level.planner().unwrap();
+        let mut cell = || Cell::new(random.i32(0..width), random.i32(0..height));
+        for [start, goal, item] in (0..4).map(|_| [cell(), cell(), cell()]) {
+            let Ok(trip) = query(&planner, start, goal) else { continue };
+            let Ok(tour) = level.clone().start(start).goal(goal).item(crate::Item::new(item)).build() else { continue };
+            let [expected, found] = [&[Legs, Table][..], &[Legs, Tiles, Table]].map(|engines| {
+                ALLOWED.set(Some(engines));
+                let outcome = tour.solve();
+                outcome.plan().into_iter().for_each(|plan| tour.verify(plan).unwrap());
+                let field = planner.field_of(std::slice::from_ref(&trip), &Limits::new()).unwrap();
+                (
+                    outcome.ticks(),
+                    planner.plan(&trip, &Limits::new()).unwrap().ticks(),
+                    field.iter().collect::<Vec<_>>(),
+                )
+            });
+            assert!(found == expected, "seed {seed}");
+        }
+    }
+    assert!(runs(Tiles) > 5 * seeds(200).end, "the tiles ran only {} times", runs(Tiles));
 }
 
 #[test]
@@ -259,14 +299,14 @@ fn a_pocket_is_found_among_clutter_only_where_there_is_no_way() {
 }
 
 #[test]
-fn landmarks_come_after_many_queries_and_change_no_answer() {
+fn corners_come_after_many_queries_and_change_no_answer() {
     let mut random = fastrand::Rng::with_seed(3);
     let walls: Vec<u8> = (0..90 * 90).map(|_| u8::from(random.u8(..100) < 25)).collect();
     let planner = Level::from_grid(90, &walls, None).unwrap().body(crate::Scenario::body()).planner().unwrap();
     let mut cell = || (random.i32(0..90), random.i32(0..90));
     let queries: Vec<_> = std::iter::repeat_with(|| query(&planner, cell(), cell())).flatten().take(300).collect();
     let by_plans: Vec<_> = queries.iter().map(|query| planner.plan(query, &Limits::new()).unwrap().ticks()).collect();
-    assert_eq!(runs(Landmarks) + runs(Corners), 0, "a plan must not depend on the queries before it");
+    assert_eq!(runs(Corners), 0, "a plan must not depend on the queries before it");
     assert_eq!(answers(&planner, &queries, &Limits::new().threads(1)), by_plans);
     // A goal that is cut off needs no search.
     let reachable = by_plans.iter().flatten().count() as u64;
@@ -275,12 +315,12 @@ fn landmarks_come_after_many_queries_and_change_no_answer() {
 }
 
 #[test]
-fn landmarks_and_corners_match_best_first_search() {
+fn jumps_and_corners_match_best_first_search() {
     const QUERIES: usize = 12;
     // The last is so slow that the landmarks must round their distances.
-    const TICKS: [[u64; 2]; 4] = [[2, 3], [10, 11], [10, 19], [700_001, 999_999]];
+    const TICKS: [[u64; 2]; 6] = [[1, 1], [1, 2], [2, 3], [10, 11], [10, 19], [700_001, 999_999]];
     let mut solved = 0;
-    for seed in seeds(300) {
+    for seed in seeds(450) {
         let mut random = fastrand::Rng::with_seed(seed);
         let size = Cell::new(random.i32(8..140), random.i32(8..70));
         let shape = random.choice(["1x1", "1x1", "1x1", "2x2", "3x1", "##\n#."]).unwrap();
@@ -297,17 +337,16 @@ fn landmarks_and_corners_match_best_first_search() {
         // A body larger than a cell meets its goal in several places.
         let mut cell = || (random.i32(0..size.x), random.i32(0..size.y));
         let queries: Vec<_> = (0..QUERIES).flat_map(|_| query(&planner, cell(), cell())).collect();
-        let [expected, by_jumps, by_corners] = [&[Legs][..], &[Legs, Jump, Landmarks], &[Legs, Corners, Landmarks]]
-            .map(|engines| {
-                ALLOWED.set(Some(engines));
-                answers(&planner, &queries, &Limits::new().threads(1))
-            });
+        let [expected, by_jumps, by_corners] = [&[Legs][..], &[Legs, Jump], &[Legs, Corners]].map(|engines| {
+            ALLOWED.set(Some(engines));
+            answers(&planner, &queries, &Limits::new().threads(1))
+        });
         assert_eq!(by_jumps, expected, "seed {seed}");
         assert_eq!(by_corners, expected, "seed {seed}");
         solved += expected.iter().flatten().count() as u64;
     }
     assert!(solved > 4 * seeds(300).end, "only {solved} queries were solvable");
-    for engine in [Landmarks, Corners] {
+    for engine in [Jump, Corners] {
         assert!(runs(engine) > 4 * seeds(300).end, "{engine:?} ran only {} times", runs(engine));
     }
 }

@@ -17,6 +17,7 @@ use super::problem::Problem;
 use crate::budget::{Budget, Limit};
 use crate::engine::Engine;
 use by_priority::ByPriority;
+use second_start::second_start;
 use tickpath_model::grid::Cell;
 use tickpath_model::world::NEVER;
 
@@ -70,7 +71,13 @@ pub(super) fn first_plan<'a>(
         }
         if let Some(own) = &mut crowd {
             match own.run(turn * problem.tuning.crowd_moves_per_node, budget) {
-                Ok(Finding::Paths(paths)) => return Ok(FirstPlan::Paths(best_of_several(own, paths, problem, budget))),
+                Ok(Finding::Paths(paths)) => {
+                    Engine::Crowd.note_run();
+                    let better = second_start(by_priority, &paths, problem, budget);
+                    return Ok(FirstPlan::Paths(
+                        better.unwrap_or_else(|| best_of_several(own, paths, problem, budget)),
+                    ));
+                }
                 Ok(Finding::NotYet) => {}
                 Ok(Finding::Impossible) if problem.is_classic => {
                     return Ok(FirstPlan::Jammed(jam_among(all, problem, budget)));
@@ -130,15 +137,17 @@ fn crowd_graph<'a>(problem: &'a Problem<'a>, budget: &Budget<'_>) -> Result<Opti
         .or_else(|limit| if limit == Limit::Memory && !problem.is_classic { Ok(None) } else { Err(limit) })
 }
 
-/// A limit only ends the trying, since there is a plan already.
+/// A limit only ends the trying, since there is a plan already. So does a plan that a proof could finish.
 fn best_of_several(
     crowd: &mut Crowd<'_>,
     mut best: Vec<Arc<Path>>,
     problem: &Problem<'_>,
     budget: &Budget<'_>,
 ) -> Vec<Arc<Path>> {
-    Engine::Crowd.note_run();
     for _ in 1..problem.tuning.most_crowd_starts {
+        if problem.wastes_at_most(problem.tuning.reach_of_a_proof, problem.ticks_of(&best), budget) {
+            break;
+        }
         let Some(work) = problem.tuning.crowd_moves_for_restarts.checked_sub(crowd.work) else { break };
         match crowd.run(work, budget) {
             Ok(Finding::Paths(paths)) if problem.ticks_of(&paths) < problem.ticks_of(&best) => best = paths,

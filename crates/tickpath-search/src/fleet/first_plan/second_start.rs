@@ -13,7 +13,17 @@ use crate::fleet::problem::Problem;
 
 /// A plan that is much better than `first`, if one comes easily. A limit only ends the trying.
 pub(crate) fn second_start(
-    mut by_priority: ByPriority<'_>,
+    by_priority: &mut ByPriority<'_>,
+    first: &[Arc<Path>],
+    problem: &Problem<'_>,
+    budget: &Budget<'_>,
+) -> Option<Vec<Arc<Path>>> {
+    budget.score.note_best(problem.ticks_of(first));
+    budget.settling(|| try_to_beat(by_priority, first, problem, budget))
+}
+
+fn try_to_beat(
+    by_priority: &mut ByPriority<'_>,
     first: &[Arc<Path>],
     problem: &Problem<'_>,
     budget: &Budget<'_>,

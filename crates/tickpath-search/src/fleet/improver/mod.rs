@@ -1,6 +1,7 @@
 //! Makes a fleet's plan better, by planning a few of its agents again among all the others: large neighbourhood search.
 
 mod neighbourhoods;
+mod team;
 
 use std::sync::Arc;
 
@@ -10,19 +11,21 @@ use super::reservations::ReservationTable;
 use super::router::Router;
 use crate::budget::{Budget, Lease, Limit};
 use neighbourhoods::Neighbourhoods;
+pub(super) use team::Team;
 use tickpath_model::level::Minimize;
 use tickpath_model::world::NEVER;
 
 /// New paths for a group.
-pub(super) type Replanned = Vec<Arc<Path>>;
+type Replanned = Vec<Arc<Path>>;
 
-pub(super) struct Improver<'a> {
+struct Improver<'a> {
     problem: &'a Problem<'a>,
     reservations: ReservationTable,
     router: Router<'a>,
     groups: Neighbourhoods<'a>,
     /// Those that have saved time, until they are taken.
-    pub changes: Vec<Replanned>,
+    changes: Vec<Replanned>,
+    groups_tried: u64,
     budget: &'a Budget<'a>,
     lease: Lease,
 }
@@ -35,6 +38,7 @@ impl<'a> Improver<'a> {
             router: Router::new(seed, problem.tuning, budget),
             groups: Neighbourhoods::new(problem.tuning),
             changes: Vec::new(),
+            groups_tried: 0,
             budget,
             lease: budget.empty_lease(),
         }
@@ -42,6 +46,16 @@ impl<'a> Improver<'a> {
 
     pub fn paths(&self) -> Vec<Arc<Path>> {
         self.reservations.paths.iter().flatten().cloned().collect()
+    }
+
+    /// The fleet's ticks, and then the sum of its agents'. The lower, the better.
+    pub fn standing(&self) -> (u64, u64) {
+        let ticks = || self.reservations.paths.iter().flatten().map(|path| path.ticks);
+        (self.problem.total(ticks()), Minimize::Sum.total(ticks()))
+    }
+
+    pub fn work_per_group(&self) -> u64 {
+        self.router.work / self.groups_tried.max(1)
     }
 
     /// Goes on from another plan.
@@ -56,19 +70,21 @@ impl<'a> Improver<'a> {
         while self.router.work < enough {
             self.budget.check_time()?;
             let work_before = self.router.work;
+            self.groups_tried += 1;
             let saved = self.try_a_group()?;
             self.groups.note(saved, self.router.work - work_before);
         }
         Ok(())
     }
 
-    /// Takes over what another improver has found, if it fits this plan and makes it better.
-    pub fn adopt(&mut self, change: &Replanned) {
+    /// Takes over what another improver has found, if it fits this plan and makes it better. Says whether it did.
+    pub fn adopt(&mut self, change: &Replanned) -> bool {
         let old = self.lift(change.iter().map(|path| path.agent));
         let is_better = sum(change) < sum(&old) || longest(change) < longest(&old);
         let is_no_worse = self.problem.ticks_of(change) <= self.problem.ticks_of(&old);
         let fits = is_better && is_no_worse && change.iter().all(|path| self.reservations.conflicts(path).is_empty());
         self.follow(if fits { change } else { &old });
+        fits
     }
 
     fn lift(&mut self, agents: impl Iterator<Item = usize>) -> Replanned {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::constraints::{Constraint, ConstraintTable};
-use super::mdd::{Length, Mdd, MddBuilder};
+use super::mdd::{Length, Mdd, MddBuilder, MddSketch};
 use crate::budget::{Allowance, Budget, Limit};
 use crate::fleet::path::Path;
 use crate::fleet::problem::Problem;
@@ -40,6 +40,7 @@ impl<'a> Candidates<'a> {
             most_nodes,
             clocks: Clocks::new(problem.tuning, budget),
             allowance: Allowance::new(budget),
+            sketch: MddSketch::default(),
         };
         let table = ConstraintTable::new(problem.cell_count);
         Self { problem, table, builder, mdds: FxHashMap::default(), bytes: 0, count: 0 }

@@ -30,6 +30,9 @@ pub(super) struct ConstraintTable {
     is_marked: Vec<bool>,
     cells: Vec<(CellId, u64, u64)>,
     moves: Vec<(u16, PoseId, u64)>,
+    /// No cell or move is barred outside these ticks.
+    pub first_tick: u64,
+    pub last_tick: u64,
     pub earliest_end: u64,
     pub latest_end: u64,
 }
@@ -40,6 +43,8 @@ impl ConstraintTable {
             is_marked: vec![false; cell_count],
             cells: Vec::new(),
             moves: Vec::new(),
+            first_tick: NEVER,
+            last_tick: 0,
             earliest_end: 0,
             latest_end: NEVER,
         }
@@ -61,6 +66,10 @@ impl ConstraintTable {
             }
         }
         self.cells.sort_unstable();
+        let of_moves = || self.moves.iter().map(|&(.., tick)| (tick, tick));
+        let spans = || self.cells.iter().map(|&(_, from, to)| (from, to)).chain(of_moves());
+        self.first_tick = spans().map(|(from, _)| from).min().unwrap_or(NEVER);
+        self.last_tick = spans().map(|(_, to)| to).max().unwrap_or(0);
     }
 
     /// The stretches of ticks for which a cell is barred.
@@ -74,9 +83,19 @@ impl ConstraintTable {
         self.cells[first..].iter().take_while(move |own| own.0 == cell).map(|&(_, from, to)| (from, to))
     }
 
-    #[inline]
-    pub fn are_free(&self, mut cells: impl Iterator<Item = CellId>, first: u64, last: u64) -> bool {
-        cells.all(|cell| !self.is_marked[cell as usize] || self.on(cell).all(|(from, to)| to < first || last < from))
+    #[inline(always)]
+    pub fn are_free(&self, cells: impl Iterator<Item = CellId>, first: u64, last: u64) -> bool {
+        for cell in cells {
+            if self.is_marked[cell as usize] && self.is_barred(cell, first, last) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn is_barred(&self, cell: CellId, first: u64, last: u64) -> bool {
+        self.on(cell).any(|(from, to)| first <= to && from <= last)
     }
 
     /// The first tick from which some cells are free for good.
@@ -85,8 +104,11 @@ impl ConstraintTable {
     }
 
     /// Whether an act is allowed, from a pose that is allowed as it begins.
-    #[inline]
+    #[inline(always)]
     pub fn allow(&self, roads: &Roads<'_>, from: PoseId, PathStep { act, pose, begins, ends, .. }: PathStep) -> bool {
+        if ends < self.first_tick || begins > self.last_tick {
+            return true;
+        }
         let PathAct::Move(motion) = act else { return self.are_free(roads.covered(from), begins, ends) };
         self.are_free(roads.covered(pose), begins + 1, ends)
             && (ends == begins + 1 || self.are_free(roads.covered(from), begins, ends - 1))

@@ -2,6 +2,7 @@
 //!
 //! Any beginning that leads to one of its nodes is wholly within it. The splits in `mutex.rs` rest on that.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -21,13 +22,26 @@ use tickpath_model::world::{NEVER, Way};
 
 pub(super) type MddNodeId = u32;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A search keeps room for so many times the nodes of the last.
+const SPARE_ROOM: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct MddNode {
     pub tick: u64,
     pub pose: PoseId,
     stage: StageId,
     /// The way of the run that has just ended here.
     halted: Option<Way>,
+}
+
+impl Hash for MddNode {
+    /// One word is quicker to hash than four.
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        let word =
+            u64::from(self.pose) ^ self.tick.rotate_left(u32::BITS) ^ u64::from(self.stage).rotate_right(u16::BITS);
+        state.write_u64(word);
+    }
 }
 
 impl MddNode {
@@ -93,6 +107,29 @@ pub(super) struct MddBuilder<'a> {
     pub most_nodes: usize,
     pub clocks: Clocks<'a>,
     pub allowance: Allowance<'a>,
+    pub sketch: MddSketch,
+}
+
+/// All that a search has reached, of which an MDD keeps a part. Its memory serves one search after another.
+#[derive(Default)]
+pub(super) struct MddSketch {
+    nodes: Vec<MddNode>,
+    arrows: Vec<Arrow>,
+    number_of: FxHashMap<MddNode, MddNodeId>,
+    queue: Queue<MddNodeId>,
+}
+
+impl MddSketch {
+    fn begin(&mut self, start: MddNode) {
+        // To clear a table takes as long as it is large.
+        self.number_of.clear();
+        self.number_of.shrink_to(SPARE_ROOM * self.nodes.len());
+        self.nodes.clear();
+        self.arrows.clear();
+        self.queue.clear();
+        self.nodes.push(start);
+        self.queue.push(0, 0);
+    }
 }
 
 impl<'a> MddBuilder<'a> {
@@ -122,14 +159,11 @@ impl<'a> MddBuilder<'a> {
             (ticks, is_found) = (0, true);
         }
 
-        let mut nodes = vec![start];
-        let mut arrows = Vec::new();
+        self.sketch.begin(start);
+        let MddSketch { nodes, arrows, number_of, queue } = &mut self.sketch;
         let mut steps = Vec::new();
-        let mut number_of = FxHashMap::default();
-        let mut queue = Queue::default();
-        queue.push(0, 0);
         while let Some((_, from)) = queue.pop().filter(|&(bound, _)| bound <= ticks) {
-            self.allowance.step(|| bytes_of(&nodes) + 3 * bytes_of(&arrows) + bytes_of_map(&number_of))?;
+            self.allowance.step(|| bytes_of(nodes) + 3 * bytes_of(arrows) + bytes_of_map(number_of))?;
             if nodes.len() > self.most_nodes {
                 return Err(Limit::Memory);
             }
@@ -156,7 +190,7 @@ impl<'a> MddBuilder<'a> {
             }
         }
         Ok(is_found
-            .then(|| Mdd::trimmed(ticks, &nodes, &arrows, |node| node.tick == ticks && may_end(node, schedule)))
+            .then(|| Mdd::trimmed(ticks, nodes, arrows, |node| node.tick == ticks && may_end(node, schedule)))
             .flatten())
     }
 }

@@ -1,6 +1,6 @@
 //! What two agents that collide must lose, and how to split the search so that they no longer do.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +12,7 @@ use crate::budget::{Limit, bytes_of_map};
 use crate::fleet::path::{Hold, PathAct, PathStep};
 use crate::fleet::reservations::Conflict;
 use crate::fleet::tuning::FleetTuning;
+use crate::store::once;
 use tickpath_model::world::NEVER;
 
 /// Two agents that collide, with their first few conflicts. `own` is the first agent's hold in each.
@@ -19,9 +20,12 @@ use tickpath_model::world::NEVER;
 pub(super) struct Clash {
     pub agents: [usize; 2],
     pub conflicts: Arc<[Conflict]>,
+    /// The best split on one of those, once it is known. The nodes that have the clash share it.
+    pub on_a_cell: Arc<OnceLock<Split>>,
 }
 
 /// Constraints for each of two agents. Every plan keeps those of one.
+#[derive(Clone)]
 pub(super) struct Split {
     pub constraints: [Vec<Constraint>; 2],
     /// How many of the two lose time by theirs.
@@ -103,7 +107,7 @@ impl<'a> Splitter<'a> {
 
     /// The split that costs two candidates the most, for a pair that has a loss. Neither need lose more than `most_slack`.
     pub fn widest(&mut self, pair: [&Candidate; 2], clash: &Clash, most_slack: u64) -> Result<Split, Limit> {
-        let plain = self.on_a_cell(pair, clash)?;
+        let plain = self.on_a_cell(pair, clash)?.clone();
         if !self.candidates.problem.is_stepping || (plain.is_about_parking() && plain.slowed == 2) {
             return Ok(plain);
         }
@@ -125,7 +129,11 @@ impl<'a> Splitter<'a> {
     }
 
     /// The best split on one of a clash's own conflicts.
-    pub fn on_a_cell(&mut self, pair: [&Candidate; 2], clash: &Clash) -> Result<Split, Limit> {
+    pub fn on_a_cell<'c>(&mut self, pair: [&Candidate; 2], clash: &'c Clash) -> Result<&'c Split, Limit> {
+        once(&clash.on_a_cell, || self.best_on_a_cell(pair, clash))
+    }
+
+    fn best_on_a_cell(&mut self, pair: [&Candidate; 2], clash: &Clash) -> Result<Split, Limit> {
         let mut best: Option<Split> = None;
         for conflict in clash.conflicts.iter() {
             let constraints = self.constraints_for(conflict, pair);

@@ -117,6 +117,7 @@ impl<'a> Tree<'a> {
         let clash = |own: &[Conflict]| Clash {
             agents: [candidate.path.agent, own[0].other.agent.into()],
             conflicts: own[..own.len().min(self.problem.tuning.most_conflicts)].into(),
+            on_a_cell: Arc::default(),
         };
         conflicts.chunk_by(|one, other| one.other.agent == other.other.agent).map(clash).collect()
     }
@@ -148,7 +149,8 @@ impl<'a> Tree<'a> {
         for clash in &node.clashes {
             splits.push((clash.agents, self.splitter.on_a_cell(node.pair(clash), clash)?));
         }
-        Ok(splits.into_iter().max_by_key(|(_, split)| split.rank()).expect("the node has a clash"))
+        let (agents, split) = splits.into_iter().max_by_key(|(_, split)| split.rank()).expect("the node has a clash");
+        Ok((agents, split.clone()))
     }
 
     fn expand(&mut self, node: TreeNode, ceiling: u64) -> Result<(), Limit> {

@@ -27,17 +27,17 @@ pub(super) struct Station {
 }
 
 impl Station {
-    fn new(poses: PoseSet, roads: &Roads<'_>, budget: &Budget<'_>) -> Result<Option<Self>, Limit> {
-        let all: Vec<PoseId> = fitting(&poses, roads).collect();
+    fn new(poses: &PoseSet, roads: &Roads<'_>, budget: &Budget<'_>) -> Result<Option<Self>, Limit> {
+        let all: Vec<PoseId> = fitting(poses, roads).collect();
         if all.is_empty() {
             return Ok(None);
         }
         let times = Distances::everywhere(&roads.graph.backward(), all.iter().copied().map(Seed::at), budget)?;
         Ok(Some(Self {
-            core: common_cells(&poses, roads),
+            core: common_cells(poses, roads),
             sample: all.iter().copied().step_by(all.len().div_ceil(SAMPLED_POSES)).collect(),
             times: Times::new(times),
-            poses: poses.into(),
+            poses: poses.clone().into(),
         }))
     }
 
@@ -122,8 +122,10 @@ impl Stations {
         }
         self.make_room();
         let mut stations = Vec::new();
-        for poses in poses()? {
-            stations.extend(Station::new(poses, roads, budget)?.map(Arc::new));
+        let is_long = roads.graph.len() > self.tuning.poses_worth_threads;
+        for some in poses()?.chunks(budget.threads()) {
+            let made = budget.map(some.len(), is_long, |number| Station::new(&some[number], roads, budget))?;
+            stations.extend(made.into_iter().flatten().map(Arc::new));
             budget.check_room(bytes_of_all(&stations))?;
         }
         self.bytes += bytes_of_all(&stations);

@@ -8,6 +8,7 @@ pub(crate) struct ShiftTuning {
     pub fleets: &'static FleetTuning,
     pub crowds: &'static CrowdTuning,
     pub bytes_of_stations: usize,
+    pub poses_worth_threads: usize,
     pub most_stations: u64,
     pub most_drops_surveyed: usize,
 

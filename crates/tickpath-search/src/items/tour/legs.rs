@@ -90,8 +90,12 @@ impl<'a> Legs<'a> {
             phase: (job.request.tick + (search % phases) as u64) % period,
         };
         let cells = job.space.bounds().area().saturating_mul(count as u64);
+        // These rows are only bounds on most legs, and a tour seldom takes the longest.
+        let spare_targets = if phases < period as usize { sites.poses.len() / tuning.targets_per_spare } else { 0 };
         let is_long = cells > tuning.cells_worth_threads as u64;
-        let rows = job.budget.map(count, is_long, |search| self.search(departure(search), None, is_short))?;
+        let rows = job.budget.map(count, is_long, |search| {
+            self.search(Leg { spare_targets, ..self.leg(departure(search), None) }, is_short)
+        })?;
 
         // Every phase is at most this long after one that was searched. A search that never waits holds for them all.
         let longest_delay = if is_short { period - phases as u64 } else { 0 };
@@ -109,9 +113,9 @@ impl<'a> Legs<'a> {
         Ok(())
     }
 
-    /// Searches as far as `until`, or else for every target.
-    fn search(&self, departure: Departure, until: Option<Site>, waits_for_doors: bool) -> Result<Arrivals, Limit> {
-        let leg = Leg {
+    /// The leg as far as `until`, or else to every target.
+    fn leg(&self, departure: Departure, until: Option<Site>) -> Leg<'a> {
+        Leg {
             from: self.sites.poses[departure.site.index()],
             tick: departure.phase,
             sites: &self.sites.poses,
@@ -119,7 +123,10 @@ impl<'a> Legs<'a> {
             records: false,
             is_whole: false,
             ..Leg::whole(self.job, self.board)
-        };
+        }
+    }
+
+    fn search(&self, leg: Leg<'_>, waits_for_doors: bool) -> Result<Arrivals, Limit> {
         if !self.board.fits(leg.from) {
             // It stands on a lock, so every move from it is a passage.
             return Ok(Arrivals::stranded(&leg));
@@ -173,7 +180,7 @@ impl<'a> Legs<'a> {
             None => !row.ticks.contains(&NEVER),
         };
         if !self.rows.get(&departure).is_some_and(suffices) {
-            let row = self.search(departure, until, true)?;
+            let row = self.search(self.leg(departure, until), true)?;
             self.rows.insert(departure, row);
         }
         Ok(&self.rows[&departure].ticks)

@@ -17,5 +17,6 @@ pub(crate) struct TourTuning {
     /// From this many items, every phase of a short period is searched at the outset.
     pub many_items: u32,
     /// The first searches run on several threads if they have more cells than this between them.
+    pub targets_per_spare: usize,
     pub cells_worth_threads: usize,
 }

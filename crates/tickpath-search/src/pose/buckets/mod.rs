@@ -14,9 +14,7 @@
 //! at a time: one loop sifts out those for which the move is news, and another queues where it leads.
 //!
 //! `ranks` orders the moves, `states` holds the bytes, `targets` spots the targets, and `search` is the loop.
-//! `one_rank` is a quicker loop for the commonest case.
 
-mod one_rank;
 mod ranks;
 mod search;
 mod states;

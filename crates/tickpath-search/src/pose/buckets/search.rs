@@ -1,12 +1,10 @@
 //! The loop: take a tick's poses, settle them, look for the targets, and make each move.
 
-use super::one_rank::OneRank;
 use super::ranks::{RankedMove, steps};
 use super::states::{SETTLED, States};
 use super::targets::Targets;
 use super::tuning::BucketTuning;
 use crate::budget::{Lease, Limit, bytes_of};
-use crate::pose::best_first::{BestFirst, Patience};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
 use crate::space::{Board, Layout};
@@ -24,8 +22,6 @@ pub(crate) struct Buckets {
     pub longest_move: u64,
     pub most_poses: u64,
     pub tuning: BucketTuning,
-    /// How long A* may try first. It takes far longer over a pose, but may need very few.
-    pub head_start: fn(&Leg<'_>) -> Option<Patience>,
     /// Whether to ask a board on which slow cells are walls, before reading the costs under the body.
     pub screens_costs: fn(&Board) -> bool,
 }
@@ -80,6 +76,22 @@ impl Queued {
     }
 }
 
+impl Buckets {
+    pub fn takes_on(&self, board: &Board) -> bool {
+        // Otherwise, of two moves to one pose, that with fewer ticks of its own need not be the quicker.
+        let has_ranks = board.is_timed_by_ends() && !(board.gait.has_ramps && board.terrain.costs().grid().is_some());
+        has_ranks && longest_move(board) <= self.longest_move && pose_count(board) <= self.most_poses
+    }
+}
+
+fn longest_move(board: &Board) -> u64 {
+    board.gait.moves.iter().map(|motion| motion.ticks_on(board.terrain.most_cost)).max().unwrap_or(0)
+}
+
+fn pose_count(board: &Board) -> u64 {
+    Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64
+}
+
 impl PoseSearch for Buckets {
     fn takes(&self) -> Rules {
         Rules::SLOW_FLOOR | Rules::RAMPS
@@ -87,24 +99,12 @@ impl PoseSearch for Buckets {
 
     fn run(&self, leg: &Leg<'_>, field: Option<&mut Field>) -> Result<Attempt<Arrivals>, Limit> {
         let board = leg.board;
-        let span = board.gait.moves.iter().map(|motion| motion.ticks_on(board.terrain.most_cost)).max().unwrap_or(0);
-        let poses = Rect::of_size(board.layout.size).area() * board.gait.facings.len() as u64;
-        // Otherwise, of two moves to one pose, that with fewer ticks of its own need not be the quicker.
-        let has_ranks = board.is_timed_by_ends() && !(board.gait.has_ramps && board.terrain.costs().grid().is_some());
-        if !has_ranks || span > self.longest_move || poses > self.most_poses {
+        if !self.takes_on(board) {
             return Ok(Attempt::NotForMe);
-        }
-        if let Some(patience) = (self.head_start)(leg).filter(|_| field.is_none())
-            && let done @ Attempt::Done(_) = (BestFirst { waits_for_doors: true }).search_for(leg, None, patience)?
-        {
-            return Ok(done);
         }
         let Some(steps) = steps(board) else { return Ok(Attempt::NotForMe) };
         // A search that takes memory as it goes may still fit.
-        let Ok(_states_lease) = leg.budget.lease(poses as usize) else { return Ok(Attempt::NotForMe) };
-        if let Some(search) = OneRank::new(leg, self.tuning) {
-            return search.search(field).map(Attempt::Done);
-        }
+        let Ok(_states_lease) = leg.budget.lease(pose_count(board) as usize) else { return Ok(Attempt::NotForMe) };
         let screen = if (self.screens_costs)(board) { Some(&board.even_boards(leg.budget)?[1]) } else { None };
         board.spares.with(|scratch: &mut Scratch| {
             scratch.states.reset(
@@ -113,7 +113,7 @@ impl PoseSearch for Buckets {
                 board.gait.stride,
                 self.tuning.poses_per_tracked_pose,
             );
-            scratch.queue.reset(span as usize);
+            scratch.queue.reset(longest_move(board) as usize);
             scratch.fronts.resize_with(board.gait.facings.len(), Vec::new);
             BucketSearch { tuning: self.tuning, leg, steps, screen, scratch }.run(field).map(Attempt::Done)
         })

@@ -13,6 +13,7 @@
 use super::corner_graph::CornerGraph;
 use super::corners::{Corner, CornerLink};
 use super::octile::Octile;
+use super::sectors::{EVERY_SECTOR, Sectors};
 use crate::budget::{Budget, Lease, Limit};
 use crate::store::Queue;
 
@@ -60,9 +61,9 @@ impl Landmarks {
     pub fn new(graph: &CornerGraph, budget: &Budget<'_>) -> Result<Self, Limit> {
         let lease = budget.lease(graph.len().saturating_mul(BYTES_PER_CORNER))?;
         let distances = vec![FromLandmarks::default(); graph.len()];
-        let shift = (graph.most_ticks() / i32::MAX as u64).checked_ilog2().map_or(0, |bits| bits + 1);
-        let mut landmarks = Self { distances, parts: vec![NO_PART; graph.len()], shift, _lease: lease };
-        let mut survey = CornerDijkstra { graph, budget, ticks: vec![UNSEEN; graph.len()], queue: Queue::default() };
+        let mut landmarks = Self { distances, parts: vec![NO_PART; graph.len()], shift: 0, _lease: lease };
+        let (ticks, onward) = (vec![UNSEEN; graph.len()], vec![0; graph.len()]);
+        let mut survey = CornerDijkstra { graph, budget, ticks, onward, queue: Queue::default() };
         for first in 0..graph.len() as Corner {
             if landmarks.part(first) == NO_PART {
                 let members = landmarks.mark_part(first, graph, budget)?;
@@ -103,6 +104,7 @@ impl Landmarks {
         let mut products = vec![1.0; members.len()];
         for landmark in 0..COUNT {
             survey.measure_from(farthest)?;
+            self.make_room_for(members.iter().map(|&corner| survey.ticks[corner as usize]).max().unwrap_or(0));
             let mut greatest = 0.0;
             for (&corner, product) in members.iter().zip(&mut products) {
                 let ticks = std::mem::replace(&mut survey.ticks[corner as usize], UNSEEN);
@@ -117,11 +119,23 @@ impl Landmarks {
         Ok(())
     }
 
+    /// Makes the unit so large that a distance fits. Rounding would hide that two ways are equal, so it is put off.
+    fn make_room_for(&mut self, ticks: u64) {
+        let Some(bits) = ((ticks >> self.shift) / i32::MAX as u64).checked_ilog2().map(|bits| bits + 1) else { return };
+        self.shift += bits;
+        self.distances
+            .iter_mut()
+            .flat_map(|own| &mut own.0)
+            .for_each(|units| *units = (i64::from(*units) >> bits) as i32);
+    }
+
+    #[inline]
     pub fn part(&self, corner: Corner) -> Component {
         self.parts[corner as usize]
     }
 
     /// Adds a cell to a goal, given the links that join it to the corners. There must be some.
+    #[inline(always)]
     pub fn widen(&self, aim: &mut GoalRange, links: &[CornerLink], octile: Octile) {
         let mut of_cell = [i32::MAX; COUNT];
         for link in links {
@@ -154,6 +168,8 @@ struct CornerDijkstra<'a> {
     budget: &'a Budget<'a>,
     /// The caller sets these back to `UNSEEN`.
     ticks: Vec<u64>,
+    /// For each corner, the sectors in which the search has yet to go on from there.
+    onward: Vec<Sectors>,
     queue: Queue<Corner>,
 }
 
@@ -165,25 +181,27 @@ impl CornerDijkstra<'_> {
         self.queue.clear();
         self.queue.push(0, source);
         self.ticks[source as usize] = 0;
+        self.onward[source as usize] = EVERY_SECTOR;
         let mut visited: usize = 0;
-        while let Some((key, corner)) = self.queue.pop() {
-            let ticks = self.ticks[corner as usize];
-            let is_outdated = key_of(ticks) < key;
-            if is_outdated {
+        while let Some((_, corner)) = self.queue.pop() {
+            let onward = std::mem::take(&mut self.onward[corner as usize]);
+            if onward == 0 {
                 continue;
             }
             visited += 1;
             if visited.is_multiple_of(CORNERS_PER_POLL) {
                 self.budget.check_time()?;
             }
-            for link in self.graph.links(corner) {
+            let ticks = self.ticks[corner as usize];
+            for link in self.graph.links(corner).iter().filter(|link| link.is_within(onward)) {
                 let after = ticks + link.ticks(octile);
                 let known = &mut self.ticks[link.to as usize];
                 if after < *known {
-                    if key_of(after) < key_of(*known) {
+                    *known = after;
+                    self.onward[link.to as usize] = link.onward;
+                    if link.onward != 0 {
                         self.queue.push(key_of(after), link.to);
                     }
-                    *known = after;
                 }
             }
         }

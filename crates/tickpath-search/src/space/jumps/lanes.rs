@@ -13,7 +13,6 @@
 //!
 //! Columns are kept as the rows of the transposed map, so one kernel serves both.
 
-use super::atlas::{Atlas, LazyAtlas, Usage};
 use super::bordered::{BORDER, SHIFT, bordered, from_higher, from_lower, next_one, previous_one};
 use super::octile::Octile;
 use crate::budget::{Budget, Lease, Limit};
@@ -31,7 +30,6 @@ pub(crate) struct Lanes {
     free_transposed: BitGrid,
     /// For going along rows, then columns; in each, for a rising coordinate, then a falling one.
     stops: [[BitGrid; 2]; 2],
-    atlas: LazyAtlas,
     _lease: Lease,
 }
 
@@ -43,7 +41,7 @@ impl Lanes {
         let free_transposed = free.transposed();
         let stops =
             [&free, &free_transposed].map(|grid| std::array::from_fn(|_| BitGrid::full(grid.width(), grid.height())));
-        let mut lanes = Self { octile, free, free_transposed, stops, atlas: LazyAtlas::default(), _lease: lease };
+        let mut lanes = Self { octile, free, free_transposed, stops, _lease: lease };
         lanes.renew_stops(Rect::of_size(layout.size));
         Ok(lanes)
     }
@@ -62,7 +60,6 @@ impl Lanes {
         if let Some(area) = changed.grown(Cell::new(1, 1)).overlap(Rect::of_size(layout.size)) {
             self.renew_stops(area);
         }
-        self.atlas = LazyAtlas::default();
     }
 
     fn renew_stops(&mut self, area: Rect) {
@@ -115,16 +112,6 @@ impl Lanes {
         }
         let end = swap(Cell::new(end, y));
         self.is_free(end).then_some(end)
-    }
-
-    /// Counts the jump points that a search took from its queue, and those that they led to.
-    pub fn note_work(&self, taken: u64, found: u64) {
-        self.atlas.note_work(taken, found);
-    }
-
-    /// The atlas of this floor, once `is_due` has said so.
-    pub fn atlas(&self, is_due: fn(&Usage<'_>) -> bool, budget: &Budget<'_>) -> Option<&Atlas> {
-        self.atlas.get(&self.free, self.octile, is_due, budget)
     }
 }
 

@@ -1,4 +1,4 @@
-//! What jump-point search prepares (`octile`, `bordered`, `lanes`), and the `atlas` that a long run of queries adds.
+//! What jump-point search prepares (`octile`, `bordered`, `lanes`), and the `atlas` that a long run of queries uses.
 
 pub(crate) mod atlas;
 mod bordered;
@@ -7,3 +7,4 @@ pub(crate) mod corners;
 pub(crate) mod landmarks;
 pub(crate) mod lanes;
 pub(super) mod octile;
+pub(crate) mod sectors;

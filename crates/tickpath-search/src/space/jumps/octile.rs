@@ -1,8 +1,9 @@
 //! The one kind of gait that jump-point search takes: a single facing, four equal steps and four equal diagonals.
 //!
 //! A diagonal must take more than one step and less than two. Then a fastest way across open floor is diagonals of one
-//! direction and steps of one direction, which is what lets the search skip every other way. The graph of corners also takes
-//! a gait with no diagonals, in which two steps stand in for one.
+//! direction and steps of one direction, which is what lets the search skip every other way. The graph of corners needs
+//! only that some fastest way is so. It also takes diagonals of just one step or two, and a gait with none, in which two
+//! steps stand in for one.
 
 use tickpath_model::grid::{Cell, Direction};
 use tickpath_model::world::Gait;
@@ -16,6 +17,7 @@ pub(crate) struct Octile {
     pub step: u64,
     /// The ticks of a diagonal.
     pub diagonal: u64,
+    pub has_diagonals: bool,
     /// Whether a diagonal needs only its two ends free.
     pub cuts_corners: bool,
 }
@@ -29,18 +31,34 @@ impl Octile {
         }
         let steps = Direction::ALL.map(Direction::offset);
         if gait.moves.len() == steps.len() {
-            return common_ticks(gait, steps, false).map(|step| Self { step, diagonal: 2 * step, cuts_corners: false });
+            return common_ticks(gait, steps, false).map(|step| Self {
+                step,
+                diagonal: 2 * step,
+                has_diagonals: false,
+                cuts_corners: false,
+            });
         }
         let diagonals = steps.map(|step| step + step.turned());
         [false, true].into_iter().find_map(|cuts_corners| {
             let step = common_ticks(gait, steps, cuts_corners)?;
             let diagonal = common_ticks(gait, diagonals, cuts_corners)?;
-            (step < diagonal && diagonal < 2 * step).then_some(Self { step, diagonal, cuts_corners })
+            (step..=2 * step).contains(&diagonal).then_some(Self { step, diagonal, has_diagonals: true, cuts_corners })
         })
     }
 
-    pub fn has_diagonals(&self) -> bool {
-        self.diagonal < 2 * self.step
+    /// Whether a gait can be of this kind and have diagonals. It is far quicker to tell than [`Octile::of`].
+    pub fn may_have_diagonals(gait: &Gait) -> bool {
+        gait.moves.len() == MOVES
+    }
+
+    /// The low bits of a number of ticks that a queue leaves out, so that a step is about so many keys.
+    pub fn key_shift(&self, keys_per_step: u64) -> u32 {
+        (self.step / keys_per_step).max(1).ilog2()
+    }
+
+    /// Whether jump-point search takes it.
+    pub fn can_jump(&self) -> bool {
+        self.step < self.diagonal && self.diagonal < 2 * self.step
     }
 
     /// The ticks for an offset on open floor.

@@ -49,7 +49,7 @@ pub(crate) fn move_masks(
             layout.words_of(&unfit).for_each(|(word, bits)| mask[word] &= !bits);
         } else {
             // A move can only end where the body fits.
-            mask.copy_from_slice(&earlier[facing * layout.len..][..layout.len]);
+            mask[layout.interior()].copy_from_slice(&earlier[facing * layout.len..][layout.interior()]);
             layout.words_of(&barred.shifted(-corner).clipped(bounds)).for_each(|(word, bits)| mask[word] &= !bits);
         }
         eroder.erode(mask, cells);

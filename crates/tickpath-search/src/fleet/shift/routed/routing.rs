@@ -159,6 +159,7 @@ impl Dispatch<'_> {
                 items,
             },
             want: Want::Plan,
+            queries_ahead: 0,
             rules: roads.world.rules() | Rules::GOAL | Rules::STAYING | Rules::REQUIRED_ITEMS,
         })
     }

@@ -9,7 +9,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u64x8};
+use fearless_simd::prelude::*;
 
 use super::slope::GoalSlope;
 use crate::budget::{Lease, Limit};
@@ -40,27 +40,42 @@ pub(super) struct Passes<'a> {
     _lease: Lease,
 }
 
+/// For each slot of the ring, and each facing in the order that they are visited, the moves of a pass that fills it.
+#[derive(Default)]
+pub(super) struct Inflows(Vec<Inflow>);
+
 /// One move, during one pass.
 #[derive(Clone, Copy)]
-struct PassMove {
+struct PassMove<Source> {
     /// Reads, at each pose, whether the pose that the move comes from was added by the right pass.
-    source: Tap,
+    source: Source,
     /// Where its plane begins in the board's masks.
     mask: usize,
     /// Its code in the trail.
     code: usize,
 }
 
-/// The free moves into one facing, during one pass.
+/// Reads a plane within one strip.
+#[derive(Clone, Copy)]
+struct InnerTap {
+    /// From the word asked for to the word read. It wraps around when that is an earlier one.
+    words: usize,
+    /// How far the move goes along the row.
+    cells: u32,
+}
+
+/// The moves into one facing, during one pass.
 struct Inflow {
     facing: usize,
     /// Where the facing's plane of the poses added by this pass begins.
     added: usize,
     /// Where its plane of the poses seen begins.
     seen: usize,
-    pulls: Vec<PassMove>,
-    /// The one among them that steps along the row.
-    along: Option<PassMove>,
+    /// The wasteful moves, and the free ones that can come from the strip behind.
+    seeding: Vec<PassMove<Tap>>,
+    /// The free moves, but for the one that steps along the row.
+    spreading: Vec<PassMove<InnerTap>>,
+    along: Option<PassMove<()>>,
 }
 
 /// Some rows, with both ends included.
@@ -78,6 +93,10 @@ struct Growth {
 }
 
 impl RowSpan {
+    fn of(row: usize) -> Self {
+        Self { first: row, last: row }
+    }
+
     fn join(self, other: Self) -> Self {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
@@ -99,7 +118,8 @@ impl<'a> Passes<'a> {
         for strip in strips.clone() {
             planes.written.push(layout.word(strip, rows.start)..layout.word(strip, rows.end));
         }
-        let spans = vec![None; strips.len() * slots];
+        let mut spans = vec![None; strips.len() * slots];
+        spans[(leg.from.at.x as usize / STRIP - strips.start) * slots] = Some(RowSpan::of(leg.from.at.y as usize));
         let passes = Self { leg, layout, slope, planes: &mut planes.words, slots, trail, strips, rows, spans, _lease };
         let (word, bit) = layout.locate(leg.from.at);
         passes.planes[passes.added_base(0, leg.from.facing) + word] = bit;
@@ -117,24 +137,26 @@ impl<'a> Passes<'a> {
 
     /// Adds the poses with `pass` steps of detour, and returns the farthest that any is along the diagonal.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, pass: usize) -> Result<i64, Limit> {
-        let inflows: Vec<Inflow> = self.slope.order.iter().map(|&facing| self.inflow(pass, facing)).collect();
-
-        // First the wasteful moves. They read only earlier passes, so order is no matter and whole blocks go at once.
-        if pass > 0 {
-            for inflow in &inflows {
-                self.seed(simd, inflow, &self.pulls(pass, inflow.facing, |detour| (1..=pass).contains(&detour)));
-            }
+    pub fn run<S: Simd>(&mut self, simd: S, pass: usize, inflows: &mut Inflows) -> Result<i64, Limit> {
+        let facings = &self.slope.order;
+        if pass < self.slots {
+            inflows.0.extend(facings.iter().map(|&facing| self.inflow(pass, facing)));
         }
+        let inflows = &inflows.0[pass % self.slots * facings.len()..][..facings.len()];
 
-        // Then the free moves, strip by strip in the direction that they lead.
+        // Free moves never lead back to a strip that is done.
         let mut farthest = i64::MIN;
         for done in 0..self.strips.len() {
             let strip = nth_toward(&self.strips, done, self.slope.sign.x);
-            let growth = if self.trail.records() {
-                self.spread::<true>(strip, &inflows)
-            } else {
-                self.spread::<false>(strip, &inflows)
+            let seeded = self.rows_near_spans(strip);
+            for inflow in inflows {
+                self.seed(simd, inflow, strip, seeded.clone());
+            }
+            let growth = match (self.trail.records(), self.slope.sign.x > 0) {
+                (true, true) => self.spread::<true, true>(strip, seeded, inflows),
+                (true, false) => self.spread::<true, false>(strip, seeded, inflows),
+                (false, true) => self.spread::<false, true>(strip, seeded, inflows),
+                (false, false) => self.spread::<false, false>(strip, seeded, inflows),
             };
             self.spans[(strip - self.strips.start) * self.slots + pass % self.slots] = growth.span;
             farthest = farthest.max(growth.farthest);
@@ -152,29 +174,31 @@ impl<'a> Passes<'a> {
         (group * self.slope.order.len() + facing) * self.layout.len
     }
 
+    /// A move that wastes more than the pass allows reads a slot that is still empty.
     fn inflow(&self, pass: usize, facing: usize) -> Inflow {
-        let gait = &self.leg.board.gait;
-        let pulls = self.pulls(pass, facing, |detour| detour == 0);
-        let along = pulls.iter().copied().find(|pull| {
-            let motion = &gait.moves[gait.entering[facing][pull.code]];
-            motion.from == facing && motion.by.y == 0
-        });
-        Inflow { facing, added: self.added_base(pass, facing), seen: facing * self.layout.len, pulls, along }
-    }
-
-    /// The moves into a facing whose detours are wanted. None may waste more than this pass allows.
-    fn pulls(&self, pass: usize, facing: usize, is_wanted: impl Fn(usize) -> bool) -> Vec<PassMove> {
         let board = self.leg.board;
-        let mut pulls = Vec::new();
+        let (mut seeding, mut spreading, mut along) = (Vec::new(), Vec::new(), None);
         for (code, &i) in board.gait.entering[facing].iter().enumerate() {
-            let detour = self.slope.detours[i];
-            if is_wanted(detour) {
-                let motion = &board.gait.moves[i];
-                let source = self.layout.tap(-motion.by).on(self.added_base(pass - detour, motion.from));
-                pulls.push(PassMove { source, mask: board.mask_base(i), code });
+            let (motion, detour, mask) = (&board.gait.moves[i], self.slope.detours[i], board.mask_base(i));
+            let plane = self.added_base(pass + self.slots - detour, motion.from);
+            if detour > 0 || motion.by.x != 0 {
+                seeding.push(PassMove { source: self.layout.tap(-motion.by).on(plane), mask, code });
+            }
+            if detour == 0 && motion.from == facing && motion.by.y == 0 {
+                along = Some(PassMove { source: (), mask, code });
+            } else if detour == 0 {
+                let words = plane.wrapping_add_signed(-motion.by.y as isize);
+                spreading.push(PassMove { source: InnerTap { words, cells: motion.by.x.unsigned_abs() }, mask, code });
             }
         }
-        pulls
+        Inflow {
+            facing,
+            added: self.added_base(pass, facing),
+            seen: facing * self.layout.len,
+            seeding,
+            spreading,
+            along,
+        }
     }
 
     /// The rows of a strip that one move can reach from the last few passes, from the top of a block. They include
@@ -184,98 +208,105 @@ impl<'a> Passes<'a> {
         let leftmost = place.saturating_sub(1);
         let rightmost = (place + 1).min(self.strips.len() - 1);
         let near = &self.spans[leftmost * self.slots..(rightmost + 1) * self.slots];
-        let Some(RowSpan { first, last }) = near.iter().flatten().copied().reduce(RowSpan::join) else { return 0..0 };
+        let Some(RowSpan { first, last }) = near.iter().flatten().copied().reduce(RowSpan::join) else {
+            return self.rows.start..self.rows.start;
+        };
         let stride = self.leg.board.gait.stride.y as usize;
         let top = first.saturating_sub(stride) / BLOCK * BLOCK;
         self.rows.start.max(top)..self.rows.end.min(last + stride + 1)
     }
 
-    /// Begins a pass, in one facing, with what the wasteful moves reach from earlier passes.
+    /// Begins a pass, in one facing and one strip, with what can be reached from earlier passes and the strip behind.
+    /// Those are complete, so order is no matter and whole blocks go at once. What an old pass left in the slot leads to
+    /// nothing new.
     #[inline(always)]
-    fn seed<S: Simd>(&mut self, simd: S, inflow: &Inflow, pulls: &[PassMove]) {
-        for strip in self.strips.clone() {
-            for row in self.rows_near_spans(strip).step_by(BLOCK) {
-                debug_assert!(row.is_multiple_of(BLOCK), "the block lies within the rows that will be cleared");
-                let block = self.layout.word(strip, row);
-                let seen = load(simd, self.planes, inflow.seen + block);
-                let mut seeds = u64x8::splat(simd, 0);
-                for pull in pulls {
-                    let sources = pull.source.block(simd, self.planes, block);
-                    let arriving = sources & load(simd, &self.leg.board.masks, pull.mask + block);
-                    if self.trail.records() {
-                        self.trail.mark_block(self.planes, inflow.facing, pull.code, block, arriving & !(seen | seeds));
-                    }
-                    seeds |= arriving;
+    fn seed<S: Simd>(&mut self, simd: S, inflow: &Inflow, strip: usize, rows: Range<usize>) {
+        for row in rows.step_by(BLOCK) {
+            debug_assert!(row.is_multiple_of(BLOCK), "the block lies within the rows that will be cleared");
+            let block = self.layout.word(strip, row);
+            let seen = load(simd, self.planes, inflow.seen + block);
+            // All that an old pass left has been seen, so this keeps only the start.
+            let mut seeds = load(simd, self.planes, inflow.added + block);
+            for pull in &inflow.seeding {
+                let sources = pull.source.block(simd, self.planes, block);
+                let arriving = sources & load(simd, &self.leg.board.masks, pull.mask + block);
+                if self.trail.records() {
+                    self.trail.mark_block(self.planes, inflow.facing, pull.code, block, arriving & !(seen | seeds));
                 }
-                // This also wipes out what an old pass left in the slot.
-                store(seeds & !seen, self.planes, inflow.added + block);
+                seeds |= arriving;
             }
+            store(seeds & !seen, self.planes, inflow.added + block);
         }
     }
 
-    /// Follows the free moves through one strip, row by row in the direction that they lead.
+    /// Follows the free moves through one strip, row by row in the direction that they lead. `RISES` says that x does.
     #[inline(always)]
-    fn spread<const RECORDS: bool>(&mut self, strip: usize, inflows: &[Inflow]) -> Growth {
+    fn spread<const RECORDS: bool, const RISES: bool>(
+        &mut self,
+        strip: usize,
+        seeded: Range<usize>,
+        inflows: &[Inflow],
+    ) -> Growth {
         let planes = &mut *self.planes;
         let masks = &self.leg.board.masks[..];
         let sign = self.slope.sign;
         let stride = self.leg.board.gait.stride.y;
-        let to_strip_behind = -sign.x as isize * self.layout.pitch as isize;
-        let mut growth = Growth { span: None, farthest: i64::MIN };
+        let (top_word, trail) = (self.layout.word(strip, 0), self.trail);
+        let rows = if sign.y > 0 { seeded.start..self.rows.end } else { self.rows.start..seeded.end };
+        // In the order that the rows are visited: the first and the last that gain poses, and the farthest pose.
+        let (mut first, mut last, mut farthest) = (usize::MAX, 0, 0);
         // The coming rows that a move can reach from the poses met so far.
         let mut rows_in_reach = 0;
-        for done in 0..self.rows.len() {
-            let row = nth_toward(&self.rows, done, sign.y);
-            let word = self.layout.word(strip, row);
-
-            // Skip a row that is out of reach, unless it has a seed, or a pose in the strip behind.
-            let has_poses = |inflow: &Inflow| {
-                let here = inflow.added + word;
-                planes[here] | planes[here.wrapping_add_signed(to_strip_behind)] != 0
-            };
-            if inflows.iter().any(has_poses) {
-                rows_in_reach = stride;
-            } else if rows_in_reach > 0 {
+        for done in 0..rows.len() {
+            let word = top_word + nth_toward(&rows, done, sign.y);
+            if rows_in_reach > 0 {
                 rows_in_reach -= 1;
-            } else {
+            } else if done >= seeded.len() {
+                break;
+            } else if inflows.iter().all(|inflow| planes[inflow.added + word] == 0) {
                 continue;
             }
 
             let mut added = 0;
             for inflow in inflows {
-                added |= inflow.fill_word::<RECORDS>(planes, masks, &self.trail, word, sign.x);
+                added |= inflow.fill_word::<RECORDS, RISES>(planes, masks, &trail, word);
             }
             if added != 0 {
                 rows_in_reach = stride;
-                let own = RowSpan { first: row, last: row };
-                growth.span = Some(growth.span.unwrap_or(own).join(own));
-                let leading_bit = if sign.x > 0 { added.ilog2() } else { added.trailing_zeros() };
-                let leader = Cell::new((strip * STRIP) as i32 + leading_bit as i32, row as i32);
-                growth.farthest = growth.farthest.max(leader.dot(sign));
+                (first, last) = (first.min(done), done);
+                let cells_behind = if RISES { added.leading_zeros() } else { added.trailing_zeros() };
+                farthest = farthest.max(done + STRIP - 1 - cells_behind as usize);
             }
         }
-        growth
+        if first > last {
+            return Growth { span: None, farthest: i64::MIN };
+        }
+        let row_of = |done: usize| nth_toward(&rows, done, sign.y);
+        let nearest = Cell::new(nth_toward(&(strip * STRIP..(strip + 1) * STRIP), 0, sign.x) as i32, row_of(0) as i32);
+        let span = RowSpan::of(row_of(first)).join(RowSpan::of(row_of(last)));
+        Growth { span: Some(span), farthest: nearest.dot(sign) + farthest as i64 }
     }
 }
 
 impl Inflow {
     /// Completes one word of this pass, and returns it. Every word that a free move comes from must be complete.
     #[inline(always)]
-    fn fill_word<const RECORDS: bool>(
+    fn fill_word<const RECORDS: bool, const RISES: bool>(
         &self,
         planes: &mut [u64],
         masks: &[u64],
         trail: &Trail,
         word: usize,
-        dx: i32,
     ) -> u64 {
         let seen = planes[self.seen + word];
         let mut added = planes[self.added + word];
         debug_assert!(added & seen == 0, "the slot holds only this pass's seeds");
 
-        // Make each free move once: from an earlier row, the strip behind, or an earlier facing.
-        for pull in &self.pulls {
-            let arriving = pull.source.word(planes, word) & masks[pull.mask + word];
+        // Make each free move once: from an earlier row, or an earlier facing.
+        for pull in &self.spreading {
+            let InnerTap { words, cells } = pull.source;
+            let sources = planes[word.wrapping_add(words)];
+            let arriving = if RISES { sources << cells } else { sources >> cells } & masks[pull.mask + word];
             if RECORDS {
                 trail.mark_word(planes, self.facing, pull.code, word, arriving & !(seen | added));
             }
@@ -284,7 +315,7 @@ impl Inflow {
 
         // The step along the row can follow itself. One addition takes it as far as it goes.
         if let Some(pull) = &self.along {
-            let arriving = run_along(added, masks[pull.mask + word] & !seen, dx);
+            let arriving = run_along(added, masks[pull.mask + word] & !seen, if RISES { 1 } else { -1 });
             if RECORDS {
                 trail.mark_word(planes, self.facing, pull.code, word, arriving & !added);
             }

@@ -1,6 +1,6 @@
 //! Runs passes until the goal's time is certain, or until more passes are not worth their cost.
 
-use super::passes::Passes;
+use super::passes::{Inflows, Passes};
 use super::slope::{GoalSlope, ScaledTicks};
 use crate::pose::flood::planes::Planes;
 use crate::pose::flood::trail::Trail;
@@ -75,11 +75,12 @@ impl Sweep {
         let distance = i64::from(way(leg, ends[0]).manhattan()) / HALF_CELLS_IN_A_CELL;
         let last_pass = (distance / self.cells_per_pass).clamp(self.least_passes, self.most_passes);
         let mut passes = Passes::new(leg, slope, area_of_interest(leg, ends, last_pass), planes)?;
+        let mut inflows = Inflows::default();
         let mut best: Option<GoalArrival> = None;
         // The most cells that any pose has come along the diagonal.
         let mut progress = 0;
         for pass in 0..=last_pass {
-            let farthest = vectorized!(simd => passes.run(simd, pass as usize))?;
+            let farthest = vectorized!(simd => passes.run(simd, pass as usize, &mut inflows))?;
             progress = progress.max(farthest.saturating_sub(leg.from.at.dot(slope.sign)));
 
             let reached = ends.iter().filter(|&&end| passes.has_added(pass as usize, end));

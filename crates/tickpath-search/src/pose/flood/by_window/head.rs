@@ -4,7 +4,7 @@
 
 use fearless_simd::{mask16x16, prelude::*, u16x16, u64x4};
 
-use super::window::{HEAD_SIDE, MARGIN, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
+use super::window::{HEAD_SIDE, MARGIN, ROUND_MOVES, SIDE, Window};
 use tickpath_model::grid::Cell;
 use tickpath_model::world::Pose;
 
@@ -17,13 +17,13 @@ const LAST_START: usize = SIDE - HEAD_SIDE;
 const HALF_BAND: u32 = u64::BITS / 2;
 
 #[derive(Clone, Copy)]
-pub(super) struct Head {
+pub(super) struct Head<const FACINGS: usize> {
     /// The top-left cell of its window.
     pub corner: Cell,
-    bands: [u64; MOST_FACINGS],
+    bands: [u64; FACINGS],
 }
 
-impl Head {
+impl<const FACINGS: usize> Head<FACINGS> {
     pub fn of_pose(pose: Pose) -> Self {
         Self { corner: pose.at - MARGIN, bands: std::array::from_fn(|facing| u64::from(facing == pose.facing)) }
     }
@@ -40,7 +40,12 @@ impl Head {
 
 /// Cuts a front into heads, and adds them to `heads`. The front has a window at `corner` for each facing.
 #[inline(always)]
-pub(super) fn cut<S: Simd>(simd: S, fronts: &[Window; MOST_FACINGS], corner: Cell, heads: &mut Vec<Head>) {
+pub(super) fn cut<S: Simd, const FACINGS: usize>(
+    simd: S,
+    fronts: &[Window; FACINGS],
+    corner: Cell,
+    heads: &mut Vec<Head<FACINGS>>,
+) {
     // The cells that have a pose in any facing, and are in no head yet.
     let mut uncut = u16x16::splat(simd, 0);
     for &front in fronts {

@@ -8,7 +8,7 @@ use super::head::{Head, cut};
 use super::narrow_planes::NarrowLayout;
 use super::retrace::retrace;
 use super::round::Round;
-use super::window::{MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
+use super::window::{EMPTY, MOST_CLEARINGS, MOST_FACINGS, ROUND_MOVES, SIDE, Window};
 use crate::budget::{Limit, bytes_of};
 use crate::pose::leg::{Arrivals, Leg, PoseSearch};
 use crate::request::{Attempt, Field};
@@ -28,21 +28,21 @@ pub(crate) struct Trickle;
 
 /// It is kept, so that the next search only has to put back what this one cleared.
 #[derive(Default)]
-struct Scratch {
+struct Scratch<const FACINGS: usize> {
     /// The narrow planes. Empty before the first search.
     planes: Vec<u16>,
     /// Every head so far, round by round.
-    heads: Vec<Head>,
+    heads: Vec<Head<FACINGS>>,
     /// That of the board, when the planes were last copied from it.
     revision: Revision,
 }
 
 /// What a head's round leaves in each facing.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 #[repr(C, align(32))]
-struct RoundEnd {
-    unseen: [Window; MOST_FACINGS],
-    fronts: [Window; MOST_FACINGS],
+struct RoundEnd<const FACINGS: usize> {
+    unseen: [Window; FACINGS],
+    fronts: [Window; FACINGS],
 }
 
 impl PoseSearch for Trickle {
@@ -51,8 +51,17 @@ impl PoseSearch for Trickle {
             return Ok(Attempt::NotForMe);
         }
         let Some(move_ticks) = ticks_of_every_move(leg.board) else { return Ok(Attempt::NotForMe) };
-        leg.board.spares.with(|scratch| vectorized!(simd => flood(simd, leg, move_ticks, scratch))).map(Attempt::Done)
+        let arrivals = match leg.board.gait.facings.len() {
+            1 => with_room_for::<1>(leg, move_ticks),
+            2 => with_room_for::<2>(leg, move_ticks),
+            _ => with_room_for::<MOST_FACINGS>(leg, move_ticks),
+        };
+        arrivals.map(Attempt::Done)
     }
+}
+
+fn with_room_for<const FACINGS: usize>(leg: &Leg<'_>, move_ticks: u64) -> Result<Arrivals, Limit> {
+    leg.board.spares.with(|scratch: &mut Scratch<FACINGS>| vectorized!(simd => flood(simd, leg, move_ticks, scratch)))
 }
 
 /// The time that all moves take. `None` if they differ, or if the trickle cannot search this board for another reason.
@@ -70,7 +79,12 @@ fn ticks_of_every_move(board: &Board) -> Option<u64> {
 
 /// A fastest trip to the goal, if there is one.
 #[inline(always)]
-fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch) -> Result<Arrivals, Limit> {
+fn flood<S: Simd, const FACINGS: usize>(
+    simd: S,
+    leg: &Leg<'_>,
+    move_ticks: u64,
+    scratch: &mut Scratch<FACINGS>,
+) -> Result<Arrivals, Limit> {
     let facings = leg.board.gait.facings.len();
     let layout = NarrowLayout::new(leg.board);
     let mut lease = leg.budget.lease(layout.words(facings).saturating_mul(size_of::<u16>()))?;
@@ -83,7 +97,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
     let near_goal = Rect { min: goal.min - ACROSS_WINDOW, ..goal };
 
     let mut round = Round::new(leg.board, layout);
-    let mut endings: Vec<RoundEnd> = Vec::new();
+    let mut endings: Vec<RoundEnd<FACINGS>> = Vec::new();
     heads.push(Head::of_pose(leg.from));
     // Where each round's heads begin, and where those of the last end.
     let mut starts = vec![0, heads.len()];
@@ -94,7 +108,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
             return Ok(Arrivals::stranded(leg));
         }
         if endings.len() < own.len() {
-            endings.resize(own.len(), RoundEnd::default());
+            endings.resize(own.len(), RoundEnd { unseen: [EMPTY; _], fronts: [EMPTY; _] });
         }
         let ticks_after = |moves: usize| (rounds_done as u64 * ROUND_MOVES as u64 + moves as u64) * move_ticks;
         if rounds_done.is_multiple_of(ROUNDS_BETWEEN_POLLS) || own.len() > HEADS_WORTH_A_POLL {
@@ -106,7 +120,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
         let mut best = None;
         for (head, ending) in heads[own.clone()].iter().zip(&mut endings) {
             round.play(simd, planes, layout.first_unseen, head);
-            ending.copy_from(&round, facings);
+            ending.copy_from(simd, &round);
             if near_goal.contains(head.corner) {
                 let arrival = round.arrival(leg, goal, head.corner);
                 best = best.into_iter().chain(arrival).min_by_key(|arrival| arrival.moves);
@@ -129,7 +143,7 @@ fn flood<S: Simd>(simd: S, leg: &Leg<'_>, move_ticks: u64, scratch: &mut Scratch
     }
 }
 
-impl Scratch {
+impl<const FACINGS: usize> Scratch<FACINGS> {
     /// Leaves no heads, and every pose unseen. The last search changed the map only in its heads' windows.
     #[inline(always)]
     fn reset(&mut self, board: &Board, layout: NarrowLayout) {
@@ -151,15 +165,13 @@ impl Scratch {
     }
 }
 
-impl RoundEnd {
+impl<const FACINGS: usize> RoundEnd<FACINGS> {
     #[inline(always)]
-    fn copy_from(&mut self, round: &Round, facings: usize) {
-        for facing in 0..MOST_FACINGS {
-            // One vector at a time: a wider copy would have to wait for the stores that it spans.
-            if facing < facings {
-                self.unseen[facing] = round.unseen[facing];
-                self.fronts[facing] = round.fronts[ROUND_MOVES][facing];
-            }
+    fn copy_from<S: Simd>(&mut self, simd: S, round: &Round<'_, FACINGS>) {
+        // One vector at a time: a wider copy would have to wait for the stores that it spans.
+        for facing in 0..FACINGS {
+            self.unseen[facing] = u16x16::load_array(simd, round.unseen[facing]).into();
+            self.fronts[facing] = u16x16::load_array(simd, round.fronts[ROUND_MOVES][facing]).into();
         }
     }
 

@@ -18,3 +18,4 @@ pub(super) const MOST_CLEARINGS: usize = 32;
 pub(super) type Window = [u16; SIDE];
 
 pub(super) const EMPTY: Window = [0; SIDE];
+pub(super) const FULL: Window = [u16::MAX; SIDE];
