@@ -26,6 +26,7 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Sequence[str] |
 Cell: TypeAlias = Sequence[SupportsIndex] | NDArray[np.integer[Any]]
 Limits: TypeAlias = tuple[float | None, int | None, int, str | None, bool]
 
+_NO_RULES = _native.Level.from_drawing("")
 _FILE_NAME = re.compile(r"[/\\]|\.(toml|json|txt|[ct]sv|map|ya?ml|png|p[bgpn]m|tm[xj]|xsb|sok)$", re.IGNORECASE)
 
 
@@ -37,20 +38,22 @@ def level(
     options: dict[str, Any],
 ) -> _native.Level:
     """Reads any source. It takes out of ``options`` those that it uses, for an array or an image."""
-    if isinstance(source, str | os.PathLike):
+    # An array is told at once, where each test of an abstract class is slow beside a short search.
+    is_array = isinstance(source, np.ndarray)
+    if not is_array and isinstance(source, str | os.PathLike):
         _refuse_costs(costs)
         _refuse_origin(origin)
         if isinstance(source, str) and ("\n" in source or not (os.path.isfile(source) or _FILE_NAME.search(source))):
             return _native.Level.from_drawing(source)
         return _native.Level.load(source)
-    if isinstance(source, Mapping):
+    if not is_array and isinstance(source, Mapping):
         held = _tables.Held()
         return held.given_to(_from_dict(held.taken_from(source), costs, scale, origin, options))
     own_map = _map(source, None, costs, scale, options)
     if isinstance(own_map, str):
         _refuse_origin(origin)
         return _native.Level.from_drawing(own_map)
-    return own_map.under(_native.Level.from_drawing(""), origin)
+    return own_map.under(_NO_RULES, origin)
 
 
 def _from_dict(

@@ -130,7 +130,7 @@ class Level:
         self._scale = source._scale if isinstance(source, Level) else _costs.checked_scale(scale)
         self._is_costs_alone = source._is_costs_alone if isinstance(source, Level) else _has_no_map(source)
         for name, text in (("facing", facing), ("body", body), ("cell", cell), ("tick_length", tick_length)):
-            if not isinstance(text, str | None):
+            if text is not None and not isinstance(text, str):
                 raise InputError(f'{name} must be a string, such as facing="east" or body="3x2", not {text!r}')
         speeds = {
             "margin": margin,
@@ -174,7 +174,7 @@ class Level:
             (
                 {name: _convert.amount(value, name) for name, value in speeds.items() if value is not None},
                 None if cell is None and tick_length is None else units,
-                _convert.plain(given, "a map option"),
+                _convert.plain(given, "a map option") if given else given,
                 None if cover is None else str(cover),
             ),
         )

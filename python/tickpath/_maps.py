@@ -154,8 +154,9 @@ def _refuse_nan(board: NDArray[Any]) -> None:
 
 def _marks(board: NDArray[Any], legend: object) -> dict[str, NDArray[np.bool_]]:
     """Passes over whatever is wrong with the legend, since the native module says so."""
-    keys = legend if isinstance(legend, Mapping) else ()
-    marks = {key: board == int(key) for key in map(str, keys) if _WHOLE_NUMBER.fullmatch(key)}
+    if legend is None or not isinstance(legend, Mapping):
+        return {}
+    marks = {key: board == int(key) for key in map(str, legend) if _WHOLE_NUMBER.fullmatch(key)}
     return {key: cells for key, cells in marks.items() if cells.any()}
 
 

@@ -54,6 +54,8 @@ def _listed(value: Any, name: str) -> list[Spot]:
 
 def goals(value: Spots) -> list[Spot]:
     """One goal, or several of which the plan ends at whichever is reached first."""
+    if type(value) is tuple and value and type(value[0]) is int:
+        return [_convert.cell(value, "goal")]
     places = spots(value, "goal")
     if not places:
         raise InputError("there is no goal: the list is empty")

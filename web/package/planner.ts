@@ -11,9 +11,13 @@ import type { Cell, Result, Route } from "./results.js";
 type Change = [x: number, y: number, wall: number, cost: number];
 const UNCHANGED = -1;
 
+function isCell(place: unknown): place is Cell {
+  const parts = place as Readonly<Cell> | undefined;
+  return typeof parts === "object" && parts?.length === 2 && [parts[0], parts[1]].every((part) => typeof part === "number" && part === (part | 0));
+}
+
 function checked(cell: Readonly<Cell>): Cell {
-  const isCell = cell?.length === 2 && cell.every((part) => part === (part | 0));
-  if (!isCell) throw new InputError(`a cell is two whole numbers, [x, y], not ${shown(cell)}`);
+  if (!isCell(cell)) throw new InputError(`a cell is two whole numbers, [x, y], not ${shown(cell)}`);
   return [cell[0], cell[1]];
 }
 
@@ -63,9 +67,13 @@ export class Planner {
   }
 
   /** A fastest way to a goal, or to the first that can be reached of several. */
-  solve(start: Place, goal: Place | readonly Place[], options: TripOptions = {}): Route {
+  solve(start: Place, goal: Place | readonly Place[], options?: TripOptions): Route {
     return this.#kept.use((planner) => {
-      const [status, ticks, limit] = JSON.parse(planner.solve(tripJson(options, { start, goal: goal ?? [] })));
+      const answer =
+        options === undefined && isCell(start) && isCell(goal)
+          ? planner.solve_between(start[0], start[1], goal[0], goal[1])
+          : planner.solve(tripJson(options ?? {}, { start, goal: goal ?? [] }));
+      const [status, ticks, limit] = JSON.parse(answer);
       return { status, ticks, path: planner.take_path(), limit };
     });
   }

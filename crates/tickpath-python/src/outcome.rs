@@ -115,8 +115,9 @@ pub fn bypasses(all: Option<&[tickpath::Bypass]>) -> Bypasses {
 
 /// The x and y at the start and after each step.
 fn poses<'py>(py: Python<'py>, plan: Option<&tickpath::Plan>) -> Bound<'py, PyArray1<i64>> {
-    let steps = plan.into_iter().flat_map(tickpath::Plan::start_and_steps);
-    PyArray1::from_iter(py, steps.flat_map(|step| [step.at().x, step.at().y]).map(i64::from))
+    let pairs =
+        |plan: &tickpath::Plan| plan.start_and_steps().map(|step| [step.at().x, step.at().y].map(i64::from)).collect();
+    PyArray1::from_vec(py, plan.map_or_else(Vec::new, pairs).into_flattened())
 }
 
 #[pyclass(frozen, module = "tickpath._native")]

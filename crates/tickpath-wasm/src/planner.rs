@@ -1,7 +1,7 @@
 //! The prepared planner. Its answers go back as flat arrays, with -1 for no way.
 
 use serde_json::json;
-use tickpath::{Change, Limits};
+use tickpath::{Change, Limits, Trip};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::failure::Result;
@@ -21,6 +21,12 @@ pub struct Planner {
 impl Planner {
     pub fn new(planner: tickpath::Planner, limits: Limits) -> Self {
         Self { planner, limits, path: Vec::new() }
+    }
+
+    fn answer(&mut self, trip: &Trip) -> Result<String> {
+        let path = self.planner.path(trip, &self.limits)?;
+        self.path = path.cells.into_iter().map(<[i32; 2]>::from).collect();
+        Ok(json!((path.status, path.ticks, path.limit.map(|limit| limit.to_string()))).to_string())
     }
 }
 
@@ -53,9 +59,12 @@ impl Planner {
 
     /// The status, the ticks and the limit. The path is left for [`Planner::take_path`].
     pub fn solve(&mut self, trip: &str) -> Result<String> {
-        let path = self.planner.path(&Options::read(trip, Options::trip)?, &self.limits)?;
-        self.path = path.cells.into_iter().map(<[i32; 2]>::from).collect();
-        Ok(json!((path.status, path.ticks, path.limit.map(|limit| limit.to_string()))).to_string())
+        self.answer(&Options::read(trip, Options::trip)?)
+    }
+
+    /// The same from one cell to another, with no options. JSON takes as long as such a search.
+    pub fn solve_between(&mut self, x: i32, y: i32, to_x: i32, to_y: i32) -> Result<String> {
+        self.answer(&Trip::from((x, y)).to((to_x, to_y)))
     }
 
     pub fn take_path(&mut self) -> Vec<i32> {
