@@ -49,13 +49,14 @@ def write_depot(folder: Path) -> None:
     write_lattice(folder / "lattice.json", lattice(CELL, radius=1.0))
 
 
-def measure(command: list[str]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a process, which must succeed. Linux counts the latter in kilobytes."""
+def measure(command: list[str], exit_code: int = 0) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a process, which must end so. Linux counts the latter in kilobytes."""
     began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, process.returncode, usage = os.wait4(process.pid, 0)
+    _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - began
-    if process.returncode:
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode != exit_code:
         raise subprocess.CalledProcessError(process.returncode, command)
     return seconds, usage.ru_maxrss / KILOBYTES_IN_A_MEGABYTE
 

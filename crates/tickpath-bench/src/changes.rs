@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use rustc_hash::FxHashMap;
 use tickpath::{
-    Agent, Barrier, Belts, Body, Cell, Chaser, Crates, Does, Doors, Fences, Gate, Guard, Holes, Ice, Item, Level,
+    Agent, Barrier, Belts, Body, Cell, Chaser, Crates, Does, Doors, Fences, Gate, Guard, Holes, Ice, Item, Job, Level,
     Piece, Place, Plan, Portal, Step, Switch, Token, Way,
 };
 
@@ -290,13 +290,19 @@ fn second_agent(sketch: Sketch, _: &Plan) -> Option<Level> {
     Some(sketch.fleet_of_one().agent(Agent::new(start).goal(goal).body(body)))
 }
 
+/// From where the plan is halfway, back to where it is a quarter of the way.
+fn job(plan: &Plan) -> Option<Job> {
+    let Site { step, earlier, .. } = sites(plan).next()?;
+    Some(Job::new(step.at()).to(earlier.at()))
+}
+
 fn with_ramps(sketch: Sketch) -> Sketch {
     const STEPS_IN_A_RAMP: u64 = 4;
     Sketch { body: sketch.body.clone().ramp(STEPS_IN_A_RAMP * sketch.step), ..sketch }
 }
 
 /// Each change, with its name.
-pub const CHANGES: [(&str, Change); 30] = [
+pub const CHANGES: [(&str, Change); 36] = [
     ("a pallet", |sketch, plan| Some(sketch.level().gate(Gate::new(halfway(plan)).closed(0, None)))),
     ("a late barrier", |sketch, plan| Some(sketch.level().gate(Gate::new(sketch.middle()).closed(0, plan.ticks())))),
     ("a shutter", shutter),
@@ -329,4 +335,12 @@ pub const CHANGES: [(&str, Change); 30] = [
     ("ramps", |sketch, _| Some(with_ramps(sketch).level())),
     ("ramps and a shutter", |sketch, plan| shutter(with_ramps(sketch), plan)),
     ("ramps and a second agent", |sketch, plan| second_agent(with_ramps(sketch), plan)),
+    ("a job", |sketch, plan| Some(sketch.level().job(job(plan)?))),
+    ("a late job and a guard", |sketch, plan| Some(guard(sketch, plan)?.job(job(plan)?.release(plan.ticks())))),
+    ("ramps and a job", |sketch, plan| Some(with_ramps(sketch).level().job(job(plan)?))),
+    ("ramps and a fence", |sketch, plan| fence(with_ramps(sketch), plan)),
+    ("a hole and a second agent", |sketch, plan| {
+        Some(second_agent(sketch, plan)?.holes(Holes::new().at(halfway(plan))))
+    }),
+    ("a stride and a shutter", |sketch, plan| shutter(Sketch { body: sketch.body.clone().stride(2), ..sketch }, plan)),
 ];

@@ -189,6 +189,10 @@ pub fn robot(map: &Arc<Map>) -> Entrant {
     rival("flat BFS", map, |map| robot_ticks(map).expect("a solvable map"))
 }
 
+pub fn robot_boards(maps: &Arc<Vec<Map>>) -> Entrant {
+    rival("flat BFS", maps, |maps| maps.iter().filter_map(robot_ticks).sum())
+}
+
 pub fn four_way(map: &Arc<Map>) -> Entrant {
     rival("flat BFS", map, |map| four_way_ticks(map).expect("a solvable map"))
 }

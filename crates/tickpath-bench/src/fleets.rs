@@ -10,6 +10,8 @@ type Xy = (i32, i32);
 type Row = (&'static str, fn() -> Level);
 
 const TIME_LIMIT: Duration = Duration::from_secs(5);
+/// Two threads are given this long, which is a little more than half.
+const TIME_FOR_TWO: Duration = Duration::from_secs(3);
 /// A margin that any first plan meets.
 const ANY_PLAN: u32 = 10_000;
 
@@ -100,7 +102,7 @@ struct Run {
 fn run(level: &Level, limits: Limits) -> Run {
     let began = Instant::now();
     let fleet = level.build().expect("a valid fleet");
-    let outcome = fleet.solve_with(&limits.time(TIME_LIMIT));
+    let outcome = fleet.solve_with(&limits);
     let milliseconds = milliseconds(began.elapsed());
     let plan = outcome.best().expect("a plan").clone();
     fleet.verify(&plan).expect("no collision");
@@ -108,9 +110,9 @@ fn run(level: &Level, limits: Limits) -> Run {
 }
 
 fn row(name: &str, level: &Level) -> String {
-    let first = run(level, Limits::new().threads(1).within(Percent::new(ANY_PLAN)));
-    let one_thread = run(level, Limits::new().threads(1));
-    let two_threads = run(level, Limits::new().threads(2));
+    let first = run(level, Limits::new().time(TIME_LIMIT).threads(1).within(Percent::new(ANY_PLAN)));
+    let one_thread = run(level, Limits::new().time(TIME_LIMIT).threads(1));
+    let two_threads = run(level, Limits::new().time(TIME_FOR_TWO).threads(2));
     // Every plan is held to the best bound that is known.
     let bound = one_thread.bound.max(two_threads.bound);
     let ending = |run: Run| match run.is_proved {
@@ -135,7 +137,7 @@ fn main() {
         ("200 robots that turn, one-way aisles of one cell", || narrow_aisles(200)),
     ];
     let parts: Vec<String> = std::env::args().skip(1).collect();
-    println!("| fleet | first plan, ms | its gap | after 5 s | on two threads |");
+    println!("| fleet | first plan, ms | its gap | after 5 s | after 3 s on two threads |");
     println!("|---|--:|--:|--:|--:|");
     let is_picked = |name: &str| parts.is_empty() || parts.iter().any(|part| name.contains(part));
     for (name, level) in rows.iter().filter(|(name, _)| is_picked(name)) {

@@ -27,6 +27,7 @@ const NO_RIVALS: Rivals = |_| Vec::new();
 /// On a larger map, the `pathfinding` crate takes minutes.
 const MOST_SIDE_FOR_PEERS: usize = 1000;
 const MOST_QUERIES_FOR_PEERS: usize = 500;
+const BOARDS: usize = 100;
 
 fn robot_rivals(map: &Arc<Map>) -> Vec<Entrant> {
     let mut rivals = vec![flat::robot(map)];
@@ -44,6 +45,20 @@ fn across(name: String, map: impl Fn() -> Map + 'static, body: Body, rivals: Riv
         let corner = map.side as i32 - 1;
         let level = move || map.level().body(body.clone()).start((0, 0)).goal((corner, corner));
         [ours(threads, level)].into_iter().chain(peers).collect()
+    })
+}
+
+/// The robot crosses so many boards of the judge's size that the processor cannot learn a search's branches by heart, as
+/// it does where one small board is solved again and again.
+fn many_boards(name: &str, map: fn(u64) -> Map, robot: Body) -> Workload {
+    workload(format!("robot 100, {name}, {BOARDS} boards"), move |threads| {
+        let maps: Vec<Map> = (1..).map(map).filter(|map| flat::robot_ticks(map).is_some()).take(BOARDS).collect();
+        let (maps, robot, limits) = (Arc::new(maps), robot.clone(), Limits::new().threads(threads));
+        let solve = move |map: &Map| {
+            let level = map.level().body(robot.clone()).start((0, 0)).goal((99, 99));
+            level.build().expect("a valid level").solve_with(&limits).ticks()
+        };
+        vec![rival("tickpath", &maps, move |maps| maps.iter().filter_map(&solve).sum()), flat::robot_boards(&maps)]
     })
 }
 
@@ -156,6 +171,8 @@ fn trips() -> Vec<Workload> {
         }
         add("corridors", |side| Map::corridors(side, 2, 0));
     }
+    all.push(many_boards("25% walls", |seed| Map::with_clear_corners(seed, 100, 25), robot.clone()));
+    all.push(many_boards("corridors", |seed| Map::seeded_corridors(seed, 100, 2, 0), robot));
     // With under 30% walls, there is as a rule a way that never turns back.
     let dense = || Map::passable(2000, 35, flat::four_way_ticks);
     all.push(across("four-way 2000, 35% walls".into(), dense, Body::new(), |map| vec![flat::four_way(map)]));
@@ -214,6 +231,16 @@ fn errands() -> Vec<Workload> {
             let costs = one_slow_cell(map.side);
             let level = Level::from_grid(1000, &map.walls, Some(&costs)).expect("a square map");
             level.body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
+        }),
+        alone("robot 1000, costs 1-9", || {
+            let level = Level::from_grid(1000, &Map::trackless(1000, 4).walls, Some(&maps::costs(1000, 1)));
+            level.expect("a square map").body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
+        }),
+        alone("robot 1000, 5% slow cells", || {
+            let mut random = fastrand::Rng::with_seed(1);
+            let costs: Vec<u32> = (0..1000 * 1000).map(|_| if random.u8(..100) < 5 { 9 } else { 1 }).collect();
+            let level = Level::from_grid(1000, &Map::trackless(1000, 0).walls, Some(&costs));
+            level.expect("a square map").body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
         }),
         alone("a late barrier, 1000", || {
             let barrier = Gate::new(tickpath::Place::rectangle((800, 0), (800, 999))).closed(0, 5000);

@@ -33,7 +33,8 @@ impl Map {
         maps.find(|map| ticks(map).is_some()).expect("some seed leaves a way")
     }
 
-    fn with_clear_corners(seed: u64, side: usize, percent: u8) -> Self {
+    /// Random walls, and none in two corners.
+    pub fn with_clear_corners(seed: u64, side: usize, percent: u8) -> Self {
         let mut map = Self::random(&mut Rng::with_seed(seed), side, percent);
         [0..8, side - 8..side].into_iter().for_each(|corner| map.clear(corner.clone(), corner));
         map
@@ -53,7 +54,12 @@ impl Map {
 
     /// A perfect maze of passages so wide, in which some percent of the other walls are then opened to make loops.
     pub fn corridors(side: usize, width: usize, loops: u8) -> Self {
-        let mut random = Rng::with_seed(1);
+        Self::seeded_corridors(1, side, width, loops)
+    }
+
+    /// The same for any seed.
+    pub fn seeded_corridors(seed: u64, side: usize, width: usize, loops: u8) -> Self {
+        let mut random = Rng::with_seed(seed);
         let mut map = Self { side, walls: vec![1; side * side] };
         let rooms = (side + 1) / (width + 1);
         // Along one axis, the cells of two rooms and of the wall between them. The last room takes what is left over.
