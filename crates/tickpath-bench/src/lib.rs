@@ -236,11 +236,11 @@ fn errands() -> Vec<Workload> {
             let level = Level::from_grid(1000, &Map::trackless(1000, 4).walls, Some(&maps::costs(1000, 1)));
             level.expect("a square map").body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
         }),
-        alone("robot 1000, 5% slow cells", || {
+        alone("eight-way 1000, 2% slow cells", || {
             let mut random = fastrand::Rng::with_seed(1);
-            let costs: Vec<u32> = (0..1000 * 1000).map(|_| if random.u8(..100) < 5 { 9 } else { 1 }).collect();
+            let costs: Vec<u32> = (0..1000 * 1000).map(|_| if random.u8(..100) < 2 { 9 } else { 1 }).collect();
             let level = Level::from_grid(1000, &Map::trackless(1000, 0).walls, Some(&costs));
-            level.expect("a square map").body(Body::new().shape("2x1").turn(1)).start((0, 0)).goal((999, 999))
+            level.expect("a square map").body(Body::new().step(10).diagonal(Some(14))).start((0, 0)).goal((999, 999))
         }),
         alone("a late barrier, 1000", || {
             let barrier = Gate::new(tickpath::Place::rectangle((800, 0), (800, 999))).closed(0, 5000);

@@ -92,6 +92,7 @@ pub(crate) static FLEETS: FleetTuning = FleetTuning {
     close_to_a_proof: 32,
     // For each round in which the plan has not improved, the proofs get one more share of the work, up to so many.
     most_shares: 16,
+    pace_of_a_proof: 2,
 
     // The states of a joint search are a power of its agents, unless they have little room.
     most_joint_agents: 6,

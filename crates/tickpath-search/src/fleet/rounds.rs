@@ -112,8 +112,10 @@ impl<'a> Rounds<'a> {
                 _ => work.min(self.team.spell),
             };
             work -= spell;
+            // An improver's work takes longer than a proof's, which must not be kept waiting.
+            let for_improvers = if proves { spell.div_ceil(self.problem.tuning.pace_of_a_proof) } else { spell };
             let results = self.budget.map(improvers + usize::from(proves), true, |job| match job < improvers {
-                true => self.team.run(job, spell).map(|()| None),
+                true => self.team.run(job, for_improvers).map(|()| None),
                 false => self.prove(spell, ticks),
             });
             self.team.meet(improvers);

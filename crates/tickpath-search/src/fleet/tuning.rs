@@ -66,6 +66,8 @@ pub(crate) struct FleetTuning {
     pub reach_for_each_agent: u64,
     pub close_to_a_proof: u64,
     pub most_shares: u64,
+    /// How much work a proof does in the time in which an improver does one unit.
+    pub pace_of_a_proof: u64,
 
     pub most_joint_agents: usize,
     pub most_joint_placings: u64,

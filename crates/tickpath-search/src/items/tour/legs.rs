@@ -90,8 +90,11 @@ impl<'a> Legs<'a> {
             phase: (job.request.tick + (search % phases) as u64) % period,
         };
         let cells = job.space.bounds().area().saturating_mul(count as u64);
-        // These rows are only bounds on most legs, and a tour seldom takes the longest.
-        let spare_targets = if phases < period as usize { sites.poses.len() / tuning.targets_per_spare } else { 0 };
+        // These rows are only bounds on most legs, and a tour seldom takes the longest. Where an item has many sites,
+        // a loose bound costs more searches than it saves.
+        let has_one_site_each = sites.poses.len() <= job.request.errands.relevant.len() + 1;
+        let can_end_early = phases < period as usize && has_one_site_each;
+        let spare_targets = if can_end_early { sites.poses.len() / tuning.targets_per_spare } else { 0 };
         let is_long = cells > tuning.cells_worth_threads as u64;
         let rows = job.budget.map(count, is_long, |search| {
             self.search(Leg { spare_targets, ..self.leg(departure(search), None) }, is_short)

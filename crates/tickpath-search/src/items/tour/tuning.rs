@@ -16,7 +16,8 @@ pub(crate) struct TourTuning {
     pub short_period: u64,
     /// From this many items, every phase of a short period is searched at the outset.
     pub many_items: u32,
-    /// The first searches run on several threads if they have more cells than this between them.
+    /// A search that only gives bounds ends before it has reached one in so many of its targets.
     pub targets_per_spare: usize,
+    /// The first searches run on several threads if they have more cells than this between them.
     pub cells_worth_threads: usize,
 }
