@@ -31,7 +31,7 @@ def read_leads(page: str) -> Leads:
             heading = line.removeprefix("## ")
         elif not cells:
             has_leads = False
-        elif cells[-1] == "lead":
+        elif "lead" in cells[-1].split():
             has_leads = True
         elif has_leads and (lead := LEAD.match(cells[-1])):
             leads.setdefault(heading, []).append((cells[0], float(lead[1])))

@@ -5,7 +5,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Improver;
+use super::member::Improver;
 use crate::budget::{Budget, Limit};
 use crate::fleet::path::Path;
 use crate::fleet::problem::Problem;
