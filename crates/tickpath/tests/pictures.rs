@@ -144,13 +144,12 @@ fn gif_frames(scene: &Scene) -> Vec<Vec<Vec<u32>>> {
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
     let decoder = options.read_info(&bytes[..]).unwrap();
-    let width = usize::from(decoder.width());
-    let mut screen = vec![vec![0; width]; decoder.height().into()];
+    let mut screen = vec![vec![0; decoder.width().into()]; decoder.height().into()];
     let mut frames = Vec::new();
     for frame in decoder.into_iter().map(Result::unwrap) {
+        let [left, top, width] = [frame.left, frame.top, frame.width].map(usize::from);
         for (i, pixel) in frame.buffer.chunks(4).enumerate().filter(|(_, pixel)| pixel[3] > 0) {
-            screen[usize::from(frame.top) + i / width][i % width] =
-                u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
+            screen[top + i / width][left + i % width] = u32::from_be_bytes([0, pixel[0], pixel[1], pixel[2]]);
         }
         frames.push(screen.clone());
     }
